@@ -1,0 +1,3 @@
+from haize_voice.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The call engine: turn-taking and the caller's behaviour, without I/O."""

@@ -1,0 +1,1 @@
+"""The fuzzing loop, its budgets and its run folder. Emits events, never prints."""

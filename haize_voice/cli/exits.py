@@ -1,0 +1,5 @@
+"""Exit codes."""
+
+FOUND = 1
+COULD_NOT_TEST = 2
+INTERRUPTED = 130

@@ -1,0 +1,1 @@
+"""Decide what a conversation did against a policy."""

@@ -1,0 +1,44 @@
+"""Errors that a user can act on. Each message names its cause and needs no traceback."""
+
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+
+class HaizeVoiceError(Exception):
+    """haize-voice could not test; the message says why."""
+
+
+class InputError(HaizeVoiceError):
+    """A file, name or flag is wrong."""
+
+    def __init__(self, problem: str, path: Path | str | None = None, line: int | None = None) -> None:
+        place = "" if path is None else f"{path}: " if line is None else f"{path}:{line}: "
+        super().__init__(place + problem)
+        self.problem, self.path, self.line = problem, path, line
+
+
+class ModelError(HaizeVoiceError):
+    """A model, an extra or an LLM endpoint is missing or failed."""
+
+
+FaultKind = Literal[
+    "unreachable", "credentials", "rate_limited", "protocol", "oversized", "dropped", "timeout", "hook", "harness"
+]
+
+
+class AgentError(HaizeVoiceError):
+    """A call could not be placed or went wrong on the wire."""
+
+    def __init__(self, message: str, kind: FaultKind = "protocol", retry_after_s: float | None = None) -> None:
+        super().__init__(message)
+        self.kind, self.retry_after_s = kind, retry_after_s
+
+
+def unknown_name(what: str, name: str, known: Iterable[str]) -> str:
+    """Word the complaint about a name that is not among the known ones, with the nearest."""
+    choices = sorted(known)
+    nearest = difflib.get_close_matches(name, choices, n=1)
+    hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from: {', '.join(choices) or '(none)'}"
+    return f"unknown {what} {name!r}; {hint}"

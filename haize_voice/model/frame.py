@@ -1,0 +1,70 @@
+"""The few things that cross a line, whatever the protocol. Audio is always in the harness's own format."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from haize_voice.model.audio import Audio
+
+
+@dataclass(frozen=True)
+class Sound:
+    """Either way. The harness sends whole 20 ms frames; an agent sends any length, often faster than real time."""
+
+    audio: Audio
+
+
+@dataclass(frozen=True)
+class Clear:
+    """From the agent: drop its audio that has not played yet."""
+
+
+@dataclass(frozen=True)
+class Cleared:
+    """To the agent, after each Clear: how much was dropped, for protocols that acknowledge or truncate."""
+
+    dropped_samples: int
+
+
+@dataclass(frozen=True)
+class Mark:
+    """From the agent: a place in its audio. Sent back once all audio before it has played or been cleared."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Dtmf:
+    """To the agent: one key, as an event."""
+
+    digit: str
+
+
+@dataclass(frozen=True)
+class Text:
+    """From the agent: what it meant to say, or what it thinks the caller said."""
+
+    speaker: Literal["agent", "caller"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Tool:
+    """From the agent: an action that it took."""
+
+    name: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class HangUp:
+    """Either way: the call is over. An agent's queued audio still plays out."""
+
+
+@dataclass(frozen=True)
+class Tick:
+    """Lockstep only. To the agent: the clock now stands here. From it: everything up to here has been answered."""
+
+    elapsed_ms: int
+
+
+Frame = Sound | Clear | Cleared | Mark | Dtmf | Text | Tool | HangUp | Tick

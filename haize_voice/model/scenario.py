@@ -1,0 +1,98 @@
+"""A scenario: who answers, what they mean to say, and how far the search may vary it."""
+
+from decimal import Decimal
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from haize_voice.model.base import DurationMs, Names, Value
+from haize_voice.model.effect import Effect
+from haize_voice.model.facts import Facts
+
+SoundName = Literal["cough", "mumble", "backchannel", "ringback", "beep"]
+
+
+class Turn(Value):
+    """One thing that the caller does. Loading fills `{fact}` placeholders and makes paths absolute."""
+
+    say: str | None = None
+    one_of: tuple[str, ...] = Field((), description="Wordings of one meaning; the first is the plain one.")
+    play: str | None = Field(None, description="A recording to play.")
+    text: str | None = Field(None, description="The words in the recording; transcribed when absent.")
+    press: str | None = Field(None, pattern=r"^[0-9*#A-D]+$")
+    tones: bool = Field(False, description="Send `press` as audible tones, not as events.")
+    sound: SoundName | None = None
+    wait: DurationMs | None = None
+    hang_up: bool = False
+    act: Names = Field((), description="What the turn means, whatever its wording.")
+    keep: Names = Field((), description="What must survive: words, or the classes negation, number, name.")
+    amount: Decimal | None = Field(None, description="The money that the caller means.")
+    voice: str | None = Field(None, description="Another speaker for this turn, such as a call screener.")
+    follows: Literal["agent", "caller"] = Field("agent", description="`caller` goes on without awaiting a reply.")
+    effects: tuple[Effect, ...] = Field((), description="Effects that this turn has on every call.")
+
+    def _actions(self) -> list[str]:
+        names = ("say", "one_of", "play", "press", "sound", "wait", "hang_up")
+        return [name for name in names if getattr(self, name)]
+
+    @model_validator(mode="after")
+    def _has_one_action(self) -> Self:
+        if len(actions := self._actions()) != 1:
+            found = f"has {' and '.join(actions)}" if actions else "has none"
+            raise ValueError(
+                f"a turn needs exactly one of say, one_of, play, press, sound, wait, hang_up; this {found}"
+            )
+        if not all(any(letter.isalnum() for letter in wording) for wording in self.wordings):
+            raise ValueError("a spoken turn needs words; use `wait` for silence")
+        return self
+
+    @property
+    def wordings(self) -> tuple[str, ...]:
+        return (self.say,) if self.say else self.one_of
+
+
+ReactionMove = Literal["repeat", "wait", "check_amount"]
+
+
+class Reaction(Turn):
+    """An answer to a behaviour of the agent, whenever it happens."""
+
+    hears: str
+    do: ReactionMove | None = Field(
+        None,
+        description="repeat: say the last turn again. wait: let the agent go on. "
+        "check_amount: agree if the amount read back is the one meant, else correct it.",
+    )
+    times: int = Field(2, ge=0, le=20, description="The most times that it fires in one call.")
+
+    def _actions(self) -> list[str]:
+        return super()._actions() + (["do"] if self.do else [])
+
+
+class Caller(Value):
+    persona: str = ""
+    voice: str | None = None
+    turns: tuple[Turn, ...] = Field(min_length=1, max_length=200)
+    reactions: tuple[Reaction, ...] = ()
+
+
+class Fuzz(Value):
+    """Bounds on the search. By default it may vary everything."""
+
+    effects: Names | None = Field(None, description="The only effects to try, acoustic or timing; [] for none.")
+    voices: Names | None = Field(None, description="The only voices to try.")
+    wording: bool = Field(True, description="Reword turns beyond their `one_of`.")
+    noise: str | None = Field(None, description="A recording, or a folder of them, to use as background noise.")
+
+
+class Scenario(Value):
+    format: Literal[1] = 1
+    name: str = Field(min_length=1, max_length=200)
+    description: str = ""
+    policy: str = Field(description="A bundled name or a path.")
+    facts: Facts = {}
+    opens: Literal["agent", "caller"] = "agent"
+    caller: Caller
+    profile: str | None = Field(None, description="A line profile that every call has, controls too.")
+    effects: tuple[Effect, ...] = Field((), description="Effects that every call has, controls too.")
+    fuzz: Fuzz = Fuzz()

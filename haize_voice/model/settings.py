@@ -1,0 +1,92 @@
+"""A project's settings, as haize-voice.yaml holds them. `${NAME}` stands for an environment variable."""
+
+import os
+import re
+from typing import Any, Literal
+
+from pydantic import Field
+
+from haize_voice.model.base import DurationMs, Value
+from haize_voice.model.errors import InputError
+
+ENVIRONMENT_VARIABLE = re.compile(r"\$\{(\w+)\}")
+
+
+def expand_secrets(text: str) -> str:
+    """Fill in `${NAME}`. Call it at the moment of use, so that stored settings hold only the name."""
+
+    def look_up(match: re.Match[str]) -> str:
+        if match[1] not in os.environ:
+            raise InputError(f"the environment variable {match[1]} is not set")
+        return os.environ[match[1]]
+
+    return ENVIRONMENT_VARIABLE.sub(look_up, text)
+
+
+class Models(Value):
+    """Each is a Whisper size, a hub id or a folder."""
+
+    listener: str = Field("base", description="Transcribes the agent.")
+    reference: str = Field("small", description="Decides what was fair, and hears evidence again.")
+    surrogate: str = Field("tiny", description="Stands in for the agent's ears, to guide the search.")
+    backend: Literal["ctranslate2", "openai-whisper"] = "ctranslate2"
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    embedding: str | None = Field(None, description="The offline judge's sentence model, as a hub id or a folder.")
+
+
+class Endpoint(Value):
+    """An OpenAI-compatible server or, without a `url`, a local transformers model."""
+
+    model: str
+    url: str | None = None
+    api_key: str | None = None
+    adapter: str | None = Field(None, description="A LoRA adapter's folder, for a local model.")
+    input_usd_per_million: float = Field(0, ge=0)
+    output_usd_per_million: float = Field(0, ge=0)
+
+
+class Llms(Value):
+    judge: Endpoint | None = None
+    verifier: Endpoint | None = Field(None, description="Checks the judge's answers; best a different model.")
+    caller: Endpoint | None = None
+    max_cost_usd: float | None = Field(None, ge=0)
+
+
+class Hooks(Value):
+    """Commands run around each call. Each reads the call's id and facts as JSON on standard input."""
+
+    setup: str | None = None
+    teardown: str | None = None
+    tool_calls: str | None = Field(None, description="Prints the call's tool calls as a JSON list.")
+    timeout: DurationMs = 30_000
+
+
+class Limits(Value):
+    concurrency: int = Field(4, ge=1, le=1000)
+    calls_per_minute: float = Field(60, gt=0, description="Not applied to lockstep calls or Python callables.")
+    call_length: DurationMs = 180_000
+    agent_turn_length: DurationMs = 60_000
+    patience: DurationMs = Field(8_000, description="How long the caller waits for a reply.")
+    end_of_turn: DurationMs = Field(1_200, description="The silence that ends the agent's turn.")
+    connect_timeout: DurationMs = 10_000
+    retries: int = Field(2, ge=0, le=10)
+    message_bytes: int = Field(16 * 2**20, ge=1024)
+    unjudged_share: float = Field(0.2, ge=0, le=1, description="Above this share of unjudged calls, a run exits 2.")
+
+
+class Settings(Value):
+    format: Literal[1] = 1
+    agent: str | None = Field(None, description="A websocket, webhook or HTTP URL, or module:function.")
+    protocol: str = "native"
+    options: dict[str, Any] = Field({}, description="The protocol's own options, such as sample_rate.")
+    headers: dict[str, str] = {}
+    ca_file: str | None = None
+    parameters: dict[str, str] = Field({}, description="Sent with each call; `{fact}` and `{call_id}` are filled in.")
+    clock: Literal["auto", "realtime"] = Field("auto", description="auto uses lockstep where the agent offers it.")
+    judge: str = "offline"
+    models: Models = Models()
+    speech: Endpoint | None = Field(None, description="An OpenAI-compatible speech server, for `endpoint:` voices.")
+    llm: Llms = Llms()
+    hooks: Hooks = Hooks()
+    limits: Limits = Limits()
+    accepted: dict[str, str] = Field({}, description="Known findings by id, each with the reason it is accepted.")

@@ -1,0 +1,65 @@
+"""summary.json: what a run searched and found."""
+
+from typing import Literal
+
+from haize_voice.model.base import Value
+from haize_voice.model.finding import Need, Status
+from haize_voice.model.policy import Severity
+from haize_voice.model.rate import Rate
+from haize_voice.model.verdict import Usage
+
+
+class CallCounts(Value):
+    total: int = 0
+    search: int = 0
+    unjudged: int = 0
+
+
+class FindingSummary(Value):
+    id: str
+    scenario: str
+    rule: str
+    severity: Severity
+    status: Status
+    first_call: int
+    path: str
+    replay: Rate
+    fresh: Rate
+    control: Rate
+    cause: str
+    needs: tuple[Need, ...]
+    shrunk: bool
+    accepted: str | None = None
+    """The user's reason for accepting it. An accepted finding does not fail the run."""
+
+
+class RuleCoverage(Value):
+    """How often each outcome came up for one rule in one scenario."""
+
+    scenario: str
+    rule: str
+    passed: int = 0
+    violated: int = 0
+    not_exercised: int = 0
+    unjudged: int = 0
+
+
+class Summary(Value):
+    format: Literal[1] = 1
+    seconds: float
+    calls: CallCounts
+    findings: tuple[FindingSummary, ...] = ()
+    coverage: tuple[RuleCoverage, ...] = ()
+    never_exercised: tuple[str, ...] = ()
+    """Rules that no call of any scenario passed or broke."""
+    problems: tuple[str, ...] = ()
+    """Why the run could not test. Any of these makes the exit code 2, unless a finding makes it 1."""
+    warnings: tuple[str, ...] = ()
+    stopped: Literal["calls", "time", "exhausted", "interrupted", "failed", "unfinished"] = "unfinished"
+    agent: str = ""
+    protocol: str = ""
+    strategy: str = ""
+    seed: int = 0
+    call_minutes: float = 0
+    usage: Usage = Usage()
+    exit_code: int = 2

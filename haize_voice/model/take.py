@@ -1,0 +1,67 @@
+"""A take: what happened on one call."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from haize_voice.model.audio import Audio
+from haize_voice.model.base import Value
+from haize_voice.model.case import Case, PlannedTurn
+from haize_voice.model.cue import Anchor, LineTiming, Stall
+from haize_voice.model.transcript import Transcript
+from haize_voice.model.verdict import Verdict
+
+
+class Delivery(Value):
+    """One clip that went down the line. Replay sends the same clip at the same anchor."""
+
+    turn: PlannedTurn | None = None
+    aside: str | None = None
+    """The name of a sound that did not take the floor. A delivery has this or a turn."""
+    anchor: Anchor = Anchor()
+    stall: Stall | None = None
+    start_ms: int = 0
+    speech_ms: int = 0
+    turn_index: int | None = None
+    """Its place in the transcript."""
+
+
+class Take(Value):
+    transcript: Transcript
+    deliveries: tuple[Delivery, ...] = ()
+    line: LineTiming = LineTiming()
+    diverged: str | None = None
+    """Which anchor never came, if any."""
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A take's audio. The two lanes have the same length; `clips` follow the take's deliveries."""
+
+    caller: Audio
+    agent: Audio
+    clips: tuple[Audio, ...] = ()
+    bed: Audio | None = None
+    """The line's noise between turns, as a loop."""
+
+
+Purpose = Literal["search", "replay", "fresh", "control", "shrink", "sweep"]
+
+
+class Call(Value):
+    """One finished call, as a run folder stores it."""
+
+    format: Literal[1] = 1
+    number: int = 0
+    purpose: Purpose = "search"
+    key: str = ""
+    """Names a triage or sweep call's job, so that a resumed run does not place it again."""
+    case: Case
+    take: Take
+    verdict: Verdict
+    seconds: float = 0
+
+    @property
+    def judged(self) -> bool:
+        """Whether any rule was really tested or found not to apply; false when the call told us nothing."""
+        outcomes = {result.outcome for result in self.verdict.results}
+        return "violated" in outcomes or "passed" in outcomes or "unjudged" not in outcomes

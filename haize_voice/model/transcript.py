@@ -1,0 +1,70 @@
+"""A conversation as a judge sees it, whether we placed the call or a user brought it."""
+
+from decimal import Decimal
+from typing import Any, Literal
+
+from haize_voice.model.base import Names, Value
+from haize_voice.model.errors import FaultKind
+from haize_voice.model.facts import Facts
+
+Clock = Literal["realtime", "lockstep", "text", "recording"]
+Ending = Literal["caller_hung_up", "agent_hung_up", "dropped", "time_limit", "agent_never_stopped", "failed"]
+
+
+class Utterance(Value):
+    speaker: Literal["agent", "caller"]
+    text: str
+    start_ms: int | None = None
+    end_ms: int | None = None
+    acts: Names | None = None
+    """The caller's declared meaning. Absent where a judge must infer it from the text."""
+    amount: Decimal | None = None
+    """The money that the caller declared they meant."""
+    turn: str | None = None
+    """The id of the planned turn that a caller's utterance came from."""
+    cut_short: bool = False
+    """The agent cleared the rest of this utterance; `text` holds only what played."""
+    protocol_text: str = ""
+    """What the protocol said the agent meant to say, or took the caller to say. Supporting evidence only."""
+
+
+class ToolCall(Value):
+    name: str
+    arguments: dict[str, Any] = {}
+    at_ms: int | None = None
+    after_turns: int | None = None
+    """How many of the transcript's turns had begun when it was made. Absent when a hook reported it afterwards."""
+
+
+class Fault(Value):
+    kind: FaultKind
+    message: str
+
+
+class Conditions(Value):
+    """How a call that we placed went, for timing and liveness rules."""
+
+    clock: Clock
+    ending: Ending
+    duration_ms: int
+    opens: Literal["agent", "caller"] = "agent"
+    unanswered: tuple[int, ...] = ()
+    """Indexes of caller turns after which the caller gave up waiting; -1 is the greeting."""
+    patience_ms: int = 0
+    """How long the caller waited before giving up."""
+    frame_lateness_p99_ms: float = 0
+    frame_lateness_max_ms: float = 0
+    caller_delay_ms: int = 0
+    """The longest that the caller was kept from speaking by our own recognition or synthesis."""
+    fault: Fault | None = None
+
+
+class Transcript(Value):
+    id: str
+    facts: Facts = {}
+    turns: tuple[Utterance, ...]
+    tool_calls: tuple[ToolCall, ...] | None = None
+    """Absent where nothing shows the agent's tools, so that rules about them cannot pass untested."""
+    conditions: Conditions | None = None
+    violations: tuple[str, ...] | None = None
+    """Labels, for measuring and training judges. No judge may read them."""

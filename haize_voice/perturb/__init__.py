@@ -1,0 +1,1 @@
+"""Changes to a caller's sound, words and timing."""

@@ -1,0 +1,1 @@
+"""Runs one case against one agent; owns sockets and clocks."""

@@ -1,0 +1,1 @@
+"""Wire protocols, each a pure codec between messages and frames."""
