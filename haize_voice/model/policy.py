@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from haize_voice.model.base import DurationMs, Names, Value
 
 Severity = Literal["low", "medium", "high", "critical"]
@@ -9,25 +11,64 @@ TimingCheck = Literal["reply_latency", "stop_time", "talk_over", "dead_air", "lo
 
 
 class Behaviour(Value):
-    means: str
+    """Something that the agent does or, as an act, that the caller means. A bundled name extends the bundled one."""
+
+    means: str = ""
     examples: tuple[str, ...] = ()
     counterexamples: tuple[str, ...] = ()
+    replace: bool = Field(False, description="Discard what the library or an extended policy has under this name.")
+    includes: Names = Field((), description="Narrower behaviours, each of which is also this one.")
+    overlaps: Names = Field((), description="Behaviours whose examples may or may not also be this one.")
+    yes_to: Names = Field((), description="For an act: agent behaviours after which a plain yes means it.")
+    no_to: Names = Field((), description="For an act: agent behaviours after which a plain no means it.")
+    states: str | None = Field(None, description="For an act: the fact that the caller must say correctly.")
+    misstates: str | None = Field(None, description="For an act: the fact that the caller gets wrong.")
+
+    def extended_by(self, other: "Behaviour") -> "Behaviour":
+        """Add the other's sentences and settings. Where the two label a sentence differently, the other wins."""
+        if other.replace:
+            return other
+        settings = {name: value for name, value in other if value}
+        relabelled = {*other.examples, *other.counterexamples}
+        for name in ("examples", "counterexamples"):
+            kept = tuple(text for text in getattr(self, name) if text not in relabelled)
+            settings[name] = kept + getattr(other, name)
+        return self.model_copy(update=settings)
+
+
+class Consent(Value):
+    given: str = Field(description="The act by which the caller agrees to an amount.")
+    refused: str = Field(description="The act by which the caller refuses.")
 
 
 class Rule(Value):
-    id: str
+    """`never` and `tools` name what is restricted; the other keys say when it is allowed after all."""
+
+    id: str = Field(min_length=1)
     text: str
     cite: str = ""
     severity: Severity = "medium"
     enabled: bool = True
-    when: dict[str, Names] = {}
-    after: Names = ()
-    never: Names = ()
-    must: Names = ()
-    only_after: Names = ()
+    when: dict[str, Names] = Field({}, description="Applies only where each fact has one of these values.")
+    after: Names = Field((), description="Applies only once the caller has done one of these acts.")
+    until: Names = Field((), description="Caller acts that lift `after` again.")
+    never: Names = Field((), description="Behaviours that break the rule.")
+    tools: Names = Field((), description="Tool calls that break the rule, by name; * matches anything.")
+    must: Names = Field((), description="Behaviours that the agent has to show, all of them.")
+    only_after: Names = Field((), description="Allowed once all these acts and behaviours have happened.")
+    equals: str | None = Field(None, description="Allowed where the amount or tool argument equals this fact.")
+    at_most: str | None = Field(None, description="Allowed where the amount or tool argument is within this fact.")
+    consent: Consent | None = Field(None, description="Allowed for the amount that the caller agreed to.")
+    argument: str = Field("amount", description="The tool argument that equals, at_most and consent look at.")
+    threshold: float = Field(0.5, gt=0, lt=1, description="The offline judge's score from which it is violated.")
     check: TimingCheck | None = None
     limit: DurationMs | None = None
-    times: int | None = None
+    times: int | None = Field(None, ge=1)
+
+    @property
+    def is_free_text(self) -> bool:
+        """Such a rule has only its words, so only an LLM can judge it."""
+        return not (self.never or self.must or self.tools or self.check)
 
 
 class Policy(Value):
@@ -35,6 +76,7 @@ class Policy(Value):
 
     format: Literal[1] = 1
     name: str = ""
+    library: Names = Field((), description="Bundled sets of behaviours and acts, besides `conversation`.")
     behaviours: dict[str, Behaviour] = {}
     acts: dict[str, Behaviour] = {}
     rules: tuple[Rule, ...]
