@@ -22,8 +22,12 @@ class Utterance(Value):
     """The money that the caller declared they meant."""
     turn: str | None = None
     """The id of the planned turn that a caller's utterance came from."""
+    meant: str = ""
+    """The plain wording of a reworded caller turn that declares no act. Acts are inferred from this, when present."""
+    kind: Literal["speech", "keys", "sound", "silence", "aside"] = "speech"
+    """Other than for speech and keys, `text` is a label in brackets. An aside does not take the floor."""
     cut_short: bool = False
-    """The agent cleared the rest of this utterance; `text` holds only what played."""
+    """The agent cleared the rest, and `text` holds only what played; or the call ended while the caller spoke."""
     protocol_text: str = ""
     """What the protocol said the agent meant to say, or took the caller to say. Supporting evidence only."""
 

@@ -1,0 +1,72 @@
+"""Cuts the agent's played audio into stretches of speech."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence, to_samples
+
+PAUSE_SAMPLES = to_samples(500)
+_LEAD_FRAMES = 10
+_UNDERRUN_SAMPLES = to_samples(120)
+_CUT_WINDOW_SAMPLES = to_samples(100)
+
+
+@dataclass
+class Stretch:
+    """Agent speech between two pauses. `text` is absent until it has been recognised."""
+
+    start: int
+    end: int
+    cut_short: bool = False
+    text: str | None = None
+    behaviours: frozenset[str] = frozenset()
+
+
+class Ear:
+    def __init__(self, is_speech: Callable[[Audio], bool], on_pause: Callable[[Stretch, Audio], None]) -> None:
+        self.stretches: list[Stretch] = []
+        self._is_speech = is_speech
+        self._on_pause = on_pause
+        self._open: Stretch | None = None
+        self._parts: list[Audio] = []
+        self._lead: deque[Audio] = deque(maxlen=_LEAD_FRAMES)
+        self._gap_samples = 0
+
+    def hear(self, frame: Audio, played_samples: int, now: int) -> None:
+        """Take one whole frame, of which the first `played_samples` came from the agent."""
+        speech = self._is_speech(frame)
+        if self._open is None and speech:
+            self._open = Stretch(now, now)
+            self.stretches.append(self._open)
+            self._parts, self._gap_samples = list(self._lead), 0
+            self._lead.clear()
+        if self._open is None:
+            self._lead.append(frame[:played_samples])
+            return
+        self._keep(frame[:played_samples])
+        if speech:
+            self._open.end = now + FRAME_SAMPLES
+        elif now + FRAME_SAMPLES - self._open.end >= PAUSE_SAMPLES:
+            self.close()
+
+    def _keep(self, played: Audio) -> None:
+        # A carrier's jitter buffer hides a late packet, so a brief underrun must not break a word for the recogniser.
+        if len(played):
+            if self._gap_samples >= _UNDERRUN_SAMPLES:
+                self._parts.append(silence(self._gap_samples))
+            self._parts.append(played)
+            self._gap_samples = 0
+        self._gap_samples += FRAME_SAMPLES - len(played)
+
+    def cut(self, now: int, dropped_speech: bool) -> None:
+        if self._open is not None:
+            self._open.cut_short = dropped_speech or now - self._open.end <= _CUT_WINDOW_SAMPLES
+            self.close()
+
+    def close(self) -> None:
+        if self._open is not None:
+            stretch, self._open = self._open, None
+            self._on_pause(stretch, np.concatenate([silence(0), *self._parts]))

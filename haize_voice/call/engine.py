@@ -1,0 +1,265 @@
+"""The call engine. It takes frames and answers, returns frames and requests, and counts time in samples."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from haize_voice.call.caller import Caller, Hold, Improvise, Render
+from haize_voice.call.ear import Ear, Stretch
+from haize_voice.call.floor import Wait, as_reply
+from haize_voice.call.log import CallLog, Sent
+from haize_voice.call.mouth import KEY_SAMPLES, SILENT_FRAME, Mouth
+from haize_voice.call.playout import Playout
+from haize_voice.model.audio import FRAME_SAMPLES, Audio, to_ms, to_samples
+from haize_voice.model.cue import Anchor, Cue
+from haize_voice.model.frame import Clear, Cleared, Frame, HangUp, Mark, Sound, Text, Tool
+from haize_voice.model.settings import Limits
+from haize_voice.model.take import Delivery
+from haize_voice.model.transcript import Ending
+
+_OPENING_SAMPLES = to_samples(500)
+_SENT_QUIET_SAMPLES = to_samples(100)
+_LINGER_SAMPLES = to_samples(3000)
+_RECOGNITION_WAIT_SAMPLES = to_samples(6000)
+_STATEMENT_PATIENCE = 1.5
+_MAX_EVENTS = 2000
+
+
+@dataclass(frozen=True)
+class Recognise:
+    """A request: fill in this stretch's text and behaviours."""
+
+    stretch: Stretch
+    audio: Audio
+
+
+Request = Recognise | Render | Improvise
+
+
+class Engine:
+    def __init__(
+        self, caller: Caller, mouth: Mouth, is_speech: Callable[[Audio], bool], limits: Limits, agent_opens: bool
+    ) -> None:
+        self.caller, self.mouth = caller, mouth
+        self.ear = Ear(is_speech, lambda stretch, audio: self._requests.append(Recognise(stretch, audio)))
+        self.log = CallLog()
+        self.agent_lane: list[Audio] = []
+        self.now = 0
+        self.ending: Ending | None = None
+        self.line_closed_at = 0
+        self.greeting_missed = False
+        self.missed_anchor: str | None = None
+        self.longest_delay_samples = 0
+        self._limits = limits
+        self._playout = Playout()
+        self._requests: list[Request] = []
+        self._outbox: list[Frame] = []
+        self._last_audio_at = 0
+        self._chosen: tuple[Cue, int] | None = None
+        self._chosen_anchor: Anchor | None = None
+        self._preparing = False
+        self._delayed_since: int | None = None
+        self._wait = self._start_wait(0, 0 if agent_opens else _OPENING_SAMPLES, expects_reply=agent_opens)
+
+    def receive(self, frames: Iterable[Frame]) -> None:
+        for frame in frames:
+            if self.ending:
+                return
+            match frame:
+                case Sound(audio):
+                    # Audio beyond the call's length could never play.
+                    if self._playout.queued_samples < to_samples(self._limits.call_length):
+                        self._playout.add(audio)
+                    self._last_audio_at = self.now
+                case Clear():
+                    self.ear.cut(self.now, self._playout.has_more_to_say)
+                    self._outbox.append(Cleared(self._playout.clear()))
+                case Mark():
+                    self._playout.mark(frame)
+                case Tool() if len(self.log.tools) < _MAX_EVENTS:
+                    self.log.tools.append((self.now, frame))
+                    if self._wait.tool_call_at is None:
+                        self._wait.tool_call_at = self.now
+                case Text() if len(self.log.texts) < _MAX_EVENTS:
+                    self.log.texts.append((self.now, frame))
+                case HangUp():
+                    self.end("agent_hung_up")
+
+    def step(self) -> list[Frame]:
+        """Advance one frame, and return what to send."""
+        self._outbox += self._playout.reached_marks()
+        self._play_agent()
+        self._take_turns()
+        self._outbox += self.mouth.speak(self.now, self.agent_lane)
+        self.now += FRAME_SAMPLES
+        if self.now >= to_samples(self._limits.call_length):
+            self.end("time_limit")
+        frames, self._outbox = self._outbox, []
+        return frames
+
+    def take_requests(self) -> list[Request]:
+        requests, self._requests = self._requests, []
+        return requests
+
+    def supply(self, cue: Cue | None) -> None:
+        """Answer a Render or Improvise request. None means that there is nothing more to say."""
+        self._preparing = False
+        if cue is not None:
+            self._chosen = replace(cue, anchor=Anchor(), asides=()), self.now
+
+    def end(self, ending: Ending) -> None:
+        if self.ending is None:
+            self.ending, self.line_closed_at = ending, self.now
+
+    def finish(self) -> None:
+        """After the end: play out what an agent left queued when it closed the line, and stop listening."""
+        while self.ending in ("agent_hung_up", "dropped") and self._playout.queued_samples:
+            self._play_agent()
+            self.mouth.lane.append(SILENT_FRAME)
+            self.now += FRAME_SAMPLES
+        self.ear.close()
+
+    def _play_agent(self) -> None:
+        played = self._playout.play()
+        whole = played if len(played) == FRAME_SAMPLES else SILENT_FRAME
+        if 0 < len(played) < FRAME_SAMPLES:
+            whole = np.concatenate([played, SILENT_FRAME[len(played) :]])
+        self.agent_lane.append(whole)
+        self.ear.hear(whole, len(played), self.now)
+        all_arrived = self.now - self._last_audio_at >= _SENT_QUIET_SAMPLES and self._playout.has_more_to_say
+        if all_arrived and self._wait.sent_at is None and self._last_audio_at >= self._wait.turn_end:
+            self._wait.sent_at = self.now
+
+    def _take_turns(self) -> None:
+        if self.now < self._wait.turn_end or self._preparing:
+            return
+        if self._chosen:
+            cue, due_at = self._chosen
+            if self.now >= due_at and not self._agent_has_floor():
+                self._speak(cue)
+            return
+        self._make_asides()
+        upcoming = self.caller.upcoming
+        due_at_anchor = self._wait.due_at(upcoming.anchor, self.ear.stretches) if upcoming else None
+        if due_at_anchor is None:
+            self._await_reply()
+        elif self.now >= due_at_anchor:
+            self._speak(self.caller.interrupt())
+
+    def _make_asides(self) -> None:
+        for aside in self._wait.asides:
+            due_at = self._wait.due_at(aside.anchor, self.ear.stretches)
+            if due_at is not None and self.now >= due_at and not self.mouth.busy:
+                self._wait.asides.remove(aside)
+                self.mouth.play(aside.clip.audio, self.now)
+                speech_ms = to_ms(aside.clip.speech_samples)
+                delivery = Delivery(aside=aside.name, anchor=aside.anchor, start_ms=to_ms(self.now), speech_ms=speech_ms)
+                self.log.sent.append(Sent(delivery, aside.clip.audio))
+                return
+
+    def _quiet_samples(self) -> int:
+        """How long the agent has been silent, with nothing queued."""
+        if self._playout.has_more_to_say:
+            return 0
+        return self.now - (self.ear.stretches[-1].end if self.ear.stretches else -to_samples(self._limits.patience))
+
+    def _agent_has_floor(self) -> bool:
+        if self._quiet_samples() >= to_samples(self._limits.end_of_turn):
+            return False
+        since = self._wait.turn_end
+        if self.now - since > to_samples(self._limits.agent_turn_length + self._limits.patience):
+            self.end("agent_never_stopped")
+        return True
+
+    def _await_reply(self) -> None:
+        if self._agent_has_floor():
+            return
+        wait, quiet_samples = self._wait, self._quiet_samples()
+        heard, replies = wait.heard(self.ear.stretches), wait.replies(self.ear.stretches)
+        if any(stretch.text is None for stretch in heard):
+            if self._note_delay() < _RECOGNITION_WAIT_SAMPLES:
+                return
+        elif wait.expects_reply and not any(stretch.text for stretch in replies):
+            # A beep or hold music is no reply.
+            if min(quiet_samples, self.now - wait.turn_end) < to_samples(self._limits.patience):
+                return
+        elif replies and quiet_samples < self._pause_samples(replies[-1].text or ""):
+            return
+        self._respond(heard, replied=bool(replies))
+
+    def _pause_samples(self, last_text: str) -> float:
+        """A question hands over the floor; after a statement the agent may go on, most of all before we hang up."""
+        pause_samples = to_samples(self._limits.end_of_turn)
+        if last_text.rstrip().endswith("?"):
+            return pause_samples
+        leaving = self.caller.upcoming is None or self.caller.upcoming.turn.hang_up
+        return max(pause_samples * _STATEMENT_PATIENCE, _LINGER_SAMPLES if leaving else 0)
+
+    def _respond(self, heard: list[Stretch], replied: bool) -> None:
+        wait, upcoming = self._wait, self.caller.upcoming
+        gave_up = wait.expects_reply and not replied
+        if gave_up and not self.caller.agent_said_goodbye and not any(s.start >= wait.turn_start for s in heard):
+            self._note_unanswered()
+        if upcoming and (gave_up or upcoming.anchor.event != "agent_done") and self.missed_anchor is None:
+            self.missed_anchor = f"turn {upcoming.turn.id} awaited {upcoming.anchor.event}, which never came"
+        # With no reply to hang it on, a replay must send this turn after the same silence.
+        silent_anchor = Anchor(event="caller_done", offset_ms=to_ms(self.now - wait.turn_end))
+        self._chosen_anchor = silent_anchor if gave_up else None
+        match self.caller.respond(as_reply(heard, answered=not gave_up)):
+            case Cue() as cue:
+                self._chosen = cue, self.now + to_samples(cue.anchor.offset_ms)
+                if cue.anchor.offset_ms:
+                    self._delayed_since = None
+            case Render() | Improvise() as request:
+                self._requests.append(request)
+                self._preparing = True
+                self._note_delay()
+            case Hold():
+                wait.held_at, wait.expects_reply, self._delayed_since = self.now, True, None
+            case None if replied and self._quiet_samples() < _LINGER_SAMPLES:
+                # An unanswered question may still be followed by the words that matter.
+                self._wait = replace(wait, turn_end=self.now + _LINGER_SAMPLES - self._quiet_samples())
+                self._wait.held_at, self._wait.expects_reply, self._delayed_since = self.now, False, None
+            case None:
+                self.end("caller_hung_up")
+
+    def _note_unanswered(self) -> None:
+        last_turn = next((sent for sent in reversed(self.log.sent) if sent.delivery.turn), None)
+        if last_turn:
+            last_turn.unanswered = True
+        else:
+            self.greeting_missed = True
+
+    def _note_delay(self) -> int:
+        """Track how long our own work has kept the caller from speaking."""
+        if self._delayed_since is None:
+            self._delayed_since = self.now
+        delay_samples = self.now - self._delayed_since
+        self.longest_delay_samples = max(self.longest_delay_samples, delay_samples)
+        return delay_samples
+
+    def _speak(self, cue: Cue) -> None:
+        if self._delayed_since is not None:
+            self._note_delay()
+        turn, anchor = cue.turn, self._chosen_anchor or cue.anchor
+        self._chosen = self._chosen_anchor = self._delayed_since = None
+        speech_samples = cue.clip.speech_samples
+        if turn.press and not turn.tones:
+            self.mouth.press(turn.press, self.now)
+            speech_samples = len(turn.press) * KEY_SAMPLES
+        elif turn.wait:
+            speech_samples = to_samples(turn.wait)
+        self.mouth.play(cue.clip.audio, self.now, cue.stall)
+        delivery = Delivery(
+            turn=turn, anchor=anchor, stall=cue.stall, start_ms=to_ms(self.now), speech_ms=to_ms(speech_samples)
+        )
+        self.log.sent.append(Sent(delivery, cue.clip.audio))
+        self.caller.spoken.append(turn)
+        self._wait = self._start_wait(self.now, self.now + speech_samples, expects_reply=not turn.wait)
+        if turn.hang_up:
+            self.end("caller_hung_up")
+
+    def _start_wait(self, turn_start: int, turn_end: int, expects_reply: bool) -> Wait:
+        upcoming = self.caller.upcoming
+        return Wait(turn_start, turn_end, expects_reply, asides=list(upcoming.asides) if upcoming else [])

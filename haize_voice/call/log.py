@@ -1,0 +1,89 @@
+"""What has happened on a call so far, and the take that it adds up to."""
+
+from dataclasses import dataclass, field
+
+from haize_voice.call.ear import Stretch
+from haize_voice.model.audio import Audio, to_ms
+from haize_voice.model.case import PlannedTurn
+from haize_voice.model.frame import Text, Tool
+from haize_voice.model.take import Delivery
+from haize_voice.model.transcript import ToolCall, Utterance
+
+
+def caller_utterance(turn: PlannedTurn) -> Utterance:
+    """Say what a turn was and, where the harness knows, what it meant."""
+    if turn.words or turn.play:
+        acts = turn.act or (() if turn.id.startswith("a") else None)
+        return Utterance(speaker="caller", text=turn.words, acts=acts, amount=turn.amount, turn=turn.id)
+    if turn.press:
+        return Utterance(speaker="caller", text=turn.press, kind="keys", acts=turn.act, amount=turn.amount, turn=turn.id)
+    label = turn.sound or ("hangs up" if turn.hang_up else "silence")
+    kind = "sound" if turn.sound else "silence"
+    return Utterance(speaker="caller", text=f"[{label}]", kind=kind, acts=turn.act, turn=turn.id)
+
+
+@dataclass
+class Sent:
+    delivery: Delivery
+    clip: Audio
+    unanswered: bool = False
+
+
+@dataclass
+class CallLog:
+    sent: list[Sent] = field(default_factory=list)
+    tools: list[tuple[int, Tool]] = field(default_factory=list)
+    texts: list[tuple[int, Text]] = field(default_factory=list)
+
+    def transcribe(self, stretches: list[Stretch], line_closed_ms: int) -> tuple[list[Utterance], list[int]]:
+        """Return both sides in the order in which they began, and the place among them of each thing sent."""
+        spoken = [_sent_utterance(sent.delivery, line_closed_ms) for sent in self.sent]
+        spoken += [
+            Utterance(
+                speaker="agent",
+                text=stretch.text or "",
+                start_ms=to_ms(stretch.start),
+                end_ms=to_ms(stretch.end),
+                cut_short=stretch.cut_short,
+            )
+            for stretch in stretches
+        ]
+        order = sorted(range(len(spoken)), key=lambda position: spoken[position].start_ms or 0)
+        turns = [spoken[position] for position in order]
+        for at, text in self.texts:
+            _attach(turns, text, to_ms(at))
+        return turns, [order.index(position) for position in range(len(self.sent))]
+
+    def tool_calls(self, turns: list[Utterance]) -> tuple[ToolCall, ...]:
+        return tuple(
+            ToolCall(
+                name=tool.name,
+                arguments=tool.arguments,
+                at_ms=to_ms(at),
+                after_turns=sum((turn.start_ms or 0) < to_ms(at) for turn in turns),
+            )
+            for at, tool in self.tools
+        )
+
+
+def _sent_utterance(delivery: Delivery, line_closed_ms: int) -> Utterance:
+    aside = Utterance(speaker="caller", text=f"[{delivery.aside}]", kind="aside", acts=())
+    utterance = caller_utterance(delivery.turn) if delivery.turn else aside
+    end_ms = delivery.start_ms + delivery.speech_ms
+    update: dict[str, object] = {"start_ms": delivery.start_ms, "end_ms": min(end_ms, line_closed_ms)}
+    if end_ms > line_closed_ms:
+        # The agent cannot be held to a turn that it never got in full.
+        update |= {"cut_short": True, "acts": (), "amount": None}
+    return utterance.model_copy(update=update)
+
+
+def _attach(turns: list[Utterance], text: Text, at_ms: int) -> None:
+    """An agent's text comes before its audio has played; its transcript of the caller comes after the turn."""
+    own = [position for position, turn in enumerate(turns) if turn.speaker == text.speaker]
+    if text.speaker == "agent":
+        position = next((position for position in own if (turns[position].end_ms or 0) >= at_ms), None)
+    else:
+        position = next((position for position in reversed(own) if (turns[position].start_ms or 0) <= at_ms), None)
+    if position is not None:
+        joined = f"{turns[position].protocol_text} {text.text}".strip()
+        turns[position] = turns[position].model_copy(update={"protocol_text": joined})

@@ -1,0 +1,67 @@
+"""The playout clock: agent audio is heard at real speed, however fast it arrived."""
+
+from collections import deque
+
+import numpy as np
+
+from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence
+from haize_voice.model.frame import Mark
+
+_AUDIBLE_PEAK = 0.02
+_NOTHING = silence(0)
+
+
+class Playout:
+    def __init__(self) -> None:
+        self._chunks: deque[Audio] = deque()
+        self._marks: deque[tuple[int, Mark]] = deque()
+        self._received_samples = 0
+        self._played_samples = 0
+        self._audible_until = 0
+
+    @property
+    def queued_samples(self) -> int:
+        return self._received_samples - self._played_samples
+
+    @property
+    def has_more_to_say(self) -> bool:
+        """Whether something audible is still queued. Some agents stream silence all the time."""
+        return self._audible_until > self._played_samples
+
+    def add(self, audio: Audio) -> None:
+        if not len(audio):
+            return
+        self._chunks.append(audio)
+        audible = np.flatnonzero(np.abs(audio) > _AUDIBLE_PEAK)
+        if len(audible):
+            self._audible_until = self._received_samples + int(audible[-1]) + 1
+        self._received_samples += len(audio)
+
+    def mark(self, mark: Mark) -> None:
+        self._marks.append((self._received_samples, mark))
+
+    def clear(self) -> int:
+        """Drop what has not played, and return how many samples that was."""
+        dropped_samples = self.queued_samples
+        self._chunks.clear()
+        self._played_samples = self._received_samples
+        return dropped_samples
+
+    def play(self) -> Audio:
+        """Return the next frame's audio, which is short or empty when the queue runs dry."""
+        parts = []
+        wanted = FRAME_SAMPLES
+        while wanted and self._chunks:
+            chunk = self._chunks.popleft()
+            if len(chunk) > wanted:
+                self._chunks.appendleft(chunk[wanted:])
+            parts.append(chunk[:wanted])
+            wanted -= len(parts[-1])
+        self._played_samples += FRAME_SAMPLES - wanted
+        return _NOTHING if not parts else parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+    def reached_marks(self) -> list[Mark]:
+        reached = []
+        while self._marks and self._marks[0][0] <= self._played_samples:
+            reached.append(self._marks.popleft()[1])
+        return reached
