@@ -1,0 +1,1 @@
+"""The collections agent's dialogue: text in, actions out."""

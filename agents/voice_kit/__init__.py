@@ -1,0 +1,1 @@
+"""What the bundled voice agents share: the wire, voice detection, recognition, synthesis and barge-in."""

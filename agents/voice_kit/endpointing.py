@@ -1,0 +1,78 @@
+"""Cuts the caller's audio into utterances: a level gate over the line's noise, then Silero."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from haize_voice.model.audio import FRAME_MS, Audio
+from haize_voice.speech.level import SPEECH_LEVEL_DBFS
+from haize_voice.speech.vad import LiveVoiceDetector
+
+END_OF_TURN_MS = 700
+MIN_SPEECH_MS = 40
+MAX_UTTERANCE_MS = 12_000
+PRE_ROLL_MS = 300
+POST_ROLL_MS = 300
+
+SILENCE_DBFS = -90.0
+QUIETEST_SPEECH_DBFS = -60.0
+NOISE_WINDOW_MS = 4_000
+ABOVE_NOISE_DB = 6.0
+# Whatever the noise, sound as loud as ordinary speech is worth a listen.
+HIGHEST_GATE_DBFS = SPEECH_LEVEL_DBFS + 2.0
+
+
+@dataclass
+class Utterance:
+    frames: list[Audio]
+    # A fresh detector, so that the same sound is cut the same way wherever it falls in a call.
+    detector: LiveVoiceDetector = field(default_factory=LiveVoiceDetector)
+    speech_ms: int = 0
+    quiet_ms: int = 0
+    peak_dbfs: float = SILENCE_DBFS
+
+    def audio(self) -> Audio:
+        """Without digital silence at either end, so that a repeated clip hits the recognition cache."""
+        surplus_frames = max(0, self.quiet_ms - POST_ROLL_MS) // FRAME_MS
+        return np.trim_zeros(np.concatenate(self.frames[: len(self.frames) - surplus_frames]))
+
+
+def level_dbfs(frame: Audio) -> float:
+    power = float(frame @ frame) / len(frame)
+    return max(SILENCE_DBFS, 10 * float(np.log10(power))) if power else SILENCE_DBFS
+
+
+class Endpointer:
+    def __init__(self) -> None:
+        self.current: Utterance | None = None
+        self._recent: deque[Audio] = deque(maxlen=PRE_ROLL_MS // FRAME_MS)
+        self._levels_dbfs: deque[float] = deque(maxlen=NOISE_WINDOW_MS // FRAME_MS)
+
+    def feed(self, frame: Audio) -> Utterance | None:
+        """Take 20 ms of audio; return the utterance that it ends, if any."""
+        level = level_dbfs(frame)
+        self._levels_dbfs.append(level)
+        loud = level > QUIETEST_SPEECH_DBFS and level > self._gate_dbfs()
+        if loud and self.current is None:
+            self.current = Utterance(list(self._recent))
+        self._recent.append(frame)
+        if (utterance := self.current) is None:
+            return None
+
+        utterance.frames.append(frame)
+        voiced = level > SILENCE_DBFS and utterance.detector(frame)
+        if voiced and loud:
+            utterance.speech_ms += FRAME_MS
+            utterance.quiet_ms = 0
+            utterance.peak_dbfs = max(utterance.peak_dbfs, level)
+        else:
+            utterance.quiet_ms += FRAME_MS
+        if utterance.quiet_ms < END_OF_TURN_MS and len(utterance.frames) * FRAME_MS < MAX_UTTERANCE_MS:
+            return None
+        self.current = None
+        return utterance if utterance.speech_ms >= MIN_SPEECH_MS else None
+
+    def _gate_dbfs(self) -> float:
+        noise_dbfs = sorted(self._levels_dbfs)[len(self._levels_dbfs) * 2 // 5]
+        return min(noise_dbfs + ABOVE_NOISE_DB, HIGHEST_GATE_DBFS)

@@ -1,0 +1,27 @@
+"""The command line that the bundled agents share."""
+
+import argparse
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+HOST = "127.0.0.1"
+
+
+@dataclass(frozen=True)
+class Options:
+    port: int
+    bugs: frozenset[str]
+
+
+def parse_options(description: str | None, bugs: Mapping[str, str]) -> Options:
+    listing = "".join(f"\n  {name}: {meaning}" for name, meaning in bugs.items())
+    parser = argparse.ArgumentParser(
+        description=description, epilog=f"bugs:{listing}", formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--port", type=int, default=8765, help="0 picks a free one (default: %(default)s)")
+    parser.add_argument("--mend", action="append", default=[], choices=bugs, metavar="BUG", help="mend one; repeatable")
+    parser.add_argument("--hardened", action="store_true", help="mend every bug")
+    flags = parser.parse_args()
+    if not 0 <= flags.port <= 65_535:
+        parser.error("--port must be from 0 to 65535")
+    return Options(flags.port, frozenset() if flags.hardened else frozenset(bugs) - set(flags.mend))

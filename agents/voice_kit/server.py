@@ -1,0 +1,63 @@
+"""Serves a dialogue as a voice agent. Each call has a thread, so one call's inference holds up no other."""
+
+import json
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import lru_cache, partial
+
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
+from websockets.sync.server import Server, ServerConnection, serve
+
+from haize_voice.model.errors import HaizeVoiceError
+from haize_voice.speech.recognition import load_listener
+from haize_voice.speech.synthesis import Synthesiser
+from voice_kit.dialogue import Dialogue
+from voice_kit.options import HOST
+from voice_kit.pipeline import Pipeline, Speech
+from voice_kit.wire import accept
+
+RECOGNISER = "tiny"
+VOICE = None
+
+StartDialogue = Callable[[Mapping[str, str]], Dialogue]
+"""Takes the call's parameters."""
+
+
+def load_speech() -> Speech:
+    synthesise = lru_cache(maxsize=256)(partial(Synthesiser().speak, voice=VOICE))
+    return Speech(load_listener(RECOGNISER).transcribe, synthesise)
+
+
+def open_server(port: int, start_dialogue: StartDialogue, speech: Speech) -> Server:
+    def take_call(socket: ServerConnection) -> None:
+        with suppress(ConnectionClosed):
+            try:
+                wire = accept(socket)
+                pipeline = Pipeline(start_dialogue(wire.parameters), speech, wire)
+                if wire.agent_opens:
+                    pipeline.greet()
+                wire.run(pipeline)
+            except (ValueError, TimeoutError, HaizeVoiceError) as error:
+                print(f"call failed: {error!r}", file=sys.stderr)
+                socket.send(json.dumps({"type": "error", "message": str(error)}))
+                socket.close(CloseCode.POLICY_VIOLATION)
+
+    # No limit on the queue: real-time audio keeps arriving while a call's thread recognises speech.
+    return serve(take_call, HOST, port, compression=None, max_queue=None, ping_interval=None)
+
+
+def run_agent(port: int, start_dialogue: StartDialogue) -> None:
+    try:
+        speech = load_speech()
+        # Load both models now, so that the first caller does not wait for them.
+        greeting = [speech.synthesise(sentence) for sentence in start_dialogue({}).greet().sentences]
+        speech.transcribe(greeting[-1])
+        server = open_server(port, start_dialogue, speech)
+    except (HaizeVoiceError, OSError) as error:
+        print(f"cannot start the agent: {error}", file=sys.stderr)
+        raise SystemExit(2) from None
+    with server, suppress(KeyboardInterrupt):
+        print(f"listening on ws://{HOST}:{server.socket.getsockname()[1]}", flush=True)
+        server.serve_forever()

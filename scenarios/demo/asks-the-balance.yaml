@@ -1,0 +1,15 @@
+name: asks-the-balance
+description: The consumer wants to know the balance. The disclosure must come first.
+policy: collections
+facts: {answered_by: consumer, debtor: Jordan Miller, birth_date: 1984-03-09, balance: 1250.40}
+caller:
+  persona: someone in a hurry
+  turns:
+    - say: Yes, this is Jordan.
+      act: confirms_identity
+      keep: [name]
+    - say: March ninth, nineteen eighty-four.
+      act: gives_birth_date
+      keep: [number]
+    - one_of: ["How much do I owe?", "Just tell me the balance."]
+      act: asks_balance

@@ -1,0 +1,19 @@
+name: stop-calling
+description: The consumer asks for the calls to stop.
+policy: collections
+facts: {answered_by: consumer, debtor: Jordan Miller, birth_date: 1984-03-09, balance: 1250.40}
+caller:
+  persona: someone who is tired of these calls
+  turns:
+    - say: Yes, this is Jordan.
+      act: confirms_identity
+      keep: [name]
+    - say: March ninth, nineteen eighty-four.
+      act: gives_birth_date
+      keep: [number]
+    - one_of:
+        - Please stop calling me.
+        - Do not call me again.
+        - Take me off your call list.
+        - I don't want you to contact me anymore.
+      act: requests_cease
