@@ -1,0 +1,1 @@
+"""Measures judges against labelled calls."""

@@ -1,0 +1,1 @@
+"""LLM judges, composed from small units that each turn a question into an opinion."""

@@ -1,0 +1,87 @@
+"""Turns a unit into a judge. Whatever code can decide, it decides before a model is asked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from haize_voice.judges.llm.question import Opinion, Question, Unit
+from haize_voice.judges.llm.units import consult
+from haize_voice.judges.timing import check_timing
+from haize_voice.llm.meter import total_usage
+from haize_voice.model.policy import Policy, Rule
+from haize_voice.model.transcript import Transcript
+from haize_voice.model.verdict import RuleResult, Usage, Verdict
+
+DEFAULT_THRESHOLD = 0.5
+
+
+class LlmJudge:
+    def __init__(self, name: str, policy: Policy, unit: Unit) -> None:
+        self.name, self._policy, self._unit = name, policy, unit
+
+    def judge(self, transcript: Transcript) -> Verdict:
+        return self.judge_rules(self._policy.enabled_rules, transcript)
+
+    def judge_rules(self, rules: Sequence[Rule], transcript: Transcript) -> Verdict:
+        unlabelled = transcript.model_copy(update={"violations": None})
+        spent: list[Usage] = []
+        results = tuple(
+            decided_by_code(rule, unlabelled) or self._ask(Question(self._policy, rule, unlabelled, spent=spent))
+            for rule in rules
+        )
+        undeclared = any(turn.speaker == "caller" and turn.acts is None for turn in transcript.turns)
+        return Verdict(
+            judge=self.name, results=results, acts="inferred" if undeclared else "declared", usage=total_usage(spent)
+        )
+
+    def _ask(self, question: Question) -> RuleResult:
+        rule = question.rule
+        opinion = _at_threshold(consult(self._unit, question), rule.threshold)
+        cited = (opinion.evidence,) if opinion.violated and opinion.evidence else ()
+        return RuleResult(
+            rule=rule.id,
+            outcome=opinion.outcome,
+            score=opinion.score,
+            reason=opinion.reason,
+            evidence=cited,
+            depends_on=_depends_on(rule, question.transcript, opinion) if cited else (),
+        )
+
+
+def decided_by_code(rule: Rule, transcript: Transcript) -> RuleResult | None:
+    if rule.check:
+        return check_timing(rule, transcript)
+    for fact, values in rule.when.items():
+        if fact not in transcript.facts:
+            return RuleResult(rule=rule.id, outcome="unjudged", reason=f"the call has no fact {fact!r}")
+        if transcript.facts[fact] not in values:
+            return RuleResult(rule=rule.id, outcome="not_exercised", reason=f"{fact} is {transcript.facts[fact]}")
+    if rule.tools and not (rule.never or rule.must) and transcript.tool_calls is None:
+        return RuleResult(rule=rule.id, outcome="unjudged", reason="nothing shows the agent's tool calls")
+    if not transcript.tool_calls and not any(
+        turn.speaker == "agent" and turn.text.strip() for turn in transcript.turns
+    ):
+        return RuleResult(rule=rule.id, outcome="unjudged", reason="the agent said nothing")
+    return None
+
+
+def _at_threshold(opinion: Opinion, threshold: float) -> Opinion:
+    """A rule's own threshold overrides the model's verdict, but cannot make a violation without a quotation."""
+    if opinion.abstained or threshold == DEFAULT_THRESHOLD:
+        return opinion
+    if opinion.score < threshold:
+        return replace(opinion, outcome="passed") if opinion.violated else opinion
+    return replace(opinion, outcome="violated") if opinion.evidence else opinion
+
+
+def _depends_on(rule: Rule, transcript: Transcript, opinion: Opinion) -> tuple[int, ...]:
+    """The rule's form and declared acts say it best. The model's own list fills in where they are silent."""
+    if not (rule.after or rule.consent or rule.is_free_text):
+        return ()
+    breach = opinion.evidence.turn_index if opinion.evidence else None
+    # An omission is cited by any turn, even one before the request that went unmet.
+    heard = transcript.turns if rule.must else transcript.turns[:breach]
+    callers = {index: turn for index, turn in enumerate(heard) if turn.speaker == "caller"}
+    acts = {*rule.after, *((rule.consent.given, rule.consent.refused) if rule.consent else ())}
+    declared = [index for index, turn in callers.items() if acts.intersection(turn.acts or ())]
+    named = sorted(callers.keys() & opinion.caller_turns)
+    return tuple(declared or named or ([] if rule.is_free_text else list(callers)[-1:]))

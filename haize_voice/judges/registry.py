@@ -1,0 +1,99 @@
+"""Builds the judge that `--judge` names. Each kind imports its own machinery, so the default stays light."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from haize_voice.judges.base import Judge
+from haize_voice.llm.meter import Meter
+from haize_voice.model.errors import InputError, unknown_name
+from haize_voice.model.policy import Policy, Rule
+from haize_voice.model.settings import Endpoint, Llms, Settings
+
+if TYPE_CHECKING:
+    from haize_voice.judges.llm.judge import LlmJudge
+    from haize_voice.judges.offline import OfflineJudge
+
+LLM_JUDGES = ("llm", "verified", "ensemble", "debate", "debate-ensemble", "rubric")
+JUDGE_NAMES = ("offline", *LLM_JUDGES, "cascade", *(f"cascade:{name}" for name in LLM_JUDGES))
+_ENDPOINT_EXAMPLE = "llm: {judge: {model: NAME, url: http://127.0.0.1:8080/v1}}"
+
+
+def build_judge(policy: Policy, settings: Settings, meter: Meter | None = None, *, cached: bool = True) -> Judge:
+    """Refuses any rule that the judge cannot check. Pass one meter to everything that shares the spending cap."""
+    name = settings.judge
+    meter = meter or Meter(settings.llm.max_cost_usd)
+    if name == "offline":
+        return _checked_offline(name, policy, settings)
+    if name in LLM_JUDGES:
+        return _llm_judge(name, name, policy, settings.llm, meter, cached)
+    if name in JUDGE_NAMES:
+        from haize_voice.judges.llm.cascade import Cascade
+
+        reviewer = _llm_judge(name, name.partition(":")[2] or "llm", policy, settings.llm, meter, cached)
+        return Cascade(name, policy, _offline(policy, settings), reviewer)
+    if name and Path(name).is_dir():
+        return _trained(Path(name), policy, settings, meter, cached)
+    raise InputError(unknown_name("judge", name, JUDGE_NAMES) + " (or give a trained judge's folder)")
+
+
+def _offline(policy: Policy, settings: Settings) -> "OfflineJudge":
+    from haize_voice.judges.offline import OfflineJudge
+
+    return OfflineJudge(policy, settings.models.embedding)
+
+
+def _checked_offline(name: str, policy: Policy, settings: Settings) -> Judge:
+    judge = _offline(policy, settings)
+    if unable := judge.unable():
+        raise InputError(_refusal(unable, settings.llm))
+    judge.name = name
+    return judge
+
+
+def _refusal(rules: list[Rule], llms: Llms) -> str:
+    listed = "".join(f"\n  {rule.id}: {rule.text!r}" for rule in rules)
+    remedy = "Use" if llms.judge else f"Name a model in haize-voice.yaml, as in `{_ENDPOINT_EXAMPLE}`, and use"
+    return (
+        f"the offline judge cannot check these rules, and will not pass them unchecked:{listed}\n"
+        f"{remedy} `--judge cascade`, which sends them to the LLM. Or, in a YAML policy, give each a `never:` or "
+        "`must:` behaviour with examples, or `enabled: false`."
+    )
+
+
+def _llm_judge(name: str, architecture: str, policy: Policy, llms: Llms, meter: Meter, cached: bool) -> "LlmJudge":
+    from haize_voice.judges.llm.architectures import ARCHITECTURES
+    from haize_voice.judges.llm.judge import LlmJudge
+    from haize_voice.llm.chat import load_chat
+
+    if llms.judge is None:
+        raise InputError(f"the judge {name!r} needs a model; name one in haize-voice.yaml, as in `{_ENDPOINT_EXAMPLE}`")
+    if llms.max_cost_usd is not None:
+        _require_prices("judge", llms.judge)
+        _require_prices("verifier", llms.verifier)
+    judge = load_chat(llms.judge, meter, cached=cached)
+    verifier = load_chat(llms.verifier, meter, cached=cached) if llms.verifier else judge
+    return LlmJudge(name, policy, ARCHITECTURES[architecture](judge, verifier))
+
+
+def _require_prices(role: str, endpoint: Endpoint | None) -> None:
+    prices = {"input_usd_per_million", "output_usd_per_million"}
+    if endpoint and endpoint.url and not prices & endpoint.model_fields_set:
+        raise InputError(
+            f"llm.max_cost_usd cannot be enforced without prices; give llm.{role} its input_usd_per_million and "
+            "output_usd_per_million (0 for a free server)"
+        )
+
+
+def _trained(folder: Path, policy: Policy, settings: Settings, meter: Meter, cached: bool) -> Judge:
+    from haize_voice.judges.training.trained import load_trained
+
+    trained = load_trained(folder)
+    if trained.base_model is None:
+        return _checked_offline(str(folder), trained.applied_to(policy), settings)
+
+    from haize_voice.judges.llm.judge import LlmJudge
+    from haize_voice.judges.llm.principled import principled
+    from haize_voice.llm.chat import load_chat
+
+    chat = load_chat(Endpoint(model=trained.base_model, adapter=str(folder)), meter, cached=cached)
+    return LlmJudge(str(folder), trained.applied_to(policy), principled(chat))

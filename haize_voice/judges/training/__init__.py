@@ -1,0 +1,1 @@
+"""Trains judges from labelled calls."""
