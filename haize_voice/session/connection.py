@@ -1,0 +1,207 @@
+"""One call's websocket: frames in, frames out, and a diagnosis for every failure."""
+
+import asyncio
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+from typing import Any, Literal
+from urllib.parse import urlencode, urlsplit
+
+import numpy as np
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
+from websockets.protocol import State
+
+from haize_voice.model.errors import AgentError, InputError
+from haize_voice.model.frame import Frame, HangUp, Sound
+from haize_voice.model.settings import Settings
+from haize_voice.session.dialling import CLOSE_TIMEOUT_S, dial
+from haize_voice.session.faults import close_fault
+from haize_voice.session.webhook import follow_webhook, signature_header
+from haize_voice.transports.codec import CallSetup, Codec, MalformedMessageError, Message, UnknownMessageError
+from haize_voice.transports.guess import guess_protocol
+from haize_voice.transports.registry import check_target
+from haize_voice.transports.target import Target, public_url
+from haize_voice.transports.twilio import TwilioOptions
+
+__all__ = ["Connection", "connect", "public_url"]
+
+_MAX_MALFORMED_IN_A_ROW = 50
+
+
+async def connect(settings: Settings, call: CallSetup) -> "Connection":
+    """Dial the agent and finish the protocol's handshake."""
+    target = check_target(settings)
+    codec_class = target.implementation
+    if not issubclass(codec_class, Codec):
+        raise InputError(f"{settings.protocol} is a text protocol, and carries no audio")
+    call = replace(call, offers_lockstep=settings.clock == "auto")
+    headers = {}
+    try:
+        if isinstance(options := target.options, TwilioOptions):
+            if urlsplit(target.url).scheme in ("http", "https"):
+                target, call = await follow_webhook(target, options, call)
+            headers = signature_header(options, target.url, {})
+        codec = codec_class(call, target.options)
+        url = _with_query(target.url, call.parameters) if codec.parameters_in_url else target.url
+        connection = Connection(await dial(target, url, headers), codec, target)
+    except AgentError as error:
+        raise target.scrubbed(error) from None
+    try:
+        await connection.shake_hands()
+    except BaseException:
+        await connection.close()
+        raise
+    return connection
+
+
+def _with_query(url: str, parameters: Mapping[str, str]) -> str:
+    return url + ("&" if "?" in url else "?") + urlencode(parameters) if parameters else url
+
+
+class Connection:
+    """One task may send while another receives."""
+
+    def __init__(self, socket: ClientConnection, codec: Codec[Any], target: Target) -> None:
+        self._socket, self._codec, self._target = socket, codec, target
+        self._received: list[Frame] = []
+        self._has_spoken = self._is_over = False
+        self._malformed_in_a_row = 0
+        self._first_malformed: str | None = None
+        self._sending = asyncio.Lock()
+
+    @property
+    def clock(self) -> Literal["realtime", "lockstep"]:
+        return self._codec.clock
+
+    @property
+    def shows_tools(self) -> bool:
+        return self._codec.shows_tools
+
+    @property
+    def carries_dtmf(self) -> bool:
+        return self._codec.carries_dtmf
+
+    @property
+    def warnings(self) -> list[str]:
+        """What was wrong but not fatal, each said once."""
+        return list(self._codec.warnings)
+
+    @property
+    def unreadable(self) -> AgentError | None:
+        """The fault to record if the call ends now: the agent was not silent, but none of its audio could be read."""
+        if self._has_spoken or self._first_malformed is None:
+            return None
+        return AgentError(f"no audio could be read as {self._target.protocol}: {self._first_malformed}")
+
+    async def shake_hands(self) -> None:
+        timeout_s = self._target.limits.connect_timeout / 1000
+        advice = f"it may speak another protocol than {self._target.protocol} (see --protocol)"
+        await self._transmit(self._codec.opening())
+        try:
+            async with asyncio.timeout(timeout_s):
+                while self._codec.awaiting and not self._is_over:
+                    await self._read_message()
+        except TimeoutError:
+            problem = f"the agent did not send `{self._codec.awaiting}` within {timeout_s:g} s; {advice}"
+            raise AgentError("; ".join([problem, *self.warnings[:1]]), "timeout") from None
+        except AgentError as error:
+            if error.kind != "dropped":
+                raise
+            raise AgentError(f"the agent left before `{self._codec.awaiting}`, so {advice}: {error}") from None
+        if self._codec.awaiting:
+            problem = f"the agent hung up before `{self._codec.awaiting}`; {advice}"
+            raise AgentError(self._target.scrub("; ".join(filter(None, [problem, self._socket.close_reason]))))
+
+    async def send(self, frames: Sequence[Frame]) -> None:
+        """Does nothing once the socket has closed: `receive` says why it did, after the agent's last messages."""
+        self._is_over |= any(isinstance(frame, HangUp) for frame in frames)
+        ordered = _join_sounds(frames) if self.clock == "lockstep" else frames
+        await self._transmit([message for frame in ordered for message in self._codec.encode(frame)])
+
+    async def receive(self) -> list[Frame]:
+        """Wait for the next message that holds any frames. Cancelling loses none."""
+        while not self._received:
+            await self._read_message()
+        frames, self._received = self._received, []
+        return frames
+
+    async def close(self) -> None:
+        self._is_over = True
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(CLOSE_TIMEOUT_S):
+                    await asyncio.gather(self._socket.close(), self._discard_messages())
+        finally:
+            self._socket.transport.abort()
+
+    async def _discard_messages(self) -> None:
+        """Unread messages would hold back the agent's answer to our close. RuntimeError: another task is reading."""
+        with suppress(ConnectionClosed, RuntimeError):
+            while True:
+                await self._socket.recv()
+
+    async def _transmit(self, messages: Sequence[Message]) -> None:
+        if not messages:
+            return
+        timeout_s = self._target.limits.connect_timeout / 1000
+        try:
+            async with asyncio.timeout(timeout_s), self._sending:
+                for message in messages:
+                    if self._socket.state is not State.OPEN:
+                        return
+                    await self._socket.send(message)
+        except ConnectionClosed:
+            return
+        except TimeoutError:
+            raise AgentError(f"the agent stopped reading from its socket for {timeout_s:g} s", "timeout") from None
+
+    async def _read_message(self) -> None:
+        try:
+            frames = self._decode(await self._socket.recv())
+        except ConnectionClosed as closed:
+            fault = None if self._is_over else close_fault(closed, self._target, self._has_spoken) or self.unreadable
+            if fault:
+                raise self._target.scrubbed(fault) from None
+            frames = [HangUp()]
+        except AgentError as error:
+            raise self._target.scrubbed(error) from None
+        self._has_spoken |= any(isinstance(frame, Sound) for frame in frames)
+        self._is_over |= any(isinstance(frame, HangUp) for frame in frames)
+        self._received += frames
+        replies, self._codec.replies = self._codec.replies, []
+        await self._transmit(replies)
+
+    def _decode(self, message: Message) -> list[Frame]:
+        warned = len(self._codec.warnings)
+        try:
+            frames = self._codec.decode(message)
+        except MalformedMessageError as error:
+            self._skip(message, error)
+            return []
+        self._codec.warnings[warned:] = map(self._target.scrub, self._codec.warnings[warned:])
+        self._malformed_in_a_row = 0
+        return frames
+
+    def _skip(self, message: Message, error: MalformedMessageError) -> None:
+        """Carriers forgive a bad message, and so do we, unless it shows that nothing will ever be understood."""
+        problem, protocol = self._target.scrub(str(error)), self._target.protocol
+        guess = None if self._has_spoken else guess_protocol(message)
+        if guess and guess != protocol:
+            advice = f"the agent seems to speak {guess}, not {protocol}; try --protocol {guess}"
+            raise AgentError(f"{advice} ({problem})")
+        self._codec.warn(problem)
+        if not isinstance(error, UnknownMessageError):
+            self._first_malformed = self._first_malformed or problem
+            self._malformed_in_a_row += 1
+            if self._malformed_in_a_row >= _MAX_MALFORMED_IN_A_ROW:
+                raise AgentError(f"{self._malformed_in_a_row} messages in a row were not valid {protocol}: {problem}")
+
+
+def _join_sounds(frames: Sequence[Frame]) -> Iterator[Frame]:
+    for is_sound, run in groupby(frames, lambda frame: isinstance(frame, Sound)):
+        if is_sound:
+            yield Sound(np.concatenate([frame.audio for frame in run if isinstance(frame, Sound)]))
+        else:
+            yield from run

@@ -1,0 +1,113 @@
+"""Turning network failures into diagnoses that a newcomer can act on."""
+
+import math
+import socket
+import ssl
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
+
+from haize_voice.model.errors import AgentError, FaultKind
+from haize_voice.transports.target import Target, public_url
+
+_CLEAN_CLOSES = (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY, CloseCode.NO_STATUS_RCVD)
+_REFUSALS = (CloseCode.POLICY_VIOLATION, 3000, 3003, 4001, 4003, 4401, 4403)
+_CLOSE_MEANINGS: dict[int, tuple[FaultKind, str]] = {
+    CloseCode.PROTOCOL_ERROR: ("protocol", "it found a protocol error; check --protocol"),
+    CloseCode.UNSUPPORTED_DATA: ("protocol", "it cannot use our messages; check --protocol"),
+    CloseCode.INVALID_DATA: ("protocol", "it cannot read our messages; check --protocol"),
+    CloseCode.MESSAGE_TOO_BIG: ("oversized", "one of our messages was too big for it"),
+    CloseCode.INTERNAL_ERROR: ("dropped", "it hit an internal error; see its log"),
+    CloseCode.SERVICE_RESTART: ("dropped", "it is restarting"),
+    CloseCode.TRY_AGAIN_LATER: ("rate_limited", "it is overloaded; lower --concurrency"),
+}
+
+
+def network_fault(error: BaseException, target: Target) -> AgentError:
+    """For a connection that never opened. Libraries wrap the telling error, so its causes are searched."""
+    for cause in _causes(error):
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            advice = "for a private authority, set `ca_file`"
+            problem = f"the TLS certificate of {target.shown} is not trusted ({cause.verify_message}); {advice}"
+        elif isinstance(cause, ssl.SSLError):
+            problem = f"TLS failed with {target.shown} ({cause.reason}); if it has no TLS, use ws:// or http://"
+        elif isinstance(cause, socket.gaierror):
+            problem = f"the host name in {target.shown} was not found; check its spelling and your DNS"
+        elif isinstance(cause, ConnectionRefusedError) or "Connect call failed" in str(cause):
+            problem = f"the connection to {target.shown} was refused; is the agent running, and on that port?"
+        else:
+            continue
+        return AgentError(problem, "unreachable")
+    reason = str(error) or type(error).__name__
+    return AgentError(f"cannot reach {target.shown}; check its port and whether it uses TLS ({reason})", "unreachable")
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else error.__cause__ or error.__context__
+
+
+def status_fault(status: int, headers: Mapping[str, str], body: bytes, target: Target) -> AgentError:
+    """For an HTTP status that is not the wanted one. Header names are in lower case."""
+    kind, advice = _explain_status(status, headers)
+    said = " ".join(body.decode(errors="replace").split())
+    message = f"{target.shown} answered HTTP {status}: {advice}" + (f". It said: {said}" if said else "")
+    return AgentError(message, kind, _retry_after_s(headers.get("retry-after", "")))
+
+
+def _explain_status(status: int, headers: Mapping[str, str]) -> tuple[FaultKind, str]:
+    if status == 401:
+        return "credentials", "it wants credentials, or refused ours; check `headers` and any token"
+    if status == 403:
+        return "credentials", "it refused us; check `headers`, any token or signature, and the URL's path"
+    if status == 404:
+        return "unreachable", "nothing is served there; check the URL's path"
+    if status == 429:
+        return "rate_limited", "too many requests; lower --concurrency or limits.calls_per_minute"
+    if status == 426:
+        return "protocol", "it is a websocket server; use a ws:// or wss:// URL"
+    if 300 <= status < 400:
+        place = public_url(headers.get("location", "nowhere"))
+        return "unreachable", f"it redirects to {place}; if that is the agent, give that URL"
+    if status >= 500:
+        return "unreachable", "the server failed or is not ready; see its log"
+    return "protocol", "it did not accept our request; check the URL, the protocol and its options"
+
+
+def _retry_after_s(header: str) -> float | None:
+    try:
+        seconds = float(header)
+    except ValueError:
+        try:
+            seconds = (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
+        except (ValueError, TypeError):
+            return None
+    return max(0.0, seconds) if math.isfinite(seconds) else None
+
+
+def oversized_fault(target: Target) -> AgentError:
+    limit = target.limits.message_bytes
+    return AgentError(f"the agent sent a message larger than {limit} bytes (limits.message_bytes)", "oversized")
+
+
+def close_fault(closed: ConnectionClosed, target: Target, has_spoken: bool) -> AgentError | None:
+    """None for a clean close, which is how most agents hang up."""
+    if closed.sent and not closed.rcvd_then_sent:
+        if closed.sent.code == CloseCode.MESSAGE_TOO_BIG:
+            return oversized_fault(target)
+        if closed.sent.code in (CloseCode.PROTOCOL_ERROR, CloseCode.INVALID_DATA):
+            return AgentError(f"the agent broke the websocket protocol: {closed.sent.reason}")
+    if closed.rcvd is None:
+        return AgentError("the connection dropped with no close message; the agent may have crashed", "dropped")
+    code, reason = closed.rcvd.code, closed.rcvd.reason
+    if code in _CLEAN_CLOSES:
+        return None
+    kind, meaning = _CLOSE_MEANINGS.get(code, ("dropped", "see its log"))
+    if code in _REFUSALS and not has_spoken:
+        kind, meaning = "credentials", "it refused the call; check `headers` and any token"
+    said = f". It said: {reason}" if reason else ""
+    return AgentError(f"the agent closed the connection with code {code}: {meaning}{said}", kind)

@@ -1,0 +1,70 @@
+"""POST requests to the configured agent, limited in time and size."""
+
+import asyncio
+import ssl
+from collections.abc import Mapping
+from urllib.parse import urlsplit
+
+import httpx
+
+from haize_voice.model.errors import AgentError
+from haize_voice.session.faults import network_fault, oversized_fault, status_fault
+from haize_voice.transports.target import Target, tls_context
+
+_MAX_REDIRECTS = 3
+
+
+class HttpClient:
+    """One call's requests, which share cookies and a connection."""
+
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        is_secure = urlsplit(target.url).scheme == "https"
+        self._client = httpx.AsyncClient(
+            # Plain HTTP gets an empty context, because httpx would load the authorities anew for each call.
+            verify=tls_context(target.ca_file) if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+            trust_env=False,
+            timeout=httpx.Timeout(None, connect=target.limits.connect_timeout / 1000),
+        )
+
+    async def post(self, url: str, body: bytes, headers: Mapping[str, str], timeout_ms: int, limit_name: str) -> bytes:
+        shown = self._target.shown
+        all_headers = httpx.Headers({"Accept-Encoding": "identity", **headers})
+        all_headers.update(self._target.headers)
+        try:
+            async with asyncio.timeout(timeout_ms / 1000):
+                return await self._exchange(self._client.build_request("POST", url, content=body, headers=all_headers))
+        except TimeoutError:
+            problem = f"{shown} did not answer within {timeout_ms / 1000:g} s ({limit_name})"
+            raise AgentError(problem, "timeout") from None
+        except httpx.ConnectTimeout:
+            raise AgentError(f"{shown} did not accept a connection (limits.connect_timeout)", "timeout") from None
+        except (httpx.ConnectError, httpx.InvalidURL, OSError) as error:
+            raise network_fault(error, self._target) from None
+        except httpx.HTTPError as error:
+            reason = str(error) or type(error).__name__
+            raise AgentError(f"{shown} broke off its answer; see its log ({reason})", "dropped") from None
+
+    async def _exchange(self, request: httpx.Request, redirects_left: int = _MAX_REDIRECTS) -> bytes:
+        response = await self._client.send(request, stream=True)
+        body = bytearray()
+        try:
+            async for chunk in response.aiter_bytes():
+                body += chunk
+                if len(body) > self._target.limits.message_bytes:
+                    raise oversized_fault(self._target)
+        finally:
+            await response.aclose()
+        onward = response.next_request
+        if onward and redirects_left and onward.method == "POST" and _origin(onward) == _origin(request):
+            return await self._exchange(onward, redirects_left - 1)
+        if not response.is_success:
+            raise status_fault(response.status_code, response.headers, bytes(body), self._target)
+        return bytes(body)
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+
+def _origin(request: httpx.Request) -> tuple[str, bytes]:
+    return request.url.scheme, request.url.netloc

@@ -1,0 +1,108 @@
+"""What a protocol implements. A codec turns frames into messages and back, and does no I/O.
+
+Third-party protocols build on this file and on wire_audio.py, so both change only by addition.
+"""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
+
+from pydantic import BeforeValidator, ConfigDict, Field
+
+from haize_voice.model.base import Value
+from haize_voice.model.errors import AgentError
+from haize_voice.model.frame import Frame
+
+Message = str | bytes
+"""One websocket message, text or binary."""
+
+MAX_WARNINGS = 20
+
+
+@dataclass(frozen=True)
+class CallSetup:
+    call_id: str
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    opens: Literal["agent", "caller"] = "agent"
+    offers_lockstep: bool = False
+    """Set by `connect`, from the settings."""
+
+
+class MalformedMessageError(AgentError):
+    """One message cannot be read. It is skipped with a warning; any other AgentError ends the call."""
+
+
+class UnknownMessageError(MalformedMessageError):
+    """A well-formed message that is no part of this protocol."""
+
+
+class Options(Value):
+    """A protocol's own settings. Values may arrive as text, from YAML or the command line."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+def _parse_if_text(written: Any) -> Any:
+    try:
+        return json.loads(written) if isinstance(written, str) else written
+    except ValueError as error:
+        raise ValueError(f"not valid JSON ({error})") from None
+
+
+JsonObject = Annotated[dict[str, Any], BeforeValidator(_parse_if_text)]
+JsonList = Annotated[list[Any], BeforeValidator(_parse_if_text)]
+SampleRateHz = Annotated[int, Field(ge=8_000, le=48_000, multiple_of=25)]
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+class Protocol(Generic[OptionsT]):
+    """What voice and text protocols share. An instance serves one call."""
+
+    options_model: ClassVar[type[Options]] = Options
+    schemes: ClassVar[tuple[str, ...]] = ("ws", "wss")
+    shows_tools = False
+    """Whether every tool call shows on the wire. If not, rules about tools go unjudged."""
+
+    def __init__(self, call: CallSetup, options: OptionsT) -> None:
+        self.call = call
+        self.options = options
+        self.warnings: list[str] = []
+
+    @classmethod
+    def prepare(cls, address: str) -> None:
+        """Check, before any call, whatever else the protocol needs of the agent's address. Raises InputError."""
+
+    def warn(self, problem: str) -> None:
+        if len(self.warnings) < MAX_WARNINGS and problem not in self.warnings:
+            self.warnings.append(problem)
+
+
+class Codec(Protocol[OptionsT], ABC):
+    """A voice protocol over a websocket."""
+
+    parameters_in_url: ClassVar[bool] = False
+    """For protocols with no place for the call's parameters: they join the URL's query."""
+    carries_dtmf = False
+    clock: Literal["realtime", "lockstep"] = "realtime"
+    awaiting: str | None = None
+    """The message that the handshake still needs from the agent. No frame is encoded until this is None."""
+
+    def __init__(self, call: CallSetup, options: OptionsT) -> None:
+        super().__init__(call, options)
+        self.replies: list[Message] = []
+        """What `decode` wants sent at once, such as a pong."""
+
+    def opening(self) -> list[Message]:
+        """The messages to send as soon as the socket is open."""
+        return []
+
+    @abstractmethod
+    def encode(self, frame: Frame) -> list[Message]:
+        """The messages for one of the caller's frames; none where the protocol has no word for it."""
+
+    @abstractmethod
+    def decode(self, message: Message) -> list[Frame]:
+        """The frames in one of the agent's messages. Raises nothing but AgentError."""

@@ -1,0 +1,111 @@
+"""Reading and writing JSON messages, when what arrives may be anything."""
+
+import base64
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from haize_voice.model.frame import Frame, Text, Tool
+from haize_voice.transports.codec import MalformedMessageError, Message
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+_KIND_NAMES = {str: "text", int: "a whole number", dict: "an object", list: "a list"}
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+def to_json(message: Mapping[str, Any]) -> str:
+    return json.dumps(message, separators=(",", ":"))
+
+
+def to_base64(data: bytes) -> str:
+    return base64.b64encode(data).decode("ascii")
+
+
+def parse_json(text: str) -> Any:
+    """Parse into values that can be stored again: no NaN, and no half of a surrogate pair."""
+    try:
+        value = json.loads(text, parse_constant=lambda _: None)
+        if _SURROGATE_ESCAPE.search(text):
+            value = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    except (ValueError, RecursionError):
+        raise MalformedMessageError(f"the agent sent text that is not JSON: {text}") from None
+    return value
+
+
+def parse_object(message: Message) -> Json:
+    if isinstance(message, bytes):
+        raise MalformedMessageError("the agent sent a binary message, where this protocol has only JSON text")
+    value = parse_json(message)
+    if not isinstance(value, dict):
+        raise MalformedMessageError(f"the agent sent JSON that is not an object: {message}")
+    return value
+
+
+def find(value: Any, path: str) -> Any:
+    """Follow a path such as `choices.0.text`. None where it leads nowhere."""
+    for step in path.split(".") if path else ():
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and re.fullmatch(r"-?[0-9]+", step) and -len(value) <= int(step) < len(value):
+            value = value[int(step)]
+        else:
+            return None
+    return value
+
+
+def require(message: Any, path: str, kind: type[T]) -> T:
+    value = find(message, path)
+    if not isinstance(value, kind) or isinstance(value, bool):
+        raise MalformedMessageError(f"the agent sent a message whose `{path}` is missing or not {_KIND_NAMES[kind]}")
+    return value
+
+
+def require_base64(message: Json, path: str) -> bytes:
+    text = require(message, path, str)
+    try:
+        return base64.b64decode(text.replace("\n", "").replace("\r", ""), validate=True)
+    except ValueError:
+        raise MalformedMessageError(f"the agent sent a message whose `{path}` is not base64") from None
+
+
+def text_frames(is_agent: bool, text: Any) -> list[Frame]:
+    if not isinstance(text, str) or not text.strip():
+        return []
+    return [Text("agent" if is_agent else "caller", text)]
+
+
+def tool_frame(name: str, arguments: Any) -> Tool:
+    """Arguments come as an object, or as a model's JSON text. If that is broken, the call still counts."""
+    if isinstance(arguments, str):
+        try:
+            arguments = parse_json(arguments or "{}")
+        except MalformedMessageError:
+            return Tool(name, {"unparsed": arguments})
+    if arguments is None:
+        return Tool(name)
+    return Tool(name, arguments if isinstance(arguments, dict) else {"unparsed": arguments})
+
+
+def fill_template(template: Any, values: Mapping[str, Any]) -> Any:
+    """Fill `{name}` in the strings of a JSON value, in one pass. Braces around any other name stay.
+
+    A string that is one placeholder and nothing else takes the value itself, which may be a list.
+    """
+    if isinstance(template, dict):
+        return {key: fill_template(item, values) for key, item in template.items()}
+    if isinstance(template, list):
+        return [fill_template(item, values) for item in template]
+    if not isinstance(template, str):
+        return template
+    if (whole := _PLACEHOLDER.fullmatch(template)) and whole[1] in values:
+        return values[whole[1]]
+
+    def as_text(match: re.Match[str]) -> str:
+        value = values.get(match[1], match[0])
+        return value if isinstance(value, str) else json.dumps(value)
+
+    return _PLACEHOLDER.sub(as_text, template)

@@ -1,0 +1,146 @@
+"""The protocols by name, and the check of a project's settings against the chosen one."""
+
+import re
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic import ValidationError
+
+from haize_voice.model.errors import InputError, unknown_name
+from haize_voice.model.settings import Settings, expand_secrets
+from haize_voice.transports.codec import Codec, Options, Protocol
+from haize_voice.transports.target import Target, public_url, secrets_in, secrets_in_url, tls_context
+
+ENTRY_POINT_GROUP = "haize_voice.protocols"
+
+_VOICE = {
+    "native": "native:NativeCodec",
+    "twilio": "twilio:TwilioCodec",
+    "pcm": "pcm:PcmCodec",
+    "telnyx": "telnyx:TelnyxCodec",
+    "plivo": "plivo:PlivoCodec",
+    "exotel": "exotel:ExotelCodec",
+    "vonage": "vonage:VonageCodec",
+    "pipecat": "pipecat:PipecatCodec",
+    "openai-realtime": "openai_realtime:OpenAiRealtimeCodec",
+    "deepgram": "deepgram:DeepgramCodec",
+    "elevenlabs": "elevenlabs:ElevenLabsCodec",
+}
+_TEXT = {
+    "openai-chat": "text.openai_chat:OpenAiChat",
+    "http": "text.http_template:HttpTemplate",
+    "python": "text.python_function:PythonFunction",
+}
+_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+_HEADER_VALUE = re.compile(r"[\t\x20-\x7e]*")
+
+
+def protocol_names() -> list[str]:
+    return list(dict.fromkeys([*_VOICE, *_TEXT, *_installed()]))
+
+
+def is_text_protocol(name: str) -> bool:
+    return name in _TEXT
+
+
+def load_protocol(name: str) -> type[Protocol[Any]]:
+    if place := _VOICE.get(name) or _TEXT.get(name):
+        bundled: type[Protocol[Any]] = EntryPoint(name, f"haize_voice.transports.{place}", ENTRY_POINT_GROUP).load()
+        return bundled
+    if name not in _installed():
+        raise InputError(unknown_name("protocol", name, protocol_names()))
+    entry = _installed()[name]
+    try:
+        loaded = entry.load()
+    except Exception as error:
+        raise InputError(f"the protocol {name!r} ({entry.value}) failed to load: {error!r}") from error
+    if not (isinstance(loaded, type) and issubclass(loaded, Codec)):
+        raise InputError(f"the protocol {name!r} ({entry.value}) is not a haize_voice.transports.codec.Codec")
+    return loaded
+
+
+@cache
+def _installed() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group=ENTRY_POINT_GROUP)}
+
+
+def check_target(settings: Settings) -> Target:
+    """Raise InputError for anything wrong that can be known without dialling; else give what is needed to dial."""
+    implementation = load_protocol(settings.protocol)
+    options = _check_options(settings, implementation.options_model)
+    if not settings.agent:
+        raise InputError("no agent to call; give --agent, or set `agent` in haize-voice.yaml")
+    url, shown = expand_secrets(settings.agent).strip(), public_url(settings.agent)
+    secrets = secrets_in(settings)
+    if implementation.schemes:
+        _check_url(url, shown, settings.protocol, implementation.schemes)
+        secrets |= secrets_in_url(url)
+    implementation.prepare(url)
+    if settings.ca_file or url.startswith(("wss:", "https:")):
+        tls_context(settings.ca_file)
+    return Target(
+        protocol=settings.protocol,
+        implementation=implementation,
+        shown=shown,
+        limits=settings.limits,
+        ca_file=settings.ca_file,
+        url=url,
+        options=options,
+        headers=_check_headers(settings.headers),
+        secrets=secrets,
+    )
+
+
+def _check_options(settings: Settings, model: type[Options]) -> Options:
+    for name in settings.options:
+        if name not in model.model_fields:
+            raise InputError(unknown_name(f"{settings.protocol} option", name, model.model_fields))
+    try:
+        return model.model_validate(_expanded(settings.options))
+    except ValidationError as error:
+        # Pydantic's own wording quotes the value, which may be a secret.
+        first = error.errors()[0]
+        subject = f"option {first['loc'][0]}" if first["loc"] else "options"
+        problem = "it is required" if first["type"] == "missing" else first["msg"].removeprefix("Value error, ")
+        raise InputError(f"{settings.protocol} {subject}: {problem}") from None
+
+
+def _expanded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _expanded(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_expanded(item) for item in value]
+    return expand_secrets(value) if isinstance(value, str) else value
+
+
+def _check_url(url: str, shown: str, protocol: str, schemes: tuple[str, ...]) -> None:
+    try:
+        parts = urlsplit(url)
+        dialable = bool((parts.hostname or "").encode("idna")) and parts.port != 0 and not re.search(r"[\s#]", url)
+    except ValueError:
+        raise InputError(f"the agent's URL has a bad host or port: {shown}") from None
+    if parts.scheme not in schemes:
+        wanted = " or ".join(f"{scheme}://" for scheme in schemes)
+        raise InputError(f"the {protocol} protocol needs a URL that starts with {wanted}, not {shown}{_hint(url)}")
+    if not dialable:
+        raise InputError(f"the agent's URL needs a host, and may hold no space or #: {shown}")
+
+
+def _hint(url: str) -> str:
+    if url.startswith(("http://", "https://")):
+        return "; for a Twilio webhook use --protocol twilio, and for a text agent openai-chat or http"
+    if re.fullmatch(r"[^:]+:[A-Za-z_][\w.]*", url):
+        return "; for a Python function use --protocol python"
+    return ""
+
+
+def _check_headers(written: dict[str, str]) -> dict[str, str]:
+    headers = {name: expand_secrets(value).strip() for name, value in written.items()}
+    for name, value in headers.items():
+        if not _HEADER_NAME.fullmatch(name):
+            raise InputError(f"{name!r} is not a valid header name")
+        if not _HEADER_VALUE.fullmatch(value):
+            raise InputError(f"the header {name} may hold only ASCII, on one line")
+    return headers
