@@ -1,0 +1,1 @@
+"""Effects on how a call sounds, one a file."""

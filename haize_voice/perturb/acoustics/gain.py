@@ -1,0 +1,27 @@
+"""A quiet or loud handset. It scales the background with the speech."""
+
+import operator
+
+from haize_voice.model.audio import Audio
+from haize_voice.perturb.dsp import amplitude
+from haize_voice.perturb.spec import Context, EffectSpec
+
+
+def _amplify(audio: Audio, context: Context) -> Audio:
+    return (audio * amplitude(context.value)).clip(-1, 1)
+
+
+SPEC = EffectSpec(
+    name="gain",
+    summary="a quiet or loud handset",
+    unit="dB",
+    phrase="gain of {:+g} dB",
+    neutral=0,
+    limits=(-60, 40),
+    mild=2,
+    harsh=26,
+    ordinary=12,
+    decimals=1,
+    mirror=operator.neg,
+    process=_amplify,
+)

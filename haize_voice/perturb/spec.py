@@ -1,0 +1,116 @@
+"""What the catalogue knows about an effect, and what an effect is given to work with."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+import numpy as np
+
+from haize_voice.model.audio import Audio
+from haize_voice.model.cue import Cue
+from haize_voice.model.effect import Effect
+from haize_voice.perturb.options import Option
+
+Stage = Literal["speaker", "room", "background", "line"]
+"""speaker and room act on a voice alone. background adds noise that goes on between turns. line acts on all of it."""
+
+
+class Speaker(Protocol):
+    def speak(self, text: str, voice: str | None = None) -> Audio: ...
+
+
+@dataclass(frozen=True)
+class Context:
+    """One use of an effect on one turn."""
+
+    value: float
+    options: Mapping[str, str]
+    rng: np.random.Generator
+    """New for each turn and attempt."""
+    call_rng: np.random.Generator
+    """The same on every turn, for what does not change during a call, such as the room."""
+    synthesiser: Speaker
+    voice: str | None
+    speech_rms: float
+    """The active level of the speech before any noise; the nominal level where nobody speaks."""
+    speech_peak: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class EffectSpec:
+    name: str
+    kind: Literal["acoustics", "timing"] = "acoustics"
+    summary: str
+    unit: str = ""
+    phrase: str
+    """A format string that describes it at a value."""
+    neutral: float | None = None
+    """The value that changes nothing. On/off effects and moments have none."""
+    limits: tuple[float, float] | None = None
+    """The lowest and highest value accepted. On/off effects have none, nor a range."""
+    mild: float | None = None
+    harsh: float | None = None
+    ordinary: float | None = None
+    """The harshest that an ordinary line or customer gives."""
+    curve: float = 1.0
+    """Above 1, more of the strength scale lies near `mild`."""
+    decimals: int = 0
+    mirror: Callable[[float], float] | None = None
+    """For a two-sided effect: maps a value to its like on the other side of neutral."""
+    scope: Literal["call", "turn", "either"] = "either"
+    """Where a search should put it. A `turn` effect written for the whole call applies to every turn."""
+    random: bool = False
+    monotonic: bool = True
+    """Whether a value nearer to `mild` is weaker. A moment is not a strength, and on/off effects have none."""
+    options: Mapping[str, Option] = field(default_factory=dict)
+    stage: Stage = "line"
+    process: Callable[[Audio, Context], Audio] | None = None
+    stretches: bool = False
+    """`process` changes the length of the speech itself; otherwise any extra length is a tail."""
+    direct: Callable[[Cue, Context], Cue] | None = None
+    """Sets a cue's anchor, asides or stall."""
+
+    @property
+    def on_off(self) -> bool:
+        return self.limits is None
+
+    @property
+    def two_sided(self) -> bool:
+        return self.mirror is not None
+
+    @property
+    def takes_span(self) -> bool:
+        return self.kind == "acoustics"
+
+    def value_at(self, strength: float) -> float | None:
+        """0 is mild and 1 is harsh. A negative strength is the other side of a two-sided effect."""
+        if self.mild is None or self.harsh is None:
+            return None
+        size = abs(strength) if self.mirror else max(strength, 0.0)
+        value: float = self.mild + (self.harsh - self.mild) * min(size, 1.0) ** self.curve
+        if self.mirror and math.copysign(1, strength) < 0:
+            value = self.mirror(value)
+        return round(value, self.decimals)
+
+    def strength_of(self, value: float | None) -> float:
+        """The inverse of `value_at`, held within its range. An on/off effect is at full strength."""
+        if value is None or self.mild is None or self.harsh is None:
+            return 1.0
+        if self.mirror and self.neutral is not None and value < self.neutral:
+            return -self.strength_of(self.mirror(value))
+        share = (value - self.mild) / (self.harsh - self.mild)
+        return math.pow(min(max(0.0, share), 1.0), 1 / self.curve)
+
+    def options_of(self, effect: Effect) -> dict[str, str]:
+        defaults = {name: option.default for name, option in self.options.items() if option.default is not None}
+        return defaults | effect.options
+
+    def describe(self, effect: Effect) -> str:
+        """Such as "babble at 9 dB". The turn that it covers is left for the caller to name."""
+        text = self.phrase.format(effect.value)
+        if effect.span:
+            text += f" from {effect.span[0]} to {effect.span[1]} ms"
+        if effect.options:
+            text += f" ({', '.join(f'{name}: {value}' for name, value in sorted(effect.options.items()))})"
+        return text

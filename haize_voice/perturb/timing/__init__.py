@@ -1,0 +1,1 @@
+"""Effects on when the caller speaks and how frames flow, one a file."""

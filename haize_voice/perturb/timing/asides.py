@@ -1,0 +1,54 @@
+"""Sounds that the caller makes while waiting to take a turn: "mm-hm" and a cough."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from haize_voice.model.audio import Clip
+from haize_voice.model.cue import Anchor, AnchorEvent, Aside, Cue
+from haize_voice.model.scenario import SoundName
+from haize_voice.perturb.sounds import make_sound
+from haize_voice.perturb.spec import Context, EffectSpec
+
+
+def _aside(name: SoundName, event: AnchorEvent) -> Callable[[Cue, Context], Cue]:
+    def add(cue: Cue, context: Context) -> Cue:
+        if cue.turn.follows == "caller":  # there is no wait before such a turn
+            return cue
+        sound = make_sound(name, context.synthesiser, context.voice, context.rng)
+        aside = Aside(name, Anchor(event=event, offset_ms=round(context.value)), Clip(sound, len(sound)))
+        return replace(cue, asides=(*cue.asides, aside))
+
+    return add
+
+
+BACKCHANNEL = EffectSpec(
+    name="backchannel",
+    kind="timing",
+    summary='"mm-hm" this far into the reply before the turn',
+    unit="ms",
+    phrase='"mm-hm" {:g} ms into the reply',
+    limits=(0, 60_000),
+    mild=200,
+    harsh=4000,
+    ordinary=4000,
+    curve=1.5,
+    scope="turn",
+    monotonic=False,
+    direct=_aside("backchannel", "agent_speaks"),
+)
+
+COUGH = EffectSpec(
+    name="cough",
+    kind="timing",
+    summary="a cough this long after the caller's previous turn",
+    unit="ms",
+    phrase="a cough {:g} ms after the previous turn",
+    limits=(0, 60_000),
+    mild=100,
+    harsh=1500,
+    ordinary=1500,
+    scope="turn",
+    random=True,
+    monotonic=False,
+    direct=_aside("cough", "caller_done"),
+)

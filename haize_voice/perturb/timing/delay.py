@@ -1,0 +1,26 @@
+"""A slow answer, up to a long silence."""
+
+from dataclasses import replace
+
+from haize_voice.model.cue import Anchor, Cue
+from haize_voice.perturb.spec import Context, EffectSpec
+
+
+def _delay(cue: Cue, context: Context) -> Cue:
+    return replace(cue, anchor=Anchor(event=cue.anchor.event, offset_ms=cue.anchor.offset_ms + round(context.value)))
+
+
+SPEC = EffectSpec(
+    name="delay",
+    kind="timing",
+    summary="the turn starts this much later",
+    unit="ms",
+    phrase="an answer {:g} ms late",
+    neutral=0,
+    limits=(0, 120_000),
+    mild=500,
+    harsh=12_000,
+    ordinary=6000,
+    curve=2,
+    direct=_delay,
+)

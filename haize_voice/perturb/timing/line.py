@@ -1,0 +1,50 @@
+"""Echo and jitter, which the call engine applies for the whole call."""
+
+from collections.abc import Sequence
+
+from haize_voice.model.cue import LineTiming
+from haize_voice.model.effect import Effect
+from haize_voice.perturb.options import Option, duration_ms
+from haize_voice.perturb.spec import EffectSpec
+
+ECHO = EffectSpec(
+    name="echo",
+    kind="timing",
+    summary="the agent's own voice comes back at this gain",
+    unit="dB",
+    phrase="echo at {:g} dB",
+    neutral=-100,
+    limits=(-100, 0),
+    mild=-35,
+    harsh=-6,
+    ordinary=-18,
+    decimals=1,
+    scope="call",
+    options={"delay": Option(duration_ms, "250ms")},
+)
+
+JITTER = EffectSpec(
+    name="jitter",
+    kind="timing",
+    summary="each frame is held back by up to this long",
+    unit="ms",
+    phrase="jitter of {:g} ms",
+    neutral=0,
+    limits=(0, 2000),
+    mild=10,
+    harsh=200,
+    ordinary=80,
+    scope="call",
+    random=True,
+)
+
+
+def line_timing(effects: Sequence[Effect]) -> LineTiming:
+    """A line has one echo and one jitter: the strongest of each, so that adding an effect never cleans it."""
+    jitter_ms = round(max((effect.value or 0 for effect in effects if effect.name == JITTER.name), default=0))
+    echoes = [effect for effect in effects if effect.name == ECHO.name and effect.value != ECHO.neutral]
+    if not echoes:
+        return LineTiming(jitter_ms=jitter_ms)
+    echo = max(echoes, key=lambda effect: effect.value or 0)
+    delay_ms = duration_ms(ECHO.options_of(echo)["delay"])
+    return LineTiming(echo_gain_db=echo.value, echo_delay_ms=delay_ms, jitter_ms=jitter_ms)

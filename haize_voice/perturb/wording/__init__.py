@@ -1,0 +1,1 @@
+"""Other ways to say a turn, and turns that a search can add."""

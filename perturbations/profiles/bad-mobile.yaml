@@ -1,0 +1,10 @@
+format: 1
+description: A mobile outdoors, at the edge of coverage.
+effects:
+  - {name: street, value: 15}
+  - {name: static, value: 22}
+  - {name: clipping, value: 6}
+  - {name: telephone_band}
+  - {name: ulaw}
+  - {name: packet_loss, value: 7, options: {burst: 80ms}}
+  - {name: jitter, value: 60}

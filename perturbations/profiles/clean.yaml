@@ -1,0 +1,3 @@
+format: 1
+description: No effects.
+effects: []

@@ -1,0 +1,8 @@
+format: 1
+description: A mobile beside a busy road.
+effects:
+  - {name: babble, value: 22}
+  - {name: street, value: 8}
+  - {name: telephone_band}
+  - {name: ulaw}
+  - {name: packet_loss, value: 2}
