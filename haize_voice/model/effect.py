@@ -1,15 +1,48 @@
 """One change to how a call sounds or is timed."""
 
-from pydantic import Field
+import re
+from typing import Any
+
+from pydantic import Field, model_validator
 
 from haize_voice.model.base import DurationMs, Value
 
+_STRENGTH = re.compile(r"\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*(ms|s|db|hz|khz|x|×)?\s*", re.IGNORECASE)
+_THOUSANDFOLD_UNITS = ("s", "khz")
+
 
 class Effect(Value):
-    """An effect by name, at a strength in that effect's own unit (dB SNR, Hz, ms, a factor)."""
+    """An effect by name, at a strength in that effect's own unit (dB SNR, Hz, ms, a factor).
+
+    In short it is `ulaw`, `babble: 10` or `barge_in: 300ms`, with any of the other keys beside it.
+    """
 
     name: str
     value: float | None = Field(None, description="Absent for effects that are only on or off.")
     options: dict[str, str] = {}
     turn: str | None = Field(None, description="The id of the one turn that it covers; absent for the whole call.")
     span: tuple[DurationMs, DurationMs] | None = Field(None, description="Start and end within each covered turn.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_short_form(cls, written: Any) -> Any:
+        if isinstance(written, str):
+            return {"name": written}
+        if not isinstance(written, dict):
+            return written
+        full = dict(written)
+        names = [key for key in written if key not in cls.model_fields]
+        if names and "name" not in written and "value" not in written:
+            if len(names) > 1:
+                raise ValueError(f"give each effect its own list item; this one has {' and '.join(map(str, names))}")
+            strength = full.pop(names[0])
+            full |= {"name": names[0], "value": None if str(strength).lower() in ("true", "on", "yes") else strength}
+        if isinstance(full.get("value"), str):
+            full["value"] = _in_own_unit(full["value"])
+        return full
+
+
+def _in_own_unit(strength: str) -> float:
+    if not (match := _STRENGTH.fullmatch(strength)):
+        raise ValueError(f"{strength!r} is not a strength; give a number in the effect's unit, as in 10, 1.2 or 300ms")
+    return round(float(match[1]) * 1000, 6) if (match[2] or "").lower() in _THOUSANDFOLD_UNITS else float(match[1])

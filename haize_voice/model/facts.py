@@ -1,14 +1,112 @@
-"""Facts: the truth about a call, kept as text so that a PIN keeps its zeros and money stays exact."""
+"""Facts: the truth about a call, kept as text so that a PIN keeps its zeros and money stays exact.
 
+A fact is money if its name says so (`balance`, `order_total`) or its value has a currency. It is a date if its name
+says so (`birth_date`) or its value is an ISO date. Anything else is left as written.
+"""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from decimal import Decimal
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
+from haize_voice.model.dates import as_date, looks_like_date, write_date
+from haize_voice.model.money import as_money, currency_sign, looks_like_money, plain_money
 
-def _as_text(written: Any) -> Any:
+__all__ = ["FactError", "Facts", "as_date", "as_money", "canonical_fact", "fill", "fill_raw", "placeholders"]
+
+_MONEY_NAME = re.compile(
+    r"(?:^|_)(?:amount|arrears|balance|charge|cost|credit|debt|deposit|fee|income|instal?lment|owed|payment|premium"
+    r"|price|refund|rent|salary|subtotal|total)(?:_(?:cap|due|limit|max|min|outstanding|paid|remaining|usd))?$"
+)
+_DATE_NAME = re.compile(r"(?:^|_)(?:date|dob|birthdate|birthday|born)(?:_|$)")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_PLACEHOLDER = re.compile(r"(?P<dollar>\$?)\{(\{)? *(?P<name>[^\W\d][\w .-]{0,80}?) *\}(?(2)\})")
+
+
+class FactError(ValueError):
+    """One fact cannot be read. Its name lets a reader point at the line."""
+
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(problem)
+        self.name = name
+
+
+def _name_says(kind: re.Pattern[str], name: str) -> bool:
+    return bool(kind.search(re.sub(r"(?<=[a-z])(?=[A-Z])|[ -]", "_", name).lower()))
+
+
+def _is_money(name: str, text: str) -> bool:
+    named = _name_says(_MONEY_NAME, name) and not _ISO_DATE.fullmatch(text)
+    return looks_like_money(text) and (named or bool(currency_sign(text)))
+
+
+def canonical_fact(name: str, written: object) -> str:
+    """Dates become ISO and money a plain decimal. A currency sign stays only where the name does not imply it."""
     if isinstance(written, bool):
         return str(written).lower()
-    return written if isinstance(written, dict | list) or written is None else str(written)
+    if isinstance(written, int | float | Decimal) and _name_says(_MONEY_NAME, name):
+        return plain_money(Decimal(str(written)))
+    text = str(written).strip()
+    if _is_money(name, text):
+        sign = currency_sign(text)
+        implied = sign == "$" and _name_says(_MONEY_NAME, name)
+        return ("" if implied else sign) + plain_money(as_money(text))
+    if _name_says(_DATE_NAME, name) and looks_like_date(text):
+        return as_date(text).isoformat()
+    return text
 
 
-Facts = dict[str, Annotated[str, BeforeValidator(_as_text)]]
+def _canonical_facts(written: Any) -> Any:
+    if not isinstance(written, Mapping):
+        return written
+    facts = {}
+    for name, value in written.items():
+        if value is None or isinstance(value, dict | list | tuple):
+            raise FactError(name, "a fact needs a single value, such as a name, a date or an amount")
+        try:
+            facts[name] = canonical_fact(str(name), value)
+        except ValueError as error:
+            raise FactError(name, str(error)) from None
+    return facts
+
+
+Facts = Annotated[
+    dict[str, str], BeforeValidator(_canonical_facts, json_schema_input_type=dict[str, str | float | bool])
+]
+
+
+def placeholders(template: str) -> list[str]:
+    """The names that stand in braces."""
+    return [match["name"] for match in _PLACEHOLDER.finditer(template)]
+
+
+def fill(template: str, facts: Mapping[str, str]) -> str:
+    """Put facts into words to be said, as in "$1,250.40" and "March 9, 1984". Other braces stay as they are."""
+
+    def written_out(match: re.Match[str]) -> str:
+        if (name := match["name"]) not in facts:
+            return match[0]
+        text = facts[name]
+        with suppress(ValueError):
+            if _is_money(name, text):
+                amount = Decimal(plain_money(as_money(text)))
+                return f"{'-' if amount < 0 else ''}{currency_sign(text) or '$'}{amount.copy_abs():,f}"
+            if _ISO_DATE.fullmatch(text):
+                text = write_date(as_date(text))
+        return match["dollar"] + text
+
+    return _PLACEHOLDER.sub(written_out, template)
+
+
+def fill_raw(template: str, facts: Mapping[str, str]) -> str:
+    """Put facts in for a program to read, as in 1250.40 and 1984-03-09. `${NAME}` is left for the environment."""
+
+    def canonical(match: re.Match[str]) -> str:
+        if match["dollar"] or (name := match["name"]) not in facts:
+            return match[0]
+        return facts[name].removeprefix("$") if _is_money(name, facts[name]) else facts[name]
+
+    return _PLACEHOLDER.sub(canonical, template)

@@ -1,0 +1,151 @@
+"""Loads scenarios and suites: facts are filled in, paths made absolute, and mistakes named with their line."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from haize_voice.model.base import Value
+from haize_voice.model.bundled import bundled_folder
+from haize_voice.model.errors import InputError, unknown_name
+from haize_voice.model.facts import Facts, fill, fill_raw, placeholders
+from haize_voice.model.files.problems import KeyPath
+from haize_voice.model.files.yaml_file import YamlFile, read_yaml
+from haize_voice.model.scenario import Scenario
+
+Check = Callable[[Scenario], Iterable[tuple[KeyPath, str]]]
+"""Yields (key path, problem) for what only an upper layer knows, as in (("caller", "voice"), "unknown voice...")."""
+
+_SUFFIXES = (".yaml", ".yml")
+_NOT_SCENARIOS = ("policy", "haize-voice")
+_KEYS_OF_POLICIES_AND_PROFILES = {"rules", "extends", "behaviours", "effects"}
+_FILLER_BY_KEY = {"say": fill, "one_of": fill, "text": fill, "keep": fill, "press": fill_raw, "amount": fill_raw}
+
+
+class _FactsOnly(Value):
+    facts: Facts = {}
+
+
+def load_scenario(path: Path | str, check: Check | None = None) -> Scenario:
+    return _scenario_from(read_yaml(path), check)
+
+
+def load_suite(name_or_path: str | Path, check: Check | None = None) -> list[Scenario]:
+    """Load a file, a folder with its subfolders, or a bundled name. A path that exists wins over a bundled name."""
+    path = find_suite(name_or_path)
+    files = [file for file in map(read_yaml, scenario_files(path)) if not path.is_dir() or _is_scenario(file)]
+    if not files:
+        raise InputError("the suite is empty: this folder has no scenario in a .yaml or .yml file", path)
+    scenarios, path_by_name = [], dict[str, Path]()
+    for file in files:
+        scenario = _scenario_from(file, check)
+        if scenario.name in path_by_name:
+            raise file.error(("name",), f"the name {scenario.name!r} is already used by {path_by_name[scenario.name]}")
+        path_by_name[scenario.name] = file.path
+        scenarios.append(scenario)
+    return scenarios
+
+
+def find_suite(name_or_path: str | Path) -> Path:
+    if not str(name_or_path).strip():
+        raise InputError("the suite's name is empty")
+    if (path := Path(name_or_path)).exists():
+        return path
+    bundled = _bundled_suites()
+    if (name := path.as_posix()) in bundled:
+        return bundled[name]
+    if path.suffix or path.is_absolute():
+        raise InputError("no such file or folder", path)
+    known = [known for known in bundled if ("/" in known) == ("/" in name)]
+    raise InputError(f"no such file or folder, and {unknown_name('bundled suite', name, known)}")
+
+
+def scenario_files(path: Path) -> list[Path]:
+    """The file itself, or a folder's YAML files apart from hidden ones, policy.yaml and haize-voice.yaml."""
+    if not path.is_dir():
+        return [path]
+    return sorted(
+        file
+        for file in path.rglob("*")
+        if file.suffix.lower() in _SUFFIXES
+        and file.stem not in _NOT_SCENARIOS
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    )
+
+
+def _bundled_suites() -> dict[str, Path]:
+    root = bundled_folder("scenarios")
+    files = scenario_files(root) if root.is_dir() else []
+    paths = {*files, *(file.parent for file in files)} - {root}
+    return {path.relative_to(root).with_suffix("").as_posix(): path for path in paths}
+
+
+def _is_scenario(file: YamlFile) -> bool:
+    """Only what is plainly a policy or a profile is passed over, so that a broken scenario is never skipped."""
+    keys = set(file.root.value) if isinstance(file.root.value, dict) else set()
+    return bool(keys & {"caller", "policy", "facts", "turns"}) or not keys & _KEYS_OF_POLICIES_AND_PROFILES
+
+
+def _scenario_from(file: YamlFile, check: Check | None) -> Scenario:
+    data = file.data_for(Scenario)
+    if isinstance(data, dict):
+        _fill_facts(file, data)
+        _resolve_paths(file, data)
+    scenario = file.validate(Scenario, data)
+    for keys, problem in check(scenario) if check else ():
+        raise file.error(keys, problem)
+    return scenario
+
+
+def _mapping_at(data: dict[str, Any], key: str) -> dict[str, Any]:
+    """What has the wrong shape is left for validation to describe."""
+    value = data.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def _turns(data: dict[str, Any]) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
+    for group in ("turns", "reactions"):
+        turns = _mapping_at(data, "caller").get(group)
+        for index, turn in enumerate(turns if isinstance(turns, list) else ()):
+            if isinstance(turn, dict):
+                yield ("caller", group, index), turn
+
+
+def _fill_facts(file: YamlFile, data: dict[str, Any]) -> None:
+    if "facts" not in data:
+        # With `facts` misspelt, that is the mistake to report, and not the placeholders that it leaves unknown.
+        for key in data.keys() - Scenario.model_fields.keys():
+            raise file.error((key,), unknown_name("key", key, Scenario.model_fields))
+    facts = file.validate(_FactsOnly, {"facts": data.get("facts", {})}).facts
+
+    def filled(value: Any, keys: KeyPath, filler: Callable[[str, Facts], str]) -> Any:
+        if isinstance(value, list):
+            return [filled(item, (*keys, index), filler) for index, item in enumerate(value)]
+        if not isinstance(value, str):
+            return value
+        for name in placeholders(value):
+            if name not in facts:
+                raise file.error(keys, f"cannot fill {{{name}}}: {unknown_name('fact', name, facts)}")
+        return filler(value, facts)
+
+    if "persona" in (caller := _mapping_at(data, "caller")):
+        caller["persona"] = filled(caller["persona"], ("caller", "persona"), fill)
+    for keys, turn in _turns(data):
+        for key in (key for key in _FILLER_BY_KEY if key in turn):
+            turn[key] = filled(turn[key], (*keys, key), _FILLER_BY_KEY[key])
+
+
+def _resolve_paths(file: YamlFile, data: dict[str, Any]) -> None:
+    def resolve(owner: dict[str, Any], keys: KeyPath) -> None:
+        key = str(keys[-1])
+        if isinstance(owner.get(key), str) and owner[key]:
+            owner[key] = str(file.absolute_path(keys, owner[key]))
+
+    for key in ("policy", "profile"):
+        written = data.get(key)
+        if isinstance(written, str) and any(mark in written for mark in "./\\"):
+            resolve(data, (key,))
+    resolve(_mapping_at(data, "fuzz"), ("fuzz", "noise"))
+    for keys, turn in _turns(data):
+        resolve(turn, (*keys, "play"))
+        if isinstance(turn.get("play"), str) and turn["play"] and Path(turn["play"]).is_dir():
+            raise file.error((*keys, "play"), f"{turn['play']} is a folder; `play` takes one recording")

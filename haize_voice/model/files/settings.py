@@ -1,0 +1,45 @@
+"""Loads haize-voice.yaml. Paths in it are relative to the file, wherever the command is run."""
+
+import os
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from haize_voice.model.files.problems import KeyPath
+from haize_voice.model.files.yaml_file import YamlFile, read_yaml
+from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
+
+SETTINGS_NAMES = ("haize-voice.yaml", "haize-voice.yml")
+
+_LLM_ROLES = ("judge", "verifier", "caller")
+_PATHS: tuple[KeyPath, ...] = (("ca_file",), *(("llm", role, "adapter") for role in _LLM_ROLES))
+_NAMES_OR_PATHS: tuple[KeyPath, ...] = (
+    ("judge",),
+    *(("models", role) for role in ("listener", "reference", "surrogate", "embedding")),
+    *(("llm", role, "model") for role in _LLM_ROLES),
+)
+
+
+def load_settings(path: Path | str | None = None) -> Settings:
+    """Without a path: haize-voice.yaml in the working folder if it is there, else the defaults."""
+    path = path or next((name for name in SETTINGS_NAMES if Path(name).is_file()), None)
+    if path is None:
+        return Settings()
+    file = read_yaml(path, may_be_empty=True)
+    data = file.data_for(Settings)
+    file.validate(Settings, data)
+    for keys in (*_PATHS, *_NAMES_OR_PATHS):
+        owner: dict[Any, Any] = reduce(lambda mapping, key: mapping.get(key) or {}, keys[:-1], data)
+        # With a `url`, the model's name is the server's own business.
+        if owner.get(keys[-1]) and not owner.get("url") and _is_path(file, keys, owner[keys[-1]]):
+            owner[keys[-1]] = str(file.absolute_path(keys, owner[keys[-1]]))
+    return file.validate(Settings, data)
+
+
+def _is_path(file: YamlFile, keys: KeyPath, written: str) -> bool:
+    """A bare word such as `base` is always a name. `owner/name` is a hub id unless such a folder exists."""
+    if ENVIRONMENT_VARIABLE.search(written):
+        return False
+    if keys in _PATHS or written.startswith((".", "~/")):
+        return True
+    return "/" in written and os.access(file.beside(written), os.F_OK)
