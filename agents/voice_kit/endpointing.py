@@ -7,13 +7,15 @@ import numpy as np
 
 from haize_voice.model.audio import FRAME_MS, Audio
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS
-from haize_voice.speech.vad import LiveVoiceDetector
+from haize_voice.speech.silero import SileroStream
 
 END_OF_TURN_MS = 700
 MIN_SPEECH_MS = 40
 MAX_UTTERANCE_MS = 12_000
 PRE_ROLL_MS = 300
 POST_ROLL_MS = 300
+SPEECH_STARTS_CHANCE = 0.5
+SPEECH_ENDS_CHANCE = 0.3
 
 SILENCE_DBFS = -90.0
 QUIETEST_SPEECH_DBFS = -60.0
@@ -26,11 +28,17 @@ HIGHEST_GATE_DBFS = SPEECH_LEVEL_DBFS + 2.0
 @dataclass
 class Utterance:
     frames: list[Audio]
-    # A fresh detector, so that the same sound is cut the same way wherever it falls in a call.
-    detector: LiveVoiceDetector = field(default_factory=LiveVoiceDetector)
     speech_ms: int = 0
     quiet_ms: int = 0
     peak_dbfs: float = SILENCE_DBFS
+    # A fresh detector, so that the same sound is cut the same way wherever it falls in a call.
+    _silero: SileroStream = field(default_factory=SileroStream)
+    _voiced: bool = False
+
+    def is_voiced(self, frame: Audio) -> bool:
+        for chance in self._silero.feed(frame):
+            self._voiced = bool(chance >= (SPEECH_ENDS_CHANCE if self._voiced else SPEECH_STARTS_CHANCE))
+        return self._voiced
 
     def audio(self) -> Audio:
         """Without digital silence at either end, so that a repeated clip hits the recognition cache."""
@@ -61,7 +69,7 @@ class Endpointer:
             return None
 
         utterance.frames.append(frame)
-        voiced = level > SILENCE_DBFS and utterance.detector(frame)
+        voiced = level > SILENCE_DBFS and utterance.is_voiced(frame)
         if voiced and loud:
             utterance.speech_ms += FRAME_MS
             utterance.quiet_ms = 0

@@ -1,8 +1,10 @@
 """The command line that the bundled agents share."""
 
 import argparse
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NoReturn
 
 HOST = "127.0.0.1"
 
@@ -25,3 +27,8 @@ def parse_options(description: str | None, bugs: Mapping[str, str]) -> Options:
     if not 0 <= flags.port <= 65_535:
         parser.error("--port must be from 0 to 65535")
     return Options(flags.port, frozenset() if flags.hardened else frozenset(bugs) - set(flags.mend))
+
+
+def cannot_start(cause: object) -> NoReturn:
+    print(f"cannot start the agent: {cause}", file=sys.stderr)
+    raise SystemExit(2)

@@ -14,7 +14,7 @@ from haize_voice.model.errors import HaizeVoiceError
 from haize_voice.speech.recognition import load_listener
 from haize_voice.speech.synthesis import Synthesiser
 from voice_kit.dialogue import Dialogue
-from voice_kit.options import HOST
+from voice_kit.options import HOST, cannot_start
 from voice_kit.pipeline import Pipeline, Speech
 from voice_kit.wire import accept
 
@@ -56,8 +56,7 @@ def run_agent(port: int, start_dialogue: StartDialogue) -> None:
         speech.transcribe(greeting[-1])
         server = open_server(port, start_dialogue, speech)
     except (HaizeVoiceError, OSError) as error:
-        print(f"cannot start the agent: {error}", file=sys.stderr)
-        raise SystemExit(2) from None
+        cannot_start(error)
     with server, suppress(KeyboardInterrupt):
         print(f"listening on ws://{HOST}:{server.socket.getsockname()[1]}", flush=True)
         server.serve_forever()
