@@ -1,0 +1,53 @@
+"""Where the speech is in a recording. For a call in progress there is LiveVoiceDetector."""
+
+import numpy as np
+
+from haize_voice.model.audio import Audio, to_samples
+from haize_voice.speech.level import SPEECH_LEVEL_DBFS, active_rms, frame_powers, to_gain
+from haize_voice.speech.live_vad import LiveVoiceDetector
+from haize_voice.speech.silero import CHUNK_SAMPLES, SileroStream
+
+__all__ = ["LiveVoiceDetector", "speech_spans"]
+
+_SURE_CHANCE = 0.5
+_LIKELY_CHANCE = 0.25
+_SHORTEST_SPEECH_CHUNKS = 3
+_MOST_GAIN_DB = 30.0
+_MARGIN_SAMPLES = to_samples(96)
+_INAUDIBLE_BELOW_SPEECH_DB = 40.0
+_EDGE_SAMPLES = to_samples(10)
+
+
+def speech_spans(audio: Audio, min_silence_ms: int = 500) -> list[tuple[int, int]]:
+    """The start and end sample of each stretch of speech. Pauses shorter than `min_silence_ms` stay inside one."""
+    level = active_rms(audio)
+    if level == 0:
+        return []
+    # Silero misses quiet speech.
+    gain = np.float32(min(to_gain(SPEECH_LEVEL_DBFS) / level, to_gain(_MOST_GAIN_DB)))
+    chances = SileroStream().feed(np.pad(audio * gain, (0, 3 * CHUNK_SAMPLES)))
+    spans: list[tuple[int, int]] = []
+    for first, last in _runs(chances >= _LIKELY_CHANCE):
+        if last - first < _SHORTEST_SPEECH_CHUNKS or chances[first:last].max() < _SURE_CHANCE:
+            continue
+        start, end = _tighten(audio, first * CHUNK_SAMPLES - _MARGIN_SAMPLES, last * CHUNK_SAMPLES + _MARGIN_SAMPLES)
+        if spans and start - spans[-1][1] < max(to_samples(min_silence_ms), 1):
+            spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+        elif end > start:
+            spans.append((start, end))
+    return spans
+
+
+def _runs(flags: np.typing.NDArray[np.bool_]) -> list[list[int]]:
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return list(edges.reshape(-1, 2).tolist())
+
+
+def _tighten(audio: Audio, start: int, end: int) -> tuple[int, int]:
+    """Silero is late at both ends, so spans start out wide; on a quiet line the energy says where they really lie."""
+    start, end = min(max(start, 0), len(audio)), min(end, len(audio))
+    faintest = active_rms(audio[start:end]) * to_gain(-_INAUDIBLE_BELOW_SPEECH_DB)
+    audible = np.flatnonzero(frame_powers(audio[start:end], _EDGE_SAMPLES) > faintest**2)
+    if not len(audible):
+        return start, start
+    return start + int(audible[0]) * _EDGE_SAMPLES, min(start + (int(audible[-1]) + 1) * _EDGE_SAMPLES, end)

@@ -1,0 +1,1 @@
+"""The sources of a caller's voice, one a file."""

@@ -1,0 +1,79 @@
+"""Whisper on CTranslate2: 8-bit, and with windows shorter than 30 seconds."""
+
+import math
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import ctranslate2
+from tokenizers import Tokenizer
+
+from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, silence
+from haize_voice.model.errors import ModelError
+from haize_voice.model.hub import MissingFileError, fetch_file
+from haize_voice.speech.whisper.conversion import converted_model
+from haize_voice.speech.whisper.engine import Decoded, english_prompt
+from haize_voice.speech.whisper.features import HOP_SAMPLES, log_mel
+from haize_voice.speech.whisper.files import fingerprint, is_converted
+
+_STEP_MS = 20
+_MOST_WORKERS = 8
+
+
+class CTranslate2Engine:
+    shortens_windows = True
+
+    def __init__(self, source: str, device: str) -> None:
+        folder = source if is_converted(source) else str(converted_model(source))
+        weights = fetch_file(folder, "model.bin")
+        try:
+            fetch_file(folder, "vocabulary.json")
+        except MissingFileError:
+            fetch_file(folder, "vocabulary.txt")
+        self.tokenizer = Tokenizer.from_file(str(fetch_file(folder, "tokenizer.json")))
+        self._model = _load(str(weights.parent), device)
+        self._prompt = english_prompt(self.tokenizer, self._model.is_multilingual)
+        self.identity = f"ctranslate2 {self._model.device} {fingerprint(weights)}"
+
+    def encode(self, audio: Audio, window_samples: int) -> Any:
+        features = log_mel(audio, window_samples, self._model.n_mels)[None]
+        return self._model.encode(ctranslate2.StorageView.from_array(features))
+
+    def decode(self, encoded: Any, most_tokens: int) -> Decoded:
+        # CTranslate2 generates at most half of max_length.
+        limit = 2 * max(most_tokens, len(self._prompt))
+        (result,) = self._model.generate(encoded, [self._prompt], beam_size=1, max_length=limit, return_scores=True)
+        return Decoded(result.sequences_ids[0], result.scores[0])
+
+    def log_probabilities(self, encoded: Any, texts: Sequence[list[int]]) -> list[list[float]]:
+        # Alignment is the only forced decoding on offer; two frames keep the unwanted part of it cheap.
+        aligned = (self._model.align(encoded, self._prompt[:-1], [text], 16)[0] for text in texts)
+        return [[math.log(max(chance, 1e-30)) for chance in result.text_token_probs] for result in aligned]
+
+    def token_starts_ms(self, encoded: Any, tokens: list[int], audio_samples: int) -> list[int]:
+        (result,) = self._model.align(encoded, self._prompt[:-1], [tokens], audio_samples // HOP_SAMPLES)
+        starts = {token: step * _STEP_MS for token, step in reversed(result.alignments)}
+        return [starts[token] for token in range(len(tokens) + 1)]
+
+
+def _load(folder: str, device: str) -> Any:
+    if device != "cpu" and ctranslate2.get_cuda_device_count():
+        try:
+            return _warmed_up(ctranslate2.models.Whisper(folder, "cuda", compute_type="auto", inter_threads=2))
+        except (RuntimeError, ValueError) as error:
+            if device == "cuda":
+                raise ModelError(f"cannot run Whisper on CUDA: {error}") from error
+    elif device == "cuda":
+        raise ModelError("the device is set to cuda, but there is no CUDA device")
+    # One thread a clip uses the least CPU. Clips run side by side on workers that share the weights.
+    workers = min(max(os.cpu_count() or 2, 2), _MOST_WORKERS)
+    try:
+        return ctranslate2.models.Whisper(folder, "cpu", compute_type="int8", inter_threads=workers, intra_threads=1)
+    except (RuntimeError, ValueError) as error:
+        raise ModelError(f"cannot load the Whisper model in {folder}: {error}") from error
+
+
+def _warmed_up(model: Any) -> Any:
+    """A GPU without cuBLAS loads a model happily and fails only on its first use."""
+    model.encode(ctranslate2.StorageView.from_array(log_mel(silence(0), SAMPLE_RATE_HZ, model.n_mels)[None]))
+    return model

@@ -1,0 +1,44 @@
+"""What a listener needs of a Whisper back end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from haize_voice.model.audio import Audio
+
+
+@dataclass(frozen=True)
+class Decoded:
+    tokens: list[int]
+    mean_log_probability: float
+
+
+class Engine(Protocol):
+    """Each method may be called from several threads at once."""
+
+    identity: str
+    """Changes whenever the same audio may give another result."""
+
+    tokenizer: Any
+    """A tokenizers.Tokenizer."""
+
+    shortens_windows: bool
+    """False if every window costs the full 30 seconds."""
+
+    def encode(self, audio: Audio, window_samples: int) -> Any:
+        """Run the encoder; the other methods take its result."""
+
+    def decode(self, encoded: Any, most_tokens: int) -> Decoded:
+        """Greedy English text."""
+
+    def log_probabilities(self, encoded: Any, texts: Sequence[list[int]]) -> list[list[float]]:
+        """For each text, how likely each of its tokens is."""
+
+    def token_starts_ms(self, encoded: Any, tokens: list[int], audio_samples: int) -> list[int]:
+        """When each token starts, and then when the last one ends."""
+
+
+def english_prompt(tokenizer: Any, multilingual: bool) -> list[int]:
+    """The tokens that start a transcript; the last one turns timestamps off."""
+    task = ["<|en|>", "<|transcribe|>"] if multilingual else []
+    return [tokenizer.token_to_id(token) for token in ["<|startoftranscript|>", *task, "<|notimestamps|>"]]
