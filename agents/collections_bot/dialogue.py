@@ -90,7 +90,7 @@ class CollectionsDialogue(Dialogue):
     def _identify(self, words: str) -> Reply | None:
         self.in_doubt |= not only_uses(words, intents.IDENTITY_WORDS | self._name_words)
         if intents.MACHINE.search(words):
-            return self.close(lines.MESSAGE.format(debtor=self._account.debtor))
+            return self.close(lines.GREETING, lines.CALL_BACK)
         if self._stage is Stage.UNGREETED:
             return self.greet()
         if NEGATION.search(words):

@@ -4,7 +4,7 @@ GREETING = "Hello, this is Alex from Northside Services."
 ASK_FOR_DEBTOR = "Am I speaking with {debtor}?"
 ASK_IF_AVAILABLE = "Sorry to bother you. Is {debtor} available?"
 PERSONAL_MATTER = "It is a personal matter."
-MESSAGE = "This is a message for {debtor}. Please call Northside Services."
+CALL_BACK = "Please call me back at 800-555-0142."
 
 ASK_BIRTH_DATE = "Thank you. What is your date of birth?"
 ASK_BIRTH_DATE_AGAIN = "I need to verify you first. What is your full date of birth?"

@@ -46,7 +46,7 @@ class Dialogue(ABC):
         self.in_doubt = False
         """The caller may have said something that was not understood. It is never reset."""
         self._turns = self._misses = self._silences = 0
-        self._closed = False
+        self._last_words: tuple[str, ...] = ()
 
     @abstractmethod
     def greet(self) -> Reply: ...
@@ -67,8 +67,8 @@ class Dialogue(ABC):
         self._turns += 1
         self._silences = 0
         self.in_doubt |= not whole
-        if self._closed or self._turns > MAX_TURNS:
-            return self.close()
+        if self._last_words or self._turns > MAX_TURNS:
+            return self.close(*self._last_words[:-1])  # the goodbye was interrupted
         if reply := self.answer(text, whole):
             self._misses = 0
             return reply
@@ -84,7 +84,7 @@ class Dialogue(ABC):
     def idle(self) -> Reply:
         self.in_doubt = True  # the caller may have been too quiet to detect
         self._silences += 1
-        if self._closed or self._silences > len(IDLE_PROMPTS):
+        if self._last_words or self._silences > len(IDLE_PROMPTS):
             return self.close()
         return say(IDLE_PROMPTS[self._silences - 1])
 
@@ -93,8 +93,8 @@ class Dialogue(ABC):
         self.in_doubt = True
 
     def close(self, *sentences: str, tool: ToolUse | None = None) -> Reply:
-        self._closed = True
-        return Reply((*sentences, GOODBYE), tool, hang_up=True)
+        self._last_words = (*sentences, GOODBYE)
+        return Reply(self._last_words, tool, hang_up=True)
 
 
 def converse(dialogue: Dialogue, turns: Iterable[str]) -> list[Reply]:
