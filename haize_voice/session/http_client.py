@@ -1,6 +1,5 @@
-"""POST requests to the configured agent, limited in time and size."""
+"""POST requests to the configured agent, with a limit on the answer's size."""
 
-import asyncio
 import ssl
 from collections.abc import Mapping
 from urllib.parse import urlsplit
@@ -27,16 +26,13 @@ class HttpClient:
             timeout=httpx.Timeout(None, connect=target.limits.connect_timeout / 1000),
         )
 
-    async def post(self, url: str, body: bytes, headers: Mapping[str, str], timeout_ms: int, limit_name: str) -> bytes:
+    async def post(self, url: str, body: bytes, headers: Mapping[str, str]) -> bytes:
+        """The caller limits the time that the answer may take."""
         shown = self._target.shown
         all_headers = httpx.Headers({"Accept-Encoding": "identity", **headers})
         all_headers.update(self._target.headers)
         try:
-            async with asyncio.timeout(timeout_ms / 1000):
-                return await self._exchange(self._client.build_request("POST", url, content=body, headers=all_headers))
-        except TimeoutError:
-            problem = f"{shown} did not answer within {timeout_ms / 1000:g} s ({limit_name})"
-            raise AgentError(problem, "timeout") from None
+            return await self._exchange(self._client.build_request("POST", url, content=body, headers=all_headers))
         except httpx.ConnectTimeout:
             raise AgentError(f"{shown} did not accept a connection (limits.connect_timeout)", "timeout") from None
         except (httpx.ConnectError, httpx.InvalidURL, OSError) as error:

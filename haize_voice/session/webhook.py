@@ -1,5 +1,6 @@
 """Asking a Twilio webhook where its stream is, as Twilio does when a call comes in."""
 
+import asyncio
 from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import urlencode, urlsplit
@@ -28,9 +29,12 @@ async def follow_webhook(target: Target, options: TwilioOptions, call: CallSetup
     form = webhook_form(call, options)
     headers = {"Content-Type": "application/x-www-form-urlencoded", **signature_header(options, target.url, form)}
     client = HttpClient(target)
+    timeout_s = target.limits.connect_timeout / 1000
     try:
-        timeout_ms = target.limits.connect_timeout
-        twiml = await client.post(target.url, urlencode(form).encode(), headers, timeout_ms, "limits.connect_timeout")
+        twiml = await asyncio.wait_for(client.post(target.url, urlencode(form).encode(), headers), timeout_s)
+    except TimeoutError:
+        problem = f"the webhook {target.shown} did not answer within {timeout_s:g} s (limits.connect_timeout)"
+        raise AgentError(problem, "timeout") from None
     except AgentError as error:
         if error.kind == "credentials" and not options.auth_token:
             raise AgentError(f"the webhook may need the option auth_token: {error}", error.kind) from None

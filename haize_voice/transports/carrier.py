@@ -2,12 +2,12 @@
 
 import uuid
 from abc import abstractmethod
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from haize_voice.model.audio import Audio, to_ms
 from haize_voice.model.base import stable_hash
 from haize_voice.model.frame import Clear, Dtmf, Frame, HangUp, Mark, Sound
-from haize_voice.transports.codec import CallSetup, Codec, Message, Options, UnknownMessageError
+from haize_voice.transports.codec import CallSetup, Codec, Message, Options, OptionsT, UnknownMessageError
 from haize_voice.transports.messages import Json, parse_object, require, require_base64, to_base64, to_json
 from haize_voice.transports.wire_audio import TELEPHONE, AudioReader, AudioWriter, WireFormat
 
@@ -21,9 +21,6 @@ class CarrierOptions(Options):
     to_number: str = "+12025550102"
 
 
-CarrierOptionsT = TypeVar("CarrierOptionsT", bound=CarrierOptions)
-
-
 def hex_id(*parts: str) -> str:
     return stable_hash(*parts)[:32]
 
@@ -32,7 +29,7 @@ def uuid_id(*parts: str) -> str:
     return str(uuid.UUID(hex_id(*parts), version=4))
 
 
-class CarrierCodec(Codec[CarrierOptionsT]):
+class CarrierCodec(Codec[OptionsT]):
     """Twilio's shapes are the default; each carrier overrides where it differs."""
 
     carries_dtmf = True
@@ -40,7 +37,7 @@ class CarrierCodec(Codec[CarrierOptionsT]):
     sequence_key: ClassVar[str]
     counter_type: ClassVar[type[str] | type[int]] = str
 
-    def __init__(self, call: CallSetup, options: CarrierOptionsT) -> None:
+    def __init__(self, call: CallSetup, options: OptionsT) -> None:
         super().__init__(call, options)
         self.stream_id = self._new_stream_id()
         self._writer, self._reader = AudioWriter(self._wire_format()), AudioReader(self._wire_format())

@@ -2,7 +2,7 @@
 
 import re
 import ssl
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -37,6 +37,15 @@ def _public_pair(pair: str) -> str:
     return f"{name}={HIDDEN}" if equals and value.strip("=") else HIDDEN
 
 
+def scrub(text: str, secrets: Iterable[str] = ()) -> str:
+    """Make text that quotes the agent fit to print: no secret, no control character, one short line."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        if len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, HIDDEN)
+    shown = "".join(letter if letter.isprintable() else " " for letter in text[:_MAX_MESSAGE_CHARACTERS])
+    return shown + ("..." if len(text) > _MAX_MESSAGE_CHARACTERS else "")
+
+
 @dataclass(frozen=True)
 class Target:
     protocol: str
@@ -51,11 +60,7 @@ class Target:
     secrets: frozenset[str] = field(repr=False)
 
     def scrub(self, text: str) -> str:
-        """Make text that quotes the agent fit to print: no secret, no control character, one short line."""
-        for secret in sorted(self.secrets, key=len, reverse=True):
-            text = text.replace(secret, HIDDEN)
-        shown = "".join(letter if letter.isprintable() else " " for letter in text[:_MAX_MESSAGE_CHARACTERS])
-        return shown + ("..." if len(text) > _MAX_MESSAGE_CHARACTERS else "")
+        return scrub(text, self.secrets)
 
     def scrubbed(self, error: AgentError) -> AgentError:
         return AgentError(self.scrub(str(error)), error.kind, error.retry_after_s)
@@ -67,14 +72,13 @@ def secrets_in(settings: Settings) -> frozenset[str]:
     for name, value in [*settings.headers.items(), *settings.options.items()]:
         if isinstance(value, str) and _SECRET_NAME.search(name):
             found |= {expand_secrets(value), expand_secrets(value).rpartition(" ")[2]}
-    return frozenset(secret for secret in found if len(secret) >= _SHORTEST_SECRET)
+    return frozenset(found)
 
 
 def secrets_in_url(url: str) -> frozenset[str]:
     parts = urlsplit(url)
     values = [unquote(parts.username or ""), unquote(parts.password or ""), *dict(parse_qsl(parts.query)).values()]
-    long_enough = [value for value in values if len(value) >= _SHORTEST_SECRET]
-    return frozenset(form for value in long_enough for form in (value, quote(value, safe="")))
+    return frozenset(form for value in values for form in (value, quote(value, safe="")))
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -1,0 +1,108 @@
+"""Conversations with text agents, under the same limits and diagnoses as calls."""
+
+import asyncio
+import json
+from abc import ABC, abstractmethod
+from typing import Any
+
+from haize_voice.model.errors import AgentError, InputError
+from haize_voice.model.frame import Frame, Text
+from haize_voice.model.settings import Settings
+from haize_voice.session.faults import oversized_fault
+from haize_voice.session.function_runner import FunctionError, run_function
+from haize_voice.session.http_client import HttpClient
+from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.registry import check_target, is_text_protocol
+from haize_voice.transports.target import Target
+from haize_voice.transports.text.conversation import HttpTextProtocol, TextProtocol
+from haize_voice.transports.text.python_function import PythonFunction, load_function
+
+__all__ = ["TextAgent", "connect_text", "is_text_protocol"]
+
+_MAX_REQUESTS_A_TURN = 8
+
+
+async def connect_text(settings: Settings, call: CallSetup) -> "TextAgent":
+    target = await asyncio.to_thread(check_target, settings)  # it may import the user's module
+    protocol = target.implementation(call, target.options)
+    if isinstance(protocol, HttpTextProtocol):
+        return _HttpAgent(target, protocol)
+    if isinstance(protocol, PythonFunction):
+        return _FunctionAgent(target, protocol)
+    raise InputError(f"{settings.protocol} is a voice protocol, and takes no text")
+
+
+class TextAgent(ABC):
+    def __init__(self, target: Target, protocol: TextProtocol[Any]) -> None:
+        self._target, self._protocol = target, protocol
+
+    @property
+    def shows_tools(self) -> bool:
+        """May turn true as replies come, so read it when the call is over."""
+        return self._protocol.shows_tools
+
+    async def reply(self, text: str | None) -> list[Frame]:
+        """The agent's answer to one turn; None asks for its greeting."""
+        timeout_s = self._target.limits.agent_turn_length / 1000
+        try:
+            async with asyncio.timeout(timeout_s):
+                return await self._reply(text)
+        except TimeoutError:
+            problem = f"{self._target.shown} did not answer within {timeout_s:g} s (limits.agent_turn_length)"
+            raise AgentError(problem, "timeout") from None
+        except AgentError as error:
+            raise self._target.scrubbed(error) from None
+
+    @abstractmethod
+    async def _reply(self, text: str | None) -> list[Frame]: ...
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+
+class _HttpAgent(TextAgent):
+    _protocol: HttpTextProtocol[Any]
+
+    def __init__(self, target: Target, protocol: HttpTextProtocol[Any]) -> None:
+        super().__init__(target, protocol)
+        self._client = HttpClient(target)
+
+    async def _reply(self, text: str | None) -> list[Frame]:
+        self._protocol.hear(text)
+        frames: list[Frame] = []
+        for _ in range(_MAX_REQUESTS_A_TURN):
+            url, body = self._protocol.request(self._target.url)
+            answer = await self._client.post(url, json.dumps(body).encode(), {"Content-Type": "application/json"})
+            frames += self._protocol.read(answer.decode("utf-8-sig", errors="replace"))
+            if not self._protocol.has_more_to_say:
+                break
+        # An agent that never stops calling tools is cut off, and judged on what it did.
+        return frames
+
+    async def close(self) -> None:
+        await self._client.close()
+
+
+class _FunctionAgent(TextAgent):
+    _protocol: PythonFunction
+
+    async def _reply(self, text: str | None) -> list[Frame]:
+        if text is None and not self._protocol.messages:
+            try:
+                return await self._ask()
+            except FunctionError as error:
+                # A function that reads `messages[-1]` cannot speak first, so it is prompted.
+                if not isinstance(error.cause, IndexError | StopIteration):
+                    raise
+        self._protocol.hear(text)
+        return await self._ask()
+
+    async def _ask(self) -> list[Frame]:
+        frames = self._protocol.read(await run_function(self._protocol.bind(load_function(self._target.url))))
+        said_bytes = sum(len(frame.text.encode()) for frame in frames if isinstance(frame, Text))
+        if said_bytes > self._target.limits.message_bytes:
+            raise oversized_fault(self._target)
+        return frames
+
+    async def close(self) -> None:
+        """Nothing is held open."""

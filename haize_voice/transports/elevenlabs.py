@@ -1,0 +1,109 @@
+"""ElevenLabs Agents."""
+
+import re
+from typing import Any
+
+from haize_voice.model.errors import AgentError
+from haize_voice.model.frame import Clear, Frame, Sound
+from haize_voice.transports.codec import CallSetup, Codec, JsonObject, Message
+from haize_voice.transports.hosted import ToolOptions, service_fault, with_parameters
+from haize_voice.transports.messages import (
+    Json,
+    find,
+    parse_object,
+    require,
+    require_base64,
+    text_frames,
+    to_base64,
+    to_json,
+    tool_frame,
+)
+from haize_voice.transports.wire_audio import TELEPHONE, AudioReader, AudioWriter, WireFormat
+
+_DEFAULT_FORMAT = WireFormat("pcm16", 16_000)
+
+
+class ElevenLabsOptions(ToolOptions):
+    overrides: JsonObject = {}
+    """Sent as `conversation_config_override`."""
+    shows_tools: bool = False
+    """All the agent's tools are client tools. Server tools do not show their arguments on the socket."""
+
+
+class ElevenLabsCodec(Codec[ElevenLabsOptions]):
+    options_model = ElevenLabsOptions
+    awaiting: str | None = "conversation_initiation_metadata"
+
+    def __init__(self, call: CallSetup, options: ElevenLabsOptions) -> None:
+        super().__init__(call, options)
+        self._writer, self._reader = AudioWriter(_DEFAULT_FORMAT), AudioReader(_DEFAULT_FORMAT)
+        self.shows_tools = options.shows_tools
+        self._interrupted_event_id = -1
+
+    def opening(self) -> list[Message]:
+        initiation = {
+            "type": "conversation_initiation_client_data",
+            "conversation_config_override": with_parameters(self.options.overrides, self.call),
+            "dynamic_variables": dict(self.call.parameters),
+        }
+        return [to_json(initiation)]
+
+    def encode(self, frame: Frame) -> list[Message]:
+        if not isinstance(frame, Sound):
+            return []
+        return [to_json({"user_audio_chunk": to_base64(self._writer.write(frame.audio))})]
+
+    def decode(self, message: Message) -> list[Frame]:
+        event = parse_object(message)
+        match require(event, "type", str):
+            case "audio" if _event_id(event, "audio_event") > self._interrupted_event_id:
+                return self._reader.read(require_base64(event, "audio_event.audio_base_64"))
+            case "interruption":
+                self._interrupted_event_id = _event_id(event, "interruption_event")
+                self._reader.reset()
+                return [Clear()]
+            case "agent_response":
+                return text_frames(True, find(event, "agent_response_event.agent_response"))
+            case "user_transcript":
+                return text_frames(False, find(event, "user_transcription_event.user_transcript"))
+            case "client_tool_call":
+                return self._answer_tool_call(require(event, "client_tool_call", dict))
+            case "ping":
+                self.replies.append(to_json({"type": "pong", "event_id": _event_id(event, "ping_event")}))
+            case "conversation_initiation_metadata":
+                self._begin(event.get("conversation_initiation_metadata_event"))
+            case "client_error":
+                raise service_fault(find(event, "error_event.error_name"), find(event, "error_event.message"))
+        return []
+
+    def _begin(self, metadata: Any) -> None:
+        self._writer = AudioWriter(_wire_format(find(metadata, "user_input_audio_format")))
+        self._reader = AudioReader(_wire_format(find(metadata, "agent_output_audio_format")))
+        self.awaiting = None
+
+    def _answer_tool_call(self, tool_call: Json) -> list[Frame]:
+        name = require(tool_call, "tool_name", str)
+        if tool_call.get("expects_response") is not False:
+            result = {"result": self.options.tool_result(name, self.call), "is_error": False}
+            call_id = require(tool_call, "tool_call_id", str)
+            self.replies.append(to_json({"type": "client_tool_result", "tool_call_id": call_id, **result}))
+        return [tool_frame(name, tool_call.get("parameters"))]
+
+
+def _event_id(event: Json, body_key: str) -> int:
+    """A number, though the vendor's client also takes it as text."""
+    path = f"{body_key}.event_id"
+    written = find(event, path)
+    if isinstance(written, str) and re.fullmatch(r"[0-9]{1,18}", written):
+        return int(written)
+    return require(event, path, int)
+
+
+def _wire_format(name: Any) -> WireFormat:
+    if name is None:
+        return _DEFAULT_FORMAT
+    if name == "ulaw_8000":
+        return TELEPHONE
+    if match := re.fullmatch(r"pcm_(8000|16000|22050|24000|32000|44100|48000)", str(name)):
+        return WireFormat("pcm16", int(match[1]))
+    raise AgentError(f"set the agent's audio format to PCM or ulaw_8000; haize-voice cannot use {name}")

@@ -1,0 +1,171 @@
+"""OpenAI Realtime. We send the GA shapes, and also read the beta's event names, which compatible servers use."""
+
+from collections import deque
+from typing import Any
+
+from haize_voice.model.audio import SAMPLE_RATE_HZ
+from haize_voice.model.frame import Clear, Cleared, Frame, Sound
+from haize_voice.transports.codec import CallSetup, Codec, JsonObject, Message
+from haize_voice.transports.hosted import ToolOptions, service_fault, with_parameters
+from haize_voice.transports.messages import (
+    Json,
+    find,
+    parse_object,
+    require,
+    require_base64,
+    text_frames,
+    to_base64,
+    to_json,
+    tool_frame,
+)
+from haize_voice.transports.wire_audio import AudioReader, AudioWriter, Encoding, WireFormat
+
+_FORMATS: dict[Encoding, Json] = {
+    "pcm16": {"type": "audio/pcm", "rate": 24_000},
+    "mulaw": {"type": "audio/pcmu"},
+    "alaw": {"type": "audio/pcma"},
+}
+_CREATE_RESPONSE = to_json({"type": "response.create"})
+
+
+class OpenAiRealtimeOptions(ToolOptions):
+    session: JsonObject = {}
+    """The agent itself: instructions, tools, voice and turn detection, as in `session.update`."""
+    encoding: Encoding = "pcm16"
+
+
+class OpenAiRealtimeCodec(Codec[OpenAiRealtimeOptions]):
+    options_model = OpenAiRealtimeOptions
+    shows_tools = True
+    awaiting: str | None = "session.created"
+
+    def __init__(self, call: CallSetup, options: OpenAiRealtimeOptions) -> None:
+        super().__init__(call, options)
+        wire = WireFormat(options.encoding, 24_000 if options.encoding == "pcm16" else 8_000)
+        self._writer, self._reader = AudioWriter(wire), AudioReader(wire)
+        self._samples_by_item: dict[str, int] = {}
+        # More audio may arrive between a Clear and its Cleared, so each Clear sets aside the items that it cut.
+        self._clears: deque[dict[str, int]] = deque()
+        self._cut_items: set[str] = set()
+        self._tool_call_ids: set[str] = set()
+        self._is_responding = self._owes_response = False
+        self._is_interruptible = True
+
+    def encode(self, frame: Frame) -> list[Message]:
+        match frame:
+            case Sound(audio):
+                return [to_json({"type": "input_audio_buffer.append", "audio": to_base64(self._writer.write(audio))})]
+            case Cleared(dropped_samples) if self._clears:
+                return _truncations(self._clears.popleft(), dropped_samples)
+        return []
+
+    def decode(self, message: Message) -> list[Frame]:
+        event = parse_object(message)
+        match require(event, "type", str):
+            case "response.output_audio.delta" | "response.audio.delta":
+                return self._read_audio(event)
+            case "input_audio_buffer.speech_started" if self._is_interruptible:
+                return self._interrupt()
+            case "response.output_audio_transcript.done" | "response.audio_transcript.done":
+                return text_frames(True, event.get("transcript"))
+            case "conversation.item.input_audio_transcription.completed":
+                return text_frames(False, event.get("transcript"))
+            case "response.function_call_arguments.done" if "name" in event:
+                return self._answer_tool_call(event)
+            case "response.output_item.done" if _is_whole_tool_call(event.get("item")):
+                return self._answer_tool_call(event["item"])
+            case "response.created":
+                self._is_responding = True
+            case "response.done":
+                self._finish_response(event.get("response"))
+            case "session.created" if self.awaiting == "session.created":
+                self.replies.append(to_json({"type": "session.update", "session": self._session()}))
+                self.awaiting = "session.updated"
+            case "session.updated" if self.awaiting == "session.updated":
+                self._begin(event.get("session"))
+            case "error":
+                self._read_error(event.get("error"))
+        return []
+
+    def _session(self) -> Json:
+        audio_format = {"format": _FORMATS[self.options.encoding]}
+        session = _merged({"type": "realtime"}, with_parameters(self.options.session, self.call))
+        return _merged(session, {"audio": {"input": audio_format, "output": audio_format}})
+
+    def _begin(self, session: Any) -> None:
+        self.awaiting = None
+        detection = find(session, "audio.input.turn_detection") or find(session, "turn_detection")
+        self._is_interruptible = find(detection, "interrupt_response") is not False
+        if self.call.opens == "agent":
+            self.replies.append(_CREATE_RESPONSE)
+
+    def _read_audio(self, event: Json) -> list[Frame]:
+        item, audio = str(event.get("item_id") or ""), require_base64(event, "delta")
+        if item in self._cut_items:
+            return []
+        if item not in self._samples_by_item:
+            self._reader.reset()
+        frames = self._reader.read(audio)
+        samples = sum(len(frame.audio) for frame in frames if isinstance(frame, Sound))
+        self._samples_by_item[item] = self._samples_by_item.get(item, 0) + samples
+        return frames
+
+    def _interrupt(self) -> list[Frame]:
+        self._clears.append(self._samples_by_item)
+        self._cut_items.update(filter(None, self._samples_by_item))
+        self._samples_by_item = {}
+        return [Clear()]
+
+    def _answer_tool_call(self, tool_call: Json) -> list[Frame]:
+        name, call_id = require(tool_call, "name", str), require(tool_call, "call_id", str)
+        if call_id in self._tool_call_ids:
+            return []
+        self._tool_call_ids.add(call_id)
+        item = {"type": "function_call_output", "call_id": call_id, "output": self.options.tool_result(name, self.call)}
+        self.replies.append(to_json({"type": "conversation.item.create", "item": item}))
+        # The server refuses a new response while one is under way.
+        if self._is_responding:
+            self._owes_response = True
+        else:
+            self.replies.append(_CREATE_RESPONSE)
+        return [tool_frame(name, tool_call.get("arguments"))]
+
+    def _finish_response(self, response: Any) -> None:
+        status = find(response, "status")
+        if status == "failed":
+            error = find(response, "status_details.error")
+            raise service_fault(find(error, "code"), find(error, "message"))
+        # After a barge-in, the server starts the next response by itself.
+        if self._owes_response and status != "cancelled":
+            self.replies.append(_CREATE_RESPONSE)
+        self._is_responding = self._owes_response = False
+
+    def _read_error(self, error: Any) -> None:
+        fault = service_fault(find(error, "code"), find(error, "message"))
+        if self.awaiting or fault.kind != "protocol" or find(error, "code") == "session_expired":
+            raise fault
+        self.warn(str(fault))
+
+
+def _is_whole_tool_call(item: Any) -> bool:
+    return bool(find(item, "type") == "function_call" and find(item, "status") != "incomplete")
+
+
+def _truncations(samples_by_item: dict[str, int], dropped_samples: int) -> list[Message]:
+    """Tell the model how much of each item was heard. What was dropped is the end of the queue."""
+    messages: list[Message] = []
+    for item, samples in reversed(samples_by_item.items()):
+        if dropped_samples > 0 and item:
+            played_ms = max(0, samples - dropped_samples) * 1000 // SAMPLE_RATE_HZ
+            cut = {"item_id": item, "content_index": 0, "audio_end_ms": played_ms}
+            messages.insert(0, to_json({"type": "conversation.item.truncate", **cut}))
+        dropped_samples -= samples
+    return messages
+
+
+def _merged(base: Json, changes: Json) -> Json:
+    merged = dict(base)
+    for key, change in changes.items():
+        both_objects = isinstance(change, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merged(base[key], change) if both_objects else change
+    return merged

@@ -1,0 +1,1 @@
+"""Agents that take and give text."""
