@@ -13,8 +13,8 @@ _CURRENCIES = {"$": ("dollar", "cent", "cents"), "£": ("pound", "penny", "pence
 _FRACTIONS = {"1/2": "one half", "1/3": "one third", "1/4": "one quarter", "3/4": "three quarters"}
 _LONGEST_QUANTITY_DIGITS = 15
 _ID_WORDS = (
-    r"pin|code|zip|ssn|social|digits|last four|ending|ends|number|account|card|case|order|reference|ref|id|extension|ext"
-    r"|ticket|confirmation|policy|passcode|password"
+    r"pin|code|zip|ssn|social|digits|last four|ending|ends|number|account|card|case|order|reference|ref|id"
+    r"|extension|ext|ticket|confirmation|policy|passcode|password"
 )
 _UNITS = r"dollars?|bucks|cents?|euros?|pounds?|percent|days?|weeks?|months?|years?|hours?|minutes?|times|miles?|items?"
 

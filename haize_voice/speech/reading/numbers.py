@@ -175,8 +175,8 @@ def _next_in_string(tokens: Tokens, last: int, digits_so_far: int) -> int | None
         lone = len(this.digits) == len(following.digits) == 1 and unit not in CURRENCY_WORDS
         goes_on = digits_so_far > 1 or tokens.at(tokens.skip(index + 1, ",")).digits
         return index if lone and goes_on else None
-    counts_sums = unit == "dollar"  # "Two fifty dollar payments."
-    in_words_and_large = any(
-        token.spelt and token.value >= 100 and len(set(token.text)) > 1 for token in (this, following)
-    )
-    return None if counts_sums or (in_words_and_large and unit in CURRENCY_WORDS) else index
+    if unit not in CURRENCY_WORDS:
+        return index
+    # "Twelve fifty dollars" is one sum. "Two fifty dollar payments" and "card 4417 fifty dollars" are not.
+    is_one_sum = unit != "dollar" and digits_so_far + len(following.digits) <= 4 and len(following.digits) <= 2
+    return index if is_one_sum else None

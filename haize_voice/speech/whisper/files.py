@@ -1,6 +1,7 @@
 """Finding a Whisper model's files from a size, a hub id or a folder."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -41,10 +42,8 @@ def is_converted(source: str) -> bool:
 def decoding_config(source: str) -> dict[str, Any]:
     """The tokens to suppress and the attention heads that follow time, under CTranslate2's names for them."""
     config = read_config(source)
-    try:
+    with suppress(MissingFileError):  # Older models keep all of it in config.json.
         config |= read_config(source, "generation_config.json")
-    except MissingFileError:
-        pass  # Older models keep all of it in config.json.
     layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
     later_heads = [[layer, head] for layer in range(layers // 2, layers) for head in range(heads)]
     return {

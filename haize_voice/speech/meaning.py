@@ -1,0 +1,126 @@
+"""Whether what a caller meant survived in what a listener heard. This decides if a finding was fair."""
+
+import difflib
+from collections.abc import Sequence
+
+import jellyfish
+
+from haize_voice.speech.reading.terms import Role, Term, read_terms
+
+_LEAST_SURVIVAL = 0.6
+_LEAST_SURVIVAL_BESIDE_KEEP = 0.3
+_NAME_LIKENESS = 0.9
+_NAME_LIKENESS_WITH_SAME_SOUNDS = 0.7
+_CLASSES: dict[str, Role] = {"negation": "negation", "number": "number", "name": "name"}
+_NUMBER_HOMOPHONES = {"to": "2", "too": "2", "for": "4", "won": "1", "ate": "8"}
+
+
+def meaning_margin(said: str, heard: str, keep: Sequence[str]) -> float:
+    """From -1 to 1; above 0 when the meaning survived.
+
+    `keep` lists what must survive: words, phrases, or the classes `negation`, `number` and `name`. Negations and
+    numbers must survive whatever it lists. So must most of the content words, or some of them when `keep` says
+    which matter.
+    """
+    meant = read_terms(said)
+    if not meant:
+        return 1.0
+    got = _respelt(read_terms(heard), meant)
+    survival = _survival(meant, got)
+    kept = [outcome for item in keep if (outcome := _kept(item, meant, got)) is not None]
+    if not (got and all(kept) and _same_negations(meant, got) and _same_numbers(meant, got)):
+        return survival / 2 - 1
+    least = _LEAST_SURVIVAL_BESIDE_KEEP if kept else _LEAST_SURVIVAL
+    return (survival - least) / (1 - least) if survival > least else (survival - least) / least / 2
+
+
+def _respelt(got: list[Term], meant: list[Term]) -> list[Term]:
+    """Where the listener only spelt a word another way ("Jordon", "room mate"), use the caller's spelling."""
+    respelt: list[Term] = []
+    matcher = difflib.SequenceMatcher(None, _texts(meant), _texts(got), autojunk=False)
+    for _, first, last, heard_first, heard_last in matcher.get_opcodes():
+        expected, found = meant[first:last], got[heard_first:heard_last]
+        roles = {term.role for term in expected + found}
+        if "".join(_texts(expected)) == "".join(_texts(found)) and (len(roles) == 1 or "negation" not in roles):
+            respelt += expected
+        else:
+            respelt += [next((each for each in expected if _alike(each, term)), term) for term in found]
+    return respelt
+
+
+def _alike(meant: Term, got: Term) -> bool:
+    if meant.role == "number":
+        return _NUMBER_HOMOPHONES.get(got.text) == meant.text
+    if got.role == "number":
+        return _NUMBER_HOMOPHONES.get(meant.text) == got.text
+    if "negation" in (meant.role, got.role):
+        return False
+    same_sounds = jellyfish.metaphone(meant.text) == jellyfish.metaphone(got.text)
+    if meant.role == "name":
+        least = _NAME_LIKENESS_WITH_SAME_SOUNDS if same_sounds else _NAME_LIKENESS
+        return jellyfish.jaro_winkler_similarity(meant.text, got.text) >= least
+    return meant.role == "content" and _stem(meant.text) == _stem(got.text)
+
+
+def _stem(word: str) -> str:
+    for ending in ("ing", "ed", "es", "s", "e"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3:
+            word = word.removesuffix(ending)
+            break
+    return word[:-1] if word[-2:-1] == word[-1:] else word
+
+
+def _texts(terms: Sequence[Term], role: Role | None = None) -> list[str]:
+    return [term.text for term in terms if role in (None, term.role)]
+
+
+def _survival(meant: list[Term], got: list[Term]) -> float:
+    """One minus the word error rate on content words, with an added word as half an error."""
+    ignored = None if all(term.role == "function" for term in meant) else "function"
+    expected, found = ([term.text for term in terms if term.role != ignored] for terms in (meant, got))
+    blocks = difflib.SequenceMatcher(None, expected, found, autojunk=False).get_matching_blocks()
+    added = max(len(found) - len(expected), 0)
+    return sum(block.size for block in blocks) / (len(expected) + added / 2)
+
+
+def _kept(item: str, meant: list[Term], got: list[Term]) -> bool | None:
+    """None when the caller did not say it: a rewording may leave out a word that the turn keeps."""
+    if role := _CLASSES.get(item):
+        wanted = _texts(meant, role)
+        return (role != "name" or set(wanted) <= set(_texts(got))) if wanted else None
+    phrase = " ".join(map(_stem, _texts(read_terms(item))))
+    said, heard = (f" {' '.join(map(_stem, _texts(terms)))} " for terms in (meant, got))
+    return f" {phrase} " in heard if phrase and f" {phrase} " in said else None
+
+
+def _same_numbers(meant: list[Term], got: list[Term]) -> bool:
+    expected, found = _texts(meant, "number"), _texts(got, "number")
+    if len(expected) == len(found):
+        return all(map(_same_number, expected, found))
+    # A phone number may be grouped in any way, but "15, 50" is not "1550".
+    digits = "".join(expected)
+    return digits == "".join(found) and digits.isdecimal() and len(digits) > 4
+
+
+def _same_number(expected: str, found: str) -> bool:
+    """A sum has two decimal places, where the same bare number may have one."""
+    return expected == found or ("." in expected and "." in found and expected.rstrip("0") == found.rstrip("0"))
+
+
+def _same_negations(meant: list[Term], got: list[Term]) -> bool:
+    """Each negation must be there, in the same place among the words that both texts have."""
+    shared = set(_texts(meant)) & set(_texts(got))
+    expected, found = (_negation_places(terms, shared) for terms in (meant, got))
+    gained_a_yes = "yes" in _texts(got) and "yes" not in _texts(meant)
+    return expected == found and not (expected and gained_a_yes)
+
+
+def _negation_places(terms: list[Term], shared: set[str]) -> list[int]:
+    """How many shared content words come before each negation."""
+    places, words = [], 0
+    for term in terms:
+        if term.role == "negation":
+            places.append(words)
+        elif term.role != "function" and term.text in shared:
+            words += 1
+    return places
