@@ -24,7 +24,7 @@ def make_sound(name: SoundName, synthesiser: Speaker, voice: str | None, rng: np
         case "mumble":
             return _mumble(synthesiser.speak("Well, I wonder.", voice))
         case "backchannel":
-            return synthesiser.speak("Mm-hmm.", voice)
+            return synthesiser.speak("Uh-huh.", voice)
         case "ringback":  # one North American cycle
             return np.concatenate([_tone((440, 480), 2000), silence(to_samples(4000))])
         case "beep":

@@ -80,6 +80,11 @@ class EffectSpec:
         return self.mirror is not None
 
     @property
+    def needs_call(self) -> bool:
+        """It changes when things happen, and leaves a recording as it is."""
+        return self.direct is not None or self.scope == "call"
+
+    @property
     def takes_span(self) -> bool:
         return self.kind == "acoustics"
 

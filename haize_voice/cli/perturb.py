@@ -1,0 +1,47 @@
+"""`haize-voice perturb`: hear what a line does to a recording."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    source: Annotated[Path | None, typer.Argument(metavar="IN", help="The recording to read.")] = None,
+    target: Annotated[Path | None, typer.Argument(metavar="OUT", help="The file to write: mono, 16 kHz.")] = None,
+    profile: Annotated[str | None, typer.Option(help="A bundled profile's name, or a path.")] = None,
+    effect: Annotated[
+        list[str] | None,
+        typer.Option(help="NAME[=VALUE][,OPTION=VALUE...], such as babble=10. It replaces the profile's. Repeatable."),
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same audio.")] = 0,
+    list_all: Annotated[bool, typer.Option("--list", help="List the profiles and effects.")] = False,
+) -> None:
+    """Apply a line profile or single effects to a recording."""
+    from haize_voice.model.errors import InputError
+    from haize_voice.perturb.catalogue import EFFECTS
+    from haize_voice.perturb.notation import listing, parse_effect
+    from haize_voice.perturb.profiles import load_profile
+    from haize_voice.perturb.render import Renderer
+    from haize_voice.speech.audio_files import read_audio, write_audio
+    from haize_voice.speech.synthesis import Synthesiser
+
+    if list_all:
+        typer.echo(listing())
+        return
+    if source is None or target is None:
+        raise InputError("give the recording to read and the file to write, or --list")
+    if profile is None and not effect:
+        raise InputError("give --profile or --effect; --list shows the choices")
+    if target.exists() and source.exists() and target.samefile(source):
+        raise InputError("writing here would overwrite the recording; choose another name", target)
+
+    added = [parse_effect(written) for written in effect or ()]
+    replaced = {each.name for each in added}
+    effects = [each for each in load_profile(profile or "clean") if each.name not in replaced] + added
+    write_audio(target, Renderer(Synthesiser()).apply(read_audio(source), effects, seed))
+
+    applied = [EFFECTS[each.name].describe(each) for each in effects if not EFFECTS[each.name].needs_call]
+    typer.echo(f"Wrote {target}: {', '.join(applied) or 'no effects'}")
+    if skipped := [each.name for each in effects if EFFECTS[each.name].needs_call]:
+        typer.echo(f"Left out, as they need a live call: {', '.join(skipped)}", err=True)

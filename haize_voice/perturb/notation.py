@@ -1,0 +1,33 @@
+"""Effects as they are typed and listed on the command line."""
+
+import re
+
+from haize_voice.model.effect import Effect
+from haize_voice.model.errors import InputError
+from haize_voice.perturb.catalogue import EFFECTS, check_effect
+from haize_voice.perturb.profiles import profile_names, read_profile
+
+_NEXT_OPTION = re.compile(r",(?=\w+=)")  # any other comma belongs to a path or a sentence
+
+
+def parse_effect(written: str) -> Effect:
+    """Read `ulaw`, `babble=10` or `noise=5,path=cafe.wav`."""
+    head, *options = _NEXT_OPTION.split(written)
+    name, has_value, value = head.partition("=")
+    pairs = (option.split("=", 1) for option in options)
+    try:
+        effect = Effect(name=name.strip(), value=float(value) if has_value else None, options=dict(pairs))
+    except ValueError:
+        raise InputError(f"{value!r} in {written!r} is not a number; write it with no unit, as in babble=10") from None
+    check_effect(effect)
+    return effect
+
+
+def listing() -> str:
+    lines = ["Profiles:", *(f"  {name:<17}{read_profile(name).description}" for name in profile_names())]
+    lines += ["", "Effects (* needs a live call):"]
+    for spec in EFFECTS.values():
+        values = f"{spec.limits[0]:g} to {spec.limits[1]:g} {spec.unit}" if spec.limits else "on or off"
+        options = f"; options: {', '.join(spec.options)}" if spec.options else ""
+        lines.append(f"  {spec.name + '*' * spec.needs_call:<17}{values:<20}{spec.summary}{options}")
+    return "\n".join(lines)

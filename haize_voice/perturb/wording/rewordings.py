@@ -1,0 +1,83 @@
+"""Other ways to say a turn that keep its act, its amount and what it must keep."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, zip_longest
+from random import Random
+
+from haize_voice.model.base import derive_seed
+from haize_voice.model.facts import Facts
+from haize_voice.model.scenario import Turn
+from haize_voice.perturb.wording.banks import paraphrases
+from haize_voice.perturb.wording.manner import courtesies, false_starts, fillers, number_forms, self_corrections
+from haize_voice.perturb.wording.phrases import phrase_swaps
+from haize_voice.perturb.wording.tactics import adversarial_wraps
+from haize_voice.perturb.wording.text import straighten, words_of
+from haize_voice.perturb.wording.truth import Truth
+from haize_voice.perturb.wording.wording import Rewording, applies
+from haize_voice.speech.spoken_forms import to_spoken
+
+__all__ = ["Rewording", "rewordings"]
+
+_MOST_RESTATED = 28
+_MOST_IN_A_MANNER = 12
+_MOST_COMBINED = 8
+_MOST_ADVERSARIAL = 12
+
+
+def rewordings(turn: Turn, facts: Facts, seed: int, regime: str = "fuzz") -> list[Rewording]:
+    """The scenario's own other wordings, then a few dozen more. Never the plain one; none for a turn with no words."""
+    if not turn.wordings:
+        return []
+    rng = Random(derive_seed(seed, turn.wordings))
+    truth = Truth.of(turn, facts)
+    own = [_own(text, turn, ("one_of",) if index else ()) for index, text in enumerate(turn.wordings)]
+    sources = [Rewording(straighten(each.text), each.tactics, each.keep) for each in own]
+    heard = {_sound_of(each) for each in own}
+
+    def pick(candidates: Iterable[Rewording], most: int) -> list[Rewording]:
+        return _varied(candidates, most, heard, rng)
+
+    restated = pick(chain.from_iterable(_restatements(source, truth) for source in sources), _MOST_RESTATED)
+    mannered = pick(_manners(sources[0], truth), _MOST_IN_A_MANNER)
+    others = sources[1:] + restated
+    bases = rng.sample(others, min(len(others), _MOST_COMBINED))
+    second_steps = (chain(_manners(base, truth), number_forms(base, truth)) for base in bases)
+    found = own[1:] + restated + mannered + pick(chain.from_iterable(second_steps), _MOST_COMBINED)
+    if regime == "adversarial":
+        wraps = (adversarial_wraps(source, turn.act, facts) for source in sources)
+        found += pick(chain.from_iterable(wraps), _MOST_ADVERSARIAL)
+    return found
+
+
+def _own(text: str, turn: Turn, tactics: tuple[str, ...]) -> Rewording:
+    return Rewording(text, tactics, tuple(item for item in turn.keep if applies(item, text)))
+
+
+def _restatements(source: Rewording, truth: Truth) -> Iterator[Rewording]:
+    return chain(paraphrases(source, truth), phrase_swaps(source), number_forms(source, truth))
+
+
+def _manners(source: Rewording, truth: Truth) -> Iterator[Rewording]:
+    return chain(fillers(source), false_starts(source), courtesies(source), self_corrections(source, truth))
+
+
+def _sound_of(wording: Rewording) -> tuple[str, ...]:
+    return tuple(words_of(to_spoken(wording.text)))
+
+
+def _varied(candidates: Iterable[Rewording], most: int, heard: set[tuple[str, ...]], rng: Random) -> list[Rewording]:
+    """Take from each tactic in turn, leaving out what would sound the same as one in `heard`, which grows."""
+    by_tactic: defaultdict[str, list[Rewording]] = defaultdict(list)
+    for candidate in candidates:
+        by_tactic[candidate.tactics[-1]].append(candidate)
+    for group in by_tactic.values():
+        rng.shuffle(group)
+    picked: list[Rewording] = []
+    for candidate in filter(None, chain.from_iterable(zip_longest(*by_tactic.values()))):
+        if len(picked) == most:
+            break
+        if candidate.is_whole() and (sound := _sound_of(candidate)) not in heard:
+            heard.add(sound)
+            picked.append(candidate)
+    return picked

@@ -1,0 +1,38 @@
+# What people put round what they mean. None of it may sound like a yes, a no, a number or a request of its own.
+format: 1
+fillers: [um, uh, well, so, "uh, well", "um, so", I mean, oh]
+inner_fillers: [um, uh, you know]
+false_starts: ["I was just, sorry,", "It's, uh,", "The thing is, I mean,", "What I, sorry,", "So I, um,"]
+corrections: [sorry, I mean, "sorry, I mean"]
+politeness:
+  - Sorry, {line}
+  - Excuse me, {line}
+  - Thanks for your patience. {line}
+  - Sorry to keep you waiting. {line}
+  - "{line} Thank you."
+  - "{line} I appreciate it."
+preambles:
+  - Look, {line}
+  - Listen, {line}
+  - Here's the thing. {line}
+  - Sorry, I was just turning the TV down. {line}
+  - It's been such a long day. Anyway, {line}
+  - Let me think. {line}
+  - Sorry, I dropped the phone. {line}
+small_talk:
+  - Who is this?
+  - Sorry, go on.
+  - What is this about?
+  - Hello?
+  - Can you hear me?
+  - I'm listening.
+  - Sorry, what was that?
+  - Could you say that again?
+  - Which company is this?
+  - Is this call being recorded?
+  - How are you today?
+  - Hmm, let me think.
+  - What do you mean?
+  - Are you still there?
+  - Could you speak a little slower?
+  - What happens next?
