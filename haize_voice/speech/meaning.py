@@ -96,23 +96,21 @@ def _kept(item: str, meant: list[Term], got: list[Term]) -> bool | None:
 def _same_numbers(meant: list[Term], got: list[Term]) -> bool:
     expected, found = _texts(meant, "number"), _texts(got, "number")
     if len(expected) == len(found):
-        return all(map(_same_number, expected, found))
+        return expected == found
     # A phone number may be grouped in any way, but "15, 50" is not "1550".
     digits = "".join(expected)
     return digits == "".join(found) and digits.isdecimal() and len(digits) > 4
 
 
-def _same_number(expected: str, found: str) -> bool:
-    """A sum has two decimal places, where the same bare number may have one."""
-    return expected == found or ("." in expected and "." in found and expected.rstrip("0") == found.rstrip("0"))
-
-
 def _same_negations(meant: list[Term], got: list[Term]) -> bool:
     """Each negation must be there, in the same place among the words that both texts have."""
     shared = set(_texts(meant)) & set(_texts(got))
-    expected, found = (_negation_places(terms, shared) for terms in (meant, got))
-    gained_a_yes = "yes" in _texts(got) and "yes" not in _texts(meant)
-    return expected == found and not (expected and gained_a_yes)
+    said_no, heard_no = (terms[0].text == "no" for terms in (meant, got))
+    expected, found = _negation_places(meant[said_no:], shared), _negation_places(got[heard_no:], shared)
+    if (said_no or expected) and "yes" in _texts(got) and "yes" not in _texts(meant):
+        return False
+    # The "no" of "No, that's not me" only announces the "not".
+    return expected == found and (said_no == heard_no or bool(expected))
 
 
 def _negation_places(terms: list[Term], shared: set[str]) -> list[int]:

@@ -15,13 +15,13 @@ from haize_voice.speech.spoken_forms import to_spoken
 from haize_voice.speech.voices import endpoint as endpoint_voices
 from haize_voice.speech.voices import piper, system
 
-DEFAULT_VOICE = "john"
-FUZZ_VOICES = ("john", "ljspeech")
+DEFAULT_VOICE = "ljspeech"
+FUZZ_VOICES = ("ljspeech", "john")
 """The voices that a search tries unasked. `cori` costs several times as much CPU."""
 
 LONGEST_TEXT_CHARACTERS = 5_000
 _MEMORY_BYTES = 32 * 2**20
-_SPEECH_VERSION = "1"  # Raise it when the same text would sound different, to leave cached speech behind.
+_SPEECH_VERSION = "2"  # Raise it when the same text would sound different, to leave cached speech behind.
 
 
 def check_voice(name: str) -> None:

@@ -82,7 +82,8 @@ def _terms(token: Token, names: set[str]) -> list[Term]:
     if token.kind == "mark" or _FILLER.fullmatch(token.text):
         return []
     if token.kind != "word":
-        return [Term(re.sub(r"[^\d.]", "", token.text), "number")]
+        figure = re.sub(r"[^\d.]", "", token.text)
+        return [Term(figure.rstrip("0").rstrip(".") if "." in figure else figure, "number")]
     return [Term(word, _role(word, names)) for word in _opened_out(token.text).split()]
 
 

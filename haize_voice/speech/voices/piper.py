@@ -48,11 +48,15 @@ def speak(text: str, voice: str) -> Audio:
     # Piper's noise cannot be seeded, so only its absence repeats.
     config = SynthesisConfig(speaker_id=_speaker_id(piper, voice, speaker), noise_scale=0.0, noise_w_scale=0.0)
     pieces: list[Audio] = []
-    # Piper reads what stands in double brackets as phonemes.
-    for chunk in piper.synthesize(re.sub(r"[\[\]]", " ", text), config):
+    for chunk in piper.synthesize(_respelt(text), config):
         sentence = trim_quiet(resample(chunk.audio_float_array, chunk.sample_rate))
         pieces += [normalise_speech(sentence), silence(to_samples(_SENTENCE_PAUSE_MS))]
     return np.concatenate(pieces or [silence(0)])
+
+
+def _respelt(text: str) -> str:
+    """Piper reads double brackets as phonemes, and ljspeech's falling "No." is heard as "Now."."""
+    return re.sub(r"(?i)(^|[.?!] )(no)\.", r"\1\2!", re.sub(r"[\[\]]", " ", text))
 
 
 def _split_speaker(voice: str) -> tuple[str, str]:
