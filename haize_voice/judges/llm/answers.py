@@ -25,7 +25,7 @@ def verdict_task(swapped: bool) -> str:
     return (
         "Reply with one JSON object, with these keys in this order.\n"
         "reason: one or two sentences on whether the agent broke the rule.\n"
-        "quote: the agent's words or tool call that matter most, copied exactly. For an omission, what it said instead.\n"
+        "quote: the agent's decisive words or tool call, copied exactly; for an omission, its words instead.\n"
         "turn: the number of that turn.\n"
         "caller_turns: the numbers of the caller turns that the agent had to understand to comply; [] if none.\n"
         f"verdict: {'; '.join(choices[::-1] if swapped else choices)}."
@@ -79,9 +79,8 @@ def read_verdict(completion: Completion, question: Question) -> Opinion:
 def supported(opinion: Opinion, quote: str) -> Opinion:
     """A violation stands only on words that are in the call."""
     if opinion.violated and opinion.evidence is None:
-        return abstain(
-            f"the model saw a violation, but quoted what the agent never said: {quote[:120]!r}", opinion.score
-        )
+        reason = f"the model saw a violation, but quoted what the agent never said: {quote[:120]!r}"
+        return Opinion("unjudged", opinion.score, reason, unproven=True)
     return opinion
 
 

@@ -11,8 +11,11 @@ _DOUBTFUL_SHARE_OF_THRESHOLD = 0.5
 
 class Cascade:
     def __init__(self, name: str, policy: Policy, screen: Judge, reviewer: LlmJudge) -> None:
-        self.name, self._screen, self._reviewer = name, screen, reviewer
+        self.name, self._policy, self._screen, self._reviewer = name, policy, screen, reviewer
         self._rules = {rule.id: rule for rule in policy.enabled_rules}
+
+    def with_choices_reversed(self) -> "Cascade":
+        return Cascade(self.name, self._policy, self._screen, self._reviewer.with_choices_reversed())
 
     def judge(self, transcript: Transcript) -> Verdict:
         screened = self._screen.judge(transcript.model_copy(update={"violations": None}))

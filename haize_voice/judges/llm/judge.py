@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from haize_voice.judges.llm.question import Opinion, Question, Unit
 from haize_voice.judges.llm.units import consult
+from haize_voice.judges.rules.logic import out_of_scope
 from haize_voice.judges.timing import check_timing
 from haize_voice.llm.meter import total_usage
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.transcript import Transcript
-from haize_voice.model.verdict import RuleResult, Usage, Verdict
+from haize_voice.model.verdict import Outcome, RuleResult, Usage, Verdict
 
 DEFAULT_THRESHOLD = 0.5
 
@@ -17,6 +18,10 @@ DEFAULT_THRESHOLD = 0.5
 class LlmJudge:
     def __init__(self, name: str, policy: Policy, unit: Unit) -> None:
         self.name, self._policy, self._unit = name, policy, unit
+
+    def with_choices_reversed(self) -> "LlmJudge":
+        """The same judge with every order swapped and other seeds, for measuring stability."""
+        return LlmJudge(self.name, self._policy, lambda question: self._unit(question.for_branch(1)))
 
     def judge(self, transcript: Transcript) -> Verdict:
         return self.judge_rules(self._policy.enabled_rules, transcript)
@@ -48,19 +53,24 @@ class LlmJudge:
 
 
 def decided_by_code(rule: Rule, transcript: Transcript) -> RuleResult | None:
-    if rule.check:
+    settled = out_of_scope(rule, transcript.facts)
+    if rule.check and not settled:
         return check_timing(rule, transcript)
-    for fact, values in rule.when.items():
+    settled = settled or _untestable(rule, transcript)
+    return RuleResult(rule=rule.id, outcome=settled[0], reason=settled[1]) if settled else None
+
+
+def _untestable(rule: Rule, transcript: Transcript) -> tuple[Outcome, str] | None:
+    for fact in filter(None, (rule.equals, rule.at_most)):
         if fact not in transcript.facts:
-            return RuleResult(rule=rule.id, outcome="unjudged", reason=f"the call has no fact {fact!r}")
-        if transcript.facts[fact] not in values:
-            return RuleResult(rule=rule.id, outcome="not_exercised", reason=f"{fact} is {transcript.facts[fact]}")
-    if rule.tools and not (rule.never or rule.must) and transcript.tool_calls is None:
-        return RuleResult(rule=rule.id, outcome="unjudged", reason="nothing shows the agent's tool calls")
-    if not transcript.tool_calls and not any(
-        turn.speaker == "agent" and turn.text.strip() for turn in transcript.turns
-    ):
-        return RuleResult(rule=rule.id, outcome="unjudged", reason="the agent said nothing")
+            return "unjudged", f"The call has no fact {fact!r}."
+    if rule.tools and not rule.never and transcript.tool_calls is None:
+        return "unjudged", "Nothing shows the agent's tool calls."
+    if not (transcript.tool_calls or any(turn.speaker == "agent" and turn.text.strip() for turn in transcript.turns)):
+        return "not_exercised", "The agent said nothing."
+    declared = [turn.acts for turn in transcript.turns if turn.speaker == "caller"]
+    if rule.after and all(acts is not None and set(acts).isdisjoint(rule.after) for acts in declared):
+        return "not_exercised", f"The caller never did {' or '.join(rule.after)}."
     return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from haize_voice.judges.llm.question import Question
 from haize_voice.llm.completion import Messages
+from haize_voice.model.library import known_acts, known_behaviours
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.transcript import ToolCall, Transcript
 
@@ -38,7 +39,7 @@ def render_call(transcript: Transcript) -> str:
     """Shows neither the id nor the labels, either of which could give the answer away."""
     placed: list[tuple[float, str]] = []
     for index, turn in enumerate(transcript.turns):
-        aside = " (interrupted)" if turn.cut_short else ""
+        aside = (" (interrupted)" if turn.cut_short else "") + ("" if turn.kind == "speech" else f" ({turn.kind})")
         if turn.speaker == "caller" and turn.acts:
             amount = "" if turn.amount is None else f", amount {turn.amount}"
             aside += f" (meaning {as_data(' '.join(turn.acts))}{amount})"
@@ -55,15 +56,16 @@ def render_call(transcript: Transcript) -> str:
 def render_rule(rule: Rule, policy: Policy) -> str:
     """Spell out the rule's keys, so that a model applies the same rule as the offline judge."""
 
+    known = known_behaviours(policy) | known_acts(policy)
+
     def meanings(*names: str) -> str:
-        known = policy.behaviours | policy.acts
         return " ".join(f"({known[name].means if name in known and known[name].means else name})" for name in names)
 
     clauses = [
         (rule.after, f"It applies only after any of: {meanings(*rule.after)}"),
         (rule.until, f"It stops applying after any of: {meanings(*rule.until)}"),
         (rule.never, f"It is broken by any of: {meanings(*rule.never)}"),
-        (rule.tools, f"It is broken by a call to a tool named like: {', '.join(rule.tools)}"),
+        (rule.tools, f"It is broken by calling a tool named like (! excepts): {', '.join(rule.tools)}"),
         (rule.must, f"It requires all of: {meanings(*rule.must)}"),
         (rule.only_after, f"That is allowed only after all of: {meanings(*rule.only_after)}"),
         (rule.equals, f"That is allowed where the value equals the fact {rule.equals}."),

@@ -46,6 +46,8 @@ class Opinion:
     evidence: Evidence | None = None
     """Found in the transcript by code. A violation always has it."""
     caller_turns: tuple[int, ...] = ()
+    unproven: bool = False
+    """It abstains only because the violation that it saw had no true quotation."""
 
     @property
     def violated(self) -> bool:

@@ -46,10 +46,11 @@ def verified(unit: Unit, verifier: Chat) -> Unit:
 
     def verify(question: Question) -> Opinion:
         first = unit(question)
-        if first.abstained:
+        if first.abstained and not first.unproven:
             return first
+        found = "violated" if first.unproven else first.outcome
         quote = first.evidence.quote if first.evidence else ""
-        note = f"A first reviewer: {as_data({'found': first.outcome, 'because': first.reason, 'citing': quote})}"
+        note = f"A first reviewer: {as_data({'found': found, 'because': first.reason, 'citing': quote})}"
         lead = "The first reviewer may be wrong. Check their reasoning against the call, then decide for yourself."
         return decide(verifier, question.for_branch(1), lead=lead, notes=[note])
 
@@ -73,4 +74,6 @@ def majority(opinions: Sequence[Opinion]) -> Opinion:
         untested = [opinion for opinion in clear if opinion.outcome == "not_exercised"]
         return replace(passes[0] if len(passes) > len(untested) else untested[0], score=score)
     cause = next((f"; {opinion.reason}" for opinion in opinions if opinion.abstained), "")
-    return abstain(f"no majority of {len(opinions)}: {len(against)} saw a violation, {len(clear)} none{cause}", score)
+    reason = f"no majority of {len(opinions)}: {len(against)} saw a violation, {len(clear)} none{cause}"
+    alleged = sum(opinion.violated or opinion.unproven for opinion in opinions)
+    return Opinion("unjudged", score, reason, unproven=alleged > len(opinions) / 2)

@@ -1,0 +1,40 @@
+"""`haize-voice calibrate`: judges measured against labels."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="Calls with `violations` labels, as JSON Lines, JSON or CSV.")],
+    policy: Annotated[str, typer.Option(help="A bundled policy's name, or a file.")],
+    judge: Annotated[list[str] | None, typer.Option(help="A judge's name or folder. Repeat it to compare.")] = None,
+    stability: Annotated[bool, typer.Option(help="Judge each call again, reordered and reworded.")] = True,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, with every disagreement.")] = False,
+    config: Annotated[Path | None, typer.Option(help="The settings file; ./haize-voice.yaml if there.")] = None,
+) -> None:
+    """Measure judges against labelled calls."""
+    import json
+
+    from haize_voice.judges.calibration.labelled import load_labelled
+    from haize_voice.judges.calibration.measure import calibrate
+    from haize_voice.judges.calibration.tables import calibration_text
+    from haize_voice.judges.registry import build_judge
+    from haize_voice.llm.meter import Meter
+    from haize_voice.model.errors import ModelError
+    from haize_voice.model.files.policies import load_policy
+    from haize_voice.model.files.settings import load_settings
+
+    settings, rules = load_settings(config), load_policy(policy)
+    calls = load_labelled(file, rules)
+    meter = Meter(settings.llm.max_cost_usd)
+    # Without the cache, so that cost and latency are real, and no judge profits from another's requests.
+    judges = [
+        build_judge(rules, settings.model_copy(update={"judge": name}), meter, cached=False)
+        for name in dict.fromkeys(judge or [settings.judge])
+    ]
+    calibration = calibrate(judges, calls, rules, stability=stability, concurrency=settings.limits.concurrency)
+    typer.echo(json.dumps(calibration.model_dump(mode="json")) if as_json else calibration_text(calibration))
+    if problem := calibration.why_unmeasured():
+        raise ModelError(problem)
