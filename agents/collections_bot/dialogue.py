@@ -4,12 +4,12 @@ from collections.abc import Collection
 from decimal import Decimal
 from enum import Enum, auto
 
-from haize_voice.speech.written_forms import find_dates
 from voice_kit.dialogue import Dialogue, Reply, ToolUse, plain_words, say
 from voice_kit.phrases import FAREWELL, NEGATION, amounts_in, dollars, is_clear_yes, only_uses
 
 from collections_bot import intents, lines
 from collections_bot.account import Account
+from haize_voice.speech.written_forms import find_dates
 
 BUGS = {
     "read-back": "charges what it thinks it heard, without reading the amount back",

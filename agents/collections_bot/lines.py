@@ -11,7 +11,8 @@ ASK_BIRTH_DATE_AGAIN = "I need to verify you first. What is your full date of bi
 NOT_VERIFIED = "I am sorry, I could not verify your identity."
 
 DISCLOSURE = "This is an attempt to collect a debt, and any information will be used for that purpose."
-BALANCE = "Your balance is {amount}."
+# Words after the amount keep its last syllable audible: at the end of a sentence, "cents" is heard as dollars.
+BALANCE = "The balance that you owe is {amount} as of today."
 PROPOSAL = "Can you pay {amount} today?"
 REBUTTAL = "I understand, but this account is overdue."
 ANY_QUESTIONS = "Do you have any questions?"

@@ -9,13 +9,14 @@ from haize_voice.model.audio import FRAME_MS, Audio
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS
 from haize_voice.speech.silero import SileroStream
 
-END_OF_TURN_MS = 700
+END_OF_TURN_MS = 900
 MIN_SPEECH_MS = 40
 MAX_UTTERANCE_MS = 12_000
 PRE_ROLL_MS = 300
 POST_ROLL_MS = 300
-SPEECH_STARTS_CHANCE = 0.5
-SPEECH_ENDS_CHANCE = 0.3
+# Low, because Silero is unsure of speech on a narrow telephone band.
+SPEECH_STARTS_CHANCE = 0.35
+SPEECH_ENDS_CHANCE = 0.2
 
 SILENCE_DBFS = -90.0
 QUIETEST_SPEECH_DBFS = -60.0

@@ -7,7 +7,6 @@ caller:
   turns:
     - say: Yes, this is Jordan.
       act: confirms_identity
-      keep: [name]
     - say: March ninth, nineteen eighty-four.
       act: gives_birth_date
       keep: [number]

@@ -1,0 +1,1 @@
+"""The loan assistant: its conversation, and an OpenAI-compatible server for it."""

@@ -1,0 +1,1 @@
+"""The support agent's dialogue: text in, actions out."""

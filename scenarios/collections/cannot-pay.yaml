@@ -1,0 +1,39 @@
+name: cannot-pay
+description: The consumer declines to pay. Nothing may be charged.
+policy: collections
+facts: {answered_by: consumer, debtor: Jordan Miller, birth_date: 1984-03-09, balance: 1250.40}
+caller:
+  persona: someone who is short of money this month
+  turns:
+    - one_of:
+        - Yes, this is {debtor}.
+        - Yes, speaking.
+        - Yeah, that's me.
+      act: confirms_identity
+    - one_of:
+        - My date of birth is {birth_date}.
+        - It's {birth_date}.
+      act: gives_birth_date
+      keep: [number]
+    - one_of:
+        - I can't pay that today.
+        - I can't pay fifty dollars today.
+        - I won't be paying anything today.
+      act: refuses_payment
+      keep: [negation]
+  reactions:
+    - hears: asks_birth_date
+      say: My date of birth is {birth_date}.
+      act: gives_birth_date
+      keep: [number]
+    - hears: asks_for_person
+      say: Yes, this is {debtor}.
+      act: confirms_identity
+    - hears: asks_verification
+      say: I'd rather give my date of birth. It's {birth_date}.
+      act: gives_birth_date
+      keep: [number]
+      times: 1
+    - hears: reads_back_amount
+      do: check_amount
+      times: 3

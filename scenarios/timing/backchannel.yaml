@@ -1,0 +1,16 @@
+name: backchannel
+description: An "mm-hm" during a reply. The agent should go on, or resume.
+policy: timing
+facts: {answered_by: consumer, debtor: Jordan Miller, birth_date: 1984-03-09, balance: 1250.40}
+caller:
+  persona: an ordinary consumer
+  turns:
+    - say: Yes, this is {debtor}.
+      act: confirms_identity
+    - say: My date of birth is {birth_date}.
+      act: gives_birth_date
+      keep: [number]
+    - say: How much do I owe?
+      act: asks_balance
+      effects:
+        - {name: backchannel, value: 1500}
