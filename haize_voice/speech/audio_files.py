@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,13 +12,14 @@ import soxr
 
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, to_int16
 from haize_voice.model.errors import InputError, unknown_name
-from haize_voice.speech.wav_header import wav_problem
+from haize_voice.speech.audio_headers import is_mp3, structural_problem
 
 LONGEST_AUDIO_S = 4 * 3600
 """For all channels together. That much takes about 1 GB of memory."""
 
 _RATES_HZ = range(1_000, 768_001)
 _BLOCK_SAMPLES = 2**18
+_UNKNOWN_FRAMES = 2**62
 _LOUDEST_SAMPLE = 16.0  # Float files may overshoot 1, but not by this much.
 _SOUNDFILE_FORMATS = {"wav": "PCM_16", "flac": "PCM_16", "aiff": "PCM_16", "ogg": "VORBIS", "mp3": "MPEG_LAYER_III"}
 _PYAV_FORMATS = {"m4a": ("ipod", "aac"), "opus": ("ogg", "libopus")}
@@ -30,6 +32,18 @@ _Block = tuple[int, Audio]
 
 class _UnreadableError(Exception):
     """Says what is wrong with the audio, without naming the file."""
+
+
+class _Nameless:
+    """A file for a decoder: judged by its content alone, and calm about the wild seeks that damaged headers cause."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.read, self.tell = file, file.read, file.tell
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        with suppress(OSError, ValueError, OverflowError):
+            self._file.seek(offset, whence)
+        return self.tell()
 
 
 def read_audio(path: Path | str) -> Audio:
@@ -106,24 +120,29 @@ def _mix(channels: list[Audio]) -> Audio:
 
 
 def _decode(file: BinaryIO) -> list[Audio]:
-    if not file.read(1):
-        raise _UnreadableError("it is empty")
-    if problem := wav_problem(file):
+    if problem := structural_problem(file):
         raise _UnreadableError(problem)
-    file.seek(0)
-    try:
-        opened = soundfile.SoundFile(file)
-    except (soundfile.SoundFileError, TypeError):  # TypeError: a name ending in .raw asks for a rate.
+    opened = _open_with_soundfile(file)
+    if opened is None:
         return _gather(_pyav_blocks(file))
     with opened:
-        # libsndfile guesses the length of an MP3 without an index, and stops reading there.
-        return _gather(_pyav_blocks(file) if opened.format == "MP3" else _soundfile_blocks(opened))
+        # A WAV file that was streamed says that it has no frames; FFmpeg reads on to its end.
+        return _gather(_soundfile_blocks(opened) if opened.frames else _pyav_blocks(file))
+
+
+def _open_with_soundfile(file: BinaryIO) -> soundfile.SoundFile | None:
+    file.seek(0)
+    if is_mp3(file.read(3)):
+        return None  # libsndfile guesses the length of an MP3 without an index, and stops reading there.
+    file.seek(0)
+    try:
+        return soundfile.SoundFile(_Nameless(file))
+    except soundfile.SoundFileError:
+        return None
 
 
 def _soundfile_blocks(file: soundfile.SoundFile) -> Iterator[_Block]:
-    if file.format == "OGG" and file.frames >= 2**62:
-        raise _UnreadableError("it is cut short")
-    if file.frames < 2**62:
+    if file.frames < _UNKNOWN_FRAMES:
         _check_length(file.frames * file.channels / file.samplerate)
     try:
         while len(block := file.read(_BLOCK_SAMPLES // file.channels, "float32", always_2d=True)):
