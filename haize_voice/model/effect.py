@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from haize_voice.model.base import DurationMs, Value
 
-_STRENGTH = re.compile(r"\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*(ms|s|db|hz|khz|x|×)?\s*", re.IGNORECASE)
+_STRENGTH = re.compile(r"\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*(ms|s|db|hz|khz|x|×|%|semitones?)?\s*", re.IGNORECASE)
 _THOUSANDFOLD_UNITS = ("s", "khz")
 
 

@@ -1,12 +1,13 @@
 """Amounts of money as people write them, read exactly."""
 
 import re
+import unicodedata
 from decimal import Decimal
 
 _SIGN_OF = {"usd": "$", "us$": "$", "dollar": "$", "dollars": "$", "eur": "€", "gbp": "£"}
 _CURRENCY = re.compile(r"us\$|[$€£]|usd|eur|gbp|dollars?", re.IGNORECASE)
 _GROUP_MARKS = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
-_POINT_DECIMAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?|\.\d+", re.ASCII)
+_POINT_DECIMAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?(?:[eE][+-]?\d\d?)?|\.\d+", re.ASCII)
 _COMMA_DECIMAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d{1,2})?", re.ASCII)
 _POINT_BEFORE_THREE_DIGITS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _MAX_CHARACTERS = 40
@@ -21,12 +22,17 @@ def currency_sign(text: str) -> str:
 
 def looks_like_money(text: str) -> bool:
     """Whether it is digits and punctuation, with at most one currency."""
-    return any(map(str.isdigit, text)) and bool(re.fullmatch(r"[\d\s.,'’()+−-]+", _CURRENCY.sub("", text, count=1)))
+    number = _without_currency(text)
+    return any(map(str.isdigit, number)) and bool(re.fullmatch(r"[\d\s.,'’()+-]+(?:[eE][+-]?\d\d?)?", number))
+
+
+def _without_currency(text: str) -> str:
+    return _CURRENCY.sub("", unicodedata.normalize("NFKC", text), count=1).replace("−", "-").strip()
 
 
 def as_money(text: str) -> Decimal:
     """Read 1250.4, $1,250.40, 1.250,40 or USD 1 250.40. Raises ValueError where it would have to guess."""
-    number = _GROUP_MARKS.sub("", _CURRENCY.sub("", text, count=1)).strip().replace("−", "-")
+    number = _GROUP_MARKS.sub("", _without_currency(text))
     negative = number.startswith("-") or (number.startswith("(") and number.endswith(")"))
     number = (number[1:].removesuffix(")") if negative else number.removeprefix("+")).strip()
     if _POINT_BEFORE_THREE_DIGITS.fullmatch(number):

@@ -102,12 +102,15 @@ def _mapping_at(data: dict[str, Any], key: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def _mappings_in(data: dict[str, Any], key: str) -> list[tuple[int, dict[str, Any]]]:
+    items = data[key] if isinstance(data.get(key), list) else []
+    return [(index, item) for index, item in enumerate(items) if isinstance(item, dict)]
+
+
 def _turns(data: dict[str, Any]) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
     for group in ("turns", "reactions"):
-        turns = _mapping_at(data, "caller").get(group)
-        for index, turn in enumerate(turns if isinstance(turns, list) else ()):
-            if isinstance(turn, dict):
-                yield ("caller", group, index), turn
+        for index, turn in _mappings_in(_mapping_at(data, "caller"), group):
+            yield ("caller", group, index), turn
 
 
 def _fill_facts(file: YamlFile, data: dict[str, Any]) -> None:
@@ -145,6 +148,11 @@ def _resolve_paths(file: YamlFile, data: dict[str, Any]) -> None:
         if isinstance(written, str) and any(mark in written for mark in "./\\"):
             resolve(data, (key,))
     resolve(_mapping_at(data, "fuzz"), ("fuzz", "noise"))
+    for keys, owner in (((), data), (("caller",), _mapping_at(data, "caller")), *_turns(data)):
+        if str(owner.get("voice")).endswith(".onnx"):
+            resolve(owner, (*keys, "voice"))
+        for index, effect in _mappings_in(owner, "effects"):
+            resolve(_mapping_at(effect, "options"), (*keys, "effects", index, "options", "path"))
     for keys, turn in _turns(data):
         resolve(turn, (*keys, "play"))
         if isinstance(turn.get("play"), str) and turn["play"] and Path(turn["play"]).is_dir():

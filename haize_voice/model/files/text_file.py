@@ -21,10 +21,19 @@ _LONGEST_WESTERN_RUN = 4
 
 
 def read_text(path: Path | str, max_bytes: int = MAX_TEXT_BYTES) -> str:
-    """Read a file that a person wrote. Lines end in a bare newline, and accents are composed."""
+    """Read a file that a person wrote. Lines end in a bare newline, spaces are plain, and accents are composed."""
     # Joined files keep a byte-order mark at each seam, and DOS tools leave an end-of-file mark.
     text = read_exact_text(path, max_bytes).replace("\ufeff", "").removesuffix("\x1a")
-    return unicodedata.normalize("NFC", re.sub(r"\r\r\n|\r\n?", "\n", text))
+    text = re.sub(r"\r\r\n|\r\n?", "\n", text).replace("\xa0", " ")
+    return unicodedata.normalize("NFC", _unfenced(text))
+
+
+def _unfenced(text: str) -> str:
+    """Text copied from a chat or a README may bring its code fence along. Line numbers stay as they were."""
+    opening, _, rest = text.partition("\n")
+    if re.fullmatch(r"```\w* *", opening) and rest.rstrip().endswith("\n```"):
+        return "\n" + rest.rstrip().removesuffix("```")
+    return text
 
 
 def read_exact_text(path: Path | str, max_bytes: int = MAX_TEXT_BYTES) -> str:

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import lru_cache
@@ -36,10 +37,12 @@ TURN_KEYS = {
     "start": ("start", "start_s"),
     "end": ("end", "end_s"),
     "cut_short": ("cut_short",),
+    "kind": ("kind",),
+    "meant": ("meant",),
     "protocol_text": ("protocol_text",),
     "tool_calls": ("tool_calls",),
 }
-_TOOL_KEYS = {
+TOOL_KEYS = {
     "name": ("name", "tool"),
     "arguments": ("arguments", "args", "parameters", "input"),
     "at_ms": ("at_ms",),
@@ -56,7 +59,11 @@ _CLOCK_TIME = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d\d(?:\.\d+)?)")
 @lru_cache(maxsize=1024)
 def plain_key(key: str) -> str:
     """`Call ID`, `callId` and `call_id` are one key."""
-    return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", key)).strip("_").lower()
+    return (
+        re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", unicodedata.normalize("NFKC", key)))
+        .strip("_")
+        .lower()
+    )
 
 
 def to_transcript(record: Any, default_id: str) -> Transcript:
@@ -193,7 +200,7 @@ def _read_text(written: Any) -> Any:
 
 
 def _read_number(written: Any, key: str) -> Decimal:
-    text = str(written).strip()
+    text = str(written).strip().removesuffix("ms" if key.endswith("_ms") else "s").strip()
     if key.endswith("_ms") and re.fullmatch(r"\d{1,3}(?:[,.\s'’]\d{3})+", text) and isinstance(written, str):
         return Decimal(re.sub(r"\D", "", text))
     if not re.fullmatch(r"\d{1,15}(?:[.,]\d{1,20})?", text):
@@ -210,9 +217,9 @@ def _read_seconds(written: Any, key: str) -> Decimal:
 def _read_tool(item: Any) -> dict[str, Any]:
     if not isinstance(item, dict):
         raise ValueError("a tool call is an object with `name` and `arguments`")
-    tool = _known_keys(item, _TOOL_KEYS)
+    tool = _known_keys(item, TOOL_KEYS)
     if isinstance(function := tool.pop("function", None), dict):
-        tool |= _known_keys(function, _TOOL_KEYS)
+        tool |= _known_keys(function, TOOL_KEYS)
     arguments = tool.get("arguments") or {}
     return tool | {"arguments": _as_on_the_wire(parse_json(arguments) if isinstance(arguments, str) else arguments)}
 

@@ -88,8 +88,12 @@ class TranscriptTable:
         )
 
     def _split(self, body: str, delimiter: str, lines_before: int) -> Iterator[tuple[int, list[str]]]:
-        padded = re.sub(rf'(?<=") +(?={re.escape(delimiter)}|$)', "", body, flags=re.MULTILINE)
-        reader = csv.reader(io.StringIO(padded), delimiter=delimiter, skipinitialspace=True, strict=True)
+        # Hand-aligned columns have spaces after a closing quote, which the strict reader refuses.
+        mark = re.escape(delimiter)
+        quoted_cell = re.compile(rf'(?<![^{mark}\n]) *+("(?:[^"]++|"")*+") *')
+        reader = csv.reader(
+            io.StringIO(quoted_cell.sub(r"\1", body)), delimiter=delimiter, skipinitialspace=True, strict=True
+        )
         line = lines_before + 1
         try:
             for cells in reader:

@@ -34,6 +34,8 @@ def load_transcripts(path: Path | str) -> list[Transcript]:
         transcripts.append(transcript)
     if not transcripts:
         raise InputError("the file has no calls", path)
+    if not any(turn.text for transcript in transcripts for turn in transcript.turns):
+        raise InputError("no turn of any call has text, so there is nothing to judge", path)
     return transcripts
 
 

@@ -15,10 +15,11 @@ MAX_VALUES = 200_000
 _CHARACTERS_PER_VALUE = 80
 """Long text counts as several values, so that aliases cannot multiply it without bound either."""
 
+_TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _STANDARD_TAGS = "tag:yaml.org,2002:"
 _HARMLESS_TAGS = {_STANDARD_TAGS + name for name in ("str", "int", "float", "bool", "null", "map", "seq", "timestamp")}
-_INDENT = re.compile(r"^[ \t\xa0]+", re.MULTILINE)
+_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _TAB_WIDTHS = (2, 4, 8)
 _KEY_AND_VALUE = re.compile(r"\s*(?:- +)*(?:(?P<key>[\w-]+): +)?(?P<value>.*?)\s*")
 
@@ -42,7 +43,7 @@ class Node:
 def parse_yaml(text: str, path: Path) -> Node:
     """YAML forbids indenting with tabs, but people do. That is accepted where no tab width gives another meaning."""
     try:
-        return _Composer(_spaced(text, tab_width=None), path).document()
+        return _Composer(text, path).document()
     except yaml.YAMLError as error:
         failure = error
     if not any("\t" in indent for indent in _INDENT.findall(text)):
@@ -50,7 +51,7 @@ def parse_yaml(text: str, path: Path) -> Node:
     readings, failures = [], []
     for width in _TAB_WIDTHS:
         try:
-            readings.append(_Composer(_spaced(text, width), path).document())
+            readings.append(_Composer(_with_spaces(text, width), path).document())
         except yaml.YAMLError as error:
             failures.append(_syntax_error(error, text, path))
     if not readings:
@@ -61,10 +62,8 @@ def parse_yaml(text: str, path: Path) -> Node:
     return readings[0]
 
 
-def _spaced(text: str, tab_width: int | None) -> str:
-    """Text pasted from a web page is indented with no-break spaces."""
-    spaced = _INDENT.sub(lambda indent: indent[0].replace("\xa0", " "), text)
-    return _INDENT.sub(lambda indent: indent[0].expandtabs(tab_width), spaced) if tab_width else spaced
+def _with_spaces(text: str, tab_width: int) -> str:
+    return _INDENT.sub(lambda indent: indent[0].expandtabs(tab_width), text)
 
 
 class _Composer:
@@ -116,7 +115,7 @@ class _Composer:
     def _count(self, values: int, depth: int, line: int) -> None:
         self._values += values
         if depth > MAX_DEPTH:
-            raise InputError(f"nested deeper than the limit of {MAX_DEPTH} levels", self._path, line)
+            raise InputError(_TOO_DEEP, self._path, line)
         if self._values > MAX_VALUES:
             raise InputError(f"over the limit of {MAX_VALUES:,} values, with aliases expanded", self._path, line)
 
@@ -171,6 +170,8 @@ def _syntax_error(error: Any, text: str, path: Path) -> InputError:
         character = error.character if isinstance(error.character, int) else ord(error.character)
         line = text.count("\n", 0, max(text.find(chr(character)), 0)) + 1
         return InputError(f"remove the control character U+{character:04X}", path, line)
+    if "nesting depth" in str(error.problem):  # libyaml looks ahead, and so can meet its own limit before ours
+        return InputError(_TOO_DEEP, path, error.problem_mark.line + 1)
     lines = text.split("\n")
     context = error.context or ""
     # An unclosed quote or bracket, or a missing colon, is noticed lines after its cause.
