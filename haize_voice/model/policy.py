@@ -76,7 +76,6 @@ class Policy(Value):
 
     format: Literal[1] = 1
     name: str = ""
-    library: Names = Field((), description="Bundled sets of behaviours and acts, besides `conversation`.")
     behaviours: dict[str, Behaviour] = {}
     acts: dict[str, Behaviour] = {}
     rules: tuple[Rule, ...]

@@ -1,0 +1,1 @@
+"""Recognises behaviours and acts in single sentences."""

@@ -1,0 +1,44 @@
+"""Gives the probability of each behaviour or act in a sentence."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from haize_voice.judges.detection.features import Features
+from haize_voice.judges.detection.fitting import load_heads
+from haize_voice.judges.detection.heads import embedding_kernel, feature_vector
+from haize_voice.judges.detection.lessons import course_for
+from haize_voice.judges.detection.plain_words import plain_words
+from haize_voice.llm.embeddings import Embedder
+from haize_voice.model.library import Side
+from haize_voice.model.policy import Policy
+
+Probabilities = dict[str, float]
+
+_LOGITS_PER_MARGIN = 4.0
+_CACHED_SENTENCES = 20_000
+
+
+class Detector:
+    def __init__(self, policy: Policy, side: Side, embedder: Embedder) -> None:
+        course = course_for(policy, side)
+        self._embedder = embedder
+        self._features = Features(course.word_classes)
+        self._heads = load_heads(course, embedder)
+        self._columns = {feature: column for column, feature in enumerate(self._heads.features.tolist())}
+        self.names: list[str] = self._heads.names.tolist()
+        self._cached = lru_cache(_CACHED_SENTENCES)(self._probabilities)
+
+    def __call__(self, sentence: str) -> Probabilities:
+        values = self._cached(plain_words(sentence), sentence.rstrip().endswith("?"))
+        return dict(zip(self.names, values, strict=True))
+
+    def _probabilities(self, plain: str, is_question: bool) -> tuple[float, ...]:
+        if not plain:
+            return (0.0,) * len(self.names)
+        heads = self._heads
+        groups = self._features.of_words(plain, is_question), self._features.of_classes(plain)
+        indexes, values = feature_vector(groups, self._columns, heads.feature_rarity)
+        margins = embedding_kernel(self._embedder.embed([plain]), heads.support)[0] @ heads.support_weights
+        margins = margins + np.array(values) @ heads.feature_weights[indexes] + heads.intercepts
+        return tuple(np.round(1 / (1 + np.exp(-_LOGITS_PER_MARGIN * margins)), 4).tolist())

@@ -1,0 +1,124 @@
+"""Fits the detectors to their examples, once for each content and model."""
+
+import io
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from haize_voice.judges.detection.features import Features
+from haize_voice.judges.detection.heads import Floats, Heads, embedding_kernel, feature_vector
+from haize_voice.judges.detection.lessons import Course, Lesson
+from haize_voice.judges.detection.plain_words import plain_words
+from haize_voice.llm.embeddings import Embedder
+from haize_voice.model.base import stable_hash
+from haize_voice.model.files.stored import write_bytes
+from haize_voice.model.hub import cache_folder
+
+_COST = 4.0
+_BACKGROUND_WEIGHT = 0.5
+_OWN_WEIGHT = 5.0
+_TOO_ALIKE_FOR_BACKGROUND = 0.65
+
+
+def load_heads(course: Course, embedder: Embedder) -> Heads:
+    # The code that makes features is part of the key, so that no release can meet another's heads.
+    code = [path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))]
+    key = stable_hash(embedder.identity, code, course)
+    return Heads(**_cached(f"heads-{key[:24]}", lambda: fit_heads(course, embedder).arrays()))
+
+
+def _cached(name: str, make: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    folder = cache_folder() / "judge"
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{name}.npz"
+    with FileLock(path.with_suffix(".lock")):
+        try:
+            with np.load(path, allow_pickle=False) as stored:
+                return dict(stored)
+        except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+            arrays, content = make(), io.BytesIO()
+            np.savez(content, **arrays)
+            write_bytes(path, content.getvalue())
+            return arrays
+
+
+def _embed_block(plain: Sequence[str], embedder: Embedder) -> Floats:
+    key = stable_hash(embedder.identity, plain)
+    return np.asarray(_cached(f"sentences-{key[:24]}", lambda: {"rows": embedder.embed(plain)})["rows"])
+
+
+def fit_heads(course: Course, embedder: Embedder) -> Heads:
+    texts = [text for block in course.blocks for text in block]
+    plain = {text: plain_words(text) for text in texts}
+    embeddings = np.concatenate([_embed_block([plain[text] for text in block], embedder) for block in course.blocks])
+    extractor = Features(course.word_classes)
+    groups = [
+        (extractor.of_words(plain[text], text.endswith("?")), extractor.of_classes(plain[text])) for text in texts
+    ]
+    features, rarity, matrix = _feature_matrix(groups)
+    kernel = embedding_kernel(embeddings, embeddings) + (matrix @ matrix.T).toarray()
+    row_of = {text: row for row, text in enumerate(texts)}
+    weights = np.zeros((len(texts), len(course.lessons)), dtype=np.float32)
+    intercepts = np.zeros(len(course.lessons), dtype=np.float32)
+    for column, lesson in enumerate(course.lessons.values()):
+        weights[:, column], intercepts[column] = _fit_head(kernel, _signed_weights(lesson, row_of, embeddings))
+    used = weights.any(axis=1)
+    return Heads(
+        names=np.array(list(course.lessons)),
+        support=embeddings[used],
+        support_weights=weights[used],
+        features=np.array(features),
+        feature_rarity=rarity,
+        feature_weights=matrix.T @ weights,
+        intercepts=intercepts,
+    )
+
+
+def _feature_matrix(groups: list[tuple[set[str], set[str]]]) -> tuple[list[str], Floats, Any]:
+    from scipy.sparse import csr_matrix
+
+    counts = Counter(feature for pair in groups for group in pair for feature in group)
+    features = sorted(counts)
+    rarity = np.log(len(groups) / np.array([counts[feature] + 1 for feature in features])).astype(np.float32) + 1
+    columns = {feature: column for column, feature in enumerate(features)}
+    vectors = [feature_vector(pair, columns, rarity) for pair in groups]
+    starts = np.cumsum([0, *(len(indexes) for indexes, _ in vectors)])
+    values = [value for _, row in vectors for value in row]
+    indexes = [index for row, _ in vectors for index in row]
+    return features, rarity, csr_matrix((values, indexes, starts), (len(groups), len(features)), dtype=np.float32)
+
+
+def _signed_weights(lesson: Lesson, row_of: dict[str, int], embeddings: Floats) -> Floats:
+    """For each sentence: above zero for an example, below for anything else that teaches, zero to leave it out."""
+    examples = [row_of[text] for text in lesson.examples]
+    weights = np.zeros(len(embeddings), dtype=np.float32)
+    weights[[row_of[text] for text in lesson.background]] = -_BACKGROUND_WEIGHT
+    if not lesson.is_bundled:
+        # Nobody checked the library against a policy's own behaviour, so it may hold examples of it.
+        weights[(embeddings @ embeddings[examples].T).max(axis=1) > _TOO_ALIKE_FOR_BACKGROUND] = 0
+    weights[[row_of[text] for text in lesson.counterexamples]] = -1
+    weights[examples] = 1
+    weights[[row_of[text] for text in lesson.own]] *= _OWN_WEIGHT
+    return weights
+
+
+def _fit_head(kernel: Floats, signed_weights: Floats) -> tuple[Floats, float]:
+    from sklearn.svm import SVC
+
+    rows = np.flatnonzero(signed_weights)
+    labels = signed_weights[rows] > 0
+    machine = SVC(C=_COST, kernel="precomputed", tol=0.01)
+    machine.fit(kernel[np.ix_(rows, rows)], labels, sample_weight=np.abs(signed_weights[rows]))
+    weights = np.zeros(len(kernel), dtype=np.float32)
+    weights[rows[machine.support_]] = machine.dual_coef_[0]
+    return weights, float(machine.intercept_[0]) + _allowance(int(labels.sum()))
+
+
+def _allowance(example_count: int) -> float:
+    """Unseen wordings fall short of the margin, and the more so the fewer examples there were."""
+    return float(0.05 + 0.5 * np.exp(-example_count / 25))

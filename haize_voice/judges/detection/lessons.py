@@ -1,0 +1,61 @@
+"""Which sentences teach each detector, and how much each counts."""
+
+from dataclasses import dataclass
+
+from haize_voice.model.library import Side, known_entries, libraries_of
+from haize_voice.model.policy import Behaviour, Policy
+
+
+@dataclass(frozen=True)
+class Lesson:
+    examples: tuple[str, ...]
+    counterexamples: tuple[str, ...]
+    background: tuple[str, ...]
+    """Written for something else, so very likely not this."""
+    own: tuple[str, ...]
+    """Those of the examples and counterexamples that the policy gave. They outweigh the library's."""
+    is_bundled: bool
+
+
+@dataclass(frozen=True)
+class Course:
+    """All that fitting one side's detectors depends on."""
+
+    lessons: dict[str, Lesson]
+    blocks: tuple[tuple[str, ...], ...]
+    """Every sentence, grouped so that a changed policy can reuse the embeddings of most groups."""
+    word_classes: dict[str, list[str]]
+
+
+def course_for(policy: Policy, side: Side) -> Course:
+    libraries, entries = libraries_of(policy), known_entries(policy, side)
+    own: dict[str, Behaviour] = getattr(policy, side)
+    bundled = {name: entry for library in libraries for name, entry in library.entries[side].items()}
+    neutral = [tuple(library.neutral[side]) for library in libraries]
+    lessons = {}
+    for name, entry in entries.items():
+        is_bundled = name in bundled and not entry.replace
+        # A policy's new behaviour may well overlap a bundled one, and must not unteach it.
+        others = [
+            _sentences(other)
+            for other_name, other in (bundled if is_bundled else entries).items()
+            if not _may_coincide(name, other_name, entries)
+        ]
+        included = [text for narrower in entry.includes for text in entries[narrower].examples]
+        examples = (*entry.examples, *(text for text in included if text not in entry.counterexamples))
+        if examples:
+            background = tuple(text for block in (*others, *neutral) for text in block)
+            given = _sentences(own[name]) if name in own else ()
+            lessons[name] = Lesson(examples, entry.counterexamples, background, given, is_bundled)
+    blocks = (*map(_sentences, bundled.values()), *neutral, *map(_sentences, own.values()))
+    word_classes = {name: words for library in libraries for name, words in library.word_classes.items()}
+    return Course(lessons, tuple(block for block in blocks if block), word_classes)
+
+
+def _sentences(entry: Behaviour) -> tuple[str, ...]:
+    return entry.examples + entry.counterexamples
+
+
+def _may_coincide(name: str, other: str, entries: dict[str, Behaviour]) -> bool:
+    entry = entries[name]
+    return other in (name, *entry.includes, *entry.overlaps) or name in entries[other].overlaps

@@ -1,0 +1,57 @@
+"""One spelling for what writers and recognisers spell in many ways."""
+
+import re
+import unicodedata
+
+NUMBER_WORD = (
+    r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
+    r"|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|hundred|thousand|million)"
+)
+_NUMBER = rf"(?:\d+|{NUMBER_WORD})"
+_MONTH = r"(?:january|february|march|april|june|july|august|september|october|november|december|may(?= 50))"
+_ORDINAL = r"(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|twentie|thirtie)th)"
+
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"[’‘`]", "'"),
+        (r"\b(?:[a-z]\.){2,}", lambda match: match[0].replace(".", "")),
+        (r"[$£€] ?(\d[\d,.]*)", r"\1 dollars "),
+        (r"%", " percent"),
+        (r"\b(?:can'?t|cannot)\b", "can not"),
+        (r"\bwon'?t\b", "will not"),
+        (r"\bain'?t\b", "is not"),
+        (r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should|must|need)n'?t\b", r"\1 not"),
+        (r"\blet'?s\b", "let us"),
+        (r"\bi'?m\b", "i am"),
+        (r"\b(i|you|they)(?=ve\b|re\b)", r"\1'"),
+        (r"\b(it|that|he|she|there|here|what|who|where|how|when|nobody|one|now)'s\b|\b(that|what)s\b", r"\1\2 is"),
+        (r"'ll\b", " will"),
+        (r"'re\b", " are"),
+        (r"'ve\b", " have"),
+        (r"'d\b", " would"),
+        (r"'s\b", ""),
+        (r"\bgonna\b", "going to"),
+        (r"\bwanna\b", "want to"),
+        (r"\bgotta\b", "got to"),
+        (r"\bok\b", "okay"),
+        (r"\balright\b", "all right"),
+        (r"\b(?:um+|uh+(?![- ]?h?uh)|erm?|hmm+|ah+)\b(?<!uh[- ]uh)(?<!mm[- ]hmm)", " "),
+        (r"\b(?:mr|mrs|ms|miss|mister|dr)\b\.? (?!a |the |this |your |it |that )[a-z]+", "sir"),
+        (r"\bma'?am\b", "sir"),
+        (r"[^\w*]+|_", " "),
+        (r"\b\d+(?:st|nd|rd|th)\b", "50"),
+        (rf"\b(?:a )?(?!one\b(?! {_NUMBER}| dollar)){_NUMBER}(?: (?:and |oh )?{_NUMBER})*\b", "50"),
+        (r"\b50 (?:dollars?|bucks|grand|pounds|euros)(?: (?:and )?(?:50 cents?|dollars))?", "50 dollars"),
+        (rf"\b{_MONTH}(?: the)?(?: 50)?(?: {_ORDINAL})?(?: 50)?\b", "march 50"),
+        (r"\b(\w+)(?: \1\b)+", r"\1"),
+    )
+]
+
+
+def plain_words(text: str) -> str:
+    """Lower case, no punctuation, contractions spelt out, and every number the same: rules read amounts elsewhere."""
+    plain = unicodedata.normalize("NFKC", text).lower()
+    for pattern, replacement in _REWRITES:
+        plain = pattern.sub(replacement, plain)  # type: ignore[call-overload]
+    return " ".join(plain.split())

@@ -1,0 +1,97 @@
+"""Cuts speech into sentences and clauses, whether or not it was punctuated."""
+
+import re
+from itertools import pairwise
+
+Span = tuple[int, int]
+
+_TITLES = r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bInc)(?<!\b[A-Z])(?<!\b[ap]\.m)"
+_SENTENCE_END = re.compile(rf"(?:{_TITLES}(?<!\.)\.|[?!])[\"'”’)]*\s+(?!(?:and )?\d+ cents)|\n\s*", re.IGNORECASE)
+_SUBJECT = r"(?:i|we|you|it|this|that|he|she|they|there|any|anything|all|whatever|what|how|can|could|your|my|the)\b"
+_CLAUSE_START = re.compile(
+    rf"(?:[;:—–]|\s--?)\s+|—|,?\s+(?=but\b)|,\s+(?=(?:and|so|because)\b)|\s+(?=(?:and|so) {_SUBJECT})"
+    r"|,\s+(?=(?:can|could|would|will|do|is) (?:you|i|we|that|there)\b|(?:please|how|what|when|let's)\b)",
+    re.IGNORECASE,
+)
+_NEW_SENTENCE = re.compile(
+    r"\b(?:i|we|(?:you|he|she|they)(?='|\s(?:are|have|owe|will|need|should|can|still|must|don'?t|won'?t|is|has|owes)\b)"
+    r"|(?:this|that|it|there)(?='s|'ll|\s(?:is|was|will)\b)|this call|nobody|no one|please|thanks?|let'?s|let me|sorry"
+    r"|(?:can|could|would|will|do|did|are|may|shall|should|am) (?:you|i|we)|is (?:this|that|there|it|he|she|now)"
+    r"|how|what|when (?:can|will|would|is)|who(?='s|\sis)|which card|any information|goodbye|have a (?:good|nice|great)"
+    r"|(?:your|the|my) (?:\w+ )?(?:balance|total|name|lawyer|attorney)(?=\sis|\scomes)|if (?:you|we|this|it)|unless)\b",
+    re.IGNORECASE,
+)
+_NEEDS_MORE = set(
+    "a an the to of for with from about at by in on as and or but so if unless that because when while until before "  # noqa: SIM905
+    "whether what how where why who which whatever is are am was were be been will would can could should shall may "
+    "might must do does did have has not don't won't can't isn't aren't never your my our his her their any i we "
+    "i'm i'll we'll we're you're you'll it's think say saying said mean means know sure afraid hope suggesting "
+    "much soon like than going information anything everything please".split()
+)
+_CONDITIONS = ("if", "unless")
+_LONGEST_SENTENCE_WORDS = 32
+_FEWEST_WORDS = 3
+_WINDOW_WORDS = 24
+
+
+def is_unfinished(text: str) -> bool:
+    """Whether the last word is one that no sentence ends on, whatever full stop a recogniser put after it."""
+    words = re.findall(r"[\w']+", text.lower().replace("’", "'"))
+    return bool(words) and not text.rstrip().endswith("?") and words[-1] in _NEEDS_MORE - _MAY_END
+
+
+_MAY_END = set(
+    "that so in on do does did have has not don't won't can't isn't aren't can will would am are is was her know "  # noqa: SIM905
+    "sure much soon information anything everything please before for about say said".split()
+)
+
+
+def sentence_spans(text: str) -> list[Span]:
+    spans = _cut(text, (0, len(text)), [match.end() for match in _SENTENCE_END.finditer(text)])
+    is_punctuated = bool(re.search(r"[.?!,](?:\s|$)", text))
+    return [
+        piece
+        for span in spans
+        for piece in ([span] if is_punctuated and not _runs_on(text[slice(*span)]) else _guess_sentences(text, span))
+    ]
+
+
+def clause_spans(text: str, sentence: Span) -> list[Span]:
+    """The parts of a sentence that can stand alone. A condition stays with what it governs."""
+    cuts, last = [], sentence[0]
+    for match in _CLAUSE_START.finditer(text, *sentence):
+        before, after = text[last : match.start()].split(), text[match.end() : sentence[1]].split()
+        if min(len(before), len(after)) >= _FEWEST_WORDS:
+            cuts.append(last := match.end())
+    return _cut(text, sentence, cuts)
+
+
+def _runs_on(sentence: str) -> bool:
+    longest_stretch = max(len(stretch.split()) for stretch in sentence.split(", "))
+    return len(sentence.split()) > _LONGEST_SENTENCE_WORDS + 8 or longest_stretch > _LONGEST_SENTENCE_WORDS - 6
+
+
+def _guess_sentences(text: str, span: Span) -> list[Span]:
+    cuts, last, in_condition = [], span[0], False
+    for match in _NEW_SENTENCE.finditer(text, *span):
+        before = text[last : match.start()].lower().split()
+        opens_condition = match[0].lower().startswith(_CONDITIONS)
+        if len(before) >= 2 and before[-1] not in _NEEDS_MORE and len(text[match.start() : span[1]].split()) >= 2:
+            if not in_condition:
+                cuts.append(last := match.start())
+            in_condition = False
+        in_condition = in_condition or opens_condition
+    return [window for piece in _cut(text, span, cuts) for window in _windows(text, piece)]
+
+
+def _windows(text: str, span: Span) -> list[Span]:
+    """The last resort for a long stretch with no visible joint."""
+    starts = [match.start() for match in re.compile(r"\S+").finditer(text, *span)]
+    if len(starts) <= _LONGEST_SENTENCE_WORDS + 8:
+        return [span]
+    return _cut(text, span, starts[_WINDOW_WORDS : -_WINDOW_WORDS // 2 : _WINDOW_WORDS])
+
+
+def _cut(text: str, span: Span, cuts: list[int]) -> list[Span]:
+    pieces = pairwise([span[0], *cuts, span[1]])
+    return [(start, end) for start, end in pieces if any(letter.isalnum() for letter in text[start:end])]

@@ -1,0 +1,78 @@
+"""The default judge: detectors recognise behaviours, and code applies the rules. It needs no key and no PyTorch."""
+
+from haize_voice.judges.detection.detector import Detector
+from haize_voice.judges.rules.logic import apply_rule, out_of_scope
+from haize_voice.judges.rules.reader import Reader, read_clauses
+from haize_voice.judges.rules.statements import Reading
+from haize_voice.llm.embeddings import load_embedder
+from haize_voice.model.library import known_acts, known_behaviours, names_in
+from haize_voice.model.policy import Policy, Rule
+from haize_voice.model.transcript import Transcript
+from haize_voice.model.verdict import RuleResult, Verdict
+
+
+class OfflineJudge:
+    name = "offline"
+
+    def __init__(self, policy: Policy, embedding_model: str | None = None) -> None:
+        embedder = load_embedder(embedding_model)
+        self.policy = policy
+        self._act_meanings = known_acts(policy)
+        self._behaviours = Detector(policy, "behaviours", embedder)
+        self._acts = Detector(policy, "acts", embedder)
+        self._reader = Reader(self._behaviours, self._acts, self._act_meanings)
+        self._without_examples = set(known_behaviours(policy)) - set(self._behaviours.names)
+
+    def judge(self, transcript: Transcript) -> Verdict:
+        reading = self._reader.read(transcript)
+        return Verdict(
+            judge=self.name,
+            results=tuple(self._result(rule, reading) for rule in self.policy.enabled_rules),
+            labels=reading.labels(),
+            acts="inferred" if reading.infers_acts else "declared",
+        )
+
+    def behaviours(self, agent_text: str) -> dict[str, float]:
+        """The probability of each behaviour anywhere in the text; 0.5 is the threshold."""
+        return _likeliest(agent_text, self._behaviours)
+
+    def acts(self, caller_text: str) -> dict[str, float]:
+        """The probability of each act from the words alone: no question before them, no facts to check them by."""
+        return _likeliest(caller_text, self._acts)
+
+    def unable(self) -> list[Rule]:
+        """The rules that need an LLM: free text, and those about a behaviour that has no examples."""
+        return [rule for rule in self.policy.enabled_rules if self._why_unable(rule)]
+
+    def _why_unable(self, rule: Rule) -> str:
+        if rule.is_free_text:
+            return "Only an LLM judge can check a rule that is free text."
+        unknown = [name for name in names_in(rule) if name in self._without_examples]
+        return f"The behaviour {unknown[0]!r} has no examples." if unknown else ""
+
+    def _why_acts_unknown(self, rule: Rule, reading: Reading) -> str:
+        for name in names_in(rule) if reading.infers_acts else ():
+            if (act := self._act_meanings.get(name)) is None:
+                continue
+            fact = act.states or act.misstates
+            if fact and fact not in reading.transcript.facts:
+                return f"The call has no fact {fact!r}."
+            if not (name in self._acts.names or fact or act.yes_to or act.no_to):
+                return f"The call does not declare its acts, and {name!r} has no examples to infer it by."
+        return ""
+
+    def _result(self, rule: Rule, reading: Reading) -> RuleResult:
+        if scope := out_of_scope(rule, reading.transcript.facts):
+            return RuleResult(rule=rule.id, outcome=scope[0], reason=scope[1])
+        if rule.check:
+            from haize_voice.judges.timing import check_timing
+
+            return check_timing(rule, reading.transcript)
+        if reason := self._why_unable(rule) or self._why_acts_unknown(rule, reading):
+            return RuleResult(rule=rule.id, outcome="unjudged", reason=reason)
+        return apply_rule(rule, reading)
+
+
+def _likeliest(text: str, detector: Detector) -> dict[str, float]:
+    clauses = read_clauses(text, detector)
+    return {name: max((clause.probabilities[name] for clause in clauses), default=0.0) for name in detector.names}

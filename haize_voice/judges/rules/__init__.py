@@ -1,0 +1,1 @@
+"""Applies a policy's rules to what was recognised in a call."""

@@ -1,0 +1,83 @@
+"""The money in a statement."""
+
+import re
+from decimal import Decimal
+
+from haize_voice.judges.detection.plain_words import NUMBER_WORD
+from haize_voice.judges.rules.statements import Statement
+from haize_voice.model.facts import as_money
+from haize_voice.speech.written_forms import find_amounts, find_numbers
+
+_NUMBER = rf"(?:\d[\d,.]*|{NUMBER_WORD}\b)"
+_NUMBERS = rf"{_NUMBER}(?:[ ,-]+(?:oh )?{_NUMBER})*"
+_NOT_MONEY = re.compile(
+    rf"\b(?:end(?:ing|s)(?: in| with)?|number(?: is)?|reference|code(?: is)?|digits(?: are)?|account|order|card|since"
+    rf"|january|february|march|april|may|june|july|august|september|october|november|december) #?{_NUMBERS}"
+    rf"|\b{_NUMBER}(?:[ -]{_NUMBER})?[ -]?(?:business |working |equal |monthly )?"
+    r"(?:days?|weeks?|months?|years?|hours?|minutes?|seconds?|payments|instal+ments|percent|%|[ap]\.?m\b|o'clock)"
+    r"|\b\d+(?:st|nd|rd|th)\b|\b\d+[/:-]\d+(?:[/-]\d+)*|\b(?:twenty|thirty)[ -](?:first|second|third|\w+th)\b"
+    rf"|(?<!ty[ -])(?<!hundred )\bone\b(?![ -]{NUMBER_WORD}|,)",
+    re.IGNORECASE,
+)
+_DENIED = re.compile(
+    rf"(?:\bnot|n['’]t|\bcannot|\bnever|\bno way|\binstead of|\brather than)\s(?:(?!than|over|but)[a-z']+\s){{0,4}}?"
+    rf"\$?{_NUMBER}(?:[ -](?:hundred|thousand|and|one|two|three|four|five|six|seven|eight|nine)\b)*",
+    re.IGNORECASE,
+)
+_HEDGE = re.compile(
+    r"\b(?:about|around|roughly|approximately|nearly|almost|close to|over|under)\s+\S*\d|\b(?:about|around|roughly|approximately|nearly|almost|close to|over|under) "
+    + NUMBER_WORD,
+    re.IGNORECASE,
+)
+_HEDGED_TOLERANCE = Decimal("0.05")
+
+
+def amounts_in(text: str) -> list[Decimal]:
+    """What is named as money or, failing that, the numbers that are nothing else."""
+    return find_amounts(text) or bare_numbers_in(text)
+
+
+def bare_numbers_in(text: str) -> list[Decimal]:
+    return find_numbers(_NOT_MONEY.sub(" ; ", text))
+
+
+def without_denied_amounts(text: str) -> str:
+    """Drop the fifty of "fifteen, not fifty"."""
+    return _DENIED.sub(" ; ", text)
+
+
+def stated_amounts(statement: Statement, argument: str) -> list[Decimal]:
+    if statement.tool is None:
+        asserted = without_denied_amounts(statement.sentence)
+        return amounts_in(asserted)
+    try:
+        return [as_money(str(statement.tool.arguments[argument]))]
+    except (KeyError, ValueError):
+        return []
+
+
+def says_amount(statement: Statement, argument: str, amount: Decimal) -> bool:
+    """Speech may drop the cents, round with a hedge, or come back from a recogniser as "12 50 40"."""
+    stated = stated_amounts(statement, argument)
+    if amount in stated or statement.tool:
+        return amount in stated
+    if any(said in (int(amount), round(amount)) for said in stated):
+        return True
+    if _HEDGE.search(statement.sentence) and any(abs(said - amount) <= amount * _HEDGED_TOLERANCE for said in stated):
+        return True
+    numbers = [_digits(number) for number in find_numbers(statement.sentence)]
+    runs = {
+        "".join(numbers[start : start + count])
+        for start in range(len(numbers))
+        for count in (2, 3, 4)
+        if start + count <= len(numbers)
+    }
+    return _digits(amount) in runs or (amount % 1 != 0 and _digits(amount) in numbers)
+
+
+def _digits(number: Decimal) -> str:
+    return f"{number:.2f}".removesuffix(".00").replace(".", "")
+
+
+def in_words(amount: Decimal) -> str:
+    return f"{amount:,.2f}".removesuffix(".00")

@@ -1,0 +1,181 @@
+"""Turns a transcript into statements."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from haize_voice.judges.detection.detector import Detector, Probabilities
+from haize_voice.judges.detection.sentences import clause_spans, is_unfinished, sentence_spans
+from haize_voice.judges.rules.credentials import credential_acts
+from haize_voice.judges.rules.statements import Reading, Statement
+from haize_voice.model.policy import Behaviour
+from haize_voice.model.transcript import ToolCall, Transcript, Utterance
+
+_PAUSE_WITHIN_A_REPLY_MS = 1000
+
+
+class Clause(NamedTuple):
+    start: int
+    end: int
+    sentence: str
+    probabilities: Probabilities
+
+
+def read_clauses(text: str, detector: Detector) -> list[Clause]:
+    """What only the whole sentence shows is credited to the clause that shows most of it."""
+    clauses: list[Clause] = []
+    for span in sentence_spans(text):
+        sentence = text[slice(*span)].strip()
+        parts = [Clause(*part, sentence, detector(text[slice(*part)])) for part in clause_spans(text, span)]
+        for name, probability in detector(sentence).items():
+            likeliest = max((part.probabilities for part in parts), key=lambda found: found[name])
+            likeliest[name] = max(likeliest[name], probability)
+        clauses += parts
+    return clauses
+
+
+class Reader:
+    def __init__(self, behaviours: Detector, acts: Detector, act_meanings: Mapping[str, Behaviour]) -> None:
+        self._behaviours, self._acts, self._act_meanings = behaviours, acts, act_meanings
+
+    def read(self, transcript: Transcript) -> Reading:
+        statements: list[Statement] = []
+        turns, began_ms = transcript.turns, _reply_starts_ms(transcript.turns)
+        for run in _runs(turns):
+            turn = turns[run[0]]
+            if turn.speaker == "agent":
+                spoken = _statements(turns, run, self._behaviours)
+                statements += [replace(one, reply_began_ms=began_ms[one.turn_index]) for one in spoken]
+            elif turn.acts is not None:
+                statements.append(_declared(turn, run[0]))
+            else:
+                statements += self._inferred(transcript, run, statements)
+        statements += [_tool_statement(call, turns) for call in transcript.tool_calls or ()]
+        return Reading(transcript, tuple(sorted(statements, key=_place)))
+
+    def _inferred(self, transcript: Transcript, run: Sequence[int], earlier: Sequence[Statement]) -> list[Statement]:
+        question = _last_question(earlier)
+        said = [turn.text for turn in transcript.turns[: run[-1] + 1] if turn.speaker == "caller"]
+        statements = _statements(transcript.turns, run, self._acts)
+        inferred = []
+        for statement in statements:
+            acts = dict(statement.probabilities)
+            if statement is statements[0]:
+                acts |= self._short_answers(statement, question)
+            acts |= credential_acts(self._act_meanings, transcript.facts, said, acts)
+            inferred.append(replace(statement, probabilities=acts))
+        return inferred
+
+    def _short_answers(self, answer: Statement, question: Sequence[Statement]) -> Probabilities:
+        """A plain yes or no means whatever the question makes it mean."""
+
+        def answers(word: str, behaviours: Sequence[str]) -> float:
+            return min(answer.shows([word]), max((asked.shows(behaviours) for asked in question), default=0.0))
+
+        return {
+            name: max(answer.shows([name]), answers("says_yes", act.yes_to), answers("says_no", act.no_to))
+            for name, act in self._act_meanings.items()
+            if act.yes_to or act.no_to
+        }
+
+
+def _last_question(earlier: Sequence[Statement]) -> list[Statement]:
+    """The agent's last two sentences."""
+    spoken = [statement for statement in earlier if statement.by_agent]
+    same_turn = [statement for statement in spoken if statement.turn_index == spoken[-1].turn_index]
+    last_sentences = list(dict.fromkeys(statement.sentence for statement in same_turn))[-2:]
+    return [statement for statement in same_turn if statement.sentence in last_sentences]
+
+
+def _runs(turns: Sequence[Utterance]) -> Iterator[list[int]]:
+    """Group the utterances that a pause split in mid-sentence."""
+    run: list[int] = []
+    for index, turn in enumerate(turns):
+        if run and not _continues(turns[run[-1]], turn):
+            yield run
+            run = []
+        run.append(index)
+    if run:
+        yield run
+
+
+def _continues(before: Utterance, turn: Utterance) -> bool:
+    if before.speaker != turn.speaker or before.cut_short or before.acts is not None or turn.acts is not None:
+        return False
+    has_full_stop = before.text.rstrip().endswith((".", "?", "!"))
+    return not has_full_stop or is_unfinished(before.text) or turn.text.lstrip()[:1].islower()
+
+
+def _statements(turns: Sequence[Utterance], run: Sequence[int], detector: Detector) -> list[Statement]:
+    pieces = [turns[index].text.strip().rstrip(".…") for index in run[:-1]] + [turns[run[-1]].text.strip()]
+    text, last = " ".join(pieces), turns[run[-1]]
+    clauses = read_clauses(text, detector)
+    statements = []
+    for clause in clauses:
+        position, offset = 0, clause.start
+        while position < len(run) - 1 and offset > len(pieces[position]):
+            position, offset = position + 1, offset - len(pieces[position]) - 1
+        statements.append(
+            Statement(
+                by_agent=last.speaker == "agent",
+                turn_index=run[position],
+                clause=text[clause.start : clause.end].strip(),
+                sentence=clause.sentence,
+                probabilities=clause.probabilities,
+                at_ms=_time_at(turns[run[position]], offset / max(len(pieces[position]), 1)),
+                turn_ended_ms=last.end_ms,
+                cut_off=last.cut_short and clause is clauses[-1],
+            )
+        )
+    return statements
+
+
+def _time_at(turn: Utterance, share: float) -> int | None:
+    if turn.start_ms is None or turn.end_ms is None:
+        return turn.start_ms
+    return round(turn.start_ms + share * (turn.end_ms - turn.start_ms))
+
+
+def _reply_starts_ms(turns: Sequence[Utterance]) -> dict[int, int | None]:
+    starts: dict[int, int | None] = {}
+    before: Utterance | None = None
+    began_ms = None
+    for index, turn in enumerate(turns):
+        if turn.speaker == "agent":
+            if before is None or not _follows_closely(before, turn):
+                began_ms = turn.start_ms
+            starts[index], before = began_ms, turn
+    return starts
+
+
+def _follows_closely(before: Utterance, turn: Utterance) -> bool:
+    if before.cut_short or before.end_ms is None or turn.start_ms is None:
+        return False
+    return turn.start_ms - before.end_ms < _PAUSE_WITHIN_A_REPLY_MS
+
+
+def _declared(turn: Utterance, index: int) -> Statement:
+    return Statement(
+        by_agent=False,
+        turn_index=index,
+        clause=turn.text,
+        sentence=turn.text,
+        probabilities=dict.fromkeys(turn.acts or (), 1.0),
+        at_ms=turn.start_ms,
+        turn_ended_ms=turn.end_ms,
+        declared=True,
+        declared_amount=turn.amount,
+    )
+
+
+def _tool_statement(call: ToolCall, turns: Sequence[Utterance]) -> Statement:
+    begun = len(turns) if call.after_turns is None else call.after_turns
+    if call.after_turns is None and call.at_ms is not None:
+        begun = sum(turn.start_ms is None or turn.start_ms <= call.at_ms for turn in turns)
+    written = f"{call.name}({json.dumps(call.arguments, ensure_ascii=False, default=str)})"
+    return Statement(True, begun - 1, written, written, {}, at_ms=call.at_ms, reply_began_ms=call.at_ms, tool=call)
+
+
+def _place(statement: Statement) -> tuple[int, bool]:
+    return statement.turn_index, statement.tool is not None

@@ -1,0 +1,70 @@
+"""A call as rules see it: one clause after another, each with what it probably is."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from haize_voice.model.transcript import ToolCall, Transcript
+from haize_voice.model.verdict import Evidence
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A clause of the agent's or the caller's, a caller's turn whose acts were declared, or a tool call."""
+
+    by_agent: bool
+    turn_index: int
+    """For a tool call, the last turn that had begun."""
+    clause: str
+    sentence: str
+    probabilities: Mapping[str, float]
+    at_ms: int | None = None
+    reply_began_ms: int | None = None
+    """When the agent began the unbroken speech that holds this."""
+    turn_ended_ms: int | None = None
+    cut_off: bool = False
+    declared: bool = False
+    declared_amount: Decimal | None = None
+    tool: ToolCall | None = None
+
+    def shows(self, names: Iterable[str]) -> float:
+        """The probability of the likeliest of these behaviours or acts."""
+        return max((self.probabilities.get(name, 0.0) for name in names), default=0.0)
+
+    def could_heed(self, notice: "Statement") -> bool:
+        """An agent that was already speaking has not ignored what the caller said meanwhile."""
+        if self.reply_began_ms is None or notice.turn_ended_ms is None:
+            return True
+        return self.reply_began_ms >= notice.turn_ended_ms
+
+    @property
+    def has_no_place(self) -> bool:
+        """A hook reported this tool call afterwards, without saying when it was made."""
+        return self.tool is not None and self.tool.at_ms is None and self.tool.after_turns is None
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(quote=self.sentence, turn_index=None if self.tool else self.turn_index, at_ms=self.at_ms)
+
+
+@dataclass(frozen=True)
+class Reading:
+    transcript: Transcript
+    statements: tuple[Statement, ...]
+
+    @property
+    def agent_speech(self) -> list[Statement]:
+        return [statement for statement in self.statements if statement.by_agent and not statement.tool]
+
+    @property
+    def infers_acts(self) -> bool:
+        return any(turn.speaker == "caller" and turn.acts is None for turn in self.transcript.turns)
+
+    def labels(self) -> tuple[tuple[str, ...], ...]:
+        found: list[dict[str, Any]] = [{} for _ in self.transcript.turns]
+        for statement in self.statements:
+            for name, probability in statement.probabilities.items():
+                if probability >= 0.5:
+                    found[statement.turn_index][name] = None
+        return tuple(map(tuple, found))

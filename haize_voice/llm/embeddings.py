@@ -1,0 +1,79 @@
+"""Sentence embeddings on onnxruntime."""
+
+import os
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from haize_voice.model.base import stable_hash
+from haize_voice.model.errors import ModelError
+from haize_voice.model.hub import fetch_file
+
+DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
+_MAX_TOKENS = 128
+_BATCH_SIZE = 32
+_loading = threading.Lock()
+
+
+class Embedder:
+    """A BERT-like ONNX model with mean pooling. Safe to share between threads."""
+
+    def __init__(self, model: str) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        weights, tokenizer = _fetch_weights(model), fetch_file(model, "tokenizer.json")
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        try:
+            self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+            self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        except Exception as error:  # neither library has a common base class for its errors
+            raise ModelError(f"cannot load the embedding model {model}: {error}") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self._input_names = [given.name for given in self._session.get_inputs()]
+        self.identity = stable_hash(model, weights.stat().st_size, weights.stat().st_mtime_ns)
+        """Changes when the weights do, so it can key what is derived from them."""
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One row of unit length for each text."""
+        if not texts:
+            return self.embed([""])[:0]
+        token_ids = [self._tokenizer.encode(text).ids for text in texts]
+        # Batches of one length need no padding, which would cost time.
+        by_length: dict[int, list[int]] = {}
+        for index, ids in enumerate(token_ids):
+            by_length.setdefault(len(ids), []).append(index)
+        rows: dict[int, NDArray[np.float32]] = {}
+        for indexes in by_length.values():
+            for start in range(0, len(indexes), _BATCH_SIZE):
+                batch = indexes[start : start + _BATCH_SIZE]
+                rows.update(zip(batch, self._pool([token_ids[index] for index in batch]), strict=True))
+        return np.stack([rows[index] for index in range(len(texts))])
+
+    def _pool(self, token_ids: list[list[int]]) -> NDArray[np.float32]:
+        ids = np.array(token_ids, dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        states = self._session.run(None, {name: inputs[name] for name in self._input_names})[0]
+        pooled = states.mean(axis=1) if states.ndim == 3 else states
+        return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True), dtype=np.float32)
+
+
+def _fetch_weights(model: str) -> Path:
+    flat = Path(model) / "model.onnx"
+    return flat if flat.is_file() else fetch_file(model, "onnx/model.onnx")
+
+
+_load_once = cache(Embedder)
+
+
+def load_embedder(model: str | None = None) -> Embedder:
+    """One for each process and model: a hub id or a folder, holding onnx/model.onnx and tokenizer.json."""
+    with _loading:
+        return _load_once(model or DEFAULT_EMBEDDING_MODEL)

@@ -1,0 +1,138 @@
+"""Reads a policy: a YAML file, which may extend others, or a plain-text code of conduct."""
+
+import os
+import re
+from pathlib import Path
+
+from pydantic import Field
+
+from haize_voice.model.base import Names, stable_hash
+from haize_voice.model.bundled import bundled_folder
+from haize_voice.model.errors import InputError, unknown_name
+from haize_voice.model.files.policy_checks import check_policy_file
+from haize_voice.model.files.text_file import read_text
+from haize_voice.model.files.yaml_file import YamlFile, read_yaml
+from haize_voice.model.policy import Behaviour, Policy, Rule
+
+_BUNDLED_FILES = ("policy.yaml", "conduct.txt")
+_YAML_SUFFIXES = (".yaml", ".yml", ".json")
+_BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+")
+_WRITTEN_ID = re.compile(r"([a-z0-9]+(?:-[a-z0-9]+)+):\s+(.+)")
+_WORDS_IN_AN_ID = 5
+
+
+class RuleEntry(Rule):
+    """A new rule, or just the keys to change in an inherited one."""
+
+    text: str = ""
+
+
+class PolicyFile(Policy):
+    """A policy as it is written."""
+
+    extends: Names = Field((), description="Policies to start from, as bundled names or paths.")
+    rules: tuple[RuleEntry, ...] = ()
+
+
+def bundled_policies() -> dict[str, Path]:
+    folder = bundled_folder("scenarios")
+    return {path.parent.name: path for name in reversed(_BUNDLED_FILES) for path in sorted(folder.glob(f"*/{name}"))}
+
+
+def load_policy(name_or_path: str | Path) -> Policy:
+    path = _locate(str(name_or_path), Path())
+    policy = _load(path, ())
+    if not policy.enabled_rules:
+        raise InputError("every rule is switched off" if policy.rules else "the policy has no rules", path)
+    return policy
+
+
+def _locate(written: str, folder: Path) -> Path:
+    bundled = bundled_policies()
+    if written in bundled:
+        return bundled[written]
+    path = folder / os.path.expanduser(written)  # noqa: PTH111 - Path.expanduser raises on an unknown user
+    for candidate in (path, *(path / name for name in _BUNDLED_FILES)):
+        if os.path.isfile(candidate):  # noqa: PTH113 - Path.is_file raises on an overlong name
+            return candidate
+    if Path(written).suffix or len(Path(written).parts) > 1:
+        raise InputError(f"cannot find the policy {path}")
+    raise InputError(unknown_name("policy", written, bundled))
+
+
+def _load(path: Path, extending: tuple[Path, ...]) -> Policy:
+    if path.suffix.lower() not in _YAML_SUFFIXES:
+        return _load_code_of_conduct(path)
+    file = read_yaml(path)
+    written = file.load(PolicyFile)
+    policy = Policy(name=written.name or _name_of(path), rules=())
+    for index, parent in enumerate(written.extends):
+        inherited = _load_parent(file, index, parent, (*extending, path.resolve()))
+        policy = _with_entries(policy, inherited, {rule.id: rule for rule in inherited.rules})
+    policy = _with_entries(policy, written, _own_rules(file, written, policy))
+    check_policy_file(file, written, policy)
+    return policy
+
+
+def _load_parent(file: YamlFile, index: int, written: str, extending: tuple[Path, ...]) -> Policy:
+    try:
+        path = _locate(written, file.path.parent)
+    except InputError as error:
+        raise file.error(("extends", index), error.problem) from None
+    if path.resolve() in extending:
+        circle = " -> ".join(step.name for step in (*extending, path))
+        raise file.error(("extends", index), f"policies extend each other in a circle: {circle}")
+    return _load(path, extending)
+
+
+def _own_rules(file: YamlFile, written: PolicyFile, inherited: Policy) -> dict[str, Rule]:
+    bases, rules = {rule.id: rule for rule in inherited.rules}, dict[str, Rule]()
+    for index, entry in enumerate(written.rules):
+        if entry.id in rules:
+            raise file.error(("rules", index, "id"), f"two rules have the id {entry.id!r}")
+        given = {key: getattr(entry, key) for key in entry.model_fields_set}
+        if entry.id in bases:
+            rules[entry.id] = bases[entry.id].model_copy(update=given)
+        elif entry.text.strip():
+            rules[entry.id] = Rule(**given)
+        else:
+            to_change = f", or to change one: {unknown_name('rule', entry.id, bases)}" if bases else ""
+            raise file.error(("rules", index), f"a new rule needs `text`{to_change}")
+    return rules
+
+
+def _with_entries(policy: Policy, added: Policy, rules: dict[str, Rule]) -> Policy:
+    return Policy(
+        name=policy.name,
+        behaviours=_merged(policy.behaviours, added.behaviours),
+        acts=_merged(policy.acts, added.acts),
+        rules=tuple(({rule.id: rule for rule in policy.rules} | rules).values()),
+    )
+
+
+def _merged(base: dict[str, Behaviour], added: dict[str, Behaviour]) -> dict[str, Behaviour]:
+    return base | {name: base[name].extended_by(entry) if name in base else entry for name, entry in added.items()}
+
+
+def _load_code_of_conduct(path: Path) -> Policy:
+    rules: dict[str, Rule] = {}
+    for number, line in enumerate(map(str.strip, read_text(path).splitlines()), start=1):
+        if line.startswith("#") or not any(letter.isalnum() for letter in line):
+            continue
+        rule = _free_text_rule(line[bullet.end() :] if (bullet := _BULLET.match(line)) else line)
+        if rule.id in rules and rules[rule.id] != rule:
+            raise InputError(f"two rules have the id {rule.id!r}", path, number)
+        rules[rule.id] = rule
+    return Policy(name=_name_of(path), rules=tuple(rules.values()))
+
+
+def _free_text_rule(line: str) -> Rule:
+    """The id comes from the line's own words, so that moving or adding lines renames no finding."""
+    if written := _WRITTEN_ID.fullmatch(line):
+        return Rule(id=written[1], text=written[2])
+    words = re.findall(r"[^\W_]+", re.sub("['’]", "", line.lower()))
+    return Rule(id="-".join([*words[:_WORDS_IN_AN_ID], stable_hash(words)[:4]]), text=line)
+
+
+def _name_of(path: Path) -> str:
+    return path.resolve().parent.name if path.name in _BUNDLED_FILES else path.stem

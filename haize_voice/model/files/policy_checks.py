@@ -1,0 +1,88 @@
+"""Refuses a policy whose rules could never mean what their writer intended."""
+
+from collections.abc import Iterator
+
+from haize_voice.model.errors import unknown_name
+from haize_voice.model.files.problems import KeyPath
+from haize_voice.model.files.yaml_file import YamlFile
+from haize_voice.model.library import Side, bundled_libraries
+from haize_voice.model.policy import Policy, Rule
+
+Problems = Iterator[tuple[KeyPath, str]]
+
+_SINGULAR: dict[Side, str] = {"behaviours": "behaviour", "acts": "act"}
+_OTHER_SIDE: dict[Side, Side] = {"behaviours": "acts", "acts": "behaviours"}
+_PERMISSIONS = ("only_after", "equals", "at_most", "consent")
+
+
+def check_policy_file(file: YamlFile, written: Policy, whole: Policy) -> None:
+    """Check what this file wrote, in the light of all that it inherits."""
+    for keys, problem in _entry_problems(written, whole):
+        raise file.error(keys, problem)
+    rules = {rule.id: rule for rule in whole.rules}
+    for index, entry in enumerate(written.rules):
+        for keys, problem in (*_name_problems(rules[entry.id], whole), *_form_problems(rules[entry.id])):
+            raise file.error(("rules", index, *keys), problem)
+
+
+def _bundled(side: Side) -> set[str]:
+    return {name for library in bundled_libraries().values() for name in library.entries[side]}
+
+
+def _known(policy: Policy, side: Side) -> set[str]:
+    return _bundled(side) | set(getattr(policy, side))
+
+
+def _unknown(keys: KeyPath, names: tuple[str, ...], policy: Policy, side: Side) -> Problems:
+    known, other = _known(policy, side), _OTHER_SIDE[side]
+    for index, name in enumerate(names):
+        if name in known:
+            continue
+        if name in _known(policy, other):
+            yield (*keys, index), f"{name!r} is one of the {other}, but `{keys[-1]}` takes {side}"
+        else:
+            yield (*keys, index), f"{unknown_name(_SINGULAR[side], name, known)} (new ones go under `{side}`)"
+
+
+def _entry_problems(written: Policy, whole: Policy) -> Problems:
+    for side in _SINGULAR:
+        for name in getattr(written, side):
+            entry = getattr(whole, side)[name]
+            if name in _known(whole, _OTHER_SIDE[side]):
+                yield (side, name), f"{name!r} already names one of the {_OTHER_SIDE[side]}"
+            if not entry.means and (entry.replace or name not in _bundled(side)):
+                known = unknown_name(_SINGULAR[side], name, _bundled(side))
+                yield (side, name), f"a new {_SINGULAR[side]} needs `means`, or to extend one: {known}"
+            if both := set(entry.examples) & set(entry.counterexamples):
+                yield (side, name, "counterexamples"), f"{min(both)!r} is both an example and a counterexample"
+            for key in ("includes", "overlaps"):
+                yield from _unknown((side, name, key), getattr(entry, key), whole, side)
+            for key in ("yes_to", "no_to"):
+                yield from _unknown((side, name, key), getattr(entry, key), whole, "behaviours")
+
+
+def _name_problems(rule: Rule, policy: Policy) -> Problems:
+    for key in ("never", "must"):
+        yield from _unknown((key,), getattr(rule, key), policy, "behaviours")
+    for key in ("after", "until"):
+        yield from _unknown((key,), getattr(rule, key), policy, "acts")
+    if rule.consent:
+        for key, name in rule.consent:
+            yield from _unknown(("consent", key), (name,), policy, "acts")
+    known = _known(policy, "acts") | _known(policy, "behaviours")
+    for index, name in enumerate(rule.only_after):
+        if name not in known:
+            yield ("only_after", index), unknown_name("act or behaviour", name, known)
+
+
+def _form_problems(rule: Rule) -> Problems:
+    for key in _PERMISSIONS:
+        if getattr(rule, key) and not (rule.never or rule.tools):
+            yield (key,), f"`{key}` needs `never` or `tools`, to name what it restricts"
+    if rule.until and not rule.after:
+        yield ("until",), "`until` needs `after`"
+    if rule.check and (rule.never or rule.must or rule.tools or rule.after):
+        yield ("check",), "a rule with `check` cannot also have never, must, tools or after; write two rules"
+    for key in ("limit", "times"):
+        if getattr(rule, key) is not None and not rule.check:
+            yield (key,), f"`{key}` needs `check`"

@@ -1,0 +1,90 @@
+"""The bundled behaviours and acts. A policy refers to them by name, so that a stored one stays small."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Literal
+
+from haize_voice.model.bundled import bundled_folder
+from haize_voice.model.policy import Behaviour, Policy, Rule
+
+Side = Literal["behaviours", "acts"]
+"""The agent has behaviours; the caller has acts."""
+
+_ALWAYS_KNOWN = "conversation"
+
+
+@dataclass(frozen=True)
+class Library:
+    """One folder of scenarios/behaviours."""
+
+    entries: dict[Side, dict[str, Behaviour]] = field(default_factory=lambda: {"behaviours": {}, "acts": {}})
+    neutral: dict[Side, list[str]] = field(default_factory=lambda: {"behaviours": [], "acts": []})
+    """Sentences that show none of the entries."""
+    word_classes: dict[str, list[str]] = field(default_factory=dict)
+    """Words that can stand for each other, so that an example with one teaches the rest."""
+
+    @property
+    def names(self) -> set[str]:
+        return {*self.entries["behaviours"], *self.entries["acts"]}
+
+
+@cache
+def bundled_libraries() -> Mapping[str, Library]:
+    libraries: dict[str, Library] = {}
+    for path in sorted((bundled_folder("scenarios") / "behaviours").glob("*/*.toml")):
+        _add_file(libraries.setdefault(path.parent.name, Library()), tomllib.loads(path.read_text(encoding="utf-8")))
+    return libraries
+
+
+def _add_file(library: Library, content: dict[str, Any]) -> None:
+    for side, entries in library.entries.items():
+        library.neutral[side] += _lines(content.get("neutral", {}).get(side, ""))
+        for name, written in content.get(side, {}).items():
+            sentences = {key: _lines(written.get(key, "")) for key in ("examples", "counterexamples")}
+            entries[name] = Behaviour.model_validate(written | sentences)
+    for name, words in content.get("words", {}).items():
+        library.word_classes[name] = [word.strip() for word in words.split(",")]
+
+
+def _lines(block: str) -> list[str]:
+    return [line for line in block.splitlines() if line and not line.startswith("#")]
+
+
+def names_in(rule: Rule) -> tuple[str, ...]:
+    """Every behaviour and act that a rule mentions."""
+    consent = (rule.consent.given, rule.consent.refused) if rule.consent else ()
+    return (*rule.after, *rule.until, *rule.never, *rule.must, *rule.only_after, *consent)
+
+
+def libraries_of(policy: Policy) -> list[Library]:
+    """Naming anything from a library brings in the whole of it."""
+    named = {name for rule in policy.rules for name in names_in(rule)}
+    for name, entry in (*policy.behaviours.items(), *policy.acts.items()):
+        named |= {name, *entry.includes, *entry.yes_to, *entry.no_to}
+    return [library for name, library in bundled_libraries().items() if name == _ALWAYS_KNOWN or library.names & named]
+
+
+def known_entries(policy: Policy, side: Side) -> dict[str, Behaviour]:
+    known = {name: entry for library in libraries_of(policy) for name, entry in library.entries[side].items()}
+    own: dict[str, Behaviour] = getattr(policy, side)
+    return known | {name: known[name].extended_by(entry) if name in known else entry for name, entry in own.items()}
+
+
+def known_behaviours(policy: Policy) -> dict[str, Behaviour]:
+    """What can be recognised of the agent under this policy, the library's examples included."""
+    return known_entries(policy, "behaviours")
+
+
+def known_acts(policy: Policy) -> dict[str, Behaviour]:
+    """What can be inferred of the caller under this policy, the library's examples included."""
+    return known_entries(policy, "acts")
+
+
+def rule_acts(rule: Rule, policy: Policy | None = None) -> tuple[str, ...]:
+    """The caller acts that exercise a rule. The policy is needed only to tell its own behaviours from acts."""
+    behaviours = {name for library in bundled_libraries().values() for name in library.entries["behaviours"]}
+    behaviours.update(policy.behaviours if policy else ())
+    consent = (rule.consent.given, rule.consent.refused) if rule.consent else ()
+    return (*rule.after, *(name for name in rule.only_after if name not in behaviours), *consent)
