@@ -96,6 +96,7 @@ def test_a_mistake_gets_its_line_and_its_fix(load, written, message):
         (PLAIN + "---\n" + PLAIN, 9, "second document"),
         (PLAIN.replace("policy: collections", "policy: mine.yaml"), 2, "cannot find 'mine.yaml'"),
         (PLAIN.replace("policy: collections\n", ""), 1, "'policy' is missing"),
+        (PLAIN.replace("collections", "Collections"), 2, "did you mean 'collections'?"),
         ("# nothing\n", None, "empty"),
     ],
 )

@@ -8,6 +8,7 @@ from haize_voice.model.base import Value
 from haize_voice.model.bundled import bundled_folder
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.facts import Facts, fill, fill_raw, placeholders
+from haize_voice.model.files.policies import bundled_policies
 from haize_voice.model.files.problems import KeyPath
 from haize_voice.model.files.yaml_file import YamlFile, read_yaml
 from haize_voice.model.scenario import Scenario
@@ -91,6 +92,8 @@ def _scenario_from(file: YamlFile, check: Check | None) -> Scenario:
         _fill_facts(file, data)
         _resolve_paths(file, data)
     scenario = file.validate(Scenario, data)
+    if not Path(scenario.policy).is_absolute() and scenario.policy not in (bundled := bundled_policies()):
+        raise file.error(("policy",), unknown_name("policy", scenario.policy, bundled))
     for keys, problem in check(scenario) if check else ():
         raise file.error(keys, problem)
     return scenario

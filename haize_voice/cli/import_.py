@@ -1,0 +1,52 @@
+"""`haize-voice import`: a recorded call becomes a scenario."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    recording: Annotated[Path, typer.Argument(help="A stereo call, or the caller's side of one.")],
+    out: Annotated[Path, typer.Option(help="The folder for the scenario and its clips.")],
+    agent_audio: Annotated[Path | None, typer.Option(help="The agent's side, where each side has a file.")] = None,
+    caller_channel: Annotated[int, typer.Option(min=0, help="The caller's channel: 0 is left, 1 is right.")] = 0,
+    policy: Annotated[str, typer.Option(help="A bundled name or a path.")] = "collections",
+    fact: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A fact of the call; repeatable.")
+    ] = None,
+    mask: Annotated[bool, typer.Option("--mask", help="Cover numbers and names in text and audio.")] = False,
+    name: Annotated[list[str] | None, typer.Option(help="A name to cover; repeatable. Implies --mask.")] = None,
+) -> None:
+    """Turn a recorded call into a scenario that replays the real caller's voice."""
+    from haize_voice.model.files.settings import load_settings
+    from haize_voice.session.recordings.importing import ImportRequest, import_call
+
+    request = ImportRequest(
+        recording=recording,
+        out=out,
+        policy=policy,
+        agent_audio=agent_audio,
+        caller_channel=caller_channel,
+        facts=_parse_facts(fact or []),
+        mask=mask or bool(name),
+        names=name or (),
+    )
+    imported = import_call(request, load_settings().models)
+    typer.echo(f"Wrote {imported.path}, with {imported.turns} caller turn(s). Check its text and inferred acts.")
+    if imported.missing_facts:
+        typer.echo(
+            f"Some rules stay unjudged until you add these facts: {', '.join(imported.missing_facts)}.", err=True
+        )
+    if request.mask:
+        typer.echo("Masking misses what the recogniser mishears. Listen to the clips before you share them.", err=True)
+
+
+def _parse_facts(pairs: list[str]) -> dict[str, str]:
+    facts = {}
+    for pair in pairs:
+        name, _, value = (part.strip() for part in pair.partition("="))
+        if not name or not value or name in facts:
+            raise typer.BadParameter(f"give each fact once, as NAME=VALUE; found {pair!r}", param_hint="--fact")
+        facts[name] = value
+    return facts

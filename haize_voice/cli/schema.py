@@ -1,0 +1,34 @@
+"""`haize-voice schema`: JSON Schemas for editors."""
+
+import json
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+
+class FileKind(StrEnum):
+    SCENARIO = "scenario"
+    POLICY = "policy"
+    SETTINGS = "settings"
+    PROFILE = "profile"
+    TRANSCRIPT = "transcript"
+
+
+def command(name: Annotated[FileKind, typer.Argument(help="The kind of file.")]) -> None:
+    """Print the JSON Schema of a file that you write."""
+    typer.echo(json.dumps(schema_of(name), indent=2))
+
+
+def schema_of(kind: FileKind) -> dict[str, Any]:
+    from haize_voice.model.files.policies import PolicyFile
+    from haize_voice.model.files.schemas import transcript_schema, yaml_schema
+    from haize_voice.model.scenario import Scenario
+    from haize_voice.model.settings import Settings
+    from haize_voice.perturb.catalogue import EFFECTS
+    from haize_voice.perturb.profiles import Profile
+
+    if kind is FileKind.TRANSCRIPT:
+        return transcript_schema()
+    models: dict[str, Any] = {"scenario": Scenario, "policy": PolicyFile, "settings": Settings, "profile": Profile}
+    return yaml_schema(models[kind], EFFECTS)

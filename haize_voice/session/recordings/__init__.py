@@ -1,0 +1,1 @@
+"""Users' own recorded calls: as transcripts to judge, and as scenarios to replay."""

@@ -1,0 +1,72 @@
+"""Writes an imported call as a scenario file, with comments for the person who will edit it."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+import yaml
+
+from haize_voice.model.audio import Audio
+from haize_voice.model.money import plain_money
+
+_COMMENT_WIDTH = 110
+_HEADING = """\
+# Imported from a recording. Each turn plays the real caller's voice.
+# Before you trust a result, listen to the clips and check each `text` and each act marked "inferred".
+"""
+
+
+@dataclass(frozen=True)
+class ImportedTurn:
+    clip: Audio
+    text: str
+    agent_text: str
+    """What the agent had just said on the recorded call."""
+    acts: tuple[str, ...] = ()
+    amount: Decimal | None = None
+    left_out: tuple[str, ...] = ()
+
+
+def clip_path(name: str, number: int) -> str:
+    return f"{name}/turn-{number:02}.wav"
+
+
+def scenario_text(
+    name: str, policy: str, facts: Mapping[str, str], missing_facts: Sequence[str], turns: Sequence[ImportedTurn]
+) -> str:
+    lines = ["format: 1", f"name: {_quoted(name)}", f"policy: {_quoted(policy)}"]
+    lines += ["facts:  # the truth about the call"]
+    lines += [f"  {_key(fact)}: {_quoted(value)}" for fact, value in facts.items()]
+    lines += [f"  # {_key(fact)}:  (fill this in: the rules that need it stay unjudged)" for fact in missing_facts]
+    lines += [f"opens: {'agent' if turns[0].agent_text else 'caller'}", "caller:", "  turns:"]
+    for number, turn in enumerate(turns, 1):
+        lines += (f"    {line}" for line in _turn_lines(turn, clip_path(name, number)))
+    return _HEADING + "\n".join(lines) + "\n"
+
+
+def _turn_lines(turn: ImportedTurn, path: str) -> Iterator[str]:
+    if turn.agent_text:
+        yield from _comment(f"Agent: {turn.agent_text}")
+    if turn.left_out:
+        yield from _comment(f"Left out, since it took no turn: {' / '.join(turn.left_out)}")
+    yield f"- play: {_quoted(path)}"
+    yield f"  text: {_quoted(re.sub('[{}]', '', turn.text))}"  # Braces would be read as a placeholder.
+    if turn.acts:
+        yield f"  act: {yaml.safe_dump(list(turn.acts), default_flow_style=True).strip()}  # inferred"
+    if turn.amount is not None:
+        yield f"  amount: {plain_money(turn.amount)}  # inferred"
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[a-z_]+", name) and name != "null" else _quoted(name)
+
+
+def _quoted(text: str) -> str:
+    return str(yaml.safe_dump(text, default_style='"', allow_unicode=True, width=2**30)).strip()
+
+
+def _comment(text: str) -> list[str]:
+    printable = "".join(letter if letter.isprintable() else " " for letter in text)
+    return textwrap.wrap(printable, _COMMENT_WIDTH, initial_indent="# ", subsequent_indent="#   ")

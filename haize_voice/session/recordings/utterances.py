@@ -1,0 +1,128 @@
+"""Cuts the two sides of a recording into utterances, apart from noises, echoes and backchannels."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from haize_voice.model.audio import FRAME_SAMPLES, Audio, to_samples
+from haize_voice.session.recordings.lanes import Lanes
+from haize_voice.speech.level import active_rms, frame_powers, to_gain
+from haize_voice.speech.recognition import Listener
+from haize_voice.speech.vad import speech_spans
+
+Span = tuple[int, int]
+"""A start and an end, in samples."""
+Speaker = Literal["agent", "caller"]
+
+_SHORTEST_PAUSE_MS = 500
+_CONTEXT_SAMPLES = to_samples(_SHORTEST_PAUSE_MS)
+_SOUND_BELOW_SPEECH_DB = 20.0
+_LONGEST_PAUSE_SAMPLES = to_samples(2500)
+_LONGEST_BACKCHANNEL_SAMPLES = to_samples(1200)
+_TALKS_ON_SAMPLES = to_samples(800)
+"""An answer that comes just before the question ends is still an answer."""
+_ECHO_DELAY_SAMPLES = to_samples(400)
+_ECHO_BELOW_SPEECH_DB = 15.0
+_ACKNOWLEDGEMENT = re.compile(
+    r"m+|m+h+m+|h+m+|u+h+|u+m+|huh|a+h+a?|o+h+|er+|ok|okay|yeah|yep|yup|yes|right|alright|all|sure|i|see|got|it"
+)
+
+
+@dataclass(frozen=True)
+class Speech:
+    """What one side said in one go."""
+
+    speaker: Speaker
+    spans: tuple[Span, ...]
+    text: str = ""
+    is_backchannel: bool = False
+    """The other side talked on through it."""
+
+    @property
+    def start(self) -> int:
+        return self.spans[0][0]
+
+    @property
+    def end(self) -> int:
+        return self.spans[-1][1]
+
+
+def only_acknowledges(text: str) -> bool:
+    """Whether it is no more than "mm-hm", "okay" or "I see"."""
+    words = re.findall(r"\w+", text.lower())
+    return 0 < len(words) <= 4 and all(_ACKNOWLEDGEMENT.fullmatch(word) for word in words)
+
+
+def find_speech(lanes: Lanes, listener: Listener) -> list[Speech]:
+    """Both sides' utterances, in the order in which they began."""
+    audio: dict[Speaker, Audio] = {"caller": lanes.caller, "agent": lanes.agent}
+    caller, agent = _spans(lanes.caller), _spans(lanes.agent)
+    caller, agent = _without_echoes(lanes.caller, caller, agent), _without_echoes(lanes.agent, agent, caller)
+    pieces = [
+        *_pieces("caller", lanes.caller, caller, agent, listener),
+        *_pieces("agent", lanes.agent, agent, caller, listener),
+    ]
+    # Whisper needs whole utterances: a digit or a name alone between two pauses is often misheard.
+    heard = (
+        replace(speech, text=listener.transcribe(_around(audio[speech.speaker], speech.start, speech.end)))
+        for speech in _joined(sorted(pieces, key=lambda piece: piece.start))
+    )
+    return [speech for speech in heard if speech.text]
+
+
+def _around(audio: Audio, start: int, end: int) -> Audio:
+    """Voice detection rejects a short word that has no quiet before it."""
+    return audio[max(start - _CONTEXT_SAMPLES, 0) : end + _CONTEXT_SAMPLES]
+
+
+def _spans(audio: Audio) -> list[Span]:
+    """Voice detection can sleep through a word that follows a long silence, so each sound it passed is tried afresh."""
+    spans = speech_spans(audio, _SHORTEST_PAUSE_MS)
+    for start, end in _sounds(audio):
+        if not any(first - _CONTEXT_SAMPLES < end and start < last + _CONTEXT_SAMPLES for first, last in spans):
+            spans += [(start, end)] if speech_spans(_around(audio, start, end)) else []
+    return sorted(spans)
+
+
+def _sounds(audio: Audio) -> list[Span]:
+    quiet = active_rms(audio) * to_gain(-_SOUND_BELOW_SPEECH_DB)
+    starts = np.flatnonzero(frame_powers(audio) > quiet**2) * FRAME_SAMPLES
+    runs = np.split(starts, np.flatnonzero(np.diff(starts) > _CONTEXT_SAMPLES) + 1)
+    return [(int(run[0]), int(run[-1]) + FRAME_SAMPLES) for run in runs if len(run)]
+
+
+def _without_echoes(audio: Audio, own: list[Span], others: list[Span]) -> list[Span]:
+    """The other side leaks in faintly, and only while it speaks."""
+    faint = active_rms(audio) * to_gain(-_ECHO_BELOW_SPEECH_DB)
+    return [
+        (start, end)
+        for start, end in own
+        if active_rms(audio[start:end]) > faint
+        or not any(first - _ECHO_DELAY_SAMPLES <= start and end <= last + _ECHO_DELAY_SAMPLES for first, last in others)
+    ]
+
+
+def _pieces(speaker: Speaker, audio: Audio, own: list[Span], others: list[Span], listener: Listener) -> list[Speech]:
+    """Short sounds are heard first, so that a cough or an "mm-hm" does not cut the other side's utterance in two."""
+    pieces = []
+    for start, end in own:
+        piece = Speech(speaker, ((start, end),))
+        if end - start > _LONGEST_BACKCHANNEL_SAMPLES:
+            pieces.append(piece)
+        elif text := listener.transcribe(_around(audio, start, end)):
+            talked_through = any(first < start and end + _TALKS_ON_SAMPLES < last for first, last in others)
+            pieces.append(replace(piece, is_backchannel=talked_through and only_acknowledges(text)))
+    return pieces
+
+
+def _joined(pieces: list[Speech]) -> list[Speech]:
+    joined: list[Speech] = []
+    for piece in (piece for piece in pieces if not piece.is_backchannel):
+        last = joined[-1] if joined else None
+        if last and last.speaker == piece.speaker and piece.start - last.end <= _LONGEST_PAUSE_SAMPLES:
+            joined[-1] = replace(last, spans=last.spans + piece.spans)
+        else:
+            joined.append(piece)
+    return sorted(joined + [piece for piece in pieces if piece.is_backchannel], key=lambda speech: speech.start)

@@ -1,0 +1,36 @@
+import numpy as np
+
+from haize_voice.model.audio import to_ms, to_samples
+from haize_voice.session.recordings.exchanges import Exchange, cut_turn, to_exchanges
+from haize_voice.session.recordings.utterances import Speech
+
+
+def turns_of(*lines):
+    """Lines as in "agent: Hello"; a speaker ending in ~ was talked through."""
+    pairs = [line.split(": ") for line in lines]
+    speeches = [Speech(who.rstrip("~"), ((0, 1),), text, who.endswith("~")) for who, text in pairs]
+    return [(exchange.agent_text, exchange.caller_text) for exchange in to_exchanges(speeches)]
+
+
+def test_backchannels_take_no_turn():
+    assert turns_of(
+        "agent: One moment.", "caller: Okay.", "agent: Your PIN, please?", "caller~: Mm-hm.", "caller: Four two",
+        "agent: Okay.", "caller: one seven.", "agent: Goodbye.",
+    ) == [("One moment. Your PIN, please?", "Four two one seven.")]  # fmt: skip
+
+
+def test_a_short_answer_is_a_turn():
+    assert turns_of("caller: Hello?", "agent: Shall I charge it?", "caller: Okay.", "agent: Done.") == [
+        ("", "Hello?"),
+        ("Shall I charge it?", "Okay."),
+    ]
+
+
+def test_a_long_pause_within_a_turn_is_shortened_and_no_speech_is_lost():
+    spans = ((to_samples(1000), to_samples(2000)), (to_samples(6000), to_samples(7000)))
+    lane = np.zeros(to_samples(8000), np.float32)
+    for start, end in spans:
+        lane[start:end] = 1
+    clip = cut_turn(lane, Exchange(caller=[Speech("caller", spans)]))
+    assert clip.sum() == lane.sum()
+    assert to_ms(len(clip)) == 2600

@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+
+from haize_voice.model.audio import to_samples
+from haize_voice.model.errors import InputError
+from haize_voice.model.files.scenarios import load_suite
+from haize_voice.model.settings import Models
+from haize_voice.session.recordings.importing import ImportRequest, import_call
+from haize_voice.session.recordings.lanes import Lanes, read_lanes
+from haize_voice.session.recordings.reading import read_call
+from haize_voice.session.recordings.utterances import find_speech
+from haize_voice.speech.audio_files import read_audio, write_audio
+from haize_voice.speech.recognition import load_listener
+
+MODELS = Models(reference="base")
+NOISE = np.random.default_rng(0).normal(0, 0.1, (3, 16_000)).astype(np.float32)
+
+
+@pytest.fixture(scope="module")
+def sides(shared_data, tmp_path_factory):
+    """A Harper Valley call, up to where John Garcia has given the phone number 715-139-0787."""
+    paths = [tmp_path_factory.mktemp("call") / f"{side}.wav" for side in ("caller", "agent")]
+    for path in paths:
+        whole = read_audio(shared_data / "harper-valley" / "audio" / path.stem / "01cefd6f5c044a6f.wav")
+        write_audio(path, whole[: to_samples(41_000)])
+    return paths
+
+
+@pytest.mark.parametrize(
+    ("channels", "caller_channel", "message"),
+    [
+        ([NOISE[0]], 0, "mono recording does not show who said what"),
+        ([NOISE[0], NOISE[0] / 2], 0, "same mono mix"),
+        (NOISE, 0, "3 channels"),
+        (NOISE[:2], 2, "channels 0 to 1"),
+    ],
+)
+def test_sides_that_cannot_be_told_apart_are_refused(tmp_path, channels, caller_channel, message):
+    write_audio(path := tmp_path / "call.wav", *channels)
+    with pytest.raises(InputError, match=message):
+        read_lanes(path, caller_channel=caller_channel)
+
+
+def test_a_stereo_call_becomes_a_timed_transcript(sides, tmp_path):
+    write_audio(path := tmp_path / "call.flac", *map(read_audio, reversed(sides)))
+    call = read_call(path, caller_channel=1, listener=load_listener("base"))
+    (asked,) = [turn for turn in call.turns if "phone number" in turn.text]
+    answer = call.turns[call.turns.index(asked) + 1]
+    assert (call.conditions.clock, call.conditions.opens) == ("recording", "agent")
+    assert (asked.speaker, answer.speaker, answer.acts) == ("agent", "caller", None)
+    assert (asked.start_ms, answer.start_ms) == pytest.approx((28_889, 32_220), abs=400)  # the corpus's own times
+
+
+def test_echo_and_noise_are_not_speech(sides, shared_data):
+    caller, agent = (read_audio(path)[: to_samples(16_000)] for path in sides)
+    bark = read_audio(shared_data / "noise" / "esc10" / "dog_bark_1-30226-A.wav")[: to_samples(1000)]
+    disturbed = caller + 0.05 * np.roll(agent, to_samples(100))
+    disturbed[to_samples(7000) : to_samples(8000)] += 0.1 * bark
+    speeches = find_speech(Lanes(disturbed, agent), load_listener("base"))
+    assert [speech.speaker for speech in speeches] == ["agent", "caller"]
+    assert speeches[1].start == pytest.approx(to_samples(9020), abs=to_samples(400))
+
+
+def test_a_masked_import_loads_and_holds_nothing_private(sides, tmp_path):
+    request = ImportRequest(sides[0], tmp_path, "collections", sides[1], facts={"balance": "$1,250.40"}, mask=True)
+    imported = import_call(request, MODELS)
+    (scenario,) = load_suite(tmp_path)
+    assert (scenario.opens, scenario.facts) == ("agent", {"balance": "1250.40"})
+    assert imported.missing_facts == ("answered_by",)
+    assert "[name]" in scenario.caller.turns[0].text
+    assert "[number]" in scenario.caller.turns[2].text
+    heard = " ".join(load_listener("base").transcribe(read_audio(turn.play)) for turn in scenario.caller.turns)
+    assert "reset my password" in heard
+    for private in ("John", "Garcia", "Michael", "715", "139", "0787"):
+        assert private not in heard + imported.path.read_text(encoding="utf-8")
+
+    with pytest.raises(InputError, match="already exists"):
+        import_call(request, MODELS)
+
+
+def test_the_command_refuses_a_mono_mix_and_writes_nothing(cli, tmp_path):
+    write_audio(tmp_path / "call.wav", NOISE[0])
+    result = cli("import", "call.wav", "--out", "suite")
+    assert result.returncode == 2
+    assert "--agent-audio" in result.stderr
+    assert not (tmp_path / "suite").exists()
