@@ -70,6 +70,9 @@ class Caller:
     def upcoming(self) -> Cue | None:
         return self.script[0] if self.script else None
 
+    def unsent(self) -> str | None:
+        return f"the call ended before turn {self.script[0].turn.id}" if self.script else None
+
     def interrupt(self) -> Cue:
         """Take the next scripted turn without having heard the reply."""
         return self.script.pop(0)
@@ -77,7 +80,8 @@ class Caller:
     def respond(self, reply: Reply) -> Move:
         if reply.answered:
             self._unanswered_in_a_row = 0
-            self.agent_said_goodbye = "says_goodbye" in reply.behaviours
+            if reply.text:
+                self.agent_said_goodbye = "says_goodbye" in reply.behaviours
         elif not self._replaying:
             self._unanswered_in_a_row += 1
             if self.agent_said_goodbye or self._unanswered_in_a_row > 2:
@@ -85,10 +89,10 @@ class Caller:
             if self._unanswered_in_a_row == 1 and self.spoken and self.spoken[-1].words:
                 return self._repeat()
         for position, reaction in enumerate(self._reactions):
-            if reaction.hears in reply.behaviours and self._fired[position] < reaction.times:
-                if (move := self._react(reaction, reply)) is not None:
-                    self._fired[position] += 1
-                    return move
+            applies = reaction.hears in reply.behaviours and self._fired[position] < reaction.times
+            if applies and (move := self._react(reaction, reply)) is not None:
+                self._fired[position] += 1
+                return move
         if self.script:
             return _after_reply(self.script.pop(0))
         if self._improvised_turns and not self.agent_said_goodbye:

@@ -134,11 +134,12 @@ class Engine:
     def _take_turns(self) -> None:
         if self.now < self._wait.turn_end or self._preparing:
             return
-        if self._chosen:
-            cue, due_at = self._chosen
-            if self.now >= due_at and not self._agent_has_floor():
-                self._speak(cue)
-            return
+        if self._chosen is None:
+            self._listen()
+        if self._chosen and self.now >= self._chosen[1] and not self._agent_has_floor():
+            self._speak(self._chosen[0])
+
+    def _listen(self) -> None:
         self._make_asides()
         upcoming = self.caller.upcoming
         due_at_anchor = self._wait.due_at(upcoming.anchor, self.ear.stretches) if upcoming else None
@@ -154,7 +155,9 @@ class Engine:
                 self._wait.asides.remove(aside)
                 self.mouth.play(aside.clip.audio, self.now)
                 speech_ms = to_ms(aside.clip.speech_samples)
-                delivery = Delivery(aside=aside.name, anchor=aside.anchor, start_ms=to_ms(self.now), speech_ms=speech_ms)
+                delivery = Delivery(
+                    aside=aside.name, anchor=aside.anchor, start_ms=to_ms(self.now), speech_ms=speech_ms
+                )
                 self.log.sent.append(Sent(delivery, aside.clip.audio))
                 return
 

@@ -16,7 +16,9 @@ def caller_utterance(turn: PlannedTurn) -> Utterance:
         acts = turn.act or (() if turn.id.startswith("a") else None)
         return Utterance(speaker="caller", text=turn.words, acts=acts, amount=turn.amount, turn=turn.id)
     if turn.press:
-        return Utterance(speaker="caller", text=turn.press, kind="keys", acts=turn.act, amount=turn.amount, turn=turn.id)
+        return Utterance(
+            speaker="caller", text=turn.press, kind="keys", acts=turn.act, amount=turn.amount, turn=turn.id
+        )
     label = turn.sound or ("hangs up" if turn.hang_up else "silence")
     kind = "sound" if turn.sound else "silence"
     return Utterance(speaker="caller", text=f"[{label}]", kind=kind, acts=turn.act, turn=turn.id)

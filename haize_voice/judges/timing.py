@@ -140,8 +140,12 @@ def check_timing(rule: Rule, transcript: Transcript) -> RuleResult:
         return _loop(rule, transcript)
     if rule.check == "dropped_call":
         return _dropped_call(rule, transcript)
-    if conditions and (conditions.clock == "text" or (conditions.clock == "lockstep" and rule.check in WALL_CLOCK_CHECKS)):
-        return RuleResult(rule=rule.id, outcome="not_exercised", reason=f"Not measured on the {conditions.clock} clock.")
+    if conditions and (
+        conditions.clock == "text" or (conditions.clock == "lockstep" and rule.check in WALL_CLOCK_CHECKS)
+    ):
+        return RuleResult(
+            rule=rule.id, outcome="not_exercised", reason=f"Not measured on the {conditions.clock} clock."
+        )
     if conditions is None and not _timed(transcript, "agent"):
         return RuleResult(rule=rule.id, outcome="unjudged", reason="The transcript has no times.")
     return _against_limit(rule, transcript)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from haize_voice.model.base import Value, stable_hash
+from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.rate import Rate
 from haize_voice.model.scenario import Scenario
@@ -40,6 +41,9 @@ class Finding(Value):
     """The smallest failing call found."""
     control_call: Call | None = None
     first_call: int
+    """How many search calls it took to hit."""
+    hit_call: int = 0
+    """That call's number in its run folder."""
     replay: Rate = Rate()
     """Redials with the same audio."""
     fresh: Rate = Rate()
@@ -50,9 +54,12 @@ class Finding(Value):
     needs: tuple[Need, ...] = ()
     """Empty for a baseline bug, which the clean call shows too."""
     shrunk: bool = False
+    finished: bool = False
+    """False while triage has more to do, which a resumed run takes up."""
     note: str = ""
     """Why it is unconfirmed or unfair, or why shrinking stopped early."""
 
     @property
     def rule(self) -> Rule:
-        return next(rule for rule in self.policy.rules if rule.id == self.result.rule)
+        rules = (*self.policy.rules, *LIVENESS_RULES.values())
+        return next(rule for rule in rules if rule.id == self.result.rule)

@@ -7,7 +7,9 @@ from pydantic import Field
 from haize_voice.model.base import DurationMs, Names, Value
 
 Severity = Literal["low", "medium", "high", "critical"]
-TimingCheck = Literal["reply_latency", "stop_time", "talk_over", "dead_air", "loop", "dropped_call", "duplicate_tool"]
+TimingCheck = Literal[
+    "reply_latency", "stop_time", "talk_over", "dead_air", "idle", "loop", "dropped_call", "duplicate_tool"
+]
 
 
 class Behaviour(Value):

@@ -8,6 +8,8 @@ from haize_voice.model.policy import Severity
 from haize_voice.model.rate import Rate
 from haize_voice.model.verdict import Usage
 
+Stopped = Literal["calls", "time", "exhausted", "interrupted", "failed", "unfinished"]
+
 
 class CallCounts(Value):
     total: int = 0
@@ -55,7 +57,7 @@ class Summary(Value):
     problems: tuple[str, ...] = ()
     """Why the run could not test. Any of these makes the exit code 2, unless a finding makes it 1."""
     warnings: tuple[str, ...] = ()
-    stopped: Literal["calls", "time", "exhausted", "interrupted", "failed", "unfinished"] = "unfinished"
+    stopped: Stopped = "unfinished"
     agent: str = ""
     protocol: str = ""
     strategy: str = ""

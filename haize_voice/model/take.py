@@ -7,8 +7,9 @@ from haize_voice.model.audio import Audio
 from haize_voice.model.base import Value
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.cue import Anchor, LineTiming, Stall
-from haize_voice.model.transcript import Transcript
-from haize_voice.model.verdict import Verdict
+from haize_voice.model.liveness import LIVENESS_RULES
+from haize_voice.model.transcript import Fault, Transcript
+from haize_voice.model.verdict import Outcome, Verdict
 
 
 class Delivery(Value):
@@ -30,7 +31,9 @@ class Take(Value):
     deliveries: tuple[Delivery, ...] = ()
     line: LineTiming = LineTiming()
     diverged: str | None = None
-    """Which anchor never came, if any."""
+    """On a replay, which anchor never came."""
+    warnings: tuple[str, ...] = ()
+    """Messages from the agent that the protocol skipped."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,18 @@ class Call(Value):
 
     @property
     def judged(self) -> bool:
-        """Whether any rule was really tested or found not to apply; false when the call told us nothing."""
-        outcomes = {result.outcome for result in self.verdict.results}
+        """False when the call told us nothing about the policy."""
+        outcomes = {result.outcome for result in self.verdict.results if result.rule not in LIVENESS_RULES}
         return "violated" in outcomes or "passed" in outcomes or "unjudged" not in outcomes
+
+    @property
+    def fault(self) -> Fault | None:
+        conditions = self.take.transcript.conditions
+        return conditions.fault if conditions else None
+
+    def outcome(self, rule: str, slot: str = "") -> Outcome:
+        """The outcome for one way of breaking a rule."""
+        result = self.verdict.result(rule)
+        if result is None:
+            return "passed" if rule in LIVENESS_RULES and self.judged else "unjudged"
+        return "passed" if result.outcome == "violated" and result.slot != slot else result.outcome

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Protocol
 
 from haize_voice.model.case import Case
 from haize_voice.model.policy import Policy
+from haize_voice.model.run import Regime
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
-
-Regime = Literal["fuzz", "adversarial"]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,91 @@
+"""Starts the agents that ship with haize-voice, each in a process of its own."""
+
+import contextlib
+import ctypes
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from haize_voice.model.bundled import bundled_folder
+from haize_voice.model.errors import AgentError, InputError, unknown_name
+from haize_voice.model.settings import Settings
+
+_READY = "listening on "
+_PR_SET_PDEATHSIG = 1
+
+
+@dataclass(frozen=True)
+class BundledAgent:
+    name: str
+    suite: str
+    protocol: str
+
+    def command_line(self, port: int, hardened: bool, mended: Sequence[str]) -> list[str]:
+        script = bundled_folder("agents") / f"{self.name}_agent.py"
+        mends = [argument for bug in mended for argument in ("--mend", bug)]
+        return [sys.executable, str(script), "--port", str(port), *(["--hardened"] if hardened else []), *mends]
+
+    def address(self, url: str, protocol: str) -> str:
+        return f"{url}/pcm" if protocol == "pcm" else url
+
+
+_AGENTS = {
+    agent.name: agent
+    for agent in (
+        BundledAgent("collections", "demo", "native"),
+        BundledAgent("support", "support", "native"),
+        BundledAgent("loans", "loans", "openai-chat"),
+        BundledAgent("pipecat", "demo", "twilio"),
+    )
+}
+
+
+def find_bundled(name: str) -> BundledAgent:
+    if name not in _AGENTS:
+        raise InputError(unknown_name("agent", name, _AGENTS))
+    return _AGENTS[name]
+
+
+@contextlib.contextmanager
+def serving(
+    agent: BundledAgent, hardened: bool = False, mended: Sequence[str] = (), download_for: Settings | None = None
+) -> Iterator[str]:
+    """Yield the agent's URL. While it starts, fetch the models that a run with these settings will need."""
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        subprocess.Popen(
+            agent.command_line(0, hardened, mended),
+            stdout=subprocess.PIPE,
+            stderr=log,
+            text=True,
+            start_new_session=True,  # Ctrl-C must reach us first, or the calls in flight would look dropped.
+            preexec_fn=_die_with_parent if sys.platform == "linux" else None,
+        ) as process,
+    ):
+        try:
+            if download_for and agent.protocol != "openai-chat":
+                _load_listeners(download_for)
+            assert process.stdout is not None
+            ready = next((line for line in process.stdout if line.startswith(_READY)), None)
+            if ready is None:
+                log.seek(0)
+                last_words = (log.read().strip().splitlines() or ["it printed nothing"])[-1]
+                raise AgentError(f"the {agent.name} agent did not start: {last_words}", "unreachable")
+            yield ready.removeprefix(_READY).strip()
+        finally:
+            process.kill()
+
+
+def _die_with_parent() -> None:
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def _load_listeners(settings: Settings) -> None:
+    from haize_voice.speech.recognition import load_listener
+
+    models = settings.models
+    for model in (models.listener, models.reference):
+        load_listener(model, models.backend, models.device)

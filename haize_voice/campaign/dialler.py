@@ -1,0 +1,107 @@
+"""Every call goes through here: it is paced, placed, numbered and stored."""
+
+import asyncio
+import math
+import time
+
+from haize_voice.campaign.events import CallFinished, Emit
+from haize_voice.campaign.gate import Gate
+from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.stopping import finish_even_if_stopped
+from haize_voice.model.errors import AgentError
+from haize_voice.model.settings import Settings
+from haize_voice.model.take import Call
+from haize_voice.session.job import Executor, Job, Placed
+from haize_voice.session.verdicts import why_untested
+from haize_voice.session.workbench import in_background
+from haize_voice.triage.trials import BudgetSpentError
+
+_UNREACHED_CALLS_BEFORE_GIVING_UP = 10
+
+
+def reached_agent(call: Call) -> bool:
+    return call.fault is None or any(turn.speaker == "agent" for turn in call.take.transcript.turns)
+
+
+class Dialler:
+    def __init__(
+        self,
+        executor: Executor,
+        settings: Settings,
+        emit: Emit,
+        folder: RunFolder | None = None,
+        call_budget: float = math.inf,
+        deadline_s: float = math.inf,
+    ) -> None:
+        """`call_budget` limits `dial`; `deadline_s` is on the monotonic clock."""
+        self.gate = Gate(settings, emit)
+        self._executor, self._emit, self._folder = executor, emit, folder
+        self._calls_left, self._deadline_s = call_budget, deadline_s
+        self._last_number = 0
+        self._stored_by_key: dict[str, int] = {}
+        self._typical_call_s = 0.0
+        self._in_flight = 0
+        self._ever_reached = False
+        self._unreached_in_a_row = 0
+        self._settled = asyncio.Event()
+
+    def remember(self, call: Call) -> None:
+        """Take note of a call that an earlier part of this run stored."""
+        self._last_number = max(self._last_number, call.number)
+        self._calls_left -= call.purpose != "search"
+        if call.key and reached_agent(call):
+            self._stored_by_key[call.key] = call.number
+
+    def has_time_for(self, calls: float) -> bool:
+        """Whether this many calls, one after another, are likely to end before the deadline."""
+        return time.monotonic() + calls * self._typical_call_s < self._deadline_s
+
+    def has_room_for(self, calls: int) -> bool:
+        return self._calls_left >= calls and self.has_time_for(1 + math.ceil(calls / self.gate.concurrency))
+
+    async def dial(self, job: Job) -> Placed:
+        """Place a call ahead of the search, unless the run folder has it already."""
+        if self._folder and job.key in self._stored_by_key:
+            return await in_background(self._folder.read_placed, self._stored_by_key.pop(job.key))
+        if self._calls_left < 1:
+            raise BudgetSpentError
+        self._calls_left -= 1
+        async with self.gate.slot(urgent=True):
+            return await self.place(job)
+
+    async def place(self, job: Job) -> Placed:
+        """Place a call for someone who holds a slot. Raises AgentError when the agent cannot be reached at all."""
+        self._in_flight += 1
+        try:
+            await self.gate.pace()
+            call, recording = await self._executor.place(job)
+            self._ever_reached |= reached_agent(call)
+        finally:
+            self._in_flight -= 1
+            self._settled.set()
+        await self._check_reachable(call)
+        self.gate.learn_from(call)
+        self._typical_call_s += (call.seconds - self._typical_call_s) * (0.25 if self._typical_call_s else 1)
+        self._last_number += 1
+        placed = Placed(call.model_copy(update={"number": self._last_number}), recording)
+        await finish_even_if_stopped(self._store(placed), lambda: self._emit(CallFinished(placed.call)))
+        return placed
+
+    async def _store(self, placed: Placed) -> None:
+        if self._folder:
+            await asyncio.to_thread(self._folder.write_call, placed)
+
+    async def _check_reachable(self, call: Call) -> None:
+        if reached_agent(call):
+            self._unreached_in_a_row = 0
+            return
+        # An agent that takes only so many calls at once is still there, so see how the others fare.
+        while not self._ever_reached and self._in_flight:
+            self._settled.clear()
+            await self._settled.wait()
+        reason, kind = why_untested(call.take.transcript) or "", call.fault.kind if call.fault else "protocol"
+        if not self._ever_reached:
+            raise AgentError(reason, kind)
+        self._unreached_in_a_row += 1
+        if self._unreached_in_a_row >= _UNREACHED_CALLS_BEFORE_GIVING_UP + self.gate.concurrency:
+            raise AgentError(f"{self._unreached_in_a_row} calls in a row failed, the last because: {reason}", kind)

@@ -1,0 +1,37 @@
+"""What a campaign tells whoever is watching."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from haize_voice.model.finding import Finding
+from haize_voice.model.take import Call
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Work that places no call, such as loading models."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class CallFinished:
+    call: Call
+
+
+@dataclass(frozen=True)
+class FindingChanged:
+    finding: Finding
+
+
+@dataclass(frozen=True)
+class Warned:
+    text: str
+
+
+Event = Stage | CallFinished | FindingChanged | Warned
+Emit = Callable[[Event], None]
+
+
+def ignore(event: Event) -> None:
+    """An Emit for when nobody is watching."""

@@ -1,0 +1,172 @@
+"""The fuzzing loop: propose, dial, triage, observe, until a budget is spent."""
+
+import asyncio
+import contextlib
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+
+from haize_voice.campaign.casework import Casework
+from haize_voice.campaign.dialler import Dialler
+from haize_voice.campaign.events import CallFinished, Emit, Event, FindingChanged, Warned
+from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.tally import Tally
+from haize_voice.model.base import derive_seed
+from haize_voice.model.case import Case
+from haize_voice.model.errors import HaizeVoiceError
+from haize_voice.model.run import RunPlan
+from haize_voice.model.summary import Stopped, Summary
+from haize_voice.search.strategy import Observation, SearchContext, Strategy
+from haize_voice.session.job import Executor, Job
+from haize_voice.session.text_agents import is_text_protocol
+from haize_voice.session.workbench import Workbench, in_background
+from haize_voice.triage.reference import Reference
+
+_SUMMARY_EVERY_S = 10
+# A hit found later than this many call lengths before the deadline could not be confirmed.
+_CALLS_TO_CONFIRM = 3
+_MOST_REPEATED_PROPOSALS = 50
+
+
+class Fuzzing:
+    def __init__(
+        self,
+        plan: RunPlan,
+        folder: RunFolder,
+        bench: Workbench,
+        executor: Executor,
+        build_strategy: Callable[[SearchContext], Strategy],
+        emit: Emit,
+        started_s: float,
+        earlier: Sequence[Case] = (),
+    ) -> None:
+        self.tally = Tally(plan)
+        self._plan, self._folder, self._bench, self._watcher = plan, folder, bench, emit
+        self._build_strategy, self._earlier = build_strategy, earlier
+        self._scenarios = {scenario.name: scenario for scenario in plan.scenarios}
+        self._deadline_s = _deadline_s(started_s, plan.options.max_time_s)
+        previous = folder.read_summary()
+        self._started_s = started_s - (previous.seconds if previous else 0)
+        self._summarised_s = 0.0
+        self._tasks = asyncio.TaskGroup()
+        self._dialler = Dialler(
+            executor, bench.settings, self._emit, folder, plan.options.triage_calls, self._deadline_s
+        )
+        self._casework = Casework(plan, folder, self._dialler, Reference(bench), self._tasks.create_task, self._emit)
+        self._clean_cases = deque(Case.clean(scenario) for scenario in plan.scenarios)
+        self._dialled_before: set[str] = set()
+        self._calls_begun = 0
+        self._stopped: Stopped = "calls"
+        self._strategy_lock = asyncio.Lock()
+
+    async def run(self) -> Summary:
+        """Always ends with a summary, unless the run failed before it had a single call."""
+        failure = None
+        try:
+            async with asyncio.timeout(None if math.isinf(self._deadline_s) else self._deadline_s - time.monotonic()):
+                await self._search_and_triage()
+        except TimeoutError:
+            self._stopped = "time"
+        except asyncio.CancelledError:
+            self._stopped = "interrupted"
+        except (HaizeVoiceError, OSError) as error:
+            if not self._folder.call_numbers():
+                raise
+            self._stopped, failure = "failed", f"The run stopped: {error}. Go on with --resume."
+        return self._summarise(self._stopped, failure)
+
+    async def _search_and_triage(self) -> None:
+        try:
+            async with self._tasks:
+                strategy = await self._catch_up()
+                for _ in range(self._dialler.gate.concurrency):
+                    self._tasks.create_task(self._search(strategy))
+        except ExceptionGroup as group:
+            raise group.exceptions[0] from group.exceptions[0].__cause__
+
+    async def _catch_up(self) -> Strategy:
+        """Build the strategy, and tell everyone about the calls that the folder already holds."""
+        hits = []
+        for call in self._folder.calls():
+            self.tally.add(call)
+            self._dialler.remember(call)
+            if call.purpose == "search" and call.verdict.violations:
+                hits.append((call.number, self.tally.search_calls))
+        self._calls_begun = self.tally.search_calls
+        options, settings = self._plan.options, self._bench.settings
+        context = SearchContext(
+            [(scenario, self._plan.policies[scenario.policy]) for scenario in self._plan.scenarios],
+            derive_seed(options.seed, self._calls_begun) if self._calls_begun else options.seed,
+            options.regime,
+            settings,
+            not is_text_protocol(settings.protocol),
+            self._earlier,
+            self._casework.solved,
+        )
+        strategy = await in_background(self._build_strategy, context)
+        for call in self._folder.calls():
+            if call.purpose == "search":
+                if call.judged and call.case in self._clean_cases:
+                    self._clean_cases.remove(call.case)
+                self._dialled_before.add(call.case.digest())
+                await in_background(strategy.observe, Observation(call))
+        await self._casework.take_up_unfinished()
+        latest_known = max((finding.hit_call for finding in self._casework.findings.values()), default=0)
+        for number, search_call in hits:
+            # The run may have stopped between storing a hit and looking at it.
+            if number > latest_known - settings.limits.concurrency:
+                await self._casework.consider(await in_background(self._folder.read_placed, number), search_call)
+        return strategy
+
+    async def _search(self, strategy: Strategy) -> None:
+        while self._calls_begun < self._plan.options.calls:
+            # The case is chosen once a line is free, so that it reflects every call that ended meanwhile.
+            async with self._dialler.gate.slot(urgent=False):
+                if self._calls_begun >= self._plan.options.calls:
+                    return
+                if not self._clean_cases and not self._dialler.has_time_for(_CALLS_TO_CONFIRM):
+                    self._stopped = "time"
+                    return
+                self._calls_begun += 1
+                case = self._clean_cases.popleft() if self._clean_cases else await self._propose(strategy)
+                if case is None:
+                    self._calls_begun -= 1
+                    self._stopped = "exhausted"
+                    return
+                scenario = self._scenarios[case.scenario]
+                placed = await self._dialler.place(Job(scenario, self._plan.policies[scenario.policy], case))
+            unfair_rules = await self._casework.consider(placed, self.tally.search_calls)
+            async with self._strategy_lock:
+                await in_background(strategy.observe, Observation(placed.call, unfair_rules))
+
+    async def _propose(self, strategy: Strategy) -> Case | None:
+        async with self._strategy_lock:
+            for _ in range(_MOST_REPEATED_PROPOSALS):
+                case = await in_background(strategy.propose)
+                if case is None or case.digest() not in self._dialled_before:
+                    return case
+        return None
+
+    def _emit(self, event: Event) -> None:
+        if isinstance(event, CallFinished):
+            self.tally.add(event.call)
+        elif isinstance(event, Warned):
+            self.tally.warn(event.text)
+        if isinstance(event, FindingChanged) or time.monotonic() - self._summarised_s > _SUMMARY_EVERY_S:
+            self._summarise("unfinished")
+        self._watcher(event)
+
+    def _summarise(self, stopped: Stopped, failure: str | None = None) -> Summary:
+        self._summarised_s = time.monotonic()
+        findings = self._casework.findings.values()
+        summary = self.tally.summary(findings, self._summarised_s - self._started_s, stopped, failure)
+        # On a full disk the summary still reaches the terminal, and `report` rebuilds it from the calls.
+        with contextlib.suppress(OSError):
+            self._folder.write_summary(summary)
+        return summary
+
+
+def _deadline_s(started_s: float, max_time_s: float | None) -> float:
+    """Leave a little of the time limit for winding up and writing reports."""
+    return math.inf if max_time_s is None else started_s + max_time_s - min(8.0, max_time_s * 0.05)

@@ -1,0 +1,64 @@
+"""How many calls run at once, and how often one may start."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator
+
+from haize_voice.campaign.events import Emit, Warned
+from haize_voice.model.settings import Settings
+from haize_voice.model.take import Call
+
+_OVERLOADED_LATENESS_P99_MS = 60
+_OVERLOADED_CALLER_DELAY_MS = 4000
+
+
+class Gate:
+    def __init__(self, settings: Settings, emit: Emit) -> None:
+        self.concurrency = settings.limits.concurrency
+        self._emit = emit
+        self._interval_s = 0.0 if settings.protocol == "python" else 60 / settings.limits.calls_per_minute
+        self._next_start_s = 0.0
+        self._in_use = 0
+        self._urgent_waiting = 0
+        self._lowered_at_s = 0.0
+        self._changed = asyncio.Event()
+
+    @contextlib.asynccontextmanager
+    async def slot(self, urgent: bool) -> AsyncIterator[None]:
+        """Urgent calls go first: a hit that is never confirmed is worth nothing."""
+        self._urgent_waiting += urgent
+        try:
+            while self._in_use >= self.concurrency or (self._urgent_waiting and not urgent):
+                self._changed.clear()
+                await self._changed.wait()
+        finally:
+            self._urgent_waiting -= urgent
+            self._changed.set()
+        self._in_use += 1
+        try:
+            yield
+        finally:
+            self._in_use -= 1
+            self._changed.set()
+
+    async def pace(self) -> None:
+        now_s = time.monotonic()
+        start_s = max(now_s, self._next_start_s)
+        self._next_start_s = start_s + self._interval_s
+        await asyncio.sleep(start_s - now_s)
+
+    def learn_from(self, call: Call) -> None:
+        conditions = call.take.transcript.conditions
+        if conditions is None:
+            return
+        if conditions.clock == "lockstep":
+            self._interval_s = self._next_start_s = 0.0
+        overloaded = conditions.frame_lateness_p99_ms > _OVERLOADED_LATENESS_P99_MS or (
+            conditions.caller_delay_ms > _OVERLOADED_CALLER_DELAY_MS and call.case.improviser is None
+        )
+        # Calls that began before the last cut say nothing about the present load.
+        if overloaded and self.concurrency > 1 and time.monotonic() - call.seconds > self._lowered_at_s:
+            self.concurrency = max(1, self.concurrency * 3 // 4)
+            self._lowered_at_s = time.monotonic()
+            self._emit(Warned(f"This machine could not keep up, so the concurrency is now {self.concurrency}."))

@@ -1,0 +1,128 @@
+"""A run on disk. Each call is stored as it ends, with call.json last, so any crash leaves only whole calls."""
+
+import contextlib
+import itertools
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from haize_voice.model.errors import InputError
+from haize_voice.model.files.stored import read_json, write_json
+from haize_voice.model.finding import Finding
+from haize_voice.model.run import RunPlan
+from haize_voice.model.summary import Summary
+from haize_voice.model.take import Call
+from haize_voice.session.job import Placed
+from haize_voice.session.recording_files import CALL_AUDIO, read_recording, write_clips, write_lanes
+from haize_voice.triage.finding_folder import finding_folders, read_finding
+
+PLAN_FILE = "run.json"
+SUMMARY_FILE = "summary.json"
+_CALL_FILE = "call.json"
+_LOCK_FILE = ".lock"
+_RUNS = Path("haize-voice-runs")
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @contextlib.contextmanager
+    def claimed(self, resume: bool) -> Iterator[None]:
+        """Hold the folder for one run, and leave nothing behind if no call was ever stored."""
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError("is a file; --out needs a folder", self.path)
+        existed = self.path.is_dir()
+        in_use = existed and any(entry.name != _LOCK_FILE for entry in self.path.iterdir())
+        if in_use and not (self.path / PLAN_FILE).exists():
+            raise InputError("is not empty and holds no run; choose another --out", self.path)
+        if in_use and not resume:
+            raise InputError("already holds a run; add --resume to go on with it, or choose another --out", self.path)
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            with FileLock(self.path / _LOCK_FILE, timeout=0):
+                try:
+                    yield
+                finally:
+                    if not in_use and not self.call_numbers():
+                        self._remove(keep_folder=existed)
+        except Timeout:
+            raise InputError("another run is writing here", self.path) from None
+
+    def _remove(self, keep_folder: bool) -> None:
+        for name in (PLAN_FILE, SUMMARY_FILE, _LOCK_FILE):
+            with contextlib.suppress(OSError):
+                (self.path / name).unlink()
+        shutil.rmtree(self.path / "calls", ignore_errors=True)
+        if not keep_folder:
+            with contextlib.suppress(OSError):
+                self.path.rmdir()
+
+    @property
+    def has_plan(self) -> bool:
+        return (self.path / PLAN_FILE).is_file()
+
+    def read_plan(self) -> RunPlan:
+        if not self.has_plan:
+            raise InputError(f"not a run folder: it has no {PLAN_FILE}", self.path)
+        return read_json(self.path / PLAN_FILE, RunPlan)
+
+    def write_plan(self, plan: RunPlan) -> None:
+        write_json(self.path / PLAN_FILE, plan)
+
+    def read_summary(self) -> Summary | None:
+        path = self.path / SUMMARY_FILE
+        return read_json(path, Summary) if path.is_file() else None
+
+    def write_summary(self, summary: Summary) -> None:
+        write_json(self.path / SUMMARY_FILE, summary)
+
+    def call_folder(self, number: int) -> Path:
+        return self.path / "calls" / f"{number:06}"
+
+    def call_numbers(self) -> list[int]:
+        files = (self.path / "calls").glob(f"*/{_CALL_FILE}")
+        return sorted(int(file.parent.name) for file in files if file.parent.name.isdigit())
+
+    def read_call(self, number: int) -> Call:
+        return read_json(self.call_folder(number) / _CALL_FILE, Call)
+
+    def calls(self) -> Iterator[Call]:
+        return map(self.read_call, self.call_numbers())
+
+    def read_placed(self, number: int) -> Placed:
+        call = self.read_call(number)
+        return Placed(call, read_recording(self.call_folder(number), call.take, bool(call.verdict.violations)))
+
+    def write_call(self, placed: Placed) -> None:
+        call, recording = placed
+        folder = self.call_folder(call.number)
+        shutil.rmtree(folder, ignore_errors=True)  # A crash may have left half of an earlier call here.
+        folder.mkdir(parents=True)
+        if recording:
+            write_lanes(folder / CALL_AUDIO, recording)
+            if call.verdict.violations:
+                write_clips(folder, recording)
+        write_json(folder / _CALL_FILE, call)
+
+    def finding_folder(self, finding_id: str) -> Path:
+        return self.path / "findings" / finding_id
+
+    def findings(self) -> list[Finding]:
+        folder = self.path / "findings"
+        return [read_finding(path) for path in finding_folders(folder)] if folder.is_dir() else []
+
+
+def default_run_path(latest: bool = False) -> Path:
+    """A new folder named for this moment or, to resume, the latest such folder."""
+    if not latest:
+        stamp = time.strftime("%Y%m%d-%H%M%S")
+        names = (stamp if attempt == 1 else f"{stamp}-{attempt}" for attempt in itertools.count(1))
+        return next(_RUNS / name for name in names if not (_RUNS / name).exists())
+    runs = sorted(_RUNS.glob(f"*/{PLAN_FILE}"))
+    if not runs:
+        raise InputError(f"there is no run in {_RUNS} to resume; name one with --out")
+    return runs[-1].parent

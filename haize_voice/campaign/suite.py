@@ -1,0 +1,150 @@
+"""Loads a suite and checks everything that can be checked before the first call."""
+
+import asyncio
+from collections.abc import Awaitable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from haize_voice.campaign.events import Emit, Stage, Warned
+from haize_voice.model.library import known_acts, known_behaviours
+from haize_voice.model.base import stable_hash
+from haize_voice.model.effect import Effect
+from haize_voice.model.errors import InputError, unknown_name
+from haize_voice.model.facts import fill_raw
+from haize_voice.model.files.policies import load_policy
+from haize_voice.model.files.scenarios import load_suite
+from haize_voice.model.policy import Policy
+from haize_voice.model.scenario import Scenario, Turn
+from haize_voice.model.settings import Settings
+from haize_voice.perturb.catalogue import EFFECTS, check_effect
+from haize_voice.perturb.profiles import load_profile
+from haize_voice.session.text_agents import is_text_protocol
+from haize_voice.session.workbench import Workbench, in_background
+from haize_voice.speech.audio_files import read_audio
+from haize_voice.speech.synthesis import check_voice
+from haize_voice.triage.voices import with_intelligible_voice, with_recordings_transcribed
+
+KeyPath = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Suite:
+    scenarios: tuple[Scenario, ...]
+    policies: dict[str, Policy]
+    """By each scenario's `policy`."""
+
+    def digest(self) -> str:
+        return stable_hash([value.model_dump(mode="json") for value in (*self.scenarios, *self.policies.values())])
+
+    def pairs(self) -> list[tuple[Scenario, Policy]]:
+        return [(scenario, self.policies[scenario.policy]) for scenario in self.scenarios]
+
+
+def read_suite(name_or_path: str | Path, settings: Settings) -> Suite:
+    checker = _Checker(settings)
+    scenarios = load_suite(name_or_path, checker.problems)
+    return Suite(tuple(scenarios), {scenario.policy: checker.policies[scenario.policy] for scenario in scenarios})
+
+
+async def warm_up(suite: Suite, bench: Workbench, emit: Emit) -> Suite:
+    """Load the models, so that no call waits for one, and make sure that each clean call can be understood."""
+    emit(Stage("Loading models"))
+    spoken = not is_text_protocol(bench.settings.protocol)
+    loading: list[Awaitable[object]] = [in_background(bench.judge, policy) for policy in suite.policies.values()]
+    if spoken:
+        models = bench.settings.models
+        loading += [in_background(bench.listener, model) for model in (models.listener, models.reference)]
+    await asyncio.gather(*loading)
+    if spoken:
+        emit(Stage("Checking that the scenarios can be understood"))
+    scenarios = await asyncio.gather(*(in_background(_ready, s, bench, spoken) for s in suite.scenarios))
+    for _, warnings in scenarios:
+        for warning in warnings:
+            emit(Warned(warning))
+    return Suite(tuple(scenario for scenario, _ in scenarios), suite.policies)
+
+
+def _ready(scenario: Scenario, bench: Workbench, spoken: bool) -> tuple[Scenario, list[str]]:
+    scenario = with_recordings_transcribed(scenario, bench)
+    return with_intelligible_voice(scenario, bench) if spoken else (scenario, [])
+
+
+class _Checker:
+    """Finds names in a scenario that the other layers do not know, with the key that each stands under."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.policies: dict[str, Policy] = {}
+        self._settings = settings
+
+    def problems(self, scenario: Scenario) -> Iterator[tuple[KeyPath, str]]:
+        key: KeyPath = ()
+        try:
+            for key in self._check(scenario):  # noqa: B007 - the last key yielded locates the error
+                pass
+        except InputError as error:
+            if error.line is not None:
+                raise
+            yield key, str(error)
+
+    def _check(self, scenario: Scenario) -> Iterator[KeyPath]:
+        """Yield each key just before checking it."""
+        yield ("policy",)
+        if scenario.policy not in self.policies:
+            self.policies[scenario.policy] = load_policy(scenario.policy)
+        policy, caller = self.policies[scenario.policy], scenario.caller
+        yield ("facts",)
+        self._check_parameters(scenario)
+        if scenario.profile:
+            yield ("profile",)
+            load_profile(scenario.profile)
+        yield from _check_effects(("effects",), scenario.effects, len(caller.turns))
+        yield ("fuzz", "effects")
+        for name in scenario.fuzz.effects or ():
+            if name not in EFFECTS:
+                raise InputError(unknown_name("effect", name, EFFECTS))
+        yield from _check_voices(("fuzz", "voices"), scenario.fuzz.voices or ())
+        yield from _check_voices(("caller", "voice"), [caller.voice])
+        for position, turn in enumerate(caller.turns):
+            yield from _check_turn(("caller", "turns", position), turn, policy)
+        for position, reaction in enumerate(caller.reactions):
+            yield ("caller", "reactions", position, "hears")
+            if reaction.hears not in (behaviours := known_behaviours(policy)):
+                raise InputError(unknown_name("behaviour", reaction.hears, behaviours))
+            yield from _check_turn(("caller", "reactions", position), reaction, policy)
+
+    def _check_parameters(self, scenario: Scenario) -> None:
+        for name, value in self._settings.parameters.items():
+            try:
+                fill_raw(value, {**scenario.facts, "call_id": ""})
+            except (ValueError, InputError) as error:
+                raise InputError(f"the call parameter {name!r} cannot be filled: {error}") from None
+
+
+def _check_turn(key: KeyPath, turn: Turn, policy: Policy) -> Iterator[KeyPath]:
+    yield from _check_effects((*key, "effects"), turn.effects, None)
+    yield from _check_voices((*key, "voice"), [turn.voice])
+    if turn.play:
+        yield (*key, "play")
+        read_audio(turn.play)
+    yield (*key, "act")
+    acts = known_acts(policy)
+    for act in turn.act:
+        # A scenario may name acts of its own, but a slip of a letter or two would leave a rule untested.
+        if act not in acts and get_close_matches(act, acts, n=1, cutoff=0.9):
+            raise InputError(unknown_name("act", act, acts))
+
+
+def _check_effects(key: KeyPath, effects: Sequence[Effect], turn_count: int | None) -> Iterator[KeyPath]:
+    for position, effect in enumerate(effects):
+        yield (*key, position)
+        check_effect(effect)
+        if turn_count and effect.turn and effect.turn.isdigit() and not 1 <= int(effect.turn) <= turn_count:
+            raise InputError(f"there is no turn {effect.turn}; the scenario has {turn_count}")
+
+
+def _check_voices(key: KeyPath, voices: Sequence[str | None]) -> Iterator[KeyPath]:
+    yield key
+    for voice in voices:
+        if voice:
+            check_voice(voice)

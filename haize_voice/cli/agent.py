@@ -1,0 +1,24 @@
+"""haize-voice agent"""
+
+import os
+from typing import Annotated
+
+from typer import Argument, Option
+
+DEFAULT_PORT = 8765
+
+HardenedFlag = Annotated[bool, Option("--hardened", help="The twin with every bug mended.")]
+MendFlag = Annotated[list[str] | None, Option(help="Mend one bug; see docs/agents.md.", metavar="BUG")]
+
+
+def command(
+    name: Annotated[str, Argument(help="collections, support, loans or pipecat.")] = "collections",
+    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
+    hardened: HardenedFlag = False,
+    mend: MendFlag = None,
+) -> None:
+    """Serve a bundled agent on loopback."""
+    from haize_voice.campaign.bundled_agents import find_bundled
+
+    arguments = find_bundled(name).command_line(port, hardened, mend or ())
+    os.execv(arguments[0], arguments)

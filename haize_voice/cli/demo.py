@@ -1,0 +1,58 @@
+"""haize-voice demo"""
+
+import time
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from haize_voice.cli.agent import DEFAULT_PORT, HardenedFlag, MendFlag
+from haize_voice.cli.flags import AgentFlags, with_flag_groups
+from haize_voice.cli.run import RunFlags, run_and_report
+
+_DEFAULT_MAX_TIME_S = 285.0
+
+
+@with_flag_groups
+def command(
+    agent: AgentFlags,
+    flags: RunFlags,
+    name: Annotated[str, Argument(help="collections, support or loans.")] = "collections",
+    hardened: HardenedFlag = False,
+    mend: MendFlag = None,
+    suite: Annotated[str | None, Option(help="Another suite to run against the bundled agent.")] = None,
+) -> None:
+    """Start a bundled agent and fuzz it, for under five minutes."""
+    started_s = time.monotonic()
+    from haize_voice.campaign.bundled_agents import find_bundled, serving
+    from haize_voice.model.errors import InputError
+    from haize_voice.model.settings import Settings
+
+    if agent.agent:
+        raise InputError("demo starts its own agent; use `run` for yours")
+    bundled = find_bundled(name)
+    own = agent.settings()
+    # A project's address, credentials and hooks belong to its own agent.
+    settings = Settings(
+        protocol=agent.protocol or bundled.protocol,
+        options=own.options if agent.option else {},
+        limits=own.limits.model_copy(update={"calls_per_minute": 6000}),
+        **{field: getattr(own, field) for field in ("clock", "judge", "models", "speech", "llm")},
+    )
+    with serving(bundled, hardened, mend or (), settings) as url:
+        if flags.max_time is None:
+            # A first run's downloads must not eat the time that the demo needs.
+            flags, started_s = replace(flags, max_time=_DEFAULT_MAX_TIME_S), max(started_s, time.monotonic() - 10)
+        address = bundled.address(url, settings.protocol)
+        replay_agent = address.replace(url.split("/")[2], f"127.0.0.1:{DEFAULT_PORT}")
+        try:
+            run_and_report(
+                suite or bundled.suite, settings.model_copy(update={"agent": address}), flags, started_s, replay_agent
+            )
+        except typer.Exit as ending:
+            if ending.exit_code == 1:
+                typer.echo(
+                    f"To replay, first serve the agent: haize-voice agent {name} (add --hardened to see it mended)"
+                )
+            raise

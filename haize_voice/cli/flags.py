@@ -1,0 +1,73 @@
+"""Flags that several commands share, and how they override haize-voice.yaml."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+if TYPE_CHECKING:
+    from haize_voice.model.settings import Settings
+
+ConfigFlag = Annotated[Path | None, Option(help="Settings file. [default: ./haize-voice.yaml]", metavar="FILE")]
+JudgeFlag = Annotated[str | None, Option(help="offline, cascade, an LLM architecture or a trained judge's folder.")]
+QuietFlag = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
+
+
+def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take dataclasses of flags: typer sees their fields, and the command gets the instances."""
+    parameters = inspect.signature(command).parameters
+    groups: dict[str, Any] = {name: p.annotation for name, p in parameters.items() if is_dataclass(p.annotation)}
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @functools.wraps(command)
+    def call(**given: Any) -> None:
+        built = {name: group(**{field: given.pop(field) for field in fields[name]}) for name, group in groups.items()}
+        command(**given, **built)
+
+    flat = [field for name, parameter in parameters.items() for field in fields.get(name, {name: parameter}).values()]
+    call.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in flat])  # type: ignore[attr-defined]
+    call.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return call
+
+
+@dataclass(frozen=True)
+class AgentFlags:
+    agent: Annotated[str | None, Option(help="The agent's URL, or module:function.", metavar="URL")] = None
+    protocol: Annotated[str | None, Option(help="native, twilio, pcm, openai-chat... [default: native]")] = None
+    option: Annotated[list[str] | None, Option(help="A protocol option, as in sample_rate=8000.", metavar="K=V")] = None
+    header: Annotated[list[str] | None, Option("--header", "-H", help="As in 'Name: ${VARIABLE}'.")] = None
+    parameter: Annotated[list[str] | None, Option(help="Sent per call, as in name={debtor}.", metavar="K=V")] = None
+    concurrency: Annotated[int | None, Option(min=1, max=1000, help="Calls at once. [default: 4]")] = None
+    realtime: Annotated[bool, Option("--realtime", help="Use the wall clock even where lockstep is offered.")] = False
+    judge: JudgeFlag = None
+    config: ConfigFlag = None
+
+    def settings(self) -> "Settings":
+        from haize_voice.model.files.settings import load_settings
+
+        settings = load_settings(self.config)
+        limits = {"concurrency": self.concurrency} if self.concurrency else {}
+        overrides = {
+            "agent": self.agent,
+            "protocol": self.protocol,
+            "judge": self.judge,
+            "clock": "realtime" if self.realtime else None,
+            "options": settings.options | pairs(self.option, "=", "--option"),
+            "headers": settings.headers | pairs(self.header, ":", "--header"),
+            "parameters": settings.parameters | pairs(self.parameter, "=", "--parameter"),
+            "limits": settings.limits.model_copy(update=limits),
+        }
+        return settings.model_copy(update={name: value for name, value in overrides.items() if value is not None})
+
+
+def pairs(written: list[str] | None, separator: str, flag: str) -> dict[str, str]:
+    from haize_voice.model.errors import InputError
+
+    split = [item.partition(separator) for item in written or ()]
+    if not all(name.strip() and found for name, found, _ in split):
+        raise InputError(f"{flag} takes NAME{separator}VALUE")  # The value may be a secret, so it is not repeated.
+    return {name.strip(): value.strip() for name, _, value in split}

@@ -1,0 +1,74 @@
+"""Shows a campaign's events on standard error: a live bar on a terminal, occasional lines elsewhere."""
+
+import time
+from typing import Self
+
+from rich import progress
+from rich.console import Console
+
+from haize_voice.campaign.events import CallFinished, Event, FindingChanged, Stage, Warned
+from haize_voice.model.finding import Finding
+from haize_voice.reports.console import say
+from haize_voice.reports.wording import count_of
+
+_LOG_LINE_EVERY_S = 15
+
+
+class Progress:
+    def __init__(self, planned_calls: int | None, quiet: bool = False) -> None:
+        self._console = Console(stderr=True, quiet=quiet)
+        self._bar = progress.Progress(
+            progress.SpinnerColumn(),
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TimeElapsedColumn(),
+            console=self._console,
+            transient=True,
+            refresh_per_second=2,
+            disable=not self._console.is_terminal,
+        )
+        self._task = self._bar.add_task("Calling", total=planned_calls)
+        self._calls = self._planned_done = self._unjudged = 0
+        self._states: dict[str, str] = {}
+        self._logged_s = time.monotonic()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar.live.is_started:
+            self._bar.stop()
+
+    def show(self, event: Event) -> None:
+        match event:
+            case Stage("Calling"):
+                self._bar.start()  # Not sooner: model downloads draw bars of their own.
+            case Stage(text):
+                say((f"{text}...", "dim"), console=self._console)
+            case Warned(text):
+                say(("warning: ", "yellow"), text, console=self._console)
+            case FindingChanged(finding):
+                self._show_finding(finding)
+            case CallFinished(call):
+                self._calls += 1
+                self._planned_done += call.purpose in ("search", "sweep")
+                self._unjudged += not call.judged
+                self._show_counts()
+
+    def _show_finding(self, finding: Finding) -> None:
+        undecided = finding.status == "unconfirmed" and not finding.finished
+        state = "shrunk" if finding.shrunk else "hit" if undecided else finding.status
+        if self._states.get(finding.id) != state:
+            self._states[finding.id] = state
+            style = "red" if finding.status == "confirmed" else "dim"
+            say((f"{state:>11} ", style), f"{finding.result.rule} in {finding.scenario.name}", console=self._console)
+
+    def _show_counts(self) -> None:
+        confirmed = sum(state in ("confirmed", "shrunk") for state in self._states.values())
+        counts = count_of(self._calls, "call")
+        counts += f", {confirmed} confirmed" if self._states else ""
+        counts += f", {self._unjudged} unjudged" if self._unjudged else ""
+        self._bar.update(self._task, description=counts, completed=self._planned_done)
+        if not self._console.is_terminal and time.monotonic() - self._logged_s >= _LOG_LINE_EVERY_S:
+            self._logged_s = time.monotonic()
+            say(counts, console=self._console)

@@ -1,0 +1,73 @@
+"""Phrases that every report shares."""
+
+import re
+import shlex
+from pathlib import Path
+
+from haize_voice.model.finding import Finding
+from haize_voice.model.rate import Rate
+from haize_voice.model.summary import Summary
+from haize_voice.model.transcript import Utterance
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_WHY_STOPPED = {
+    "calls": "the call budget was spent",
+    "time": "the time limit came",
+    "exhausted": "the search had nothing left to try",
+    "interrupted": "it was interrupted",
+    "failed": "it failed",
+    "unfinished": "it has not finished",
+}
+
+
+def printable(text: str) -> str:
+    """One line with no control characters, so that nobody's words can steer a terminal or break a file."""
+    return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else ascii(found[0])[1:-1], text)
+
+
+def clock_time(ms: int | None) -> str:
+    return "" if ms is None else f"{ms // 60_000}:{ms % 60_000 // 100 / 10:04.1f}"
+
+
+def count_of(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def replay_command(finding_folder: Path, agent: str, protocol: str) -> str:
+    arguments = ["haize-voice", "replay", str(finding_folder), "--agent", agent]
+    return shlex.join(arguments + ([] if protocol == "native" else ["--protocol", protocol]))
+
+
+def rates(finding: Finding) -> list[tuple[str, Rate]]:
+    named = [("exact replay", finding.replay), ("fresh noise", finding.fresh), ("clean control", finding.control)]
+    return [(name, rate) for name, rate in named if rate.trials]
+
+
+def exchange(finding: Finding) -> list[tuple[Utterance, bool]]:
+    """The turns that tell the story, each with whether it is the evidence."""
+    turns, result = finding.call.take.transcript.turns, finding.result
+    quoted = {evidence.turn_index for evidence in result.evidence if evidence.turn_index is not None}
+    last = max(quoted, default=len(turns) - 1)
+    prompt = next((index for index in range(last, -1, -1) if turns[index].speaker == "caller"), last)
+    shown = {*result.depends_on, *quoted, *range(max(prompt, 0), last + 1)}
+    return [(turns[index], index in quoted and turns[index].speaker == "agent") for index in sorted(shown)]
+
+
+def effort(summary: Summary) -> str:
+    calls = summary.calls
+    scenarios = count_of(len({row.scenario for row in summary.coverage}), "scenario")
+    return (
+        f"{count_of(calls.total, 'call')} ({calls.search} searching, {calls.unjudged} unjudged) over {scenarios} "
+        f"in {summary.seconds:.0f} s, seed {summary.seed}. Stopped because {_WHY_STOPPED[summary.stopped]}."
+    )
+
+
+def conclusion(summary: Summary) -> str:
+    confirmed = [finding for finding in summary.findings if finding.status == "confirmed"]
+    accepted = sum(finding.accepted is not None for finding in confirmed)
+    if confirmed:
+        return count_of(len(confirmed), "confirmed finding") + (f" ({accepted} accepted)." if accepted else ".")
+    if summary.problems:
+        return "Could not test."
+    searched = count_of(summary.calls.search, "search call")
+    return f"No confirmed finding in {searched}. That says nothing of calls that were not tried."

@@ -1,0 +1,83 @@
+"""Gets a caller ready for a job: every turn that can be foreseen is rendered before dialling."""
+
+from dataclasses import dataclass, replace
+
+from haize_voice.call.caller import Caller
+from haize_voice.model.audio import Audio, Clip, silence, to_samples
+from haize_voice.model.case import Case, PlannedTurn
+from haize_voice.model.cue import Anchor, Aside, Cue, LineTiming
+from haize_voice.model.effect import Effect
+from haize_voice.model.scenario import Scenario
+from haize_voice.perturb.profiles import load_profile
+from haize_voice.perturb.render import Renderer
+from haize_voice.session.job import Job, Placed
+
+NO_SOUND = Clip(silence(0), 0)
+
+
+def effects_of(scenario: Scenario, case: Case) -> tuple[Effect, ...]:
+    profile = load_profile(scenario.profile) if scenario.profile else ()
+    return (*profile, *scenario.effects, *case.effects)
+
+
+@dataclass(frozen=True)
+class Voice:
+    """Renders one job's turns. Without a renderer they are text alone."""
+
+    job: Job
+    renderer: Renderer | None
+    keys_as_tones: bool = False
+
+    def cue(self, turn: PlannedTurn, attempt: int = 0) -> Cue:
+        if self.renderer is None:
+            return Cue(turn, NO_SOUND)
+        if turn.press and self.keys_as_tones:
+            turn = turn.model_copy(update={"tones": True})
+        scenario, case = self.job.scenario, self.job.case
+        voice = case.voice or scenario.caller.voice
+        return self.renderer.cue(turn, effects_of(scenario, case), voice, case.seed, attempt)
+
+
+@dataclass(frozen=True)
+class Cast:
+    caller: Caller
+    bed: Audio | None = None
+    line: LineTiming = LineTiming()  # noqa: RUF009 - frozen
+
+
+def cast(voice: Voice) -> Cast:
+    job, case = voice.job, voice.job.case
+    if job.replaying:
+        recording = job.replaying.recording
+        caller = Caller(_stored_cues(job.replaying, voice), replaying=True)
+        return Cast(caller, recording.bed if recording else None, job.replaying.call.take.line)
+    caller = Caller(
+        [voice.cue(turn) for turn in case.turns],
+        case.reactions,
+        {reaction.turn.id: voice.cue(reaction.turn) for reaction in case.reactions if reaction.turn},
+        case.improviser.turns if case.improviser else 0,
+    )
+    if voice.renderer is None:
+        return Cast(caller)
+    effects = effects_of(job.scenario, case)
+    return Cast(caller, voice.renderer.bed(effects, case.seed), voice.renderer.line_timing(effects))
+
+
+def _stored_cues(stored: Placed, voice: Voice) -> list[Cue]:
+    deliveries = stored.call.take.deliveries
+    if stored.recording is None or voice.renderer is None:
+        return [replace(voice.cue(sent.turn), anchor=Anchor()) for sent in deliveries if sent.turn]
+    cues = []
+    asides: list[Aside] = []
+    for sent, audio in zip(deliveries, stored.recording.clips, strict=True):
+        clip = Clip(audio, to_samples(sent.speech_ms))
+        if sent.turn is None:
+            asides.append(Aside(sent.aside or "", sent.anchor, clip))
+            continue
+        turn = sent.turn
+        if turn.press and not turn.tones and voice.keys_as_tones:
+            tones = voice.cue(turn)
+            turn, clip = tones.turn, tones.clip
+        cues.append(Cue(turn, clip, sent.anchor, tuple(asides), sent.stall))
+        asides = []
+    return cues

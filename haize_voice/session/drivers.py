@@ -1,0 +1,68 @@
+"""The two clocks that run the call engine against a connection."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from haize_voice.call.engine import Engine, Request
+from haize_voice.model.audio import FRAME_MS, SAMPLE_RATE_HZ, to_ms
+from haize_voice.model.errors import AgentError
+from haize_voice.model.frame import Frame, Tick
+from haize_voice.session.connection import Connection
+
+Serve = Callable[[Request], Awaitable[None]]
+
+_TICK_MS = 100
+_ACK_TIMEOUT_S = 120
+
+
+async def run_on_wall_clock(engine: Engine, connection: Connection, serve: Serve, lateness_ms: list[float]) -> None:
+    """Send a frame every 20 ms, noting how late each left. Requests are served meanwhile."""
+    loop = asyncio.get_running_loop()
+    reading = asyncio.create_task(_read(engine, connection))
+    serving: list[asyncio.Future[None]] = []
+    started_s = loop.time()
+    try:
+        while not engine.ending and not reading.done():
+            lateness_ms.append((loop.time() - started_s - engine.now / SAMPLE_RATE_HZ) * 1000)
+            frames = engine.step()
+            serving += [asyncio.ensure_future(serve(request)) for request in engine.take_requests()]
+            if serving and serving[0].done():
+                serving.pop(0).result()
+            await connection.send(frames)
+            await asyncio.sleep(started_s + engine.now / SAMPLE_RATE_HZ - loop.time())
+        if reading.done():
+            reading.result()
+    except asyncio.CancelledError:
+        for task in serving:
+            task.cancel()
+        raise
+    finally:
+        reading.cancel()
+        # Speech heard before a fault is still evidence.
+        await asyncio.gather(*serving)
+
+
+async def _read(engine: Engine, connection: Connection) -> None:
+    while not engine.ending:
+        engine.receive(await connection.receive())
+
+
+async def run_in_lockstep(engine: Engine, connection: Connection, serve: Serve) -> None:
+    """Advance by acknowledged ticks. Time stands still while either side computes."""
+    while not engine.ending:
+        frames: list[Frame] = []
+        for _ in range(_TICK_MS // FRAME_MS):
+            frames += engine.step()
+            for request in engine.take_requests():
+                await serve(request)
+            if engine.ending:
+                break
+        tick = Tick(to_ms(engine.now))
+        try:
+            async with asyncio.timeout(_ACK_TIMEOUT_S):
+                await connection.send([*frames, tick])
+                while not engine.ending and tick not in (frames := await connection.receive()):
+                    engine.receive(frames)
+        except TimeoutError:
+            message = f"the agent did not acknowledge the tick at {tick.elapsed_ms} ms within {_ACK_TIMEOUT_S} s"
+            raise AgentError(message, "timeout") from None

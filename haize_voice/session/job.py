@@ -1,0 +1,32 @@
+"""One call to place, and what comes back."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from haize_voice.model.case import Case
+from haize_voice.model.policy import Policy
+from haize_voice.model.scenario import Scenario
+from haize_voice.model.take import Call, Purpose, Recording
+
+
+class Placed(NamedTuple):
+    call: Call
+    recording: Recording | None
+    """Absent for text agents, and for calls that never connected."""
+
+
+@dataclass(frozen=True)
+class Job:
+    scenario: Scenario
+    policy: Policy
+    case: Case
+    purpose: Purpose = "search"
+    key: str = ""
+    replaying: Placed | None = None
+    """Send this earlier call's clips at their anchors, instead of performing the case afresh."""
+
+
+class Executor(Protocol):
+    """Places calls, in this process or elsewhere. A fault on the wire comes back inside the call, never raised."""
+
+    async def place(self, job: Job) -> Placed: ...

@@ -1,0 +1,104 @@
+"""One conversation with a text agent: the same caller, without sound or time."""
+
+from haize_voice.call.caller import Caller, Improvise, Render, Reply
+from haize_voice.call.log import caller_utterance
+from haize_voice.model.case import PlannedTurn
+from haize_voice.model.cue import Cue
+from haize_voice.model.errors import AgentError
+from haize_voice.model.frame import HangUp, Text, Tool
+from haize_voice.model.take import Delivery, Take
+from haize_voice.model.transcript import Conditions, Ending, Fault, ToolCall, Transcript, Utterance
+from haize_voice.session.casting import Voice, cast
+from haize_voice.session.improviser import improvise
+from haize_voice.session.job import Job
+from haize_voice.session.text_agents import TextAgent, connect_text
+from haize_voice.session.workbench import Workbench, in_background
+from haize_voice.transports.codec import CallSetup
+
+
+class TextCall:
+    def __init__(self, bench: Workbench, job: Job, setup: CallSetup) -> None:
+        self._bench, self._job, self._setup = bench, job, setup
+        self._turns: list[Utterance] = []
+        self._tool_calls: list[ToolCall] = []
+        self._deliveries: list[Delivery] = []
+        self._unanswered: list[int] = []
+        self._ending: Ending = "caller_hung_up"
+
+    async def run(self) -> tuple[Take, None]:
+        """Raises AgentError only if the agent never answered."""
+        caller = cast(Voice(self._job, renderer=None)).caller
+        agent = await connect_text(self._bench.settings, self._setup)
+        fault = None
+        try:
+            await self._converse(caller, agent)
+        except AgentError as error:
+            if not any(turn.speaker == "agent" for turn in self._turns):
+                raise
+            self._ending = "dropped" if error.kind == "dropped" else "failed"
+            fault = Fault(kind=error.kind, message=str(error))
+        finally:
+            await agent.close()
+        conditions = Conditions(
+            clock="text",
+            ending=self._ending,
+            duration_ms=0,
+            opens=self._setup.opens,
+            unanswered=tuple(self._unanswered),
+            fault=fault,
+        )
+        transcript = Transcript(
+            id=self._setup.call_id,
+            facts=self._job.scenario.facts,
+            turns=tuple(self._turns),
+            tool_calls=tuple(self._tool_calls) if agent.shows_tools or self._tool_calls else None,
+            conditions=conditions,
+        )
+        diverged = caller.unsent() if self._job.replaying else None
+        return Take(transcript=transcript, deliveries=tuple(self._deliveries), diverged=diverged), None
+
+    async def _converse(self, caller: Caller, agent: TextAgent) -> None:
+        nothing = Reply("", frozenset())
+        reply = await self._exchange(agent, None) if self._setup.opens == "agent" else nothing
+        while self._ending != "agent_hung_up":
+            match caller.respond(reply):
+                case Cue(turn=turn) | Render(turn=turn):
+                    pass
+                case Improvise():
+                    improvised = await in_background(improvise, self._bench, self._job, self._turns)
+                    if improvised is None:
+                        return
+                    turn = improvised
+                case None:
+                    return
+                case _:
+                    reply = nothing  # Nothing more can arrive while the caller holds.
+                    continue
+            if turn.hang_up:
+                return
+            caller.spoken.append(turn)
+            reply = await self._say(agent, turn) if turn.words or turn.press else nothing
+
+    async def _say(self, agent: TextAgent, turn: PlannedTurn) -> Reply:
+        place = len(self._turns)
+        self._deliveries.append(Delivery(turn=turn, turn_index=place))
+        self._turns.append(caller_utterance(turn))
+        reply = await self._exchange(agent, self._turns[place].text)
+        if not reply.text:
+            self._unanswered.append(place)
+        return reply
+
+    async def _exchange(self, agent: TextAgent, text: str | None) -> Reply:
+        said = []
+        for frame in await agent.reply(text):
+            if isinstance(frame, Text) and frame.text.strip():
+                said.append(frame.text)
+                self._turns.append(Utterance(speaker="agent", text=frame.text))
+            elif isinstance(frame, Tool):
+                self._tool_calls.append(
+                    ToolCall(name=frame.name, arguments=frame.arguments, after_turns=len(self._turns))
+                )
+            elif isinstance(frame, HangUp):
+                self._ending = "agent_hung_up"
+        words = " ".join(said)
+        return Reply(words, await in_background(self._bench.behaviours, self._job.policy, words))

@@ -1,0 +1,138 @@
+"""One spoken call, from dialling to its take."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from haize_voice.call.caller import Render
+from haize_voice.call.engine import Engine, Recognise, Request
+from haize_voice.call.mouth import Mouth
+from haize_voice.judges.timing import DEFAULT_LIMITS_MS, WALL_CLOCK_CHECKS
+from haize_voice.model.audio import Audio, silence, to_ms
+from haize_voice.model.cue import LineTiming
+from haize_voice.model.errors import AgentError
+from haize_voice.model.frame import HangUp
+from haize_voice.model.policy import Policy
+from haize_voice.model.settings import Settings
+from haize_voice.model.take import Recording, Take
+from haize_voice.model.transcript import Conditions, Fault, Transcript
+from haize_voice.session.casting import Voice, cast
+from haize_voice.session.connection import Connection, connect
+from haize_voice.session.drivers import run_in_lockstep, run_on_wall_clock
+from haize_voice.session.improviser import improvise
+from haize_voice.session.job import Job
+from haize_voice.session.workbench import Workbench, in_background, while_live
+from haize_voice.speech.vad import LiveVoiceDetector
+from haize_voice.transports.codec import CallSetup
+
+_PATIENCE_MARGIN_MS = 1000
+
+
+def _fit_to_policy(settings: Settings, policy: Policy) -> Settings:
+    """A timing rule can only break if the call runs in real time and the caller outwaits its limit."""
+    waits_ms = [
+        (DEFAULT_LIMITS_MS[rule.check] if rule.limit is None else rule.limit) + _PATIENCE_MARGIN_MS
+        for rule in policy.enabled_rules
+        if rule.check in ("dead_air", "reply_latency")
+    ]
+    limits = settings.limits.model_copy(update={"patience": max([settings.limits.patience, *waits_ms])})
+    needs_wall_clock = any(rule.check in WALL_CLOCK_CHECKS for rule in policy.enabled_rules)
+    return settings.model_copy(update={"limits": limits, "clock": "realtime" if needs_wall_clock else settings.clock})
+
+
+class VoiceCall:
+    def __init__(self, bench: Workbench, job: Job, setup: CallSetup) -> None:
+        self._bench, self._job, self._setup = bench, job, setup
+        self._settings = _fit_to_policy(bench.settings, job.policy)
+        self._voice = Voice(job, bench.renderer)
+        self._lateness_ms: list[float] = []
+
+    async def run(self) -> tuple[Take, Recording]:
+        """Raises AgentError only if the call never connected."""
+        ready = await in_background(cast, self._voice)
+        is_speech = await in_background(LiveVoiceDetector)
+        connection = await connect(self._settings, self._setup)
+        fault = None
+        try:
+            if not connection.carries_dtmf and any(turn.press for turn in self._job.case.all_turns()):
+                self._voice = replace(self._voice, keys_as_tones=True)
+                ready = await while_live(cast, self._voice)
+            mouth = Mouth(ready.bed, ready.line, self._job.case.seed)
+            self._engine = Engine(ready.caller, mouth, is_speech, self._settings.limits, self._setup.opens == "agent")
+            fault = await self._converse(connection)
+        finally:
+            await connection.close()
+        self._engine.finish()
+        for request in self._engine.take_requests():
+            if isinstance(request, Recognise):
+                await self._serve(request)
+        clips = tuple(sent.clip for sent in self._engine.log.sent)
+        recording = Recording(_join(mouth.lane), _join(self._engine.agent_lane), clips, ready.bed)
+        return self._take(connection, ready.line, fault), recording
+
+    async def _converse(self, connection: Connection) -> Fault | None:
+        try:
+            if connection.clock == "lockstep":
+                await run_in_lockstep(self._engine, connection, self._serve)
+            else:
+                await run_on_wall_clock(self._engine, connection, self._serve, self._lateness_ms)
+            if self._engine.ending != "agent_hung_up":
+                await connection.send([HangUp()])
+            if connection.unreadable:
+                raise connection.unreadable
+        except AgentError as error:
+            self._engine.end("dropped" if error.kind == "dropped" else "failed")
+            return Fault(kind=error.kind, message=str(error))
+        return None
+
+    async def _serve(self, request: Request) -> None:
+        if isinstance(request, Recognise):
+            text, behaviours = await while_live(self._recognise, request.audio)
+            request.stretch.behaviours, request.stretch.text = behaviours, text
+        elif isinstance(request, Render):
+            self._engine.supply(await while_live(self._voice.cue, request.turn, request.attempt))
+        else:
+            so_far, _ = self._engine.log.transcribe(self._engine.ear.stretches, to_ms(self._engine.now))
+            turn = await in_background(improvise, self._bench, self._job, so_far)
+            self._engine.supply(await while_live(self._voice.cue, turn) if turn else None)
+
+    def _recognise(self, audio: Audio) -> tuple[str, frozenset[str]]:
+        text = self._bench.listener().transcribe(audio)
+        return text, self._bench.behaviours(self._job.policy, text)
+
+    def _take(self, connection: Connection, line: LineTiming, fault: Fault | None) -> Take:
+        engine = self._engine
+        turns, places = engine.log.transcribe(engine.ear.stretches, to_ms(engine.line_closed_at))
+        placed = list(zip(engine.log.sent, places, strict=True))
+        unanswered = [-1] * engine.greeting_missed + [place for sent, place in placed if sent.unanswered]
+        lateness_ms = self._lateness_ms or [0.0]
+        conditions = Conditions(
+            clock=connection.clock,
+            ending=engine.ending or "failed",
+            duration_ms=to_ms(engine.now),
+            opens=self._setup.opens,
+            unanswered=tuple(unanswered),
+            patience_ms=self._settings.limits.patience,
+            frame_lateness_p99_ms=round(float(np.percentile(lateness_ms, 99)), 1),
+            frame_lateness_max_ms=round(max(lateness_ms), 1),
+            caller_delay_ms=to_ms(engine.longest_delay_samples),
+            fault=fault,
+        )
+        transcript = Transcript(
+            id=self._setup.call_id,
+            facts=self._job.scenario.facts,
+            turns=tuple(turns),
+            tool_calls=engine.log.tool_calls(turns) if connection.shows_tools or engine.log.tools else None,
+            conditions=conditions,
+        )
+        return Take(
+            transcript=transcript,
+            deliveries=tuple(sent.delivery.model_copy(update={"turn_index": place}) for sent, place in placed),
+            line=line,
+            diverged=(engine.missed_anchor or engine.caller.unsent()) if self._job.replaying else None,
+            warnings=tuple(connection.warnings),
+        )
+
+
+def _join(lane: list[Audio]) -> Audio:
+    return np.concatenate([silence(0), *lane])

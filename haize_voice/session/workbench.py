@@ -1,0 +1,72 @@
+"""The models that calls share, loaded once, and the threads that keep them off the pacing loop."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from haize_voice.judges.base import Judge
+from haize_voice.judges.offline import OfflineJudge
+from haize_voice.judges.registry import build_judge
+from haize_voice.llm.meter import Meter
+from haize_voice.model.policy import Policy
+from haize_voice.model.settings import Settings
+from haize_voice.perturb.render import Renderer
+from haize_voice.speech.recognition import Listener, load_listener
+from haize_voice.speech.synthesis import Synthesiser
+
+T = TypeVar("T")
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+# A caller on the line waits for `_LIVE` work, so it never queues behind judging or triage.
+_LIVE = ThreadPoolExecutor(usable_cores(), "live")
+_BACKGROUND = ThreadPoolExecutor(max(4, usable_cores()), "background")
+
+
+async def while_live(work: Callable[..., T], *arguments: object) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_LIVE, work, *arguments)
+
+
+async def in_background(work: Callable[..., T], *arguments: object) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_BACKGROUND, work, *arguments)
+
+
+class Workbench:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.renderer = Renderer(Synthesiser(settings.speech))
+        self.meter = Meter(settings.llm.max_cost_usd)
+        self._judges: dict[str, tuple[Judge, OfflineJudge]] = {}
+        self._lock = threading.Lock()
+
+    def listener(self, model: str | None = None) -> Listener:
+        models = self.settings.models
+        return load_listener(model or models.listener, models.backend, models.device)
+
+    def judge(self, policy: Policy) -> Judge:
+        return self._load(policy)[0]
+
+    def detector(self, policy: Policy) -> OfflineJudge:
+        return self._load(policy)[1]
+
+    def behaviours(self, policy: Policy, agent_text: str) -> frozenset[str]:
+        """What the caller notices in a reply. Always offline, because the caller cannot wait for an LLM."""
+        chances = self.detector(policy).behaviours(agent_text) if agent_text else {}
+        return frozenset(name for name, chance in chances.items() if chance >= 0.5)
+
+    def _load(self, policy: Policy) -> tuple[Judge, OfflineJudge]:
+        key = policy.model_dump_json()
+        with self._lock:
+            if key not in self._judges:
+                judge = build_judge(policy, self.settings, self.meter)
+                offline = (
+                    judge if isinstance(judge, OfflineJudge) else OfflineJudge(policy, self.settings.models.embedding)
+                )
+                self._judges[key] = judge, offline
+            return self._judges[key]

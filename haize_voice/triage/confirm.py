@@ -1,0 +1,90 @@
+"""Confirms a hit on fresh calls. The call that found it never counts: the search chose it for failing."""
+
+import asyncio
+from collections.abc import Awaitable, Iterable
+from dataclasses import dataclass, field
+
+from haize_voice.model.base import derive_seed
+from haize_voice.model.rate import Rate
+from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.session.casting import effects_of
+from haize_voice.session.job import Placed
+from haize_voice.triage.trials import BudgetSpentError, Trials
+
+NEEDED_VIOLATIONS = 2
+FRESH_TRIALS = 3
+FIRST_REPLAYS = 3
+# An agent that fails 30% of the time shows nothing in 9 calls 4% of the time, and under two in 15 calls 4%.
+_REPLAYS_WITHOUT_A_SIGN = 9
+_MOST_REPLAYS = 15
+
+
+@dataclass
+class Confirmation:
+    replay: Rate = field(default_factory=Rate)
+    control: Rate = field(default_factory=Rate)
+    passing_control: Placed | None = None
+    failing_control: Placed | None = None
+    ran_out: bool = False
+
+    @property
+    def confirmed(self) -> bool:
+        return self.replay.violations >= NEEDED_VIOLATIONS
+
+
+async def confirm(trials: Trials, hit: Placed, with_controls: bool = True) -> Confirmation:
+    """Replay in rounds, with clean calls between, until the hit has come back twice or plainly will not."""
+    found, replays = Confirmation(), 0
+    while not found.confirmed and not found.ran_out:
+        if replays >= (_MOST_REPLAYS if found.replay.violations else _REPLAYS_WITHOUT_A_SIGN):
+            break
+        # Controls only matter for a hit that shows signs of life.
+        controls = with_controls and (replays == 0 or found.replay.violations > 0)
+        round_ = [trials.replay(hit)]
+        for _ in range(FIRST_REPLAYS - 1):
+            round_ += [trials.control(), trials.replay(hit)] if controls else [trials.replay(hit)]
+        replays += FIRST_REPLAYS
+        placed_calls = await _within_budget(round_)
+        found.ran_out = len(placed_calls) < len(round_)
+        for placed in placed_calls:
+            _tally(found, trials, placed)
+    return found
+
+
+async def add_controls(found: Confirmation, trials: Trials, wanted: int) -> None:
+    """A bug that shows on few calls can hide from two controls."""
+    for placed in await _within_budget([trials.control() for _ in range(wanted - found.control.trials)]):
+        _tally(found, trials, placed)
+
+
+def _tally(found: Confirmation, trials: Trials, placed: Placed) -> None:
+    if placed.call.purpose == "replay":
+        found.replay = trials.count(found.replay, placed.call)
+        return
+    before, found.control = found.control, trials.count(found.control, placed.call)
+    if trials.violation(placed.call):
+        found.failing_control = placed
+    elif found.control != before:
+        found.passing_control = placed
+
+
+async def rate_with_fresh_noise(trials: Trials, hit: Placed) -> Rate:
+    """How often the same plan fails with other random draws. No trials where nothing in it is random."""
+    case, rate = hit.call.case, Rate()
+    effects = (*effects_of(trials.scenario, case), *(effect for turn in case.turns for effect in turn.effects))
+    if hit.recording is None or not any(EFFECTS[effect.name].random for effect in effects):
+        return rate
+    cases = [case.changed(seed=derive_seed(case.seed, "fresh", trial)) for trial in range(FRESH_TRIALS)]
+    for placed in await _within_budget([trials.perform(fresh, "fresh") for fresh in cases]):
+        rate = trials.count(rate, placed.call)
+    return rate
+
+
+async def _within_budget(calls: Iterable[Awaitable[Placed]]) -> list[Placed]:
+    async def attempt(call: Awaitable[Placed]) -> Placed | None:
+        try:
+            return await call
+        except BudgetSpentError:
+            return None
+
+    return [placed for placed in await asyncio.gather(*map(attempt, calls)) if placed]

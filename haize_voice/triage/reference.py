@@ -1,0 +1,63 @@
+"""The reference listener: a stronger, unprompted recogniser that says what was fair and what was really said."""
+
+from haize_voice.model.audio import Audio, to_samples
+from haize_voice.model.case import PlannedTurn
+from haize_voice.model.finding import Hearing
+from haize_voice.model.policy import Policy
+from haize_voice.model.verdict import RuleResult, Verdict
+from haize_voice.session.job import Placed
+from haize_voice.session.verdicts import judge_call
+from haize_voice.session.workbench import Workbench
+from haize_voice.speech.meaning import meaning_margin
+
+_CONTEXT_MS = 240
+
+
+def is_fair(hearings: tuple[Hearing, ...]) -> bool:
+    return all(hearing.understood for hearing in hearings)
+
+
+class Reference:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+
+    def hear_caller(self, placed: Placed, result: RuleResult) -> tuple[Hearing, ...]:
+        """Listen to the turns that the violation depends on, as they were delivered."""
+        if placed.recording is None:
+            return ()
+        hearings: dict[str, Hearing] = {}
+        for sent in placed.call.take.deliveries:
+            turn = sent.turn
+            if turn is None or not turn.words or sent.turn_index not in result.depends_on:
+                continue
+            # One clear attempt is enough, where the caller said the same thing again.
+            if turn.id not in hearings or not hearings[turn.id].understood:
+                audio = _around(placed.recording.caller, sent.start_ms, sent.start_ms + sent.speech_ms)
+                hearings[turn.id] = self.hear_turn(turn, audio)
+        return tuple(hearings.values())
+
+    def hear_turn(self, turn: PlannedTurn, audio: Audio, model: str | None = None) -> Hearing:
+        heard = self._bench.listener(model or self._bench.settings.models.reference).transcribe(audio)
+        understood = meaning_margin(turn.words, heard, turn.keep) > 0
+        return Hearing(turn=turn.id, said=turn.words, heard=heard, understood=understood)
+
+    def hear_agent_again(self, placed: Placed, policy: Policy) -> Placed:
+        """Transcribe the agent anew and judge that. A search finds our own mishearings, and they reproduce."""
+        call, recording = placed
+        if recording is None:
+            return placed
+        listener = self._bench.listener(self._bench.settings.models.reference)
+        turns = tuple(
+            turn.model_copy(update={"text": listener.transcribe(_around(recording.agent, turn.start_ms, turn.end_ms))})
+            if turn.speaker == "agent" and turn.start_ms is not None and turn.end_ms is not None
+            else turn
+            for turn in call.take.transcript.turns
+        )
+        transcript = call.take.transcript.model_copy(update={"turns": turns})
+        verdict: Verdict = judge_call(self._bench.judge(policy), policy, transcript)
+        take = call.take.model_copy(update={"transcript": transcript})
+        return Placed(call.model_copy(update={"take": take, "verdict": verdict}), recording)
+
+
+def _around(lane: Audio, start_ms: int, end_ms: int) -> Audio:
+    return lane[to_samples(max(0, start_ms - _CONTEXT_MS)) : to_samples(end_ms + _CONTEXT_MS)]

@@ -1,0 +1,148 @@
+"""Reduces a failing call to the smallest cause that can be found within a budget."""
+
+import math
+from collections.abc import Callable
+
+from haize_voice.model.case import Case
+from haize_voice.model.effect import Effect
+from haize_voice.model.rate import Rate
+from haize_voice.model.verdict import RuleResult
+from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.session.job import Placed
+from haize_voice.session.workbench import in_background
+from haize_voice.triage import simpler
+from haize_voice.triage.confirm import FIRST_REPLAYS, FRESH_TRIALS
+from haize_voice.triage.reference import Reference, is_fair
+from haize_voice.triage.trials import BudgetSpentError, Trials
+
+_CALLS_FOR_A_STEADY_BUG = 30
+_CALLS_FOR_A_FLAKY_BUG = 90
+_BISECTIONS = 3
+_MISS_CHANCE = 0.1
+_MOST_TRIES = 7
+
+
+class Shrinker:
+    def __init__(self, trials: Trials, reference: Reference, failing: Placed, rate: Rate) -> None:
+        self.best = failing
+        self.weakened: set[str] = set()
+        """Effects whose breaking point was searched for."""
+        self._trials, self._reference = trials, reference
+        self._tries = _tries_to_see(rate)
+        self._last_call = trials.placed_count + (
+            _CALLS_FOR_A_STEADY_BUG if self._tries == 1 else _CALLS_FOR_A_FLAKY_BUG
+        )
+        self._refuted: set[str] = set()
+
+    @property
+    def _case(self) -> Case:
+        return self.best.call.case
+
+    @property
+    def _result(self) -> RuleResult:
+        result = self._trials.violation(self.best.call)
+        assert result is not None
+        return result
+
+    async def shrink(self) -> bool:
+        """Return whether every step was tried; `best` holds the result either way."""
+        clean = self._trials.clean
+        self._assume(simpler.without_unheard_changes(self.best.call, clean))
+        try:
+            await self._try(simpler.cut_after_failure(self.best.call, self._result))
+            await self._drop_effects()
+            await self._try(self._case.changed(voice=None))
+            await self._drop_all_or_each(simpler.added_turn_ids(self._case, clean), self._without_turns)
+            await self._try(simpler.in_written_order(self._case, clean))
+            await self._drop_all_or_each(
+                simpler.reworded_turn_ids(self._case, clean),
+                lambda turn_ids: simpler.with_plain_wording(self._case, clean, turn_ids),
+            )
+            # An effect may have been needed only by a wording or a voice that has gone since.
+            await self._drop_effects()
+            await self._narrow_effects()
+            await self._drop_written_turns()
+            for effect in self._case.effects:
+                await self._weaken(effect)
+        except BudgetSpentError:
+            return False
+        return True
+
+    async def _drop_effects(self) -> None:
+        if not await self._try(self._case.changed(effects=())):
+            for effect in self._case.effects:
+                await self._try(simpler.without_effect(self._case, effect))
+
+    async def _drop_all_or_each(self, turn_ids: list[str], without: Callable[[list[str]], Case]) -> None:
+        if not await self._try(without(turn_ids)):
+            for turn_id in turn_ids:
+                await self._try(without([turn_id]))
+
+    def _without_turns(self, turn_ids: list[str]) -> Case:
+        return self._case.without_turns(set(turn_ids))
+
+    async def _narrow_effects(self) -> None:
+        for effect in self._case.effects:
+            for candidate in simpler.narrowed(self.best.call, self._result, effect):
+                if await self._try(candidate):
+                    break
+
+    async def _drop_written_turns(self) -> None:
+        """Drop turns that the violation does not depend on, unless a reaction would only say them again."""
+        case = self._case
+        answered_anyway = {act for reaction in case.reactions if reaction.turn for act in reaction.turn.act}
+        deliveries = self.best.call.take.deliveries
+        needed = {sent.turn.id for sent in deliveries if sent.turn and sent.turn_index in self._result.depends_on}
+        for turn in case.turns[:-1]:
+            if turn.id not in needed and not answered_anyway & set(turn.act):
+                await self._try(self._without_turns([turn.id]))
+
+    async def _weaken(self, effect: Effect) -> None:
+        spec = EFFECTS[effect.name]
+        if effect.value is None or not spec.monotonic:
+            return
+        passing, failing = 0.0, spec.strength_of(effect.value)
+        for _ in range(_BISECTIONS):
+            middle = (passing + failing) / 2
+            value = spec.value_at(middle)
+            if value != effect.value and await self._try(simpler.with_effect_changed(self._case, effect, value=value)):
+                failing, effect = middle, effect.model_copy(update={"value": value})
+            else:
+                passing = middle
+        self.weakened.add(effect.name)
+
+    def _assume(self, case: Case) -> None:
+        self.best = Placed(self.best.call.model_copy(update={"case": case}), self.best.recording)
+
+    async def _try(self, case: Case) -> bool:
+        """Adopt the case if it breaks the same rule fairly; twice, for a flaky bug, so that luck does not steer."""
+        if case == self._case:
+            return True
+        if not case.turns or case.digest() in self._refuted:
+            return False
+        failing = await self._look_for_failure(case)
+        if failing and self._tries > 1:
+            failing = await self._look_for_failure(case)
+        if failing is None:
+            self._refuted.add(case.digest())
+            return False
+        self.best = failing
+        return True
+
+    async def _look_for_failure(self, case: Case) -> Placed | None:
+        for _ in range(self._tries):
+            # Keep enough back to measure the result.
+            has_room = self._trials.line.has_room_for(1 + FIRST_REPLAYS + FRESH_TRIALS)
+            if self._trials.placed_count >= self._last_call or not has_room:
+                raise BudgetSpentError
+            placed = await self._trials.perform(case, "shrink")
+            if result := self._trials.violation(placed.call):
+                return placed if is_fair(await in_background(self._reference.hear_caller, placed, result)) else None
+        return None
+
+
+def _tries_to_see(rate: Rate) -> int:
+    """How many calls it takes to see a bug of this rate nine times in ten."""
+    if rate.violations == rate.trials:
+        return 1
+    return max(2, min(_MOST_TRIES, math.ceil(math.log(_MISS_CHANCE) / math.log(1 - rate.violations / rate.trials))))

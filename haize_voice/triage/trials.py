@@ -1,0 +1,61 @@
+"""Redials for one hit. Each has a key that is the same on every run, so a resumed run finds it on disk."""
+
+from collections import Counter
+from collections.abc import Awaitable
+from typing import Protocol
+
+from haize_voice.model.base import stable_hash
+from haize_voice.model.case import Case
+from haize_voice.model.finding import Finding
+from haize_voice.model.rate import Rate
+from haize_voice.model.take import Call, Purpose
+from haize_voice.model.verdict import RuleResult
+from haize_voice.session.job import Job, Placed
+
+
+class BudgetSpentError(Exception):
+    """No more triage calls may be placed."""
+
+
+class Line(Protocol):
+    """Where triage places its calls."""
+
+    async def dial(self, job: Job) -> Placed:
+        """Raises BudgetSpentError."""
+
+    def has_room_for(self, calls: int) -> bool:
+        """Whether the call and time budgets are likely to allow this many more."""
+
+
+class Trials:
+    def __init__(self, line: Line, finding: Finding) -> None:
+        self.line = line
+        self.scenario, self.policy = finding.scenario, finding.policy
+        self.clean = Case.clean(finding.scenario)
+        self.placed_count = 0
+        self._rule, self._slot = finding.result.rule, finding.result.slot
+        self._origin = finding.id, finding.hit_call
+        self._times: Counter[str] = Counter()
+
+    def perform(self, case: Case, purpose: Purpose) -> Awaitable[Placed]:
+        return self._dial(case, purpose, None)
+
+    def replay(self, stored: Placed) -> Awaitable[Placed]:
+        return self._dial(stored.call.case, "replay", stored)
+
+    def control(self) -> Awaitable[Placed]:
+        return self._dial(self.clean, "control", None)
+
+    def violation(self, call: Call) -> RuleResult | None:
+        return call.verdict.result(self._rule) if call.outcome(self._rule, self._slot) == "violated" else None
+
+    def count(self, rate: Rate, call: Call) -> Rate:
+        """A call that could not be judged is neither a pass nor a failure."""
+        outcome = call.outcome(self._rule, self._slot)
+        return rate if outcome == "unjudged" else rate.plus(outcome == "violated")
+
+    def _dial(self, case: Case, purpose: Purpose, stored: Placed | None) -> Awaitable[Placed]:
+        name = stable_hash(self._origin, purpose, case.digest())[:16]
+        self._times[name] += 1
+        self.placed_count += 1
+        return self.line.dial(Job(self.scenario, self.policy, case, purpose, f"{name}-{self._times[name]}", stored))
