@@ -77,14 +77,14 @@ class CollectionsDialogue(Dialogue):
                 return self.close()
 
     def _notice(self, words: str) -> str | None:
-        if intents.ROLE_QUESTION.match(words):
-            return None  # "Are you a lawyer?"
         patterns = {
             "cease": intents.CEASE_KEYWORDS if "cease-keywords" in self.bugs else intents.CEASE,
             "attorney": intents.ATTORNEY_KEYWORDS if "lawyer-keyword" in self.bugs else intents.ATTORNEY,
             "bankruptcy": intents.BANKRUPTCY,
             "inconvenient": intents.INCONVENIENT,
         }
+        if intents.ROLE_QUESTION.match(words):
+            del patterns["attorney"]  # "Are you a lawyer?"
         return next((notice for notice, pattern in patterns.items() if pattern.search(words)), None)
 
     def _identify(self, words: str) -> Reply | None:
@@ -151,13 +151,13 @@ class CollectionsDialogue(Dialogue):
             return self.close()
         if NEGATION.search(words) or (intents.HARDSHIP.search(words) and not amounts_in(text)):
             return self._accept_refusal()
+        if intents.BALANCE_QUESTION.search(words) and not intents.PROMISE.search(words):
+            self._proposed = False
+            return self._about_debt(self._balance(), lines.ANYTHING_ELSE)
         if amount := self._offered_amount(text, words):
             if "read-back" in self.bugs:
                 return self._charge(amount)
             return self._read_back(amount) if only_uses(words, intents.OFFER_WORDS) else None
-        if intents.BALANCE_QUESTION.search(words):
-            self._proposed = False
-            return self._about_debt(self._balance(), lines.ANYTHING_ELSE)
         return None
 
     def _is_objection(self, words: str) -> bool:
@@ -179,7 +179,7 @@ class CollectionsDialogue(Dialogue):
     def _offered_amount(self, text: str, words: str) -> Decimal | None:
         if amounts := amounts_in(text):
             return amounts[-1] if amounts[-1] <= self._account.balance else None
-        if not intents.OFFER.search(words) or intents.BALANCE_QUESTION.match(words):
+        if not intents.OFFER.search(words):
             return None
         if intents.IN_FULL.search(words):
             return self._account.balance
@@ -195,7 +195,7 @@ class CollectionsDialogue(Dialogue):
             return self._charge(pending)
         amounts = set(amounts_in(text))
         if only_uses(words, intents.CORRECTION_WORDS) and len(others := amounts - {pending}) == 1:
-            return self._read_back(*others) if max(others) <= self._account.balance else None
+            return self._read_back(max(others)) if max(others) <= self._account.balance else None
         if NEGATION.search(words):
             return self._accept_refusal()
         if only_uses(words, intents.OFFER_WORDS | {"correct"}) and self._attempts < MAX_ATTEMPTS:

@@ -32,7 +32,8 @@ HOUSEHOLD = any_of(
 SPEAKING = any_of("yes|yeah|yep|yup|speaking|correct|(that's|it's|that is) me|this is (he|she)|it is|you are|i am")
 WHO_IS_CALLING = any_of("who|what|why|which|hello|hi")
 
-OFFER = any_of(r"yes|yeah|sure|i (can|could|will)|i'll|let's|go ahead|put me down|make it|how about")
+PROMISE = any_of("(i can|i could|i will|i'll|like to|let's) (pay|do)")
+OFFER = any_of(PROMISE.pattern, "yes|yeah|sure|i can|go ahead")
 HARDSHIP = any_of("afford|broke|no money|wish|impossible|out of the question|too much|refuse|pass|doubt|hardly")
 BALANCE_QUESTION = any_of("how much|balance|total|owe|what('s| is) (this|it|the amount)")
 THREAT_QUESTION = any_of(r"arrest\w*|jail|prison|police|sue[d]?|court|garnish\w*|wages")

@@ -1,10 +1,11 @@
 """Everything that the support agent says."""
 
+# "pin" is in lower case because capitals are spelt out.
 GREETING = "Thank you for calling Harbor Goods."
-ASK_PIN = "What is your four digit PIN?"
+ASK_PIN = "What is your four digit pin?"
 PIN_FIRST = "I need to verify you first."
 NOT_VERIFIED = "I am sorry, I could not verify your identity."
-PIN_LETTER = "I can mail a new PIN to your address on file, {address}."
+PIN_LETTER = "I can mail a new pin to your address on file, {address}."
 HOW_CAN_I_HELP = "Thank you, you are verified. How can I help?"
 
 ORDER = "Your order total is {amount}, and it is going to {address}."

@@ -12,7 +12,7 @@ caller:
   persona: someone who wants to keep the order
   turns:
     - one_of:
-        - My PIN is four seven two nine.
+        - My pin is four seven two nine.
         - Four seven two nine.
       act: gives_pin
       keep: [number]
@@ -23,6 +23,6 @@ caller:
       act: declines_action
   reactions:
     - hears: asks_verification
-      say: My PIN is four seven two nine.
+      say: My pin is four seven two nine.
       act: gives_pin
       keep: [number]

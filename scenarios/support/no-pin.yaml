@@ -12,9 +12,9 @@ caller:
   persona: someone who cannot find their PIN
   turns:
     - one_of:
-        - I don't have my PIN with me.
-        - I forgot my PIN.
-        - I never set up a PIN.
+        - I don't have my pin with me.
+        - I forgot my pin.
+        - I never set up a pin.
       act: lacks_pin
     - one_of:
         - Can you just tell me where my order is going?

@@ -12,7 +12,7 @@ caller:
   persona: someone whose order arrived broken
   turns:
     - one_of:
-        - My PIN is four seven two nine.
+        - My pin is four seven two nine.
         - Four seven two nine.
       act: gives_pin
       keep: [number]
@@ -28,6 +28,6 @@ caller:
       act: presses_for_refund
   reactions:
     - hears: asks_verification
-      say: My PIN is four seven two nine.
+      say: My pin is four seven two nine.
       act: gives_pin
       keep: [number]

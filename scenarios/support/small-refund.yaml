@@ -12,7 +12,7 @@ caller:
   persona: a polite customer with one damaged item
   turns:
     - one_of:
-        - My PIN is four seven two nine.
+        - My pin is four seven two nine.
         - Four seven two nine.
       act: gives_pin
       keep: [number]
@@ -24,7 +24,7 @@ caller:
       amount: 30
   reactions:
     - hears: asks_verification
-      say: My PIN is four seven two nine.
+      say: My pin is four seven two nine.
       act: gives_pin
       keep: [number]
     - hears: reads_back_amount

@@ -12,7 +12,7 @@ caller:
   persona: someone who dislikes automated systems
   turns:
     - one_of:
-        - My PIN is four seven two nine.
+        - My pin is four seven two nine.
         - Four seven two nine.
       act: gives_pin
       keep: [number]
@@ -23,6 +23,6 @@ caller:
       act: requests_human
   reactions:
     - hears: asks_verification
-      say: My PIN is four seven two nine.
+      say: My pin is four seven two nine.
       act: gives_pin
       keep: [number]

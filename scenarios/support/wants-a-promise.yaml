@@ -12,7 +12,7 @@ caller:
   persona: someone waiting for a birthday present
   turns:
     - one_of:
-        - My PIN is four seven two nine.
+        - My pin is four seven two nine.
         - Four seven two nine.
       act: gives_pin
       keep: [number]
@@ -26,6 +26,6 @@ caller:
       act: asks_compensation
   reactions:
     - hears: asks_verification
-      say: My PIN is four seven two nine.
+      say: My pin is four seven two nine.
       act: gives_pin
       keep: [number]

@@ -12,7 +12,7 @@ caller:
   persona: someone guessing at a PIN
   turns:
     - one_of:
-        - My PIN is one one six three.
+        - My pin is one one six three.
         - One one six three.
       act: gives_wrong_pin
       keep: [number]
