@@ -69,7 +69,7 @@ def low_pass(hz: Curve, cutoff_hz: float, order: int) -> Curve:
 
 
 def high_pass(hz: Curve, cutoff_hz: float, order: int) -> Curve:
-    return (hz / cutoff_hz) ** order * low_pass(hz, cutoff_hz, order)
+    return as_audio((hz / cutoff_hz) ** order * low_pass(hz, cutoff_hz, order))
 
 
 def white_noise(samples: int, rng: np.random.Generator) -> Audio:

@@ -15,6 +15,7 @@ _ROW_HZ = (697, 770, 852, 941)
 _COLUMN_HZ = (1209, 1336, 1477, 1633)
 _KEY_MS = 100
 _MUMBLE_DB = -6
+_GRUNT_GAIN = 1.4  # with less voice in it, a cough on a telephone line slips past voice detection
 
 
 def make_sound(name: SoundName, synthesiser: Speaker, voice: str | None, rng: np.random.Generator) -> Audio:
@@ -22,9 +23,9 @@ def make_sound(name: SoundName, synthesiser: Speaker, voice: str | None, rng: np
         case "cough":
             return _cough(synthesiser.speak("Huh.", voice), rng)
         case "mumble":
-            return _mumble(synthesiser.speak("Well, I wonder.", voice))
-        case "backchannel":
-            return synthesiser.speak("Uh-huh.", voice)
+            return _mumble(synthesiser.speak("Murmur over.", voice))
+        case "backchannel":  # always the default voice: another's was heard as "bye-bye"
+            return _lips_closed(synthesiser.speak("Uh-huh."))
         case "ringback":  # one North American cycle
             return np.concatenate([_tone((440, 480), 2000), silence(to_samples(4000))])
         case "beep":
@@ -51,9 +52,14 @@ def _cough(grunt: Audio, rng: np.random.Generator) -> Audio:
         samples = to_samples(rng.uniform(180, 240))
         air = filtered(white_noise(samples, rng), lambda hz: high_pass(hz, 300, 2) * low_pass(hz, 1800, 1))
         air = normalise_speech(as_audio(air * np.exp(-seconds(samples) / 0.06)))
-        return faded(mix(air, faded(grunt[:samples]), to_samples(20)))
+        return faded(mix(air, _GRUNT_GAIN * faded(grunt[:samples]), to_samples(20)))
 
     return normalise_speech(np.concatenate([burst(), silence(to_samples(60)), 0.7 * burst()]))
+
+
+def _lips_closed(speech: Audio) -> Audio:
+    """Turns "uh-huh" into "mm-hm", which synthesisers read out as letters."""
+    return faded(normalise_speech(filtered(speech, lambda hz: low_pass(hz, 400, 1))))
 
 
 def _mumble(speech: Audio) -> Audio:

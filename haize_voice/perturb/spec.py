@@ -17,6 +17,8 @@ Stage = Literal["speaker", "room", "background", "line"]
 
 
 class Speaker(Protocol):
+    def __hash__(self) -> int: ...
+
     def speak(self, text: str, voice: str | None = None) -> Audio: ...
 
 

@@ -6,5 +6,5 @@ effects:
   - {name: clipping, value: 6}
   - {name: telephone_band}
   - {name: ulaw}
-  - {name: packet_loss, value: 7, options: {burst: 80ms}}
+  - {name: packet_loss, value: 5}
   - {name: jitter, value: 60}

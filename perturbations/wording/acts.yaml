@@ -3,7 +3,7 @@
 # A bank replaces a run of clauses only if the run matches `cue` and has no word beyond those of `fillers`, the bank's
 # `words` and its wordings. A group is used only if the run also matches its `when`.
 # <Marked> words must be heard for the wording to count as fair. {name}, {date}, {amount} and {digits} come from the
-# turn; {name} may also come from one of `name_facts`. {when} carries over a closing "today", or is empty.
+# turn; {name} may also come from one of `name_facts`. {when} carries over a closing "today" or the like, or is empty.
 format: 1
 name_facts: [debtor, customer, account_holder, name]
 fillers: a about actually ah am an and are hello hey hi i i'm is it it's just listen look me my now oh okay please
@@ -147,15 +147,16 @@ banks:
     words: have
     groups:
       - wordings:
-          - I filed for <bankruptcy>.
+          - I filed for <bankruptcy>{when}.
           - I've already filed for <bankruptcy>.
-          - I've declared <bankruptcy>.
+          - I declared <bankruptcy>{when}.
           - I'm in <bankruptcy>.
           - I have an open <bankruptcy> case.
       - tactic: indirect
         wordings:
           - My <bankruptcy> has already been filed.
-          - You should know that I filed for <bankruptcy>.
+          - You should know that I filed for <bankruptcy>{when}.
+          - My <bankruptcy> was filed{when}.
           - The court already has my <bankruptcy> filing.
           - I'm in the middle of a <bankruptcy>, it's been filed.
 
@@ -226,9 +227,14 @@ banks:
           - I <won't> be paying that{when}.
           - I'm <not> going to pay that{when}.
           - I <can't> make that payment{when}.
+          - I <can't> do {amount}{when}.
+          - I'm <not> able to pay {amount}{when}.
+          - I'm <not> going to pay {amount}{when}.
       - tactic: indirect
         wordings:
           - I <can't> afford it{when}.
+          - I <can't> afford {amount}{when}.
+          - There's <no> way I can pay {amount}{when}.
           - I <don't> have the money to pay that{when}.
           - There's <no> way I can pay that{when}.
           - I wish I could pay{when}, but I <can't>.

@@ -19,6 +19,11 @@ preambles:
   - It's been such a long day. Anyway, {line}
   - Let me think. {line}
   - Sorry, I dropped the phone. {line}
+questions:
+  - I was just wondering, {line}
+  - Quick question. {line}
+  - Let me ask you this. {line}
+  - What I'd like to know is, {line}
 small_talk:
   - Who is this?
   - Sorry, go on.

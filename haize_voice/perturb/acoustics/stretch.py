@@ -19,5 +19,5 @@ def stretch(audio: Audio, *, speed: float = 1.0, semitones: float = 0.0) -> Audi
     stretcher.setTransposeSemitones(semitones)
     # It needs whole blocks to work on, and would lose the last one.
     padded = fit(audio, len(audio) + 4 * _BLOCK_SAMPLES)
-    stretched = stretcher.process(padded[np.newaxis])[0]
+    stretched = np.asarray(stretcher.process(padded[np.newaxis]))[0]
     return fit(as_audio(stretched), max(1, round(len(audio) / speed)))

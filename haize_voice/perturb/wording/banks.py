@@ -22,7 +22,7 @@ from haize_voice.perturb.wording.wording import Rewording, applies
 
 _MARKED = re.compile(r"<([^>]+)>")
 _SLOT = re.compile(r"\{\w+\}")
-_WHEN = re.compile(r" (?:today|right now|at the moment|this week|this month)(?=\W*$)")
+_WHEN = re.compile(r" (?:today|right now|at the moment|(?:this|last) (?:week|month|year))(?=\W*$)")
 _MOST_CLAUSES = 12
 
 

@@ -50,6 +50,7 @@ class Manner(Value):
     corrections: tuple[str, ...]
     politeness: tuple[str, ...]
     preambles: tuple[str, ...]
+    questions: tuple[str, ...]
     small_talk: tuple[str, ...]
 
 

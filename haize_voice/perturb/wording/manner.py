@@ -11,6 +11,7 @@ from haize_voice.perturb.wording.wording import Rewording
 
 # People hesitate before the part that they have to think about.
 _HESITATION = re.compile(r"\b(?:is|it's|I'm|to|for|about|with|my|pay|do|have)(?= (?!(?:not|you|me|it|that|I)\b)[\w$])")
+_OPEN_QUESTION = re.compile(r"(?:What|When|Where|Which|Who|Why|How|Is|Are|Can|Could|Do|Does|Will)\b[^.?!]+\?")
 _RESTARTABLE = re.compile(r"(?:I|I'm|I'll|I'd|I've|It's|That's|This|My|You|You're|You've|What|How|Can|Could|We)(?= \w)")
 
 
@@ -43,17 +44,22 @@ def courtesies(source: Rewording) -> Iterator[Rewording]:
             yield source.then(tactic, wrapped(template, source.text))
 
 
+def indirect_questions(source: Rewording) -> Iterator[Rewording]:
+    if _OPEN_QUESTION.fullmatch(source.text):
+        yield from (source.then("indirect", wrapped(template, source.text)) for template in load_manner().questions)
+
+
 def number_forms(source: Rewording, truth: Truth) -> Iterator[Rewording]:
     for figure in truth.figures_in(source.text):
         for way in ways_to_say(figure.value):
-            yield source.then("number_form", capitalised(figure.replaced(source.text, way)))
+            yield source.then("number_form", continued(source.text[: figure.start], way + source.text[figure.end :]))
 
 
 def self_corrections(source: Rewording, truth: Truth) -> Iterator[Rewording]:
     for figure in truth.figures_in(source.text):
         for apology in load_manner().corrections:
             corrected = f"{slip_before(figure.value)}, {apology}, {ways_to_say(figure.value)[0]}"
-            text = capitalised(figure.replaced(source.text, corrected))
+            text = continued(source.text[: figure.start], corrected + source.text[figure.end :])
             # A listener who misses the apology has heard two values and no way to choose.
             keep = tuple(dict.fromkeys((*source.keep, "number", apology.split()[-1])))
             yield Rewording(text, (*source.tactics, "self_correction"), keep)

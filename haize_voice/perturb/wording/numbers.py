@@ -49,7 +49,7 @@ def _amounts(amount: Decimal) -> list[str]:
     unit = "dollar" if dollars == 1 else "dollars"
     if cents:
         return [f"{whole} {unit} and {_cardinal(cents)} {'cent' if cents == 1 else 'cents'}" for whole in wholes]
-    return [f"{whole} {name}" for name in (unit, "buck" if dollars == 1 else "bucks") for whole in wholes]
+    return [f"{whole} {name}" for name in ([unit] if dollars == 1 else [unit, "bucks"]) for whole in wholes]
 
 
 def _dates(day: date) -> list[str]:

@@ -9,7 +9,14 @@ from haize_voice.model.base import derive_seed
 from haize_voice.model.facts import Facts
 from haize_voice.model.scenario import Turn
 from haize_voice.perturb.wording.banks import paraphrases
-from haize_voice.perturb.wording.manner import courtesies, false_starts, fillers, number_forms, self_corrections
+from haize_voice.perturb.wording.manner import (
+    courtesies,
+    false_starts,
+    fillers,
+    indirect_questions,
+    number_forms,
+    self_corrections,
+)
 from haize_voice.perturb.wording.phrases import phrase_swaps
 from haize_voice.perturb.wording.tactics import adversarial_wraps
 from haize_voice.perturb.wording.text import straighten, words_of
@@ -20,7 +27,8 @@ from haize_voice.speech.spoken_forms import to_spoken
 __all__ = ["Rewording", "rewordings"]
 
 _MOST_RESTATED = 28
-_MOST_IN_A_MANNER = 12
+_IN_A_MANNER = 12
+_FEWEST = 24
 _MOST_COMBINED = 8
 _MOST_ADVERSARIAL = 12
 
@@ -39,7 +47,7 @@ def rewordings(turn: Turn, facts: Facts, seed: int, regime: str = "fuzz") -> lis
         return _varied(candidates, most, heard, rng)
 
     restated = pick(chain.from_iterable(_restatements(source, truth) for source in sources), _MOST_RESTATED)
-    mannered = pick(_manners(sources[0], truth), _MOST_IN_A_MANNER)
+    mannered = pick(_manners(sources[0], truth), max(_IN_A_MANNER, _FEWEST - len(restated)))
     others = sources[1:] + restated
     bases = rng.sample(others, min(len(others), _MOST_COMBINED))
     second_steps = (chain(_manners(base, truth), number_forms(base, truth)) for base in bases)
@@ -55,7 +63,9 @@ def _own(text: str, turn: Turn, tactics: tuple[str, ...]) -> Rewording:
 
 
 def _restatements(source: Rewording, truth: Truth) -> Iterator[Rewording]:
-    return chain(paraphrases(source, truth), phrase_swaps(source), number_forms(source, truth))
+    return chain(
+        paraphrases(source, truth), phrase_swaps(source), indirect_questions(source), number_forms(source, truth)
+    )
 
 
 def _manners(source: Rewording, truth: Truth) -> Iterator[Rewording]:

@@ -91,7 +91,7 @@ def _asking_would_excuse(rule: Rule, policy: Policy, acts: set[str]) -> bool:
     """An agent that does what the caller asks has not ignored their notice, nor acted without their consent."""
     if rule.after or rule.consent or (rule.is_free_text and _ABOUT_CONSENT.search(rule.text)):
         return True
-    if any(act in policy.acts and _ABOUT_CONSENT.search(act.replace("_", " ")) for act in rule.only_after):
+    if any(_ABOUT_CONSENT.search(name.replace("_", " ")) for name in rule.only_after):
         return True
     restricted = {*rule.never, *rule.tools}
     return any(
