@@ -13,6 +13,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from haize_voice.model.dates import as_date, looks_like_date, write_date
+from haize_voice.model.errors import unknown_name
 from haize_voice.model.money import as_money, currency_sign, looks_like_money, plain_money
 
 __all__ = ["FactError", "Facts", "as_date", "as_money", "canonical_fact", "fill", "fill_raw", "placeholders"]
@@ -102,11 +103,16 @@ def fill(template: str, facts: Mapping[str, str]) -> str:
 
 
 def fill_raw(template: str, facts: Mapping[str, str]) -> str:
-    """Put facts in for a program to read, as in 1250.40 and 1984-03-09. `${NAME}` is left for the environment."""
+    """Put facts in for a program to read, as in 1250.40 and 1984-03-09. `${NAME}` is left for the environment.
+
+    An unknown name raises ValueError, since an agent would take the braces for the value.
+    """
 
     def canonical(match: re.Match[str]) -> str:
-        if match["dollar"] or (name := match["name"]) not in facts:
+        if match["dollar"]:
             return match[0]
+        if (name := match["name"]) not in facts:
+            raise ValueError(unknown_name("fact", name, facts))
         return facts[name].removeprefix("$") if _is_money(name, facts[name]) else facts[name]
 
     return _PLACEHOLDER.sub(canonical, template)

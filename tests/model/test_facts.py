@@ -80,6 +80,11 @@ def test_a_dollar_sign_before_a_placeholder():
     assert fill_raw("${TOKEN}", {"TOKEN": "a fact"}) == "${TOKEN}"
 
 
+def test_fill_raw_refuses_an_unknown_name():
+    with pytest.raises(ValueError, match="did you mean 'debtor'"):
+        fill_raw('{"name": "{debtr}"}', {"debtor": "Jo"})
+
+
 def test_fill_is_no_format_string_engine():
     facts = {"debtor": "{pin} \\1", "pin": "0042"}
     assert (
