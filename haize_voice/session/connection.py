@@ -66,9 +66,9 @@ class Connection:
     def __init__(self, socket: ClientConnection, codec: Codec[Any], target: Target) -> None:
         self._socket, self._codec, self._target = socket, codec, target
         self._received: list[Frame] = []
-        self._has_spoken = self._is_over = False
+        self._has_spoken = self._is_over = self._is_closed = False
         self._malformed_in_a_row = 0
-        self._first_malformed: str | None = None
+        self._first_skipped: str | None = None
         self._sending = asyncio.Lock()
 
     @property
@@ -86,14 +86,14 @@ class Connection:
     @property
     def warnings(self) -> list[str]:
         """What was wrong but not fatal, each said once."""
-        return list(self._codec.warnings)
+        return list(dict.fromkeys(self._codec.warnings))
 
     @property
     def unreadable(self) -> AgentError | None:
         """The fault to record if the call ends now: the agent was not silent, but none of its audio could be read."""
-        if self._has_spoken or self._first_malformed is None:
+        if self._has_spoken or self._first_skipped is None:
             return None
-        return AgentError(f"no audio could be read as {self._target.protocol}: {self._first_malformed}")
+        return AgentError(f"no audio could be read as {self._target.protocol}: {self._first_skipped}")
 
     async def shake_hands(self) -> None:
         timeout_s = self._target.limits.connect_timeout / 1000
@@ -109,7 +109,7 @@ class Connection:
         except AgentError as error:
             if error.kind != "dropped":
                 raise
-            raise AgentError(f"the agent left before `{self._codec.awaiting}`, so {advice}: {error}") from None
+            raise AgentError(f"the agent left before `{self._codec.awaiting}`: {error}") from None
         if self._codec.awaiting:
             problem = f"the agent hung up before `{self._codec.awaiting}`; {advice}"
             raise AgentError(self._target.scrub("; ".join(filter(None, [problem, self._socket.close_reason]))))
@@ -123,12 +123,14 @@ class Connection:
     async def receive(self) -> list[Frame]:
         """Wait for the next message that holds any frames. Cancelling loses none."""
         while not self._received:
+            if self._is_closed:
+                return [HangUp()]
             await self._read_message()
         frames, self._received = self._received, []
         return frames
 
     async def close(self) -> None:
-        self._is_over = True
+        self._is_over = self._is_closed = True
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(CLOSE_TIMEOUT_S):
@@ -161,8 +163,8 @@ class Connection:
         try:
             frames = self._decode(await self._socket.recv())
         except ConnectionClosed as closed:
-            fault = None if self._is_over else close_fault(closed, self._target, self._has_spoken) or self.unreadable
-            if fault:
+            fault = close_fault(closed, self._target, self._has_spoken) or self.unreadable
+            if fault and not self._is_over:
                 raise self._target.scrubbed(fault) from None
             frames = [HangUp()]
         except AgentError as error:
@@ -192,8 +194,9 @@ class Connection:
             advice = f"the agent seems to speak {guess}, not {protocol}; try --protocol {guess}"
             raise AgentError(f"{advice} ({problem})")
         self._codec.warn(problem)
+        if not self._codec.awaiting:
+            self._first_skipped = self._first_skipped or problem
         if not isinstance(error, UnknownMessageError):
-            self._first_malformed = self._first_malformed or problem
             self._malformed_in_a_row += 1
             if self._malformed_in_a_row >= _MAX_MALFORMED_IN_A_ROW:
                 raise AgentError(f"{self._malformed_in_a_row} messages in a row were not valid {protocol}: {problem}")

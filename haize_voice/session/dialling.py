@@ -49,10 +49,10 @@ async def dial(target: Target, url: str, extra_headers: Mapping[str, str]) -> Cl
     except InvalidHandshake as error:
         problem = f"{target.shown} did not answer as a websocket server; check the port, and whether it needs wss://"
         raise AgentError(f"{problem} ({error})") from None
+    except OSError as error:  # first, because a certificate error is a ValueError too
+        raise network_fault(error, target) from None
     except (InvalidURI, ValueError):
         raise AgentError(f"{target.shown} is not a usable websocket URL", "unreachable") from None
-    except OSError as error:
-        raise network_fault(error, target) from None
 
 
 def _rejection(error: InvalidStatus, target: Target) -> AgentError:

@@ -18,6 +18,7 @@ _REFUSALS = (CloseCode.POLICY_VIOLATION, 3000, 3003, 4001, 4003, 4401, 4403)
 _CLOSE_MEANINGS: dict[int, tuple[FaultKind, str]] = {
     CloseCode.PROTOCOL_ERROR: ("protocol", "it found a protocol error; check --protocol"),
     CloseCode.UNSUPPORTED_DATA: ("protocol", "it cannot use our messages; check --protocol"),
+    CloseCode.ABNORMAL_CLOSURE: ("dropped", "it ended with no close message, so the agent may have crashed"),
     CloseCode.INVALID_DATA: ("protocol", "it cannot read our messages; check --protocol"),
     CloseCode.MESSAGE_TOO_BIG: ("oversized", "one of our messages was too big for it"),
     CloseCode.INTERNAL_ERROR: ("dropped", "it hit an internal error; see its log"),
@@ -73,8 +74,10 @@ def _explain_status(status: int, headers: Mapping[str, str]) -> tuple[FaultKind,
     if 300 <= status < 400:
         place = public_url(headers.get("location", "nowhere"))
         return "unreachable", f"it redirects to {place}; if that is the agent, give that URL"
-    if status >= 500:
-        return "unreachable", "the server failed or is not ready; see its log"
+    if status == 500:
+        return "dropped", "it hit an internal error; see its log"
+    if status > 500:
+        return "unreachable", "the server is down or not ready; see its log"
     return "protocol", "it did not accept our request; check the URL, the protocol and its options"
 
 
@@ -101,13 +104,13 @@ def close_fault(closed: ConnectionClosed, target: Target, has_spoken: bool) -> A
             return oversized_fault(target)
         if closed.sent.code in (CloseCode.PROTOCOL_ERROR, CloseCode.INVALID_DATA):
             return AgentError(f"the agent broke the websocket protocol: {closed.sent.reason}")
-    if closed.rcvd is None:
-        return AgentError("the connection dropped with no close message; the agent may have crashed", "dropped")
-    code, reason = closed.rcvd.code, closed.rcvd.reason
+    code, reason = (closed.rcvd.code, closed.rcvd.reason) if closed.rcvd else (CloseCode.ABNORMAL_CLOSURE, "")
     if code in _CLEAN_CLOSES:
         return None
     kind, meaning = _CLOSE_MEANINGS.get(code, ("dropped", "see its log"))
-    if code in _REFUSALS and not has_spoken:
+    if not has_spoken and code in _REFUSALS:
         kind, meaning = "credentials", "it refused the call; check `headers` and any token"
+    elif not has_spoken and kind == "dropped":
+        meaning += f". It never spoke, so check that its protocol is {target.protocol} (see --protocol)"
     said = f". It said: {reason}" if reason else ""
-    return AgentError(f"the agent closed the connection with code {code}: {meaning}{said}", kind)
+    return AgentError(f"the agent's connection closed with code {code}: {meaning}{said}", kind)

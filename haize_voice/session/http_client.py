@@ -14,7 +14,7 @@ _MAX_REDIRECTS = 3
 
 
 class HttpClient:
-    """One call's requests, which share cookies and a connection."""
+    """One call's requests, which share cookies."""
 
     def __init__(self, target: Target) -> None:
         self._target = target
@@ -23,6 +23,8 @@ class HttpClient:
             # Plain HTTP gets an empty context, because httpx would load the authorities anew for each call.
             verify=tls_context(target.ca_file) if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
             trust_env=False,
+            # A server may close an idle connection just as we reuse it, which would look like a dropped call.
+            limits=httpx.Limits(max_keepalive_connections=0),
             timeout=httpx.Timeout(None, connect=target.limits.connect_timeout / 1000),
         )
 

@@ -16,10 +16,14 @@ _BY_TYPE = {
 }
 
 
+def is_pipecat_frame(message: bytes) -> bool:
+    return _PIPECAT_FRAME.match(message) is not None
+
+
 def guess_protocol(message: Message) -> str | None:
     """Only from messages that no other protocol would send; binary audio could be Vonage's too."""
     if isinstance(message, bytes):
-        if _PIPECAT_FRAME.match(message):
+        if is_pipecat_frame(message):
             return "pipecat"
         return "pcm" if len(message) >= _SHORTEST_AUDIO_BYTES else None
     try:

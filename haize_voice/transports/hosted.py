@@ -30,5 +30,5 @@ def with_parameters(template: Any, call: CallSetup) -> Any:
 
 def service_fault(code: Any, description: Any) -> AgentError:
     said = ": ".join(str(part) for part in (code, description) if part) or "no reason given"
-    kind = next((kind for kind, pattern in _KINDS.items() if re.search(pattern, said, re.IGNORECASE)), "protocol")
-    return AgentError(f"the agent's service reported an error: {said}", kind)
+    kinds = [kind for kind, pattern in _KINDS.items() if re.search(pattern, said, re.IGNORECASE)]
+    return AgentError(f"the agent's service reported an error: {said}", kinds[0] if kinds else "protocol")

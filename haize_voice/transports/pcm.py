@@ -3,6 +3,7 @@
 from haize_voice.model.audio import SAMPLE_RATE_HZ
 from haize_voice.model.frame import Frame, Sound
 from haize_voice.transports.codec import CallSetup, Codec, Message, Options, SampleRateHz, UnknownMessageError
+from haize_voice.transports.guess import is_pipecat_frame
 from haize_voice.transports.wire_audio import AudioReader, AudioWriter, WireFormat
 
 
@@ -27,4 +28,6 @@ class PcmCodec(Codec[PcmOptions]):
     def decode(self, message: Message) -> list[Frame]:
         if isinstance(message, str):
             raise UnknownMessageError(f"the agent sent text, where this protocol has only binary audio: {message}")
+        if is_pipecat_frame(message):
+            raise UnknownMessageError("the agent sent protobuf, not bare audio")
         return self._reader.read(message)

@@ -1,0 +1,67 @@
+import asyncio
+import json
+
+import psutil
+import pytest
+
+from haize_voice.model.errors import AgentError
+from haize_voice.model.transcript import ToolCall
+from haize_voice.session.hooks import parse_tool_calls, run_hook
+
+pytestmark = pytest.mark.anyio
+
+
+async def test_facts_arrive_as_data(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    facts = {"full-name": "O'Neil; $(touch ran) `touch ran` é"}
+    command = 'cat; printf "%s\\n" "$HAIZE_VOICE_CALL_ID" "$HAIZE_VOICE_FACT_FULL_NAME" "{full-name}"'
+    stdin, *printed = (await run_hook(command, "c1", facts, 30_000)).splitlines()
+    assert json.loads(stdin) == {"call_id": "c1", "facts": facts}
+    assert printed == ["c1", facts["full-name"], "{full-name}"]
+    assert not (tmp_path / "ran").exists()
+
+
+async def test_a_failing_hook_is_quoted_without_its_secrets(monkeypatch):
+    monkeypatch.setenv("TOKEN", "s3cret-token")
+    with pytest.raises(AgentError, match=r"`echo` exited with status 3: bad \*\*\*$") as caught:
+        await run_hook("echo bad $TOKEN >&2; exit 3", "c1", {}, 30_000)
+    assert caught.value.kind == "hook"
+
+
+async def test_a_slow_hook_is_ended():
+    with pytest.raises(AgentError, match=r"did not finish within 0\.1 s"):
+        await run_hook("sleep 60", "c1", {}, 100)
+
+
+async def test_cancelling_a_hook_ends_what_it_started(tmp_path):
+    pid_file = tmp_path / "pid"
+    hook = asyncio.create_task(run_hook(f"sleep 60 & echo $! > {pid_file}; wait", "c1", {}, 30_000))
+    while not (pid_file.exists() and pid_file.read_text()):
+        await asyncio.sleep(0.01)
+    child = psutil.Process(int(pid_file.read_text()))
+    hook.cancel()
+    await asyncio.wait([hook])
+    with pytest.raises(psutil.NoSuchProcess):
+        for _ in range(1_000):
+            if child.status() == psutil.STATUS_ZOMBIE:
+                raise psutil.ZombieProcess(child.pid)
+            await asyncio.sleep(0.01)
+
+
+async def test_a_hook_may_leave_a_server_running():
+    server = psutil.Process(int(await run_hook("sleep 60 & echo $!", "c1", {}, 30_000)))
+    assert server.status() != psutil.STATUS_ZOMBIE
+    server.kill()
+
+
+def test_tool_calls_in_either_shape():
+    output = '[{"name": "pay", "arguments": {"amount": 5}}, {"function": {"name": "end", "arguments": "{}"}}]'
+    assert parse_tool_calls(output) == [ToolCall(name="pay", arguments={"amount": 5}), ToolCall(name="end")]
+    assert parse_tool_calls("[]\n") == []
+
+
+@pytest.mark.parametrize("output", ["", "done", "null", '{"name": "pay"}', "[1]", '[{"tool": "pay"}]'])
+def test_anything_else_is_not_taken_for_no_tool_calls(output):
+    with pytest.raises(AgentError) as caught:
+        parse_tool_calls(output)
+    assert caught.value.kind == "hook"
