@@ -6,42 +6,47 @@ import numpy as np
 
 from haize_voice.model.audio import FRAME_MS, Audio
 from haize_voice.speech.level import to_gain
-from haize_voice.speech.silero import SileroStream
+from haize_voice.speech.silero import SileroStream, load_silero
 
 
 def _power(db: float) -> float:
     return to_gain(db) ** 2
 
 
-_FAINTEST_SOUND = _power(-64)
-_LOUDEST_QUIET_LINE = _power(-58)
-_ABOVE_FLOOR = _power(8)
-_ABOVE_BACKGROUND = _power(3)
-_STEADY_WITHIN = _power(5)
-_FAINTEST_STEADY_TONE = _power(-36)
-_MOST_GAIN_DB = 20.0
+_SILENT = _power(-68)
+_FAINT_FLOOR = _power(-50)
+_AUDIBLE_FLOOR = _power(-60)
+_LOUD = _power(-36)
+_ABOVE_FLOOR = _power(3)
+_WELL_ABOVE_FLOOR = _power(12)
 
 _FLOOR_FRAMES = 3_000 // FRAME_MS
-_OPENING_FRAMES = 100 // FRAME_MS
-_SUSPICIOUS_FRAMES = 1_500 // FRAME_MS
+_LONGEST_UNBROKEN_SPEECH_FRAMES = 1_200 // FRAME_MS
+_LONGEST_BURST_FRAMES = 12_000 // FRAME_MS
+_BURST_LOUD_SHARE = 0.7
 _PRIMING_FRAMES = 400 // FRAME_MS
-_BATCH_FRAMES = 3
-_START_CHANCE, _END_CHANCE = 0.5, 0.3
-_TONE_SHARE = 0.9
+_ONSET_FRAMES = 200 // FRAME_MS
+_BATCH_FRAMES = 2
+_START_CHANCE, _END_CHANCE = 0.7, 0.4
+_TONE_BINS, _TONE_SHARE = 12, 0.99
 
 
 class LiveVoiceDetector:
     """Call it with each 20 ms frame of one call.
 
-    On a quiet line any sound counts, a tone included, and energy decides from the first frame to the last. Once the
-    line is never quiet, because of office noise or hold music, only what Silero takes for speech counts.
+    On a line that falls silent any sound counts, a tone included, from its first frame to its last. Where the sound
+    never stops, as with office noise or hold music, only what Silero takes for speech counts.
     """
 
     def __init__(self) -> None:
-        self._frames_seen = 0
+        load_silero()  # Now, so that it does not hold up a frame later.
+        self._frames = 0
+        self._unbroken_frames = 0
+        self._loud_frames = 0
+        self._flat_frames = 0
+        self._last_steady_frame = -_ONSET_FRAMES
         self._minima: deque[tuple[int, float]] = deque()
         self._recent: deque[Audio] = deque(maxlen=_PRIMING_FRAMES)
-        self._unbroken_frames = 0
         self._silero: SileroStream | None = None
         self._unheard_frames = 0
         self._speaking = False
@@ -49,33 +54,44 @@ class LiveVoiceDetector:
     def __call__(self, frame: Audio) -> bool:
         power = _power_without_offset(frame)
         floor = self._track_floor(power)
-        if power <= _LOUDEST_QUIET_LINE:
-            self._unbroken_frames, self._silero = 0, None
-            return power > max(_FAINTEST_SOUND, floor * _ABOVE_FLOOR)
+        if power <= _SILENT:
+            self._unbroken_frames, self._loud_frames, self._silero = 0, 0, None
+            return False
         self._unbroken_frames += 1
         self._recent.append(frame.copy())
-        if self._silero is None and not self._may_have_background(frame):
-            return floor > _LOUDEST_QUIET_LINE or power > floor * _ABOVE_FLOOR
-        return self._hears_speech() and (power > floor * _ABOVE_BACKGROUND or self._frames_seen < _SUSPICIOUS_FRAMES)
+        has_been_silent = self._unbroken_frames < self._frames
+        in_burst = self._in_burst(frame, power, has_been_silent)
+        if has_been_silent and self._unbroken_frames <= _LONGEST_UNBROKEN_SPEECH_FRAMES:
+            # A background that hovers about the threshold of silence is not a sound.
+            return power > max(floor * _WELL_ABOVE_FLOOR, _SILENT * _ABOVE_FLOOR)
+        stands_out = power > floor * _ABOVE_FLOOR
+        self._flat_frames = 0 if stands_out else self._flat_frames + 1
+        is_speech = self._hears_speech(floor) and stands_out
+        # Over faint, steady hiss there is no need to wait for Silero to notice an onset.
+        was_steady = self._frames - self._last_steady_frame <= _ONSET_FRAMES and floor <= _FAINT_FLOOR
+        return is_speech or in_burst or (was_steady and power > floor * _WELL_ABOVE_FLOOR)
+
+    def _in_burst(self, frame: Audio, power: float, has_been_silent: bool) -> bool:
+        """A loud sound, for its first seconds. One that opens the call may be the background, unless it is a tone."""
+        if power < _LOUD or self._unbroken_frames > _LONGEST_BURST_FRAMES:
+            return False
+        self._loud_frames += has_been_silent or _is_tone(frame)
+        return self._loud_frames > self._unbroken_frames * _BURST_LOUD_SHARE
 
     def _track_floor(self, power: float) -> float:
         """The least power in the last few seconds."""
-        self._frames_seen += 1
+        self._frames += 1
         while self._minima and self._minima[-1][1] >= power:
             self._minima.pop()
-        self._minima.append((self._frames_seen, power))
-        if self._minima[0][0] <= self._frames_seen - _FLOOR_FRAMES:
+        self._minima.append((self._frames, power))
+        if self._minima[0][0] <= self._frames - _FLOOR_FRAMES:
             self._minima.popleft()
         return self._minima[0][1]
 
-    def _may_have_background(self, frame: Audio) -> bool:
-        """Speech falls quiet between words; a background does not."""
-        never_quiet = self._unbroken_frames == self._frames_seen
-        if not never_quiet and self._unbroken_frames < _SUSPICIOUS_FRAMES:
+    def _hears_speech(self, floor: float) -> bool:
+        if self._flat_frames > _PRIMING_FRAMES:
+            self._silero, self._last_steady_frame = None, self._frames  # Steady hiss is not worth asking about.
             return False
-        return self._unbroken_frames > _FLOOR_FRAMES * 4 or not _is_loud_tone(frame)
-
-    def _hears_speech(self) -> bool:
         self._unheard_frames += 1
         if self._silero is None:
             self._silero, self._speaking = SileroStream(), False
@@ -84,7 +100,9 @@ class LiveVoiceDetector:
             return self._speaking
         audio = np.concatenate(list(self._recent)[-self._unheard_frames :])
         self._unheard_frames = 0
-        for chance in self._silero.feed(audio):
+        # Silero misses quiet speech, and a faint background may mean that the whole line is quiet.
+        gain = max(_AUDIBLE_FLOOR / floor, 1.0) ** 0.5 if floor > _SILENT else 1.0
+        for chance in self._silero.feed(audio * np.float32(gain)):
             self._speaking = bool(chance >= (_END_CHANCE if self._speaking else _START_CHANCE))
         return self._speaking
 
@@ -95,8 +113,7 @@ def _power_without_offset(frame: Audio) -> float:
     return max(energy / len(frame) - (float(frame.sum()) / len(frame)) ** 2, 0.0) if energy else 0.0
 
 
-def _is_loud_tone(frame: Audio) -> bool:
+def _is_tone(frame: Audio) -> bool:
     spectrum = np.abs(np.fft.rfft(frame * np.hanning(len(frame)))) ** 2
-    peak = int(spectrum.argmax())
-    is_pure = spectrum[max(peak - 2, 0) : peak + 3].sum() >= _TONE_SHARE * spectrum.sum()
-    return bool(is_pure) and _power_without_offset(frame) >= _FAINTEST_STEADY_TONE
+    is_hum = spectrum.argmax() < 3
+    return not is_hum and bool(np.sort(spectrum)[-_TONE_BINS:].sum() >= _TONE_SHARE * spectrum.sum())

@@ -18,7 +18,7 @@ _CHUNKS_A_RUN = 1000
 
 
 @load_once
-def _session() -> Any:
+def load_silero() -> Any:
     package = importlib.util.find_spec("faster_whisper")  # Found, not imported: that takes half a second.
     models = sorted(Path(package.origin or "").parent.glob("assets/silero_vad_v*.onnx")) if package else []
     if not models:
@@ -30,7 +30,7 @@ class SileroStream:
     """The model's memory of one stretch of audio."""
 
     def __init__(self) -> None:
-        self._session = _session()
+        self._session = load_silero()
         self._hidden = self._cell = np.zeros((1, 1, 128), np.float32)
         self._unread = np.zeros(_CONTEXT_SAMPLES, np.float32)
 

@@ -16,6 +16,7 @@ _ID_WORDS = (
     r"pin|code|zip|ssn|social|digits|last four|ending|ends|number|account|card|case|order|reference|ref|id"
     r"|extension|ext|ticket|confirmation|policy|passcode|password"
 )
+_SUM_WORDS = r"pay|paid|payment|owes?|balance|total|amount|refund|afford|do"
 _UNITS = r"dollars?|bucks|cents?|euros?|pounds?|percent|days?|weeks?|months?|years?|hours?|minutes?|times|miles?|items?"
 
 
@@ -161,6 +162,9 @@ _PATTERNS: list[tuple[str, Callable[[re.Match[str]], str]]] = [
         rf"(\b(?:{_ID_WORDS})\b(?:'s|[:.,]|\s(?:is|are|was|in|with))?\s)(\d{{3,}})\b(?![.,]\d|\s(?:{_UNITS})\b)",
         lambda match: match[1] + _digits(match[2]),
     ),
+    # A fact such as {balance} arrives as a plain decimal.
+    (rf"(?<![\d,.])(?P<whole>{_NUMBER})\.(?P<fraction>\d\d)\b(?!\.\d|\s(?:{_UNITS})\b)", _money),
+    (rf"(\b(?:{_SUM_WORDS})\s(?:is\s|of\s)?)([1-9]\d+)\b(?![.,]\d)", lambda match: match[1] + _cardinal(match[2])),
     (rf"(?P<whole>{_NUMBER})(?:\.(?P<fraction>\d+))?(?P<unit>\s(?:{_UNITS})\b)?", _plain),
 ]
 _READINGS = [(re.compile(pattern, re.IGNORECASE | re.ASCII), say) for pattern, say in _PATTERNS]

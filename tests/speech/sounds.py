@@ -1,0 +1,23 @@
+import numpy as np
+
+from haize_voice.speech.level import to_gain
+
+SENTENCE = "I can't pay that today."
+
+
+def pause(seconds):
+    return np.zeros(int(seconds * 16_000), np.float32)
+
+
+def tone(*frequencies_hz, seconds=2, rate=16_000):
+    time = np.arange(int(seconds * rate)) / rate
+    return sum(0.3 * np.sin(2 * np.pi * hz * time) for hz in frequencies_hz).astype(np.float32)
+
+
+def hiss(samples, dbfs):
+    return np.random.default_rng(0).normal(0, to_gain(dbfs), samples).astype(np.float32)
+
+
+def keypad():
+    pairs = [(697, 1209), (770, 1336), (852, 1477), (941, 1336)]
+    return np.concatenate([part for pair in pairs for part in (tone(*pair, seconds=0.15), pause(0.1))])

@@ -1,0 +1,86 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import diskcache
+import huggingface_hub
+import pytest
+
+from haize_voice.model.errors import ModelError
+from haize_voice.model.hub import ResultCache, cache_folder, fetch_file, result_cache
+from haize_voice.speech.memo import Memo
+
+
+def test_threads_that_ask_together_share_one_computation():
+    memo, computed, arrived = Memo(None, 10_000), [], threading.Barrier(4)
+
+    def compute():
+        computed.append(threading.Event().wait(0.1))
+        return b"result"
+
+    def ask(_):
+        arrived.wait()
+        return memo.get("key", compute)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(ask, range(4))) == [b"result"] * 4
+    assert len(computed) == 1
+
+
+def test_a_failure_is_not_remembered():
+    memo = Memo(None, 10_000)
+    with pytest.raises(ZeroDivisionError):
+        memo.get("key", lambda: 1 / 0)
+    assert memo.get("key", lambda: b"now") == b"now"
+
+
+def test_memory_keeps_only_the_recent_and_the_disk_keeps_the_rest(tmp_path):
+    for disk, oldest in ((None, b"again"), (ResultCache(tmp_path), bytes(1000))):
+        memo = Memo(disk, 3000)
+        for key in "abcd":
+            memo.get(key, lambda: bytes(1000))
+        assert (memo.get("d", lambda: b"again"), memo.get("a", lambda: b"again")) == (bytes(1000), oldest)
+
+
+def test_the_disk_cache_is_bounded(tmp_path):
+    cache = ResultCache(tmp_path, size_limit_bytes=1_000_000)
+    for index in range(60):
+        cache.set(str(index), bytes(40_000))
+    assert sum(file.stat().st_size for file in tmp_path.rglob("*.val")) <= 1_100_000
+    assert (cache.get("0"), cache.get("59")) == (None, bytes(40_000))
+
+
+def test_an_unusable_disk_only_causes_misses(tmp_path, monkeypatch):
+    def full(*_, **__):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "cache.db").write_bytes(b"not a database" * 100)
+    monkeypatch.setattr(diskcache.Disk, "store", full)
+    for folder in (tmp_path, tmp_path / "cache.db" / "under-a-file", tmp_path / "full"):
+        assert Memo(ResultCache(folder), 0).get("key", lambda: b"result") == b"result"
+
+
+def test_the_variable_moves_results_but_not_models(tmp_path, monkeypatch):
+    models = cache_folder()
+    monkeypatch.setenv("HAIZE_VOICE_CACHE", str(tmp_path))
+    result_cache("things").set("key", b"value")
+    assert list(tmp_path.rglob("things/cache.db"))
+    assert cache_folder() == models
+
+
+def test_a_file_fetched_before_needs_no_network(monkeypatch):
+    first = fetch_file("openai/whisper-tiny", "config.json")
+
+    def offline(*_):
+        raise ConnectionError("no route")
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
+    assert fetch_file("openai/whisper-tiny", "config.json") == first
+    with pytest.raises(ModelError, match=r"could not download other\.json .* no route"):
+        fetch_file("openai/whisper-tiny", "other.json")
+
+
+def test_missing_folders_and_files_are_named(tmp_path):
+    with pytest.raises(ModelError, match=r"has no config\.json"):
+        fetch_file(tmp_path, "config.json")
+    with pytest.raises(ModelError, match="neither a folder nor"):
+        fetch_file(tmp_path / "gone", "config.json")
