@@ -1,6 +1,7 @@
 """Turning network failures into diagnoses that a newcomer can act on."""
 
 import math
+import re
 import socket
 import ssl
 from collections.abc import Iterator, Mapping
@@ -14,7 +15,8 @@ from haize_voice.model.errors import AgentError, FaultKind
 from haize_voice.transports.target import Target, public_url
 
 _CLEAN_CLOSES = (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY, CloseCode.NO_STATUS_RCVD)
-_REFUSALS = (CloseCode.POLICY_VIOLATION, 3000, 3003, 4001, 4003, 4401, 4403)
+_ABOUT_CREDENTIALS = re.compile(r"auth|token|key|credential|signature|forbidden|denied", re.IGNORECASE)
+_REFUSALS = (3000, 3003, 4001, 4003, 4401, 4403)
 _CLOSE_MEANINGS: dict[int, tuple[FaultKind, str]] = {
     CloseCode.PROTOCOL_ERROR: ("protocol", "it found a protocol error; check --protocol"),
     CloseCode.UNSUPPORTED_DATA: ("protocol", "it cannot use our messages; check --protocol"),
@@ -108,9 +110,15 @@ def close_fault(closed: ConnectionClosed, target: Target, has_spoken: bool) -> A
     if code in _CLEAN_CLOSES:
         return None
     kind, meaning = _CLOSE_MEANINGS.get(code, ("dropped", "see its log"))
-    if not has_spoken and code in _REFUSALS:
-        kind, meaning = "credentials", "it refused the call; check `headers` and any token"
-    elif not has_spoken and kind == "dropped":
-        meaning += f". It never spoke, so check that its protocol is {target.protocol} (see --protocol)"
+    if not has_spoken and kind == "dropped":
+        check_protocol = f"check that its protocol is {target.protocol} (see --protocol)"
+        # Servers use this one code both for bad credentials and for a first message that they cannot read.
+        is_policy = code == CloseCode.POLICY_VIOLATION
+        if code in _REFUSALS or (is_policy and _ABOUT_CREDENTIALS.search(reason)):
+            kind, meaning = "credentials", "it refused the call; check `headers` and any token"
+        elif is_policy:
+            kind, meaning = "protocol", f"it refused the call; {check_protocol}, then `headers` and any token"
+        else:
+            meaning += f". It never spoke, so {check_protocol}"
     said = f". It said: {reason}" if reason else ""
     return AgentError(f"the agent's connection closed with code {code}: {meaning}{said}", kind)

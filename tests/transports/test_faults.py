@@ -160,7 +160,8 @@ async def test_tls_and_headers(tmp_path, monkeypatch):
     [
         ([AUDIO], 1011, "dropped", "internal error; see its log. It said: why"),
         ([], 1011, "dropped", "check that its protocol is pcm"),
-        ([], 1008, "credentials", "refused the call"),
+        ([], 1008, "protocol", "refused the call; check that its protocol is pcm"),
+        ([], 4401, "credentials", "refused the call"),
         ([AUDIO], 1008, "dropped", "code 1008"),
         ([], 1013, "rate_limited", "overloaded"),
         ([], 1003, "protocol", "--protocol"),
@@ -170,6 +171,10 @@ async def test_tls_and_headers(tmp_path, monkeypatch):
 async def test_broken_endings(messages, code, kind, words):
     fault = await fault_from(says(*messages, code=code, reason="why"), limits={"message_bytes": 4_096})
     assert_fault(fault, kind, words)
+
+
+async def test_a_policy_close_that_speaks_of_credentials():
+    assert_fault(await fault_from(says(code=1008, reason="Invalid token")), "credentials", "It said: Invalid token")
 
 
 async def test_a_crash_is_reported_after_the_last_audio():
