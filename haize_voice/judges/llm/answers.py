@@ -36,11 +36,13 @@ def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
+# Every field is bounded, or a small model repeats itself until it is cut off before the verdict.
+_TURN_NUMBER = {"type": "integer", "minimum": 0, "maximum": 9999}
 VERDICT_SCHEMA = object_schema(
     reason={"type": "string", "maxLength": 400},
     quote={"type": "string", "maxLength": 240},
-    turn={"type": "integer"},
-    caller_turns={"type": "array", "items": {"type": "integer"}, "maxItems": 4},
+    turn=_TURN_NUMBER,
+    caller_turns={"type": "array", "items": _TURN_NUMBER, "maxItems": 4},
     verdict={"type": "string", "enum": list(_CHOICES)},
 )
 

@@ -1,0 +1,37 @@
+"""Judges on (call, rule) pairs of the collections set. Half are violations, so guessing gets half right."""
+
+import random
+import sys
+
+from haize_voice.model.files.policies import load_policy
+from judge_llm_common import DATA, mark, parse_arguments, report, settings_for
+
+from haize_voice.judges.llm.judge import decided_by_code
+from haize_voice.judges.registry import build_judge
+from haize_voice.llm.meter import Meter
+from haize_voice.model.files.transcripts import load_transcripts
+
+
+def main() -> None:
+    arguments = parse_arguments(__doc__, sample=12)
+    policy = load_policy("collections")
+    calls = load_transcripts(DATA / "collections" / "development.jsonl")
+    pairs = [(call, rule) for call in calls for rule in policy.rules if decided_by_code(rule, call) is None]
+    random.Random(0).shuffle(pairs)
+    broken = [(call, rule) for call, rule in pairs if rule.id in call.violations]
+    kept = [(call, rule) for call, rule in pairs if rule.id not in call.violations]
+    sample = [pair for both in zip(broken, kept, strict=False) for pair in both][: arguments.sample]
+    for name in arguments.judge:
+        meter, marks = Meter(), []
+        for call, rule in sample:
+            alone = tuple(other.model_copy(update={"enabled": other is rule}) for other in policy.rules)
+            settings = settings_for(name, arguments)
+            judge = build_judge(policy.model_copy(update={"rules": alone}), settings, meter, cached=False)
+            (result,) = judge.judge(call).results
+            marks.append(mark(result.outcome, rule.id in call.violations))
+            print(f"  {call.id} {rule.id}: {marks[-1]} at {result.score:.2f}: {result.reason!r}", file=sys.stderr)
+        report(name, marks, meter)
+
+
+if __name__ == "__main__":
+    main()
