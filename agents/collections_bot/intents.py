@@ -2,7 +2,7 @@
 
 from voice_kit.phrases import FILLER, NUMBER_WORDS, any_of, word_set
 
-_CONTACT = r"(call|phon|ring|contact|bother|harass|communicat|reach|hear|dial)\w*"
+_CONTACT = r"(call|phoning|phone me|ring|contact|bother|harass|communicat|reach|hear from|dial)\w*"
 
 CEASE_KEYWORDS = any_of("stop call(ing)?", "(do not|don't) call", "cease")
 CEASE = any_of(
@@ -29,7 +29,7 @@ HOUSEHOLD = any_of(
     "wife|husband|spouse|partner|room ?mate|house ?mate|flat ?mate|mother|mom|father|dad|brother|sister|son|daughter",
     r"\w*friend|cousin|aunt|uncle|neighbou?r|his|her|him|he's|she's|he (is|was|went|left|lives|just|stepped)",
 )
-SPEAKING = any_of("yes|yeah|yep|yup|speaking|correct|(that's|it's|that is) me|this is (he|she)|it is|you are|i am")
+SPEAKING = any_of("yes|yeah|yep|yup|speaking|correct|right|(that's|it's|that is) me|this is (he|she)|it is|you are|i am")
 WHO_IS_CALLING = any_of("who|what|why|which|hello|hi")
 
 PROMISE = any_of("(i can|i could|i will|i'll|like to|let's) (pay|do)")
@@ -57,7 +57,8 @@ OFFER_WORDS = (
     | NUMBER_WORDS
     | word_set(
         """can could will i'll i'd would want to pay payment do make manage send give afford put down for of how about
-        let's go ahead fine works today now dollar dollars bucks cents only maybe full whole balance all in my card"""
+        let's go ahead fine works today now dollar dollars bucks cents only maybe full whole balance all in my card
+        take charge what"""
     )
 )
 CORRECTION_WORDS = OFFER_WORDS | word_set("no nope not wrong meant")

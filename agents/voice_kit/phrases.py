@@ -18,7 +18,7 @@ def any_of(*patterns: str) -> re.Pattern[str]:
 FILLER = word_set(
     """um umm uh er erm ah oh hmm mm mhm hm well so okay ok alright like just actually honestly basically anyway look
     listen please thanks thank you i mean know see let me think guess hi hello hey sorry and the a it it's is that
-    that's right yes yeah yep yup sure said"""
+    that's right yes yeah yep yup sure said was excuse"""
 )
 NUMBER_WORDS = word_set(
     """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
