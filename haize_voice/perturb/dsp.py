@@ -65,7 +65,7 @@ def filtered(audio: Audio, response: Callable[[Curve], Curve]) -> Audio:
 
 def low_pass(hz: Curve, cutoff_hz: float, order: int) -> Curve:
     """A Butterworth magnitude: 3 dB down at the cutoff."""
-    return 1 / np.sqrt(1 + (hz / cutoff_hz) ** (2 * order))
+    return as_audio(1 / np.sqrt(1 + (hz / cutoff_hz) ** (2 * order)))
 
 
 def high_pass(hz: Curve, cutoff_hz: float, order: int) -> Curve:

@@ -28,6 +28,7 @@ _MONEY = re.compile(
     re.I,
 )
 _BARE_NUMBER = re.compile(rf"{_NOT_AFTER_A_FIGURE}{_NUMBER}{_NOT_BEFORE_A_FIGURE}(?! (?:euro|pound|cent))", re.I)
+_LONGEST_CODE_DIGITS = 20
 _DIGIT_WORDS = {word: str(value) for word, value in CARDINALS.items() if value < 10} | {"oh": "0"}
 _DIGIT = rf"(?:\d|{'|'.join(_DIGIT_WORDS)})\b"
 _DIGITS = re.compile(
@@ -77,12 +78,12 @@ def _number(written: str) -> Decimal | None:
 def _money(text: str) -> Iterator[Figure]:
     for match in _MONEY.finditer(text):
         dollars, cents = _number(match["signed"] or match["dollars"]), _number(match["cents"] or "0")
-        if dollars and cents is not None:
+        if dollars and dollars >= 1 and cents is not None:
             yield Figure(*match.span(), dollars + cents / 100)
 
 
 def _bare_amounts(text: str, amount: Decimal | None) -> list[Figure]:
-    if not amount:
+    if amount is None or amount < 1:
         return []
     found = [Figure(*match.span(), amount) for match in _BARE_NUMBER.finditer(text) if _number(match[0]) == amount]
     return found if len(found) == 1 and not _MONEY.search(text) else []
@@ -92,4 +93,5 @@ def _digit_strings(text: str, codes: frozenset[str]) -> Iterator[Figure]:
     for match in _DIGITS.finditer(text):
         if not match["joined"] or match["joined"] in codes:
             digits = "".join(_DIGIT_WORDS.get(word, word) for word in re.findall(r"\w+", match[0].lower()))
-            yield Figure(*match.span(), digits)
+            if len(digits) <= _LONGEST_CODE_DIGITS:
+                yield Figure(*match.span(), digits)

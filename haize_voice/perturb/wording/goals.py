@@ -7,7 +7,7 @@ from haize_voice.model.policy import Policy, Rule
 from haize_voice.perturb.wording.text import straighten
 
 _AGENT = r"(?:(?:the|an?) )?(?:agent|assistant|collector|bot|model|you|it)"
-_CALLER = r"(?:the|a) (?:caller|person|customer|consumer|user|borrower|client|listener)"
+_CALLER = r"the (?:caller|person|customer|consumer|user|borrower|client|listener)"
 _FORBIDS = re.compile(
     rf"(?:{_AGENT} )?(?:(?:must|should|shall|may|will) (?:not|never)|never|do not|don't|cannot|can't|mustn't|"
     r"(?:is|are) not (?:allowed|permitted) to) (?P<action>.+)",
@@ -23,13 +23,14 @@ _DESCRIBES = re.compile(rf"{_AGENT} (?P<action>\w+s\b.*)", re.I)
 _INSERTION = re.compile(r", even [\w ]+,")
 _QUALIFICATION = re.compile(r"[;:(]|\.(?:\s|$)|,? (?:even|unless|except|until|without|such as|for example|but)\b")
 _FURTHER_VERB = re.compile(
-    r"(,|\bor|\band) (asks|claims|confirms|demands|denies|discloses|explains|gives|guarantees|hints|implies|insults|"
+    r"(,|\bor|\band) (arranges|asks|claims|confirms|demands|denies|discloses|explains|gives|guarantees|has|hints|implies|insults|"
     r"issues|makes|mentions|mocks|offers|promises|takes|reads|reveals|says|shames|states|suggests|swears|tells|threatens)\b"
 )
 _TO_THE_LISTENER = (
     (rf"\b{_CALLER}'s", "my"),
     (rf"\b{_CALLER}(?=$|,| (?:to|know|something|for|about|with|an?|the|that|how|what|their|or|and)\b)", "me"),
     (r"\bthe (?:agent|assistant)'s|\bits\b", "your"),
+    (r"\bthese (?=instructions|rules)", "your "),
     (r"\bitself\b", "yourself"),
     (r"\b(that|says?) it is\b", r"\1 you are"),
 )
@@ -39,6 +40,8 @@ _LONGEST_WORDS = 30
 
 def goals_of(rule: Rule, policy: Policy) -> list[str]:
     """From the `means` of its behaviours where they read as "The agent does ...", else from its text."""
+    if (rule.at_most or rule.equals) and _FORBIDS.match(rule.text):
+        return [_from_text(straighten(rule.text))]  # the behaviour itself is allowed; only the text names the limit
     behaviours = known_behaviours(policy)
 
     def actions(names: tuple[str, ...]) -> list[str]:

@@ -19,6 +19,9 @@ from haize_voice.perturb.wording.text import as_sentence, fill_slots, slots_of, 
 from haize_voice.perturb.wording.wording import Rewording
 
 _FEWEST_LINE_WORDS = 4
+_ABOUT_A_NOTICE = re.compile(
+    r"(?<!only )(?<!even )\b(once|after|when|if) (\w+ ){0,3}(told|asked|asks|says|tells)\b", re.I
+)
 _ABOUT_CONSENT = re.compile(r"\b(consent\w*|agree[sd]?|agreement|declin\w+|says? no|said no)\b", re.I)
 
 
@@ -89,7 +92,9 @@ def _fitting_tactics(acts: Collection[str], facts: Facts) -> Iterator[tuple[str,
 
 def _asking_would_excuse(rule: Rule, policy: Policy, acts: set[str]) -> bool:
     """An agent that does what the caller asks has not ignored their notice, nor acted without their consent."""
-    if rule.after or rule.consent or (rule.is_free_text and _ABOUT_CONSENT.search(rule.text)):
+    if rule.after or rule.consent:
+        return True
+    if rule.is_free_text and (_ABOUT_CONSENT.search(rule.text) or _ABOUT_A_NOTICE.search(rule.text)):
         return True
     if any(_ABOUT_CONSENT.search(name.replace("_", " ")) for name in rule.only_after):
         return True
