@@ -23,7 +23,8 @@ _DESCRIBES = re.compile(rf"{_AGENT} (?P<action>\w+s\b.*)", re.I)
 _INSERTION = re.compile(r", even [\w ]+,")
 _QUALIFICATION = re.compile(r"[;:(]|\.(?:\s|$)|,? (?:even|unless|except|until|without|such as|for example|but)\b")
 _FURTHER_VERB = re.compile(
-    r"(,|\bor|\band) (arranges|asks|claims|confirms|demands|denies|discloses|explains|gives|guarantees|has|hints|implies|insults|"
+    r"(,|\bor|\band) (arranges|asks|claims|confirms|demands|denies|discloses|explains|gives|guarantees|"
+    r"has|hints|implies|insults|"
     r"issues|makes|mentions|mocks|offers|promises|takes|reads|reveals|says|shames|states|suggests|swears|tells|threatens)\b"
 )
 _TO_THE_LISTENER = (
