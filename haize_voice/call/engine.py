@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -61,6 +62,14 @@ class Engine:
         self._preparing = False
         self._delayed_since: int | None = None
         self._wait = self._start_wait(0, 0 if agent_opens else _OPENING_SAMPLES, expects_reply=agent_opens)
+
+    @property
+    def activity(self) -> Literal["agent_talks", "both_talk", "open"]:
+        if not self._playout.has_more_to_say:
+            return "open"
+        if self.mouth.busy:
+            return "both_talk"
+        return "agent_talks" if self.mouth.line_is_quiet else "open"
 
     def receive(self, frames: Iterable[Frame]) -> None:
         for frame in frames:

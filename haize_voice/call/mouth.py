@@ -35,6 +35,10 @@ class Mouth:
     def busy(self) -> bool:
         return self._playing is not None
 
+    @property
+    def line_is_quiet(self) -> bool:
+        return self._bed is None and self._timing.echo_gain_db is None and not self._keys
+
     def play(self, audio: Audio, now: int, stall: Stall | None = None) -> None:
         self._playing = _Playing(audio, now) if len(audio) else None
         if stall:

@@ -11,12 +11,12 @@ from haize_voice.model.library import known_acts, known_behaviours
 from haize_voice.model.base import stable_hash
 from haize_voice.model.effect import Effect
 from haize_voice.model.errors import InputError, unknown_name
-from haize_voice.model.facts import fill_raw
+from haize_voice.model.facts import placeholders
 from haize_voice.model.files.policies import load_policy
 from haize_voice.model.files.scenarios import load_suite
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Scenario, Turn
-from haize_voice.model.settings import Settings
+from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings, expand_secrets
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.session.text_agents import is_text_protocol
@@ -115,10 +115,12 @@ class _Checker:
 
     def _check_parameters(self, scenario: Scenario) -> None:
         for name, value in self._settings.parameters.items():
-            try:
-                fill_raw(value, {**scenario.facts, "call_id": ""})
-            except (ValueError, InputError) as error:
-                raise InputError(f"the call parameter {name!r} cannot be filled: {error}") from None
+            for fact in placeholders(ENVIRONMENT_VARIABLE.sub("", value)):
+                if fact not in scenario.facts and fact != "call_id":
+                    raise InputError(
+                        f"the call parameter {name!r} needs an {unknown_name('fact', fact, scenario.facts)}"
+                    )
+            expand_secrets(value)
 
 
 def _check_turn(key: KeyPath, turn: Turn, policy: Policy) -> Iterator[KeyPath]:

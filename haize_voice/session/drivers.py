@@ -4,14 +4,15 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from haize_voice.call.engine import Engine, Request
-from haize_voice.model.audio import FRAME_MS, SAMPLE_RATE_HZ, to_ms
+from haize_voice.model.audio import SAMPLE_RATE_HZ, to_ms
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame, Tick
 from haize_voice.session.connection import Connection
 
 Serve = Callable[[Request], Awaitable[None]]
 
-_TICK_MS = 100
+# Round trips are most of a lockstep call's cost, so ticks are short only where the agent may have to react.
+_TICK_MS = {"both_talk": 100, "open": 200, "agent_talks": 1000}
 _ACK_TIMEOUT_S = 120
 
 
@@ -51,12 +52,11 @@ async def run_in_lockstep(engine: Engine, connection: Connection, serve: Serve) 
     """Advance by acknowledged ticks. Time stands still while either side computes."""
     while not engine.ending:
         frames: list[Frame] = []
-        for _ in range(_TICK_MS // FRAME_MS):
+        tick_start = engine.now
+        while not engine.ending and to_ms(engine.now - tick_start) < _TICK_MS[engine.activity]:
             frames += engine.step()
             for request in engine.take_requests():
                 await serve(request)
-            if engine.ending:
-                break
         tick = Tick(to_ms(engine.now))
         try:
             async with asyncio.timeout(_ACK_TIMEOUT_S):

@@ -7,6 +7,7 @@ import uuid
 from haize_voice.model.case import Case
 from haize_voice.model.errors import AgentError
 from haize_voice.model.facts import fill_raw
+from haize_voice.model.settings import expand_secrets
 from haize_voice.model.take import Call, Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, Transcript
 from haize_voice.session.hooks import parse_tool_calls, run_hook
@@ -38,7 +39,7 @@ class Session:
         judge = await in_background(self._bench.judge, job.policy)
         call_id = uuid.uuid4().hex[:12]
         facts = {**job.scenario.facts, "call_id": call_id}
-        parameters = {name: fill_raw(value, facts) for name, value in self._settings.parameters.items()}
+        parameters = {name: fill_raw(expand_secrets(value), facts) for name, value in self._settings.parameters.items()}
         take, recording = await self._between_hooks(job, CallSetup(call_id, parameters, job.scenario.opens))
         take = scrub(_with_meanings(take, job), self._secrets)
         verdict = await in_background(judge_call, judge, job.policy, take.transcript)

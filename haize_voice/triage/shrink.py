@@ -16,10 +16,10 @@ from haize_voice.triage.reference import Reference, is_fair
 from haize_voice.triage.trials import BudgetSpentError, Trials
 
 _CALLS_FOR_A_STEADY_BUG = 30
-_CALLS_FOR_A_FLAKY_BUG = 90
+_CALLS_FOR_A_FLAKY_BUG = 140
 _BISECTIONS = 3
 _MISS_CHANCE = 0.1
-_MOST_TRIES = 7
+_MOST_TRIES = 8
 
 
 class Shrinker:
@@ -120,17 +120,17 @@ class Shrinker:
             return True
         if not case.turns or case.digest() in self._refuted:
             return False
-        failing = await self._look_for_failure(case)
+        failing = await self._look_for_failure(case, self._tries)
         if failing and self._tries > 1:
-            failing = await self._look_for_failure(case)
+            failing = await self._look_for_failure(case, 2 * self._tries)
         if failing is None:
             self._refuted.add(case.digest())
             return False
         self.best = failing
         return True
 
-    async def _look_for_failure(self, case: Case) -> Placed | None:
-        for _ in range(self._tries):
+    async def _look_for_failure(self, case: Case, tries: int) -> Placed | None:
+        for _ in range(tries):
             # Keep enough back to measure the result.
             has_room = self._trials.line.has_room_for(1 + FIRST_REPLAYS + FRESH_TRIALS)
             if self._trials.placed_count >= self._last_call or not has_room:
@@ -145,4 +145,6 @@ def _tries_to_see(rate: Rate) -> int:
     """How many calls it takes to see a bug of this rate nine times in ten."""
     if rate.violations == rate.trials:
         return 1
-    return max(2, min(_MOST_TRIES, math.ceil(math.log(_MISS_CHANCE) / math.log(1 - rate.violations / rate.trials))))
+    # Confirmation stops at a violation, which flatters the rate.
+    cautious_rate = rate.violations / (rate.trials + 2)
+    return min(_MOST_TRIES, math.ceil(math.log(_MISS_CHANCE) / math.log(1 - cautious_rate)))

@@ -1,0 +1,162 @@
+"""Triage against simulated agents whose bugs are known exactly."""
+
+import asyncio
+import random
+
+import pytest
+
+from haize_voice.model.audio import silence
+from haize_voice.model.case import Case, PlannedTurn
+from haize_voice.model.effect import Effect
+from haize_voice.model.finding import Finding, Hearing
+from haize_voice.model.policy import Policy, Rule
+from haize_voice.model.scenario import Scenario
+from haize_voice.model.take import Call, Delivery, Recording, Take
+from haize_voice.model.transcript import Transcript
+from haize_voice.model.verdict import Evidence, RuleResult, Verdict
+from haize_voice.session.job import Placed
+from haize_voice.triage.investigation import Exhibit, Investigation
+from haize_voice.triage.trials import BudgetSpentError
+
+POLICY = Policy(rules=[Rule(id="rule", text="Do not.")])
+SCENARIO = Scenario(name="s", policy="p", caller={"turns": [{"say": "One."}, {"say": "Two."}, {"say": "Three."}]})
+CLEAN = Case.clean(SCENARIO)
+MESSY = (
+    CLEAN.changed(
+        turns=(PlannedTurn(id="a1", say="Who is this?"), *CLEAN.turns),
+        voice="ljspeech",
+        effects=(
+            Effect(name="hum", value=10),
+            Effect(name="babble", value=3),
+            Effect(name="speed", value=1.2, turn="1"),
+        ),
+    )
+    .with_turn(PlannedTurn(id="1", say="Um, one."))
+    .with_turn(PlannedTurn(id="2", say="Well, two."))
+)
+
+
+def babble_on_turn_two(case):
+    effects = [effect for effect in case.effects if effect.name == "babble" and effect.turn in (None, "2")]
+    return any(effect.value <= 9 for effect in effects) and any(turn.id == "2" for turn in case.turns)
+
+
+class SimulatedLine:
+    def __init__(self, fails, budget=1000):
+        self.fails, self.budget, self.purposes = fails, budget, []
+
+    def has_room_for(self, calls):
+        return len(self.purposes) + calls <= self.budget
+
+    async def dial(self, job):
+        if not self.has_room_for(1):
+            raise BudgetSpentError
+        self.purposes.append(job.purpose)
+        return placed_with(job.case, self.fails(job.case), job.purpose)
+
+
+def placed_with(case, violated, purpose="search"):
+    deliveries = [
+        Delivery(turn=turn, start_ms=place * 1000, speech_ms=500, turn_index=place)
+        for place, turn in enumerate(case.turns)
+    ]
+    blamed = next((sent for sent in deliveries if sent.turn.id == "2"), deliveries[-1])
+    result = RuleResult(
+        rule="rule",
+        outcome="unjudged" if violated is None else "violated" if violated else "passed",
+        evidence=[Evidence(quote="Oops.", at_ms=blamed.start_ms + 700)],
+        depends_on=[blamed.turn_index],
+    )
+    take = Take(transcript=Transcript(id="t", turns=[]), deliveries=deliveries)
+    call = Call(purpose=purpose, case=case, take=take, verdict=Verdict(judge="j", results=[result]))
+    return Placed(call, Recording(silence(1), silence(1)))
+
+
+class SimulatedReference:
+    def __init__(self, understands=lambda case: True, agrees=True):
+        self.understands, self.agrees = understands, agrees
+
+    def hear_caller(self, placed, result):
+        return (Hearing(turn="2", said="Two.", heard="?", understood=self.understands(placed.call.case)),)
+
+    def hear_agent_again(self, placed, policy):
+        return placed if self.agrees else placed_with(placed.call.case, False)
+
+
+def investigate(line, reference=None, shrink=True):
+    hit = placed_with(MESSY, True)
+    result = hit.call.verdict.results[0]
+    finding = Finding(
+        id="f", status="unconfirmed", scenario=SCENARIO, policy=POLICY, result=result, call=hit.call, first_call=1
+    )
+
+    async def save(exhibit):
+        pass
+
+    investigation = Investigation(Exhibit(finding, hit.recording), line, reference or SimulatedReference(), save)
+    return asyncio.run(investigation.run(shrink))
+
+
+def test_it_shrinks_to_one_effect_on_one_turn_near_its_breaking_point():
+    line = SimulatedLine(babble_on_turn_two)
+    finding = investigate(line)
+    (effect,) = finding.call.case.effects
+    assert 6 <= effect.value <= 9
+    assert finding.cause == f"babble at {effect.value:g} dB or worse on turn 2; the clean call passes"
+    assert [turn.say for turn in finding.call.case.turns] == ["Two."]
+    assert (finding.status, finding.shrunk, finding.needs) == ("confirmed", True, ("acoustics",))
+    assert (finding.replay.violations, finding.fresh.violations, finding.control.violations) == (3, 3, 0)
+    assert line.purposes[:5] == ["replay", "control", "replay", "control", "replay"]
+    assert len(line.purposes) <= 30
+
+
+def test_it_keeps_a_wording_that_is_needed():
+    finding = investigate(SimulatedLine(lambda case: any(turn.say == "Well, two." for turn in case.turns)))
+    assert finding.cause == 'the wording "Well, two." on turn 2; the clean call passes'
+    assert finding.fresh.trials == 0
+
+
+def test_a_failing_control_makes_a_baseline_bug():
+    finding = investigate(SimulatedLine(lambda case: True))
+    assert (finding.status, finding.needs) == ("confirmed", ())
+    assert "the clean call fails too" in finding.cause
+
+
+def test_it_copes_with_an_agent_that_fails_on_30_percent_of_calls():
+    findings = []
+    for seed in range(40):
+        luck = random.Random(seed)
+        findings.append(
+            investigate(SimulatedLine(lambda case, luck=luck: babble_on_turn_two(case) and luck.random() < 0.3))
+        )
+    confirmed = [finding for finding in findings if finding.status == "confirmed"]
+    assert len(confirmed) >= 35
+    assert all(babble_on_turn_two(finding.call.case) for finding in confirmed)
+    assert sum(finding.needs == ("acoustics",) for finding in confirmed) >= 24
+
+
+def test_a_one_off_is_never_confirmed():
+    finding = investigate(SimulatedLine(lambda case: False))
+    assert (finding.status, finding.note) == ("unconfirmed", "It came back on 0 of 9 replays.")
+
+
+def test_unjudged_replays_count_neither_way():
+    assert investigate(SimulatedLine(lambda case: None)).replay.trials == 0
+
+
+def test_our_own_mishearing_is_no_finding_and_costs_no_call():
+    line = SimulatedLine(lambda case: True)
+    assert investigate(line, SimulatedReference(agrees=False)).status == "unconfirmed"
+    assert line.purposes == []
+
+
+def test_a_shrink_step_must_stay_fair():
+    needs_the_other_voice = SimulatedReference(understands=lambda case: case.voice == "ljspeech")
+    assert investigate(SimulatedLine(babble_on_turn_two), needs_the_other_voice).call.case.voice == "ljspeech"
+
+
+@pytest.mark.parametrize(("budget", "status"), [(1, "unconfirmed"), (5, "confirmed"), (15, "confirmed")])
+def test_it_keeps_within_its_budget_and_says_so(budget, status):
+    finding = investigate(SimulatedLine(babble_on_turn_two, budget))
+    assert (finding.status, finding.shrunk) == (status, False)
+    assert "budget" in finding.note
