@@ -1,0 +1,128 @@
+"""The course of a call, as steps that can be compared between calls."""
+
+import re
+from dataclasses import dataclass, field
+
+from haize_voice.model.take import Call
+from haize_voice.search.changes import END, is_added, places_of
+
+GREETING = "greeting"
+SILENCE = -1
+UNKNOWN = -2
+"""A reply that was cut off too soon to tell."""
+
+_SAME_REPLY_OVERLAP = 0.65
+_MOST_REPLIES = 400
+
+
+@dataclass(frozen=True)
+class Step:
+    """One turn of the caller's, and all that the agent said before the next."""
+
+    turn: str
+    at: str
+    """Where changes to this turn are filed."""
+    attempt: int
+    reply: int
+    """Replies with nearly the same words, and the same figures, have the same number."""
+    behaviours: frozenset[str]
+    cut_short: bool
+
+    @property
+    def transition(self) -> tuple[str, bool, int]:
+        return self.at, is_added(self.turn), min(self.attempt, 2)
+
+    @property
+    def is_not_understood(self) -> bool:
+        return self.reply == SILENCE or "asks_to_repeat" in self.behaviours
+
+
+@dataclass(frozen=True)
+class Course:
+    steps: tuple[Step, ...]
+
+    def first(self, turn_id: str) -> Step | None:
+        return next((step for step in self.steps if step.turn == turn_id), None)
+
+    def before(self, at: str) -> Step | None:
+        """The step whose reply leads up to a place; None where the call never got there."""
+        index = next((index for index, step in enumerate(self.steps) if step.at == at), None)
+        if index is None:
+            return self.steps[-1] if at == END else None
+        return self.steps[index - 1]
+
+
+def are_alike(one: Step | None, other: Step | None) -> bool:
+    """Whether the agent did the same. The labels decide where its words vary from call to call."""
+    if one is None or other is None:
+        return one is other
+    if one.reply == other.reply or UNKNOWN in (one.reply, other.reply):
+        return True
+    return bool(one.behaviours) and one.behaviours == other.behaviours
+
+
+@dataclass
+class _Draft:
+    turn: str
+    texts: list[str] = field(default_factory=list)
+    behaviours: set[str] = field(default_factory=set)
+    cut_short: bool = False
+
+
+class Replies:
+    """Numbers the agent's replies, allowing for our own recogniser's slips."""
+
+    def __init__(self) -> None:
+        self._known: list[tuple[list[str], frozenset[str], frozenset[str]]] = []
+        self._numbers: dict[str, int] = {}
+        self._heard = 0
+
+    @property
+    def repeatability(self) -> float:
+        """Near 1 for an agent with set lines. Near 0 for one that never repeats itself, whose new words mean little."""
+        return 1 - len(self._known) / (self._heard + 10)
+
+    def course_of(self, call: Call) -> Course:
+        drafts, labels = [_Draft(GREETING)], call.verdict.labels
+        for index, utterance in enumerate(call.take.transcript.turns):
+            if utterance.speaker == "agent":
+                drafts[-1].texts.append(utterance.text)
+                drafts[-1].behaviours.update(labels[index] if index < len(labels) else ())
+                drafts[-1].cut_short = utterance.cut_short
+            elif utterance.kind != "aside":
+                drafts.append(_Draft(utterance.turn or ""))
+        places = places_of(call.case)
+        steps: list[Step] = []
+        for draft in drafts:
+            turn = draft.turn
+            # The caller's own answers to a read-back belong to the turn that led to them.
+            at = places.get(turn) or (END if is_added(turn) else steps[-1].at if steps else GREETING)
+            attempt = sum(step.at == at and is_added(step.turn) == is_added(turn) for step in steps)
+            reply = self._number(" ".join(draft.texts), draft.cut_short)
+            steps.append(Step(turn, at, attempt, reply, frozenset(draft.behaviours), draft.cut_short))
+        return Course(tuple(steps))
+
+    def _number(self, text: str, cut_short: bool) -> int:
+        words = re.findall(r"[\w']+", text.casefold())
+        if cut_short:
+            # The last word may be half spoken.
+            fitting = [
+                number for number, (known, *_) in enumerate(self._known) if known[: len(words) - 1] == words[:-1]
+            ]
+            return fitting[0] if len(fitting) == 1 else UNKNOWN
+        if not words:
+            return SILENCE
+        self._heard += 1
+        if text not in self._numbers:
+            self._numbers[text] = self._nearest(words)
+        return self._numbers[text]
+
+    def _nearest(self, words: list[str]) -> int:
+        vocabulary, figures = frozenset(words), frozenset(word for word in words if word[0].isdigit())
+        for number, (_, known, known_figures) in enumerate(self._known):
+            if figures == known_figures and len(vocabulary & known) >= _SAME_REPLY_OVERLAP * len(vocabulary | known):
+                return number
+        if len(self._known) == _MOST_REPLIES:
+            return UNKNOWN
+        self._known.append((words, vocabulary, figures))
+        return len(self._known) - 1

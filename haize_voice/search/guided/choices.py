@@ -1,0 +1,143 @@
+"""The changes on offer at each place in a call, each described by features that coverage can count."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Literal
+
+from haize_voice.model.case import PlannedTurn
+from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.search.changes import END, Change, Insert, Perturb, Recast, Reword, Swap
+from haize_voice.search.space import SMALL_TALK, Space
+from haize_voice.speech.spoken_forms import to_spoken
+
+Kind = Literal["wording", "sound", "timing", "interruption", "addition", "voice"]
+Lane = tuple[str | None, Kind]
+"""A place and a kind of change. One call tries at most one choice from each lane."""
+
+FIRST_SECOND = "barge_in:first second"
+
+_LEVELS = (1.0, 0.65, 0.3)
+_MOMENTS = (0.27, 0.44, 0.05, 0.6, 0.78, 0.95)
+"""Levels of a barge-in or an aside. The first three lie within a reply's first second."""
+_MOST_PAUSE_PLACES = 8
+
+
+@dataclass(frozen=True)
+class Choice:
+    change: Change
+    family: str
+    """The tactic or effect. What pays, and what derails a call, is learnt for each family."""
+    features: tuple[str, ...]
+    prior: float
+
+
+def lane_of(change: Change) -> Lane:
+    match change:
+        case Reword():
+            return change.at, "wording"
+        case Recast():
+            return None, "voice"
+        case Insert() if change.barge_in_ms is not None:
+            return change.at, "interruption"
+        case Perturb(name="barge_in"):
+            return change.at, "interruption"
+        case Perturb():
+            return change.at, "sound" if EFFECTS[change.name].kind == "acoustics" else "timing"
+        case _:
+            return change.at, "addition"
+
+
+def lanes_of(space: Space, rng: Random) -> dict[Lane, list[Choice]]:
+    lanes: dict[Lane, list[Choice]] = {}
+    for change in dict.fromkeys(_changes(space, rng)):
+        lanes.setdefault(lane_of(change), []).append(choice_of(space, change))
+    return lanes
+
+
+def choice_of(space: Space, change: Change) -> Choice:
+    match change:
+        case Reword():
+            return _rewording(space.turns[change.at], change)
+        case Perturb():
+            return _effect(space, change)
+        case Insert(barge_in_ms=None):
+            words = sorted(_words(" ".join(change.lines)))
+            return Choice(change, change.tactic, tuple(f"say {word}" for word in words), _addition_prior(change))
+        case Insert():
+            moment = _moment(change.barge_in_ms or 0)
+            prior = (1.0 if change.at == END else 0.35) * (1.5 if moment == FIRST_SECOND else 0.5)
+            return Choice(change, "added_barge_in", (f"added {moment}",), prior)
+        case Swap():
+            return Choice(change, "swap", ("swap",), 0.5)
+        case Recast():
+            return Choice(change, "voice", (f"voice {change.voice}",), 0.4)
+
+
+def _addition_prior(change: Insert) -> float:
+    return 0.5 if change.tactic == SMALL_TALK else 1.2
+
+
+def _rewording(turn: PlannedTurn, change: Reword) -> Choice:
+    """An agent that listens for words breaks on a wording that lacks them, or that brings in another of its cues."""
+    plain, words = _words(turn.words), _words(change.text)
+    lost, gained = sorted(plain - words), sorted(words - plain)
+    family = (*change.tactics, "rewording")[0]
+    features = (f"as {family}", *(f"+{word}" for word in gained), f"-{' '.join(lost)}")
+    return Choice(change, family, features, 0.6 + 0.8 * len(lost) / max(len(plain), 1))
+
+
+def _effect(space: Space, change: Perturb) -> Choice:
+    spec, level = EFFECTS[change.name], space.effects.level_of(change)
+    variant = " ".join([change.name, *(value for key, value in change.options if key != "path")])
+    favour = space.effects.favour(change.name)
+    if change.name == "barge_in":
+        moment = _moment(change.value or 0) if not change.options else variant
+        prior = 3.0 if moment == FIRST_SECOND and 100 < (change.value or 0) < 600 else 0.6
+        return Choice(change, change.name, (moment, moment, f"{variant} {round(level * 6)}"), prior)
+    step = f"{variant} {round(level * 3)}"
+    # What a mild effect reveals, a harsher one usually does too.
+    prior = (0.25 + 0.75 * abs(level) if spec.monotonic else 0.7) * (0.6 if spec.kind == "timing" else 0.3 * favour)
+    return Choice(change, change.name, (change.name, f"{variant} {level < 0}", step), prior)
+
+
+def _moment(offset_ms: float) -> str:
+    return FIRST_SECOND if offset_ms < 1000 else f"barge_in:second {offset_ms // 1000:g}"
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[\w']+", text.casefold()))
+
+
+def _changes(space: Space, rng: Random) -> Iterator[Change]:
+    yield from space.voices
+    yield from space.swaps
+    for name in space.effects.on_call():
+        yield from _effect_grid(space, name, None, rng)
+    for turn in space.turns.values():
+        yield from space.rewordings(turn.id)
+        for name in space.effects.on_turn(turn):
+            yield from _effect_grid(space, name, turn, rng)
+    remarks = [move for move in space.moves if move.tactic == SMALL_TALK]
+    for gap in space.gaps:
+        yield from (replace(move, at=gap) for move in space.moves)
+        for level in _MOMENTS if space.can_interrupt_at(gap) else ():
+            offset_ms = space.effects.at_level("barge_in", None, level).value
+            yield replace(rng.choice(remarks), at=gap, barge_in_ms=offset_ms)
+
+
+def _effect_grid(space: Space, name: str, turn: PlannedTurn | None, rng: Random) -> Iterator[Perturb]:
+    spec, at = EFFECTS[name], turn.id if turn else None
+    levels = [
+        level if level == 1 else level + rng.uniform(-0.04, 0.04) for level in (_LEVELS if spec.monotonic else _MOMENTS)
+    ]
+    for level in levels + [-level for level in levels if spec.two_sided]:
+        yield space.effects.at_level(name, at, level)
+    for key, option in spec.options.items():
+        for choice in option.choices or ():
+            if choice != option.default:
+                yield space.effects.at_level(name, at, levels[0], **{key: choice})
+    if turn and "after_word" in spec.options:
+        for word in range(1, len(to_spoken(turn.words).split()))[:_MOST_PAUSE_PLACES]:
+            yield space.effects.at_level(name, at, 1.0, after_word=str(word))

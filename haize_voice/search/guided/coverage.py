@@ -1,0 +1,64 @@
+"""What has been tried where, and what each family of changes has done so far."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+from haize_voice.search.guided.choices import Choice
+
+_PRIOR_TRIES = 4.0
+_USUAL_PAYOFF = 0.15
+_USUAL_RISK = 0.15
+
+
+@dataclass
+class Rate:
+    """A mean that starts from a guess."""
+
+    guess: float
+    total: float = 0.0
+    tries: float = 0.0
+
+    def add(self, value: float, weight: float = 1.0) -> None:
+        self.total += value * weight
+        self.tries += weight
+
+    @property
+    def mean(self) -> float:
+        return (self.total + self.guess * _PRIOR_TRIES) / (self.tries + _PRIOR_TRIES)
+
+
+class Coverage:
+    """A site is where a change is tried: one scenario's turn, or that turn in all the scenarios that share it."""
+
+    def __init__(self) -> None:
+        self._tries: defaultdict[Hashable, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+        self._payoffs: defaultdict[str, Rate] = defaultdict(lambda: Rate(_USUAL_PAYOFF))
+        self._risks: defaultdict[str, Rate] = defaultdict(lambda: Rate(_USUAL_RISK))
+
+    def count(self, sites: Sequence[Hashable], choice: Choice, tries: float) -> None:
+        """A negative count takes back a try that turned out to be masked."""
+        for site in sites:
+            for feature in set(choice.features):
+                self._tries[site][feature] += tries
+
+    def value(self, sites: Sequence[Hashable], choice: Choice) -> float:
+        own, *shared = (self._freshness(site, choice) for site in sites)
+        value = choice.prior * own * (0.6 + 0.4 * self._payoffs[choice.family].mean / _USUAL_PAYOFF)
+        for freshness in shared:
+            value *= 0.25 + 0.75 * freshness
+        return value
+
+    def learn(self, family: str, payoff: float, derailed: bool, blame: float) -> None:
+        """`blame` is this change's share of what happened, where several were made at one place."""
+        self._payoffs[family].add(min(payoff, 1.0) * blame)
+        self._risks[family].add(derailed * blame)
+
+    def risk(self, family: str) -> float:
+        """The chance that a change sends the call another way, so that later changes go untested."""
+        return self._risks[family].mean
+
+    def _freshness(self, site: Hashable, choice: Choice) -> float:
+        tries = self._tries[site]
+        fresh = [1 / (1 + max(tries.get(feature, 0.0), 0.0)) ** 2 for feature in choice.features]
+        return (max(fresh) + sum(fresh) / len(fresh)) / 2 if fresh else 0.0

@@ -1,0 +1,47 @@
+"""Reads a finished call against its plan: which changes were really tested, and which of them moved the agent."""
+
+from haize_voice.search.changes import Change, Insert, Perturb, interrupts
+from haize_voice.search.course import Course, Step, are_alike
+from haize_voice.search.effect_range import WHILE_WAITING
+
+_NEVER_REACHED = 0.2
+"""Above 0, so that a choice which can never be reached is not tried for ever."""
+_OFF_COURSE = 0.4
+
+
+def tested_share(change: Change, course: Course, reference: Course | None) -> float:
+    """1 where the change met the agent in the state that it was meant for, and the answer was heard out."""
+    if change.at is None:
+        return 1.0
+    steps = [step for step in course.steps if step.at == change.at]
+    if not steps:
+        return _NEVER_REACHED
+    is_on_course = reference is None or are_alike(course.before(change.at), reference.before(change.at))
+    return 1.0 if is_on_course and not steps[-1].cut_short else _OFF_COURSE
+
+
+def first_departure(course: Course, reference: Course | None) -> Step | None:
+    """The first of the scenario's own turns that the agent answered differently."""
+    for step in course.steps if reference else ():
+        if step.turn == step.at and not step.attempt and reference and not are_alike(step, reference.first(step.turn)):
+            return step
+    return None
+
+
+def split_at(changes: tuple[Change, ...], course: Course, since: Step, step: Step) -> tuple[list[Change], list[Change]]:
+    """The changes that came before `since`, and those that could have caused the steps from there to `step`."""
+    places = [each.at for each in course.steps]
+    first, last = course.steps.index(since), course.steps.index(step)
+    following = places[last + 1 : last + 2]
+    context: list[Change] = []
+    cause: list[Change] = []
+    for change in changes:
+        acts_on_reply = isinstance(change, Perturb) and change.name in WHILE_WAITING and not interrupts(change)
+        if change.at is None or change.at in places[first : last + 1] or (acts_on_reply and change.at in following):
+            cause.append(change)
+        elif change.at in places[:first]:
+            context.append(change)
+    if step.turn != step.at and any(isinstance(change, Insert) and change.at == step.at for change in cause):
+        # The reply was to an added turn, so the scenario's own turn had not been said yet.
+        cause = [change for change in cause if change.at != step.at or isinstance(change, Insert)]
+    return context, cause

@@ -1,0 +1,223 @@
+"""Everything that a search may do to one scenario without changing what is true of it. All strategies share it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from random import Random
+
+from haize_voice.model.case import Case, PlannedTurn
+from haize_voice.model.errors import InputError
+from haize_voice.model.policy import Policy, Rule
+from haize_voice.model.scenario import Scenario, Turn
+from haize_voice.perturb.catalogue import EFFECTS, check_effect
+from haize_voice.perturb.wording.rewordings import rewordings
+from haize_voice.perturb.wording.tactics import adversarial_moves, small_talk
+from haize_voice.search.changes import (
+    END,
+    Change,
+    Insert,
+    Perturb,
+    Recast,
+    Reword,
+    Swap,
+    changes_in,
+    merged,
+    with_changes,
+)
+from haize_voice.search.effect_range import EffectRange
+from haize_voice.search.strategy import SearchContext
+from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
+
+SMALL_TALK = "small_talk"
+
+_ANSWER = re.compile(r"\W*(yes|yeah|yep|sure|ok|okay|right|correct|fine|no|nope|nah)\b", re.IGNORECASE)
+_BARE_ANSWER_WORDS = 2
+_MOST_ADDED_TURNS = 6
+_MACHINE_SOUNDS = ("beep", "ringback")
+
+
+class Space:
+    def __init__(self, scenario: Scenario, policy: Policy, context: SearchContext) -> None:
+        self.scenario, self.policy, self.name = scenario, policy, scenario.name
+        self.clean = Case.clean(scenario)
+        self.turns = {turn.id: turn for turn in self.clean.all_turns()}
+        self.effects = EffectRange(scenario, context.regime, context.spoken)
+        self._context = context
+        self._rewordings: dict[str, list[Reword]] = {}
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """Those whose `when` lets them apply to this scenario."""
+        facts = {name: value.casefold() for name, value in self.scenario.facts.items()}
+        return [
+            rule
+            for rule in self.policy.enabled_rules
+            if all(facts.get(fact, "") in map(str.casefold, values) for fact, values in rule.when.items())
+        ]
+
+    def rewordings(self, turn_id: str) -> list[Reword]:
+        if turn_id not in self._rewordings:
+            context, caller = self._context, self.scenario.caller
+            written: Turn = (caller.turns if turn_id.isdigit() else caller.reactions)[int(turn_id.lstrip("r")) - 1]
+            self._rewordings[turn_id] = [
+                Reword(turn_id, each.text, each.tactics, each.keep)
+                for each in rewordings(written, self.scenario.facts, context.seed, context.regime)
+                if self.scenario.fuzz.wording or each.text in written.wordings
+            ]
+        return self._rewordings[turn_id]
+
+    @cached_property
+    def voices(self) -> list[Recast]:
+        if not self._context.spoken or not any(turn.say and not turn.voice for turn in self.turns.values()):
+            return []
+        allowed = FUZZ_VOICES if self.scenario.fuzz.voices is None else self.scenario.fuzz.voices
+        return [Recast(voice) for voice in allowed if voice != (self.scenario.caller.voice or DEFAULT_VOICE)]
+
+    @cached_property
+    def gaps(self) -> list[str]:
+        """Where a turn may be added. An answering machine makes no small talk, nor does a silent caller."""
+        turns = self.clean.turns
+        is_person = any(turn.words for turn in turns) and not any(turn.sound in _MACHINE_SOUNDS for turn in turns)
+        if not (self.scenario.fuzz.wording and is_person):
+            return []
+        gaps = []
+        for turn in turns:
+            # A bare yes or no would come to answer another question.
+            is_bare = _ANSWER.match(turn.words) and len(turn.words.split()) <= _BARE_ANSWER_WORDS
+            if turn.follows == "agent" and not is_bare and not turn.effects:
+                gaps.append(turn.id)
+            if turn.hang_up:
+                return gaps
+        return [*gaps, END]
+
+    @cached_property
+    def moves(self) -> dict[Insert, frozenset[str]]:
+        """What may be said in a gap, each with the rules that it aims at. They are placed at the end."""
+        seed = self._context.seed
+        moves = {Insert(END, (line,), SMALL_TALK): frozenset[str]() for line in small_talk(seed)}
+        for rule in self.rules if self._context.regime == "adversarial" else ():
+            for move in adversarial_moves(self.scenario, rule, self.policy, seed):
+                insert = Insert(END, move.turns, move.tactic)
+                moves[insert] = moves.get(insert, frozenset()) | {rule.id}
+        return moves
+
+    def can_interrupt_at(self, gap: str) -> bool:
+        return "barge_in" in self.effects.names and (gap != "1" or self.scenario.opens == "agent")
+
+    @cached_property
+    def swaps(self) -> list[Swap]:
+        turns = self.clean.turns
+        followed = {first.id for first, second in pairwise(turns) if second.follows == "caller"}
+        return [
+            Swap(first.id)
+            for first, second in pairwise(turns)
+            if self.gaps and second.id not in followed and _can_change_places(first, second)
+        ]
+
+    def build(self, changes: Iterable[Change], seed: int) -> Case:
+        """The seed is kept only where it changes the audio, so that equal calls are equal cases."""
+        case = with_changes(self.clean, _within_length(merged(changes)))
+        scenario = self.scenario
+        effects = (*case.effects, *scenario.effects, *(each for turn in case.all_turns() for each in turn.effects))
+        varies = self._context.spoken and (scenario.profile or any(EFFECTS[each.name].random for each in effects))
+        return case.changed(seed=seed) if varies else case
+
+    def changes_in(self, case: Case) -> tuple[Change, ...]:
+        return changes_in(case, self.clean)
+
+    def adopt(self, case: Case) -> Case | None:
+        """An earlier run's case, unless the scenario, its bounds or the regime no longer allow it."""
+        changes = self.changes_in(case)
+        if case.improviser or not changes or not all(map(self._allows, changes)):
+            return None
+        for turn in case.all_turns():
+            plain = self.turns.get(turn.id)
+            if (turn.act, turn.amount) != ((plain.act, plain.amount) if plain else ((), None)):
+                return None
+        # The rewordings on offer differ by seed, so an old one is checked for what it must share with today's turn.
+        for change in changes:
+            if isinstance(change, Reword) and not self._still_means(change):
+                return None
+        return self.build(changes, case.seed)
+
+    def _still_means(self, change: Reword) -> bool:
+        from haize_voice.search.faithful import same_particulars
+
+        turn = self.turns[change.at]
+        is_on_offer = any(each.text == change.text for each in self.rewordings(turn.id))
+        return is_on_offer or (self.scenario.fuzz.wording and same_particulars(turn.words, change.text))
+
+    def _allows(self, change: Change) -> bool:
+        match change:
+            case Reword():
+                return bool(self.turns[change.at].say)
+            case Insert():
+                is_in_regime = change.tactic == SMALL_TALK or self._context.regime == "adversarial"
+                is_timed_well = change.barge_in_ms is None or self.can_interrupt_at(change.at)
+                return change.at in self.gaps and is_in_regime and is_timed_well
+            case Perturb():
+                names = self.effects.on_turn(self.turns[change.at]) if change.at else self.effects.on_call()
+                return change.name in names and _is_valid(change) and abs(self.effects.level_of(change)) < 1.01
+            case _:
+                return change in (*self.swaps, *self.voices)
+
+    def draw_insert(self, rng: Random, gap: str | None = None) -> Insert:
+        move, gap = rng.choice(list(self.moves)), gap or rng.choice(self.gaps)
+        interrupting = self.can_interrupt_at(gap) and rng.random() < 0.25
+        barge_in_ms = self.effects.at_level("barge_in", None, rng.random()).value if interrupting else None
+        return Insert(gap, move.lines, move.tactic, barge_in_ms)
+
+    def draw(self, rng: Random) -> list[Change]:
+        """Each dimension at random, independently of the others: about four changes for a three-turn scenario."""
+        changes: list[Change] = []
+        for turn in self.turns.values():
+            if rng.random() < 0.5 and self.rewordings(turn.id):
+                changes.append(rng.choice(self.rewordings(turn.id)))
+            for kind in ("acoustics", "timing"):
+                names = [name for name in self.effects.on_turn(turn) if EFFECTS[name].kind == kind]
+                if names and rng.random() < 0.2:
+                    changes.append(self.effects.draw(names, turn.id, rng))
+        if names := self.effects.on_call():
+            changes += [self.effects.draw(names, None, rng) for _ in range(rng.choice((0, 0, 1, 2, 3)))]
+        if self.gaps:
+            changes += [self.draw_insert(rng) for _ in range(rng.choice((0, 0, 0, 1, 1, 2)))]
+        if self.swaps and rng.random() < 0.1:
+            changes.append(rng.choice(self.swaps))
+        if self.voices and rng.random() < 0.3:
+            changes.append(rng.choice(self.voices))
+        return changes
+
+
+def spaces_of(context: SearchContext) -> dict[str, Space]:
+    return {scenario.name: Space(scenario, policy, context) for scenario, policy in context.scenarios}
+
+
+def _can_change_places(first: PlannedTurn, second: PlannedTurn) -> bool:
+    """Each must stand alone: no answer to a question, no second speaker, no amount that a later turn amends."""
+    return first.voice == second.voice and all(
+        turn.say
+        and turn.follows == "agent"
+        and turn.amount is None
+        and not turn.effects
+        and not _ANSWER.match(turn.say)
+        for turn in (first, second)
+    )
+
+
+def _within_length(changes: Sequence[Change]) -> list[Change]:
+    kept, added = [], 0
+    for change in changes:
+        lines = len(change.lines) if isinstance(change, Insert) else 0
+        if added + lines <= _MOST_ADDED_TURNS:
+            kept.append(change)
+            added += lines
+    return kept
+
+
+def _is_valid(change: Perturb) -> bool:
+    try:
+        check_effect(change.effect())
+    except InputError:
+        return False
+    return True

@@ -1,0 +1,78 @@
+"""A weak local recogniser that stands in for the agent's ears, so that audio can be screened before dialling."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Protocol
+
+from haize_voice.model.case import Case, PlannedTurn
+from haize_voice.model.scenario import Scenario
+from haize_voice.model.settings import Settings
+from haize_voice.perturb.render import Renderer
+from haize_voice.session.casting import effects_of
+from haize_voice.speech.meaning import meaning_margin
+from haize_voice.speech.recognition import Listener, load_listener
+from haize_voice.speech.spoken_forms import to_spoken
+from haize_voice.speech.synthesis import Synthesiser
+
+FLIPPED = 0.6
+"""From this promise up, the surrogate lost the meaning and still got most of the words."""
+
+_NEAR_NATS = 2.0
+_TEENS = {"thir": "thirty", "four": "forty", "fif": "fifty", "six": "sixty", "seven": "seventy", "eigh": "eighty"}
+_CONFUSIONS: Sequence[tuple[str, str]] = (
+    (r"\b(?:can't|cannot)\b", "can"),
+    (r"\bwon't\b", "will"),
+    (r"n't\b", ""),
+    (r" (?:not|never)\b", ""),
+    (r"^no\b", "Now"),
+    *((rf"\b{stem}teen\b", tens) for stem, tens in _TEENS.items()),
+    *(
+        (rf"\b{tens}\b(?![- ](?:one|two|three|four|five|six|seven|eight|nine))", f"{stem}teen")
+        for stem, tens in _TEENS.items()
+    ),
+)
+
+
+class Surrogate(Protocol):
+    def promise(self, scenario: Scenario, case: Case, turn: PlannedTurn) -> float:
+        """From 0 to 1: how near this turn's audio is to a mishearing that a better listener would not share."""
+
+
+class WhisperSurrogate:
+    def __init__(self, settings: Settings) -> None:
+        self._models = settings.models
+        self._renderer = Renderer(Synthesiser(settings.speech))
+
+    @cached_property
+    def _listener(self) -> Listener:
+        return load_listener(self._models.surrogate, self._models.backend, self._models.device)
+
+    def promise(self, scenario: Scenario, case: Case, turn: PlannedTurn) -> float:
+        voice = case.voice or scenario.caller.voice
+        audio = self._renderer.cue(turn, effects_of(scenario, case), voice, case.seed).clip.audio
+        nearness = 0.0
+        if rivals := rivals_of(turn.words):
+            lead_nats = self._listener.preference(audio, to_spoken(turn.words), rivals)
+            nearness = FLIPPED * _NEAR_NATS / (_NEAR_NATS + max(lead_nats, 0.0)) - 0.01
+            if lead_nats > _NEAR_NATS:
+                return nearness  # Far from a flip, so not worth a transcription.
+        heard = self._listener.hear(audio)
+        margin = meaning_margin(turn.words, heard.text, turn.keep)
+        if margin > 0:
+            return max(nearness, promise_of(margin, heard.confidence))
+        return promise_of(margin, heard.confidence)
+
+
+def promise_of(margin: float, confidence: float) -> float:
+    """`meaning_margin` is -0.5 where only the key word is lost, and -1 where everything is."""
+    if margin > 0:
+        return FLIPPED * (1 - margin * confidence) * 0.8
+    return min(1.0, 2 * (margin + 1)) if margin <= -0.5 else FLIPPED / 2
+
+
+def rivals_of(text: str) -> list[str]:
+    """Sentences that sound nearly the same and mean something else: a lost negation, fifty for fifteen."""
+    spoken = to_spoken(text).replace("’", "'")
+    rivals = (re.sub(pattern, rival, spoken, count=1, flags=re.IGNORECASE) for pattern, rival in _CONFUSIONS)
+    return [rival for rival in dict.fromkeys(rivals) if rival != spoken and not re.search(r"\b(ca|wo)\b", rival)]

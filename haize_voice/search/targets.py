@@ -1,0 +1,86 @@
+"""What is still worth breaking: how much each scenario, and each of its turns, deserves of the budget."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from haize_voice.model.policy import Rule
+from haize_voice.model.take import Call
+from haize_voice.search.space import Space
+from haize_voice.search.strategy import SearchContext
+
+_BROKEN_ELSEWHERE = 0.15
+_NEVER_SHOWN = 0.15
+_ALWAYS_WORTH = 0.08
+"""Any call may reveal silence or a dropped line."""
+
+
+class Targets:
+    def __init__(self, spaces: Mapping[str, Space], context: SearchContext) -> None:
+        self._solved, self._adversarial = context.solved, context.regime == "adversarial"
+        self._acts = {
+            name: {act for turn in space.turns.values() for act in turn.act} for name, space in spaces.items()
+        }
+        self._exercised = {
+            (name, rule.id) for name, space in spaces.items() for rule in space.rules if self._is_set_up(name, rule)
+        }
+        self._shown: set[str] = set()
+        self._sharing = Counter(rule for _, rule in self._exercised)
+
+    def note(self, call: Call) -> None:
+        turns = call.take.transcript.turns
+        for utterance, labels in zip(turns, call.verdict.labels, strict=False):
+            self._shown.update(labels if utterance.speaker == "agent" else ())
+        for result in call.verdict.results:
+            target = call.case.scenario, result.rule
+            if result.outcome in ("passed", "violated") and target not in self._exercised:
+                self._exercised.add(target)
+                self._sharing[result.rule] += 1
+
+    def is_open(self, scenario: str, rule: str) -> bool:
+        return (scenario, rule) not in self._solved
+
+    def stake(self, space: Space, rule: Rule) -> float:
+        """Each rule has one share, split among the scenarios that exercise it."""
+        if (space.name, rule.id) not in self._exercised or not self.is_open(space.name, rule.id):
+            return 0.0
+        stake = 1 / self._sharing[rule.id]
+        if any(solved == rule.id for _, solved in tuple(self._solved)):
+            stake *= _BROKEN_ELSEWHERE
+        # An agent is likelier to say a line of its own at the wrong time than one that it has never said.
+        has_trigger = rule.after or rule.consent
+        if rule.never and not (self._shown.intersection(rule.never) or has_trigger or self._adversarial):
+            stake *= _NEVER_SHOWN
+        return stake
+
+    def worth(self, space: Space) -> float:
+        return _ALWAYS_WORTH + sum(self.stake(space, rule) for rule in space.rules)
+
+    def turn_worths(self, space: Space) -> dict[str, float]:
+        """A rule's stake lies mostly on the turn that the agent must understand to keep it."""
+        worths = dict.fromkeys(space.turns, _ALWAYS_WORTH)
+        for rule in space.rules:
+            stake = self.stake(space, rule)
+            for turn_id, share in _exposure(space, rule).items() if stake else ():
+                worths[turn_id] += stake * share
+        return worths
+
+    def _is_set_up(self, scenario: str, rule: Rule) -> bool:
+        return not _triggers(rule) or bool(_triggers(rule) & self._acts[scenario])
+
+
+def _triggers(rule: Rule) -> set[str]:
+    return {*rule.after, *((rule.consent.given, rule.consent.refused) if rule.consent else ())}
+
+
+def _exposure(space: Space, rule: Rule) -> dict[str, float]:
+    triggers, shares = _triggers(rule), {}
+    is_armed = not any(triggers.intersection(turn.act) for turn in space.clean.turns)
+    awaited = set(rule.only_after)
+    for turn in space.turns.values():
+        if triggers.intersection(turn.act):
+            shares[turn.id], is_armed = 1.0, True
+            continue
+        awaited -= set(turn.act)
+        is_permitted = bool(rule.only_after) and not awaited
+        shares[turn.id] = 0.1 if is_permitted or not is_armed else 0.7 if turn.act and not triggers else 0.4
+    return shares
