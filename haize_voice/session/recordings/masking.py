@@ -1,14 +1,16 @@
-"""Covers private words in a clip with a tone."""
+"""Replaces the private words in a clip with a short, soft hiss. A bleep would be heard as a swear word."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, to_samples
+from haize_voice.model.audio import Audio, to_samples
 from haize_voice.session.recordings.private_words import PrivateWords
 from haize_voice.speech.level import active_rms
 from haize_voice.speech.recognition import Listener
 
-_TONE_HZ = 1000
-_TONE_SHARE_OF_SPEECH_LEVEL = 0.5
+_HISS_SHARE_OF_SPEECH_LEVEL = 0.1
+_HISS_SAMPLES = to_samples(300)
+"""A longer gap would let an agent take the floor."""
 _MARGIN_MS = 120
 """Whisper's word times are this rough."""
 _MOST_HEARINGS = 3
@@ -17,20 +19,21 @@ _MOST_HEARINGS = 3
 def mask_clip(clip: Audio, private: PrivateWords, listener: Listener, must_cover: bool = False) -> Audio:
     """Listen, cover, and listen again, until nothing private is heard.
 
-    `must_cover` says that an earlier hearing found something. If it cannot be placed, the whole clip is covered.
+    `must_cover` says that an earlier hearing found something. If it cannot be placed, the whole clip goes.
     """
-    amplitude = _TONE_SHARE_OF_SPEECH_LEVEL * active_rms(clip)
-    tone = (amplitude * np.sin(2 * np.pi * _TONE_HZ / SAMPLE_RATE_HZ * np.arange(len(clip)))).astype(np.float32)
-    covered = np.zeros(len(clip), bool)
-    for _ in range(_MOST_HEARINGS):
-        more = covered | _private_samples(np.where(covered, tone, clip), private, listener)
-        if (more == covered).all():
-            break
-        covered = more
-    return tone if must_cover and not covered.any() else np.where(covered, tone, clip)
+    level = _HISS_SHARE_OF_SPEECH_LEVEL * active_rms(clip)
+    hiss = np.random.default_rng(0).normal(0, level, _HISS_SAMPLES).astype(np.float32)
+    for hearing in range(_MOST_HEARINGS):
+        covered = _private_samples(clip, private, listener)
+        if not covered.any():
+            return hiss if must_cover and hearing == 0 else clip
+        edges = np.flatnonzero(np.diff(covered)) + 1
+        pieces = zip(np.split(clip, edges), np.split(covered, edges), strict=True)
+        clip = np.concatenate([hiss if is_private[0] else piece for piece, is_private in pieces])
+    return clip
 
 
-def _private_samples(clip: Audio, private: PrivateWords, listener: Listener) -> np.typing.NDArray[np.bool_]:
+def _private_samples(clip: Audio, private: PrivateWords, listener: Listener) -> NDArray[np.bool_]:
     words = listener.words(clip)
     found = np.zeros(len(clip), bool)
     for index, label in enumerate(private.label([word.text for word in words])):

@@ -39,7 +39,7 @@ def scenario_text(
     lines = ["format: 1", f"name: {_quoted(name)}", f"policy: {_quoted(policy)}"]
     lines += ["facts:  # the truth about the call"]
     lines += [f"  {_key(fact)}: {_quoted(value)}" for fact, value in facts.items()]
-    lines += [f"  # {_key(fact)}:  (fill this in: the rules that need it stay unjudged)" for fact in missing_facts]
+    lines += [f"  # {_key(fact)}:  # fill this in, or the rules that need it stay unjudged" for fact in missing_facts]
     lines += [f"opens: {'agent' if turns[0].agent_text else 'caller'}", "caller:", "  turns:"]
     for number, turn in enumerate(turns, 1):
         lines += (f"    {line}" for line in _turn_lines(turn, clip_path(name, number)))
