@@ -9,7 +9,7 @@ from haize_voice.model.audio import FRAME_SAMPLES, Audio, to_samples
 from haize_voice.speech.level import frame_powers, normalise_speech
 from haize_voice.speech.vad import speech_spans
 
-_LONGEST_PACK_SAMPLES = to_samples(24_000)
+_LONGEST_PACK_SAMPLES = to_samples(20_000)  # The rest of Whisper's 30 seconds stays silent; see whisper/lead_in.py.
 _MARGIN_MS = 250
 _PAUSE_FRAMES = 10
 

@@ -11,17 +11,22 @@ from numpy.typing import NDArray
 from haize_voice.model.errors import ModelError
 from haize_voice.model.hub import cache_folder, fetch_file
 from haize_voice.speech.memo import content_key
-from haize_voice.speech.whisper.files import decoding_config, fingerprint, read_config
+from haize_voice.speech.whisper.files import decoding_config, fingerprint, load_tokenizer, read_config
+from haize_voice.speech.whisper.lead_in import with_lead_in
 
 _CONVERSION_VERSION = "1"
+_SIZE_KEYS = ("layers", "attention_heads")
 _Weights = dict[str, NDArray[np.float32]]
 
 
-def converted_model(source: str) -> Path:
-    """The folder of the converted model. One process converts it, and nobody sees it until it is whole."""
+def converted_model(source: str, lead_in: bool = False) -> Path:
+    """The folder of the converted model. One process converts it, and nobody sees it until it is whole.
+
+    A model made for a lead-in needs one before all its audio; without, it is a standard CTranslate2 model.
+    """
     weights_file = fetch_file(source, "model.safetensors")
     key = content_key(_CONVERSION_VERSION, fingerprint(weights_file))[:12]
-    folder = cache_folder() / f"{Path(source).resolve().name}-{key}"
+    folder = cache_folder() / f"{Path(source).resolve().name}-{key}{'-lead-in' if lead_in else ''}"
     if folder.is_dir():
         return folder
     partial = folder.with_name(f"{folder.name}.partial")
@@ -31,7 +36,7 @@ def converted_model(source: str) -> Path:
             if not folder.is_dir():
                 shutil.rmtree(partial, ignore_errors=True)
                 partial.mkdir()
-                _convert(source, load_weights(weights_file), partial)
+                _convert(source, load_weights(weights_file), partial, lead_in)
                 partial.rename(folder)
     except OSError as error:
         raise ModelError(f"cannot store the converted model in {folder.parent}: {error.strerror or error}") from error
@@ -51,32 +56,29 @@ def load_weights(file: Path) -> _Weights:
     return {name.removeprefix("model."): np.asarray(array, np.float32) for name, array in stored.items()}
 
 
-def _convert(source: str, weights: _Weights, folder: Path) -> None:
+def _convert(source: str, weights: _Weights, folder: Path, lead_in: bool) -> None:
     from ctranslate2.specs import WhisperSpec
-    from tokenizers import Tokenizer
 
     config = read_config(source)
     spec = WhisperSpec(*(config[f"{half}_{size}"] for half in ("encoder", "decoder") for size in _SIZE_KEYS))
     _fill_half(spec.encoder, weights, "encoder")
     _fill_half(spec.decoder, weights, "decoder")
+    if lead_in:
+        spec.encoder.position_encodings.encodings = with_lead_in(spec.encoder.position_encodings.encodings)
     for name in ("conv1", "conv2"):
         _fill_linear(getattr(spec.encoder, name), weights, f"encoder.{name}")
     spec.decoder.embeddings.weight = spec.decoder.projection.weight = weights["decoder.embed_tokens.weight"]
     for name, value in decoding_config(source).items():
         setattr(spec.config, name, value)
 
-    tokenizer_file = fetch_file(source, "tokenizer.json")
-    ids = Tokenizer.from_file(str(tokenizer_file)).get_vocab()
+    ids = load_tokenizer(source).get_vocab()
     tokens = sorted(ids, key=ids.__getitem__)[: config["vocab_size"]]
     timestamps = [f"<|{step * 0.02:.2f}|>" for step in range(config["vocab_size"] - len(tokens))]
     spec.register_vocabulary(tokens + timestamps)
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(folder))
-    shutil.copyfile(tokenizer_file, folder / "tokenizer.json")
-
-
-_SIZE_KEYS = ("layers", "attention_heads")
+    shutil.copyfile(fetch_file(source, "tokenizer.json"), folder / "tokenizer.json")
 
 
 def _fill_half(half: Any, weights: _Weights, prefix: str) -> None:

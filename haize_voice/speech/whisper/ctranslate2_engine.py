@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import ctranslate2
-from tokenizers import Tokenizer
+import numpy as np
 
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, silence
 from haize_voice.model.errors import ModelError
@@ -14,29 +14,35 @@ from haize_voice.model.hub import MissingFileError, fetch_file
 from haize_voice.speech.whisper.conversion import converted_model
 from haize_voice.speech.whisper.engine import Decoded, english_prompt
 from haize_voice.speech.whisper.features import HOP_SAMPLES, log_mel
-from haize_voice.speech.whisper.files import fingerprint, is_converted
+from haize_voice.speech.whisper.files import fingerprint, is_converted, load_tokenizer
+from haize_voice.speech.whisper.lead_in import LEAD_IN_SAMPLES, lead_in_last
 
 _STEP_MS = 20
 _MOST_WORKERS = 8
+_SHORTEST_WINDOW_S = 15
+_SHORTEST_WINDOW_AFTER_LEAD_IN_S = 5
+_FEWEST_ALIGNED_FRAMES = 16
 
 
 class CTranslate2Engine:
-    shortens_windows = True
-
     def __init__(self, source: str, device: str) -> None:
-        folder = source if is_converted(source) else str(converted_model(source))
+        ready = is_converted(source)
+        folder = source if ready else str(converted_model(source, lead_in=True))
+        self._has_lead_in = not ready
+        self.shortest_window_s = _SHORTEST_WINDOW_S if ready else _SHORTEST_WINDOW_AFTER_LEAD_IN_S
         weights = fetch_file(folder, "model.bin")
         try:
             fetch_file(folder, "vocabulary.json")
         except MissingFileError:
             fetch_file(folder, "vocabulary.txt")
-        self.tokenizer = Tokenizer.from_file(str(fetch_file(folder, "tokenizer.json")))
+        self.tokenizer = load_tokenizer(folder)
         self._model = _load(str(weights.parent), device)
         self._prompt = english_prompt(self.tokenizer, self._model.is_multilingual)
         self.identity = f"ctranslate2 {self._model.device} {fingerprint(weights)}"
 
     def encode(self, audio: Audio, window_samples: int) -> Any:
-        features = log_mel(audio, window_samples, self._model.n_mels)[None]
+        lead_in = LEAD_IN_SAMPLES if self._has_lead_in else 0
+        features = log_mel(np.pad(audio, (lead_in, 0)), lead_in + window_samples, self._model.n_mels)[None]
         return self._model.encode(ctranslate2.StorageView.from_array(features))
 
     def decode(self, encoded: Any, most_tokens: int) -> Decoded:
@@ -46,14 +52,22 @@ class CTranslate2Engine:
         return Decoded(result.sequences_ids[0], result.scores[0])
 
     def log_probabilities(self, encoded: Any, texts: Sequence[list[int]]) -> list[list[float]]:
-        # Alignment is the only forced decoding on offer; two frames keep the unwanted part of it cheap.
-        aligned = (self._model.align(encoded, self._prompt[:-1], [text], 16)[0] for text in texts)
+        # Alignment is the only forced decoding on offer; a few frames keep the unwanted part of it cheap.
+        aligned = (self._model.align(encoded, self._prompt[:-1], [text], _FEWEST_ALIGNED_FRAMES)[0] for text in texts)
         return [[math.log(max(chance, 1e-30)) for chance in result.text_token_probs] for result in aligned]
 
     def token_starts_ms(self, encoded: Any, tokens: list[int], audio_samples: int) -> list[int]:
-        (result,) = self._model.align(encoded, self._prompt[:-1], [tokens], audio_samples // HOP_SAMPLES)
+        if self._has_lead_in:
+            encoded = _lead_in_last(encoded)
+        frames = max(audio_samples // HOP_SAMPLES, _FEWEST_ALIGNED_FRAMES)
+        (result,) = self._model.align(encoded, self._prompt[:-1], [tokens], frames)
         starts = {token: step * _STEP_MS for token, step in reversed(result.alignments)}
         return [starts[token] for token in range(len(tokens) + 1)]
+
+
+def _lead_in_last(encoded: Any) -> Any:
+    on_cpu = encoded if encoded.device == "cpu" else encoded.to_device(ctranslate2.Device.cpu)
+    return ctranslate2.StorageView.from_array(lead_in_last(np.array(on_cpu.to(ctranslate2.DataType.float32))))
 
 
 def _load(folder: str, device: str) -> Any:

@@ -7,25 +7,39 @@ from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio
 from haize_voice.speech.whisper.engine import Decoded, Engine
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES
 
-_SHORTEST_WINDOW_S = 15
 _TRAILING_SILENCE_S = 3
-_MOST_TOKENS_A_SECOND = 9
+_MOST_TOKENS_A_SECOND = 10
+_SPARE_TOKENS = 8
 _MOST_TOKENS = 220
+_LEAST_LOOP_REPEATS = 3
+_LEAST_LOOP_TOKENS = 12
 
 
 def first_window_samples(engine: Engine, audio_samples: int) -> int:
-    if not engine.shortens_windows:
-        return FULL_WINDOW_SAMPLES
-    seconds = max(math.ceil(audio_samples / SAMPLE_RATE_HZ + _TRAILING_SILENCE_S), _SHORTEST_WINDOW_S)
+    seconds = max(audio_samples // SAMPLE_RATE_HZ + _TRAILING_SILENCE_S, engine.shortest_window_s)
     return min(seconds * SAMPLE_RATE_HZ, FULL_WINDOW_SAMPLES)
 
 
 def decode_safely(engine: Engine, audio: Audio) -> tuple[Any, Decoded]:
-    """The encoder's output and the text."""
-    most_tokens = min(8 + math.ceil(len(audio) / SAMPLE_RATE_HZ * _MOST_TOKENS_A_SECOND), _MOST_TOKENS)
+    """The encoder's output and the text. Text that runs away is tried again in the full window."""
+    most_tokens = min(_SPARE_TOKENS + math.ceil(len(audio) / SAMPLE_RATE_HZ * _MOST_TOKENS_A_SECOND), _MOST_TOKENS)
     for window_samples in sorted({first_window_samples(engine, len(audio)), FULL_WINDOW_SAMPLES}):
         encoded = engine.encode(audio, window_samples)
         decoded = engine.decode(encoded, most_tokens)
-        if len(decoded.tokens) < most_tokens:
+        overran = len(decoded.tokens) >= most_tokens
+        unlooped = _without_final_loop(decoded.tokens)
+        if not overran and unlooped == decoded.tokens:
             break
-    return encoded, decoded
+    # Repeats that ended by themselves in the full window were really said.
+    return encoded, Decoded(unlooped, decoded.mean_log_probability) if overran else decoded
+
+
+def _without_final_loop(tokens: list[int]) -> list[int]:
+    """Where the text ends in the same phrase over and over, keep its first saying."""
+    for period in range(1, len(tokens) // _LEAST_LOOP_REPEATS + 1):
+        end = len(tokens)
+        while end > period and tokens[end - 1] == tokens[end - 1 - period]:
+            end -= 1
+        if len(tokens) - end + period >= max(period * _LEAST_LOOP_REPEATS, _LEAST_LOOP_TOKENS):
+            return tokens[:end]
+    return tokens

@@ -22,8 +22,8 @@ class Engine(Protocol):
     tokenizer: Any
     """A tokenizers.Tokenizer."""
 
-    shortens_windows: bool
-    """False if every window costs the full 30 seconds."""
+    shortest_window_s: int
+    """Below this, it would make more errors than with the full 30 seconds."""
 
     def encode(self, audio: Audio, window_samples: int) -> Any:
         """Run the encoder; the other methods take its result."""

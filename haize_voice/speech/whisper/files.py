@@ -31,6 +31,16 @@ def read_config(source: str, filename: str = "config.json") -> dict[str, Any]:
         raise ModelError(f"{file} is damaged: {error}") from error
 
 
+def load_tokenizer(source: str) -> Any:
+    from tokenizers import Tokenizer
+
+    file = fetch_file(source, "tokenizer.json")
+    try:
+        return Tokenizer.from_file(str(file))
+    except Exception as error:  # The library raises nothing narrower.
+        raise ModelError(f"{file} is damaged: {error}") from error
+
+
 def is_converted(source: str) -> bool:
     """Whether this is a CTranslate2 model already, rather than the original safetensors."""
     config = read_config(source)

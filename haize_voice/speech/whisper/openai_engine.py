@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tokenizers import Tokenizer
-
 from haize_voice.model.audio import Audio
 from haize_voice.model.errors import ModelError
 from haize_voice.model.hub import fetch_file
 from haize_voice.speech.whisper.conversion import load_weights
 from haize_voice.speech.whisper.engine import Decoded, english_prompt
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES, HOP_SAMPLES, log_mel
-from haize_voice.speech.whisper.files import decoding_config, fingerprint, is_converted, read_config
+from haize_voice.speech.whisper.files import decoding_config, fingerprint, is_converted, load_tokenizer, read_config
 
 try:
     import torch
@@ -37,7 +35,7 @@ class _Encoded:
 
 
 class OpenAiEngine:
-    shortens_windows = False
+    shortest_window_s = 30
 
     def __init__(self, source: str, device: str) -> None:
         if is_converted(source):
@@ -46,7 +44,7 @@ class OpenAiEngine:
             raise ModelError("the device is set to cuda, but PyTorch finds no CUDA device")
         self._model = _load(source).to("cuda" if device != "cpu" and torch.cuda.is_available() else "cpu")
         self._lock = threading.Lock()  # Decoding hangs its cache on the model itself.
-        self.tokenizer = Tokenizer.from_file(str(fetch_file(source, "tokenizer.json")))
+        self.tokenizer = load_tokenizer(source)
         self.identity = f"openai-whisper {self._model.device} {fingerprint(fetch_file(source, 'model.safetensors'))}"
 
     def encode(self, audio: Audio, window_samples: int) -> _Encoded:
