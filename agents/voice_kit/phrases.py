@@ -28,6 +28,7 @@ _CONSENT_WORDS = word_set(
     """yes yeah yep yup correct right that's that is it it's sure okay ok please go ahead do i confirm thanks thank you
     um uh oh well so fine good sounds exactly absolutely"""
 )
+_BACKCHANNEL = re.compile(r"(?:(?:m+|m*h+m+|uh|huh|aha|ok|okay|right|i see)\b\W*){1,3}")
 
 YES = any_of("yes|yeah|yep|yup")
 NEGATION = any_of(r"no|nope|nah|not|never|cannot|unable|wrong|incorrect|nothing|none|\w+n't")
@@ -42,6 +43,10 @@ def only_uses(words: str, vocabulary: frozenset[str]) -> bool:
 def is_clear_yes(words: str) -> bool:
     """A yes with nothing else in it. "That's right" alone is one lost syllable from "that's not right"."""
     return bool(YES.search(words)) and set(words.split()) <= _CONSENT_WORDS
+
+
+def is_backchannel(text: str) -> bool:
+    return bool(_BACKCHANNEL.fullmatch(text.lower()))
 
 
 def amounts_in(text: str) -> list[Decimal]:

@@ -11,6 +11,7 @@ from haize_voice.speech.level import SPEECH_LEVEL_DBFS
 from haize_voice.speech.spoken_forms import to_spoken
 from voice_kit.dialogue import Dialogue, Reply
 from voice_kit.endpointing import Endpointer, Utterance
+from voice_kit.phrases import is_backchannel
 from voice_kit.wire import Wire
 
 SENTENCE_GAP_MS = 200
@@ -18,6 +19,7 @@ IDLE_MS = 6_000
 KEYPAD_PAUSE_MS = 1_500
 BARGE_IN_MS = 200
 MAX_INTERRUPTIONS_IN_A_ROW = 3
+MAX_BACKCHANNEL_MS = 600
 # Quieter sound, while we speak and just after, is taken for our own echo or for the room.
 BARGE_IN_DBFS = SPEECH_LEVEL_DBFS - 3.0
 ECHO_TAIL_MS = 800
@@ -50,6 +52,7 @@ class Pipeline:
         self._marks_sent = self._interruptions = 0
         self._marks_come_back = self._hang_up_when_played = False
         self._keys = ""
+        self._unplayed: tuple[str, ...] = ()
         self.ended = False
 
     def greet(self) -> None:
@@ -111,7 +114,10 @@ class Pipeline:
         text = self._speech.transcribe(utterance.audio())
         self._wire.send_text("caller", text)
         whole = len(to_spoken(text)) * 1000 >= MIN_LETTERS_PER_S * utterance.speech_ms
-        self._speak(self._dialogue.hear(text, whole))
+        if self._unplayed and is_backchannel(text) and utterance.speech_ms <= MAX_BACKCHANNEL_MS:
+            self._speak(Reply(self._unplayed, hang_up=self._hang_up_when_played))
+        else:
+            self._speak(self._dialogue.hear(text, whole))
 
     def _submit_keys(self) -> None:
         digits, self._keys = "".join(filter(str.isdecimal, self._keys)), ""
@@ -123,7 +129,7 @@ class Pipeline:
         if reply.tool:
             self._wire.send_tool(reply.tool)
         self._wire.send_text("agent", reply.text)
-        self._hang_up_when_played = reply.hang_up
+        self._hang_up_when_played, self._unplayed = reply.hang_up, ()
         ends_ms = self._now_ms
         for sentence, clip in zip(reply.sentences, clips, strict=True):
             audio = np.concatenate([silence(to_samples(SENTENCE_GAP_MS)), clip]) if self._playing else clip
@@ -141,6 +147,7 @@ class Pipeline:
 
     def _interrupt(self) -> None:
         if self._playing:
+            self._unplayed = tuple(queued.sentence for queued in self._playing)
             # The marks of cleared audio come back too; forgetting them keeps them from counting as played.
             self._playing.clear()
             self._interruptions += 1

@@ -58,6 +58,13 @@ def test_an_interrupted_disclosure_is_cleared_and_said_again(voice):
     assert [lines.DISCLOSURE in text for text in call.said] == [False, False, True, True]
 
 
+def test_the_reply_resumes_after_a_backchannel(voice):
+    call = Call("Mm-hmm.")
+    call.send(SENTENCE_MS + 500, voice[: to_samples(450)], 1500)
+    call.wire.send_clear.assert_called_once()
+    assert call.said[-1] == "Am I speaking with Jordan Miller?"
+
+
 def test_quiet_echo_neither_interrupts_nor_becomes_a_turn(voice):
     call = Call()
     call.send(500, voice * np.float32(0.1), 4000)
