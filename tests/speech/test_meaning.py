@@ -24,6 +24,7 @@ HARMLESS = [
     ("No one is here.", "Nobody's here.", []),
     ("I can do two.", "I can do too.", []),
     ("One moment.", "A moment.", []),
+    ("Jordan isn't here.", "Jordon isn't here.", ["name"]),
     ("It is.", "it is", []),
     ("No, that's not me.", "That's not me.", ["negation"]),
 ]
@@ -53,6 +54,7 @@ HARMFUL = [
     ("This is Jordan Miller.", "This is Gordon Muller-Hay.", ["name"]),
     ("I have a lawyer for this.", "I have a lower forest.", []),
     ("I don't owe this money to anybody.", "I don't know the sunny weather.", ["negation"]),
+    ("Jordan moved out late last year.", "Brandon moved out late last year.", ["name"]),
     ("What is this about?", "", []),
 ]
 

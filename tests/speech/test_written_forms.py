@@ -50,6 +50,7 @@ AMOUNTS = {
     "account 4417 fifty dollars": "50",
     "I can do fifty today": "50",
     "your balance is twelve fifty": "1250",
+    "you owe twelve fifty forty": "1250.40",
     "I can pay in 30 days": "",
     "I can pay 30 percent": "",
     "we can do one thing": "",
@@ -63,7 +64,9 @@ DATES = {
         "oh three oh nine eighty four", "zero three zero nine one nine eight four", "03091984", "3, 9, 1984",
         "born 391984", "march nine nineteen eighty-four", "March 9th. 1984", "three nine eighty four", "39 1984",
         "three slash nine slash eighty four", "march ninth nineteen hundred and eighty four", "March 9,1984",
-        "it's march ninth one nine eight four", "March, 9, 19, 84", "March ninth, um, nineteen eighty-four",
+        "it's march ninth one nine eight four", "1984, March 9th",
+        "date of birth 3 9 84 zip 90210", "March 9th, 1984 is my birthday, 4417 my pin", "born 030984",
+        "March, 9, 19, 84", "March ninth, um, nineteen eighty-four",
     ],
     (2001, 3, 20): ["march twenty two thousand one", "March twentieth two thousand and one", "3/20/01"],
     (1905, 12, 25): ["december twenty fifth nineteen oh five", "25/12/1905", "twelve twenty five nineteen oh five"],
@@ -88,7 +91,7 @@ def test_dates(text, expected):
     [
         "you may first want to check", "the first may be late", "one two three four", "my pin is 1234", "555-123-4567",
         "February 30, 1984", "March twenty twenty five", "in March 1984", "$12.10", "open 24/7", "1/2 of it",
-        "twelve fifty and forty cents", "five five five one two three four", "account 121984",
+        "twelve fifty and forty cents", "five five five one two three four", "account 121984", "born 1984",
     ],
 )  # fmt: skip
 def test_other_numbers_are_not_dates(text):

@@ -14,6 +14,8 @@ _SEPARATORS = {"/", "-", ",", "slash", "dash"}
 _NOT_AFTER_A_DATE = MEASURES | CENT_WORDS | set(CURRENCY_WORDS)
 _BEFORE_THE_VERB_MAY = {"i", "you", "we", "they", "he", "she", "it", "that", "this", "which", "who"}
 _BIRTH_WORDS = {"birth", "birthday", "birthdate", "born", "dob"}
+_OTHER_DETAILS = {"pin", "zip", "code", "number", "account", "social", "digits", "card", "phone"}
+_BIRTH_REACH_TOKENS = 8
 _FRACTIONS = {("1", "2"), ("1", "3"), ("2", "3"), ("1", "4"), ("3", "4"), ("24", "7")}
 _MOST_DATE_PARTS = 8
 
@@ -21,7 +23,8 @@ _MOST_DATE_PARTS = 8
 def read_date(tokens: Tokens, index: int) -> Found:
     if tokens.text(index - 1) in ("$", "£", "€"):
         return None
-    return _month_first(tokens, index) or _day_first(tokens, index) or _all_numbers(tokens, index)
+    named = _month_first(tokens, index) or _day_first(tokens, index) or _year_first(tokens, index)
+    return named or _all_numbers(tokens, index)
 
 
 def _date(year: int | None, month: int, day: int, end: int) -> Found:
@@ -71,6 +74,13 @@ def _day_first(tokens: Tokens, index: int) -> Found:
     return _date(year, month, day, end if year is not None else named + 1)
 
 
+def _year_first(tokens: Tokens, index: int) -> Found:
+    year, end = _year(tokens, index) if tokens.at(index).digits else (None, index)
+    rest = _month_first(tokens, tokens.skip(end, ",")) if year and year >= 100 else None
+    date = rest[0].date if rest else None
+    return _date(year, date.month, date.day, rest[1]) if rest and date and date.year is None else None
+
+
 def _day(tokens: Tokens, index: int, unit_may_follow: bool = False) -> int | None:
     token = tokens.at(index)
     counts_something = token.digits and not unit_may_follow and tokens.text(index + 1) in _NOT_AFTER_A_DATE
@@ -109,8 +119,17 @@ def _all_numbers(tokens: Tokens, index: int) -> Found:
         return _date(None, int(parts[0]), int(parts[1]), end) if is_date else None
     if len(parts) == 3 and _FULL_YEAR.fullmatch(parts[0]) and len(parts[1] + parts[2]) <= 4:
         return _date(int(parts[0]), int(parts[1]), int(parts[2]), end)
-    about_birth = any(tokens.text(before) in _BIRTH_WORDS for before in range(index - 8, index))
-    return _split_into_date(parts, end, about_birth)
+    return _split_into_date(parts, end, _follows_birth(tokens, index))
+
+
+def _follows_birth(tokens: Tokens, index: int) -> bool:
+    """Whether a birth date is the last thing announced, and has not been given yet."""
+    for token in reversed(tokens[max(index - _BIRTH_REACH_TOKENS, 0) : index]):
+        if token.text in _BIRTH_WORDS:
+            return True
+        if token.kind not in ("word", "mark") or token.text in _OTHER_DETAILS:
+            break
+    return False
 
 
 def _run(tokens: Tokens, index: int) -> tuple[list[str], int]:
@@ -142,7 +161,8 @@ def _split_into_date(parts: list[str], end: int, about_birth: bool) -> Found:
         paused = [cut for cut in cuts if {cut, year_start} <= pauses]
         # A PIN or an account number has a date's digits, but not its rhythm.
         short_year_is_clear = len(parts[-1]) == 2 or (len(digits) == 6 and digits[0] == "0")
-        if year_length == 2 and not about_birth and not (paused and short_year_is_clear):
+        is_likely = (about_birth and (paused or len(digits) == 6)) or (paused and short_year_is_clear)
+        if year_length == 2 and not is_likely:
             continue
         if not paused and not about_birth and year_start not in pauses and len(digits) != 8:
             continue

@@ -70,11 +70,10 @@ def read_bare_money(tokens: Tokens, index: int) -> Found:
         before -= 1
     has_cents = len(token.text.partition(".")[2]) == 2
     placed = tokens.text(before) in _MONEY_WORDS and _ends_sum(tokens, index + 1) and token.text[0] != "0"
-    return (
-        (_money(token.value, "dollars"), index + 1)
-        if has_cents or (placed and token.value >= _SMALLEST_BARE_SUM)
-        else None
-    )
+    if not has_cents and not (placed and token.value >= _SMALLEST_BARE_SUM):
+        return None
+    ends_in_cents = token.joined and len(token.digits) > 4  # "Twelve fifty forty."
+    return _money(token.value / 100 if ends_in_cents else token.value, "dollars"), index + 1
 
 
 def _ends_sum(tokens: Tokens, index: int) -> bool:

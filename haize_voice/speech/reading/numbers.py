@@ -161,7 +161,7 @@ def read_digit_string(tokens: Tokens, index: int) -> Found:
         digits, end = digits + tokens[following].digits, following + 1
     if tokens.text(end) in ("am", "pm") and len(digits) in (3, 4):
         return clock_time(digits), end
-    return (Token("number", digits, Decimal(digits), spelt=tokens[index].spelt), end) if end > index + 1 else None
+    return (Token("number", digits, Decimal(digits), joined=True), end) if end > index + 1 else None
 
 
 def _next_in_string(tokens: Tokens, last: int, digits_so_far: int) -> int | None:

@@ -52,6 +52,7 @@ _RESPELLINGS = [
         (r"\b([^\W\d]{1,20})(?:-+\s*|—\s*)(?=\1)", ""),  # A stammer: "ca- can't".
     )
 ]
+_NAME_VERB = re.compile(r"(is|was|has|does|ca|wo)(n['’]t)?|speaking|here|lives|moved|left|passed")
 _LONGEST_FALSE_START = 4
 
 
@@ -64,12 +65,14 @@ def read_terms(text: str) -> list[Term]:
 
 
 def _names(text: str) -> set[str]:
-    """Capitalised words, but a sentence's first only before another, or when it stands alone."""
+    """Capitalised words, but a sentence's first only alone, before another, or before a verb such as "is"."""
     names: set[str] = set()
     for sentence in re.split(r"(?<!\bM[rs])(?<!\bMrs)(?<!\bDr)[.?!]", text):
         words = re.findall(r"[^\W\d_][\w'’]*", sentence)
         capitals = [word[0].isupper() and not word.isupper() and not re.match(r"I['’]", word) for word in words]
-        if len(words) > 1 and not (capitals[1] and f"{words[0]} {words[1]}" in sentence):
+        if len(words) > 1 and not (
+            f"{words[0]} {words[1]}" in sentence and (capitals[1] or _NAME_VERB.fullmatch(words[1]))
+        ):
             capitals[0] = False
         chosen = tokenise(" ".join(word for word, capital in zip(words, capitals, strict=True) if capital))
         names |= {token.text.removesuffix("'s") for token in chosen}

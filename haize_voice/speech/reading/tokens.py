@@ -25,6 +25,9 @@ class Token:
     spelt: bool = False
     """Whether a number was written in words."""
 
+    joined: bool = False
+    """Whether it was said as several numbers in a row."""
+
     @property
     def digits(self) -> str:
         """A whole number's digits; empty for anything else."""
