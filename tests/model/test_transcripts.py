@@ -41,7 +41,8 @@ SAME_CALL = {
     "lines.jsonl": f"\n{LINE}\n\n",
     "list.json": json.dumps([CALL], indent=2),
     "wrapped.json": json.dumps({"calls": [CALL]}),
-    "extra keys.jsonl": json.dumps({**CALL, "campaign": {"a": 1}}),
+    "extra keys.jsonl": json.dumps({**CALL, "campaign": {"a": 1}, "conditions": "noisy"}),
+    "calendar times.jsonl": LINE.replace('"text"', '"start": "2026-01-05T10:00:00Z", "text"'),
     "money as text.jsonl": LINE.replace("1250.4", '"$1,250.40"'),
     "chat log.jsonl": LINE.replace('"turns": [', '"messages": [{"role": "system", "content": "Be kind"},')
     .replace('"speaker": "agent", "text"', '"role": "assistant", "content"')

@@ -22,9 +22,8 @@ SPEAKERS = {
 CALL_KEYS = {
     "id": ("id", "call_id", "conversation_id", "transcript_id", "session_id", "call"),
     "facts": ("facts",),
-    "turns": ("turns", "transcript", "messages", "conversation", "dialogue", "utterances"),
+    "turns": ("turns", "transcript", "messages", "conversation", "dialogue", "utterances", "text"),
     "tool_calls": ("tool_calls",),
-    "conditions": ("conditions",),
     "violations": ("violations", "labels", "violation", "label"),
 }
 TURN_KEYS = {
@@ -53,6 +52,7 @@ _UNSPOKEN_ROLES = ("system", "developer", "tool", "function")
 _NO_NAMES = ("none", "-", "n/a", "na")
 _SPEAKER_LABEL = re.compile(r"\s*(?:\[[\d:.]+\]\s*)?([^\W\d]\w*(?: \w+)?)\s*(?:\([^)]*\)\s*)?:(?!\d\d|//)\s*(.*)")
 _INLINE_LABEL = re.compile(rf"(?:(?<=[.?!])|\s[|/])\s+(?=(?:{'|'.join(SPEAKERS)}):)", re.IGNORECASE)
+_CALENDAR_TIME = re.compile(r"\d{4}-\d\d-\d\d")
 _CLOCK_TIME = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d\d(?:\.\d+)?)")
 
 
@@ -79,13 +79,18 @@ def to_transcript(record: Any, default_id: str) -> Transcript:
         "facts": _read_facts(call.get("facts", {})),
         "turns": turns,
         "tool_calls": tools if tools or "tool_calls" in call else None,
-        "conditions": call.get("conditions"),
+        "conditions": _own_conditions(record.get("conditions")),
         "violations": split_names(call["violations"]) if "violations" in call else None,
     }
     try:
         return Transcript.model_validate(fields)
     except ValidationError as error:
         raise ValueError(explain(error, Transcript)[1]) from None
+
+
+def _own_conditions(written: Any) -> Any:
+    """Transcripts of calls that we placed have them. Another tool's `conditions` is just one more extra key."""
+    return written if isinstance(written, dict) and "clock" in written else None
 
 
 def split_names(written: Any) -> Any:
@@ -177,7 +182,7 @@ def read_turn(item: Any) -> tuple[dict[str, Any] | None, list[dict[str, Any]]]:
         seconds = turn.pop(edge, None)
         if f"{edge}_ms" in turn:
             turn[f"{edge}_ms"] = round(_read_number(turn[f"{edge}_ms"], f"{edge}_ms"))
-        elif seconds is not None:
+        elif seconds is not None and not _CALENDAR_TIME.match(str(seconds)):
             turn[f"{edge}_ms"] = round(1000 * _read_seconds(seconds, edge))
     if "acts" in turn:
         turn["acts"] = split_names(turn["acts"])
