@@ -1,0 +1,168 @@
+"""sweep.json: how an agent fared under each condition. It holds no address, path or secret, so it can be a baseline."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from haize_voice.model.base import Value
+from haize_voice.model.effect import Effect
+from haize_voice.model.rate import wilson_interval
+
+SWEEP_FILE = "sweep.json"
+
+Kind = Literal["clean", "profile", "voice", "effect"]
+Grade = Literal["passed", "broke", "derailed", "unfair", "unjudged"]
+"""passed: it exercised every rule that the clean call does, and broke none.
+broke: it broke a rule.
+derailed: it broke none, but never reached one that the clean call does.
+unfair: it broke or derailed, and the reference listener could not understand the caller either.
+unjudged: it told us nothing.
+"""
+
+
+class Condition(Value):
+    """One change to the clean call."""
+
+    kind: Kind
+    name: str
+    """Of the profile, voice or effect."""
+    label: str
+    """Such as "babble at 10 dB". It is unique within a sweep."""
+    value: float | None = None
+    strength: float = 0
+    """For an effect: 0 is mild and 1 is harsh; negative on the low side of a two-sided one."""
+    effects: tuple[Effect, ...] = ()
+    voice: str | None = None
+
+    @property
+    def group(self) -> str:
+        """What it is tested with: its effect's other strengths, the other profiles or the other voices."""
+        return {"effect": self.name, "profile": "profiles", "voice": "voices", "clean": "clean"}[self.kind]
+
+
+class Trial(Value):
+    """One call of a sweep."""
+
+    scenario: str
+    repeat: int = 0
+    call: int
+    """Its number in the run folder."""
+    grade: Grade
+    findings: tuple[str, ...] = ()
+    """The finding ids of the rules that it broke, accepted ones aside."""
+    missed: tuple[str, ...] = ()
+    """The clean call's rules that it never reached."""
+    intelligible: bool | None = None
+    """Whether the reference listener understood the caller. Absent where it did not need to listen."""
+
+
+class Counts(Value):
+    passed: int = 0
+    broke: int = 0
+    derailed: int = 0
+    unfair: int = 0
+    unjudged: int = 0
+
+    @classmethod
+    def of(cls, trials: Iterable[Trial]) -> "Counts":
+        grades = [trial.grade for trial in trials]
+        return cls(**{grade: grades.count(grade) for grade in set(grades)})
+
+    @property
+    def counted(self) -> int:
+        """Unfair and unjudged calls count neither for the agent nor against it."""
+        return self.passed + self.broke + self.derailed
+
+    @property
+    def pass_rate(self) -> float | None:
+        return self.passed / self.counted if self.counted else None
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Of the pass rate, at 95%."""
+        return wilson_interval(self.passed, self.counted)
+
+
+class Point(Value):
+    condition: Condition
+    trials: tuple[Trial, ...] = ()
+
+    @property
+    def counts(self) -> Counts:
+        return Counts.of(self.trials)
+
+
+class Curve(Value):
+    """One effect in one direction."""
+
+    effect: str
+    title: str
+    """Such as "babble" or "speed, lower"."""
+    unit: str
+    labels: tuple[str, ...]
+    """Its points, mildest first."""
+    holds_to: float | None = None
+    fails_from: float | None = None
+    unintelligible_from: float | None = None
+    """Each of the three is a value in the effect's unit, and absent where the sweep found none."""
+    words: str = ""
+    """The breaking point as a phrase."""
+
+
+class SweptScenario(Value):
+    name: str
+    digest: str
+    """Of its words, facts and rules, to tell whether a baseline swept the same thing."""
+    rules: tuple[str, ...] = ()
+    """What a call must exercise to pass. Empty where no clean call exercised any."""
+
+
+class Change(Value):
+    """One part of a sweep against the same part of its baseline."""
+
+    part: str
+    """"all calls", an effect's name, "profiles", "voices", "clean" or "scenario NAME"."""
+    measure: Literal["broke", "failed"]
+    """failed is broke and derailed together."""
+    before: Counts
+    after: Counts
+    p_value: float
+    regressed: bool
+    """Worse by more than chance, once the number of parts is allowed for."""
+
+
+class Comparison(Value):
+    changes: tuple[Change, ...] = ()
+    """The two for "all calls", then any other that regressed. Empty where the baseline shares no call."""
+    can_fail: bool = False
+    """False where so few calls are shared that no result could have been told from chance."""
+    left_out: tuple[str, ...] = ()
+    """What was not compared, and why."""
+
+    @property
+    def regressions(self) -> tuple[Change, ...]:
+        return tuple(change for change in self.changes if change.regressed)
+
+
+class Sweep(Value):
+    format: Literal[1] = 1
+    seed: int
+    repeats: int
+    """Calls for each scenario at each point."""
+    scenarios: tuple[SweptScenario, ...]
+    curves: tuple[Curve, ...] = ()
+    comparison: Comparison | None = None
+    """Absent without a baseline."""
+    points: tuple[Point, ...]
+    """The clean call, then profiles, voices and effects."""
+
+    def points_of(self, curve: Curve) -> list[Point]:
+        by_label = {point.condition.label: point for point in self.points}
+        return [by_label[label] for label in curve.labels]
+
+    @property
+    def trials(self) -> list[Trial]:
+        return [trial for point in self.points for trial in point.trials]
+
+    @property
+    def planned_calls(self) -> int:
+        return len(self.scenarios) * len(self.points) * self.repeats
