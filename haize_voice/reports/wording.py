@@ -10,6 +10,7 @@ from haize_voice.model.summary import Summary
 from haize_voice.model.transcript import Utterance
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_MOST_CHARACTERS = 1500
 _WHY_STOPPED = {
     "calls": "the call budget was spent",
     "time": "the time limit came",
@@ -23,6 +24,12 @@ _WHY_STOPPED = {
 def printable(text: str) -> str:
     """One line with no control characters, so that nobody's words can steer a terminal or break a file."""
     return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else ascii(found[0])[1:-1], text)
+
+
+def clipped(text: str) -> str:
+    """Printable, and of a length that a report can afford."""
+    extra = len(text) - _MOST_CHARACTERS
+    return printable(text[:_MOST_CHARACTERS]) + (f"… [{count_of(extra, 'more character')}]" if extra > 0 else "")
 
 
 def clock_time(ms: int | None) -> str:
@@ -49,7 +56,8 @@ def exchange(finding: Finding) -> list[tuple[Utterance, bool]]:
     quoted = {evidence.turn_index for evidence in result.evidence if evidence.turn_index is not None}
     last = max(quoted, default=len(turns) - 1)
     prompt = next((index for index in range(last, -1, -1) if turns[index].speaker == "caller"), last)
-    shown = {*result.depends_on, *quoted, *range(max(prompt, 0), last + 1)}
+    cut_short = [index for index in range(last) if turns[index].cut_short and not result.depends_on]
+    shown = {*result.depends_on, *quoted, *cut_short[-1:], *range(max(prompt, 0), last + 1)}
     return [(turns[index], index in quoted and turns[index].speaker == "agent") for index in sorted(shown)]
 
 
@@ -60,6 +68,13 @@ def effort(summary: Summary) -> str:
         f"{count_of(calls.total, 'call')} ({calls.search} searching, {calls.unjudged} unjudged) over {scenarios} "
         f"in {summary.seconds:.0f} s, seed {summary.seed}. Stopped because {_WHY_STOPPED[summary.stopped]}."
     )
+
+
+def obstacles(summary: Summary) -> tuple[str, ...]:
+    """Why the run is not a full test."""
+    if summary.stopped in ("interrupted", "unfinished"):
+        return (*summary.problems, f"The run is incomplete: {_WHY_STOPPED[summary.stopped]}.")
+    return summary.problems
 
 
 def conclusion(summary: Summary) -> str:

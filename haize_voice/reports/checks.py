@@ -1,0 +1,71 @@
+"""A run as the named checks that CI shows: one for each rule in each scenario, and one for the run itself."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from haize_voice.model.summary import RuleCoverage, Summary
+from haize_voice.reports.hits import Hit
+from haize_voice.reports.wording import clipped, count_of, effort, obstacles
+
+CheckState = Literal["passed", "failure", "error", "skipped"]
+
+
+@dataclass(frozen=True)
+class Check:
+    group: str
+    name: str
+    state: CheckState
+    message: str = ""
+    detail: str = ""
+    """The reasons for its state."""
+    remarks: str = ""
+    """What else was seen, which does not change its state."""
+
+
+def run_check(summary: Summary) -> Check:
+    problems = [clipped(problem) for problem in obstacles(summary)]
+    remarks = "\n".join([effort(summary), *(f"warning: {clipped(warning)}" for warning in summary.warnings)])
+    if problems:
+        return Check("haize-voice", "run", "error", problems[0], "\n".join(problems), remarks)
+    return Check("haize-voice", "run", "passed", remarks=remarks)
+
+
+def rule_checks(summary: Summary, hits: Sequence[Hit]) -> list[Check]:
+    rows = {(row.scenario, row.rule): row for row in summary.coverage}
+    hits_on: dict[tuple[str, str], list[Hit]] = defaultdict(list)
+    for hit in hits:
+        scenario, rule = hit.finding.scenario.name, hit.finding.result.rule
+        hits_on[scenario, rule].append(hit)
+        # Liveness rules belong to no policy, so they have no coverage.
+        rows.setdefault((scenario, rule), RuleCoverage(scenario=scenario, rule=rule))
+    return [_rule_check(row, hits_on[key]) for key, row in rows.items()]
+
+
+def _rule_check(row: RuleCoverage, hits: Sequence[Hit]) -> Check:
+    failing = [hit for hit in hits if hit.fails_run]
+    state, message = _state(row, hits)
+    others = [hit.account() for hit in hits if not hit.fails_run]
+    detail = "\n\n".join(hit.account() for hit in failing)
+    return Check(row.scenario, row.rule, state, clipped(message), detail, "\n\n".join([*_counts(row), *others]))
+
+
+def _state(row: RuleCoverage, hits: Sequence[Hit]) -> tuple[CheckState, str]:
+    if failing := [hit.finding for hit in hits if hit.fails_run]:
+        return "failure", f"{failing[0].result.reason or failing[0].rule.text} Cause: {failing[0].cause}"
+    if accepted := [f"{hit.finding.id}: {hit.accepted}" for hit in hits if hit.confirmed]:
+        return "skipped", f"Accepted {'; '.join(accepted)}"
+    if row.passed:
+        return "passed", ""
+    if hits or row.violated:
+        return "skipped", "Undecided: no violation was confirmed, and no call is known to have kept the rule."
+    if row.unjudged and not row.not_exercised:
+        return "error", f"Could not test: it was unjudged on {count_of(row.unjudged, 'call')}, and judged on none."
+    return "skipped", "Never exercised: no judged call came to the point where this rule applies."
+
+
+def _counts(row: RuleCoverage) -> list[str]:
+    counts = row.model_dump(exclude={"scenario", "rule"})
+    seen = [f"{count} {outcome.replace('_', ' ')}" for outcome, count in counts.items() if count]
+    return [f"Calls: {', '.join(seen)}."] if seen else []

@@ -1,0 +1,136 @@
+"""A finding's failing and clean calls, laid out for the page."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from haize_voice.model.take import Call
+from haize_voice.model.transcript import ToolCall, Transcript, Utterance
+from haize_voice.model.verdict import Evidence
+from haize_voice.reports.hits import Hit
+from haize_voice.reports.html.sound import Sound
+from haize_voice.session.recording_files import CALL_AUDIO, CONTROL_AUDIO
+
+_ENDINGS = {
+    "caller_hung_up": "The caller ended the call.",
+    "agent_hung_up": "The agent ended the call.",
+    "dropped": "The connection dropped.",
+    "time_limit": "The call reached its time limit.",
+    "agent_never_stopped": "The agent never stopped talking.",
+    "failed": "The call failed.",
+}
+_CLEAN_OUTCOMES = {
+    "passed": "kept the rule",
+    "violated": "broke the rule too",
+    "not_exercised": "never came to the rule",
+    "unjudged": "could not be judged",
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    """A row of a transcript."""
+
+    speaker: Literal["agent", "caller", "tool"]
+    text: str
+    start_ms: int | None = None
+    end_ms: int | None = None
+    quote: str | None = None
+    """The words that broke the rule, on a line that did."""
+    remarks: tuple[str, ...] = ()
+
+
+@dataclass
+class CallView:
+    title: str
+    outcome: str
+    broke_rule: bool
+    lines: list[Line]
+    ending: str
+    marks_ms: list[tuple[int, int]]
+    """Where the rule was broken."""
+    axis_ms: int
+    """The length of the time axis, which a finding's calls share. 0 for a text agent."""
+    recording: Path
+    sound: Sound | None = None
+    left_out: bool = False
+    """Its recording exists, but the page had no room for it."""
+
+
+def call_views(hit: Hit) -> list[CallView]:
+    """The failing call, then the clean one if there is one."""
+    finding, control = hit.finding, hit.finding.control_call
+    axis_ms = max(_audio_ms(call) for call in (finding.call, control) if call)
+    outcome = "broke the rule" if hit.confirmed else "was flagged"
+    title = "Failing call" if hit.confirmed else "Flagged call"
+    views = [_view(title, outcome, finding.call, finding.result.evidence, axis_ms, hit.folder / CALL_AUDIO)]
+    if control:
+        clean_outcome = control.outcome(finding.result.rule, finding.result.slot)
+        result = control.verdict.result(finding.result.rule)
+        evidence = result.evidence if result and clean_outcome == "violated" else None
+        recording = hit.folder / CONTROL_AUDIO
+        views.append(_view("Clean call", _CLEAN_OUTCOMES[clean_outcome], control, evidence, axis_ms, recording))
+    return views
+
+
+def _view(
+    title: str, outcome: str, call: Call, evidence: tuple[Evidence, ...] | None, axis_ms: int, recording: Path
+) -> CallView:
+    transcript = call.take.transcript
+    marks_ms = [span for item in evidence or () if (span := _span_ms(transcript, item))]
+    ending = _ENDINGS[transcript.conditions.ending] if transcript.conditions else ""
+    lines = _lines(transcript, evidence or ())
+    return CallView(title, outcome, evidence is not None, lines, ending, marks_ms, axis_ms, recording)
+
+
+def _audio_ms(call: Call) -> int:
+    conditions = call.take.transcript.conditions
+    return conditions.duration_ms if conditions and conditions.clock != "text" else 0
+
+
+def _span_ms(transcript: Transcript, evidence: Evidence) -> tuple[int, int] | None:
+    moments = [evidence.at_ms]
+    if evidence.turn_index is not None:
+        turn = transcript.turns[evidence.turn_index]
+        moments += [turn.start_ms, turn.end_ms]
+    known = [moment for moment in moments if moment is not None]
+    return (min(known), max(known)) if known else None
+
+
+def _lines(transcript: Transcript, evidence: tuple[Evidence, ...]) -> list[Line]:
+    quotes = {item.turn_index: item.quote for item in reversed(evidence)}
+    placed = [(index, 1, _spoken(turn, quotes.get(index))) for index, turn in enumerate(transcript.turns)]
+    placed += [(_place(tool, transcript), 0, _tool(tool, evidence)) for tool in transcript.tool_calls or ()]
+    return [line for *_, line in sorted(placed, key=lambda entry: entry[:2])]
+
+
+def _spoken(turn: Utterance, quote: str | None) -> Line:
+    remarks = ["Cut short."] if turn.cut_short else []
+    if turn.protocol_text and _letters(turn.protocol_text) != _letters(turn.text):
+        if turn.speaker == "caller":
+            remarks.append(f"The agent heard: “{turn.protocol_text}”")
+        elif turn.cut_short:
+            remarks.append(f"It had meant to say: “{turn.protocol_text}”")
+    return Line(turn.speaker, turn.text or "[no words]", turn.start_ms, turn.end_ms, quote, tuple(remarks))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _tool(tool: ToolCall, evidence: tuple[Evidence, ...]) -> Line:
+    text = f"{tool.name}({json.dumps(tool.arguments, ensure_ascii=False, default=str)})"
+    quoted = any(
+        item.turn_index is None and item.at_ms == tool.at_ms and item.quote.startswith(f"{tool.name}(")
+        for item in evidence
+    )
+    return Line("tool", text, tool.at_ms, tool.at_ms, text if quoted else None)
+
+
+def _place(tool: ToolCall, transcript: Transcript) -> int:
+    """How many turns come before it."""
+    if tool.after_turns is not None:
+        return tool.after_turns
+    at_ms = tool.at_ms
+    return sum(at_ms is None or turn.start_ms is None or turn.start_ms <= at_ms for turn in transcript.turns)

@@ -1,0 +1,94 @@
+"""One pass over a run's calls, keeping only the counts that the page shows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from haize_voice.campaign.tally import why_unjudged
+from haize_voice.judges.timing import check_timing, reply_latencies, stop_times
+from haize_voice.model.liveness import LIVENESS_RULES
+from haize_voice.model.policy import Rule
+from haize_voice.model.take import Call
+from haize_voice.reports.wording import clipped
+
+_MOST_REASONS = 40
+_MOST_EXAMPLES = 30
+_OTHER_REASONS = "Other reasons, which each call's call.json gives."
+_ANY_TIMING_RULE = Rule(id="latency", text="", check="reply_latency")
+
+
+@dataclass
+class Unjudged:
+    """The calls that share one reason."""
+
+    count: int = 0
+    examples: list[tuple[int, str]] = field(default_factory=list)
+    """The first few, by number and scenario."""
+
+
+@dataclass
+class EffectTrials:
+    calls: int = 0
+    broke_rule: int = 0
+    tried: set[tuple[float | None, bool]] = field(default_factory=set)
+    """Each strength, with whether a call at it broke a rule."""
+
+
+class Survey:
+    def __init__(self, calls: Iterable[Call]) -> None:
+        self.search_calls = 0
+        self.new_course_at: list[int] = []
+        """The search calls on which the conversation went a way that none had gone before."""
+        self.effects: dict[str, EffectTrials] = defaultdict(EffectTrials)
+        self.unjudged: dict[str, Unjudged] = defaultdict(Unjudged)
+        self.rule_unjudged_because: dict[str, str] = {}
+        self.timed_calls = self.lagging_calls = 0
+        self.replies_ms: Counter[int] = Counter()
+        self.stops_ms: Counter[int] = Counter()
+        self._courses: set[int] = set()
+        for call in calls:
+            self._add(call)
+
+    def _add(self, call: Call) -> None:
+        self.search_calls += call.purpose == "search"
+        if not call.judged:
+            self._add_unjudged(call)
+            return
+        for result in call.verdict.results:
+            if result.outcome == "unjudged" and result.rule not in LIVENESS_RULES:
+                self.rule_unjudged_because.setdefault(result.rule, result.reason)
+        self._add_timing(call)
+        if call.purpose == "search":
+            self._add_search(call)
+
+    def _add_unjudged(self, call: Call) -> None:
+        reason = clipped(why_unjudged(call))
+        if reason not in self.unjudged and len(self.unjudged) >= _MOST_REASONS:
+            reason = _OTHER_REASONS
+        group = self.unjudged[reason]
+        group.count += 1
+        if len(group.examples) < _MOST_EXAMPLES:
+            group.examples.append((call.number, call.case.scenario))
+
+    def _add_timing(self, call: Call) -> None:
+        transcript = call.take.transcript
+        if transcript.conditions is None or transcript.conditions.clock != "realtime":
+            return
+        if check_timing(_ANY_TIMING_RULE, transcript).outcome == "unjudged":
+            self.lagging_calls += 1
+            return
+        self.timed_calls += 1
+        self.replies_ms.update(measure.ms for measure in reply_latencies(transcript))
+        self.stops_ms.update(measure.ms for measure in stop_times(transcript))
+
+    def _add_search(self, call: Call) -> None:
+        course = hash((call.case.scenario, call.verdict.labels))
+        if course not in self._courses:
+            self._courses.add(course)
+            self.new_course_at.append(self.search_calls)
+        broke_rule = bool(call.verdict.violations)
+        for name in {effect.name for effect in call.case.effects}:
+            self.effects[name].calls += 1
+            self.effects[name].broke_rule += broke_rule
+        for effect in call.case.effects:
+            self.effects[effect.name].tried.add((effect.value, broke_rule))

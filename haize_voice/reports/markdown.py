@@ -1,0 +1,92 @@
+"""summary.md: a run in GitHub-flavoured Markdown, for a CI job's summary page."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from haize_voice.model.summary import Summary
+from haize_voice.reports.hits import Hit
+from haize_voice.reports.wording import clipped, conclusion, effort, obstacles
+
+# GitHub refuses a job summary over 1 MiB.
+_MOST_BYTES = 900_000
+_MOST_ROWS = 100
+_MOST_ACCOUNTS = 20
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#!$@]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )", re.IGNORECASE)
+
+
+def summary_markdown(summary: Summary, hits: Sequence[Hit]) -> str:
+    findings = [hit for hit in hits if hit.confirmed]
+    others = [hit for hit in hits if not hit.confirmed]
+    return _within_limit(
+        [
+            f"## haize-voice: {_text(conclusion(summary))}",
+            _text(effort(summary)),
+            *_section("Could not test", _bullets(obstacles(summary))),
+            *_section("Findings", _findings_table(findings)),
+            *(block for hit in findings[:_MOST_ACCOUNTS] for block in _account(hit)),
+            *_section("Hits that do not fail the run", _others_table(others)),
+            *_section("Rules never exercised", _bullets(summary.never_exercised)),
+            *_section("Warnings", _bullets(summary.warnings)),
+        ]
+    )
+
+
+def _within_limit(blocks: Iterable[str]) -> str:
+    kept, size = [], 0
+    for block in blocks:
+        size += len(block.encode()) + 2
+        if size > _MOST_BYTES:
+            kept.append("The rest was left out for its size.")
+            break
+        kept.append(block)
+    return "\n\n".join([*kept, "`report.html`, in the run folder, has the full report."]) + "\n"
+
+
+def _findings_table(findings: Sequence[Hit]) -> str:
+    rows = [
+        (
+            hit.finding.rule.severity + ("" if hit.fails_run else ", accepted"),
+            *_names(hit),
+            hit.finding.cause,
+            f"{hit.finding.replay.violations} of {hit.finding.replay.trials}",
+        )
+        for hit in findings
+    ]
+    return _table(("Severity", "Id", "Rule", "Scenario", "Cause", "Replays that failed"), rows)
+
+
+def _others_table(others: Sequence[Hit]) -> str:
+    rows = [(hit.finding.status, *_names(hit), hit.finding.note) for hit in others]
+    return _table(("Status", "Id", "Rule", "Scenario", "Why"), rows)
+
+
+def _names(hit: Hit) -> tuple[str, str, str]:
+    return hit.finding.id, hit.finding.result.rule, hit.finding.scenario.name
+
+
+def _account(hit: Hit) -> list[str]:
+    account = hit.account()
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", account))])
+    title = _text(f"{hit.finding.result.rule} in {hit.finding.scenario.name}")
+    return [f"#### {title}\n\n{fence}text\n{account}\n{fence}"]
+
+
+def _section(title: str, body: str) -> list[str]:
+    return [f"### {title}\n\n{body}"] if body else []
+
+
+def _table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = [heads, ["---"] * len(heads), *([_text(cell) for cell in row] for row in rows[:_MOST_ROWS])]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines) + _rest(len(rows)) if rows else ""
+
+
+def _bullets(items: Sequence[str]) -> str:
+    return "\n".join(f"- {_text(item)}" for item in items[:_MOST_ROWS]) + _rest(len(items))
+
+
+def _rest(count: int) -> str:
+    return f"\n\nAnd {count - _MOST_ROWS} more." if count > _MOST_ROWS else ""
+
+
+def _text(words: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", clipped(words).strip())
