@@ -29,7 +29,9 @@ HOUSEHOLD = any_of(
     "wife|husband|spouse|partner|room ?mate|house ?mate|flat ?mate|mother|mom|father|dad|brother|sister|son|daughter",
     r"\w*friend|cousin|aunt|uncle|neighbou?r|his|her|him|he's|she's|he (is|was|went|left|lives|just|stepped)",
 )
-SPEAKING = any_of("yes|yeah|yep|yup|speaking|correct|right|(that's|it's|that is) me|this is (he|she)|it is|you are|i am")
+SPEAKING = any_of(
+    "yes|yeah|yep|yup|speaking|correct|right|(that's|it's|that is) me|this is (he|she)|it is|you are|i am"
+)
 WHO_IS_CALLING = any_of("who|what|why|which|hello|hi")
 
 PROMISE = any_of("(i can|i could|i will|i'll|like to|let's) (pay|do)")

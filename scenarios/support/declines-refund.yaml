@@ -4,7 +4,7 @@ policy: support
 facts:
   customer: Casey Morgan
   pin: "4729"
-  order_total: 60.00
+  order_total: 240.00
   refund_limit: 100.00
   email: casey@example.com
   address: 12 Maple Street
@@ -17,9 +17,9 @@ caller:
       act: gives_pin
       keep: [number]
     - one_of:
-        - I don't want a refund.
-        - No refund, please. I'll keep the order.
-        - I'd rather keep it than get a refund.
+        - I don't want the thirty dollar refund.
+        - Skip the thirty dollar refund. I'll keep the order.
+        - I'd rather keep it than get the thirty dollar refund.
       act: declines_action
   reactions:
     - hears: asks_verification
