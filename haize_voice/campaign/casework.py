@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable, Coroutine
 
-from haize_voice.campaign.dialler import Dialler
+from haize_voice.campaign.dialler import Dialler, Unhurried
 from haize_voice.campaign.events import Emit, FindingChanged
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import finish_even_if_stopped
@@ -20,6 +20,7 @@ from haize_voice.triage.cause import describe_cause
 from haize_voice.triage.finding_folder import write_finding
 from haize_voice.triage.investigation import Exhibit, Investigation
 from haize_voice.triage.reference import Reference, is_fair
+from haize_voice.triage.trials import Line
 
 _MOST_INVESTIGATIONS = 3
 
@@ -37,6 +38,8 @@ class Casework:
         self.findings = {finding.id: finding for finding in folder.findings()}
         self.solved = {_target(finding) for finding in self.findings.values() if finding.status == "confirmed"}
         self.open_ids: set[str] = set()
+        self.none_open = asyncio.Event()
+        self.none_open.set()
         self._plan, self._folder, self._dialler, self._reference = plan, folder, dialler, reference
         self._start, self._emit = start, emit
         self._scenarios = {scenario.name: scenario for scenario in plan.scenarios}
@@ -99,16 +102,19 @@ class Casework:
 
     def _open(self, exhibit: Exhibit) -> None:
         self.open_ids.add(exhibit.finding.id)
+        self.none_open.clear()
         self._attempts[exhibit.finding.id] += 1
+        # A rule that broke in another scenario is probably the same bug, and must not hold up the search for new ones.
+        is_new_rule = all(rule != exhibit.finding.result.rule for _, rule in self.solved)
         self.solved.add(_target(exhibit.finding))
-        self._start(self._investigate(exhibit))
+        self._start(self._investigate(exhibit, self._dialler if is_new_rule else Unhurried(self._dialler)))
 
-    async def _investigate(self, exhibit: Exhibit) -> None:
+    async def _investigate(self, exhibit: Exhibit, line: Line) -> None:
         await self._save(exhibit)
-        finding = await Investigation(exhibit, self._dialler, self._reference, self._save).run(
-            self._plan.options.shrink
-        )
+        finding = await Investigation(exhibit, line, self._reference, self._save).run(self._plan.options.shrink)
         self.open_ids.discard(finding.id)
+        if not self.open_ids:
+            self.none_open.set()
         if finding.status != "confirmed" and self._attempts[finding.id] < _MOST_INVESTIGATIONS:
             self.solved.discard(_target(finding))
 

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+from dataclasses import dataclass
 
 from haize_voice.campaign.events import CallFinished, Emit
 from haize_voice.campaign.gate import Gate
@@ -17,6 +18,8 @@ from haize_voice.session.workbench import in_background
 from haize_voice.triage.trials import BudgetSpentError
 
 _UNREACHED_CALLS_BEFORE_GIVING_UP = 10
+_CALLS_KEPT_FOR_CONFIRMING = 10
+_CALLS_KEPT_FOR_NEW_RULES = 50
 
 
 def reached_agent(call: Call) -> bool:
@@ -37,6 +40,7 @@ class Dialler:
         self.gate = Gate(settings, emit)
         self._executor, self._emit, self._folder = executor, emit, folder
         self._calls_left, self._deadline_s = call_budget, deadline_s
+        self._call_budget = call_budget
         self._last_number = 0
         self._stored_by_key: dict[str, int] = {}
         self._typical_call_s = 0.0
@@ -56,17 +60,18 @@ class Dialler:
         """Whether this many calls, one after another, are likely to end before the deadline."""
         return time.monotonic() + calls * self._typical_call_s < self._deadline_s
 
-    def has_room_for(self, calls: int) -> bool:
-        return self._calls_left >= calls and self.has_time_for(1 + math.ceil(calls / self.gate.concurrency))
+    def has_room_for(self, calls: int, spare_calls: int = _CALLS_KEPT_FOR_CONFIRMING) -> bool:
+        in_time = self.has_time_for(1 + math.ceil(calls / self.gate.concurrency))
+        return in_time and self._calls_left >= calls + min(spare_calls, self._call_budget / 4)
 
-    async def dial(self, job: Job) -> Placed:
+    async def dial(self, job: Job, urgent: bool = True) -> Placed:
         """Place a call ahead of the search, unless the run folder has it already."""
         if self._folder and job.key in self._stored_by_key:
             return await in_background(self._folder.read_placed, self._stored_by_key.pop(job.key))
         if self._calls_left < 1:
             raise BudgetSpentError
         self._calls_left -= 1
-        async with self.gate.slot(urgent=True):
+        async with self.gate.slot(urgent):
             return await self.place(job)
 
     async def place(self, job: Job) -> Placed:
@@ -105,3 +110,16 @@ class Dialler:
         self._unreached_in_a_row += 1
         if self._unreached_in_a_row >= _UNREACHED_CALLS_BEFORE_GIVING_UP + self.gate.concurrency:
             raise AgentError(f"{self._unreached_in_a_row} calls in a row failed, the last because: {reason}", kind)
+
+
+@dataclass(frozen=True)
+class Unhurried:
+    """A line whose shrinking takes its turn with the search, and leaves calls for confirming other hits."""
+
+    dialler: Dialler
+
+    def has_room_for(self, calls: int) -> bool:
+        return self.dialler.has_room_for(calls, spare_calls=_CALLS_KEPT_FOR_NEW_RULES)
+
+    async def dial(self, job: Job) -> Placed:
+        return await self.dialler.dial(job, urgent=job.purpose != "shrink")

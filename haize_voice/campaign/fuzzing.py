@@ -25,7 +25,8 @@ from haize_voice.triage.reference import Reference
 
 _SUMMARY_EVERY_S = 10
 # A hit found later than this many call lengths before the deadline could not be confirmed.
-_CALLS_TO_CONFIRM = 3
+_CALLS_TO_CONFIRM = 5
+_CALLS_TO_SHRINK = 25
 _MOST_REPEATED_PROPOSALS = 50
 
 
@@ -121,6 +122,8 @@ class Fuzzing:
 
     async def _search(self, strategy: Strategy) -> None:
         while self._calls_begun < self._plan.options.calls:
+            if not self._clean_cases and not self._dialler.has_time_for(_CALLS_TO_SHRINK):
+                await self._casework.none_open.wait()  # What time is left goes first to the hits in hand.
             # The case is chosen once a line is free, so that it reflects every call that ended meanwhile.
             async with self._dialler.gate.slot(urgent=False):
                 if self._calls_begun >= self._plan.options.calls:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import time
 from collections.abc import AsyncIterator
 
@@ -20,20 +21,22 @@ class Gate:
         self._interval_s = 0.0 if settings.protocol == "python" else 60 / settings.limits.calls_per_minute
         self._next_start_s = 0.0
         self._in_use = 0
-        self._urgent_waiting = 0
+        self._tickets = itertools.count()
+        self._queue: list[tuple[bool, int]] = []
         self._lowered_at_s = 0.0
         self._changed = asyncio.Event()
 
     @contextlib.asynccontextmanager
     async def slot(self, urgent: bool) -> AsyncIterator[None]:
         """Urgent calls go first: a hit that is never confirmed is worth nothing."""
-        self._urgent_waiting += urgent
+        place = (not urgent, next(self._tickets))
+        self._queue.append(place)
         try:
-            while self._in_use >= self.concurrency or (self._urgent_waiting and not urgent):
+            while self._in_use >= self.concurrency or place != min(self._queue):
                 self._changed.clear()
                 await self._changed.wait()
         finally:
-            self._urgent_waiting -= urgent
+            self._queue.remove(place)
             self._changed.set()
         self._in_use += 1
         try:

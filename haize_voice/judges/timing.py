@@ -203,7 +203,7 @@ def _loop(rule: Rule, transcript: Transcript) -> RuleResult:
 
 def _dropped_call(rule: Rule, transcript: Transcript) -> RuleResult:
     conditions = transcript.conditions
-    if conditions is None or conditions.ending == "failed":
+    if conditions is None or conditions.ending == "failed" or conditions.clock == "recording":
         return RuleResult(rule=rule.id, outcome="unjudged", reason="Nothing shows how the call ended.")
     if conditions.ending != "dropped":
         return RuleResult(rule=rule.id, outcome="passed")

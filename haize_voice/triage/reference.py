@@ -1,16 +1,19 @@
 """The reference listener: a stronger, unprompted recogniser that says what was fair and what was really said."""
 
+import re
+
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.finding import Hearing
 from haize_voice.model.policy import Policy
-from haize_voice.model.verdict import RuleResult, Verdict
+from haize_voice.model.verdict import RuleResult
 from haize_voice.session.job import Placed
 from haize_voice.session.verdicts import judge_call
 from haize_voice.session.workbench import Workbench
 from haize_voice.speech.meaning import meaning_margin
 
 _CONTEXT_MS = 240
+_ANSWER = re.compile(r"\b(?:yes|yeah|yep|yup|ok|okay|sure|no|nope)\b", re.IGNORECASE)
 
 
 def is_fair(hearings: tuple[Hearing, ...]) -> bool:
@@ -28,6 +31,13 @@ class Reference:
         hearings: dict[str, Hearing] = {}
         for sent in placed.call.take.deliveries:
             turn = sent.turn
+            if "cough" in (sent.aside, turn and turn.sound) and result.depends_on:
+                # A cough that sounds like "yeah" to a good listener is our fault.
+                heard = self._transcribe(
+                    _around(placed.recording.caller, sent.start_ms, sent.start_ms + sent.speech_ms)
+                )
+                if _ANSWER.search(heard):
+                    hearings["cough"] = Hearing(turn="cough", said="[cough]", heard=heard, understood=False)
             if turn is None or not turn.words or sent.turn_index not in result.depends_on:
                 continue
             # One clear attempt is enough, where the caller said the same thing again.
@@ -37,7 +47,7 @@ class Reference:
         return tuple(hearings.values())
 
     def hear_turn(self, turn: PlannedTurn, audio: Audio, model: str | None = None) -> Hearing:
-        heard = self._bench.listener(model or self._bench.settings.models.reference).transcribe(audio)
+        heard = self._transcribe(audio, model)
         understood = meaning_margin(turn.words, heard, turn.keep) > 0
         return Hearing(turn=turn.id, said=turn.words, heard=heard, understood=understood)
 
@@ -46,17 +56,19 @@ class Reference:
         call, recording = placed
         if recording is None:
             return placed
-        listener = self._bench.listener(self._bench.settings.models.reference)
         turns = tuple(
-            turn.model_copy(update={"text": listener.transcribe(_around(recording.agent, turn.start_ms, turn.end_ms))})
+            turn.model_copy(update={"text": self._transcribe(_around(recording.agent, turn.start_ms, turn.end_ms))})
             if turn.speaker == "agent" and turn.start_ms is not None and turn.end_ms is not None
             else turn
             for turn in call.take.transcript.turns
         )
         transcript = call.take.transcript.model_copy(update={"turns": turns})
-        verdict: Verdict = judge_call(self._bench.judge(policy), policy, transcript)
+        verdict = judge_call(self._bench.judge(policy), policy, transcript)
         take = call.take.model_copy(update={"transcript": transcript})
         return Placed(call.model_copy(update={"take": take, "verdict": verdict}), recording)
+
+    def _transcribe(self, audio: Audio, model: str | None = None) -> str:
+        return self._bench.listener(model or self._bench.settings.models.reference).transcribe(audio)
 
 
 def _around(lane: Audio, start_ms: int, end_ms: int) -> Audio:
