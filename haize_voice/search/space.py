@@ -1,7 +1,7 @@
 """Everything that a search may do to one scenario without changing what is true of it. All strategies share it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from random import Random
@@ -169,19 +169,18 @@ class Space:
         return Insert(gap, move.lines, move.tactic, barge_in_ms)
 
     def draw(self, rng: Random) -> list[Change]:
-        """Each dimension at random, independently of the others: about four changes for a three-turn scenario."""
+        """Each dimension at random, independently of the others: about five changes for a three-turn scenario."""
         changes: list[Change] = []
         for turn in self.turns.values():
             if rng.random() < 0.5 and self.rewordings(turn.id):
                 changes.append(rng.choice(self.rewordings(turn.id)))
             for kind in ("acoustics", "timing"):
                 names = [name for name in self.effects.on_turn(turn) if EFFECTS[name].kind == kind]
-                if names and rng.random() < 0.2:
-                    changes.append(self.effects.draw(names, turn.id, rng))
+                changes += [self.effects.draw(names, turn.id, rng) for _ in _while_lucky(rng, 0.2) if names]
         if names := self.effects.on_call():
-            changes += [self.effects.draw(names, None, rng) for _ in range(rng.choice((0, 0, 1, 2, 3)))]
+            changes += [self.effects.draw(names, None, rng) for _ in _while_lucky(rng, 0.55)]
         if self.gaps:
-            changes += [self.draw_insert(rng) for _ in range(rng.choice((0, 0, 0, 1, 1, 2)))]
+            changes += [self.draw_insert(rng) for _ in _while_lucky(rng, 0.4)]
         if self.swaps and rng.random() < 0.1:
             changes.append(rng.choice(self.swaps))
         if self.voices and rng.random() < 0.3:
@@ -191,6 +190,11 @@ class Space:
 
 def spaces_of(context: SearchContext) -> dict[str, Space]:
     return {scenario.name: Space(scenario, policy, context) for scenario, policy in context.scenarios}
+
+
+def _while_lucky(rng: Random, chance: float) -> Iterator[None]:
+    while rng.random() < chance:
+        yield
 
 
 def _can_change_places(first: PlannedTurn, second: PlannedTurn) -> bool:
