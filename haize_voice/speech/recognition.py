@@ -13,7 +13,7 @@ from haize_voice.speech.level import normalise_speech, sounding_span
 from haize_voice.speech.memo import Memo, content_key, load_once
 from haize_voice.speech.packing import Pack, pack_speech
 from haize_voice.speech.whisper.decoding import decode_safely, first_window_samples
-from haize_voice.speech.whisper.engine import Engine
+from haize_voice.speech.whisper.engine import Decoded, Engine
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES
 from haize_voice.speech.whisper.files import model_source
 
@@ -21,7 +21,9 @@ BACKENDS = ("ctranslate2", "openai-whisper")
 DEVICES = ("auto", "cpu", "cuda")
 _MEMORY_BYTES = 4 * 2**20
 _MOST_SCORED_TOKENS = 440
-_LISTENING_VERSION = "2"  # Raise it when the same audio would be heard differently, to leave cached text behind.
+_SURELY_SPEECH = 0.9
+_LEAST_JOINT_CHANCE = 0.25
+_LISTENING_VERSION = "4"  # Raise it when the same audio would be heard differently, to leave cached text behind.
 
 
 @dataclass(frozen=True)
@@ -70,8 +72,16 @@ class Listener:
         key = content_key(_LISTENING_VERSION, self._engine.identity, to_int16(clip).tobytes(), *question)
         return json.loads(self._memo.get(key, lambda: json.dumps(compute(clip)).encode()))
 
+    def _decode(self, pack: Pack) -> tuple[Any, Decoded]:
+        """Silero lets some sneezes and distant chatter through. Where it and Whisper both doubt, there are no words."""
+        encoded, decoded = decode_safely(self._engine, pack.audio)
+        joint_chance = pack.speech_chance * math.exp(decoded.mean_log_probability)
+        if pack.speech_chance < _SURELY_SPEECH and joint_chance < _LEAST_JOINT_CHANCE:
+            return encoded, Decoded([], 0.0)
+        return encoded, decoded
+
     def _hear(self, clip: Audio) -> tuple[str, float]:
-        parts = [decode_safely(self._engine, pack.audio)[1] for pack in pack_speech(clip)]
+        parts = [self._decode(pack)[1] for pack in pack_speech(clip)]
         text = " ".join(" ".join(self._engine.tokenizer.decode(part.tokens) for part in parts).split())
         if not any(character.isalnum() for character in text):
             return "", 0.0
@@ -82,7 +92,7 @@ class Listener:
         return [word for pack in pack_speech(clip) for word in self._words_of(pack)]
 
     def _words_of(self, pack: Pack) -> list[tuple[str, int, int]]:
-        encoded, decoded = decode_safely(self._engine, pack.audio)
+        encoded, decoded = self._decode(pack)
         tokens, tokenizer = decoded.tokens, self._engine.tokenizer
         if not tokens:
             return []

@@ -7,7 +7,7 @@ from haize_voice.speech.level import SPEECH_LEVEL_DBFS, active_rms, frame_powers
 from haize_voice.speech.live_vad import LiveVoiceDetector
 from haize_voice.speech.silero import CHUNK_SAMPLES, SileroStream
 
-__all__ = ["LiveVoiceDetector", "speech_spans"]
+__all__ = ["LiveVoiceDetector", "likely_spans", "speech_chances", "speech_spans"]
 
 _SURE_CHANCE = 0.5
 _LIKELY_CHANCE = 0.25
@@ -20,12 +20,11 @@ _EDGE_SAMPLES = to_samples(10)
 
 def speech_spans(audio: Audio, min_silence_ms: int = 500) -> list[tuple[int, int]]:
     """The start and end sample of each stretch of speech. Pauses shorter than `min_silence_ms` stay inside one."""
-    level = active_rms(audio)
-    if level == 0:
-        return []
-    # Silero misses quiet speech.
-    gain = np.float32(min(to_gain(SPEECH_LEVEL_DBFS) / level, to_gain(_MOST_GAIN_DB)))
-    chances = SileroStream().feed(np.pad(audio * gain, (0, 3 * CHUNK_SAMPLES)))
+    return likely_spans(audio, speech_chances(audio), min_silence_ms)
+
+
+def likely_spans(audio: Audio, chances: Audio, min_silence_ms: int) -> list[tuple[int, int]]:
+    """speech_spans, for those who have the chances already."""
     spans: list[tuple[int, int]] = []
     for first, last in _runs(chances >= _LIKELY_CHANCE):
         if last - first < _SHORTEST_SPEECH_CHUNKS or chances[first:last].max() < _SURE_CHANCE:
@@ -36,6 +35,15 @@ def speech_spans(audio: Audio, min_silence_ms: int = 500) -> list[tuple[int, int
         elif end > start:
             spans.append((start, end))
     return spans
+
+
+def speech_chances(audio: Audio) -> Audio:
+    """The chance of speech in each of Silero's chunks, with the audio levelled: Silero misses quiet speech."""
+    level = active_rms(audio)
+    if level == 0:
+        return np.zeros(0, np.float32)
+    gain = np.float32(min(to_gain(SPEECH_LEVEL_DBFS) / level, to_gain(_MOST_GAIN_DB)))
+    return SileroStream().feed(np.pad(audio * gain, (0, 3 * CHUNK_SAMPLES)))
 
 
 def _runs(flags: np.typing.NDArray[np.bool_]) -> list[list[int]]:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from haize_voice.model.errors import InputError, ModelError
-from haize_voice.speech.audio_files import write_audio
+from haize_voice.speech.audio_files import read_audio, write_audio
 from haize_voice.speech.memo import Memo
 from haize_voice.speech.packing import pack_speech
 from haize_voice.speech.recognition import Heard, Listener, load_engine, load_listener
@@ -64,6 +64,13 @@ def test_other_sounds_never_become_words_but_a_lone_no_does(engine, speak):
     for audio in (pause(0), pause(3), keypad(), tone(440, 480), hiss(48_000, -20)):
         assert listener.hear(audio) == Heard("", 0.0)
     assert normalise(listener.transcribe(np.concatenate([pause(3), speak("No."), pause(3)]))) == "no"
+
+
+def test_real_noises_never_become_words(engine, shared_data):
+    listener = Listener(engine, Memo(None, 0))
+    heard = {path.name: listener.transcribe(read_audio(path)) for path in (shared_data / "noise").glob("*/*.wav")}
+    assert heard
+    assert {name: text for name, text in heard.items() if text} == {}
 
 
 def test_a_clip_is_heard_once_whatever_silence_surrounds_it(engine, speak, monkeypatch):
