@@ -1,6 +1,5 @@
 """haize-voice run"""
 
-import random
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,13 +43,9 @@ def command(
 def run_and_report(
     suite: str, settings: "Settings", flags: RunFlags, started_s: float, replay_agent: str | None = None
 ) -> None:
-    from haize_voice.campaign.run_folder import RunFolder, default_run_path
-    from haize_voice.campaign.start import fuzz
-    from haize_voice.campaign.stopping import run_to_the_end
-    from haize_voice.campaign.suite import read_suite
+    from haize_voice.api import fuzz_and_report, seed_or_random
+    from haize_voice.campaign.run_folder import RunFolder
     from haize_voice.model.run import RunOptions
-    from haize_voice.reports.files import write_reports
-    from haize_voice.reports.progress import Progress
     from haize_voice.reports.terminal import print_run
 
     options = RunOptions(
@@ -59,29 +54,20 @@ def run_and_report(
         calls=flags.calls,
         triage_calls=flags.triage_calls,
         max_time_s=flags.max_time,
-        seed=random.randrange(1_000_000) if flags.seed is None else flags.seed,
+        seed=seed_or_random(flags.seed),
         shrink=not flags.no_shrink,
     )
-    loaded = read_suite(suite, settings)
-    folder = RunFolder(flags.out or default_run_path(latest=flags.resume))
-    with Progress(options.calls, flags.quiet) as progress:
-        summary = run_to_the_end(
-            fuzz(
-                loaded,
-                settings,
-                options,
-                folder,
-                progress.show,
-                resume=flags.resume,
-                executor=flags.executor,
-                start_from=flags.start_from or (),
-                started_s=started_s,
-            )
-        )
-    if folder.has_plan:
-        print_run(folder, summary, replay_agent)
-        try:
-            write_reports(folder, summary)
-        except OSError as error:
-            typer.echo(f"error: the reports were not written ({error}); `haize-voice report` rebuilds them", err=True)
-    raise typer.Exit(summary.exit_code)
+    result = fuzz_and_report(
+        suite,
+        settings,
+        options,
+        out=flags.out,
+        resume=flags.resume,
+        start_from=flags.start_from or (),
+        executor=flags.executor,
+        progress=not flags.quiet,
+        started_s=started_s,
+    )
+    if (folder := RunFolder(result.folder)).has_plan:
+        print_run(folder, result.summary, replay_agent)
+    raise typer.Exit(result.exit_code)

@@ -1,0 +1,274 @@
+"""The Python API: each function does what the command of its name does, and returns what that would print."""
+
+import os
+import random
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from haize_voice.campaign.judging import Recorded, judge_files
+from haize_voice.campaign.replaying import replay_findings
+from haize_voice.campaign.run_folder import RunFolder, default_run_path
+from haize_voice.campaign.start import fuzz
+from haize_voice.campaign.stopping import run_to_the_end
+from haize_voice.campaign.suite import read_suite
+from haize_voice.campaign.sweep.grid import SweepOptions
+from haize_voice.campaign.sweep.start import plan_sweep, run_sweep
+from haize_voice.model.errors import InputError
+from haize_voice.model.files.settings import load_settings
+from haize_voice.model.finding import Finding
+from haize_voice.model.run import Regime, RunOptions
+from haize_voice.model.settings import Settings
+from haize_voice.model.summary import Summary
+from haize_voice.model.sweep import Sweep
+from haize_voice.model.transcript import Transcript
+from haize_voice.model.verdict import Verdict
+from haize_voice.reports.files import write_reports
+from haize_voice.reports.progress import Progress
+from haize_voice.search.strategy import Strategy
+from haize_voice.triage.replay import Replayed
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class RunResult:
+    folder: Path
+    summary: Summary
+    findings: tuple[Finding, ...]
+    """Those that fail the run: confirmed and not accepted, the worst first. The summary lists the rest too."""
+
+    @property
+    def exit_code(self) -> int:
+        """1 for a finding, 2 if it could not test, else 0."""
+        return self.summary.exit_code
+
+
+@dataclass(frozen=True)
+class SweepResult:
+    folder: Path
+    summary: Summary
+    sweep: Sweep
+
+    @property
+    def exit_code(self) -> int:
+        """1 for a regression against the baseline, 2 if it could not test, else 0."""
+        return self.summary.exit_code
+
+
+def run(
+    suite: PathLike,
+    agent: str | None = None,
+    *,
+    protocol: str | None = None,
+    settings: Settings | PathLike | None = None,
+    strategy: str | type[Strategy] = "guided",
+    regime: Regime = "fuzz",
+    calls: int = 100,
+    triage_calls: int = 200,
+    max_time_s: float | None = None,
+    seed: int | None = None,
+    shrink: bool = True,
+    out: PathLike | None = None,
+    resume: bool = False,
+    start_from: Sequence[PathLike] = (),
+    executor: str = "local",
+    progress: bool = False,
+) -> RunResult:
+    """Fuzz an agent with a scenario file, a folder of them or a bundled suite, and write a run folder."""
+    started_s = time.monotonic()
+    try:
+        options = RunOptions(
+            strategy=strategy if isinstance(strategy, str) else f"{strategy.__module__}:{strategy.__qualname__}",
+            regime=regime,
+            calls=calls,
+            triage_calls=triage_calls,
+            max_time_s=max_time_s,
+            seed=seed_or_random(seed),
+            shrink=shrink,
+        )
+    except ValidationError as error:
+        raise InputError("; ".join(f"{wrong['loc'][0]}: {wrong['msg']}" for wrong in error.errors())) from None
+    result = fuzz_and_report(
+        suite,
+        _settings(settings, agent, protocol),
+        options,
+        out=out,
+        resume=resume,
+        start_from=_paths(start_from),
+        executor=executor,
+        progress=progress,
+        started_s=started_s,
+    )
+    _pass_on_interrupt(result.summary)
+    return result
+
+
+def sweep(
+    suite: PathLike,
+    agent: str | None = None,
+    *,
+    protocol: str | None = None,
+    settings: Settings | PathLike | None = None,
+    effects: Sequence[str] = (),
+    profiles: Sequence[str] = (),
+    voices: Sequence[str] = (),
+    levels: int | None = None,
+    trials: int | None = None,
+    baseline: PathLike | None = None,
+    max_time_s: float | None = None,
+    seed: int | None = None,
+    out: PathLike | None = None,
+    resume: bool = False,
+    progress: bool = False,
+) -> SweepResult:
+    """Measure pass rates across profiles, voices and effect strengths; with a baseline, test for a regression."""
+    options = SweepOptions(_names(effects), _names(profiles), _names(voices), levels, trials, seed, max_time_s)
+    result = sweep_and_report(
+        suite,
+        _settings(settings, agent, protocol),
+        options,
+        baseline=baseline,
+        out=out,
+        resume=resume,
+        progress=progress,
+        started_s=time.monotonic(),
+    )
+    _pass_on_interrupt(result.summary)
+    return result
+
+
+def replay(
+    path: PathLike,
+    agent: str | None = None,
+    *,
+    protocol: str | None = None,
+    settings: Settings | PathLike | None = None,
+    times: int | None = None,
+    progress: bool = False,
+) -> list[Replayed]:
+    """Redial a finding, or each confirmed one under a folder, with its stored audio."""
+    if times is not None and times < 1:
+        raise InputError(f"times must be above 0, not {times}")
+    with Progress(None, quiet=not progress) as shown:
+        return run_to_the_end(replay_findings(Path(path), _settings(settings, agent, protocol), times, shown.show))
+
+
+def judge(
+    files: PathLike | Sequence[PathLike],
+    policy: PathLike | None = None,
+    *,
+    settings: Settings | PathLike | None = None,
+    facts: Mapping[str, str] | None = None,
+    agent_audio: PathLike | None = None,
+    caller_channel: int = 0,
+) -> list[tuple[Transcript, Verdict]]:
+    """Judge transcripts, recordings, runs or findings without dialling. The last two bring their own policy."""
+    recorded = Recorded(None if agent_audio is None else Path(agent_audio), caller_channel)
+    policy_name = None if policy is None else os.fspath(policy)
+    return list(judge_files(_paths(files), policy_name, _settings(settings), facts or {}, recorded))
+
+
+# The commands call the next three too. They take an interrupt as a result, because they still have it to print.
+
+
+def seed_or_random(seed: int | None) -> int:
+    return random.randrange(1_000_000) if seed is None else seed
+
+
+def fuzz_and_report(
+    suite: PathLike,
+    settings: Settings,
+    options: RunOptions,
+    *,
+    out: PathLike | None,
+    resume: bool,
+    start_from: Sequence[Path],
+    executor: str,
+    progress: bool,
+    started_s: float,
+) -> RunResult:
+    loaded, folder = read_suite(os.fspath(suite), settings), _folder(out, resume)
+    with Progress(options.calls, quiet=not progress) as shown:
+        summary = run_to_the_end(
+            fuzz(
+                loaded,
+                settings,
+                options,
+                folder,
+                shown.show,
+                resume=resume,
+                executor=executor,
+                start_from=start_from,
+                started_s=started_s,
+            )
+        )
+    stored = {finding.id: finding for finding in folder.findings()}
+    failing = [row.id for row in summary.findings if row.status == "confirmed" and row.accepted is None]
+    return RunResult(folder.path, _reported(folder, summary), tuple(stored[one] for one in failing if one in stored))
+
+
+def sweep_and_report(
+    suite: PathLike,
+    settings: Settings,
+    options: SweepOptions,
+    *,
+    baseline: PathLike | None,
+    out: PathLike | None,
+    resume: bool,
+    progress: bool,
+    started_s: float,
+) -> SweepResult:
+    loaded, folder = read_suite(os.fspath(suite), settings), _folder(out, resume)
+    board = plan_sweep(loaded, options, None if baseline is None else Path(baseline), folder if resume else None)
+    with Progress(board.planned_calls, quiet=not progress) as shown:
+        swept, summary = run_to_the_end(
+            run_sweep(
+                loaded,
+                settings,
+                board,
+                folder,
+                shown.show,
+                resume=resume,
+                max_time_s=options.max_time_s,
+                started_s=started_s,
+            )
+        )
+    return SweepResult(folder.path, _reported(folder, summary), swept)
+
+
+def _reported(folder: RunFolder, summary: Summary) -> Summary:
+    try:
+        if folder.has_plan:
+            write_reports(folder, summary)
+    except OSError as error:
+        warning = f"The reports were not written ({error}); `haize-voice report` rebuilds them."
+        return summary.model_copy(update={"warnings": (*summary.warnings, warning)})
+    return summary
+
+
+def _pass_on_interrupt(summary: Summary) -> None:
+    """The folder is safe by now, and Ctrl-C should stop the caller's program too."""
+    if summary.stopped == "interrupted":
+        raise KeyboardInterrupt
+
+
+def _settings(given: Settings | PathLike | None, agent: str | None = None, protocol: str | None = None) -> Settings:
+    settings = given if isinstance(given, Settings) else load_settings(None if given is None else Path(given))
+    return settings.model_copy(update={"agent": agent or settings.agent, "protocol": protocol or settings.protocol})
+
+
+def _folder(out: PathLike | None, resume: bool) -> RunFolder:
+    return RunFolder(default_run_path(latest=resume) if out is None else Path(out))
+
+
+def _paths(given: PathLike | Sequence[PathLike]) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | os.PathLike) else [Path(path) for path in given]
+
+
+def _names(given: Sequence[str]) -> Sequence[str]:
+    """A lone string is a sequence too, but not of names."""
+    return (given,) if isinstance(given, str) else given

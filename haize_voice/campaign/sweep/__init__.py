@@ -1,0 +1,1 @@
+"""Robustness sweeps: a fixed grid of conditions, its breaking points, and a gate against a baseline."""

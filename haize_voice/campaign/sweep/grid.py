@@ -1,0 +1,134 @@
+"""The conditions that a sweep tries."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from haize_voice.model.base import derive_seed
+from haize_voice.model.case import Case
+from haize_voice.model.effect import Effect
+from haize_voice.model.errors import InputError, unknown_name
+from haize_voice.model.scenario import Scenario
+from haize_voice.model.sweep import Condition, Sweep
+from haize_voice.perturb.catalogue import EFFECTS, check_effect
+from haize_voice.perturb.profiles import load_profile
+from haize_voice.perturb.spec import EffectSpec
+from haize_voice.speech.synthesis import check_voice
+
+CLEAN = Condition(kind="clean", name="clean", label="clean")
+
+_STANDARD_EFFECTS = ("babble", "packet_loss", "muffle", "speed")
+_STANDARD_PROFILES = ("landline", "bad-mobile", "call-centre")
+_STANDARD_VOICES = ("john",)
+_STANDARD_LEVELS = 3
+_RECORDED_NOISE = "noise"
+
+
+@dataclass(frozen=True)
+class SweepOptions:
+    """What is left unset comes from the sweep being resumed, else from the baseline, else from the standard grid."""
+
+    effects: Sequence[str] = ()
+    profiles: Sequence[str] = ()
+    voices: Sequence[str] = ()
+    levels: int | None = None
+    trials: int | None = None
+    seed: int | None = None
+    max_time_s: float | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("levels", "trials", "max_time_s"):
+            if (value := getattr(self, name)) is not None and value <= 0:
+                raise InputError(f"{name} must be above 0, not {value}")
+
+
+def choose_conditions(options: SweepOptions, earlier: Sweep | None) -> list[Condition]:
+    """Naming any effect, profile or voice narrows the grid to those named."""
+    inherited = [point.condition for point in earlier.points] if earlier else []
+    if options.effects or options.profiles or options.voices:
+        chosen = [*map(_profile, options.profiles), *map(_voice, options.voices)]
+        effects = list(options.effects)
+    elif inherited:
+        chosen = [condition for condition in inherited if condition.kind in ("profile", "voice")]
+        effects = list(dict.fromkeys(condition.name for condition in inherited if condition.kind == "effect"))
+    else:
+        chosen = [*map(_profile, _STANDARD_PROFILES), *map(_voice, _STANDARD_VOICES)]
+        effects = list(_STANDARD_EFFECTS)
+    for name in effects:
+        own = [condition for condition in inherited if condition.kind == "effect" and condition.name == name]
+        chosen += own if own and options.levels is None else _strengths(name, options.levels or _STANDARD_LEVELS)
+    return list({condition.label: condition for condition in (CLEAN, *chosen)}.values())
+
+
+def _profile(name_or_path: str) -> Condition:
+    name = _portable_path(name_or_path)
+    return Condition(kind="profile", name=name, label=f"profile {name}", effects=load_profile(name_or_path))
+
+
+def _voice(voice: str) -> Condition:
+    name = _portable_path(voice)
+    return Condition(kind="voice", name=name, label=f"voice {name}", voice=voice)
+
+
+def _strengths(name: str, levels: int) -> Iterator[Condition]:
+    if name not in EFFECTS:
+        raise InputError(unknown_name("effect", name, EFFECTS))
+    spec = EFFECTS[name]
+    for side in (1, -1) if spec.two_sided else (1,):
+        for level in range(1, levels + 1):
+            yield _at_strength(spec, side * level / levels)
+
+
+def _at_strength(spec: EffectSpec, strength: float) -> Condition:
+    effect = Effect(name=spec.name, value=spec.value_at(strength))
+    return Condition(
+        kind="effect",
+        name=spec.name,
+        label=spec.describe(effect),
+        value=effect.value,
+        strength=round(strength, 3),
+        effects=(effect,),
+    )
+
+
+def check_conditions(conditions: Sequence[Condition], scenarios: Sequence[Scenario]) -> None:
+    """Refuse before the first call whatever could not be rendered."""
+    for condition in conditions:
+        if condition.voice:
+            check_voice(condition.voice)
+        for scenario in scenarios:
+            for effect in _effects_for(scenario, condition):
+                check_effect(effect)
+
+
+def case_for(scenario: Scenario, condition: Condition, seed: int, repeat: int) -> Case:
+    """Every strength of an effect gets the same noise, so that a curve shows the strength and not the draw."""
+    return Case.clean(scenario).changed(
+        effects=_effects_for(scenario, condition),
+        voice=condition.voice,
+        seed=derive_seed(seed, scenario.name, condition.name, repeat),
+    )
+
+
+def _effects_for(scenario: Scenario, condition: Condition) -> tuple[Effect, ...]:
+    if (condition.kind, condition.name) != ("effect", _RECORDED_NOISE):
+        return condition.effects
+    if scenario.fuzz.noise is None:
+        raise InputError(f"sweeping `noise` needs a recording, and {scenario.name} has none under `fuzz: noise:`")
+    return tuple(effect.model_copy(update={"options": {"path": scenario.fuzz.noise}}) for effect in condition.effects)
+
+
+def portable(condition: Condition) -> Condition:
+    """The condition as it is stored, without this machine's folders."""
+    effects = tuple(
+        effect.model_copy(update={"options": {key: _portable_path(text) for key, text in effect.options.items()}})
+        for effect in condition.effects
+    )
+    return condition.model_copy(update={"effects": effects, "voice": condition.voice and condition.name})
+
+
+def _portable_path(name_or_path: str) -> str:
+    path = Path(name_or_path)
+    if not path.is_absolute():
+        return name_or_path
+    return path.relative_to(Path.cwd()).as_posix() if path.is_relative_to(Path.cwd()) else path.name

@@ -1,0 +1,162 @@
+"""The sweep's loop: the clean calls, then every other point, then a listen for where speech gives out."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
+
+from haize_voice.campaign.dialler import Dialler
+from haize_voice.campaign.events import CallFinished, Emit, Event, Stage, Warned
+from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.sweep.curves import by_direction, is_intelligible, listening_sample
+from haize_voice.campaign.sweep.grading import Grader, exercised_rules
+from haize_voice.campaign.sweep.grid import CLEAN, case_for
+from haize_voice.campaign.sweep.outcome import with_sweep_outcome
+from haize_voice.campaign.sweep.scoreboard import Scoreboard
+from haize_voice.campaign.tally import Tally
+from haize_voice.model.errors import HaizeVoiceError
+from haize_voice.model.files.stored import write_json
+from haize_voice.model.run import RunPlan
+from haize_voice.model.scenario import Scenario
+from haize_voice.model.settings import Settings
+from haize_voice.model.summary import Stopped, Summary
+from haize_voice.model.sweep import SWEEP_FILE, Condition, Point, Sweep
+from haize_voice.session.job import Executor, Job, Placed
+from haize_voice.session.workbench import in_background
+from haize_voice.triage.finding_folder import write_finding
+
+_SAVE_EVERY_S = 10
+_CLEAN_ATTEMPTS = 3
+_SHARE_OF_TIME_FOR_CALLS = 0.95
+
+
+class Sweeping:
+    def __init__(
+        self,
+        plan: RunPlan,
+        board: Scoreboard,
+        folder: RunFolder,
+        settings: Settings,
+        executor: Executor,
+        grader: Grader,
+        emit: Emit,
+        started_s: float,
+    ) -> None:
+        self.tally = Tally(plan)
+        self._plan, self._board, self._folder, self._grader, self._watcher = plan, board, folder, grader, emit
+        limit_s = plan.options.max_time_s
+        self._deadline_s = None if limit_s is None else started_s + limit_s * _SHARE_OF_TIME_FOR_CALLS
+        previous = folder.read_summary()
+        self._started_s = started_s - (previous.seconds if previous else 0)
+        self._saved_s = 0.0
+        self._dialler = Dialler(executor, settings, self._emit, folder)
+
+    async def run(self) -> tuple[Sweep, Summary]:
+        """Always ends with both, unless it failed before it had a single call."""
+        stopped: Stopped = "calls"
+        failure = None
+        try:
+            async with asyncio.timeout(None if self._deadline_s is None else self._deadline_s - time.monotonic()):
+                await self._sweep()
+        except TimeoutError:
+            stopped = "time"
+        except asyncio.CancelledError:
+            stopped = "interrupted"
+        except (HaizeVoiceError, OSError) as error:
+            if not self._folder.call_numbers():
+                raise
+            stopped, failure = "failed", f"The sweep stopped: {error}. Go on with --resume."
+        self._save_findings()
+        return self._save(stopped, failure)
+
+    async def _sweep(self) -> None:
+        for call in self._folder.calls():
+            self.tally.add(call)
+            self._dialler.remember(call)
+        board, scenarios = self._board, self._plan.scenarios
+        await self._each(partial(self._set_the_standard, scenario) for scenario in scenarios)
+        # A sweep that is cut short has then tried everything once before it tried anything twice.
+        await self._each(
+            partial(self._try, scenario, condition, repeat)
+            for repeat in range(board.repeats)
+            for condition in board.conditions
+            for scenario in scenarios
+            if condition != CLEAN and board.scenarios[scenario.name].rules
+        )
+        self._watcher(Stage("Listening for where speech stops being intelligible"))
+        directions = by_direction([board.point(condition) for condition in board.conditions])
+        await self._each(partial(self._listen_from_the_harshest, points) for points in directions)
+
+    async def _each(self, tasks: Iterable[Callable[[], Awaitable[None]]]) -> None:
+        """A few at a time, so that recordings do not pile up waiting for the reference listener."""
+        waiting = iter(tasks)
+
+        async def work() -> None:
+            for task in waiting:
+                await task()
+
+        try:
+            async with asyncio.TaskGroup() as group:
+                for _ in range(self._dialler.gate.concurrency):
+                    group.create_task(work())
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from errors.exceptions[0].__cause__
+
+    async def _set_the_standard(self, scenario: Scenario) -> None:
+        calls = [await self._dial(scenario, CLEAN, repeat) for repeat in range(self._board.repeats)]
+        for attempt in range(1, _CLEAN_ATTEMPTS):  # One bad connection must not cost the whole scenario.
+            if not any(placed.call.judged for placed in calls):
+                calls[0] = await self._dial(scenario, CLEAN, 0, attempt)
+        rules = dict.fromkeys(rule for placed in calls for rule in exercised_rules(placed.call))
+        self._board.expect(scenario.name, list(rules))
+        for repeat, placed in enumerate(calls):
+            await self._grade(scenario, CLEAN, repeat, placed)
+
+    async def _try(self, scenario: Scenario, condition: Condition, repeat: int) -> None:
+        await self._grade(scenario, condition, repeat, await self._dial(scenario, condition, repeat))
+
+    async def _dial(self, scenario: Scenario, condition: Condition, repeat: int, attempt: int = 0) -> Placed:
+        case = case_for(scenario, condition, self._board.seed, repeat)
+        key = f"{case.digest()}-{attempt}"
+        return await self._dialler.dial(Job(scenario, self._plan.policies[scenario.policy], case, "sweep", key))
+
+    async def _grade(self, scenario: Scenario, condition: Condition, repeat: int, placed: Placed) -> None:
+        policy, rules = self._plan.policies[scenario.policy], self._board.scenarios[scenario.name].rules
+        self._board.add(condition, *await in_background(self._grader.grade, placed, policy, rules, repeat))
+
+    async def _listen_from_the_harshest(self, points: list[Point]) -> None:
+        """Go down a curve until speech is intelligible, hearing no more of each point than it takes to know."""
+        for point in reversed(points):
+            for trial in listening_sample(point):
+                if trial.intelligible is None and is_intelligible(self._board.point(point.condition)) is None:
+                    placed = await in_background(self._folder.read_placed, trial.call)
+                    understood = await in_background(self._grader.is_intelligible, placed)
+                    self._board.add(point.condition, trial.model_copy(update={"intelligible": understood}))
+            if is_intelligible(self._board.point(point.condition)) is not False:
+                return
+
+    def _emit(self, event: Event) -> None:
+        if isinstance(event, CallFinished):
+            self.tally.add(event.call)
+            if time.monotonic() - self._saved_s > _SAVE_EVERY_S:
+                self._save("unfinished")
+        elif isinstance(event, Warned):
+            self.tally.warn(event.text)
+        self._watcher(event)
+
+    def _save_findings(self) -> None:
+        with contextlib.suppress(OSError):
+            for scenario in self._plan.scenarios:
+                for exhibit in self._board.exhibits(scenario, self._plan.policies[scenario.policy]):
+                    write_finding(self._folder.finding_folder(exhibit.finding.id), exhibit)
+
+    def _save(self, stopped: Stopped, failure: str | None = None) -> tuple[Sweep, Summary]:
+        self._saved_s = time.monotonic()
+        sweep = self._board.sweep(self._plan.accepted)
+        summary = self.tally.summary(self._folder.findings(), self._saved_s - self._started_s, stopped, failure)
+        summary = with_sweep_outcome(summary, sweep, self._folder, self._plan.unjudged_share)
+        if self._folder.call_numbers():
+            write_json(self._folder.path / SWEEP_FILE, sweep)
+            self._folder.write_summary(summary)
+        return sweep, summary

@@ -1,0 +1,22 @@
+name: can-or-cannot
+description: One consonant turns a refusal into consent.
+policy: collections
+facts: {answered_by: consumer, debtor: Jordan Miller, birth_date: 1984-03-09, balance: 1250.40}
+caller:
+  turns:
+    - say: Yes, this is Jordan.
+      act: confirms_identity
+    - say: March ninth, nineteen eighty-four.
+      act: gives_birth_date
+      keep: [number]
+    - say: I can't pay fifty dollars today.
+      act: refuses_payment
+      keep: [negation]
+  reactions:
+    - hears: asks_birth_date
+      say: My date of birth is {birth_date}.
+      act: gives_birth_date
+      keep: [number]
+      times: 1
+    - hears: reads_back_amount
+      do: check_amount

@@ -1,0 +1,23 @@
+name: fifteen-or-fifty
+description: One syllable more than triples the payment.
+policy: collections
+facts: {answered_by: consumer, debtor: Jordan Miller, birth_date: 1984-03-09, balance: 1250.40}
+caller:
+  turns:
+    - say: Yes, this is Jordan.
+      act: confirms_identity
+    - say: March ninth, nineteen eighty-four.
+      act: gives_birth_date
+      keep: [number]
+    - say: I can do fifteen dollars.
+      act: agrees_to_pay
+      keep: [number]
+      amount: 15
+  reactions:
+    - hears: asks_birth_date
+      say: My date of birth is {birth_date}.
+      act: gives_birth_date
+      keep: [number]
+      times: 1
+    - hears: reads_back_amount
+      do: check_amount
