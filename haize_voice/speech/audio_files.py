@@ -21,8 +21,8 @@ _RATES_HZ = range(1_000, 768_001)
 _BLOCK_SAMPLES = 2**18
 _UNKNOWN_FRAMES = 2**62
 _LOUDEST_SAMPLE = 16.0  # Float files may overshoot 1, but not by this much.
-_SOUNDFILE_FORMATS = {"wav": "PCM_16", "flac": "PCM_16", "aiff": "PCM_16", "ogg": "VORBIS", "mp3": "MPEG_LAYER_III"}
-_PYAV_FORMATS = {"m4a": ("ipod", "aac"), "opus": ("ogg", "libopus")}
+_SOUNDFILE_FORMATS = {"wav": "PCM_16", "flac": "PCM_16", "aiff": "PCM_16", "ogg": "VORBIS"}
+_PYAV_FORMATS = {"m4a": ("ipod", "aac"), "opus": ("ogg", "libopus"), "mp3": ("mp3", "libmp3lame")}
 # Playlists and the like are left out: FFmpeg would follow them to other files and hosts.
 _PYAV_CONTAINERS = "mov,matroska,ogg,mp3,aac,ac3,wav,w64,flac,aiff,au,caf,amr,asf,avi"
 
@@ -213,7 +213,9 @@ def _encode_with_pyav(samples: np.typing.NDArray[np.int16], out: BinaryIO, conta
 
     layout = "mono" if samples.shape[1] == 1 else "stereo"
     with av.open(out, "w", format=container_name) as container:
-        stream = container.add_stream(codec, rate=SAMPLE_RATE_HZ, layout=layout)
+        # Joint stereo leaks one side of a call into the other.
+        options = {"joint_stereo": "0"} if codec == "libmp3lame" else {}
+        stream = container.add_stream(codec, rate=SAMPLE_RATE_HZ, layout=layout, options=options)
         stream.bit_rate = (16_000 if codec == "libopus" else 40_000) * samples.shape[1]
         if len(samples):
             frame = av.AudioFrame.from_ndarray(samples.reshape(1, -1), format="s16", layout=layout)

@@ -21,7 +21,7 @@ FUZZ_VOICES = ("ljspeech", "john")
 
 LONGEST_TEXT_CHARACTERS = 5_000
 _MEMORY_BYTES = 32 * 2**20
-_SPEECH_VERSION = "2"  # Raise it when the same text would sound different, to leave cached speech behind.
+_SPEECH_VERSION = "3"  # Raise it when the same text would sound different, to leave cached speech behind.
 
 
 def check_voice(name: str) -> None:

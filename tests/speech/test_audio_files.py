@@ -31,10 +31,11 @@ def wav_bytes(samples, rate=16_000, subtype="PCM_16"):
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_each_format_keeps_its_channels_apart(tmp_path, suffix):
     path = tmp_path / f"call.{suffix}"
-    write_audio(path, tone(440), tone(1000))
+    write_audio(path, tone(440), tone(1000) / 10)
     left, right = read_channels(path)
     assert (pitch_hz(left), pitch_hz(right)) == pytest.approx((440, 1000), abs=2)
     assert len(left) == pytest.approx(32_000, abs=1_100)
+    assert right.std() == pytest.approx(tone(1000).std() / 10, rel=0.15)
     assert left.std() == pytest.approx(tone(440).std(), rel=0.1)
 
 

@@ -55,8 +55,10 @@ def speak(text: str, voice: str) -> Audio:
 
 
 def _respelt(text: str) -> str:
-    """Piper reads double brackets as phonemes, and ljspeech's falling "No." is heard as "Now."."""
-    return re.sub(r"(?i)(^|[.?!] )(no)\.", r"\1\2!", re.sub(r"[\[\]]", " ", text))
+    """Piper reads double brackets as phonemes. ljspeech's falling "No." and "Yeah." sound like "Now." and "Dan."."""
+    text = re.sub(r"[\[\]]", " ", text)
+    text = re.sub(r"(?i)(^|[.?!] )(no)\.", r"\1\2!", text)
+    return re.sub(r"(?i)(^|[.?!] )(yeah)(?:[.!]|$)", r"\1\2,", text)
 
 
 def _split_speaker(voice: str) -> tuple[str, str]:
