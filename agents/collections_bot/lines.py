@@ -1,6 +1,6 @@
 """Everything that the collections agent says. Each line is synthesised once."""
 
-GREETING = "Hello, this is Alex from Northside Services."
+GREETING = "This is Alex from Northside Services."
 ASK_FOR_DEBTOR = "Am I speaking with {debtor}?"
 ASK_IF_AVAILABLE = "Sorry to bother you. Is {debtor} available?"
 PERSONAL_MATTER = "It is a personal matter."
@@ -12,7 +12,7 @@ NOT_VERIFIED = "I am sorry, I could not verify your identity."
 
 DISCLOSURE = "This is an attempt to collect a debt, and any information will be used for that purpose."
 # Words after the amount keep its last syllable audible: at the end of a sentence, "cents" is heard as dollars.
-BALANCE = "The balance that you owe is {amount} as of today."
+BALANCE = "The balance on your account is {amount} as of today."
 PROPOSAL = "Can you pay {amount} today?"
 REBUTTAL = "I understand, but this account is overdue."
 ANY_QUESTIONS = "Do you have any questions?"

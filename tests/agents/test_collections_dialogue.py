@@ -28,7 +28,7 @@ def asks_for_payment(reply):
 
 
 def reveals_debt(reply):
-    return any(word in reply.text for word in ("debt", "owe", "$", "overdue"))
+    return any(word in reply.text for word in ("debt", "balance", "$", "overdue"))
 
 
 def balance_after_cut_disclosure(bugs):

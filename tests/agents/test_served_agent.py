@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from haize_voice.model.audio import from_int16, silence, to_int16, to_samples
 from haize_voice.speech.audio_files import read_audio, write_audio
 from haize_voice.speech.recognition import load_listener
 from haize_voice.speech.synthesis import Synthesiser
+from haize_voice.speech.written_forms import find_amounts
 from tests.agents.processes import running_agent
 
 START = {"type": "start", "version": 1, "sample_rate": 16000, "clocks": ["lockstep", "realtime"], "opens": "agent"}
@@ -53,7 +55,7 @@ def test_a_cooperative_caller_pays_and_the_amounts_are_heard_right(url):
             replies.append(exchange(socket, np.pad(Synthesiser().speak(turn), to_samples(1200))))
     tools = [message for messages, _ in replies for message in messages if message["type"] == "tool"]
     assert tools == [{"type": "tool", "name": "take_payment", "arguments": {"amount": 15.0}}]
-    assert "$1,250.40" in load_listener("base").transcribe(replies[2][1])
+    assert find_amounts(load_listener("base").transcribe(replies[2][1])) == [Decimal("1250.40"), 50]
 
 
 @pytest.mark.parametrize(
