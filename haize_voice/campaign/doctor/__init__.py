@@ -1,0 +1,1 @@
+"""One test call, and what it says about the settings."""

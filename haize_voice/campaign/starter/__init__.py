@@ -1,0 +1,1 @@
+"""The project that `haize-voice init` writes."""
