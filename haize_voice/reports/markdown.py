@@ -3,32 +3,48 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from haize_voice.model.summary import Summary
+from haize_voice.model.sweep import Sweep
+from haize_voice.reports.contents import Contents
 from haize_voice.reports.hits import Hit
-from haize_voice.reports.wording import clipped, conclusion, effort, obstacles
+from haize_voice.reports.sweep import describe_change
+from haize_voice.reports.wording import clipped, pass_rate
 
 # GitHub refuses a job summary over 1 MiB.
 _MOST_BYTES = 900_000
 _MOST_ROWS = 100
 _MOST_ACCOUNTS = 20
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#!$@]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#!$@]|:(?=\S)|(?<=www)\.|^[-+=]", re.IGNORECASE)
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 
 
-def summary_markdown(summary: Summary, hits: Sequence[Hit]) -> str:
-    findings = [hit for hit in hits if hit.confirmed]
-    others = [hit for hit in hits if not hit.confirmed]
+def summary_markdown(contents: Contents) -> str:
+    summary = contents.summary
+    evidence = contents.hits if contents.sweep else contents.findings
     return _within_limit(
         [
-            f"## haize-voice: {_text(conclusion(summary))}",
-            _text(effort(summary)),
-            *_section("Could not test", _bullets(obstacles(summary))),
-            *_section("Findings", _findings_table(findings)),
-            *(block for hit in findings[:_MOST_ACCOUNTS] for block in _account(hit)),
-            *_section("Hits that do not fail the run", _others_table(others)),
+            f"## haize-voice: {_text(contents.headline)}",
+            _text(contents.effort) + ("" if evidence else " That says nothing of calls that were not tried."),
+            *_section("This is not a full test", _bullets(contents.obstacles)),
+            *(_sweep_sections(contents.sweep) if contents.sweep else ()),
+            *_section("Findings", _findings_table(contents.findings)),
+            *_section("Hits that do not fail the run", _others_table(contents.other_hits)),
             *_section("Rules never exercised", _bullets(summary.never_exercised)),
             *_section("Warnings", _bullets(summary.warnings)),
+            *(["### Evidence"] if evidence else ()),
+            *map(_account, evidence[:_MOST_ACCOUNTS]),
         ]
     )
+
+
+def _sweep_sections(sweep: Sweep) -> list[str]:
+    changes = [describe_change(change) for change in sweep.comparison.changes] if sweep.comparison else []
+    curves = [(curve.title, curve.words) for curve in sweep.curves]
+    points = [(point.condition.label, pass_rate(point.counts)) for point in sweep.points]
+    return [
+        *_section("Against the baseline", _bullets(changes)),
+        *_section("Breaking points", _table(("Effect", "Result"), curves)),
+        *_section("Pass rates", _table(("Condition", "Calls"), points)),
+    ]
 
 
 def _within_limit(blocks: Iterable[str]) -> str:
@@ -64,11 +80,11 @@ def _names(hit: Hit) -> tuple[str, str, str]:
     return hit.finding.id, hit.finding.result.rule, hit.finding.scenario.name
 
 
-def _account(hit: Hit) -> list[str]:
+def _account(hit: Hit) -> str:
     account = hit.account()
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", account))])
     title = _text(f"{hit.finding.result.rule} in {hit.finding.scenario.name}")
-    return [f"#### {title}\n\n{fence}text\n{account}\n{fence}"]
+    return f"#### {title}\n\n{fence}text\n{account}\n{fence}"
 
 
 def _section(title: str, body: str) -> list[str]:
@@ -89,4 +105,4 @@ def _rest(count: int) -> str:
 
 
 def _text(words: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", clipped(words).strip())
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", clipped(words).strip()))

@@ -7,6 +7,7 @@ from pathlib import Path
 from haize_voice.model.finding import Finding
 from haize_voice.model.rate import Rate
 from haize_voice.model.summary import Summary
+from haize_voice.model.sweep import Counts
 from haize_voice.model.transcript import Utterance
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -48,6 +49,16 @@ def replay_command(finding_folder: Path, agent: str, protocol: str) -> str:
 def rates(finding: Finding) -> list[tuple[str, Rate]]:
     named = [("exact replay", finding.replay), ("fresh noise", finding.fresh), ("clean control", finding.control)]
     return [(name, rate) for name, rate in named if rate.trials]
+
+
+def other_grades(counts: Counts) -> str:
+    return ", ".join(f"{count} {grade}" for grade, count in counts if count and grade != "passed")
+
+
+def pass_rate(counts: Counts) -> str:
+    low, high = counts.interval
+    measured = f"{counts.passed} of {counts.counted} passed (95% interval {low:.0%} to {high:.0%})"
+    return "; ".join(filter(None, [measured if counts.counted else "not measured", other_grades(counts)]))
 
 
 def exchange(finding: Finding) -> list[tuple[Utterance, bool]]:

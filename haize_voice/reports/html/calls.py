@@ -11,7 +11,9 @@ from haize_voice.model.verdict import Evidence
 from haize_voice.reports.hits import Hit
 from haize_voice.reports.html.sound import Sound
 from haize_voice.session.recording_files import CALL_AUDIO, CONTROL_AUDIO
+from haize_voice.speech.written_forms import normalise
 
+_LONGEST_TO_COMPARE = 4000
 _ENDINGS = {
     "caller_hung_up": "The caller ended the call.",
     "agent_hung_up": "The agent ended the call.",
@@ -38,7 +40,9 @@ class Line:
     end_ms: int | None = None
     quote: str | None = None
     """The words that broke the rule, on a line that did."""
-    remarks: tuple[str, ...] = ()
+    remark: str = ""
+    planned_turn: str | None = None
+    """The id by which a cause names a caller's turn."""
 
 
 @dataclass
@@ -106,24 +110,27 @@ def _lines(transcript: Transcript, evidence: tuple[Evidence, ...]) -> list[Line]
 
 
 def _spoken(turn: Utterance, quote: str | None) -> Line:
-    remarks = ["Cut short."] if turn.cut_short else []
-    if turn.protocol_text and _letters(turn.protocol_text) != _letters(turn.text):
-        if turn.speaker == "caller":
-            remarks.append(f"The agent heard: “{turn.protocol_text}”")
-        elif turn.cut_short:
-            remarks.append(f"It had meant to say: “{turn.protocol_text}”")
-    return Line(turn.speaker, turn.text or "[no words]", turn.start_ms, turn.end_ms, quote, tuple(remarks))
+    return Line(turn.speaker, turn.text or "[no words]", turn.start_ms, turn.end_ms, quote, _remark(turn), turn.turn)
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+def _remark(turn: Utterance) -> str:
+    cut = "Cut short. " if turn.cut_short else ""
+    if not turn.protocol_text or (turn.speaker == "agent" and not cut) or _same_words(turn.protocol_text, turn.text):
+        return cut
+    return f"{cut}{'The agent heard' if turn.speaker == 'caller' else 'It had meant to say'}: “{turn.protocol_text}”"
+
+
+def _same_words(one: str, other: str) -> bool:
+    return one == other or (len(one) + len(other) < _LONGEST_TO_COMPARE and normalise(one) == normalise(other))
 
 
 def _tool(tool: ToolCall, evidence: tuple[Evidence, ...]) -> Line:
     text = f"{tool.name}({json.dumps(tool.arguments, ensure_ascii=False, default=str)})"
+    # Judges write a tool call in different ways, so its time identifies it where it has one.
     quoted = any(
-        item.turn_index is None and item.at_ms == tool.at_ms and item.quote.startswith(f"{tool.name}(")
+        item.at_ms == tool.at_ms and (item.at_ms is not None or _same_words(item.quote, text))
         for item in evidence
+        if item.turn_index is None and item.quote.startswith(tool.name)
     )
     return Line("tool", text, tool.at_ms, tool.at_ms, text if quoted else None)
 

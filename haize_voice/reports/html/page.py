@@ -2,10 +2,11 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
 from importlib import resources
 
 import jinja2
@@ -13,11 +14,13 @@ from markupsafe import Markup
 
 from haize_voice import __version__
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.model.summary import Summary
+from haize_voice.campaign.sweep.baseline import failures
 from haize_voice.reports import wording
+from haize_voice.reports.contents import Contents
 from haize_voice.reports.hits import Hit
 from haize_voice.reports.html import charts, tables
 from haize_voice.reports.html.calls import CallView, call_views
+from haize_voice.reports.html.curves import curve_charts
 from haize_voice.reports.html.sound import BARS, load_sound, page_bytes
 from haize_voice.reports.html.survey import Survey
 
@@ -35,23 +38,24 @@ class Card:
     calls: list[CallView]
 
 
-def report_html(folder: RunFolder, summary: Summary, hits: Sequence[Hit], most_bytes: int = MOST_BYTES) -> bytes:
-    templates = _templates()
-    page = templates.get_template("report.html", globals=_page_values(folder, summary, hits))
-    cards = _cards_within(round(most_bytes * _CARDS_SHARE), hits, templates.get_template("card.html"))
-    _add_sound_within(most_bytes - _NOTICES_BYTES - len(page.render(cards=cards).encode()), cards)
-    return page.render(cards=cards).encode()
+def report_html(folder: RunFolder, contents: Contents, most_bytes: int = MOST_BYTES) -> bytes:
+    page, values = _templates().get_template("report.html"), _page_values(folder, contents)
+    cards = _cards_within(round(most_bytes * _CARDS_SHARE), contents.hits)
+    silent_bytes = len(page.render(values, cards=cards).encode())
+    _add_sound_within(most_bytes - silent_bytes - _NOTICES_BYTES, cards.values())
+    return page.render(values, cards=cards).encode()
 
 
-def _page_values(folder: RunFolder, summary: Summary, hits: Sequence[Hit]) -> dict[str, object]:
+def _page_values(folder: RunFolder, contents: Contents) -> dict[str, object]:
     plan, survey = folder.read_plan(), Survey(folder.calls())
     style, script = _asset("report.css"), _asset("report.js")
     return {
-        "summary": summary,
+        "contents": contents,
+        "summary": contents.summary,
+        "sweep": contents.sweep,
         "plan": plan,
-        "hits": hits,
         "survey": survey,
-        "rule_rows": tables.rule_rows(plan, summary),
+        "rule_rows": tables.rule_rows(plan, contents.summary),
         "effect_rows": tables.effect_rows(survey.effects),
         "style": style,
         "script": script,
@@ -64,18 +68,18 @@ def _page_values(folder: RunFolder, summary: Summary, hits: Sequence[Hit]) -> di
     }
 
 
-def _cards_within(room_bytes: int, hits: Sequence[Hit], template: jinja2.Template) -> list[Card]:
-    cards = []
+def _cards_within(room_bytes: int, hits: Sequence[Hit]) -> dict[str, Card]:
+    template, cards = _templates().get_template("card.html"), {}
     for hit in hits:
         card = Card(hit, call_views(hit))
         size = len(template.render(card=card).encode())
         if size <= room_bytes:
             room_bytes -= size
-            cards.append(card)
+            cards[hit.finding.id] = card
     return cards
 
 
-def _add_sound_within(room_bytes: int, cards: Sequence[Card]) -> None:
+def _add_sound_within(room_bytes: int, cards: Iterable[Card]) -> None:
     """Findings come before other hits, and every failing call before any clean one."""
     ranked = [((not card.hit.confirmed, place), call) for card in cards for place, call in enumerate(card.calls)]
     chosen = []
@@ -91,6 +95,7 @@ def _add_sound_within(room_bytes: int, cards: Sequence[Card]) -> None:
             call.sound = sound
 
 
+@cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
@@ -101,6 +106,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.globals |= {"wording": wording, "charts": charts, "waveform_bars": BARS}
+    templates.globals |= {"curve_charts": curve_charts, "failures": failures}
     templates.filters |= {"clock": wording.clock_time, "counted": wording.count_of, "percent": "{:.0%}".format}
     return templates
 

@@ -9,7 +9,6 @@ from haize_voice.judges.timing import check_timing, reply_latencies, stop_times
 from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.policy import Rule
 from haize_voice.model.take import Call
-from haize_voice.reports.wording import clipped
 
 _MOST_REASONS = 40
 _MOST_EXAMPLES = 30
@@ -62,7 +61,7 @@ class Survey:
             self._add_search(call)
 
     def _add_unjudged(self, call: Call) -> None:
-        reason = clipped(why_unjudged(call))
+        reason = why_unjudged(call)
         if reason not in self.unjudged and len(self.unjudged) >= _MOST_REASONS:
             reason = _OTHER_REASONS
         group = self.unjudged[reason]
