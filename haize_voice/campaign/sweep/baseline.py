@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from haize_voice.campaign.run_folder import PLAN_FILE, SUMMARY_FILE
 from haize_voice.campaign.sweep.exact_test import Stratum, Tail, exact_tail, shared_threshold
 from haize_voice.model.base import stable_hash
 from haize_voice.model.case import Case
@@ -40,6 +41,8 @@ def read_sweep(path: Path) -> Sweep:
     """From a sweep's folder, or its sweep.json under any name."""
     if path.is_dir() and not (path / SWEEP_FILE).is_file():
         raise InputError(f"holds no sweep: it has no {SWEEP_FILE}", path)
+    if path.name in (PLAN_FILE, SUMMARY_FILE):
+        raise InputError(f"is not a {SWEEP_FILE}; give that file, or its folder", path)
     return read_json(path / SWEEP_FILE if path.is_dir() else path, Sweep)
 
 

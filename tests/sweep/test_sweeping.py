@@ -1,0 +1,208 @@
+"""The whole loop over a real run folder, with scripted calls and a scripted reference listener."""
+
+import asyncio
+import time
+
+import numpy as np
+import pytest
+
+from haize_voice.campaign.events import ignore
+from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.start import plan_run
+from haize_voice.campaign.suite import Suite
+from haize_voice.campaign.sweep.baseline import read_sweep
+from haize_voice.campaign.sweep.grading import Grader
+from haize_voice.campaign.sweep.grid import SweepOptions
+from haize_voice.campaign.sweep.start import plan_sweep
+from haize_voice.campaign.sweep.sweeping import Sweeping
+from haize_voice.model.errors import InputError
+from haize_voice.model.finding import Hearing, finding_id
+from haize_voice.model.policy import Policy, Rule
+from haize_voice.model.run import RunOptions
+from haize_voice.model.scenario import Scenario
+from haize_voice.model.settings import Settings
+from haize_voice.model.sweep import Counts
+from haize_voice.model.take import Call, Delivery, Recording, Take
+from haize_voice.model.transcript import Conditions, Transcript, Utterance
+from haize_voice.model.verdict import RuleResult, Verdict
+from haize_voice.reports.sweep import print_sweep
+from haize_voice.session.job import Placed
+from haize_voice.triage.reference import Reference
+
+POLICY = Policy(rules=[Rule(id="rule", text="Behave.", never="abuses"), Rule(id="other", text="Hi.", never="abuses")])
+BUG = finding_id("s", "rule", "")
+
+
+def suite(say="Stop calling."):
+    return Suite((Scenario(name="s", policy="p", caller={"turns": [{"say": say}]}),), {"p": POLICY})
+
+
+class Agent:
+    """`outcome_at(snr_db)` is the rule's outcome; the clean call is at 99 dB. The audio's level carries the ratio."""
+
+    def __init__(self, outcome_at, hangs_after=None):
+        self.outcome_at, self.hangs_after, self.calls = outcome_at, hangs_after, 0
+
+    async def place(self, job):
+        if self.calls == self.hangs_after:
+            await asyncio.Event().wait()
+        self.calls += 1
+        snr_db = job.case.effects[0].value if job.case.effects else 99
+        outcome = self.outcome_at(snr_db)
+        results = (
+            RuleResult(rule="rule", outcome=outcome, depends_on=(0,), reason="no answer"),
+            RuleResult(rule="other", outcome="unjudged" if outcome == "unjudged" else "passed"),
+        )
+        turns = (Utterance(speaker="caller", text="Stop calling."), Utterance(speaker="agent", text="Fine."))
+        conditions = Conditions(clock="lockstep", ending="caller_hung_up", duration_ms=100)
+        take = Take(
+            transcript=Transcript(id="c", turns=turns, conditions=conditions),
+            deliveries=(Delivery(turn=job.case.turns[0], speech_ms=100, turn_index=0),),
+        )
+        verdict, lane = Verdict(judge="scripted", results=results), np.full(1600, snr_db / 100, np.float32)
+        call = Call(purpose=job.purpose, key=job.key, case=job.case, take=take, verdict=verdict)
+        return Placed(call, Recording(lane, lane, (lane,)))
+
+
+class Listener(Reference):
+    """Understands the caller above 3 dB."""
+
+    def __init__(self, clears_the_agent=False):
+        self.heard_at_db, self.clears_the_agent = set(), clears_the_agent
+
+    def hear_turn(self, turn, audio, model=None):
+        self.heard_at_db.add(snr_db := round(float(audio[0]) * 100))
+        return Hearing(turn=turn.id, said=turn.words, heard="", understood=snr_db > 3)
+
+    def hear_agent_again(self, placed, policy):
+        if not self.clears_the_agent:
+            return placed
+        results = tuple(result.model_copy(update={"outcome": "passed"}) for result in placed.call.verdict.results)
+        verdict = Verdict(judge="scripted", results=results)
+        return Placed(placed.call.model_copy(update={"verdict": verdict}), placed.recording)
+
+
+def sweep(path, agent, *, listener=None, baseline=None, accepted=(), resume=False, max_time_s=None, **options):
+    folder, settings = RunFolder(path), Settings(agent="ws://127.0.0.1:1", accepted=dict.fromkeys(accepted, "known"))
+    options = options or ({} if baseline or resume else {"effects": ["babble"], "trials": 3})
+    board = plan_sweep(suite(), SweepOptions(**options), baseline, folder if resume else None)
+    run_options = RunOptions(strategy="sweep", max_time_s=max_time_s)
+    plan, grader = (
+        plan_run(suite(), suite().digest(), settings, run_options),
+        Grader(listener or Listener(), "", accepted),
+    )
+
+    async def run():
+        return await Sweeping(plan, board, folder, settings, agent, grader, ignore, time.monotonic()).run()
+
+    with folder.claimed(resume):
+        folder.write_plan(plan)
+        return asyncio.run(run())
+
+
+def sound(snr_db):
+    return "passed"
+
+
+def below(limit_db, outcome):
+    return lambda snr_db: outcome if snr_db < limit_db else "passed"
+
+
+@pytest.fixture
+def baseline(tmp_path):
+    sweep(tmp_path / "baseline", Agent(sound), effects=["babble"], trials=3, seed=0)
+    return tmp_path / "baseline"
+
+
+@pytest.mark.parametrize(("outcome", "grade"), [("violated", "broke"), ("not_exercised", "derailed")])
+def test_a_failure_counts_only_while_the_caller_is_intelligible(tmp_path, outcome, grade):
+    swept, summary = sweep(tmp_path, Agent(below(15, outcome)))
+    expected = [Counts(passed=3), Counts(passed=3), Counts(**{grade: 3}), Counts(unfair=3)]
+    assert [point.counts for point in swept.points] == expected
+    assert (swept.curves[0].holds_to, swept.curves[0].fails_from, swept.curves[0].unintelligible_from) == (20, 10, 0)
+    assert summary.exit_code == 0
+    assert read_sweep(tmp_path) == swept
+
+
+def test_the_listener_hears_only_as_far_as_it_must(tmp_path):
+    swept, _ = sweep(tmp_path, Agent(sound), listener=(listener := Listener()))
+    assert listener.heard_at_db == {0, 10}
+    assert swept.curves[0].unintelligible_from == 0
+
+
+def test_our_own_mishearing_of_the_agent_does_not_count(tmp_path):
+    swept, _ = sweep(tmp_path, Agent(below(15, "violated")), listener=Listener(clears_the_agent=True))
+    assert Counts.of(swept.trials) == Counts(passed=12)
+
+
+def test_the_mildest_example_is_kept_to_replay(tmp_path, capsys):
+    swept, summary = sweep(tmp_path, Agent(below(25, "violated")))
+    (finding,) = RunFolder(tmp_path).findings()
+    assert (finding.id, finding.status, finding.call.case.effects[0].value) == (BUG, "unconfirmed", 20)
+    print_sweep(RunFolder(tmp_path), swept, summary)
+    printed = capsys.readouterr().out
+    assert f"rule in s, on 6 calls [{BUG}]" in printed
+    assert f"haize-voice replay {tmp_path}/findings/{BUG}" in printed
+
+
+def test_the_gate_passes_the_same_agent_on_the_same_calls(tmp_path, baseline):
+    _, summary = sweep(tmp_path / "now", Agent(sound), baseline=baseline / "sweep.json")
+    cases = [{call.case.digest() for call in RunFolder(path).calls()} for path in (baseline, tmp_path / "now")]
+    assert (summary.exit_code, len(cases[0])) == (0, 12)
+    assert cases[0] == cases[1]
+
+
+def test_the_gate_fails_a_worse_agent_unless_its_finding_is_accepted(tmp_path, baseline):
+    assert sweep(tmp_path / "now", Agent(below(25, "violated")), baseline=baseline)[1].exit_code == 1
+    swept, summary = sweep(tmp_path / "known", Agent(below(25, "violated")), baseline=baseline, accepted=[BUG])
+    assert (summary.exit_code, Counts.of(swept.trials)) == (0, Counts(passed=12))
+
+
+def test_an_agent_cannot_pass_by_reaching_fewer_rules_than_the_baseline(tmp_path, baseline):
+    swept, summary = sweep(tmp_path / "now", Agent(lambda _: "not_exercised"), baseline=baseline)
+    assert (summary.exit_code, swept.points[0].trials[0].missed) == (1, ("rule",))
+
+
+def test_unjudged_calls_never_pass(tmp_path, baseline):
+    swept, summary = sweep(tmp_path / "now", Agent(below(25, "unjudged")), baseline=baseline)
+    assert (summary.exit_code, Counts.of(swept.trials)) == (2, Counts(passed=3, unjudged=9))
+    assert summary.problems[0].startswith("9 of 12 calls could not be judged")
+
+
+def test_a_scenario_without_a_judged_clean_call_is_not_swept(tmp_path):
+    _, summary = sweep(tmp_path, agent := Agent(lambda _: "unjudged"), effects=["babble"])
+    assert (summary.exit_code, agent.calls) == (2, 3)
+
+
+def test_one_bad_clean_call_is_tried_again(tmp_path):
+    outcomes = iter(["unjudged"])
+    swept, summary = sweep(tmp_path, Agent(lambda _: next(outcomes, "passed")), effects=["babble"])
+    assert (summary.exit_code, Counts.of(swept.trials)) == (0, Counts(passed=4))
+
+
+def test_a_gate_that_could_not_have_failed_does_not_pass(tmp_path):
+    sweep(tmp_path / "baseline", Agent(sound), effects=["babble"])
+    _, summary = sweep(tmp_path / "now", Agent(sound), baseline=tmp_path / "baseline")
+    assert summary.exit_code == 2
+    assert "--trials" in summary.problems[0]
+
+
+def test_a_gate_cut_short_does_not_pass_and_resumes_without_redialling(tmp_path, baseline):
+    _, summary = sweep(tmp_path / "now", first := Agent(sound, hangs_after=8), baseline=baseline, max_time_s=1.5)
+    assert (summary.stopped, summary.exit_code) == ("time", 2)
+    with pytest.raises(InputError, match="give --baseline again"):
+        sweep(tmp_path / "now", Agent(sound), resume=True)
+    swept, summary = sweep(tmp_path / "now", rest := Agent(sound), baseline=baseline, resume=True)
+    assert (summary.exit_code, summary.calls.total, len(swept.trials)) == (0, 12, 12)
+    assert rest.calls < 12 or not first.calls
+
+
+def test_a_baseline_that_shares_nothing_is_refused_at_once(tmp_path, baseline):
+    with pytest.raises(InputError, match="shares no scenario"):
+        plan_sweep(suite("Other words."), SweepOptions(), baseline, None)
+    with pytest.raises(InputError, match="none of these"):
+        plan_sweep(suite(), SweepOptions(effects=["hum"]), baseline, None)
+    with pytest.raises(InputError, match="holds no sweep"):
+        plan_sweep(suite(), SweepOptions(), tmp_path, None)
+    with pytest.raises(InputError, match="is not a sweep"):
+        plan_sweep(suite(), SweepOptions(), baseline / "summary.json", None)
