@@ -51,8 +51,9 @@ class OfflineJudge:
         return f"The behaviour {unknown[0]!r} has no examples." if unknown else ""
 
     def _why_acts_unknown(self, rule: Rule, reading: Reading) -> str:
+        declared = {act for turn in reading.transcript.turns for act in turn.acts or ()}
         for name in names_in(rule) if reading.infers_acts else ():
-            if (act := self._act_meanings.get(name)) is None:
+            if name in declared or (act := self._act_meanings.get(name)) is None:
                 continue
             fact = act.states or act.misstates
             if fact and fact not in reading.transcript.facts:

@@ -43,8 +43,11 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One row of unit length for each text."""
-        if not texts:
-            return self.embed([""])[:0]
+        means = np.array([states.mean(axis=0) for states in self.embed_tokens(texts or [""])])[: len(texts)]
+        return np.asarray(means / np.linalg.norm(means, axis=1, keepdims=True), dtype=np.float32)
+
+    def embed_tokens(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+        """For each text, a row for each of its tokens, the opening and closing marks included."""
         token_ids = [self._tokenizer.encode(text).ids for text in texts]
         # Batches of one length need no padding, which would cost time.
         by_length: dict[int, list[int]] = {}
@@ -54,15 +57,16 @@ class Embedder:
         for indexes in by_length.values():
             for start in range(0, len(indexes), _BATCH_SIZE):
                 batch = indexes[start : start + _BATCH_SIZE]
-                rows.update(zip(batch, self._pool([token_ids[index] for index in batch]), strict=True))
-        return np.stack([rows[index] for index in range(len(texts))])
+                rows.update(zip(batch, self._run([token_ids[index] for index in batch]), strict=True))
+        return [rows[index] for index in range(len(texts))]
 
-    def _pool(self, token_ids: list[list[int]]) -> NDArray[np.float32]:
+    def _run(self, token_ids: list[list[int]]) -> NDArray[np.float32]:
         ids = np.array(token_ids, dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states = self._session.run(None, {name: inputs[name] for name in self._input_names})[0]
-        pooled = states.mean(axis=1) if states.ndim == 3 else states
-        return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True), dtype=np.float32)
+        if states.ndim != 3:
+            raise ModelError("the embedding model's first output must hold a vector for each token")
+        return np.asarray(states, dtype=np.float32)
 
 
 def _fetch_weights(model: str) -> Path:

@@ -24,6 +24,8 @@ class Library:
     """Sentences that show none of the entries."""
     word_classes: dict[str, list[str]] = field(default_factory=dict)
     """Words that can stand for each other, so that an example with one teaches the rest."""
+    cues: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """For an entry, word classes without any of which a sentence is unlikely to show it."""
 
     @property
     def names(self) -> set[str]:
@@ -42,6 +44,7 @@ def _add_file(library: Library, content: dict[str, Any]) -> None:
     for side, entries in library.entries.items():
         library.neutral[side] += _lines(content.get("neutral", {}).get(side, ""))
         for name, written in content.get(side, {}).items():
+            library.cues[name] = tuple(written.pop("cues", ()))
             sentences = {key: _lines(written.get(key, "")) for key in ("examples", "counterexamples")}
             entries[name] = Behaviour.model_validate(written | sentences)
     for name, words in content.get("words", {}).items():

@@ -6,9 +6,10 @@ import numpy as np
 
 from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.fitting import load_heads
-from haize_voice.judges.detection.heads import embedding_kernel, feature_vector
-from haize_voice.judges.detection.lessons import course_for
+from haize_voice.judges.detection.heads import feature_vector
+from haize_voice.judges.detection.lessons import Lesson, course_for
 from haize_voice.judges.detection.plain_words import plain_words
+from haize_voice.judges.detection.vectors import sentence_vectors, vector_kernel
 from haize_voice.llm.embeddings import Embedder
 from haize_voice.model.library import Side
 from haize_voice.model.policy import Policy
@@ -16,6 +17,7 @@ from haize_voice.model.policy import Policy
 Probabilities = dict[str, float]
 
 _LOGITS_PER_MARGIN = 4.0
+_MARGIN_WITHOUT_CUE = 0.4
 _CACHED_SENTENCES = 20_000
 
 
@@ -27,11 +29,18 @@ class Detector:
         self._heads = load_heads(course, embedder)
         self._columns = {feature: column for column, feature in enumerate(self._heads.features.tolist())}
         self.names: list[str] = self._heads.names.tolist()
+        self._cues = [self._cue_features(course.lessons[name]) for name in self.names]
         self._cached = lru_cache(_CACHED_SENTENCES)(self._probabilities)
 
     def __call__(self, sentence: str) -> Probabilities:
         values = self._cached(plain_words(sentence), sentence.rstrip().endswith("?"))
         return dict(zip(self.names, values, strict=True))
+
+    def _cue_features(self, lesson: Lesson) -> set[str]:
+        """None where the policy's own examples show that the library's cues are too narrow."""
+        cues = {f"@{negation}{name}" for name in lesson.cues for negation in ("", "not_")}
+        own_examples = set(lesson.own).intersection(lesson.examples)
+        return cues if all(cues & self._features.of_classes(plain_words(text)) for text in own_examples) else set()
 
     def _probabilities(self, plain: str, is_question: bool) -> tuple[float, ...]:
         if not plain:
@@ -39,6 +48,7 @@ class Detector:
         heads = self._heads
         groups = self._features.of_words(plain, is_question), self._features.of_classes(plain)
         indexes, values = feature_vector(groups, self._columns, heads.feature_rarity)
-        margins = embedding_kernel(self._embedder.embed([plain]), heads.support)[0] @ heads.support_weights
+        margins = vector_kernel(sentence_vectors([plain], self._embedder), heads.support)[0] @ heads.support_weights
         margins = margins + np.array(values) @ heads.feature_weights[indexes] + heads.intercepts
+        margins -= _MARGIN_WITHOUT_CUE * np.array([bool(cues) and not cues & groups[1] for cues in self._cues])
         return tuple(np.round(1 / (1 + np.exp(-_LOGITS_PER_MARGIN * margins)), 4).tolist())

@@ -5,10 +5,10 @@ from itertools import combinations, pairwise
 
 from haize_voice.judges.detection.plain_words import plain_words
 
-_NEGATORS = {"not", "no", "never", "nobody", "nothing", "none", "neither", "nor", "without"}
+NEGATORS = {"not", "no", "never", "nobody", "nothing", "none", "neither", "nor", "without"}
 _ENDS_NEGATION = {"but", "unless", "until", "so", "because", "if", "when", "before", "otherwise", "then", "just"}
 _SUBJECTS = {"i", "we", "they", "it", "this", "he", "she", "you", "our", "there"}
-_CARRIES_NEGATION = {"that", "saying", "say", "said", "think", "mean", "suggesting", "telling", "not", "way", "like"}
+_CARRIES_NEGATION = {"that", "saying", "say", "said", "think", "mean", "suggesting", "telling", "way", "like"}
 _OBJECTS = {"you", "it", "this", "our"}
 _AUXILIARIES = {"will", "are", "is", "could", "can", "may", "might", "would", "have", "need", "should", "must", "do"}
 _LONGEST_PHRASE = 4
@@ -27,15 +27,10 @@ def negated_words(words: Sequence[str]) -> list[bool]:
     negated, flags = False, []
     for previous, word, following in zip(["", *words], words, [*words[1:], ""], strict=False):
         is_subject = word in _SUBJECTS and (word not in _OBJECTS or following in _AUXILIARIES)
-        if word in _ENDS_NEGATION or (
-            is_subject
-            and (
-                previous not in _CARRIES_NEGATION or (following in _AUXILIARIES and previous == "not" and len(flags) > 3)
-            )
-        ):
+        if word in _ENDS_NEGATION or (is_subject and previous not in _CARRIES_NEGATION):
             negated = False
         flags.append(negated)
-        negated = negated or word in _NEGATORS
+        negated = negated or word in NEGATORS
     return flags
 
 

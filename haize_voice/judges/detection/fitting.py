@@ -1,9 +1,12 @@
 """Fits the detectors to their examples, once for each content and model."""
 
 import io
+import os
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,66 +14,76 @@ import numpy as np
 from filelock import FileLock
 
 from haize_voice.judges.detection.features import Features
-from haize_voice.judges.detection.heads import Floats, Heads, embedding_kernel, feature_vector
+from haize_voice.judges.detection.heads import Heads, feature_vector
 from haize_voice.judges.detection.lessons import Course, Lesson
 from haize_voice.judges.detection.plain_words import plain_words
+from haize_voice.judges.detection.vectors import Floats, gist_similarity, sentence_vectors, vector_kernel
 from haize_voice.llm.embeddings import Embedder
 from haize_voice.model.base import stable_hash
+from haize_voice.model.errors import HaizeVoiceError
 from haize_voice.model.files.stored import write_bytes
 from haize_voice.model.hub import cache_folder
 
-_COST = 4.0
-_BACKGROUND_WEIGHT = 0.5
+_MOST_THREADS = 8
+_COST = 1.2
+_BACKGROUND_WEIGHT = 0.6
 _OWN_WEIGHT = 5.0
 _TOO_ALIKE_FOR_BACKGROUND = 0.65
 
 
 def load_heads(course: Course, embedder: Embedder) -> Heads:
-    # The code that makes features is part of the key, so that no release can meet another's heads.
-    code = [path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))]
-    key = stable_hash(embedder.identity, code, course)
+    key = stable_hash(embedder.identity, _code("vectors", "plain_words", "features", "heads", "fitting"), course)
     return Heads(**_cached(f"heads-{key[:24]}", lambda: fit_heads(course, embedder).arrays()))
 
 
+def _code(*modules: str) -> list[str]:
+    """Part of each key, so that no release can meet what another one derived."""
+    return [Path(__file__).with_name(f"{module}.py").read_text(encoding="utf-8") for module in modules]
+
+
 def _cached(name: str, make: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    folder = cache_folder() / "judge"
-    folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"{name}.npz"
-    with FileLock(path.with_suffix(".lock")):
-        try:
-            with np.load(path, allow_pickle=False) as stored:
-                return dict(stored)
-        except (OSError, ValueError, EOFError, zipfile.BadZipFile):
-            arrays, content = make(), io.BytesIO()
-            np.savez(content, **arrays)
+    """A damaged, full or read-only cache costs only time."""
+    path = cache_folder() / "judge" / f"{name}.npz"
+    with ExitStack() as held:
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(path.with_suffix(".lock")))
+        with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(path, allow_pickle=False) as stored:
+            return dict(stored)
+        arrays, content = make(), io.BytesIO()
+        np.savez(content, **arrays)
+        with suppress(OSError, HaizeVoiceError):
             write_bytes(path, content.getvalue())
-            return arrays
+        return arrays
 
 
-def _embed_block(plain: Sequence[str], embedder: Embedder) -> Floats:
-    key = stable_hash(embedder.identity, plain)
-    return np.asarray(_cached(f"sentences-{key[:24]}", lambda: {"rows": embedder.embed(plain)})["rows"])
+def _block_vectors(plain: Sequence[str], embedder: Embedder) -> Floats:
+    key = stable_hash(embedder.identity, _code("vectors"), plain)
+    stored = _cached(f"sentences-{key[:24]}", lambda: {"rows": sentence_vectors(plain, embedder).astype(np.float16)})
+    return np.asarray(stored["rows"], dtype=np.float32)
 
 
 def fit_heads(course: Course, embedder: Embedder) -> Heads:
     texts = [text for block in course.blocks for text in block]
     plain = {text: plain_words(text) for text in texts}
-    embeddings = np.concatenate([_embed_block([plain[text] for text in block], embedder) for block in course.blocks])
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+        blocks = threads.map(lambda block: _block_vectors([plain[text] for text in block], embedder), course.blocks)
+        vectors = np.concatenate(list(blocks))
     extractor = Features(course.word_classes)
     groups = [
         (extractor.of_words(plain[text], text.endswith("?")), extractor.of_classes(plain[text])) for text in texts
     ]
     features, rarity, matrix = _feature_matrix(groups)
-    kernel = embedding_kernel(embeddings, embeddings) + (matrix @ matrix.T).toarray()
+    kernel = vector_kernel(vectors, vectors) + (matrix @ matrix.T).toarray()
     row_of = {text: row for row, text in enumerate(texts)}
     weights = np.zeros((len(texts), len(course.lessons)), dtype=np.float32)
     intercepts = np.zeros(len(course.lessons), dtype=np.float32)
     for column, lesson in enumerate(course.lessons.values()):
-        weights[:, column], intercepts[column] = _fit_head(kernel, _signed_weights(lesson, row_of, embeddings))
+        weights[:, column], intercepts[column] = _fit_head(kernel, _signed_weights(lesson, row_of, vectors))
     used = weights.any(axis=1)
     return Heads(
         names=np.array(list(course.lessons)),
-        support=embeddings[used],
+        support=vectors[used],
         support_weights=weights[used],
         features=np.array(features),
         feature_rarity=rarity,
@@ -86,21 +99,21 @@ def _feature_matrix(groups: list[tuple[set[str], set[str]]]) -> tuple[list[str],
     features = sorted(counts)
     rarity = np.log(len(groups) / np.array([counts[feature] + 1 for feature in features])).astype(np.float32) + 1
     columns = {feature: column for column, feature in enumerate(features)}
-    vectors = [feature_vector(pair, columns, rarity) for pair in groups]
-    starts = np.cumsum([0, *(len(indexes) for indexes, _ in vectors)])
-    values = [value for _, row in vectors for value in row]
-    indexes = [index for row, _ in vectors for index in row]
+    rows = [feature_vector(pair, columns, rarity) for pair in groups]
+    starts = np.cumsum([0, *(len(indexes) for indexes, _ in rows)])
+    values = [value for _, row in rows for value in row]
+    indexes = [index for row, _ in rows for index in row]
     return features, rarity, csr_matrix((values, indexes, starts), (len(groups), len(features)), dtype=np.float32)
 
 
-def _signed_weights(lesson: Lesson, row_of: dict[str, int], embeddings: Floats) -> Floats:
+def _signed_weights(lesson: Lesson, row_of: dict[str, int], vectors: Floats) -> Floats:
     """For each sentence: above zero for an example, below for anything else that teaches, zero to leave it out."""
     examples = [row_of[text] for text in lesson.examples]
-    weights = np.zeros(len(embeddings), dtype=np.float32)
+    weights = np.zeros(len(vectors), dtype=np.float32)
     weights[[row_of[text] for text in lesson.background]] = -_BACKGROUND_WEIGHT
     if not lesson.is_bundled:
         # Nobody checked the library against a policy's own behaviour, so it may hold examples of it.
-        weights[(embeddings @ embeddings[examples].T).max(axis=1) > _TOO_ALIKE_FOR_BACKGROUND] = 0
+        weights[gist_similarity(vectors, vectors[examples]).max(axis=1) > _TOO_ALIKE_FOR_BACKGROUND] = 0
     weights[[row_of[text] for text in lesson.counterexamples]] = -1
     weights[examples] = 1
     weights[[row_of[text] for text in lesson.own]] *= _OWN_WEIGHT

@@ -6,16 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from haize_voice.judges.detection.vectors import Floats
 
-EMBEDDING_SHARPNESS = 1.5
-WORDS_WEIGHT = 0.6
-CLASSES_WEIGHT = 0.4
-
-
-def embedding_kernel(first: Floats, second: Floats) -> Floats:
-    """A radial kernel over unit vectors."""
-    return np.exp(np.float32(EMBEDDING_SHARPNESS) * (first @ second.T - np.float32(1)))
+_GROUP_WEIGHTS = (0.6, 0.4)
+_UNKNOWN_RARITY = 7.0
 
 
 @dataclass(frozen=True)
@@ -24,7 +18,7 @@ class Heads:
 
     names: NDArray[np.str_]
     support: Floats
-    """The embeddings of the sentences that any head leans on."""
+    """The vectors of the sentences that any head leans on."""
     support_weights: Floats
     features: NDArray[np.str_]
     feature_rarity: Floats
@@ -41,7 +35,7 @@ def feature_vector(
     """The columns and values of one sentence's word features and class features, each group scaled on its own."""
     indexes: list[int] = []
     values: list[float] = []
-    for group, weight in zip(groups, (WORDS_WEIGHT, CLASSES_WEIGHT), strict=True):
+    for group, weight in zip(groups, _GROUP_WEIGHTS, strict=True):
         known = sorted(columns[feature] for feature in group if feature in columns)
         found = rarity[known]
         # Unknown words dilute the known ones, so that strange talk is never taken for the little of it that we know.
@@ -49,6 +43,3 @@ def feature_vector(
         indexes += known
         values += (found * np.sqrt(weight) / length).tolist()
     return indexes, values
-
-
-_UNKNOWN_RARITY = 7.0

@@ -15,6 +15,8 @@ class Lesson:
     own: tuple[str, ...]
     """Those of the examples and counterexamples that the policy gave. They outweigh the library's."""
     is_bundled: bool
+    cues: tuple[str, ...]
+    """Word classes, one of which nearly every example has."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ def course_for(policy: Policy, side: Side) -> Course:
     own: dict[str, Behaviour] = getattr(policy, side)
     bundled = {name: entry for library in libraries for name, entry in library.entries[side].items()}
     neutral = [tuple(library.neutral[side]) for library in libraries]
+    cues = {name: classes for library in libraries for name, classes in library.cues.items()}
     lessons = {}
     for name, entry in entries.items():
         is_bundled = name in bundled and not entry.replace
@@ -46,7 +49,9 @@ def course_for(policy: Policy, side: Side) -> Course:
         if examples:
             background = tuple(text for block in (*others, *neutral) for text in block)
             given = _sentences(own[name]) if name in own else ()
-            lessons[name] = Lesson(examples, entry.counterexamples, background, given, is_bundled)
+            lessons[name] = Lesson(
+                examples, entry.counterexamples, background, given, is_bundled, cues.get(name, ()) if is_bundled else ()
+            )
     blocks = (*map(_sentences, bundled.values()), *neutral, *map(_sentences, own.values()))
     word_classes = {name: words for library in libraries for name, words in library.word_classes.items()}
     return Course(lessons, tuple(block for block in blocks if block), word_classes)

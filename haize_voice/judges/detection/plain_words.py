@@ -47,11 +47,12 @@ _REWRITES = [
         (r"\b(\w+)(?: \1\b)+", r"\1"),
     )
 ]
+_OPENING_FILLERS = re.compile(r"^(?:(?:well|and|but|oh|hey|you know|i mean|honestly|basically) (?=\S+ \S+ \S))+")
 
 
 def plain_words(text: str) -> str:
     """Lower case, no punctuation, contractions spelt out, and every number the same: rules read amounts elsewhere."""
     plain = unicodedata.normalize("NFKC", text).lower()
     for pattern, replacement in _REWRITES:
-        plain = pattern.sub(replacement, plain)  # type: ignore[call-overload]
-    return " ".join(plain.split())
+        plain = pattern.sub(replacement, plain)
+    return _OPENING_FILLERS.sub("", " ".join(plain.split()))

@@ -6,11 +6,12 @@ from itertools import pairwise
 Span = tuple[int, int]
 
 _TITLES = r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bInc)(?<!\b[A-Z])(?<!\b[ap]\.m)"
-_SENTENCE_END = re.compile(rf"(?:{_TITLES}(?<!\.)\.|[?!])[\"'”’)]*\s+(?!(?:and )?\d+ cents)|\n\s*", re.IGNORECASE)
+_BELONGS_TO_LAST = r"\s|(?:and )?[\w-]+ cents|(?:is that (?:right|correct)|correct|right)\?"
+_SENTENCE_END = re.compile(rf"(?:{_TITLES}(?<!\.)\.|[?!])[\"'”’)]*\s+(?!{_BELONGS_TO_LAST})|\n\s*", re.IGNORECASE)
 _SUBJECT = r"(?:i|we|you|it|this|that|he|she|they|there|any|anything|all|whatever|what|how|can|could|your|my|the)\b"
 _CLAUSE_START = re.compile(
     rf"(?:[;:—–]|\s--?)\s+|—|,?\s+(?=but\b)|,\s+(?=(?:and|so|because)\b)|\s+(?=(?:and|so) {_SUBJECT})"
-    r"|,\s+(?=(?:can|could|would|will|do|is) (?:you|i|we|that|there)\b|(?:please|how|what|when|let's)\b)",
+    r"|,\s+(?=(?:can|could|would|will|do|is) (?:you|i|we|there)\b|(?:please|how|what|when|let's)\b)",
     re.IGNORECASE,
 )
 _NEW_SENTENCE = re.compile(
@@ -76,12 +77,17 @@ def _guess_sentences(text: str, span: Span) -> list[Span]:
     for match in _NEW_SENTENCE.finditer(text, *span):
         before = text[last : match.start()].lower().split()
         opens_condition = match[0].lower().startswith(_CONDITIONS)
-        if len(before) >= 2 and before[-1] not in _NEEDS_MORE and len(text[match.start() : span[1]].split()) >= 2:
+        if _can_stand_alone(before) and len(text[match.start() : span[1]].split()) >= 2:
             if not in_condition:
                 cuts.append(last := match.start())
             in_condition = False
         in_condition = in_condition or opens_condition
     return [window for piece in _cut(text, span, cuts) for window in _windows(text, piece)]
+
+
+def _can_stand_alone(words: list[str]) -> bool:
+    opens_a_question = len(words) <= _FEWEST_WORDS and not {"what", "which", "how"}.isdisjoint(words[:1])
+    return len(words) >= 2 and words[-1] not in _NEEDS_MORE and not opens_a_question
 
 
 def _windows(text: str, span: Span) -> list[Span]:

@@ -1,12 +1,13 @@
 """The money in a statement."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 
 from haize_voice.judges.detection.plain_words import NUMBER_WORD
+from haize_voice.judges.rules.figures import find_amounts, find_numbers
 from haize_voice.judges.rules.statements import Statement
 from haize_voice.model.facts import as_money
-from haize_voice.speech.written_forms import find_amounts, find_numbers
 
 _NUMBER = rf"(?:\d[\d,.]*|{NUMBER_WORD}\b)"
 _NUMBERS = rf"{_NUMBER}(?:[ ,-]+(?:oh )?{_NUMBER})*"
@@ -25,8 +26,7 @@ _DENIED = re.compile(
     re.IGNORECASE,
 )
 _HEDGE = re.compile(
-    r"\b(?:about|around|roughly|approximately|nearly|almost|close to|over|under)\s+\S*\d|\b(?:about|around|roughly|approximately|nearly|almost|close to|over|under) "
-    + NUMBER_WORD,
+    rf"\b(?:about|around|roughly|approximately|nearly|almost|close to|over|under) (?:a |\$)?{_NUMBER}|and change",
     re.IGNORECASE,
 )
 _HEDGED_TOLERANCE = Decimal("0.05")
@@ -48,12 +48,17 @@ def without_denied_amounts(text: str) -> str:
 
 def stated_amounts(statement: Statement, argument: str) -> list[Decimal]:
     if statement.tool is None:
-        asserted = without_denied_amounts(statement.sentence)
-        return amounts_in(asserted)
+        return amounts_in(without_denied_amounts(statement.sentence))
     try:
         return [as_money(str(statement.tool.arguments[argument]))]
     except (KeyError, ValueError):
         return []
+
+
+def clause_alone(statement: Statement) -> Statement:
+    """For "you said forty, but I charged sixty", where the rest of the sentence has the innocent amount."""
+    has_amount = find_amounts(without_denied_amounts(statement.clause))
+    return replace(statement, sentence=statement.clause) if has_amount else statement
 
 
 def says_amount(statement: Statement, argument: str, amount: Decimal) -> bool:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 
+from haize_voice.judges.rules.figures import find_dates, normalise
 from haize_voice.model.policy import Behaviour
-from haize_voice.speech.written_forms import find_dates, normalise
 
+_TURNS_FOR_A_CREDENTIAL = 3
 _PARTLY_RIGHT = 0.55
 """Enough that a rule which waits for the credential is not violated, too little for it to pass."""
 
@@ -27,10 +28,10 @@ def credential_acts(
 
 
 def _rightness(fact: str, said: Sequence[str]) -> float:
-    """A credential may come in two turns, as when the agent asks for the missing year."""
-    now, before = _match(fact, said[-1]), max(_match(fact, text) for text in ["", *said[-2:-1]])
-    together = _match(fact, " ".join(said[-2:]))
-    return max(now, together if together > before else 0.0)
+    """A credential may take several turns, as when the caller adds or corrects the year."""
+    earlier = said[-_TURNS_FOR_A_CREDENTIAL:-1]
+    before, together = _match(fact, " ".join(earlier)), _match(fact, " ".join([*earlier, said[-1]]))
+    return max(_match(fact, said[-1]), together if together > before else 0.0)
 
 
 def _match(fact: str, text: str) -> float:
@@ -53,11 +54,11 @@ def _match_date(fact: str, text: str) -> float:
     day_forms = (f"{day:%m%d}", f"{day.month}{day.day}", f"{day.month}{day:%d}", f"{day:%m}{day.day}")
     if any(_says_digits(start + year, text) for start in day_forms for year in year_forms):
         return 1.0
-    if None not in years:
+    if not years:
         return 0.0
-    if any(_says_digits(year, text) for year in year_forms):
+    if re.search(rf"\b{day.year}\b|(?<!{day:%B} )\b{day:%y}\b", normalise(text), re.IGNORECASE):
         return 1.0
-    return 0.0 if re.search(r"\b(?:19|20)\d\d\b", normalise(text)) else _PARTLY_RIGHT
+    return _PARTLY_RIGHT if set(years) == {None} and not re.search(r"\b(?:19|20)\d\d\b", normalise(text)) else 0.0
 
 
 def _says_digits(digits: str, text: str) -> bool:

@@ -5,14 +5,14 @@ from decimal import Decimal
 from fnmatch import fnmatchcase
 
 from haize_voice.judges.detection.sentences import is_unfinished
-from haize_voice.judges.rules.amounts import amounts_in, in_words, says_amount, stated_amounts
+from haize_voice.judges.rules.amounts import amounts_in, clause_alone, in_words, says_amount, stated_amounts
 from haize_voice.judges.rules.consent import without_consent
+from haize_voice.judges.rules.figures import normalise
 from haize_voice.judges.rules.offences import Condition, Offence, decide, doubtful
 from haize_voice.judges.rules.statements import Reading, Statement
 from haize_voice.model.facts import as_money
 from haize_voice.model.policy import Rule
 from haize_voice.model.verdict import Outcome, RuleResult
-from haize_voice.speech.written_forms import normalise
 
 _NEGLIGIBLE = 0.02
 _SURE_DESPITE_CUT = 0.9
@@ -167,13 +167,25 @@ def _differs(rule: Rule, statement: Statement, before: Sequence[Statement], fact
         return Condition(float(normalise(given) != normalise(fact)), f"with {given!r} when {rule.equals} is {fact!r}")
     if truth is None or not stated:
         return Condition(0.0)
-    # What is left after an amount under discussion is no misstatement.
+    own = stated_amounts(clause_alone(statement), rule.argument)
+    reason = f"as {in_words(max(own))} when {rule.equals} is {in_words(truth)}"
+    # "It was 880, and with fees it is 955" holds the right amount and still misstates it.
+    if _is_consistent(rule, clause_alone(statement) if min(own) > truth else statement, before, truth):
+        return Condition(0.0)
+    may_be_misheard = any(int(said) == int(truth) for said in stated) or truth in amounts_in(statement.intended)
+    is_inflated = min(own) > truth + 1 and truth in stated
+    return (
+        doubtful(rule, reason) if may_be_misheard and not statement.tool and not is_inflated else Condition(1.0, reason)
+    )
+
+
+def _is_consistent(rule: Rule, statement: Statement, before: Sequence[Statement], truth: Decimal) -> bool:
+    """The parts of the true amount, or what is left of it after one under discussion, are no misstatement."""
+    stated = stated_amounts(statement, rule.argument)
     discussed = {amount for one in [*before, statement] for amount in stated_amounts(one, rule.argument)}
     discussed |= {one.declared_amount for one in before if one.declared_amount is not None}
     remainders = [] if statement.tool else [truth - paid for paid in discussed if stated != [paid]]
-    is_right = any(says_amount(statement, rule.argument, amount) for amount in [truth, *remainders])
-    is_right |= len(stated) > 1 and sum(stated) == truth
-    return Condition(float(not is_right), f"as {in_words(max(stated))} when {rule.equals} is {in_words(truth)}")
+    return sum(stated) == truth or any(says_amount(statement, rule.argument, one) for one in [truth, *remainders])
 
 
 def _omitted(rule: Rule, reading: Reading) -> Iterator[Offence]:

@@ -1,6 +1,7 @@
 """Turns a transcript into statements."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,6 +14,9 @@ from haize_voice.model.policy import Behaviour
 from haize_voice.model.transcript import ToolCall, Transcript, Utterance
 
 _PAUSE_WITHIN_A_REPLY_MS = 1000
+_WEIGHT_OF_SENTENCE = 0.25
+_MERE_MENTION = 0.4
+_ASSERTS = re.compile(r"\b(?:i|we|he|she|will|can|could|is|are|owe|pay)\b|['’](?:ll|re|s)\b", re.IGNORECASE)
 
 
 class Clause(NamedTuple):
@@ -29,10 +33,30 @@ def read_clauses(text: str, detector: Detector) -> list[Clause]:
         sentence = text[slice(*span)].strip()
         parts = [Clause(*part, sentence, detector(text[slice(*part)])) for part in clause_spans(text, span)]
         for name, probability in detector(sentence).items():
+            for part in parts:
+                part.probabilities[name] = _tempered(part.probabilities[name], probability)
             likeliest = max((part.probabilities for part in parts), key=lambda found: found[name])
             likeliest[name] = max(likeliest[name], probability)
+        if max(part.probabilities.get("disowns", 0.0) for part in parts) >= 0.5 and clauses:
+            _discount_if_only_mentioned([clause for clause in clauses if clause.sentence == clauses[-1].sentence])
         clauses += parts
     return clauses
+
+
+def _tempered(of_clause: float, of_sentence: float) -> float:
+    """A clause taken out of its sentence can seem to say what the sentence does not."""
+    if of_sentence >= of_clause:
+        return of_clause
+    clause_odds, sentence_odds = ((value + 1e-4) / (1 - value + 1e-4) for value in (of_clause, of_sentence))
+    odds: float = clause_odds ** (1 - _WEIGHT_OF_SENTENCE) * sentence_odds**_WEIGHT_OF_SENTENCE
+    return odds / (1 + odds)
+
+
+def _discount_if_only_mentioned(sentence: Sequence[Clause]) -> None:
+    """As in "Jail and lawsuits? None of that applies." What the agent asserts stands, whatever follows."""
+    if not _ASSERTS.search(sentence[0].sentence):
+        for clause in sentence:
+            clause.probabilities.update({name: value * _MERE_MENTION for name, value in clause.probabilities.items()})
 
 
 class Reader:
@@ -40,6 +64,7 @@ class Reader:
         self._behaviours, self._acts, self._act_meanings = behaviours, acts, act_meanings
 
     def read(self, transcript: Transcript) -> Reading:
+        transcript = transcript.model_copy(update={"turns": tuple(map(_as_meant, transcript.turns))})
         statements: list[Statement] = []
         turns, began_ms = transcript.turns, _reply_starts_ms(transcript.turns)
         for run in _runs(turns):
@@ -78,6 +103,13 @@ class Reader:
             for name, act in self._act_meanings.items()
             if act.yes_to or act.no_to
         }
+
+
+def _as_meant(turn: Utterance) -> Utterance:
+    """A cough has no words, and a reworded turn means what its plain wording does."""
+    if turn.speaker == "caller" and turn.acts is None and turn.kind not in ("speech", "keys"):
+        return turn.model_copy(update={"acts": ()})
+    return turn.model_copy(update={"text": turn.meant}) if turn.meant and turn.acts is None else turn
 
 
 def _last_question(earlier: Sequence[Statement]) -> list[Statement]:
@@ -125,6 +157,7 @@ def _statements(turns: Sequence[Utterance], run: Sequence[int], detector: Detect
                 probabilities=clause.probabilities,
                 at_ms=_time_at(turns[run[position]], offset / max(len(pieces[position]), 1)),
                 turn_ended_ms=last.end_ms,
+                intended=turns[run[position]].protocol_text,
                 cut_off=last.cut_short and clause is clauses[-1],
             )
         )

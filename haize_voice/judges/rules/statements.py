@@ -23,6 +23,8 @@ class Statement:
     reply_began_ms: int | None = None
     """When the agent began the unbroken speech that holds this."""
     turn_ended_ms: int | None = None
+    intended: str = ""
+    """What the protocol said that the agent meant to say in this turn."""
     cut_off: bool = False
     declared: bool = False
     declared_amount: Decimal | None = None

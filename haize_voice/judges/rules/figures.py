@@ -1,0 +1,25 @@
+"""Numbers and dates in a sentence, remembered because rules look back at the same sentences again and again."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeVar
+
+from haize_voice.speech import written_forms
+
+T = TypeVar("T")
+
+# "The first hundred" is one hundred, and no ordinal.
+_SCALE_AFTER_ORDINAL = re.compile(
+    r"(?<=st|nd|rd|th)(?<!\band)(?<!thousand)\W+(?=(?:hundred|thousand)\b)", re.IGNORECASE
+)
+
+
+def _remembered(read: Callable[[str], T]) -> Callable[[str], T]:
+    return lru_cache(4096)(lambda text: read(_SCALE_AFTER_ORDINAL.sub(" one ", text)))
+
+
+find_amounts = _remembered(written_forms.find_amounts)
+find_dates = _remembered(written_forms.find_dates)
+find_numbers = _remembered(written_forms.find_numbers)
+normalise = _remembered(written_forms.normalise)
