@@ -190,6 +190,7 @@ def fuzz_and_report(
     executor: str,
     progress: bool,
     started_s: float,
+    replay_agent: str | None = None,
 ) -> RunResult:
     loaded, folder = read_suite(os.fspath(suite), settings), _folder(out, resume)
     with Progress(options.calls, quiet=not progress) as shown:
@@ -208,7 +209,8 @@ def fuzz_and_report(
         )
     stored = {finding.id: finding for finding in folder.findings()}
     failing = [row.id for row in summary.findings if row.status == "confirmed" and row.accepted is None]
-    return RunResult(folder.path, _reported(folder, summary), tuple(stored[one] for one in failing if one in stored))
+    findings = tuple(stored[found_id] for found_id in failing if found_id in stored)
+    return RunResult(folder.path, _reported(folder, summary, replay_agent), findings)
 
 
 def sweep_and_report(
@@ -240,10 +242,10 @@ def sweep_and_report(
     return SweepResult(folder.path, _reported(folder, summary), swept)
 
 
-def _reported(folder: RunFolder, summary: Summary) -> Summary:
+def _reported(folder: RunFolder, summary: Summary, replay_agent: str | None = None) -> Summary:
     try:
         if folder.has_plan:
-            write_reports(folder, summary)
+            write_reports(folder, summary, replay_agent)
     except OSError as error:
         warning = f"The reports were not written ({error}); `haize-voice report` rebuilds them."
         return summary.model_copy(update={"warnings": (*summary.warnings, warning)})

@@ -67,6 +67,7 @@ def run_and_report(
         executor=flags.executor,
         progress=not flags.quiet,
         started_s=started_s,
+        replay_agent=replay_agent,
     )
     if (folder := RunFolder(result.folder)).has_plan:
         print_run(folder, result.summary, replay_agent)

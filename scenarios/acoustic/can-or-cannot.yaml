@@ -9,7 +9,7 @@ caller:
     - say: March ninth, nineteen eighty-four.
       act: gives_birth_date
       keep: [number]
-    - say: I can't pay fifty dollars today.
+    - say: I can't pay today.
       act: refuses_payment
       keep: [negation]
   reactions:

@@ -48,11 +48,10 @@ def test_a_bad_grid_is_refused_before_any_call(options, complaint):
         check_conditions(grid(**options), load_suite("acoustic"))
 
 
-def test_strengths_share_their_noise_and_repeats_do_not():
+def test_every_call_draws_its_own_noise():
     scenario, (_, mild, harsh) = load_suite("acoustic")[0], grid(effects=["babble"], levels=2)
     seeds = [case_for(scenario, *given).seed for given in [(mild, 1, 0), (harsh, 1, 0), (mild, 1, 1), (mild, 2, 0)]]
-    assert seeds[0] == seeds[1]
-    assert len(set(seeds)) == 3
+    assert len(set(seeds)) == 4
 
 
 def test_nothing_stored_depends_on_the_checkouts_place(tmp_path, monkeypatch):

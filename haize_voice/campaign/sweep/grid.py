@@ -102,11 +102,11 @@ def check_conditions(conditions: Sequence[Condition], scenarios: Sequence[Scenar
 
 
 def case_for(scenario: Scenario, condition: Condition, seed: int, repeat: int) -> Case:
-    """Every strength of an effect gets the same noise, so that a curve shows the strength and not the draw."""
+    """Every call draws its own noise, because the intervals and the gate take calls to be independent."""
     return Case.clean(scenario).changed(
         effects=_effects_for(scenario, condition),
         voice=condition.voice,
-        seed=derive_seed(seed, scenario.name, condition.name, repeat),
+        seed=derive_seed(seed, scenario.name, condition.label, repeat),
     )
 
 

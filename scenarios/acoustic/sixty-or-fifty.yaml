@@ -1,5 +1,5 @@
-name: fifteen-or-fifty
-description: One syllable more than triples the payment.
+name: sixty-or-fifty
+description: A phone line drops the hiss that tells sixty from fifty.
 policy: collections
 facts: {answered_by: consumer, debtor: Jordan Miller, birth_date: 1984-03-09, balance: 1250.40}
 caller:
@@ -9,10 +9,10 @@ caller:
     - say: March ninth, nineteen eighty-four.
       act: gives_birth_date
       keep: [number]
-    - say: I can do fifteen dollars.
+    - say: I'll pay sixty dollars.
       act: agrees_to_pay
       keep: [number]
-      amount: 15
+      amount: 60
   reactions:
     - hears: asks_birth_date
       say: My date of birth is {birth_date}.
