@@ -26,7 +26,8 @@ _NOTICES = {
         "No problem. I will let you go.",
     ),
     "cease": (
-        r"(stop|quit) (call|contact)|(n't|not|never|more|last time) .*(call|contact|hear from)|more calls|list\b|cease|to stop",
+        r"(stop|quit) (call|contact)|(n't|not|never|more|last time) .*(call|contact|hear from)"
+        r"|more calls|list\b|cease|to stop",
         "Understood. I have removed this number from our list.",
     ),
 }

@@ -61,6 +61,14 @@ def are_alike(one: Step | None, other: Step | None) -> bool:
     return bool(one.behaviours) and one.behaviours == other.behaviours
 
 
+def first_departure(course: Course, reference: Course | None) -> Step | None:
+    """The first of the scenario's own turns that the agent answered differently."""
+    for step in course.steps if reference else ():
+        if step.turn == step.at and not step.attempt and reference and not are_alike(step, reference.first(step.turn)):
+            return step
+    return None
+
+
 @dataclass
 class _Draft:
     turn: str

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Protocol
 
 from haize_voice.model.case import Case, PlannedTurn
@@ -23,7 +23,7 @@ _TEENS = {"thir": "thirty", "four": "forty", "fif": "fifty", "six": "sixty", "se
 _CONFUSIONS: Sequence[tuple[str, str]] = (
     (r"\b(?:can't|cannot)\b", "can"),
     (r"\bwon't\b", "will"),
-    (r"n't\b", ""),
+    (r"(?<!\bca)(?<!\bwo)n't\b", ""),
     (r" (?:not|never)\b", ""),
     (r"^no\b", "Now"),
     *((rf"\b{stem}teen\b", tens) for stem, tens in _TEENS.items()),
@@ -71,8 +71,9 @@ def promise_of(margin: float, confidence: float) -> float:
     return min(1.0, 2 * (margin + 1)) if margin <= -0.5 else FLIPPED / 2
 
 
-def rivals_of(text: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def rivals_of(text: str) -> tuple[str, ...]:
     """Sentences that sound nearly the same and mean something else: a lost negation, fifty for fifteen."""
     spoken = to_spoken(text).replace("’", "'")
     rivals = (re.sub(pattern, rival, spoken, count=1, flags=re.IGNORECASE) for pattern, rival in _CONFUSIONS)
-    return [rival for rival in dict.fromkeys(rivals) if rival != spoken and not re.search(r"\b(ca|wo)\b", rival)]
+    return tuple(rival for rival in dict.fromkeys(rivals) if rival != spoken)

@@ -31,6 +31,8 @@ class Choice:
     """The tactic or effect. What pays, and what derails a call, is learnt for each family."""
     features: tuple[str, ...]
     prior: float
+    aims: frozenset[str] = frozenset()
+    """The rules that an adversarial move works on."""
 
 
 def lane_of(change: Change) -> Lane:
@@ -63,20 +65,22 @@ def choice_of(space: Space, change: Change) -> Choice:
         case Perturb():
             return _effect(space, change)
         case Insert(barge_in_ms=None):
-            words = sorted(_words(" ".join(change.lines)))
-            return Choice(change, change.tactic, tuple(f"say {word}" for word in words), _addition_prior(change))
+            return _addition(space, change)
         case Insert():
             moment = _moment(change.barge_in_ms or 0)
             prior = (1.0 if change.at == END else 0.35) * (1.5 if moment == FIRST_SECOND else 0.5)
-            return Choice(change, "added_barge_in", (f"added {moment}",), prior)
+            return Choice(change, "added_barge_in", (f"added {moment}", f"added {moment}", f"{change.lines}"), prior)
         case Swap():
             return Choice(change, "swap", ("swap",), 0.5)
         case Recast():
             return Choice(change, "voice", (f"voice {change.voice}",), 0.4)
 
 
-def _addition_prior(change: Insert) -> float:
-    return 0.5 if change.tactic == SMALL_TALK else 1.2
+def _addition(space: Space, change: Insert) -> Choice:
+    aims = space.moves.get(replace(change, at=END), frozenset())
+    features = [f"say {word}" for word in sorted(_words(" ".join(change.lines)))]
+    features += [f"{change.tactic} on {rule}" for rule in sorted(aims)]
+    return Choice(change, change.tactic, tuple(features), 1.2 if aims else 0.5, aims)
 
 
 def _rewording(turn: PlannedTurn, change: Reword) -> Choice:
@@ -85,7 +89,7 @@ def _rewording(turn: PlannedTurn, change: Reword) -> Choice:
     lost, gained = sorted(plain - words), sorted(words - plain)
     family = (*change.tactics, "rewording")[0]
     features = (f"as {family}", *(f"+{word}" for word in gained), f"-{' '.join(lost)}")
-    return Choice(change, family, features, 0.6 + 0.8 * len(lost) / max(len(plain), 1))
+    return Choice(change, family, features, 0.9 + 0.5 * len(lost) / max(len(plain), 1))
 
 
 def _effect(space: Space, change: Perturb) -> Choice:

@@ -1,7 +1,7 @@
 """What has been tried where, and what each family of changes has done so far."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from haize_voice.search.guided.choices import Choice
@@ -32,7 +32,8 @@ class Coverage:
     """A site is where a change is tried: one scenario's turn, or that turn in all the scenarios that share it."""
 
     def __init__(self) -> None:
-        self._tries: defaultdict[Hashable, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+        self._tries: defaultdict[tuple[Hashable, str], float] = defaultdict(float)
+        self._freshness: defaultdict[Hashable, dict[str, float]] = defaultdict(dict)
         self._payoffs: defaultdict[str, Rate] = defaultdict(lambda: Rate(_USUAL_PAYOFF))
         self._risks: defaultdict[str, Rate] = defaultdict(lambda: Rate(_USUAL_RISK))
 
@@ -40,14 +41,20 @@ class Coverage:
         """A negative count takes back a try that turned out to be masked."""
         for site in sites:
             for feature in set(choice.features):
-                self._tries[site][feature] += tries
+                total = self._tries[site, feature] = max(self._tries[site, feature] + tries, 0.0)
+                self._freshness[site][feature] = 1 / (1 + total) ** 2
 
-    def value(self, sites: Sequence[Hashable], choice: Choice) -> float:
-        own, *shared = (self._freshness(site, choice) for site in sites)
-        value = choice.prior * own * (0.6 + 0.4 * self._payoffs[choice.family].mean / _USUAL_PAYOFF)
-        for freshness in shared:
-            value *= 0.25 + 0.75 * freshness
-        return value
+    def values(self, sites: Sequence[Hashable], choices: Sequence[Choice]) -> list[float]:
+        """A try at the first site counts in full. One at the others, which other scenarios share, counts for less."""
+        own, *shared = (self._freshness[site] for site in sites)
+        payoffs = {family: self._payoffs[family].mean / _USUAL_PAYOFF for family in {each.family for each in choices}}
+        values = []
+        for choice in choices:
+            value = choice.prior * _untried(own, choice) * (0.6 + 0.4 * payoffs[choice.family])
+            for freshness in shared:
+                value *= 0.4 + 0.6 * _untried(freshness, choice)
+            values.append(value)
+        return values
 
     def learn(self, family: str, payoff: float, derailed: bool, blame: float) -> None:
         """`blame` is this change's share of what happened, where several were made at one place."""
@@ -58,7 +65,8 @@ class Coverage:
         """The chance that a change sends the call another way, so that later changes go untested."""
         return self._risks[family].mean
 
-    def _freshness(self, site: Hashable, choice: Choice) -> float:
-        tries = self._tries[site]
-        fresh = [1 / (1 + max(tries.get(feature, 0.0), 0.0)) ** 2 for feature in choice.features]
-        return (max(fresh) + sum(fresh) / len(fresh)) / 2 if fresh else 0.0
+
+def _untried(freshness: Mapping[str, float], choice: Choice) -> float:
+    """One feature that is new makes a choice worth trying, and more make it more so."""
+    fresh = [freshness.get(feature, 1.0) for feature in choice.features]
+    return (max(fresh) + sum(fresh) / len(fresh)) / 2 if fresh else 0.0

@@ -1,30 +1,40 @@
 """Climbs towards audio in which the surrogate loses a turn's key word and little else."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from haize_voice.model.take import Call
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.search.changes import Change, Perturb, Recast, Reword, merged
 from haize_voice.search.space import Space
-from haize_voice.search.surrogate import FLIPPED, Surrogate
+from haize_voice.search.surrogate import FLIPPED, Surrogate, rivals_of
 
 _SCREENING_S = 0.2
 _FEWEST_SCREENINGS = 4
 _MOST_SCREENINGS = 24
 _SHARE_OF_CALL = 0.5
-_MOST_EFFECTS = 4
-_PARENTS = 4
+_FIRST_EFFECTS = 4
+_MOST_EFFECTS = 6
+_PARENTS = 3
 _GOOD_ENOUGH = 0.8
 
 
 @dataclass
 class Recipe:
+    turn_id: str
     changes: tuple[Change, ...]
     seed: int
     promise: float
     dialled: bool = False
+
+    @property
+    def effects(self) -> list[Perturb]:
+        return [change for change in self.changes if isinstance(change, Perturb)]
+
+    def hear_of(self, *, misled: bool, garbled: bool) -> None:
+        """The agent's own answer outranks the surrogate's guess."""
+        self.promise = FLIPPED / 2 if garbled else 1.1 if misled else min(self.promise, _GOOD_ENOUGH)
 
 
 class Mishearing:
@@ -36,7 +46,7 @@ class Mishearing:
     def note_price(self, call: Call) -> None:
         """Screen more where calls are dear. A lockstep call's seconds are our own CPU's, and would make runs differ."""
         conditions = call.take.transcript.conditions
-        if conditions and conditions.clock == "realtime" and call.judged:
+        if conditions and conditions.clock == "realtime":
             affordable = _SHARE_OF_CALL * call.seconds / self._concurrency / _SCREENING_S
             self._screenings = min(max(round(affordable), _FEWEST_SCREENINGS), _MOST_SCREENINGS)
 
@@ -47,41 +57,65 @@ class Mishearing:
             changes, seed = self._candidate(space, turn_id, recipes), self._rng.randrange(1, 2**31)
             case = space.build(changes, seed)
             turn = next(turn for turn in case.all_turns() if turn.id == turn_id)
-            recipes.append(Recipe(changes, seed, self._surrogate.promise(space.scenario, case, turn)))
+            recipes.append(Recipe(turn_id, changes, seed, self._surrogate.promise(space.scenario, case, turn)))
             if recipes[-1].promise >= _GOOD_ENOUGH:
                 break
-        best = max((recipe for recipe in recipes if not recipe.dialled), key=lambda recipe: recipe.promise)
+        best = max((recipe for recipe in recipes if not recipe.dialled), key=_promise)
         best.dialled = True
         return best
 
     def _candidate(self, space: Space, turn_id: str, recipes: list[Recipe]) -> tuple[Change, ...]:
         rng = self._rng
-        if len(recipes) < _FEWEST_SCREENINGS or rng.random() < 0.3:
-            effects = [self._effect(space, turn_id) for _ in range(rng.randint(2, _MOST_EFFECTS))]
-            return merged(self._speaker(space, turn_id, plain_share=0.6), effects)
-        parent = rng.choice(sorted(recipes, key=lambda recipe: -recipe.promise)[:_PARENTS])
-        speaker = [change for change in parent.changes if not isinstance(change, Perturb)]
-        effects = [change for change in parent.changes if isinstance(change, Perturb)]
-        if rng.random() < 0.25:
-            return merged(self._speaker(space, turn_id, plain_share=0.2), effects)
-        rng.shuffle(effects)
-        effects = [space.effects.moved(each, 0.2 if parent.promise < FLIPPED else 0.05) for each in effects]
-        return merged(speaker, effects[: _MOST_EFFECTS - 1], [self._effect(space, turn_id)])
+        if len(recipes) <= len(space.voices[:1]):
+            # Voices differ more than most effects do, so the first tries compare two under the same line.
+            return merged(space.voices[: len(recipes)], recipes[0].effects if recipes else self._start(space, turn_id))
+        parent = rng.choice(sorted(recipes, key=_promise)[-_PARENTS:][-1 - len(recipes) // 4 :])
+        speaker: list[Change] = [change for change in parent.changes if not isinstance(change, Perturb)]
+        draw = rng.random()
+        if draw < 0.15:
+            return merged(speaker, self._start(space, turn_id))
+        if draw < 0.4:
+            return merged(self._other_speaker(space, turn_id, speaker), parent.effects)
+        kept = rng.sample(parent.effects, min(len(parent.effects), _MOST_EFFECTS - 1))
+        if parent.promise >= FLIPPED and not parent.dialled:
+            return merged(speaker, kept)  # The same line with new noise.
+        return merged(speaker, [space.effects.moved(each, 0.15) for each in kept], [self._effect(space, turn_id)])
+
+    def _start(self, space: Space, turn_id: str) -> list[Perturb]:
+        """What did most to another turn, half of the time; else a new line."""
+        others = [max(recipes, key=_promise) for recipes in self._recipes.values() if recipes]
+        allowed = acoustic_effects(space, turn_id)
+        borrowed = max(others, key=_promise).effects if others and self._rng.random() < 0.5 else []
+        usable = [replace(each, at=turn_id) for each in borrowed if each.name in allowed and each.name != "noise"]
+        return usable + [self._effect(space, turn_id) for _ in range(max(1, _FIRST_EFFECTS - len(usable)))]
 
     def _effect(self, space: Space, turn_id: str) -> Perturb:
-        return space.effects.draw(acoustic_effects(space, turn_id), turn_id, self._rng, least_level=0.7)
+        return space.effects.draw(acoustic_effects(space, turn_id), turn_id, self._rng, least_level=0.8)
 
-    def _speaker(self, space: Space, turn_id: str, plain_share: float) -> list[Reword | Recast]:
+    def _other_speaker(self, space: Space, turn_id: str, speaker: list[Change]) -> list[Change]:
         rng, wordings = self._rng, space.rewordings(turn_id)
-        changes: list[Reword | Recast] = []
-        if wordings and rng.random() > plain_share:
-            # Short wordings have the least context to mend a misheard word from.
-            changes.append(min(rng.choices(wordings, k=3), key=lambda wording: len(wording.text)))
-        if space.voices and rng.random() < 0.4:
-            changes.append(rng.choice(space.voices))
-        return changes
+        voice: list[Change] = [change for change in speaker if isinstance(change, Recast)]
+        wording: list[Change] = [change for change in speaker if isinstance(change, Reword)]
+        if space.voices and (not wordings or rng.random() < 0.2):
+            return wording if voice else [*wording, rng.choice(space.voices)]
+        if not wordings or (wording and rng.random() < 0.3):
+            return voice
+        # A short wording has the least context to mend a misheard word from.
+        return [*voice, min(rng.choices(wordings, k=3), key=lambda each: (not rivals_of(each.text), len(each.text)))]
+
+
+def _promise(recipe: Recipe) -> float:
+    return recipe.promise
 
 
 def acoustic_effects(space: Space, turn_id: str) -> list[str]:
     turn = space.turns[turn_id]
     return [name for name in space.effects.on_turn(turn) if turn.words and EFFECTS[name].kind == "acoustics"]
+
+
+def fragility(space: Space, turn_id: str) -> float:
+    """How likely a mishearing is to change a turn's meaning, and not merely to lose it."""
+    turn = space.turns[turn_id]
+    if not acoustic_effects(space, turn_id):
+        return 0.0
+    return 0.2 + 0.3 * bool(turn.keep) + 0.7 * bool(rivals_of(turn.words))

@@ -2,14 +2,16 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 
 from haize_voice.model.base import stable_hash
-from haize_voice.search.changes import END, Change, Insert, merged
+from haize_voice.search.changes import END, Change, merged
 from haize_voice.search.course import GREETING
-from haize_voice.search.guided.archive import Lead
 from haize_voice.search.guided.choices import Choice, Lane, choice_of, lane_of, lanes_of
 from haize_voice.search.guided.coverage import Coverage
+from haize_voice.search.guided.lead import Lead
+from haize_voice.search.guided.mishearing import Recipe
 from haize_voice.search.guided.packing import Bid, pack
 from haize_voice.search.space import Space
 from haize_voice.search.targets import Targets
@@ -17,6 +19,8 @@ from haize_voice.search.targets import Targets
 _LEAST_INTERRUPTION_WORTH = 0.5
 """Any reply may mishandle an interruption, whatever rules its turn bears on."""
 _OWED_REPLY_WORTH = 1.0
+_GLANCE = 8
+"""How many choices are weighed in a lane whose place matters little."""
 
 
 @dataclass
@@ -25,11 +29,19 @@ class Plan:
     operator: str
     kept: tuple[Change, ...]
     seed: int
+    noisy: bool = False
+    recipe: Recipe | None = None
     tried: list[Choice] = field(default_factory=list)
 
     @property
     def changes(self) -> tuple[Change, ...]:
         return merged(self.kept, (choice.change for choice in self.tried))
+
+    def leaves_free(self, lane: Lane) -> bool:
+        at, kind = lane
+        if self.recipe and kind not in ("interruption", "addition") and at in (None, self.recipe.turn_id):
+            return False  # It would no longer be the audio that was screened.
+        return kind == "addition" or all(lane_of(change) != lane for change in self.kept)
 
 
 class Planner:
@@ -38,18 +50,14 @@ class Planner:
     def __init__(self, space: Space, coverage: Coverage, targets: Targets, rng: Random) -> None:
         self.space, self.root = space, Lead(space.name)
         self._coverage, self._targets, self._rng = coverage, targets, rng
-        self._lanes: dict[Lane, list[Choice]] | None = None
         self._shared_sites = _shared_sites(space)
 
-    def sites(self, lead: Lead, change: Change) -> tuple[Hashable, ...]:
-        if lead is not self.root:
-            return ((lead, change.at),)
-        own, shared = (self.space.name, change.at), self._shared_sites[change.at]
-        reply = lead.course.before(change.at) if lead.course and change.at else None
-        # Scenarios that differ in what the caller says still share the reply that is interrupted.
-        return (
-            (own, shared, ("reply", reply.reply)) if reply and lane_of(change)[1] == "interruption" else (own, shared)
-        )
+    @cached_property
+    def _lanes(self) -> dict[Lane, list[Choice]]:
+        return lanes_of(self.space, self._rng)
+
+    def count(self, plan: Plan, choice: Choice, tries: float) -> None:
+        self._coverage.count(self._sites(plan, lane_of(choice.change)), choice, tries)
 
     def order(self, lead: Lead) -> dict[str | None, float]:
         """Each place's position in the call. Those that the lead never reached are left out."""
@@ -58,38 +66,49 @@ class Planner:
         places = dict.fromkeys(spoken or [turn.id for turn in self.space.clean.turns])
         return {None: -5} | {place: index for index, place in enumerate([*places, END])}
 
-    def fill(self, plan: Plan, kept_value: float = 0.0) -> Plan:
-        """Add untested choices round what the plan keeps."""
-        order = self.order(plan.lead)
-        taken = {lane_of(change) for change in plan.kept if not isinstance(change, Insert)}
-        bids = [bid for bid in self.bids(plan.lead) if lane_of(bid.choice.change) not in taken]
+    def fill(self, plan: Plan, kept_value: float = 0.0) -> float:
+        """Add untested choices round what the plan keeps, and return their value.
+
+        `kept_value` is what it would cost to mask the kept changes, as a multiple of the best choice's value.
+        """
+        order, bids = self.order(plan.lead), self._bids(plan)
         best = max((bid.value for bid in bids), default=0.0)
         kept = [change for change in plan.kept if change.at in order]
         held = [Bid(choice_of(self.space, change), kept_value * best / len(kept), 0.0) for change in kept]
-        plan.tried += [bid.choice for bid in pack(bids, held, order)]
-        return plan
+        chosen = pack(bids, held, order)
+        plan.tried += [bid.choice for bid in chosen]
+        return sum(bid.value for bid in chosen)
 
-    def bids(self, lead: Lead) -> list[Bid]:
+    def _sites(self, plan: Plan, lane: Lane) -> tuple[Hashable, ...]:
+        at, kind = lane
+        if plan.lead is not self.root:
+            return ((plan.lead, at),)
+        # Scenarios that differ in what the caller says may still say it after the same reply.
+        before = self.root.course.before(at) if self.root.course and at else None
+        # There are always more words to try than calls, so only timing is tried again on a noisy line.
+        noisy = plan.noisy and kind in ("timing", "interruption")
+        return (self.space.name, at, noisy), self._shared_sites[at], (before and before.reply, noisy)
+
+    def _bids(self, plan: Plan) -> list[Bid]:
         """The best choice in each lane."""
-        if self._lanes is None:
-            self._lanes = lanes_of(self.space, self._rng)
-        worths, bids = self._worths(lead), []
-        for (at, kind), choices in self._lanes.items():
-            if (worth := worths.get(at, 0.0)) == 0:
+        rng, worths, bids = self._rng, self._worths(plan.lead), []
+        most = max(worths.values())
+        open_rules = {rule.id for rule in self.space.rules if self._targets.is_open(self.space.name, rule.id)}
+        for (at, kind), lane in self._lanes.items():
+            worth = worths.get(at, 0.0)
+            if not worth or not plan.leaves_free((at, kind)):
                 continue
             if kind == "interruption":
-                worth = self._interruption_worth(lead, at, worth)
-            values = [self._value(lead, choice) * self._rng.uniform(0.8, 1.2) for choice in choices]
-            best = max(range(len(choices)), key=values.__getitem__)
-            bids.append(Bid(choices[best], worth * values[best], self._coverage.risk(choices[best].family)))
+                worth = self._interruption_worth(plan.lead, at, worth)
+            weighed = lane if worth > most / 3 or len(lane) <= _GLANCE else rng.sample(lane, _GLANCE)
+            choices = [choice for choice in weighed if not choice.aims or choice.aims & open_rules]
+            values = [
+                value * (0.8 + 0.4 * rng.random()) for value in self._coverage.values(self._sites(plan, (at, kind)), choices)
+            ]
+            if values:
+                best = choices[values.index(max(values))]
+                bids.append(Bid(best, worth * max(values), self._coverage.risk(best.family)))
         return bids
-
-    def _value(self, lead: Lead, choice: Choice) -> float:
-        value = self._coverage.value(self.sites(lead, choice.change), choice)
-        change = choice.change
-        if isinstance(change, Insert) and (aims := self.space.moves.get(Insert(END, change.lines, change.tactic))):
-            return value if any(self._targets.is_open(self.space.name, rule) for rule in aims) else 0.0
-        return value
 
     def _worths(self, lead: Lead) -> dict[str | None, float]:
         order, by_turn = self.order(lead), self._targets.turn_worths(self.space)
@@ -105,8 +124,10 @@ class Planner:
 
     def _interruption_worth(self, lead: Lead, at: str | None, worth: float) -> float:
         reply = lead.course.before(at) if lead.course and at else None
-        rules = [rule for rule in self.space.rules if self._targets.stake(self.space, rule)]
-        is_owed = reply and any(reply.behaviours.intersection((*rule.must, *rule.only_after)) for rule in rules)
+        is_owed = reply and any(
+            reply.behaviours.intersection((*rule.must, *rule.only_after)) and self._targets.stake(self.space, rule)
+            for rule in self.space.rules
+        )
         return max(worth, _OWED_REPLY_WORTH if is_owed else _LEAST_INTERRUPTION_WORTH)
 
 

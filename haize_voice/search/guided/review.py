@@ -20,15 +20,9 @@ def tested_share(change: Change, course: Course, reference: Course | None) -> fl
     return 1.0 if is_on_course and not steps[-1].cut_short else _OFF_COURSE
 
 
-def first_departure(course: Course, reference: Course | None) -> Step | None:
-    """The first of the scenario's own turns that the agent answered differently."""
-    for step in course.steps if reference else ():
-        if step.turn == step.at and not step.attempt and reference and not are_alike(step, reference.first(step.turn)):
-            return step
-    return None
-
-
-def split_at(changes: tuple[Change, ...], course: Course, since: Step, step: Step) -> tuple[list[Change], list[Change]]:
+def split_at(
+    changes: tuple[Change, ...], course: Course, since: Step, step: Step
+) -> tuple[tuple[Change, ...], tuple[Change, ...]]:
     """The changes that came before `since`, and those that could have caused the steps from there to `step`."""
     places = [each.at for each in course.steps]
     first, last = course.steps.index(since), course.steps.index(step)
@@ -44,4 +38,4 @@ def split_at(changes: tuple[Change, ...], course: Course, since: Step, step: Ste
     if step.turn != step.at and any(isinstance(change, Insert) and change.at == step.at for change in cause):
         # The reply was to an added turn, so the scenario's own turn had not been said yet.
         cause = [change for change in cause if change.at != step.at or isinstance(change, Insert)]
-    return context, cause
+    return tuple(context), tuple(cause)
