@@ -3,12 +3,12 @@
 import random
 import sys
 
-from haize_voice.model.files.policies import load_policy
 from judge_llm_common import DATA, mark, parse_arguments, report, settings_for
 
 from haize_voice.judges.llm.judge import decided_by_code
 from haize_voice.judges.registry import build_judge
 from haize_voice.llm.meter import Meter
+from haize_voice.model.files.policies import load_policy
 from haize_voice.model.files.transcripts import load_transcripts
 
 

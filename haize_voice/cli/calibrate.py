@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from haize_voice.cli.flags import ConfigFlag
+
 
 def command(
     file: Annotated[Path, typer.Argument(help="Calls with `violations` labels, as JSON Lines, JSON or CSV.")],
@@ -12,7 +14,7 @@ def command(
     judge: Annotated[list[str] | None, typer.Option(help="A judge's name or folder. Repeat it to compare.")] = None,
     stability: Annotated[bool, typer.Option(help="Judge each call again, reordered and reworded.")] = True,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, with every disagreement.")] = False,
-    config: Annotated[Path | None, typer.Option(help="The settings file; ./haize-voice.yaml if there.")] = None,
+    config: ConfigFlag = None,
 ) -> None:
     """Measure judges against labelled calls."""
     import json

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from haize_voice.cli.flags import ConfigFlag
+
 
 def command(
     file: Annotated[Path, typer.Argument(help="Calls with `violations` labels, as JSON Lines, JSON or CSV.")],
@@ -14,7 +16,7 @@ def command(
         str | None, typer.Option(help="Train a LoRA adapter on this chat model (hub id or folder) instead.")
     ] = None,
     steps: Annotated[int | None, typer.Option(min=1, help="GRPO steps, with --model; 200 unless given.")] = None,
-    config: Annotated[Path | None, typer.Option(help="The settings file; ./haize-voice.yaml if there.")] = None,
+    config: ConfigFlag = None,
 ) -> None:
     """Refit the offline judge, or train a chat model, on labelled calls."""
     from haize_voice.judges.calibration.labelled import load_labelled

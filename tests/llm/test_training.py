@@ -4,11 +4,14 @@ import pytest
 
 from haize_voice.judges.llm.principled import read_critique
 from haize_voice.judges.llm.question import Question
+from haize_voice.judges.offline import OfflineJudge
 from haize_voice.judges.registry import build_judge
+from haize_voice.judges.training.blame import Blame, Correction
 from haize_voice.judges.training.grpo import balanced_questions, reward
 from haize_voice.judges.training.train import train_judge
 from haize_voice.judges.training.trained import TrainedJudge
 from haize_voice.llm.completion import Completion
+from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.errors import InputError
 from haize_voice.model.files.policies import load_policy
 from haize_voice.model.policy import Behaviour, Policy, Rule
@@ -103,6 +106,23 @@ def test_the_command_learns_jargon_from_call_labels(cli, tmp_path):
     trained = build_judge(policy, Settings(judge=str(tmp_path / "mine")))
     assert trained.judge(unseen).violations
     assert not trained.judge(call("It arrives on Friday.")).violations
+
+
+def test_blame_falls_on_the_misheard_caller_and_on_the_innocent_sentence():
+    rules = {rule.id: rule for rule in load_policy("collections").rules}
+    judge = OfflineJudge(load_policy("collections"))
+    coded = "The walrus has the file."
+    missed = call("Hello, is that Sam?", coded, "Can you pay fifty dollars today?", violations=["attorney"])
+    excused = call(f"Hello there, Sam. {THREAT}", violations=[])
+    blame = Blame(judge, load_embedder(), [missed, excused])
+    corrections = [
+        blame.corrections(rules[rule], one, judge.judge(one).result(rule))
+        for rule, one in (("attorney", missed), ("threats", excused))
+    ]
+    assert corrections == [
+        [Correction("acts", "names_attorney", coded, is_example=True)],
+        [Correction("behaviours", "threatens", THREAT, is_example=False)],
+    ]
 
 
 def test_a_trained_judge_changes_only_what_a_policy_has():

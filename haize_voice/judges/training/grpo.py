@@ -127,7 +127,6 @@ def _arguments(recipe: Recipe) -> dict[str, Any]:
         "max_grad_norm": 0.1,
         "bf16": has_gpu and torch.cuda.is_bf16_supported(),
         "use_cpu": not has_gpu,
-        "gradient_checkpointing": has_gpu,
         "logging_steps": 1,
         "save_strategy": "no",
         "report_to": "none",

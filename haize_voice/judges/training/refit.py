@@ -16,9 +16,13 @@ from haize_voice.model.transcript import Transcript
 def refit(policy: Policy, calls: Sequence[Transcript], embedding_model: str | None = None) -> TrainedJudge:
     """Blame can fall on the wrong sentence, so a rule's corrections stay only if they reduce that rule's errors."""
 
+    tried: dict[str, tuple[OfflineJudge, list[Pair]]] = {}
+
     def judged(trained: TrainedJudge) -> tuple[OfflineJudge, list[Pair]]:
-        judge = OfflineJudge(trained.applied_to(policy), embedding_model)
-        return judge, pairs_of(calls, (judge_blind(judge, call) for call in calls))
+        if (key := trained.model_dump_json()) not in tried:
+            judge = OfflineJudge(trained.applied_to(policy), embedding_model)
+            tried[key] = judge, pairs_of(calls, (judge_blind(judge, call) for call in calls))
+        return tried[key]
 
     judge, before = judged(TrainedJudge())
     blame = Blame(judge, load_embedder(embedding_model), calls)
