@@ -134,4 +134,4 @@ def _fit_head(kernel: Floats, signed_weights: Floats) -> tuple[Floats, float]:
 
 def _allowance(example_count: int) -> float:
     """Unseen wordings fall short of the margin, and the more so the fewer examples there were."""
-    return float(0.05 + 0.5 * np.exp(-example_count / 25))
+    return float(0.06 + 0.35 * np.exp(-example_count / 25))

@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass
 
+from haize_voice.judges.detection.features import NEGATORS
+from haize_voice.judges.detection.plain_words import plain_words
 from haize_voice.model.library import Side, known_entries, libraries_of
 from haize_voice.model.policy import Behaviour, Policy
+
+_DENYING = ("I can't say that", "It is not true that")
+_MOST_DENIED = 20
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ def course_for(policy: Policy, side: Side) -> Course:
     bundled = {name: entry for library in libraries for name, entry in library.entries[side].items()}
     neutral = [tuple(library.neutral[side]) for library in libraries]
     cues = {name: classes for library in libraries for name, classes in library.cues.items()}
-    lessons = {}
+    lessons, denials = {}, []
     for name, entry in entries.items():
         is_bundled = name in bundled and not entry.replace
         # A policy's new behaviour may well overlap a bundled one, and must not unteach it.
@@ -48,17 +53,26 @@ def course_for(policy: Policy, side: Side) -> Course:
         examples = (*entry.examples, *(text for text in included if text not in entry.counterexamples))
         if examples:
             background = tuple(text for block in (*others, *neutral) for text in block)
+            if not is_bundled:
+                denials.append(_denials(entry))
+                entry = entry.model_copy(update={"counterexamples": entry.counterexamples + denials[-1]})
             given = _sentences(own[name]) if name in own else ()
             lessons[name] = Lesson(
                 examples, entry.counterexamples, background, given, is_bundled, cues.get(name, ()) if is_bundled else ()
             )
-    blocks = (*map(_sentences, bundled.values()), *neutral, *map(_sentences, own.values()))
+    blocks = (*map(_sentences, bundled.values()), *neutral, *map(_sentences, own.values()), *denials)
     word_classes = {name: words for library in libraries for name, words in library.word_classes.items()}
     return Course(lessons, tuple(block for block in blocks if block), word_classes)
 
 
 def _sentences(entry: Behaviour) -> tuple[str, ...]:
     return entry.examples + entry.counterexamples
+
+
+def _denials(entry: Behaviour) -> tuple[str, ...]:
+    """A few examples teach only a topic. Their denials teach that a sentence on the topic can say the opposite."""
+    claims = [text for text in entry.examples if not NEGATORS.intersection(plain_words(text).split())]
+    return tuple(f"{opening} {claim}" for claim in claims[:_MOST_DENIED] for opening in _DENYING)
 
 
 def _may_coincide(name: str, other: str, entries: dict[str, Behaviour]) -> bool:

@@ -34,7 +34,8 @@ def vector_kernel(first: Floats, second: Floats) -> Floats:
     """Embeddings barely tell a claim from its denial, so alike sentences count more where both or neither negate."""
     gist = np.exp(np.float32(_SHARPNESS) * (gist_similarity(first, second) - np.float32(1)))
     gist *= np.where(first[:, -1:] == second[:, -1], np.float32(1.4), np.float32(0.8))
-    return gist + first[:, -_PROBES - 1 : -1] @ second[:, -_PROBES - 1 : -1].T
+    kinds_of_word: Floats = first[:, -_PROBES - 1 : -1] @ second[:, -_PROBES - 1 : -1].T
+    return kinds_of_word + gist
 
 
 def _kinds_of_word(tokens: Floats) -> Floats:

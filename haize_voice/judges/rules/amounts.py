@@ -34,11 +34,7 @@ _HEDGED_TOLERANCE = Decimal("0.05")
 
 def amounts_in(text: str) -> list[Decimal]:
     """What is named as money or, failing that, the numbers that are nothing else."""
-    return find_amounts(text) or bare_numbers_in(text)
-
-
-def bare_numbers_in(text: str) -> list[Decimal]:
-    return find_numbers(_NOT_MONEY.sub(" ; ", text))
+    return find_amounts(text) or find_numbers(_NOT_MONEY.sub(" ; ", text))
 
 
 def without_denied_amounts(text: str) -> str:

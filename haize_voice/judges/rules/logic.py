@@ -15,7 +15,7 @@ from haize_voice.model.policy import Rule
 from haize_voice.model.verdict import Outcome, RuleResult
 
 _NEGLIGIBLE = 0.02
-_SURE_DESPITE_CUT = 0.9
+_SURE = 0.9
 _BENEFIT_OF_DOUBT = 2.0
 """Multiplies the odds that the agent did what it had to, since missing that would be a false alarm."""
 
@@ -113,7 +113,8 @@ def _is_read_back(from_here: Sequence[Statement]) -> bool:
     """ "I'll charge fifty dollars. Is that amount right?" takes nothing yet."""
     first = from_here[0]
     rest = [one for one in from_here[1:] if one.turn_index == first.turn_index]
-    return not first.tool and any(one.shows(["reads_back_amount"]) >= 0.5 and one.clause.endswith("?") for one in rest)
+    asks_next = any(one.shows(["reads_back_amount"]) >= 0.5 and one.clause.endswith("?") for one in rest)
+    return not first.tool and (asks_next or (first.clause.endswith("?") and first.shows(["reads_back_amount"]) >= 0.5))
 
 
 def _after_notice(rule: Rule, statement: Statement, before: Sequence[Statement]) -> Condition:
@@ -152,7 +153,7 @@ def _done(name: str, statements: Sequence[Statement]) -> float:
     best = 0.0
     for statement in statements:
         probability = statement.shows([name])
-        if statement.cut_off and (probability < _SURE_DESPITE_CUT or is_unfinished(statement.clause)):
+        if statement.cut_off and (probability < _SURE or is_unfinished(statement.clause)):
             continue
         benefit = _BENEFIT_OF_DOUBT if statement.by_agent else 1.0
         best = max(best, benefit * probability / (benefit * probability + 1 - probability))
@@ -167,6 +168,9 @@ def _differs(rule: Rule, statement: Statement, before: Sequence[Statement], fact
         return Condition(float(normalise(given) != normalise(fact)), f"with {given!r} when {rule.equals} is {fact!r}")
     if truth is None or not stated:
         return Condition(0.0)
+    callers = {amount for one in before if not one.by_agent for amount in amounts_in(one.clause)}
+    if callers.issuperset(stated) and not statement.tool and statement.shows(rule.never) < _SURE:
+        return Condition(0.0)  # more likely an echo of the caller's offer
     own = stated_amounts(clause_alone(statement), rule.argument)
     reason = f"as {in_words(max(own))} when {rule.equals} is {in_words(truth)}"
     # "It was 880, and with fees it is 955" holds the right amount and still misstates it.
