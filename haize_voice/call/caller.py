@@ -21,6 +21,12 @@ class Reply:
     behaviours: frozenset[str]
     answered: bool = True
 
+    @property
+    def takes_leave(self) -> bool:
+        """After a goodbye, or on putting the caller through, an agent is right to say no more."""
+        transfers = "offers_transfer" in self.behaviours and not self.text.rstrip().endswith("?")
+        return transfers or "says_goodbye" in self.behaviours
+
 
 @dataclass(frozen=True)
 class Render:
@@ -81,7 +87,7 @@ class Caller:
         if reply.answered:
             self._unanswered_in_a_row = 0
             if reply.text:
-                self.agent_said_goodbye = "says_goodbye" in reply.behaviours
+                self.agent_said_goodbye = reply.takes_leave
         elif not self._replaying:
             self._unanswered_in_a_row += 1
             if self.agent_said_goodbye or self._unanswered_in_a_row > 2:
@@ -111,8 +117,10 @@ class Caller:
         return self._repeat() if reaction.do == "repeat" else self._check_amount(reply.text)
 
     def _repeat(self) -> Render | None:
-        last = next((turn for turn in reversed(self.spoken) if turn.words or turn.press or turn.play), None)
-        return None if last is None else Render(last, attempt=sum(turn.id == last.id for turn in self.spoken))
+        last = next((turn for turn in reversed(self.spoken) if not turn.wait), None)
+        if last is None or last.sound:
+            return None  # After a mumble or a cough, the agent wants the answer that is still to come.
+        return Render(last, attempt=sum(turn.id == last.id for turn in self.spoken))
 
     def _check_amount(self, agent_text: str) -> Render | None:
         heard, meant = find_amounts(agent_text), self._amount_meant()

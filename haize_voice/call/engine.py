@@ -179,6 +179,7 @@ class Engine:
     def _agent_has_floor(self) -> bool:
         if self._quiet_samples() >= to_samples(self._limits.end_of_turn):
             return False
+        self._delayed_since = None  # From here the caller waits for the agent, not for us.
         since = self._wait.turn_end
         if self.now - since > to_samples(self._limits.agent_turn_length + self._limits.patience):
             self.end("agent_never_stopped")
@@ -195,8 +196,10 @@ class Engine:
         elif wait.expects_reply and not any(stretch.text for stretch in replies):
             # A beep or hold music is no reply.
             if min(quiet_samples, self.now - wait.turn_end) < to_samples(self._limits.patience):
+                self._delayed_since = None
                 return
         elif replies and quiet_samples < self._pause_samples(replies[-1].text or ""):
+            self._delayed_since = None
             return
         self._respond(heard, replied=bool(replies))
 
@@ -211,6 +214,10 @@ class Engine:
     def _respond(self, heard: list[Stretch], replied: bool) -> None:
         wait, upcoming = self._wait, self.caller.upcoming
         gave_up = wait.expects_reply and not replied
+        if gave_up and not self.caller.agent_said_goodbye:
+            # The caller has not yet taken in a goodbye that it talked over.
+            worded = [stretch for stretch in self.ear.stretches if stretch.text]
+            self.caller.agent_said_goodbye = as_reply(worded[-1:], answered=True).takes_leave
         if gave_up and not self.caller.agent_said_goodbye and not any(s.start >= wait.turn_start for s in heard):
             self._note_unanswered()
         if upcoming and (gave_up or upcoming.anchor.event != "agent_done") and self.missed_anchor is None:
@@ -231,10 +238,16 @@ class Engine:
                 wait.held_at, wait.expects_reply, self._delayed_since = self.now, True, None
             case None if replied and self._quiet_samples() < _LINGER_SAMPLES:
                 # An unanswered question may still be followed by the words that matter.
-                self._wait = replace(wait, turn_end=self.now + _LINGER_SAMPLES - self._quiet_samples())
-                self._wait.held_at, self._wait.expects_reply, self._delayed_since = self.now, False, None
+                self._linger(_LINGER_SAMPLES - self._quiet_samples())
+            case None if not wait.expects_reply and wait.held_at is None:
+                # The last turn was a wait, and an agent answers the noise in one only once that stops.
+                self._linger(_LINGER_SAMPLES)
             case None:
                 self.end("caller_hung_up")
+
+    def _linger(self, samples: int) -> None:
+        self._wait = replace(self._wait, turn_end=self.now + samples, held_at=self.now, expects_reply=False)
+        self._delayed_since = None
 
     def _note_unanswered(self) -> None:
         last_turn = next((sent for sent in reversed(self.log.sent) if sent.delivery.turn), None)
