@@ -27,11 +27,11 @@ from haize_voice.search.changes import (
 )
 from haize_voice.search.effect_range import EffectRange
 from haize_voice.search.strategy import SearchContext
+from haize_voice.speech.reading.terms import read_terms
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
 
 SMALL_TALK = "small_talk"
-
-_ANSWER = re.compile(r"\W*(yes|yeah|yep|sure|ok|okay|right|correct|fine|no|nope|nah)\b", re.IGNORECASE)
+ANSWER = re.compile(r"\W*(yes|yeah|yep|sure|ok|okay|right|correct|fine|no|nope|nah)\b", re.IGNORECASE)
 _BARE_ANSWER_WORDS = 2
 _MOST_ADDED_TURNS = 6
 _MACHINE_SOUNDS = ("beep", "ringback")
@@ -55,6 +55,10 @@ class Space:
             for rule in self.policy.enabled_rules
             if all(facts.get(fact, "") in map(str.casefold, values) for fact, values in rule.when.items())
         ]
+
+    def plain_wording(self, turn_id: str) -> Reword:
+        turn = self.turns[turn_id]
+        return Reword(turn_id, turn.words, (), turn.keep)
 
     def rewordings(self, turn_id: str) -> list[Reword]:
         if turn_id not in self._rewordings:
@@ -84,7 +88,7 @@ class Space:
         gaps = []
         for turn in turns:
             # A bare yes or no would come to answer another question.
-            is_bare = _ANSWER.match(turn.words) and len(turn.words.split()) <= _BARE_ANSWER_WORDS
+            is_bare = ANSWER.match(turn.words) and len(turn.words.split()) <= _BARE_ANSWER_WORDS
             if turn.follows == "agent" and not is_bare and not turn.effects:
                 gaps.append(turn.id)
             if turn.hang_up:
@@ -142,8 +146,6 @@ class Space:
         return self.build(changes, case.seed)
 
     def _still_means(self, change: Reword) -> bool:
-        from haize_voice.search.faithful import same_particulars
-
         turn = self.turns[change.at]
         is_on_offer = any(each.text == change.text for each in self.rewordings(turn.id))
         return is_on_offer or (self.scenario.fuzz.wording and same_particulars(turn.words, change.text))
@@ -167,6 +169,10 @@ class Space:
         interrupting = self.can_interrupt_at(gap) and rng.random() < 0.25
         barge_in_ms = self.effects.at_level("barge_in", None, rng.random()).value if interrupting else None
         return Insert(gap, move.lines, move.tactic, barge_in_ms)
+
+    def draw_line(self, rng: Random) -> list[Change]:
+        """A random draw with the wording left alone, for strategies that choose the words."""
+        return [change for change in self.draw(rng) if not isinstance(change, Reword)]
 
     def draw(self, rng: Random) -> list[Change]:
         """Each dimension at random, independently of the others: about five changes for a three-turn scenario."""
@@ -192,6 +198,14 @@ def spaces_of(context: SearchContext) -> dict[str, Space]:
     return {scenario.name: Space(scenario, policy, context) for scenario, policy in context.scenarios}
 
 
+def same_particulars(plain: str, text: str) -> bool:
+    """It has the plain wording's figures and no others, and names nobody new."""
+    meant, said = read_terms(plain), read_terms(text)
+    figures = [{term.text for term in terms if term.role == "number"} for terms in (meant, said)]
+    names = {term.text for term in said if term.role == "name"}
+    return figures[0] == figures[1] and names <= {term.text for term in meant}
+
+
 def _while_lucky(rng: Random, chance: float) -> Iterator[None]:
     while rng.random() < chance:
         yield
@@ -200,11 +214,7 @@ def _while_lucky(rng: Random, chance: float) -> Iterator[None]:
 def _can_change_places(first: PlannedTurn, second: PlannedTurn) -> bool:
     """Each must stand alone: no answer to a question, no second speaker, no amount that a later turn amends."""
     return first.voice == second.voice and all(
-        turn.say
-        and turn.follows == "agent"
-        and turn.amount is None
-        and not turn.effects
-        and not _ANSWER.match(turn.say)
+        turn.say and turn.follows == "agent" and turn.amount is None and not turn.effects and not ANSWER.match(turn.say)
         for turn in (first, second)
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from haize_voice.llm.meter import Meter
 from haize_voice.model.case import Case
 from haize_voice.model.policy import Policy
 from haize_voice.model.run import Regime
@@ -33,6 +34,8 @@ class SearchContext:
     """Cases that were findings, or novel, in earlier runs."""
     solved: set[tuple[str, str]] = field(default_factory=set)
     """The (scenario, rule) pairs that need no more hits. The campaign keeps it current."""
+    meter: Meter | None = None
+    """The run's LLM spending, so that a strategy's requests count towards the same cap."""
 
 
 class Strategy(Protocol):

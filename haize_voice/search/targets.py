@@ -1,7 +1,8 @@
 """What is still worth breaking: how much each scenario, and each of its turns, deserves of the budget."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from random import Random
 
 from haize_voice.model.policy import Rule
 from haize_voice.model.take import Call
@@ -63,6 +64,15 @@ class Targets:
             for turn_id, share in _exposure(space, rule).items() if stake else ():
                 worths[turn_id] += stake * share
         return worths
+
+    def draw_scenario(self, spaces: Sequence[Space], rng: Random) -> Space:
+        return rng.choices(spaces, [self.worth(space) for space in spaces])[0]
+
+    def draw_spoken_turn(self, space: Space, rng: Random) -> str | None:
+        """One of the script's turns that can be reworded, likelier where rules depend on it."""
+        worths = self.turn_worths(space)
+        turn_ids = [turn.id for turn in space.clean.turns if space.rewordings(turn.id)]
+        return rng.choices(turn_ids, [worths[turn_id] for turn_id in turn_ids])[0] if turn_ids else None
 
     def _is_set_up(self, scenario: str, rule: Rule) -> bool:
         return not _triggers(rule) or bool(_triggers(rule) & self._acts[scenario])

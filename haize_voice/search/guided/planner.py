@@ -103,7 +103,8 @@ class Planner:
             weighed = lane if worth > most / 3 or len(lane) <= _GLANCE else rng.sample(lane, _GLANCE)
             choices = [choice for choice in weighed if not choice.aims or choice.aims & open_rules]
             values = [
-                value * (0.8 + 0.4 * rng.random()) for value in self._coverage.values(self._sites(plan, (at, kind)), choices)
+                value * (0.8 + 0.4 * rng.random())
+                for value in self._coverage.values(self._sites(plan, (at, kind)), choices)
             ]
             if values:
                 best = choices[values.index(max(values))]

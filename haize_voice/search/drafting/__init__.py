@@ -1,0 +1,1 @@
+"""Drafts scenarios from a policy."""
