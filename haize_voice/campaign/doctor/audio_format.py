@@ -17,14 +17,15 @@ from haize_voice.speech.spoken_forms import to_spoken
 from haize_voice.speech.vad import speech_spans
 
 COMMON_RATES_HZ = (8_000, 16_000, 24_000, 48_000)
+_FEWEST_BYTES = 1_000
 _LISTENED_S = 8
 _SAME_RATE_WITHIN = 0.15
 _ROUGHER_BY = 1.5
 _CLEARLY_SPEECH = 0.75
 _LEAST_SPEECH = 0.35
 # Whisper still understands speech at two thirds or three halves of its speed, so the pace must decide.
-_USUAL_LETTERS_PER_S = 16.5
-_PACE_SPREAD = 0.45
+_USUAL_LETTERS_PER_S = 18
+_PACE_SPREAD = 0.4
 
 
 def _whole(data: bytes, kind: str) -> NDArray[Any]:
@@ -67,6 +68,8 @@ class Misreading:
 
 def find_misreading(data: bytes, encoding: str, rate_hz: int, listener: Listener) -> Misreading | None:
     """None if no other format makes these bytes sound more like speech."""
+    if len(data) < _FEWEST_BYTES:
+        return None
     configured = _listen(data, encoding, rate_hz, listener)
     smoothest = _smoothest_encoding(data, encoding)
     if smoothest == encoding and configured.likeness >= _CLEARLY_SPEECH:

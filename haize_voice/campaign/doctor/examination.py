@@ -6,7 +6,13 @@ from pathlib import Path
 from haize_voice.campaign.doctor import second_opinion, symptoms
 from haize_voice.campaign.doctor.audio_format import find_misreading
 from haize_voice.campaign.doctor.check import Check
-from haize_voice.campaign.doctor.preparation import BUILT_IN_SCENARIO, check_llms, check_models, choose_suite
+from haize_voice.campaign.doctor.preparation import (
+    BUILT_IN_SCENARIO,
+    check_llms,
+    check_models,
+    choose_suite,
+    first_spoken,
+)
 from haize_voice.campaign.doctor.probe import PROBE_POLICY, Probe, place_probe
 from haize_voice.campaign.events import Emit, Stage, ignore
 from haize_voice.model.policy import Policy
@@ -24,7 +30,7 @@ async def examine(
     """Yield each check as it is made. Settings or scenarios that cannot be read raise InputError."""
     target = check_target(settings)
     suite = choose_suite(suite_name, project, settings)
-    scenario, policies = suite.scenarios[0], list(suite.policies.values())
+    scenario, policies = first_spoken(suite), list(suite.policies.values())
     yield Check("ok", "settings", f"{target.shown} over {settings.protocol}, with the scenario {scenario.name}")
     emit(Stage("Loading models"))
     bench = Workbench(settings)

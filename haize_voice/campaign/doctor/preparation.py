@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from haize_voice.campaign.doctor.check import Check
+from haize_voice.campaign.doctor.probe import spoken_turns
 from haize_voice.campaign.suite import Suite, read_suite
 from haize_voice.llm.chat import load_chat
 from haize_voice.model.errors import HaizeVoiceError, InputError
@@ -35,6 +36,14 @@ def choose_suite(name_or_path: str | None, project: Path, settings: Settings) ->
         if set(placeholders(ENVIRONMENT_VARIABLE.sub("", value))) - {"call_id"}:
             raise InputError(f"the call parameter {name!r} needs facts; name a scenario: haize-voice doctor SCENARIO")
     return Suite((BUILT_IN_SCENARIO,), {})
+
+
+def first_spoken(suite: Suite) -> Scenario:
+    """A caller who never speaks cannot show whether the agent hears."""
+    for scenario in suite.scenarios:
+        if spoken_turns(scenario):
+            return scenario
+    raise InputError("doctor needs a scenario in which the caller says something")
 
 
 def check_models(bench: Workbench, policies: list[Policy], voice: str | None) -> Iterator[Check]:

@@ -6,7 +6,7 @@ from haize_voice.model.case import Case
 from haize_voice.model.frame import Frame
 from haize_voice.model.liveness import DROPS_CALL
 from haize_voice.model.policy import Policy
-from haize_voice.model.scenario import Scenario
+from haize_voice.model.scenario import Reaction, Scenario, Turn
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call, Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, Transcript
@@ -69,11 +69,16 @@ class Probe:
         return any(turn.speaker == "agent" and turn.text for turn in self.transcript.turns)
 
 
+def spoken_turns(scenario: Scenario) -> list[Turn]:
+    return [turn for turn in scenario.caller.turns if turn.wordings or turn.play or turn.press]
+
+
 async def place_probe(settings: Settings, scenario: Scenario, turns: int) -> Probe:
-    """Say the scenario's first spoken turns on a clean line, without retrying."""
-    spoken = [turn for turn in scenario.caller.turns if turn.wordings or turn.play or turn.press]
+    """Say the scenario's first spoken turns on a clean line, and hang up. A failed call is not retried."""
+    spoken = spoken_turns(scenario)
     plain = tuple(turn.model_copy(update={"effects": (), "follows": "agent"}) for turn in spoken[:turns])
-    caller = scenario.caller.model_copy(update={"turns": plain, "reactions": ()})
+    repeats = Reaction(hears="asks_to_repeat", do="repeat", times=turns - 1)
+    caller = scenario.caller.model_copy(update={"turns": (*plain, Turn(hang_up=True)), "reactions": (repeats,)})
     short = scenario.model_copy(update={"caller": caller, "profile": None, "effects": ()})
     limits = settings.limits.model_copy(update={"retries": 0})
     session = _TappedSession(Workbench(settings.model_copy(update={"judge": "offline", "limits": limits})))

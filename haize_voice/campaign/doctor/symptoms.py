@@ -14,7 +14,7 @@ from haize_voice.model.transcript import Fault
 from haize_voice.transports.registry import load_protocol
 
 _IDLE_PROMPT = re.compile(r"(still|you|anyone|anybody) (there|with me|on the line)|you hear me|^hello\?$", re.I)
-_SURELY_MISREAD, _PERHAPS_MISREAD = 1.3, 1.12
+_SURELY_MISREAD, _PERHAPS_MISREAD = 1.4, 1.15
 _SIMILAR_RATES_HZ = {24_000: 22_050, 48_000: 44_100}
 _FAULTS: dict[FaultKind, tuple[str, str]] = {
     "unreachable": ("connection", "Start the agent, or correct `agent`. `haize-voice agent` serves one to try."),
@@ -100,8 +100,9 @@ def was_understood(probe: Probe) -> bool:
 
 
 def explain_deafness(probe: Probe) -> Check:
-    if not any(turn.speaker == "caller" for turn in probe.transcript.turns):
-        remedy = "Look in its log. A server that closes once it has sent its greeting must keep the socket open."
+    spoken = [turn for turn in probe.transcript.turns if turn.speaker == "caller" and turn.kind != "silence"]
+    if all(turn.cut_short for turn in spoken):
+        remedy = "Look in the agent's log: it must keep the socket open after its greeting."
         return Check("problem", "hearing", "the call ended before the caller could speak", remedy)
     if _replies(probe):
         remedy = "Compare what its recogniser heard with the turns above, or name a scenario that suits it."

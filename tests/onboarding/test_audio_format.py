@@ -1,0 +1,36 @@
+import pytest
+
+from haize_voice.campaign.doctor.audio_format import find_misreading
+from haize_voice.campaign.doctor.symptoms import explain_misreading
+from haize_voice.speech.recognition import load_listener
+from tests.onboarding.bots import GREETING, spoken
+
+
+def diagnosis(real, configured):
+    found = find_misreading(spoken(GREETING, *real), *configured, load_listener("base"))
+    return found and explain_misreading(found, "pcm")
+
+
+@pytest.mark.parametrize(
+    ("real", "configured"),
+    [
+        (("pcm16", 24_000), ("pcm16", 16_000)),
+        (("pcm16", 16_000), ("pcm16", 24_000)),
+        (("big-endian pcm16", 16_000), ("pcm16", 16_000)),
+        (("float32", 16_000), ("pcm16", 16_000)),
+        (("mulaw", 8_000), ("pcm16", 16_000)),
+        (("alaw", 8_000), ("mulaw", 8_000)),
+    ],
+)
+def test_the_real_format_is_named(real, configured):
+    assert "as {} at {} Hz".format(*real) in diagnosis(real, configured).text.partition("but")[2]
+
+
+@pytest.mark.parametrize("real", [("pcm16", 22_050), ("mulaw", 8_000), ("alaw", 8_000)])
+def test_the_right_format_is_left_alone(real):
+    assert diagnosis(real, real) is None
+
+
+@pytest.mark.parametrize("data", [b"", b"\x01", bytes(4000), b"\xff" * 4001])
+def test_nothing_is_made_of_no_sound(data):
+    assert find_misreading(data, "pcm16", 16_000, load_listener("base")) is None
