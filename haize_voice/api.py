@@ -190,7 +190,7 @@ def fuzz_and_report(
     executor: str,
     progress: bool,
     started_s: float,
-    replay_agent: str | None = None,
+    lasting_address: str | None = None,
 ) -> RunResult:
     loaded, folder = read_suite(os.fspath(suite), settings), _folder(out, resume)
     with Progress(options.calls, quiet=not progress) as shown:
@@ -205,12 +205,13 @@ def fuzz_and_report(
                 executor=executor,
                 start_from=start_from,
                 started_s=started_s,
+                lasting_address=lasting_address,
             )
         )
     stored = {finding.id: finding for finding in folder.findings()}
     failing = [row.id for row in summary.findings if row.status == "confirmed" and row.accepted is None]
     findings = tuple(stored[found_id] for found_id in failing if found_id in stored)
-    return RunResult(folder.path, _reported(folder, summary, replay_agent), findings)
+    return RunResult(folder.path, _reported(folder, summary), findings)
 
 
 def sweep_and_report(
@@ -242,10 +243,10 @@ def sweep_and_report(
     return SweepResult(folder.path, _reported(folder, summary), swept)
 
 
-def _reported(folder: RunFolder, summary: Summary, replay_agent: str | None = None) -> Summary:
+def _reported(folder: RunFolder, summary: Summary) -> Summary:
     try:
         if folder.has_plan:
-            write_reports(folder, summary, replay_agent)
+            write_reports(folder, summary)
     except OSError as error:
         warning = f"The reports were not written ({error}); `haize-voice report` rebuilds them."
         return summary.model_copy(update={"warnings": (*summary.warnings, warning)})

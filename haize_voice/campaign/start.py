@@ -32,8 +32,12 @@ async def fuzz(
     executor: str = "local",
     start_from: Sequence[Path] = (),
     started_s: float | None = None,
+    lasting_address: str | None = None,
 ) -> Summary:
-    """`started_s`, on the monotonic clock, is when the time limit began to count."""
+    """`started_s`, on the monotonic clock, is when the time limit began to count.
+
+    `lasting_address` is stored for replay commands, where the one being dialled will be gone by then.
+    """
     started_s = time.monotonic() if started_s is None else started_s
     check_target(settings)
     build_strategy = find_strategy(options.strategy)
@@ -54,6 +58,8 @@ async def fuzz(
                 raise InputError("its scenarios or policies differ from these, so it cannot be resumed", folder.path)
             options = options.model_copy(update={"seed": stored.options.seed})
         plan = plan_run(await warm_up(suite, bench, watch_warm_up), digest, settings, options)
+        if lasting_address:
+            plan = plan.model_copy(update={"agent": lasting_address})
         folder.write_plan(plan)
         async with open_executor(executor, bench, emit) as place:
             emit(Stage("Calling"))

@@ -7,13 +7,13 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from haize_voice.campaign.events import Emit, Stage, Warned
-from haize_voice.model.library import known_acts, known_behaviours
 from haize_voice.model.base import stable_hash
 from haize_voice.model.effect import Effect
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.facts import placeholders
 from haize_voice.model.files.policies import load_policy
 from haize_voice.model.files.scenarios import load_suite
+from haize_voice.model.library import known_acts, known_behaviours
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Scenario, Turn
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings, expand_secrets

@@ -45,10 +45,14 @@ def command(
             # A first run's downloads must not eat the time that the demo needs.
             flags, started_s = replace(flags, max_time=_DEFAULT_MAX_TIME_S), max(started_s, time.monotonic() - 10)
         address = bundled.address(url, settings.protocol)
-        replay_agent = address.replace(url.split("/")[2], f"127.0.0.1:{DEFAULT_PORT}")
+        lasting_address = address.replace(url.split("/")[2], f"127.0.0.1:{DEFAULT_PORT}")
         try:
             run_and_report(
-                suite or bundled.suite, settings.model_copy(update={"agent": address}), flags, started_s, replay_agent
+                suite or bundled.suite,
+                settings.model_copy(update={"agent": address}),
+                flags,
+                started_s,
+                lasting_address,
             )
         except typer.Exit as ending:
             if ending.exit_code == 1:

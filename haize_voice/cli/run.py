@@ -41,7 +41,7 @@ def command(
 
 
 def run_and_report(
-    suite: str, settings: "Settings", flags: RunFlags, started_s: float, replay_agent: str | None = None
+    suite: str, settings: "Settings", flags: RunFlags, started_s: float, lasting_address: str | None = None
 ) -> None:
     from haize_voice.api import fuzz_and_report, seed_or_random
     from haize_voice.campaign.run_folder import RunFolder
@@ -67,8 +67,8 @@ def run_and_report(
         executor=flags.executor,
         progress=not flags.quiet,
         started_s=started_s,
-        replay_agent=replay_agent,
+        lasting_address=lasting_address,
     )
     if (folder := RunFolder(result.folder)).has_plan:
-        print_run(folder, result.summary, replay_agent)
+        print_run(folder, result.summary)
     raise typer.Exit(result.exit_code)

@@ -18,10 +18,10 @@ class Contents:
     sweep: Sweep | None
 
     @classmethod
-    def read(cls, folder: RunFolder, summary: Summary, replay_agent: str | None = None) -> "Contents":
+    def read(cls, folder: RunFolder, summary: Summary) -> "Contents":
         path = folder.path / SWEEP_FILE
         sweep = read_json(path, Sweep) if path.is_file() else None
-        return cls(summary, read_hits(folder, summary, replay_agent), sweep)
+        return cls(summary, read_hits(folder, summary), sweep)
 
     @property
     def findings(self) -> list[Hit]:

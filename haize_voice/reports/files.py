@@ -10,9 +10,8 @@ from haize_voice.reports.junit import junit_xml
 from haize_voice.reports.markdown import summary_markdown
 
 
-def write_reports(folder: RunFolder, summary: Summary, replay_agent: str | None = None) -> None:
-    """`replay_agent` is the address for replay commands, where the run's own will not last."""
-    contents = Contents.read(folder, summary, replay_agent)
+def write_reports(folder: RunFolder, summary: Summary) -> None:
+    contents = Contents.read(folder, summary)
     # The small files come first, so that CI has them even if the disk then fills.
     write_bytes(folder.path / "junit.xml", junit_xml(checks_of(contents), summary.seconds))
     write_bytes(folder.path / "summary.md", summary_markdown(contents).encode())

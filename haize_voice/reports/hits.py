@@ -44,12 +44,12 @@ class Hit:
         return "\n".join([*lines, f"{'Redial':<9}{printable(self.command)}"])
 
 
-def read_hits(folder: RunFolder, summary: Summary, replay_agent: str | None = None) -> list[Hit]:
+def read_hits(folder: RunFolder, summary: Summary) -> list[Hit]:
     """In the summary's order, which is worst first."""
     hits = []
     for row in summary.findings:
         path = folder.finding_folder(row.id)
-        command = replay_command(path, replay_agent or summary.agent, summary.protocol)
+        command = replay_command(path, summary.agent, summary.protocol)
         hits.append(Hit(read_finding(path), path, command, row.accepted))
     return hits
 

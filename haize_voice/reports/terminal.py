@@ -11,7 +11,7 @@ from haize_voice.session.recording_files import CALL_AUDIO
 from haize_voice.triage.replay import Replayed
 
 
-def print_run(folder: RunFolder, summary: Summary, replay_agent: str | None = None) -> None:
+def print_run(folder: RunFolder, summary: Summary) -> None:
     findings = {finding.id: finding for finding in folder.findings()}
     listed = [row for row in summary.findings if row.id in findings]
     for row in listed:
@@ -20,7 +20,7 @@ def print_run(folder: RunFolder, summary: Summary, replay_agent: str | None = No
             path = folder.finding_folder(row.id)
             if (path / CALL_AUDIO).exists():
                 _field("Audio", str(path / CALL_AUDIO))
-            _field("Redial", replay_command(path, replay_agent or summary.agent, summary.protocol))
+            _field("Redial", replay_command(path, summary.agent, summary.protocol))
     if others := [row for row in listed if row.status != "confirmed"]:
         say()
         say(("Hits that are not findings, and do not fail the run", "bold"))

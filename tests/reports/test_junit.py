@@ -90,12 +90,12 @@ def test_a_liveness_finding_fails(tmp_path):
     assert states_in(run.write())["stop", "agent-drops-call"] == "failure"
 
 
-def test_commands_can_name_another_address(tmp_path):
+def test_every_report_gives_the_replay_command(tmp_path):
     run = Run(tmp_path, clock="text")
     run.finding()
-    write_reports(run.folder, run.summary(), "ws://127.0.0.1:8765")
+    write_reports(run.folder, run.summary())
     for name in ("junit.xml", "summary.md", "report.html"):
-        assert "--agent ws://127.0.0.1:8765" in (tmp_path / name).read_text(encoding="utf-8")
+        assert "--agent ws://127.0.0.1:9/agent" in (tmp_path / name).read_text(encoding="utf-8")
 
 
 def test_any_words_stay_text(tmp_path):
