@@ -10,7 +10,7 @@ def command(
     file: Annotated[Path, typer.Argument(help="WAV, FLAC, MP3, M4A or Ogg.")],
     model: Annotated[str, typer.Option(help="A Whisper size, a hub id or a folder.")] = "small",
     backend: Annotated[str, typer.Option(help="ctranslate2 or openai-whisper.")] = "ctranslate2",
-    channel: Annotated[int | None, typer.Option(help="One channel alone, from 1 (left); else all are mixed.")] = None,
+    channel: Annotated[int | None, typer.Option(help="0 is left, 1 is right. [default: all, mixed]")] = None,
 ) -> None:
     """Print the words in an audio file."""
     from haize_voice.model.errors import InputError
@@ -21,9 +21,9 @@ def command(
         audio = read_audio(file)
     else:
         channels = read_channels(file)
-        if not 1 <= channel <= len(channels):
-            raise InputError(f"there is no channel {channel}: they count from 1, and it has {len(channels)}", file)
-        audio = channels[channel - 1]
+        if not 0 <= channel < len(channels):
+            raise InputError(f"there is no channel {channel}: they count from 0, and it has {len(channels)}", file)
+        audio = channels[channel]
     text = load_listener(model, backend).transcribe(audio)
     if not text:
         typer.echo("No speech was found.", err=True)

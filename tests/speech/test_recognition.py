@@ -137,8 +137,8 @@ def test_bad_model_names_are_explained(tmp_path):
 
 def test_the_command_prints_one_channel(cli, speak, tmp_path):
     write_audio(tmp_path / "call.mp3", keypad(), speak(SENTENCE))
-    done = cli("transcribe", "call.mp3", "--model", "tiny", "--channel", "2")
+    done = cli("transcribe", "call.mp3", "--model", "tiny", "--channel", "1")
     assert (done.returncode, normalise(done.stdout)) == (0, normalise(SENTENCE))
-    done = cli("transcribe", "call.mp3", "--channel", "3")
+    done = cli("transcribe", "call.mp3", "--channel", "2")
     assert (done.returncode, done.stdout) == (2, "")
-    assert "no channel 3" in done.stderr
+    assert "no channel 2" in done.stderr
