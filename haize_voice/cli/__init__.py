@@ -24,11 +24,7 @@ def build_app() -> typer.Typer:
     app.callback()(lambda: None)
     for name in _COMMANDS:
         module = "haize_voice.cli." + ("import_" if name == "import" else name.replace("-", "_"))
-        try:
-            app.command(name)(importlib.import_module(module).command)
-        except ModuleNotFoundError as error:
-            if error.name != module:
-                raise
+        app.command(name)(importlib.import_module(module).command)
     return app
 
 
