@@ -1,7 +1,7 @@
 """Starts or resumes a fuzzing run."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from haize_voice.campaign.events import Emit, Event, Stage, Warned
@@ -44,10 +44,11 @@ async def fuzz(
     earlier = [case for path in start_from for case in _promising_cases(path)]
     bench = Workbench(settings)
     warnings: list[str] = []
+    keep_warning: Callable[[str], None] = warnings.append
 
-    def watch_warm_up(event: Event) -> None:
+    def watch(event: Event) -> None:
         if isinstance(event, Warned):
-            warnings.append(event.text)
+            keep_warning(event.text)
         emit(event)
 
     with folder.claimed(resume):
@@ -57,15 +58,16 @@ async def fuzz(
             if stored.suite_digest != digest:
                 raise InputError("its scenarios or policies differ from these, so it cannot be resumed", folder.path)
             options = options.model_copy(update={"seed": stored.options.seed})
-        plan = plan_run(await warm_up(suite, bench, watch_warm_up), digest, settings, options)
+        plan = plan_run(await warm_up(suite, bench, watch), digest, settings, options)
         if lasting_address:
             plan = plan.model_copy(update={"agent": lasting_address})
         folder.write_plan(plan)
-        async with open_executor(executor, bench, emit) as place:
+        async with open_executor(executor, bench, watch) as place:
             emit(Stage("Calling"))
             fuzzing = Fuzzing(plan, folder, bench, place, build_strategy, emit, started_s, earlier)
+            keep_warning = fuzzing.tally.warn
             for warning in warnings:
-                fuzzing.tally.warn(warning)
+                keep_warning(warning)
             return await fuzzing.run()
 
 
