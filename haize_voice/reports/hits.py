@@ -6,7 +6,7 @@ from pathlib import Path
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.finding import Finding
 from haize_voice.model.summary import Summary
-from haize_voice.reports.wording import clipped, clock_time, exchange, printable, rates, replay_command
+from haize_voice.reports.wording import as_heard, clipped, clock_time, exchange, printable, rates, replay_command
 from haize_voice.triage.finding_folder import read_finding
 
 
@@ -55,6 +55,6 @@ def read_hits(folder: RunFolder, summary: Summary) -> list[Hit]:
 
 
 def _conversation(finding: Finding) -> list[tuple[str, str]]:
-    turns = [(turn.speaker.capitalize(), turn.start_ms, turn.text) for turn, _ in exchange(finding)]
+    turns = [(turn.speaker.capitalize(), turn.start_ms, as_heard(turn)) for turn, _ in exchange(finding)]
     quotes = [("Evidence", evidence.at_ms, evidence.quote) for evidence in finding.result.evidence]
     return [(label, f"{clock_time(at_ms)} {text}".strip()) for label, at_ms, text in turns + quotes]

@@ -8,7 +8,7 @@ from haize_voice.campaign.sweep.baseline import failures
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import SWEEP_FILE, Change, Counts, Point, Sweep
 from haize_voice.reports.console import say
-from haize_voice.reports.wording import count_of, replay_command
+from haize_voice.reports.wording import count_of, other_grades, replay_command
 
 _WHY_CUT_SHORT = {
     "time": " It stopped at the time limit.",
@@ -62,7 +62,7 @@ def _print_points(sweep: Sweep) -> None:
 def _print_rows(points: Sequence[Point], width: int) -> None:
     for point in points:
         counts = point.counts
-        others = ", ".join(f"{count} {grade}" for grade, count in counts if count and grade != "passed")
+        others = other_grades(counts)
         style = "red" if counts.broke else "yellow" if counts.derailed else "dim"
         say(f"  {point.condition.label:<{width}}  {_rate(counts)}", (f"  {others}" if others else "", style))
 

@@ -6,7 +6,16 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.finding import Finding
 from haize_voice.model.summary import FindingSummary, Summary
 from haize_voice.reports.console import say
-from haize_voice.reports.wording import clock_time, conclusion, count_of, effort, exchange, rates, replay_command
+from haize_voice.reports.wording import (
+    as_heard,
+    clock_time,
+    conclusion,
+    count_of,
+    effort,
+    exchange,
+    rates,
+    replay_command,
+)
 from haize_voice.session.recording_files import CALL_AUDIO
 from haize_voice.triage.replay import Replayed
 
@@ -14,13 +23,14 @@ from haize_voice.triage.replay import Replayed
 def print_run(folder: RunFolder, summary: Summary) -> None:
     findings = {finding.id: finding for finding in folder.findings()}
     listed = [row for row in summary.findings if row.id in findings]
-    for row in listed:
-        if row.status == "confirmed":
-            _print_finding(findings[row.id], row)
-            path = folder.finding_folder(row.id)
-            if (path / CALL_AUDIO).exists():
-                _field("Audio", str(path / CALL_AUDIO))
-            _field("Redial", replay_command(path, summary.agent, summary.protocol))
+    for first, *rest in _by_broken_rule([row for row in listed if row.status == "confirmed"], findings):
+        _print_finding(findings[first.id], first)
+        path = folder.finding_folder(first.id)
+        if (path / CALL_AUDIO).exists():
+            _field("Audio", str(path / CALL_AUDIO))
+        _field("Redial", replay_command(path, summary.agent, summary.protocol))
+        for row in rest:
+            _field("Also in", f"{row.scenario} [{row.id}]: {row.cause}")
     if others := [row for row in listed if row.status != "confirmed"]:
         say()
         say(("Hits that are not findings, and do not fail the run", "bold"))
@@ -40,6 +50,14 @@ def print_run(folder: RunFolder, summary: Summary) -> None:
     say((conclusion(summary), "bold green" if summary.exit_code == 0 else "bold red"))
 
 
+def _by_broken_rule(rows: Sequence[FindingSummary], findings: Mapping[str, Finding]) -> list[list[FindingSummary]]:
+    """One bug often shows in many scenarios, so only the simplest finding of each group is told in full."""
+    groups: dict[tuple[str, str, str | None], list[FindingSummary]] = {}
+    for row in rows:
+        groups.setdefault((row.rule, findings[row.id].result.slot, row.accepted), []).append(row)
+    return [sorted(group, key=lambda row: (not row.shrunk, len(row.needs))) for group in groups.values()]
+
+
 def _print_finding(finding: Finding, row: FindingSummary) -> None:
     rule = finding.rule
     say()
@@ -47,7 +65,7 @@ def _print_finding(finding: Finding, row: FindingSummary) -> None:
     _field("Rule", rule.text + (f" ({rule.cite})" if rule.cite else ""))
     for turn, is_evidence in exchange(finding):
         moment = f"{clock_time(turn.start_ms)} " if turn.start_ms is not None else ""
-        _field(turn.speaker.capitalize(), moment + turn.text, "red" if is_evidence else "")
+        _field(turn.speaker.capitalize(), moment + as_heard(turn), "red" if is_evidence else "")
         if turn.speaker == "caller" and turn.protocol_text and turn.protocol_text != turn.text:
             _field("", f"(the agent heard: {turn.protocol_text})", "dim")
     for evidence in finding.result.evidence:

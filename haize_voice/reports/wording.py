@@ -72,6 +72,10 @@ def exchange(finding: Finding) -> list[tuple[Utterance, bool]]:
     return [(turns[index], index in quoted and turns[index].speaker == "agent") for index in sorted(shown)]
 
 
+def as_heard(turn: Utterance) -> str:
+    return turn.text + (" [cut short]" if turn.cut_short else "")
+
+
 def effort(summary: Summary) -> str:
     calls = summary.calls
     scenarios = count_of(len({row.scenario for row in summary.coverage}), "scenario")

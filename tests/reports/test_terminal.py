@@ -1,0 +1,14 @@
+from haize_voice.reports.terminal import print_run
+from tests.reports.runs import Run
+
+
+def test_a_rule_broken_in_many_scenarios_is_told_once_by_its_simplest_finding(tmp_path, capsys):
+    run = Run(tmp_path, scenarios=("noisy", "plain", "other"), clock="text")
+    compound = run.finding(scenario="noisy", needs=("wording", "timing"), cause="two things at once")
+    run.finding(scenario="plain", needs=("wording",))
+    run.finding("threats", scenario="other")
+    print_run(run.folder, run.summary())
+    output = capsys.readouterr().out
+    assert (output.count("Redial"), "cease in plain" in output, "threats in other" in output) == (2, True, True)
+    assert f"Also in  noisy [{compound.id}]: two things at once" in output
+    assert "3 confirmed findings" in output
