@@ -104,6 +104,7 @@ class Fuzzing:
             not is_text_protocol(settings.protocol),
             self._earlier,
             self._casework.solved,
+            self._bench.meter,
         )
         strategy = await in_background(self._build_strategy, context)
         for call in self._folder.calls():
