@@ -59,6 +59,7 @@ class Hooks(Value):
     teardown: str | None = None
     tool_calls: str | None = Field(None, description="Prints the call's tool calls as a JSON list.")
     timeout: DurationMs = 30_000
+    folder: str | None = Field(None, description="Where they run. By default, the folder of the settings file.")
 
 
 class Limits(Value):

@@ -21,7 +21,9 @@ _MAX_OUTPUT_BYTES = 16 * 2**20
 _COMPLAINT_BYTES = 4096
 
 
-async def run_hook(command: str, call_id: str, facts: Mapping[str, str], timeout_ms: int) -> str:
+async def run_hook(
+    command: str, call_id: str, facts: Mapping[str, str], timeout_ms: int, folder: str | None = None
+) -> str:
     """Run a shell command and give what it printed."""
     # Files, not pipes: a server that the hook leaves running would hold a pipe open for ever.
     with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
@@ -30,7 +32,7 @@ async def run_hook(command: str, call_id: str, facts: Mapping[str, str], timeout
         environment = _environment(call_id, facts)
         try:
             process = await asyncio.create_subprocess_shell(
-                command, stdin=stdin, stdout=stdout, stderr=stderr, env=environment, start_new_session=True
+                command, stdin=stdin, stdout=stdout, stderr=stderr, cwd=folder, env=environment, start_new_session=True
             )
         except (OSError, ValueError) as error:
             raise _fault(command, f"could not start: {error}") from None

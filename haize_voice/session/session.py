@@ -51,7 +51,9 @@ class Session:
         hooks = self._settings.hooks
 
         async def hook(command: str | None) -> str:
-            return await run_hook(command, setup.call_id, job.scenario.facts, hooks.timeout) if command else ""
+            if not command:
+                return ""
+            return await run_hook(command, setup.call_id, job.scenario.facts, hooks.timeout, hooks.folder)
 
         take, recording = self._unplaced(job, setup), None
         try:

@@ -143,3 +143,14 @@ def test_settings_that_cannot_work_are_refused(command):
     assert command("doctor") == (2, "error: no agent to call; give --agent, or set `agent` in haize-voice.yaml\n")
     code, output = command("doctor", "--agent", "ws://127.0.0.1:1", "--parameter", "who={debtor}")
     assert (code, "doctor SCENARIO" in output) == (2, True)
+
+
+def test_the_agent_and_hooks_are_found_beside_the_settings_file(command, tmp_path):
+    (project := tmp_path / "else where").mkdir()
+    (project / "bot.py").write_text("def reply(messages):\n    return f'Turn {len(messages)}.'\n")
+    (project / "tools.json").write_text('[{"name": "look_up"}]')
+    (project / "s.yaml").write_text("agent: bot.py:reply\nprotocol: python\nhooks: {tool_calls: cat tools.json}\n")
+    code, output = command("doctor", "--config", "else where/s.yaml")
+    assert (code, "look_up" in output) == (0, True), output
+    code, output = command("doctor", "--config", "else where/s.yaml", "--agent", "bot.py:reply")
+    assert (code, "no such file" in output) == (2, True), output

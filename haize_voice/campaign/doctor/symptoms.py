@@ -24,7 +24,7 @@ _FAULTS: dict[FaultKind, tuple[str, str]] = {
     "oversized": ("protocol", "Send audio in smaller messages, or raise `limits.message_bytes`."),
     "dropped": ("connection", "Look in the agent's log. It may need call `parameters` that it did not get."),
     "timeout": ("connection", "If the agent is only slow, raise the limit."),
-    "hook": ("hooks", "Run it in a shell from this folder. It reads the call's id and facts on standard input."),
+    "hook": ("hooks", "Try it in a shell, beside the settings file. It reads the call's id and facts as JSON."),
 }
 
 

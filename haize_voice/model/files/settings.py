@@ -12,7 +12,7 @@ from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
 SETTINGS_NAMES = ("haize-voice.yaml", "haize-voice.yml")
 
 _LLM_ROLES = ("judge", "verifier", "caller")
-_PATHS: tuple[KeyPath, ...] = (("ca_file",), *(("llm", role, "adapter") for role in _LLM_ROLES))
+_PATHS: tuple[KeyPath, ...] = (("ca_file",), ("hooks", "folder"), *(("llm", role, "adapter") for role in _LLM_ROLES))
 _NAMES_OR_PATHS: tuple[KeyPath, ...] = (
     ("judge",),
     *(("models", role) for role in ("listener", "reference", "surrogate", "embedding")),
@@ -33,7 +33,18 @@ def load_settings(path: Path | str | None = None) -> Settings:
         # With a `url`, the model's name is the server's own business.
         if owner.get(keys[-1]) and not owner.get("url") and _is_path(file, keys, owner[keys[-1]]):
             owner[keys[-1]] = str(file.absolute_path(keys, owner[keys[-1]]))
+    if not file.beside(".").samefile("."):
+        _anchor_commands(file, data)
     return file.validate(Settings, data)
+
+
+def _anchor_commands(file: YamlFile, data: dict[str, Any]) -> None:
+    """The agent's file need not exist: a flag may replace it, and some commands call no agent."""
+    place, _, function = (data.get("agent") or "").strip().rpartition(":")
+    if place.endswith(".py") and "://" not in place and not place.startswith("${"):
+        data["agent"] = f"{file.beside(place)}:{function}"
+    if data.get("hooks") and not data["hooks"].get("folder"):
+        data["hooks"]["folder"] = str(file.beside("."))
 
 
 def _is_path(file: YamlFile, keys: KeyPath, written: str) -> bool:
