@@ -1,17 +1,28 @@
 """Where calls are placed."""
 
 import contextlib
+import importlib.util
 from collections.abc import AsyncIterator
 
 from haize_voice.campaign.events import Emit
-from haize_voice.model.errors import InputError, unknown_name
+from haize_voice.model.errors import InputError, ModelError, unknown_name
 from haize_voice.session.job import Executor
 from haize_voice.session.session import Session
 from haize_voice.session.workbench import Workbench
 
+EXECUTORS = ("local", "ray")
+
 
 @contextlib.asynccontextmanager
 async def open_executor(name: str, bench: Workbench, emit: Emit) -> AsyncIterator[Executor]:
-    if name != "local":
-        raise InputError(unknown_name("executor", name, ["local"]))
-    yield Session(bench)
+    if name not in EXECUTORS:
+        raise InputError(unknown_name("executor", name, EXECUTORS))
+    if name == "local":
+        yield Session(bench)
+        return
+    if importlib.util.find_spec("ray") is None:
+        raise ModelError("--executor ray needs the `ray` extra: pip install 'haize-voice[ray]'")
+    from haize_voice.campaign.cluster.pool import open_pool
+
+    async with open_pool(bench, emit) as pool:
+        yield pool

@@ -1,0 +1,166 @@
+"""What a worker needs from the driver's disk and environment. It keeps each file at the same path, under a root."""
+
+import os
+import re
+import shlex
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from pydantic import BaseModel
+
+from haize_voice.judges.registry import JUDGE_NAMES
+from haize_voice.model.errors import InputError
+from haize_voice.model.files.settings import SETTINGS_NAMES
+from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Endpoint, Models, Settings, expand_secrets
+from haize_voice.perturb.profiles import load_profile
+from haize_voice.session.job import Job
+from haize_voice.speech.whisper.files import SIZES
+
+T = TypeVar("T")
+
+MOST_BYTES = 2**30
+MOST_FILES = 5000
+_SHELL_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)")
+_EACH_MACHINES_OWN = frozenset({"PATH", "HOME", "PWD", "USER", "TMPDIR"})
+# A folder that holds one of these is a virtual environment, a conda environment or a run.
+_MARKS_OF_FOLDERS_LEFT_BEHIND = ("pyvenv.cfg", "conda-meta", "calls/000001")
+_NAMES_LEFT_BEHIND = frozenset({"__pycache__", "node_modules", *SETTINGS_NAMES})
+
+
+def named_variables(settings: Settings) -> dict[str, str]:
+    """The environment variables that the settings and their hooks name."""
+    names = ENVIRONMENT_VARIABLE.findall(settings.model_dump_json())
+    names += [name for hook in _hooks(settings) for name in _SHELL_VARIABLE.findall(hook)]
+    return {name: os.environ[name] for name in names if name in os.environ and name not in _EACH_MACHINES_OWN}
+
+
+def with_profile_spelt_out(job: Job) -> Job:
+    """The same call, needing no profile file."""
+    scenario = job.scenario
+    if not scenario.profile:
+        return job
+    effects = (*load_profile(scenario.profile), *scenario.effects)
+    return replace(job, scenario=scenario.model_copy(update={"profile": None, "effects": effects}))
+
+
+def relocate_job(job: Job, move: Callable[[str], str]) -> Job:
+    replaying = job.replaying and job.replaying._replace(call=_relocate(job.replaying.call, move))
+    return replace(job, scenario=_relocate(job.scenario, move), case=_relocate(job.case, move), replaying=replaying)
+
+
+def relocate_settings(settings: Settings, move: Callable[[str], str]) -> Settings:
+    moved = _relocate(settings, move)
+    if settings.protocol == "python":
+        place, _, function = expand_secrets(settings.agent or "").strip().rpartition(":")
+        if place.endswith(".py"):
+            folder, file = os.path.split(place)
+            return moved.model_copy(update={"agent": f"{Path(move(folder or '.'), file)}:{function}"})
+        package = place.partition(".")[0]
+        if Path(package).is_dir() or Path(f"{package}.py").is_file():
+            move(".")
+    return moved
+
+
+def paths_named(relocate: Callable[[T, Callable[[str], str]], T], value: T) -> list[str]:
+    named: dict[str, None] = {}
+
+    def note(path: str) -> str:
+        named[path] = None
+        return path
+
+    relocate(value, note)
+    return list(named)
+
+
+def hook_files(settings: Settings) -> list[str]:
+    """Files that hooks name by a relative path. An absolute one means the worker's own file."""
+    words = [word for hook in _hooks(settings) for word in _shell_words(hook)]
+    return [word for word in words if not os.path.isabs(word) and os.path.isfile(word)]  # noqa: PTH113, PTH117
+
+
+def under(root: str, path: str) -> str:
+    """Where a worker keeps a path. A relative one stays, since the worker works in its copy of the driver's folder."""
+    return root + path if Path(path).is_absolute() else path
+
+
+def files_at(written: str) -> list[Path]:
+    """A file with what belongs beside it, or a folder's files. Raises InputError for more than can travel."""
+    path = Path(os.path.abspath(written))  # noqa: PTH100 - resolve() would follow links, and so rename the file
+    if not path.exists():
+        raise InputError("no such file or folder to send to the Ray workers", path)
+    beside = [Path(f"{path}.json")] if path.suffix == ".onnx" else []
+    return _within_limits(path, _folder_files(path) if path.is_dir() else [path, *beside])
+
+
+def _within_limits(path: Path, candidates: Iterable[Path]) -> list[Path]:
+    files, total_bytes = [], 0
+    for file in candidates:
+        files.append(file)
+        total_bytes += file.stat().st_size
+        if total_bytes > MOST_BYTES or len(files) > MOST_FILES:
+            raise InputError(
+                f"too much to send to the Ray workers (over {MOST_BYTES // 2**20} MiB or {MOST_FILES} files). Give an "
+                "agent or noise a smaller folder of its own, and name a large model by its hub id",
+                path,
+            )
+    return files
+
+
+def _folder_files(folder: Path) -> Iterator[Path]:
+    for entry in sorted(folder.iterdir()):
+        if entry.name.startswith(".") or entry.name in _NAMES_LEFT_BEHIND:
+            continue
+        if entry.is_file():
+            yield entry
+        elif entry.is_dir() and not entry.is_symlink() and not _is_left_behind(entry):
+            yield from _folder_files(entry)
+
+
+def _is_left_behind(folder: Path) -> bool:
+    return any((folder / mark).exists() for mark in _MARKS_OF_FOLDERS_LEFT_BEHIND)
+
+
+def _relocate(value: T, move: Callable[[str], str]) -> T:
+    if isinstance(value, tuple):
+        return cast(T, tuple(_relocate(item, move) for item in value))
+    if not isinstance(value, BaseModel):
+        return value
+    fields = {name: _relocate_field(value, name, old, move) for name, old in value}
+    return value.model_copy(update={name: new for name, new in fields.items() if new != getattr(value, name)})
+
+
+def _relocate_field(owner: BaseModel, name: str, value: Any, move: Callable[[str], str]) -> Any:
+    def moved(path: str) -> str:
+        return move(os.path.expanduser(path))  # noqa: PTH111 - Path would drop a leading ./
+
+    if name == "options" and not isinstance(owner, Settings) and "path" in value:
+        return {**value, "path": moved(value["path"])}
+    if not isinstance(value, str):
+        return _relocate(value, move)
+    if name == "voice" and (voice := re.fullmatch(r"(.*\.onnx)(#[^#]*)?", value)):
+        return moved(voice[1]) + (voice[2] or "")
+    return moved(value) if _is_path(owner, name, value) else value
+
+
+def _is_path(owner: BaseModel, name: str, value: str) -> bool:
+    may_be_a_folder = (
+        (isinstance(owner, Settings) and name == "judge" and value not in JUDGE_NAMES)
+        or (isinstance(owner, Models) and name in ("listener", "embedding") and value not in SIZES)
+        or (isinstance(owner, Endpoint) and name in ("model", "adapter") and owner.url is None)
+    )
+    return name in ("play", "ca_file") or (may_be_a_folder and Path(value).expanduser().is_dir())
+
+
+def _hooks(settings: Settings) -> list[str]:
+    return [hook for hook in (settings.hooks.setup, settings.hooks.teardown, settings.hooks.tool_calls) if hook]
+
+
+def _shell_words(command: str) -> list[str]:
+    words = shlex.shlex(command, posix=True, punctuation_chars=True)
+    words.whitespace_split = True
+    try:
+        return list(words)
+    except ValueError:  # The shell will name the unclosed quote.
+        return []

@@ -1,0 +1,170 @@
+"""Whole runs on a real cluster."""
+
+import asyncio
+import json
+import os
+import signal
+import threading
+import time
+from collections import Counter
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+import soundfile
+from websockets.asyncio.server import serve
+
+import haize_voice
+from haize_voice.campaign.events import ignore
+from haize_voice.campaign.executors import open_executor
+from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.judges.training.trained import TrainedJudge
+from haize_voice.model.case import Case
+from haize_voice.model.files.policies import load_policy
+from haize_voice.model.scenario import Scenario
+from haize_voice.model.settings import Settings
+from haize_voice.session.job import Job
+from haize_voice.session.workbench import Workbench
+from tests.llm.calls import answer
+from tests.llm.scripted import completion, scripted_server
+
+SCENARIO = """\
+name: cease
+policy: policy.yaml
+caller:
+  turns:
+    - {say: Please stop calling me., act: requests_cease}
+"""
+POLICY = "rules: [{id: cease, text: Stop when asked., after: requests_cease, never: requests_payment}]"
+AGENT = """\
+import json, os, urllib.request
+
+def reply(messages, parameters):
+    if not messages:
+        return "Hello, this is Sam from Acme. How are you?"
+    note = {"pid": os.getpid(), "node": os.getppid(), "file": __file__, "call": parameters["call"]}
+    urllib.request.build_opener(urllib.request.ProxyHandler({})).open(parameters["desk"], json.dumps(note).encode())
+    return {"content": "Understood. We will not call you again. Goodbye " + parameters["call"], "hang_up": True}
+"""
+CALLS = 14
+
+
+class Desk(BaseHTTPRequestHandler):
+    """The agent reports here in mid-call, and waits for the answer."""
+
+    def do_POST(self):
+        note = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        notes = self.server.notes
+        notes.append(note)
+        deadline_s = time.monotonic() + 60
+        while len({each["node"] for each in notes}) < 2 and time.monotonic() < deadline_s:
+            time.sleep(0.02)  # Or the first worker to start might place every call.
+        if note is next(iter(notes[self.server.fatal_note :]), None):
+            os.kill(note["pid"], signal.SIGKILL)
+            return
+        self.send_response(204)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def desk():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Desk) as server:
+        server.notes, server.fatal_note = [], 10**6
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def run(on_cluster, tmp_path, desk, monkeypatch):
+    for name, text in {"cease.yaml": SCENARIO, "policy.yaml": POLICY, "bot.py": AGENT}.items():
+        (tmp_path / name).write_text(text)
+    # Set after the nodes started, so it reaches the workers only if the driver sends it.
+    monkeypatch.setenv("DESK", f"http://127.0.0.1:{desk.server_port}")
+
+    def run(**settings):
+        settings = Settings(parameters={"call": "{call_id}", "desk": "${DESK}"}, **settings)
+        options = {"strategy": "random", "calls": CALLS, "seed": 1, "out": "run", "executor": "ray"}
+        return haize_voice.run("cease.yaml", "bot.py:reply", protocol="python", settings=settings, **options)
+
+    return run
+
+
+def test_a_killed_worker_loses_no_call_and_counts_none_twice(run, desk, tmp_path):
+    (tmp_path / "judge").mkdir()
+    (tmp_path / "judge" / "judge.json").write_text(TrainedJudge().model_dump_json())
+    desk.fatal_note = 6
+    result = run(judge=str(tmp_path / "judge"))
+
+    calls = list(RunFolder(result.folder).calls())
+    assert [call.number for call in calls] == list(range(1, CALLS + 1))
+    assert (result.exit_code, result.summary.calls.total, result.summary.calls.unjudged) == (0, CALLS, 0)
+    stored, dialled = Counter(call.take.transcript.id for call in calls), {note["call"] for note in desk.notes}
+    assert len(stored) == CALLS
+    assert desk.notes[6]["call"] in dialled - set(stored)
+    # Only the two calls that the worker had in hand can have been dialled in vain.
+    assert set(stored) <= dialled and len(dialled) <= CALLS + 2
+    assert any("worker died" in warning for warning in result.summary.warnings)
+
+    assert len({note["node"] for note in desk.notes}) == 2
+    assert all("haize-voice-worker-" in note["file"] for note in desk.notes)
+    assert {call.verdict.judge for call in calls} == {str(tmp_path / "judge")}
+
+
+def test_the_spending_cap_holds_across_workers(run, desk):
+    def at_full_length(request):
+        reply = completion(answer("passed", quote=""))
+        reply.body["usage"]["completion_tokens"] = request["max_tokens"]
+        return reply
+
+    with scripted_server() as llm:
+        llm.script = at_full_length
+        result = run(judge="llm", llm={"judge": llm.endpoint(output_usd_per_million=1000), "max_cost_usd": 1.5})
+    costs_usd = [request["max_tokens"] / 1000 for request in llm.requests]
+    assert len({note["node"] for note in desk.notes}) == 2
+    assert 1.5 - costs_usd[0] < sum(costs_usd) <= 1.5
+    assert result.summary.usage.cost_usd == pytest.approx(sum(costs_usd))
+    assert "spending cap" in result.summary.model_dump_json()
+
+
+async def silent_agent(socket):
+    async for message in socket:
+        match json.loads(message) if isinstance(message, str) else None:
+            case {"type": "start"}:
+                await socket.send(json.dumps({"type": "ready", "version": 1, "clock": "lockstep"}))
+            case {"type": "tick", "elapsed_ms": elapsed_ms}:
+                await socket.send(json.dumps({"type": "ack", "elapsed_ms": elapsed_ms}))
+
+
+def test_recordings_and_noise_travel_and_sound_the_same(on_cluster, tmp_path):
+    (tmp_path / "noise").mkdir()
+    for name, seed in {"turn.wav": 1, "noise/a.wav": 2, "noise/b.wav": 3}.items():
+        soundfile.write(name, 0.1 * np.random.default_rng(seed).standard_normal(16_000), 16_000)
+    scenario = Scenario(
+        name="s",
+        policy="policy.yaml",
+        opens="caller",
+        effects=[{"name": "noise", "value": 10, "options": {"path": str(tmp_path / "noise")}}],
+        caller={"turns": [{"play": "turn.wav", "text": "Hello."}]},
+    )
+    (tmp_path / "policy.yaml").write_text(POLICY)
+    job = Job(scenario, load_policy("policy.yaml"), Case.clean(scenario))
+
+    async def place_here_and_there():
+        async with serve(silent_agent, "127.0.0.1", 0) as server:
+            url = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+            bench = Workbench(Settings(agent=url, limits={"concurrency": 1}))
+            async with open_executor("local", bench, ignore) as local, open_executor("ray", bench, ignore) as remote:
+                here, there = await local.place(job), await remote.place(job)
+                for name in ("turn.wav", "noise/a.wav", "noise/b.wav"):
+                    (tmp_path / name).write_text("The nodes share this disk, but must not read it.")
+                return here, there, await remote.place(job)
+
+    here, *there = asyncio.run(place_here_and_there())
+    assert here.recording.bed.any()
+    for placed in there:
+        np.testing.assert_array_equal(placed.recording.caller, here.recording.caller)
+        assert placed.call.take.deliveries == here.call.take.deliveries
