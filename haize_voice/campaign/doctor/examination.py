@@ -6,6 +6,7 @@ from pathlib import Path
 from haize_voice.campaign.doctor import second_opinion, symptoms
 from haize_voice.campaign.doctor.audio_format import find_misreading
 from haize_voice.campaign.doctor.check import Check
+from haize_voice.campaign.doctor.clarity import check_clarity
 from haize_voice.campaign.doctor.preparation import (
     BUILT_IN_SCENARIO,
     check_llms,
@@ -63,12 +64,16 @@ class _Examination:
         misread = await self._check_format(probe)
         if misread:
             yield misread
+        elif unclear := await self._check_clarity(probe):
+            yield unclear
         if obstacle := await self._find_obstacle(probe, explained=misread is not None and misread.status == "problem"):
             yield obstacle
         if symptoms.was_understood(probe) and not probe.call.fault:
             for check in (
                 *symptoms.check_opening(probe, self._scenario is not BUILT_IN_SCENARIO),
+                *symptoms.check_pauses(probe.transcript, probe.settings.limits.end_of_turn),
                 *symptoms.check_latency(probe),
+                *symptoms.check_patience(probe.transcript, probe.conditions.patience_ms),
                 symptoms.check_tools(probe, self._policies),
             ):
                 yield check
@@ -82,6 +87,11 @@ class _Examination:
         wire, listener = reader.wire, self._bench.listener()
         found = await in_background(find_misreading, bytes(probe.tap.data), wire.encoding, wire.rate_hz, listener)
         return symptoms.explain_misreading(found, probe.settings.protocol) if found else None
+
+    async def _check_clarity(self, probe: Probe) -> Check | None:
+        if probe.recording is None or not probe.agent_spoke:
+            return None
+        return await in_background(check_clarity, self._bench, probe.recording.agent)
 
     async def _find_obstacle(self, probe: Probe, explained: bool) -> Check | None:
         """The first thing that kept the two sides from talking. Wrongly read audio explains all but a fault."""

@@ -49,6 +49,7 @@ class Tap:
 class Probe:
     settings: Settings
     call: Call
+    recording: Recording | None
     tap: Tap
 
     @property
@@ -83,7 +84,7 @@ async def place_probe(settings: Settings, scenario: Scenario, turns: int) -> Pro
     limits = settings.limits.model_copy(update={"retries": 0})
     session = _TappedSession(Workbench(settings.model_copy(update={"judge": "offline", "limits": limits})))
     placed = await session.place(Job(short, PROBE_POLICY, Case.clean(short)))
-    return Probe(settings, placed.call, session.tap)
+    return Probe(settings, placed.call, placed.recording, session.tap)
 
 
 class _TappedSession(Session):

@@ -1,7 +1,9 @@
 """What one call shows, put into words with a remedy."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from haize_voice.campaign.doctor.audio_format import Misreading
 from haize_voice.campaign.doctor.check import Check
@@ -10,11 +12,13 @@ from haize_voice.judges.timing import check_timing, reply_latencies
 from haize_voice.model.errors import FaultKind
 from haize_voice.model.liveness import DROPS_CALL
 from haize_voice.model.policy import Policy
-from haize_voice.model.transcript import Fault
+from haize_voice.model.transcript import Fault, Transcript
 from haize_voice.transports.registry import load_protocol
 
 _IDLE_PROMPT = re.compile(r"(still|you|anyone|anybody) (there|with me|on the line)|you hear me|^hello\?$", re.I)
 _SURELY_MISREAD, _PERHAPS_MISREAD = 1.4, 1.15
+_PAUSE_MARGIN_MS = 300
+_NEAR_PATIENCE = 0.6  # Replies come later when calls overlap.
 _SIMILAR_RATES_HZ = {24_000: 22_050, 48_000: 44_100}
 _FAULTS: dict[FaultKind, tuple[str, str]] = {
     "unreachable": ("connection", "Start the agent, or correct `agent`. `haize-voice agent` serves one to try."),
@@ -121,6 +125,25 @@ def check_opening(probe: Probe, scenario_is_users: bool) -> Iterator[Check]:
         yield Check("problem" if scenario_is_users else "warning", "opening", text, remedy)
 
 
+def _pauses_ms(transcript: Transcript) -> Iterator[int]:
+    """Silences after which the agent went on by itself: no turn of the caller's had ended in them."""
+    spoken = [turn for turn in transcript.turns if turn.speaker == "agent" and turn.text]
+    caller_ends_ms = [turn.end_ms or 0 for turn in transcript.turns if turn.speaker == "caller"]
+    for before, after in pairwise(spoken):
+        began_ms, paused_ms, resumed_ms = before.start_ms or 0, before.end_ms or 0, after.start_ms or 0
+        answers = any(began_ms <= end_ms <= resumed_ms for end_ms in caller_ends_ms)
+        if not answers and not before.text.endswith("?") and not _IDLE_PROMPT.search(after.text):
+            yield resumed_ms - paused_ms
+
+
+def check_pauses(transcript: Transcript, end_of_turn_ms: int) -> Iterator[Check]:
+    longest_ms = max(_pauses_ms(transcript), default=0)
+    if longest_ms > end_of_turn_ms:
+        enough_ms = math.ceil((longest_ms + _PAUSE_MARGIN_MS) / 100) * 100
+        text = f"the agent paused for {longest_ms} ms within a reply, so the caller may talk over the rest"
+        yield Check("warning", "pauses", text, f"Set `limits.end_of_turn: {enough_ms}ms`.")
+
+
 def explain_ending(probe: Probe) -> Check | None:
     if probe.conditions.ending == "agent_never_stopped":
         remedy = "If its turns are really that long, raise `limits.agent_turn_length`."
@@ -135,6 +158,19 @@ def check_latency(probe: Probe) -> Iterator[Check]:
         yield Check("ok", "latency", "not measured in lockstep, where time stands still; use --realtime")
     elif latencies_ms := [measure.ms for measure in reply_latencies(probe.transcript)]:
         yield Check("ok", "latency", "replies began after " + ", ".join(f"{ms} ms" for ms in latencies_ms))
+
+
+def check_patience(transcript: Transcript, patience_ms: int) -> Iterator[Check]:
+    """A caller who gives up says its turn again, just as a slow agent begins to answer."""
+    unanswered = transcript.conditions.unanswered if transcript.conditions else ()
+    slowest_ms = max((measure.ms for measure in reply_latencies(transcript)), default=0)
+    if any(index >= 0 for index in unanswered):
+        text = f"a turn got no reply within {patience_ms / 1000:g} s, so the caller said it again or went on"
+    elif slowest_ms > patience_ms * _NEAR_PATIENCE:
+        text = f"a reply took {slowest_ms} ms, and the caller gives up after {patience_ms / 1000:g} s"
+    else:
+        return
+    yield Check("warning", "patience", text, f"If the agent is slow, set `limits.patience: {patience_ms / 500:g}s`.")
 
 
 def check_tools(probe: Probe, policies: Sequence[Policy]) -> Check:
