@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import math
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -11,10 +10,10 @@ from haize_voice.campaign.casework import Casework
 from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.events import CallFinished, Emit, Event, FindingChanged, Warned
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.stopping import deadline_for, until_stopped
 from haize_voice.campaign.tally import Tally
 from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
-from haize_voice.model.errors import HaizeVoiceError
 from haize_voice.model.run import RunPlan
 from haize_voice.model.summary import Stopped, Summary
 from haize_voice.search.strategy import Observation, SearchContext, Strategy
@@ -46,7 +45,7 @@ class Fuzzing:
         self._plan, self._folder, self._bench, self._watcher = plan, folder, bench, emit
         self._build_strategy, self._earlier = build_strategy, earlier
         self._scenarios = {scenario.name: scenario for scenario in plan.scenarios}
-        self._deadline_s = _deadline_s(started_s, plan.options.max_time_s)
+        self._deadline_s = deadline_for(started_s, plan.options.max_time_s)
         previous = folder.read_summary()
         self._started_s = started_s - (previous.seconds if previous else 0)
         self._summarised_s = 0.0
@@ -63,28 +62,14 @@ class Fuzzing:
 
     async def run(self) -> Summary:
         """Always ends with a summary, unless the run failed before it had a single call."""
-        failure = None
-        try:
-            async with asyncio.timeout(None if math.isinf(self._deadline_s) else self._deadline_s - time.monotonic()):
-                await self._search_and_triage()
-        except TimeoutError:
-            self._stopped = "time"
-        except asyncio.CancelledError:
-            self._stopped = "interrupted"
-        except (HaizeVoiceError, OSError) as error:
-            if not self._folder.call_numbers():
-                raise
-            self._stopped, failure = "failed", f"The run stopped: {error}. Go on with --resume."
-        return self._summarise(self._stopped, failure)
+        stopped, failure = await until_stopped(self._search_and_triage(), self._deadline_s, self._folder)
+        return self._summarise(stopped or self._stopped, failure)
 
     async def _search_and_triage(self) -> None:
-        try:
-            async with self._tasks:
-                strategy = await self._catch_up()
-                for _ in range(self._dialler.gate.concurrency):
-                    self._tasks.create_task(self._search(strategy))
-        except ExceptionGroup as group:
-            raise group.exceptions[0] from group.exceptions[0].__cause__
+        async with self._tasks:
+            strategy = await self._catch_up()
+            for _ in range(self._dialler.gate.concurrency):
+                self._tasks.create_task(self._search(strategy))
 
     async def _catch_up(self) -> Strategy:
         """Build the strategy, and tell everyone about the calls that the folder already holds."""
@@ -169,8 +154,3 @@ class Fuzzing:
         with contextlib.suppress(OSError):
             self._folder.write_summary(summary)
         return summary
-
-
-def _deadline_s(started_s: float, max_time_s: float | None) -> float:
-    """Leave a little of the time limit for winding up and writing reports."""
-    return math.inf if max_time_s is None else started_s + max_time_s - min(8.0, max_time_s * 0.05)

@@ -1,10 +1,10 @@
 """Starts or resumes a fuzzing run."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from haize_voice.campaign.events import Emit, Event, Stage, Warned
+from haize_voice.campaign.events import Emit, Stage, WarningRelay
 from haize_voice.campaign.executors import open_executor
 from haize_voice.campaign.fuzzing import Fuzzing
 from haize_voice.campaign.run_folder import RunFolder
@@ -43,14 +43,7 @@ async def fuzz(
     build_strategy = find_strategy(options.strategy)
     earlier = [case for path in start_from for case in _promising_cases(path)]
     bench = Workbench(settings)
-    warnings: list[str] = []
-    keep_warning: Callable[[str], None] = warnings.append
-
-    def watch(event: Event) -> None:
-        if isinstance(event, Warned):
-            keep_warning(event.text)
-        emit(event)
-
+    watch = WarningRelay(emit)
     with folder.claimed(resume):
         digest = suite.digest()
         if folder.has_plan:
@@ -65,9 +58,7 @@ async def fuzz(
         async with open_executor(executor, bench, watch) as place:
             emit(Stage("Calling"))
             fuzzing = Fuzzing(plan, folder, bench, place, build_strategy, emit, started_s, earlier)
-            keep_warning = fuzzing.tally.warn
-            for warning in warnings:
-                keep_warning(warning)
+            watch.deliver_to(fuzzing.tally.warn)
             return await fuzzing.run()
 
 

@@ -6,6 +6,7 @@ from haize_voice.model.audio import Audio, to_samples
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.finding import Hearing
 from haize_voice.model.policy import Policy
+from haize_voice.model.take import Delivery, Recording
 from haize_voice.model.verdict import RuleResult
 from haize_voice.session.job import Placed
 from haize_voice.session.verdicts import judge_call
@@ -33,17 +34,14 @@ class Reference:
             turn = sent.turn
             if "cough" in (sent.aside, turn and turn.sound) and result.depends_on:
                 # A cough that sounds like "yeah" to a good listener is our fault.
-                heard = self._transcribe(
-                    _around(placed.recording.caller, sent.start_ms, sent.start_ms + sent.speech_ms)
-                )
+                heard = self._transcribe(as_delivered(placed.recording, sent))
                 if _ANSWER.search(heard):
                     hearings["cough"] = Hearing(turn="cough", said="[cough]", heard=heard, understood=False)
             if turn is None or not turn.words or sent.turn_index not in result.depends_on:
                 continue
             # One clear attempt is enough, where the caller said the same thing again.
             if turn.id not in hearings or not hearings[turn.id].understood:
-                audio = _around(placed.recording.caller, sent.start_ms, sent.start_ms + sent.speech_ms)
-                hearings[turn.id] = self.hear_turn(turn, audio)
+                hearings[turn.id] = self.hear_turn(turn, as_delivered(placed.recording, sent))
         return tuple(hearings.values())
 
     def hear_turn(self, turn: PlannedTurn, audio: Audio, model: str | None = None) -> Hearing:
@@ -69,6 +67,10 @@ class Reference:
 
     def _transcribe(self, audio: Audio, model: str | None = None) -> str:
         return self._bench.listener(model or self._bench.settings.models.reference).transcribe(audio)
+
+
+def as_delivered(recording: Recording, sent: Delivery) -> Audio:
+    return _around(recording.caller, sent.start_ms, sent.start_ms + sent.speech_ms)
 
 
 def _around(lane: Audio, start_ms: int, end_ms: int) -> Audio:

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from haize_voice.model.audio import to_samples
 from haize_voice.model.finding import Hearing, finding_id
 from haize_voice.model.liveness import DROPS_CALL, LIVENESS_RULES
 from haize_voice.model.policy import Policy
@@ -12,9 +11,7 @@ from haize_voice.model.sweep import Grade, Trial
 from haize_voice.model.take import Call, Delivery
 from haize_voice.model.verdict import RuleResult
 from haize_voice.session.job import Placed
-from haize_voice.triage.reference import Reference, is_fair
-
-_CONTEXT_MS = 240
+from haize_voice.triage.reference import Reference, as_delivered, is_fair
 
 
 class Breach(NamedTuple):
@@ -87,9 +84,7 @@ class Grader:
     def _understands(self, model: str | None, placed: Placed, sent: Delivery) -> bool:
         if placed.recording is None or sent.turn is None:
             return True
-        start_ms, end_ms = max(0, sent.start_ms - _CONTEXT_MS), sent.start_ms + sent.speech_ms + _CONTEXT_MS
-        audio = placed.recording.caller[to_samples(start_ms) : to_samples(end_ms)]
-        return self.reference.hear_turn(sent.turn, audio, model).understood
+        return self.reference.hear_turn(sent.turn, as_delivered(placed.recording, sent), model).understood
 
     def _violations(self, call: Call) -> dict[str, RuleResult]:
         """By finding id. One dropped connection may be the network's doing, so it leaves the call unjudged."""

@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from haize_voice.campaign.events import Emit, Event, Stage, Warned
+from haize_voice.campaign.events import Emit, Stage, WarningRelay
 from haize_voice.campaign.executors import open_executor
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.start import plan_run
@@ -77,13 +77,7 @@ async def run_sweep(
         raise InputError(f"a sweep varies the sound of a call, and {settings.protocol} carries only text; use `run`")
     check_target(settings)
     bench = Workbench(settings)
-    warnings: list[str] = []
-
-    def watch_warm_up(event: Event) -> None:
-        if isinstance(event, Warned):
-            warnings.append(event.text)
-        emit(event)
-
+    watch = WarningRelay(emit)
     options = RunOptions(
         strategy="sweep",
         calls=board.planned_calls,
@@ -93,12 +87,11 @@ async def run_sweep(
         shrink=False,
     )
     with folder.claimed(resume):
-        plan = plan_run(await warm_up(suite, bench, watch_warm_up), suite.digest(), settings, options)
+        plan = plan_run(await warm_up(suite, bench, watch), suite.digest(), settings, options)
         folder.write_plan(plan)
         async with open_executor("local", bench, emit) as executor:
             emit(Stage("Calling"))
             grader = Grader(Reference(bench), settings.models.surrogate, settings.accepted)
             sweeping = Sweeping(plan, board, folder, settings, executor, grader, emit, started_s)
-            for warning in warnings:
-                sweeping.tally.warn(warning)
+            watch.deliver_to(sweeping.tally.warn)
             return await sweeping.run()

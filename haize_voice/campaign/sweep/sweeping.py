@@ -9,13 +9,13 @@ from functools import partial
 from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.events import CallFinished, Emit, Event, Stage, Warned
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.stopping import deadline_for, until_stopped
 from haize_voice.campaign.sweep.curves import by_direction, is_intelligible, listening_sample
 from haize_voice.campaign.sweep.grading import Grader, exercised_rules
 from haize_voice.campaign.sweep.grid import CLEAN, case_for
 from haize_voice.campaign.sweep.outcome import with_sweep_outcome
 from haize_voice.campaign.sweep.scoreboard import Scoreboard
 from haize_voice.campaign.tally import Tally
-from haize_voice.model.errors import HaizeVoiceError
 from haize_voice.model.files.stored import write_json
 from haize_voice.model.run import RunPlan
 from haize_voice.model.scenario import Scenario
@@ -28,7 +28,6 @@ from haize_voice.triage.finding_folder import write_finding
 
 _SAVE_EVERY_S = 10
 _CLEAN_ATTEMPTS = 3
-_SHARE_OF_TIME_FOR_CALLS = 0.95
 
 
 class Sweeping:
@@ -45,8 +44,7 @@ class Sweeping:
     ) -> None:
         self.tally = Tally(plan)
         self._plan, self._board, self._folder, self._grader, self._watcher = plan, board, folder, grader, emit
-        limit_s = plan.options.max_time_s
-        self._deadline_s = None if limit_s is None else started_s + limit_s * _SHARE_OF_TIME_FOR_CALLS
+        self._deadline_s = deadline_for(started_s, plan.options.max_time_s)
         previous = folder.read_summary()
         self._started_s = started_s - (previous.seconds if previous else 0)
         self._saved_s = 0.0
@@ -54,21 +52,9 @@ class Sweeping:
 
     async def run(self) -> tuple[Sweep, Summary]:
         """Always ends with both, unless it failed before it had a single call."""
-        stopped: Stopped = "calls"
-        failure = None
-        try:
-            async with asyncio.timeout(None if self._deadline_s is None else self._deadline_s - time.monotonic()):
-                await self._sweep()
-        except TimeoutError:
-            stopped = "time"
-        except asyncio.CancelledError:
-            stopped = "interrupted"
-        except (HaizeVoiceError, OSError) as error:
-            if not self._folder.call_numbers():
-                raise
-            stopped, failure = "failed", f"The sweep stopped: {error}. Go on with --resume."
+        stopped, failure = await until_stopped(self._sweep(), self._deadline_s, self._folder)
         self._save_findings()
-        return self._save(stopped, failure)
+        return self._save(stopped or "calls", failure)
 
     async def _sweep(self) -> None:
         for call in self._folder.calls():
@@ -96,12 +82,9 @@ class Sweeping:
             for task in waiting:
                 await task()
 
-        try:
-            async with asyncio.TaskGroup() as group:
-                for _ in range(self._dialler.gate.concurrency):
-                    group.create_task(work())
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from errors.exceptions[0].__cause__
+        async with asyncio.TaskGroup() as group:
+            for _ in range(self._dialler.gate.concurrency):
+                group.create_task(work())
 
     async def _set_the_standard(self, scenario: Scenario) -> None:
         calls = [await self._dial(scenario, CLEAN, repeat) for repeat in range(self._board.repeats)]
