@@ -6,6 +6,7 @@ import socket
 import uvicorn
 from fastapi import FastAPI, WebSocket
 from pipecat.audio.vad.silero import SileroVADAnalyzer
+from pipecat.audio.vad.vad_analyzer import VADParams
 from pipecat.frames.frames import (
     BotStoppedSpeakingFrame,
     EndWorkerFrame,
@@ -39,6 +40,11 @@ from haize_voice.speech.whisper.conversion import converted_model
 WHISPER = "openai/whisper-tiny"
 VOICE = "en_US-ljspeech-medium"
 VOICE_FILE = f"en/en_US/ljspeech/medium/{VOICE}.onnx"
+# Pipecat's own limits suit hosted services. On a busy CPU they drop the end of a turn or of a reply.
+RECOGNITION_WAIT_S = 4.0
+SYNTHESIS_WAIT_S = 20.0
+# Whisper hears each stretch alone, and the default of 0.2 s cuts a date in two.
+PAUSE_S = 0.6
 
 
 class DialogueProcessor(FrameProcessor):  # type: ignore[misc]
@@ -73,9 +79,10 @@ def load_services() -> tuple[WhisperSTTService, PiperTTSService]:
     fetch_file("rhasspy/piper-voices", f"{VOICE_FILE}.json")
     voice_folder = fetch_file("rhasspy/piper-voices", VOICE_FILE).parent
     whisper = WhisperSTTService.Settings(model=str(converted_model(WHISPER)))
+    piper = PiperTTSService.Settings(voice=VOICE)
     return (
-        WhisperSTTService(device="cpu", compute_type="int8", settings=whisper),
-        PiperTTSService(download_dir=voice_folder, settings=PiperTTSService.Settings(voice=VOICE)),
+        WhisperSTTService(device="cpu", compute_type="int8", settings=whisper, ttfs_p99_latency=RECOGNITION_WAIT_S),
+        PiperTTSService(download_dir=voice_folder, settings=piper, stop_frame_timeout_s=SYNTHESIS_WAIT_S),
     )
 
 
@@ -91,8 +98,8 @@ async def take_call(websocket: WebSocket, bugs: frozenset[str]) -> None:
         websocket, FastAPIWebsocketParams(audio_in_enabled=True, audio_out_enabled=True, serializer=serializer)
     )
     turn_taking = LLMUserAggregatorParams(
-        vad_analyzer=SileroVADAnalyzer(),
-        user_turn_strategies=UserTurnStrategies(stop=[SpeechTimeoutUserTurnStopStrategy()]),
+        vad_analyzer=SileroVADAnalyzer(params=VADParams(stop_secs=PAUSE_S)),
+        user_turn_strategies=UserTurnStrategies(stop=[SpeechTimeoutUserTurnStopStrategy(user_speech_timeout=0.3)]),
     )
     user_turns = LLMContextAggregatorPair(LLMContext(), user_params=turn_taking).user()
     recogniser, synthesiser = await asyncio.to_thread(load_services)
