@@ -16,6 +16,8 @@ _MOST_GAIN_DB = 30.0
 _MARGIN_SAMPLES = to_samples(96)
 _INAUDIBLE_BELOW_SPEECH_DB = 40.0
 _EDGE_SAMPLES = to_samples(10)
+_SOUND_BELOW_SPEECH_DB = 20.0
+_CONTEXT_CHUNKS = 16
 
 
 def speech_spans(audio: Audio, min_silence_ms: int = 500) -> list[tuple[int, int]]:
@@ -38,12 +40,32 @@ def likely_spans(audio: Audio, chances: Audio, min_silence_ms: int) -> list[tupl
 
 
 def speech_chances(audio: Audio) -> Audio:
-    """The chance of speech in each of Silero's chunks, with the audio levelled: Silero misses quiet speech."""
+    """The chance of speech in each of Silero's chunks."""
+    chances = _levelled_chances(audio)
+    # Silero can sleep through a word that follows a long silence, so each sound that it passed is tried afresh.
+    for first, last in _sounds(audio):
+        start, end = first - _CONTEXT_CHUNKS, last + _CONTEXT_CHUNKS
+        if start > 0 and chances[start:end].max() < _SURE_CHANCE:
+            afresh = _levelled_chances(audio[start * CHUNK_SAMPLES : end * CHUNK_SAMPLES])[: end - start]
+            chances[start : start + len(afresh)] = afresh
+    return chances
+
+
+def _levelled_chances(audio: Audio) -> Audio:
+    """Silero misses quiet speech."""
     level = active_rms(audio)
     if level == 0:
         return np.zeros(0, np.float32)
     gain = np.float32(min(to_gain(SPEECH_LEVEL_DBFS) / level, to_gain(_MOST_GAIN_DB)))
     return SileroStream().feed(np.pad(audio * gain, (0, 3 * CHUNK_SAMPLES)))
+
+
+def _sounds(audio: Audio) -> list[tuple[int, int]]:
+    """The first and last chunk of each sound that has quiet on both sides."""
+    quiet = active_rms(audio) * to_gain(-_SOUND_BELOW_SPEECH_DB)
+    loud = np.flatnonzero(frame_powers(audio, CHUNK_SAMPLES) > quiet**2)
+    runs = np.split(loud, np.flatnonzero(np.diff(loud) > _CONTEXT_CHUNKS) + 1)
+    return [(int(run[0]), int(run[-1]) + 1) for run in runs if len(run)]
 
 
 def _runs(flags: np.typing.NDArray[np.bool_]) -> list[list[int]]:

@@ -36,6 +36,12 @@ def test_spans_lie_on_the_speech(speak, gain_db):
     assert len(speech_spans(audio, min_silence_ms=1500)) == 1
 
 
+@pytest.mark.parametrize(("file", "word_ms"), [("agent/3a20358e1bfc4a17", 53_800), ("caller/0002f70f7386445b", 13_050)])
+def test_a_short_word_after_a_long_silence_has_a_span(shared_data, file, word_ms):
+    audio = read_audio(shared_data / "harper-valley" / "audio" / f"{file}.wav")
+    assert any(start <= word_ms * 16 <= end for start, end in speech_spans(audio))
+
+
 def test_other_sounds_have_no_spans():
     assert not any(speech_spans(audio) for audio in (pause(0), pause(2), tone(440), keypad(), hiss(48_000, -20)))
 

@@ -4,11 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import numpy as np
-
-from haize_voice.model.audio import FRAME_SAMPLES, Audio, to_samples
+from haize_voice.model.audio import Audio, to_samples
 from haize_voice.session.recordings.lanes import Lanes
-from haize_voice.speech.level import active_rms, frame_powers, to_gain
+from haize_voice.speech.level import active_rms, to_gain
 from haize_voice.speech.recognition import Listener
 from haize_voice.speech.vad import speech_spans
 
@@ -18,7 +16,6 @@ Speaker = Literal["agent", "caller"]
 
 _SHORTEST_PAUSE_MS = 500
 _CONTEXT_SAMPLES = to_samples(_SHORTEST_PAUSE_MS)
-_SOUND_BELOW_SPEECH_DB = 20.0
 _LONGEST_PAUSE_SAMPLES = to_samples(2500)
 _LONGEST_BACKCHANNEL_SAMPLES = to_samples(1200)
 _TALKS_ON_SAMPLES = to_samples(800)
@@ -58,7 +55,7 @@ def only_acknowledges(text: str) -> bool:
 def find_speech(lanes: Lanes, listener: Listener) -> list[Speech]:
     """Both sides' utterances, in the order in which they began."""
     audio: dict[Speaker, Audio] = {"caller": lanes.caller, "agent": lanes.agent}
-    caller, agent = _spans(lanes.caller), _spans(lanes.agent)
+    caller, agent = speech_spans(lanes.caller, _SHORTEST_PAUSE_MS), speech_spans(lanes.agent, _SHORTEST_PAUSE_MS)
     caller, agent = _without_echoes(lanes.caller, caller, agent), _without_echoes(lanes.agent, agent, caller)
     pieces = [
         *_pieces("caller", lanes.caller, caller, agent, listener),
@@ -75,22 +72,6 @@ def find_speech(lanes: Lanes, listener: Listener) -> list[Speech]:
 def _around(audio: Audio, start: int, end: int) -> Audio:
     """Voice detection rejects a short word that has no quiet before it."""
     return audio[max(start - _CONTEXT_SAMPLES, 0) : end + _CONTEXT_SAMPLES]
-
-
-def _spans(audio: Audio) -> list[Span]:
-    """Voice detection can sleep through a word that follows a long silence, so each sound it passed is tried afresh."""
-    spans = speech_spans(audio, _SHORTEST_PAUSE_MS)
-    for start, end in _sounds(audio):
-        if not any(first - _CONTEXT_SAMPLES < end and start < last + _CONTEXT_SAMPLES for first, last in spans):
-            spans += [(start, end)] if speech_spans(_around(audio, start, end)) else []
-    return sorted(spans)
-
-
-def _sounds(audio: Audio) -> list[Span]:
-    quiet = active_rms(audio) * to_gain(-_SOUND_BELOW_SPEECH_DB)
-    starts = np.flatnonzero(frame_powers(audio) > quiet**2) * FRAME_SAMPLES
-    runs = np.split(starts, np.flatnonzero(np.diff(starts) > _CONTEXT_SAMPLES) + 1)
-    return [(int(run[0]), int(run[-1]) + FRAME_SAMPLES) for run in runs if len(run)]
 
 
 def _without_echoes(audio: Audio, own: list[Span], others: list[Span]) -> list[Span]:
