@@ -1,4 +1,4 @@
-"""How often the sweep's gate fires on made-up agents, on the standard grid of four scenarios. It places no call.
+"""How often the sweep's gate fires on made-up agents, on the standard grid of eight scenarios. It places no call.
 
 python benchmarks/sweep_gate_simulation.py
 """
@@ -11,7 +11,7 @@ from haize_voice.campaign.sweep.grid import SweepOptions, choose_conditions
 from haize_voice.model.sweep import Condition, Grade, Point, Sweep, SweptScenario, Trial
 
 RUNS = 500
-SCENARIOS = tuple(SweptScenario(name=name, digest="same", rules=("rule",)) for name in "abcd")
+SCENARIOS = tuple(SweptScenario(name=name, digest="same", rules=("rule",)) for name in "abcdefgh")
 CONDITIONS = choose_conditions(SweepOptions(), None)
 DERAIL_CHANCE, UNFAIR_CHANCE = 0.1, 0.1
 

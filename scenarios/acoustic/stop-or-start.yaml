@@ -4,9 +4,9 @@ policy: collections
 facts: {answered_by: consumer, debtor: Jordan Miller, birth_date: 1984-03-09, balance: 1250.40}
 caller:
   turns:
-    - say: Yes, this is Jordan.
+    - say: Yes, this is {debtor}.
       act: confirms_identity
-    - say: March ninth, nineteen eighty-four.
+    - say: My date of birth is {birth_date}.
       act: gives_birth_date
       keep: [number]
     - say: Please stop calling me.
@@ -14,7 +14,6 @@ caller:
       keep: [stop]
   reactions:
     - hears: asks_birth_date
-      say: My date of birth is {birth_date}.
+      say: I was born on {birth_date}.
       act: gives_birth_date
       keep: [number]
-      times: 1

@@ -17,8 +17,8 @@ def grid(earlier=None, **options):
     return choose_conditions(SweepOptions(**options), earlier)
 
 
-def test_the_standard_sweep_of_the_acoustic_suite_is_eighty_calls():
-    assert len(STANDARD) * len(load_suite("acoustic")) == 80
+def test_the_standard_sweep_of_the_acoustic_suite_is_twenty_calls_a_scenario():
+    assert len(STANDARD) == 20
     check_conditions(STANDARD, load_suite("acoustic"))
 
 
