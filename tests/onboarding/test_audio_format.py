@@ -31,6 +31,12 @@ def test_the_right_format_is_left_alone(real):
     assert diagnosis(real, real) is None
 
 
+def test_a_slow_speaker_is_not_taken_for_a_wrong_rate():
+    drawled = spoken(GREETING, "pcm16", 20_500)  # About 14 letters a second, when read at 16 kHz.
+    found = find_misreading(drawled, "pcm16", 16_000, load_listener("base"))
+    assert not (found and explain_misreading(found, "pcm"))
+
+
 @pytest.mark.parametrize("data", [b"", b"\x01", bytes(4000), b"\xff" * 4001])
 def test_nothing_is_made_of_no_sound(data):
     assert find_misreading(data, "pcm16", 16_000, load_listener("base")) is None

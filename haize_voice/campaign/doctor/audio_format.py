@@ -21,10 +21,10 @@ _FEWEST_BYTES = 1_000
 _LISTENED_S = 8
 _SAME_RATE_WITHIN = 0.15
 _ROUGHER_BY = 1.5
-_CLEARLY_SPEECH = 0.75
+_CLEARLY_SPEECH = 0.8
 _LEAST_SPEECH = 0.35
 # Whisper still understands speech at two thirds or three halves of its speed, so the pace must decide.
-_USUAL_LETTERS_PER_S = 18
+_USUAL_LETTERS_PER_S = 16.5
 _PACE_SPREAD = 0.4
 
 
