@@ -7,6 +7,7 @@ import time
 from collections.abc import AsyncIterator
 
 from haize_voice.campaign.events import Emit, Warned
+from haize_voice.judges.timing import HARNESS_LAGGED
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 
@@ -57,9 +58,12 @@ class Gate:
             return
         if conditions.clock == "lockstep":
             self._interval_s = self._next_start_s = 0.0
-        overloaded = conditions.frame_lateness_p99_ms > _OVERLOADED_LATENESS_P99_MS or (
-            conditions.caller_delay_ms > _OVERLOADED_CALLER_DELAY_MS and call.case.improviser is None
+        lost_a_verdict = any(result.reason.startswith(HARNESS_LAGGED) for result in call.verdict.results)
+        # An LLM caller's slowness is its server's, and fewer calls would not cure it.
+        fell_behind = call.case.improviser is None and (
+            lost_a_verdict or conditions.caller_delay_ms > _OVERLOADED_CALLER_DELAY_MS
         )
+        overloaded = fell_behind or conditions.frame_lateness_p99_ms > _OVERLOADED_LATENESS_P99_MS
         # Calls that began before the last cut say nothing about the present load.
         if overloaded and self.concurrency > 1 and time.monotonic() - call.seconds > self._lowered_at_s:
             self.concurrency = max(1, self.concurrency * 3 // 4)

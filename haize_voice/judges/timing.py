@@ -15,6 +15,7 @@ DEFAULT_LIMITS_MS = {"reply_latency": 3000, "stop_time": 1500, "talk_over": 1500
 _DEFAULT_LOOP_TIMES = 4
 
 _PRECISION_MS = 40
+HARNESS_LAGGED = "The harness lagged"
 _MAX_FRAME_LATENESS_MS = 150
 _MAX_CALLER_DELAY_MS = 2000
 # Shorter speech may be a backchannel, which an agent is right to talk through.
@@ -134,7 +135,7 @@ def check_timing(rule: Rule, transcript: Transcript) -> RuleResult:
     if conditions and conditions.clock == "realtime":
         late_ms, delay_ms = conditions.frame_lateness_max_ms, conditions.caller_delay_ms
         if late_ms > _MAX_FRAME_LATENESS_MS or delay_ms > _MAX_CALLER_DELAY_MS:
-            reason = f"The harness lagged: frames left up to {late_ms:.0f} ms late and the caller up to {delay_ms} ms."
+            reason = f"{HARNESS_LAGGED}: frames left up to {late_ms:.0f} ms late and the caller up to {delay_ms} ms."
             return RuleResult(rule=rule.id, outcome="unjudged", reason=reason)
     if rule.check == "loop":
         return _loop(rule, transcript)

@@ -1,0 +1,48 @@
+"""A machine that cannot keep up."""
+
+import pytest
+
+from haize_voice.campaign.gate import Gate
+from haize_voice.judges.timing import check_timing
+from haize_voice.model.case import Case
+from haize_voice.model.policy import Rule
+from haize_voice.model.scenario import Scenario
+from haize_voice.model.settings import Settings
+from haize_voice.model.take import Call, Take
+from haize_voice.model.transcript import Conditions, Transcript
+from haize_voice.model.verdict import Verdict
+
+CASE = Case.clean(Scenario(name="s", policy="collections", caller={"turns": [{"say": "Hello."}]}))
+TIMING_RULE = Rule(id="prompt", text="Answer promptly.", check="reply_latency")
+
+
+def call(rules=(), seconds=0, **lag):
+    conditions = Conditions(clock="realtime", ending="caller_hung_up", duration_ms=1000, **lag)
+    transcript = Transcript(id="a", turns=(), conditions=conditions)
+    verdict = Verdict(judge="offline", results=tuple(check_timing(rule, transcript) for rule in rules))
+    return Call(purpose="search", case=CASE, take=Take(transcript=transcript), verdict=verdict, seconds=seconds)
+
+
+@pytest.mark.parametrize(
+    ("ended", "concurrency"),
+    [
+        (call(frame_lateness_p99_ms=15, caller_delay_ms=1500, rules=[TIMING_RULE]), 20),
+        (call(frame_lateness_p99_ms=80), 15),
+        (call(caller_delay_ms=5000), 15),
+        (call(caller_delay_ms=2500), 20),
+        (call(caller_delay_ms=2500, rules=[TIMING_RULE]), 15),
+    ],
+)
+def test_lag_lowers_the_concurrency_and_is_told(ended, concurrency):
+    events = []
+    gate = Gate(Settings(limits={"concurrency": 20}), events.append)
+    gate.learn_from(ended)
+    assert gate.concurrency == concurrency
+    assert [event.text[-7:] for event in events] == ["now 15."] * (concurrency < 20)
+
+
+def test_calls_that_began_before_a_cut_do_not_cut_again():
+    gate = Gate(Settings(limits={"concurrency": 20}), lambda _: None)
+    gate.learn_from(call(frame_lateness_p99_ms=80))
+    gate.learn_from(call(frame_lateness_p99_ms=80, seconds=30))
+    assert gate.concurrency == 15
