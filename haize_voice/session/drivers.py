@@ -1,6 +1,7 @@
 """The two clocks that run the call engine against a connection."""
 
 import asyncio
+import sys
 from collections.abc import Awaitable, Callable
 
 from haize_voice.call.engine import Engine, Request
@@ -14,10 +15,13 @@ Serve = Callable[[Request], Awaitable[None]]
 # Round trips are most of a lockstep call's cost, so ticks are short only where the agent may have to react.
 _TICK_MS = {"both_talk": 100, "open": 200, "agent_talks": 1000}
 _ACK_TIMEOUT_S = 120
+# Each frame lets go of the interpreter a few times, and by default a busy thread then keeps it for 5 ms.
+_SWITCH_INTERVAL_S = 0.00025
 
 
 async def run_on_wall_clock(engine: Engine, connection: Connection, serve: Serve, lateness_ms: list[float]) -> None:
     """Send a frame every 20 ms, noting how late each left. Requests are served meanwhile."""
+    sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_INTERVAL_S))
     loop = asyncio.get_running_loop()
     reading = asyncio.create_task(_read(engine, connection))
     serving: list[asyncio.Future[None]] = []

@@ -22,6 +22,7 @@ from haize_voice.session.drivers import run_in_lockstep, run_on_wall_clock
 from haize_voice.session.improviser import improvise
 from haize_voice.session.job import Job
 from haize_voice.session.workbench import Workbench, in_background, while_live
+from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES, load_voice
 from haize_voice.speech.vad import LiveVoiceDetector
 from haize_voice.transports.codec import CallSetup
 
@@ -49,6 +50,7 @@ class VoiceCall:
 
     async def run(self) -> tuple[Take, Recording]:
         """Raises AgentError only if the call never connected."""
+        await in_background(self._load_models)
         ready = await in_background(cast, self._voice)
         is_speech = await in_background(LiveVoiceDetector)
         connection = await connect(self._settings, self._setup)
@@ -69,6 +71,20 @@ class VoiceCall:
         clips = tuple(sent.clip for sent in self._engine.log.sent)
         recording = Recording(_join(mouth.lane), _join(self._engine.agent_lane), clips, ready.bed)
         return self._take(connection, ready.line, fault), recording
+
+    def _load_models(self) -> None:
+        """Loading one holds the interpreter for up to a second, and would stall every call then on the line.
+
+        So a search's first calls load the voices that its later ones may use.
+        """
+        self._bench.listener()
+        scenario = self._job.scenario
+        if self._job.purpose == "search" and not self._job.replaying:
+            turns = [turn for turn in (*scenario.caller.turns, *scenario.caller.reactions) if turn.play is None]
+            tried = FUZZ_VOICES if scenario.fuzz.voices is None else scenario.fuzz.voices
+            own = {turn.voice or scenario.caller.voice or DEFAULT_VOICE for turn in turns}
+            for voice in sorted(own.union(tried) if turns else ()):
+                load_voice(voice)
 
     async def _converse(self, connection: Connection) -> Fault | None:
         try:

@@ -66,7 +66,7 @@ class LiveVoiceDetector:
             return power > max(floor * _WELL_ABOVE_FLOOR, _SILENT * _ABOVE_FLOOR)
         stands_out = power > floor * _ABOVE_FLOOR
         self._flat_frames = 0 if stands_out else self._flat_frames + 1
-        is_speech = self._hears_speech(floor) and stands_out
+        is_speech = self._hears_speech(floor, in_burst) and stands_out
         # Over faint, steady hiss there is no need to wait for Silero to notice an onset.
         was_steady = self._frames - self._last_steady_frame <= _ONSET_FRAMES and floor <= _FAINT_FLOOR
         return is_speech or in_burst or (was_steady and power > floor * _WELL_ABOVE_FLOOR)
@@ -88,7 +88,8 @@ class LiveVoiceDetector:
             self._minima.popleft()
         return self._minima[0][1]
 
-    def _hears_speech(self, floor: float) -> bool:
+    def _hears_speech(self, floor: float, can_wait: bool) -> bool:
+        """Most of Silero's cost is for each run, so frames pile up for as long as its answer is not needed."""
         if self._flat_frames > _PRIMING_FRAMES:
             self._silero, self._last_steady_frame = None, self._frames  # Steady hiss is not worth asking about.
             return False
@@ -96,7 +97,7 @@ class LiveVoiceDetector:
         if self._silero is None:
             self._silero, self._speaking = SileroStream(), False
             self._unheard_frames = min(len(self._recent), self._unbroken_frames)
-        elif self._unheard_frames < _BATCH_FRAMES:
+        elif self._unheard_frames < (_PRIMING_FRAMES if can_wait else _BATCH_FRAMES):
             return self._speaking
         audio = np.concatenate(list(self._recent)[-self._unheard_frames :])
         self._unheard_frames = 0

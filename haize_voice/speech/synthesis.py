@@ -33,6 +33,12 @@ def check_voice(name: str) -> None:
     raise InputError(unknown_name("voice", name, [*piper.SHORT_NAMES, *others]))
 
 
+def load_voice(name: str) -> None:
+    """Do now what would otherwise happen on the voice's first uncached words."""
+    if piper.is_piper_voice(name):
+        piper.load(name)
+
+
 class Synthesiser:
     """Speaks in any voice, from any thread. The same text and voice give the same samples."""
 

@@ -40,6 +40,10 @@ def identity(voice: str) -> str:
     return f"{file.resolve()}#{speaker} {file.stat().st_mtime_ns} {Path(f'{file}.json').stat().st_mtime_ns}"
 
 
+def load(voice: str) -> None:
+    _load(_split_speaker(voice)[0])
+
+
 def speak(text: str, voice: str) -> Audio:
     model, speaker = _split_speaker(voice)
     piper = _load(model)
@@ -98,4 +102,6 @@ def _load(model: str) -> Any:
         config = PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
     except (ValueError, KeyError, TypeError) as error:
         raise ModelError(f"{file}.json does not describe a Piper voice: {error!r}") from error
-    return PiperVoice(session=open_session(file), config=config)
+    piper = PiperVoice(session=open_session(file), config=config)
+    piper.phonemize("a")  # Loads eSpeak.
+    return piper

@@ -37,6 +37,7 @@ class CTranslate2Engine:
             fetch_file(folder, "vocabulary.txt")
         self.tokenizer = load_tokenizer(folder)
         self._model = _load(str(weights.parent), device)
+        log_mel(silence(0), SAMPLE_RATE_HZ, self._model.n_mels)  # Its slow import must not fall inside a call.
         self._prompt = english_prompt(self.tokenizer, self._model.is_multilingual)
         self.identity = f"ctranslate2 {self._model.device} {fingerprint(weights)}"
 
