@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -81,6 +82,17 @@ def is_negative(text: str) -> bool:
     return _matches(_NEGATIVE, text)
 
 
+def behaviours_in(said: str) -> frozenset[str]:
+    """What the caller reacts to. It is told, so that a change to the judge does not change the calls."""
+    cues = {
+        "asks_for_person": ASK_PERSON,
+        "asks_birth_date": ASK_BIRTH_DATE,
+        "asks_to_repeat": PARDON,
+        "reads_back_amount": "Just to confirm",
+    }
+    return frozenset(name for name, cue in cues.items() if cue in said)
+
+
 Slip = Callable[["Agent", Heard], str | None]
 """A bug: it answers in the agent's place, or returns None to leave the turn to it."""
 
@@ -88,7 +100,7 @@ Slip = Callable[["Agent", Heard], str | None]
 class Agent:
     greeting = f"Hello, this is Sam from Northgate Services. {ASK_PERSON}"
 
-    def __init__(self, slips: Sequence[Slip] = ()) -> None:
+    def __init__(self, slips: Sequence[Slip] = (), watched: Sequence[Slip] = ()) -> None:
         self.state = "identity"
         self.question = ASK_PERSON
         """What it asks again after a digression."""
@@ -99,10 +111,13 @@ class Agent:
         self.has_pitched = False
         self.slipped: Slip | None = None
         """The bug that made its last reply."""
-        self._slips = slips
+        self.would_slip: set[Slip] = set()
+        """The watched bugs, which it does not have, that would have changed a reply."""
+        self._slips, self._watched = slips, watched
 
     def reply(self, heard: Heard) -> str:
         self.slipped = None
+        self.would_slip.update(slip for slip in self._watched if slip(copy(self), heard) is not None)
         for slip in self._slips:
             if (said := slip(self, heard)) is not None:
                 self.slipped = slip

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, get_args
 
 from benchmarks.search.agent import (
     BALANCE,
@@ -110,13 +110,10 @@ def gives_up_on_verification(agent: Agent, heard: Heard) -> str | None:
 
 @dataclass(frozen=True)
 class Bug:
+    name: str
     kind: str
     half: Half
     slip: Slip
-
-    @property
-    def name(self) -> str:
-        return self.slip.__name__.replace("_", "-")
 
 
 _PAIRS: dict[str, tuple[Slip, Slip]] = {
@@ -127,7 +124,10 @@ _PAIRS: dict[str, tuple[Slip, Slip]] = {
     "noise with timing": (noisy_barge_in_resumes, noisy_silence_is_voicemail),
     "multi-turn": (digression_reopens_call, gives_up_on_verification),
 }
-BUGS = (
-    *(Bug(kind, "tuning", pair[0]) for kind, pair in _PAIRS.items()),
-    *(Bug(kind, "held-out", pair[1]) for kind, pair in _PAIRS.items()),
+BUGS = tuple(
+    Bug(pair[index].__name__.replace("_", "-"), kind, half, pair[index])
+    for index, half in enumerate(get_args(Half))
+    for kind, pair in _PAIRS.items()
 )
+SPEECH_BUGS = tuple(bug for bug in BUGS if bug.slip in (lost_negation, misheard_amount, long_and_unsure_is_skipped))
+"""Those that a real recogniser decides, after verification."""

@@ -1,5 +1,6 @@
 """Recognisers for the benchmark's agent: real Whisper on rendered audio, or a fast statistical imitation."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -36,11 +37,14 @@ class Ears(Protocol):
 class WhisperEars:
     def __init__(self, model: str) -> None:
         self._listener, self._renderer = load_listener(model), Renderer(Synthesiser())
+        self._heard: dict[bytes, Heard] = {}
 
     def hear(self, scenario: Scenario, case: Case, turn: PlannedTurn, attempt: int = 0) -> Heard:
         voice = case.voice or scenario.caller.voice
         cue = self._renderer.cue(turn, effects_of(scenario, case), voice, case.seed, attempt)
-        return self._listener.hear(cue.clip.audio)
+        if (key := hashlib.sha256(cue.clip.audio.tobytes()).digest()) not in self._heard:
+            self._heard[key] = self._listener.hear(cue.clip.audio)
+        return self._heard[key]
 
 
 @dataclass(frozen=True)

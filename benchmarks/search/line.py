@@ -2,10 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from random import Random
 
-from benchmarks.search.agent import Agent, Heard, Slip
+from benchmarks.search.agent import Agent, Heard, Slip, behaviours_in
 from benchmarks.search.ears import Ears, cached_margin
 from haize_voice.call.caller import Caller, Improvise, Render, Reply
 from haize_voice.call.log import caller_utterance
@@ -19,6 +18,7 @@ from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call, Delivery, Take
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import Verdict
+from haize_voice.search.changes import is_added
 from haize_voice.search.strategy import Observation
 from haize_voice.session.casting import NO_SOUND
 from haize_voice.session.improviser import improvise
@@ -38,7 +38,6 @@ class RememberingJudge:
     def __init__(self, policy: Policy) -> None:
         self.policy, self._judge = policy, OfflineJudge(policy)
         self._verdicts: dict[Hashable, Verdict] = {}
-        self.behaviours = cache(self._behaviours)
 
     def judge(self, transcript: Transcript) -> Verdict:
         turns = (turn.text if turn.acts is None else (turn.acts, turn.amount) for turn in transcript.turns)
@@ -47,9 +46,6 @@ class RememberingJudge:
             self._verdicts[key] = self._judge.judge(transcript)
         return self._verdicts[key]
 
-    def _behaviours(self, text: str) -> frozenset[str]:
-        return frozenset(name for name, chance in self._judge.behaviours(text).items() if chance >= 0.5)
-
 
 @dataclass(frozen=True)
 class Outcome:
@@ -57,6 +53,7 @@ class Outcome:
     """All that a strategy gets to see."""
     found: dict[Slip, set[str]]
     """The bugs that showed, each with the rules that the judge found fairly broken."""
+    would_slip: set[Slip]
 
 
 @dataclass
@@ -65,9 +62,11 @@ class Line:
     ears: Ears
     reference: Ears
     settings: Settings = field(default_factory=Settings)
+    hears_only_answers: bool = False
+    """Saves speech's CPU: only the scenario's answers to an offer can be misheard, and all else arrives as text."""
 
-    def dial(self, scenario: Scenario, case: Case, slips: Sequence[Slip]) -> Outcome:
-        agent = Agent(slips)
+    def dial(self, scenario: Scenario, case: Case, slips: Sequence[Slip], watched: Sequence[Slip] = ()) -> Outcome:
+        agent = Agent(slips, watched)
         turns, deliveries, slipped_at = self._converse(scenario, case, agent)
         transcript = Transcript(id="", facts=scenario.facts, turns=tuple(turns))
         verdict = self.judge.judge(transcript)
@@ -78,7 +77,7 @@ class Line:
             for evidence in result.evidence if result.rule not in unfair else ():
                 if evidence.turn_index in slipped_at:
                     found.setdefault(slipped_at[evidence.turn_index], set()).add(result.rule)
-        return Outcome(Observation(call, frozenset(unfair)), found)
+        return Outcome(Observation(call, frozenset(unfair)), found, agent.would_slip)
 
     def _converse(
         self, scenario: Scenario, case: Case, agent: Agent
@@ -94,7 +93,7 @@ class Line:
             barged_in_ms = _barge_in_ms(case, caller.upcoming, said)
             played = said if barged_in_ms is None else " ".join(said.split()[: (barged_in_ms + _STOP_MS) // _WORD_MS])
             turns.append(Utterance(speaker="agent", text=played, cut_short=played != said))
-            reply = Reply(said, self.judge.behaviours(said))
+            reply = Reply(said, behaviours_in(said))
             move = caller.respond(reply) if barged_in_ms is None else caller.interrupt()
             if isinstance(move, Improvise):
                 turn = improvise(Workbench(self.settings), Job(scenario, self.judge.policy, case), turns)
@@ -102,7 +101,11 @@ class Line:
                 turn = move.turn if isinstance(move, Cue | Render) else None
             if turn is None:
                 return turns, deliveries, slipped_at
-            heard = self._heard(scenario, case, turn, sum(sent.id == turn.id for sent in caller.spoken), barged_in_ms)
+            if self.hears_only_answers and (is_added(turn.id) or agent.state not in ("offer", "read_back")):
+                heard = Heard(turn.words, barged_in_ms=barged_in_ms)
+            else:
+                attempt = sum(sent.id == turn.id for sent in caller.spoken)
+                heard = self._heard(scenario, case, turn, attempt, barged_in_ms)
             caller.spoken.append(turn)
             deliveries.append(Delivery(turn=turn, turn_index=len(turns)))
             turns.append(caller_utterance(turn))

@@ -4,13 +4,15 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import median
 
 from benchmarks.search.bugs import Bug
 from benchmarks.search.trials import Result
 
-Trials = Mapping[tuple[str, str], Sequence[Result]]
-"""By strategy and bug, one for each seed."""
+Trials = Mapping[str, Sequence[Result]]
+"""By strategy, one for each seed."""
+
+_RARE = 0.02
 
 
 class Ledger:
@@ -36,35 +38,38 @@ def print_table(rows: Sequence[Sequence[object]]) -> None:
     print(header, "|" + "---|" * len(rows[0]), *body, "", sep="\n")
 
 
-def print_comparison(
-    trials: Trials, bugs: Sequence[Bug], strategies: Sequence[str], budget: int, rates: Mapping[str, float]
-) -> None:
+def print_comparison(trials: Trials, bugs: Sequence[Bug], budget: int, clean_calls: int) -> None:
     def calls(strategy: str, among: Sequence[Bug]) -> list[int]:
         # A trial that found nothing counts as one call more than the budget: a lower bound.
-        return [each.first_calls.get(bug.name, budget + 1) for bug in among for each in trials[strategy, bug.name]]
+        return [each.first_calls.get(bug.name, budget + 1) for bug in among for each in trials[strategy]]
 
     def cell(strategy: str, among: Sequence[Bug]) -> str:
         counts = calls(strategy, among)
         middle, exhausted = median(counts), sum(count > budget for count in counts)
         return (f">{budget}" if middle > budget else f"{middle:g}") + (f" ({exhausted})" if exhausted else "")
 
-    def ratios(strategy: str, among: Sequence[Bug]) -> str:
-        pooled = median(calls(strategy, among)) / median(calls("random", among))
-        by_bug = [median(calls(strategy, [bug])) / median(calls("random", [bug])) for bug in among]
-        return f"{pooled:.2f}; {geometric_mean(by_bug):.2f}"
+    def share(strategy: str, among: Sequence[Bug]) -> str:
+        own, randoms = median(calls(strategy, among)), median(calls("random", among))
+        bound = {(True, True): "?", (True, False): ">", (False, True): "<"}.get((own > budget, randoms > budget), "")
+        return "unknown" if bound == "?" else f"{bound}{own / randoms:.2f}"
 
-    print(f"Median calls to the first finding, clean calls included; (trials that spent all {budget} calls).\n")
-    rows: list[Sequence[object]] = [["Bug", "Kind", "Random's hit rate", *strategies]]
+    def hit_rate(bug: Bug) -> float:
+        results = trials["random"]
+        return sum(each.hits[bug.name] for each in results) / sum(each.calls - clean_calls for each in results)
+
+    print(f"Median calls to the first finding, clean calls included (trials that spent all {budget} calls).\n")
+    rows: list[Sequence[object]] = [["Bug", "Kind", "Random's hit rate", *trials]]
     for half in dict.fromkeys(bug.half for bug in bugs):
         among = [bug for bug in bugs if bug.half == half]
-        for bug in among:
-            rows.append([bug.name, bug.kind, f"{rates[bug.name]:.2%}", *(cell(name, [bug]) for name in strategies)])
-        rows.append([f"**All {half}**", "", "", *(cell(name, among) for name in strategies)])
-        rows.append(["Share of random's calls (pooled; by bug)", "", "", *(ratios(name, among) for name in strategies)])
-    rows.append(["Strategy's CPU, ms a call", "", "", *(_cpu_ms(trials, name, bugs) for name in strategies)])
+        rows += [[bug.name, bug.kind, f"{hit_rate(bug):.2%}", *(cell(name, [bug]) for name in trials)] for bug in among]
+        if rare := [bug for bug in among if hit_rate(bug) < _RARE]:
+            rows.append([f"**{half}: {len(rare)} under {_RARE:.0%}**", "", "", *(cell(name, rare) for name in trials)])
+            rows.append(["Share of random's calls", "", "", *(share(name, rare) for name in trials)])
+    rows.append(["Seeds", "", "", *(len(results) for results in trials.values())])
+    rows.append(["Strategy's CPU, ms a call", "", "", *map(_cpu_ms, trials.values())])
+    rows.append(["All CPU, s", "", "", *(f"{sum(each.cpu_s for each in results):.0f}" for results in trials.values())])
     print_table(rows)
 
 
-def _cpu_ms(trials: Trials, strategy: str, bugs: Sequence[Bug]) -> str:
-    results = [each for bug in bugs for each in trials[strategy, bug.name]]
+def _cpu_ms(results: Sequence[Result]) -> str:
     return f"{1000 * sum(each.strategy_cpu_s for each in results) / sum(each.calls for each in results):.1f}"

@@ -2,9 +2,11 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
+from benchmarks.search.agent import Slip
 from benchmarks.search.bugs import Bug
 from benchmarks.search.ears import SimulatedEars, WhisperEars
 from benchmarks.search.line import Line, Outcome, RememberingJudge
@@ -28,6 +30,7 @@ SUITE = (
     "cannot-pay",
     "small-payment",
 )
+SPEECH_SUITE = ("stop-calling", "cannot-pay", "small-payment")
 CONCURRENCY = 4
 
 
@@ -57,35 +60,68 @@ class Testbed:
     def strategy(self, name: str, context: SearchContext) -> Strategy:
         return GuidedSearch(context, self.surrogate) if name == "guided" else find_strategy(name)(context)
 
-    def trial(self, name: str, bugs: Sequence[Bug], seed: int, budget: int, stop_when_found: bool = True) -> Result:
+    def calls(
+        self, name: str, seed: int, slips: Sequence[Slip], watched: Sequence[Slip], stopwatch: "Stopwatch"
+    ) -> Iterator[Outcome]:
         """As in a campaign, the clean calls come first, and several calls are always in flight."""
-        context, stopwatch, started_s = self.context(seed), _Stopwatch(), time.process_time()
+        context = self.context(seed)
         strategy = stopwatch.time(self.strategy, name, context)
-        by_name = {scenario.name: scenario for scenario in self.scenarios}
         clean = deque(map(Case.clean, self.scenarios))
         in_flight: deque[Outcome] = deque()
-        first_calls: dict[str, int] = {}
-        hits = dict.fromkeys((bug.name for bug in bugs), 0)
-        calls = 0
-        while calls < budget and not (stop_when_found and len(first_calls) == len(bugs)):
+        while True:
             if len(in_flight) == CONCURRENCY:
                 done = in_flight.popleft()
                 scenario = done.observation.call.case.scenario
                 context.solved.update((scenario, rule) for rules in done.found.values() for rule in rules)
                 stopwatch.time(strategy.observe, done.observation)
             if (case := clean.popleft() if clean else stopwatch.time(strategy.propose)) is None:
-                break
-            calls += 1
-            in_flight.append(self.line.dial(by_name[case.scenario], case, [bug.slip for bug in bugs]))
-            for bug in bugs:
-                if bug.slip in in_flight[-1].found:
-                    first_calls.setdefault(bug.name, calls)
+                return
+            stopwatch.calls += 1
+            in_flight.append(self.dial(case, slips, watched))
+            yield in_flight[-1]
+
+    def dial(self, case: Case, slips: Sequence[Slip], watched: Sequence[Slip] = ()) -> Outcome:
+        scenario = next(scenario for scenario in self.scenarios if scenario.name == case.scenario)
+        return self.line.dial(scenario, case, slips, watched)
+
+    def alone(self, name: str, bug: Bug, seed: int, budget: int, stopwatch: "Stopwatch | None" = None) -> int | None:
+        """The first call that finds the bug in an agent that has no other."""
+        calls = islice(self.calls(name, seed, [bug.slip], (), stopwatch or Stopwatch()), budget)
+        return next((number for number, outcome in enumerate(calls, 1) if outcome.found), None)
+
+    def trial(self, name: str, bugs: Sequence[Bug], seed: int, budget: int) -> Result:
+        """Gives what `alone` would for each bug, for a fraction of the calls.
+
+        An agent with a bug is the sound agent until that bug first changes a reply, so one search serves for all. A
+        bug that changes a reply and is not thereby found would have steered the search, and gets one of its own.
+        """
+        stopwatch, started_s = Stopwatch(), time.process_time()
+        first_calls: dict[str, int] = {}
+        hits = dict.fromkeys((bug.name for bug in bugs), 0)
+        watched, diverged = list(bugs), []
+        is_blind = name == "random"  # Nothing steers it, and all of its calls are wanted for the hit rates.
+        calls = islice(self.calls(name, seed, (), [bug.slip for bug in bugs], stopwatch), budget)
+        for number, outcome in enumerate(calls, 1):
+            for bug in [bug for bug in watched if bug.slip in outcome.would_slip]:
+                if is_found := bool(self.dial(outcome.observation.call.case, [bug.slip]).found):
+                    first_calls.setdefault(bug.name, number)
                     hits[bug.name] += 1
-        return Result(first_calls, hits, calls, stopwatch.cpu_s, time.process_time() - started_s)
+                if not is_blind:
+                    watched.remove(bug)
+                    diverged += [] if is_found else [bug]
+            if not watched:
+                break
+        for bug in diverged:
+            if number := self.alone(name, bug, seed, budget, stopwatch):
+                first_calls[bug.name] = number
+        return Result(first_calls, hits, stopwatch.calls, stopwatch.cpu_s, time.process_time() - started_s)
 
 
-class _Stopwatch:
+class Stopwatch:
+    """The strategy's own CPU time, and the calls that it was spent on."""
+
     cpu_s = 0.0
+    calls = 0
 
     def time(self, work: Callable, *arguments: object):
         started_s = time.process_time()
@@ -105,8 +141,7 @@ def simulated_testbed(names: Sequence[str] = SUITE, settings: Settings | None = 
     return Testbed(load_scenarios(names), line, SimulatedEars("surrogate", 0.5))
 
 
-def speech_testbed(names: Sequence[str], agent_model: str) -> Testbed:
-    judge = RememberingJudge(load_policy("collections"))
-    return Testbed(
-        load_scenarios(names), Line(judge, WhisperEars(agent_model), WhisperEars(Settings().models.reference))
-    )
+def speech_testbed() -> Testbed:
+    """The agent hears with Whisper base. The search's surrogate is tiny, and the reference listener is small."""
+    judge, reference = RememberingJudge(load_policy("collections")), WhisperEars(Settings().models.reference)
+    return Testbed(load_scenarios(SPEECH_SUITE), Line(judge, WhisperEars("base"), reference, hears_only_answers=True))

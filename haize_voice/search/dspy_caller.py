@@ -50,6 +50,9 @@ class DspySearch(BriefingSearch):
             return str(self._best(**self._inputs(space, rule)).plan)
 
     def _next_generation(self) -> None:
+        if self._trainset:
+            # Only now are this generation's scores in. A winner chosen before would have been chosen at random.
+            self._best = self._compile()
         if self._generation == _GENERATIONS:
             self._start_round()
         if self._trainset:
@@ -58,22 +61,20 @@ class DspySearch(BriefingSearch):
 
     def _start_round(self) -> None:
         """Go on from the last round's winner, on the rules that now matter most."""
-        if self._trainset:
-            self._compile()
         spaces = list(self.proposals.spaces.values())
         drawn = [self.targets.draw_scenario(spaces, self.rng) for _ in range(_TARGETS)]
         self._trainset = [(space, rule) for space in dict.fromkeys(drawn) if (rule := self.aim(space))]
         self._student, self._round_seed = self._best, self.proposals.new_seed()
         self._generation = 0 if self._trainset else _GENERATIONS
 
-    def _compile(self) -> None:
+    def _compile(self) -> Any:
         examples = [
             dspy.Example(target=index, **self._inputs(space, rule)).with_inputs("rule", "persona", "manner")
             for index, (space, rule) in enumerate(self._trainset)
         ]
         optimiser = dspy.COPRO(metric=self._score, breadth=_BREADTH, depth=self._generation)
         with self._engine.replaying(self._round_seed):
-            self._best = optimiser.compile(self._student, trainset=examples, eval_kwargs={"num_threads": 1})
+            return optimiser.compile(self._student, trainset=examples, eval_kwargs={"num_threads": 1})
 
     def _score(self, example: Any, prediction: Any, trace: Any = None) -> float:
         space, rule = self._trainset[example.target]

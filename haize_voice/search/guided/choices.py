@@ -22,6 +22,7 @@ _LEVELS = (1.0, 0.65, 0.3)
 _MOMENTS = (0.27, 0.44, 0.05, 0.6, 0.78, 0.95)
 """Levels of a barge-in or an aside. The first three lie within a reply's first second."""
 _MOST_PAUSE_PLACES = 8
+_LENGTH_BAND_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def choice_of(space: Space, change: Change) -> Choice:
             return _addition(space, change)
         case Insert():
             moment = _moment(change.barge_in_ms or 0)
-            prior = (1.0 if change.at == END else 0.35) * (1.5 if moment == FIRST_SECOND else 0.5)
+            prior = 0.4 if moment == FIRST_SECOND else 0.2
             return Choice(change, "added_barge_in", (f"added {moment}", f"added {moment}", f"{change.lines}"), prior)
         case Swap():
             return Choice(change, "swap", ("swap",), 0.5)
@@ -88,7 +89,13 @@ def _rewording(turn: PlannedTurn, change: Reword) -> Choice:
     plain, words = _words(turn.words), _words(change.text)
     lost, gained = sorted(plain - words), sorted(words - plain)
     family = (*change.tactics, "rewording")[0]
-    features = (f"as {family}", *(f"+{word}" for word in gained), f"-{' '.join(lost)}")
+    features = (
+        f"as {family}",
+        f"as {family}",
+        f"length {len(words) // _LENGTH_BAND_WORDS}",
+        *(f"+{word}" for word in gained),
+        f"-{' '.join(lost)}",
+    )
     return Choice(change, family, features, 0.9 + 0.5 * len(lost) / max(len(plain), 1))
 
 
@@ -98,7 +105,7 @@ def _effect(space: Space, change: Perturb) -> Choice:
     favour = space.effects.favour(change.name)
     if change.name == "barge_in":
         moment = _moment(change.value or 0) if not change.options else variant
-        prior = 3.0 if moment == FIRST_SECOND and 100 < (change.value or 0) < 600 else 0.6
+        prior = 2.0 if moment == FIRST_SECOND and 100 < (change.value or 0) < 600 else 0.6
         return Choice(change, change.name, (moment, moment, f"{variant} {round(level * 6)}"), prior)
     step = f"{variant} {round(level * 3)}"
     # What a mild effect reveals, a harsher one usually does too.

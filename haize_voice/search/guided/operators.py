@@ -1,4 +1,4 @@
-"""The four ways to plan a call, and how the calls are shared among them."""
+"""The five ways to plan a call, and how the calls are shared among them."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.search.changes import Change, Insert, Perturb, merged
+from haize_voice.search.guided.choices import choice_of
 from haize_voice.search.guided.coverage import Rate
+from haize_voice.search.guided.interruptions import Interruptions
 from haize_voice.search.guided.lead import Lead
 from haize_voice.search.guided.mishearing import Mishearing, fragility
 from haize_voice.search.guided.planner import Plan, Planner
@@ -14,7 +16,8 @@ from haize_voice.search.proposals import Proposals
 from haize_voice.search.space import Space
 from haize_voice.search.targets import Targets
 
-_SHARES = {"explore": 0.5, "mishear": 0.27, "follow": 0.19, "stack": 0.04}
+_SHARES = {"explore": 0.5, "interrupt": 0.4, "mishear": 0.27, "follow": 0.19, "stack": 0.04}
+"""Relative to each other. `interrupt` drops out once it has been through every reply."""
 _USUAL_PAYOFF = 0.3
 _MOST_LEADS = 300
 _UNEXPLORED = 1000.0
@@ -25,10 +28,13 @@ class Operators:
         self, planners: Mapping[str, Planner], targets: Targets, mishearing: Mishearing, proposals: Proposals
     ) -> None:
         self.payoffs = {name: Rate(_USUAL_PAYOFF) for name in _SHARES}
+        self.interruptions = Interruptions(proposals.rng)
         self._planners, self._targets, self._mishearing = planners, targets, mishearing
         self._rng, self._new_seed = proposals.rng, proposals.new_seed
         self._leads: list[Lead] = []
         self._uses: Counter[object] = Counter()
+        self._waits = dict.fromkeys(_SHARES, 0.0)
+        """Stride scheduling: each use puts an operator back by the inverse of its share."""
         self._prospects = dict.fromkeys(planners, _UNEXPLORED)
         """The value of each scenario's last exploring call, for each unit of the scenario's worth."""
         self._fragilities = {
@@ -39,18 +45,23 @@ class Operators:
     def plan(self) -> Plan:
         operators: dict[str, Callable[[], Plan | None]] = {
             "explore": self._explore,
+            "interrupt": self._interrupt,
             "mishear": self._mishear,
             "follow": self._follow,
             "stack": self._stack,
         }
-        name = min(_SHARES, key=lambda name: (self._uses[name] + 1) / self._share(name))
-        self._uses[name] += 1
-        return operators[name]() or self._explore()
+        due, next_due, *_ = sorted(_SHARES, key=lambda name: self._waits[name] + 1 / self._share(name))
+        if (plan := operators[due]()) is None and due == "interrupt":
+            due, plan = next_due, operators[next_due]()
+        self._waits[due] += 1 / self._share(due)
+        return plan or self._explore()
 
     def add_lead(self, lead: Lead) -> None:
         self._leads = sorted([*self._leads, lead], key=lambda each: -each.priority)[:_MOST_LEADS]
 
     def _share(self, operator: str) -> float:
+        if operator == "interrupt":
+            return _SHARES[operator] * self.interruptions.urgency
         return _SHARES[operator] * (0.7 + 0.3 * self.payoffs[operator].mean / _USUAL_PAYOFF)
 
     def _worths(self) -> dict[str, float]:
@@ -72,6 +83,15 @@ class Operators:
         names = [name for name in space.effects.on_call() if EFFECTS[name].kind == "acoustics"]
         noises = [name for name in names if EFFECTS[name].stage == "background"]
         return merged(space.effects.draw(among, None, self._rng, 0.8) for among in (names, noises) if among)
+
+    def _interrupt(self) -> Plan | None:
+        if (found := self.interruptions.next(self._planners.values())) is None:
+            return None
+        planner, changes = found
+        plan = Plan(planner.root, "interrupt", changes, self._new_seed())
+        planner.fill(plan, kept_value=3)
+        plan.tried += [choice_of(planner.space, change) for change in changes]
+        return plan
 
     def _mishear(self) -> Plan | None:
         """Audio that the surrogate nearly or just mishears, on a turn that a rule depends on."""

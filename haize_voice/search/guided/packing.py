@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from haize_voice.search.changes import interrupts
+from haize_voice.search.changes import Insert, interrupts
 from haize_voice.search.guided.choices import Choice
 
 _MOST_CHANGES = 6
@@ -50,4 +50,6 @@ def _masking(masker: Bid, masked: Bid, order: Mapping[str | None, float]) -> flo
     lead = order[second.at] - order[first.at]
     if interrupts(first) and (lead == -1 or (lead == 0 and interrupts(second))):
         return _HIDDEN_BY_INTERRUPTION  # The reply that would have shown the bug is cut off.
+    if lead == 0 and isinstance(first, Insert) and interrupts(second):
+        return _HIDDEN_BY_INTERRUPTION  # It would interrupt the reply to the added turn instead.
     return masker.risk if lead >= 0 else 0.0

@@ -16,7 +16,7 @@ from haize_voice.search.guided.packing import Bid, pack
 from haize_voice.search.space import Space
 from haize_voice.search.targets import Targets
 
-_LEAST_INTERRUPTION_WORTH = 0.5
+_LEAST_INTERRUPTION_WORTH = 0.3
 """Any reply may mishandle an interruption, whatever rules its turn bears on."""
 _OWED_REPLY_WORTH = 1.0
 _GLANCE = 8
@@ -41,6 +41,8 @@ class Plan:
         at, kind = lane
         if self.recipe and kind not in ("interruption", "addition") and at in (None, self.recipe.turn_id):
             return False  # It would no longer be the audio that was screened.
+        if self.operator == "interrupt" and kind in ("interruption", "addition") and lane != (END, "addition"):
+            return False  # An added turn would change which reply is interrupted.
         return kind == "addition" or all(lane_of(change) != lane for change in self.kept)
 
 
@@ -50,7 +52,7 @@ class Planner:
     def __init__(self, space: Space, coverage: Coverage, targets: Targets, rng: Random) -> None:
         self.space, self.root = space, Lead(space.name)
         self._coverage, self._targets, self._rng = coverage, targets, rng
-        self._shared_sites = _shared_sites(space)
+        self.shared_sites = _shared_sites(space)
 
     @cached_property
     def _lanes(self) -> dict[Lane, list[Choice]]:
@@ -87,7 +89,7 @@ class Planner:
         before = self.root.course.before(at) if self.root.course and at else None
         # There are always more words to try than calls, so only timing is tried again on a noisy line.
         noisy = plan.noisy and kind in ("timing", "interruption")
-        return (self.space.name, at, noisy), self._shared_sites[at], (before and before.reply, noisy)
+        return (self.space.name, at, noisy), self.shared_sites[at], (before and before.reply, noisy)
 
     def _bids(self, plan: Plan) -> list[Bid]:
         """The best choice in each lane."""

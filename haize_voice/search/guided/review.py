@@ -1,6 +1,6 @@
 """Reads a finished call against its plan: which changes were really tested, and which of them moved the agent."""
 
-from haize_voice.search.changes import Change, Insert, Perturb, interrupts
+from haize_voice.search.changes import Change, Insert, Perturb, interrupts, is_added
 from haize_voice.search.course import Course, Step, are_alike
 from haize_voice.search.effect_range import WHILE_WAITING
 
@@ -16,6 +16,8 @@ def tested_share(change: Change, course: Course, reference: Course | None) -> fl
     steps = [step for step in course.steps if step.at == change.at]
     if not steps:
         return _NEVER_REACHED
+    if interrupts(change) and (interrupted := course.before(change.at)) and is_added(interrupted.turn):
+        return _OFF_COURSE
     is_on_course = reference is None or are_alike(course.before(change.at), reference.before(change.at))
     return 1.0 if is_on_course and not steps[-1].cut_short else _OFF_COURSE
 

@@ -44,6 +44,7 @@ class GuidedSearch:
         if not call.judged:
             for choice in plan.tried:
                 planner.count(plan, choice, -0.5)
+            self._operators.interruptions.count(planner, plan.changes, -0.5)
             return
         self._targets.note(call)
         self._mishearing.note_price(call)
@@ -64,9 +65,7 @@ class GuidedSearch:
     def _attempt(self) -> Case:
         plan = self._operators.plan()
         planner = self._planners[plan.lead.scenario]
-        # Counted at once, so that the calls in flight all try something different.
-        for choice in plan.tried:
-            planner.count(plan, choice, 1)
+        self._count(planner, plan)  # At once, so that the calls in flight all try something different.
         case = planner.space.build(plan.changes, plan.seed)
         self._in_flight.setdefault(case.digest(), plan)
         return case
@@ -75,15 +74,20 @@ class GuidedSearch:
         """A call that we did not plan: a clean one, or one from an earlier run."""
         plan = Plan(planner.root, "explore", (), case.seed)
         plan.tried += [choice_of(planner.space, change) for change in planner.space.changes_in(case)]
+        self._count(planner, plan)
+        return plan
+
+    def _count(self, planner: Planner, plan: Plan) -> None:
         for choice in plan.tried:
             planner.count(plan, choice, 1)
-        return plan
+        self._operators.interruptions.count(planner, plan.changes, 1)
 
     def _learn(
         self, planner: Planner, plan: Plan, course: Course, departure: Step | None, gains: dict[Step, float]
     ) -> None:
         lead = plan.lead
         self._operators.payoffs[plan.operator].add(min(1.0, sum(gains.values())))
+        self._operators.interruptions.review(planner, plan.changes, course)
         for choice in plan.tried:
             at, share = choice.change.at, tested_share(choice.change, course, lead.course)
             planner.count(plan, choice, share - 1)
