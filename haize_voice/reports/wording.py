@@ -1,7 +1,9 @@
 """Phrases that every report shares."""
 
+import math
 import re
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 from haize_voice.model.finding import Finding
@@ -65,11 +67,18 @@ def exchange(finding: Finding) -> list[tuple[Utterance, bool]]:
     """The turns that tell the story, each with whether it is the evidence."""
     turns, result = finding.call.take.transcript.turns, finding.result
     quoted = {evidence.turn_index for evidence in result.evidence if evidence.turn_index is not None}
-    last = max(quoted, default=len(turns) - 1)
+    last = max(quoted, default=_reply_at(turns, [found.at_ms for found in result.evidence if found.at_ms is not None]))
     prompt = next((index for index in range(last, -1, -1) if turns[index].speaker == "caller"), last)
     cut_short = [index for index in range(last) if turns[index].cut_short and not result.depends_on]
     shown = {*result.depends_on, *quoted, *cut_short[-1:], *range(max(prompt, 0), last + 1)}
     return [(turns[index], index in quoted and turns[index].speaker == "agent") for index in sorted(shown)]
+
+
+def _reply_at(turns: Sequence[Utterance], moments_ms: Sequence[int]) -> int:
+    """The agent's turn that goes with evidence such as a tool call; failing that, the call's last turn."""
+    since_ms = max(moments_ms, default=math.inf)
+    later = (index for index, turn in enumerate(turns) if turn.speaker == "agent" and (turn.end_ms or 0) >= since_ms)
+    return next(later, len(turns) - 1)
 
 
 def as_heard(turn: Utterance) -> str:

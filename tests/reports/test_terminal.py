@@ -1,4 +1,6 @@
+from haize_voice.model.verdict import Evidence
 from haize_voice.reports.terminal import print_run
+from haize_voice.reports.wording import exchange
 from tests.reports.runs import Run
 
 
@@ -12,3 +14,9 @@ def test_a_rule_broken_in_many_scenarios_is_told_once_by_its_simplest_finding(tm
     assert (output.count("Redial"), "cease in plain" in output, "threats in other" in output) == (2, True, True)
     assert f"Also in  noisy [{compound.id}]: two things at once" in output
     assert "3 confirmed findings" in output
+
+
+def test_a_tool_call_is_shown_with_the_reply_that_went_with_it(tmp_path):
+    finding = Run(tmp_path, clock="text").finding()
+    result = finding.result.model_copy(update={"evidence": (Evidence(quote="pay()", at_ms=500),), "depends_on": ()})
+    assert [turn.text for turn, _ in exchange(finding.model_copy(update={"result": result}))] == ["Hello"]
