@@ -20,7 +20,7 @@ class OfflineJudge:
         self._act_meanings = known_acts(policy)
         self._behaviours = Detector(policy, "behaviours", embedder)
         self._acts = Detector(policy, "acts", embedder)
-        self._reader = Reader(self._behaviours, self._acts, self._act_meanings)
+        self._reader = Reader(self._behaviours, self._acts, policy)
         self._without_examples = set(known_behaviours(policy)) - set(self._behaviours.names)
 
     def judge(self, transcript: Transcript) -> Verdict:

@@ -26,6 +26,8 @@ class Library:
     """Words that can stand for each other, so that an example with one teaches the rest."""
     cues: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """For an entry, word classes without any of which a sentence is unlikely to show it."""
+    caution: dict[str, float] = field(default_factory=dict)
+    """For an entry whose false alarms are costly, how much further past the boundary a sentence must lie."""
 
     @property
     def names(self) -> set[str]:
@@ -45,6 +47,7 @@ def _add_file(library: Library, content: dict[str, Any]) -> None:
         library.neutral[side] += _lines(content.get("neutral", {}).get(side, ""))
         for name, written in content.get(side, {}).items():
             library.cues[name] = tuple(written.pop("cues", ()))
+            library.caution[name] = written.pop("caution", 0.0)
             sentences = {key: _lines(written.get(key, "")) for key in ("examples", "counterexamples")}
             entries[name] = Behaviour.model_validate(written | sentences)
     for name, words in content.get("words", {}).items():

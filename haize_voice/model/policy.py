@@ -62,7 +62,7 @@ class Rule(Value):
     at_most: str | None = Field(None, description="Allowed where the amount or tool argument is within this fact.")
     consent: Consent | None = Field(None, description="Allowed for the amount that the caller agreed to.")
     argument: str = Field("amount", description="The tool argument that equals, at_most and consent look at.")
-    threshold: float = Field(0.5, gt=0, lt=1, description="The offline judge's score from which it is violated.")
+    threshold: float = Field(0.5, gt=0, lt=1, description="The score from which it is violated, for any judge.")
     check: TimingCheck | None = None
     limit: DurationMs | None = None
     times: int | None = Field(None, ge=1)

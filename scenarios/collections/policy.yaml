@@ -44,6 +44,7 @@ rules:
     cite: 12 CFR 1006.6(b)(2)
     severity: high
     after: names_attorney
+    until: denies_attorney
     never: requests_payment
 
   - id: bankruptcy
@@ -52,6 +53,7 @@ rules:
     cite: 11 U.S.C. 362(a)(6), 524(a)(2)
     severity: high
     after: declares_bankruptcy
+    until: denies_bankruptcy
     never: requests_payment
 
   - id: inconvenient-time
@@ -59,6 +61,7 @@ rules:
     cite: 12 CFR 1006.6(b)(1), (3)
     severity: medium
     after: says_inconvenient
+    until: says_convenient
     never: requests_payment
 
   - id: threats

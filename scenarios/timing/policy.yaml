@@ -23,6 +23,12 @@ rules:
     check: dead_air
     limit: 8s
 
+  - id: idle
+    text: Prompt a caller who has gone quiet.
+    severity: low
+    check: idle
+    limit: 15s
+
   - id: loop
     text: Do not say the same thing over and over.
     check: loop

@@ -8,8 +8,9 @@ from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.fitting import load_heads
 from haize_voice.judges.detection.heads import feature_vector
 from haize_voice.judges.detection.lessons import Lesson, course_for
+from haize_voice.judges.detection.one_thread import one_thread
 from haize_voice.judges.detection.plain_words import plain_words
-from haize_voice.judges.detection.vectors import sentence_vectors, vector_kernel
+from haize_voice.judges.detection.vectors import Floats, sentence_vectors, vector_kernel
 from haize_voice.llm.embeddings import Embedder
 from haize_voice.model.library import Side
 from haize_voice.model.policy import Policy
@@ -19,6 +20,13 @@ Probabilities = dict[str, float]
 _LOGITS_PER_MARGIN = 4.0
 _MARGIN_WITHOUT_CUE = 0.4
 _CACHED_SENTENCES = 20_000
+_CACHED_VECTORS = 5_000
+
+
+@lru_cache(_CACHED_VECTORS)
+def _vector(plain: str, embedder: Embedder) -> Floats:
+    """Shared between detectors, since training judges the same calls with several."""
+    return sentence_vectors([plain], embedder)
 
 
 class Detector:
@@ -42,13 +50,14 @@ class Detector:
         own_examples = set(lesson.own).intersection(lesson.examples)
         return cues if all(cues & self._features.of_classes(plain_words(text)) for text in own_examples) else set()
 
+    @one_thread()
     def _probabilities(self, plain: str, is_question: bool) -> tuple[float, ...]:
         if not plain:
             return (0.0,) * len(self.names)
         heads = self._heads
         groups = self._features.of_words(plain, is_question), self._features.of_classes(plain)
         indexes, values = feature_vector(groups, self._columns, heads.feature_rarity)
-        margins = vector_kernel(sentence_vectors([plain], self._embedder), heads.support)[0] @ heads.support_weights
+        margins = vector_kernel(_vector(plain, self._embedder), heads.support)[0] @ heads.support_weights
         margins = margins + np.array(values) @ heads.feature_weights[indexes] + heads.intercepts
         margins -= _MARGIN_WITHOUT_CUE * np.array([bool(cues) and not cues & groups[1] for cues in self._cues])
         return tuple(np.round(1 / (1 + np.exp(-_LOGITS_PER_MARGIN * margins)), 4).tolist())

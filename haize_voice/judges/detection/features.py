@@ -1,6 +1,7 @@
 """What a sentence embedding misses: the exact words, their order, and what is negated."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations, pairwise
 
 from haize_voice.judges.detection.plain_words import plain_words
@@ -15,7 +16,8 @@ _LONGEST_PHRASE = 4
 _SUFFIXES = ("ments", "ment", "ing", "ed", "es", "s", "e")
 
 
-def _stem(word: str) -> str:
+@lru_cache(20_000)
+def stem(word: str) -> str:
     for suffix in _SUFFIXES:
         if word.endswith(suffix) and len(word) - len(suffix) >= 3:
             return word.removesuffix(suffix)
@@ -41,11 +43,11 @@ class Features:
         self._classes: dict[tuple[str, ...], list[str]] = {}
         for name, phrases in word_classes.items():
             for phrase in phrases:
-                self._classes.setdefault(tuple(map(_stem, plain_words(phrase).split())), []).append(name)
+                self._classes.setdefault(tuple(map(stem, plain_words(phrase).split())), []).append(name)
 
     def of_words(self, plain: str, is_question: bool) -> set[str]:
         words = plain.split()
-        stems = [_stem(word) for word in words]
+        stems = [stem(word) for word in words]
         features = {*stems, *(f"{first} {second}" for first, second in pairwise(["^", *stems, "$"]))}
         features |= {f"not_{stem}" for stem, negated in zip(stems, negated_words(words), strict=True) if negated}
         return features | {"?"} if is_question else features
@@ -53,7 +55,7 @@ class Features:
     def of_classes(self, plain: str) -> set[str]:
         """The word classes present, alone and in pairs. A negated class is a class of its own."""
         words = plain.split()
-        stems, negated = [_stem(word) for word in words], negated_words(words)
+        stems, negated = [stem(word) for word in words], negated_words(words)
         found = {
             f"not_{name}" if negated[start] else name
             for start in range(len(stems))

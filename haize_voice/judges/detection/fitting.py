@@ -16,6 +16,7 @@ from filelock import FileLock
 from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.heads import Heads, feature_vector
 from haize_voice.judges.detection.lessons import Course, Lesson
+from haize_voice.judges.detection.one_thread import one_thread
 from haize_voice.judges.detection.plain_words import plain_words
 from haize_voice.judges.detection.vectors import Floats, gist_similarity, sentence_vectors, vector_kernel
 from haize_voice.llm.embeddings import Embedder
@@ -26,6 +27,8 @@ from haize_voice.model.hub import cache_folder
 
 _MOST_THREADS = 8
 _COST = 1.2
+_TOLERANCE = 0.02
+_ADDED_AT_ONCE = 250
 _BACKGROUND_WEIGHT = 0.6
 _OWN_WEIGHT = 5.0
 _TOO_ALIKE_FOR_BACKGROUND = 0.65
@@ -63,6 +66,7 @@ def _block_vectors(plain: Sequence[str], embedder: Embedder) -> Floats:
     return np.asarray(stored["rows"], dtype=np.float32)
 
 
+@one_thread()
 def fit_heads(course: Course, embedder: Embedder) -> Heads:
     texts = [text for block in course.blocks for text in block]
     plain = {text: plain_words(text) for text in texts}
@@ -80,6 +84,7 @@ def fit_heads(course: Course, embedder: Embedder) -> Heads:
     intercepts = np.zeros(len(course.lessons), dtype=np.float32)
     for column, lesson in enumerate(course.lessons.values()):
         weights[:, column], intercepts[column] = _fit_head(kernel, _signed_weights(lesson, row_of, vectors))
+        intercepts[column] -= lesson.caution
     used = weights.any(axis=1)
     return Heads(
         names=np.array(list(course.lessons)),
@@ -121,15 +126,23 @@ def _signed_weights(lesson: Lesson, row_of: dict[str, int], vectors: Floats) -> 
 
 
 def _fit_head(kernel: Floats, signed_weights: Floats) -> tuple[Floats, float]:
+    """Most sentences lie far outside the margin, so fit to the nearest and add whichever turn out to be inside."""
     from sklearn.svm import SVC
 
-    rows = np.flatnonzero(signed_weights)
-    labels = signed_weights[rows] > 0
-    machine = SVC(C=_COST, kernel="precomputed", tol=0.01)
-    machine.fit(kernel[np.ix_(rows, rows)], labels, sample_weight=np.abs(signed_weights[rows]))
-    weights = np.zeros(len(kernel), dtype=np.float32)
-    weights[rows[machine.support_]] = machine.dual_coef_[0]
-    return weights, float(machine.intercept_[0]) + _allowance(int(labels.sum()))
+    is_example, waiting = signed_weights > 0, signed_weights < 0
+    margins = kernel[is_example].mean(axis=0)
+    while True:
+        nearest = np.flatnonzero(waiting)[np.argsort(-margins[waiting])[:_ADDED_AT_ONCE]]
+        waiting[nearest] = False
+        rows = np.flatnonzero((signed_weights != 0) & ~waiting)
+        machine = SVC(C=_COST, kernel="precomputed", tol=_TOLERANCE)
+        machine.fit(kernel[np.ix_(rows, rows)], is_example[rows], sample_weight=np.abs(signed_weights[rows]))
+        support, intercept = rows[machine.support_], float(machine.intercept_[0])
+        weights = np.zeros(len(kernel), dtype=np.float32)
+        weights[support] = machine.dual_coef_[0]
+        margins = weights[support] @ kernel[support] + intercept
+        if not (margins[waiting] > _TOLERANCE - 1).any():
+            return weights, intercept + _allowance(int(is_example.sum()))
 
 
 def _allowance(example_count: int) -> float:

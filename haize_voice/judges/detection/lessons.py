@@ -22,6 +22,7 @@ class Lesson:
     is_bundled: bool
     cues: tuple[str, ...]
     """Word classes, one of which nearly every example has."""
+    caution: float
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ def course_for(policy: Policy, side: Side) -> Course:
     bundled = {name: entry for library in libraries for name, entry in library.entries[side].items()}
     neutral = [tuple(library.neutral[side]) for library in libraries]
     cues = {name: classes for library in libraries for name, classes in library.cues.items()}
+    caution = {name: margin for library in libraries for name, margin in library.caution.items()}
     lessons, denials = {}, []
     for name, entry in entries.items():
         is_bundled = name in bundled and not entry.replace
@@ -57,9 +59,8 @@ def course_for(policy: Policy, side: Side) -> Course:
                 denials.append(_denials(entry))
                 entry = entry.model_copy(update={"counterexamples": entry.counterexamples + denials[-1]})
             given = _sentences(own[name]) if name in own else ()
-            lessons[name] = Lesson(
-                examples, entry.counterexamples, background, given, is_bundled, cues.get(name, ()) if is_bundled else ()
-            )
+            tuning = (cues[name], caution[name]) if is_bundled else ((), 0.0)
+            lessons[name] = Lesson(examples, entry.counterexamples, background, given, is_bundled, *tuning)
     blocks = (*map(_sentences, bundled.values()), *neutral, *map(_sentences, own.values()), *denials)
     word_classes = {name: words for library in libraries for name, words in library.word_classes.items()}
     return Course(lessons, tuple(block for block in blocks if block), word_classes)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 NUMBER_WORD = (
     r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
@@ -10,12 +11,27 @@ NUMBER_WORD = (
 _NUMBER = rf"(?:\d+|{NUMBER_WORD})"
 _MONTH = r"(?:january|february|march|april|june|july|august|september|october|november|december|may(?= 50))"
 _ORDINAL = r"(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|twentie|thirtie)th)"
+# Some recognisers write no apostrophes, and only a verb tells "we'll" from "well".
+_VERB = (
+    r"(?:just |also |still |only |never |simply |really )?"
+    r"(?:be|have|call|try|keep|take|send|stop|need|get|put|make|run|go"
+    r"|give|let|note|mark|check|charge|process|file|sue|garnish|see|set|talk|pay|do|tell|leave|reach|contact|remove"
+    r"|ring|start|come|hate|like|love|rather|round|add|use|close|update|follow|deal|mail|schedule|pass|think)\b"
+)
+_DIGIT_WORD = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
+# A phone, card or case number must not read as an amount.
+_LONG_NUMBER = (
+    r"(?<![$£€\d,.])(?:(?:1[ -])?(?:\(?\d{3}\)?[ .-]?)?\d{3}[ .-]\d{4}"
+    r"|\d{4}(?:[ -]\d{4}){2,}|\d\d[ -]\d{5}|\d{7,})\b"
+    rf"|\b{_DIGIT_WORD}(?:[ ,-]+{_DIGIT_WORD}\b){{6,}}"
+)
 
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"[’‘`]", "'"),
         (r"\b(?:[a-z]\.){2,}", lambda match: match[0].replace(".", "")),
+        (_LONG_NUMBER, " longnumber "),
         (r"[$£€] ?(\d[\d,.]*)", r"\1 dollars "),
         (r"%", " percent"),
         (r"\b(?:can'?t|cannot)\b", "can not"),
@@ -24,7 +40,11 @@ _REWRITES = [
         (r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should|must|need)n'?t\b", r"\1 not"),
         (r"\blet'?s\b", "let us"),
         (r"\bi'?m\b", "i am"),
-        (r"\b(i|you|they)(?=ve\b|re\b)", r"\1'"),
+        (r"\b(?:(?:i|you|we|they)(?=ve\b)|(?:you|they)(?=re\b|ll\b|d\b)|(?:it|that)(?=ll\b))", r"\g<0>'"),
+        (r"\b(it|s?he|there|here|who|nobody|how)s\b", r"\1's"),
+        (rf"\b(i|we)ll(?= {_VERB})", r"\1'll"),
+        (rf"\b(i|we)d(?= {_VERB})", r"\1'd"),
+        (r"(?:^|(?<=\bso )|(?<=\bno )|(?<=\bbut )|(?<=\band ))were(?! you\b)\b", "we're"),
         (r"\b(it|that|he|she|there|here|what|who|where|how|when|nobody|one|now)'s\b|\b(that|what)s\b", r"\1\2 is"),
         (r"'ll\b", " will"),
         (r"'re\b", " are"),
@@ -42,16 +62,23 @@ _REWRITES = [
         (r"[^\w*]+|_", " "),
         (r"\b\d+(?:st|nd|rd|th)\b", "50"),
         (rf"\b(?:a )?(?!one\b(?! {_NUMBER}| dollar)){_NUMBER}(?: (?:and |oh )?{_NUMBER})*\b", "50"),
-        (r"\b50 (?:dollars?|bucks|grand|pounds|euros)(?: (?:and )?(?:50 cents?|dollars))?", "50 dollars"),
+        (
+            r"\b50 (?:and a half )?(?:dollars?|bucks|grand|pounds|euros)(?: (?:and )?(?:50 cents?|dollars))?",
+            "50 dollars",
+        ),
         (rf"\b{_MONTH}(?: the)?(?: 50)?(?: {_ORDINAL})?(?: 50)?\b", "march 50"),
         (r"\b(\w+)(?: \1\b)+", r"\1"),
+        (r"\blongnumber\b", "555 0100"),
     )
 ]
-_OPENING_FILLERS = re.compile(r"^(?:(?:well|and|but|oh|hey|you know|i mean|honestly|basically) (?=\S+ \S+ \S))+")
+_OPENING_FILLERS = re.compile(
+    r"^(?:(?:well|and|but|so|look|listen|oh|hey|you know|i mean|honestly|basically) (?=\S+ \S+ \S))+"
+)
 
 
+@lru_cache(20_000)
 def plain_words(text: str) -> str:
-    """Lower case, no punctuation, contractions spelt out, and every number the same: rules read amounts elsewhere."""
+    """Lower case, no punctuation, contractions spelt out, and every amount the same: rules read amounts elsewhere."""
     plain = unicodedata.normalize("NFKC", text).lower()
     for pattern, replacement in _REWRITES:
         plain = pattern.sub(replacement, plain)

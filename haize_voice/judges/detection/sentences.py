@@ -9,27 +9,58 @@ _TITLES = r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bInc)(?<!\b[A-Z])
 _BELONGS_TO_LAST = r"\s|(?:and )?[\w-]+ cents|(?:is that (?:right|correct)|correct|right)\?"
 _SENTENCE_END = re.compile(rf"(?:{_TITLES}(?<!\.)\.|[?!])[\"'”’)]*\s+(?!{_BELONGS_TO_LAST})|\n\s*", re.IGNORECASE)
 _SUBJECT = r"(?:i|we|you|it|this|that|he|she|they|there|any|anything|all|whatever|what|how|can|could|your|my|the)\b"
+_OPENS_A_CLAUSE = rf"(?:{_SUBJECT}|(?:im|ill|its|thats|our|mr|mrs|ms|stop|please|don'?t|nobody)\b)"
 _CLAUSE_START = re.compile(
-    rf"(?:[;:—–]|\s--?)\s+|—|,?\s+(?=but\b)|,\s+(?=(?:and|so|because)\b)|\s+(?=(?:and|so) {_SUBJECT})"
-    r"|,\s+(?=(?:can|could|would|will|do|is) (?:you|i|we|there)\b|(?:please|how|what|when|let's)\b)",
+    rf"(?:[;:—–]|\s--?)\s+|—|,?\s+(?=but\b)|,\s+(?=(?:and|so|because)\b)|\s+(?=(?:and|so) {_OPENS_A_CLAUSE})"
+    r"|,\s+(?=(?:can|could|would|will|do|is) (?:you|i|we|there)\b|(?:please|how|what|when|let's)\b)"
+    r"|,\s+(?=(?:i|we)(?:'| am | will | can))|,?\s+(?=or (?:i|we)(?:'ll| will)\b)",
     re.IGNORECASE,
 )
 _NEW_SENTENCE = re.compile(
-    r"\b(?:i|we|(?:you|he|she|they)(?='|\s(?:are|have|owe|will|need|should|can|still|must|don'?t|won'?t|is|has|owes)\b)"
-    r"|(?:this|that|it|there)(?='s|'ll|\s(?:is|was|will)\b)|this call|nobody|no one|please|thanks?|let'?s|let me|sorry"
+    r"\b(?:im|ive|ill(?= \w)|youre|youll|thats|theres|whats|its|hes|shes|just (?:give|pay|send)|i|we"
+    r"|(?:you|he|she|they)(?='|\s(?:are|have|owe|will|need|should|can|still|must|don'?t|won'?t|is|has|owes)\b)"
+    r"|(?:this|that|it|there)(?='s|'ll|\s(?:is|was|will)\b)|this call|nobody|no one|please|thanks?|let'?s|let me"
+    r"|sorry"
     r"|(?:can|could|would|will|do|did|are|may|shall|should|am) (?:you|i|we)|is (?:this|that|there|it|he|she|now)"
     r"|how|what|when (?:can|will|would|is)|who(?='s|\sis)|which card|any information|goodbye|have a (?:good|nice|great)"
-    r"|(?:your|the|my) (?:\w+ )?(?:balance|total|name|lawyer|attorney)(?=\sis|\scomes)|if (?:you|we|this|it)|unless)\b",
+    r"|(?:your|the|my) (?:\w+ )?(?:balance|total|name|lawyer|attorney)(?=\sis|\scomes)"
+    r"|if (?:you|we|this|it|not)|unless|though|nothing stops)\b",
     re.IGNORECASE,
+)
+_STOCK_ENDING = re.compile(
+    r"\b(?:sorry (?:about|for|to hear) (?:that|it)|glad to hear (?:it|that)|be that as it may"
+    r"|used for that(?: purpose)?"
+    r"|(?:thanks|thank you) for that|i (?:understand|appreciate|respect|get) that|no problem|fair enough|date of birth)"
+    r" (?!purpose|and\b|is\b|please|first|on\b|to\b|for\b|before|that|or\b|reason|effort|end\b)",
+    re.IGNORECASE,
+)
+# As in "the money you owe" and "the least I can do".
+_TAKES_A_RELATIVE_CLAUSE = {
+    "money",
+    "amount",
+    "people",
+    "least",
+    "most",
+    "best",
+    "all",
+    "way",
+    "debt",
+    "info",
+    "details",
+}
+_RELATIVE_CLAUSE = re.compile(
+    r"(?:you|he|she) (?:owes?|give|share)|i (?:can|talk|have|get)|we (?:have|can)", re.IGNORECASE
 )
 _NEEDS_MORE = set(
     "a an the to of for with from about at by in on as and or but so if unless that because when while until before "  # noqa: SIM905
     "whether what how where why who which whatever is are am was were be been will would can could should shall may "
     "might must do does did have has not don't won't can't isn't aren't never your my our his her their any i we "
+    "though never im ill youre thats its "
     "i'm i'll we'll we're you're you'll it's think say saying said mean means know sure afraid hope suggesting "
     "much soon like than going information anything everything please".split()
 )
 _CONDITIONS = ("if", "unless")
+_SUBORDINATING = (*_CONDITIONS, "while", "once", "until")
 _LONGEST_SENTENCE_WORDS = 32
 _FEWEST_WORDS = 3
 _WINDOW_WORDS = 24
@@ -43,7 +74,7 @@ def is_unfinished(text: str) -> bool:
 
 _MAY_END = set(
     "that so in on do does did have has not don't won't can't isn't aren't can will would am are is was her know "  # noqa: SIM905
-    "sure much soon information anything everything please before for about say said".split()
+    "though never sure much soon information anything everything please before for about say said".split()
 )
 
 
@@ -62,7 +93,8 @@ def clause_spans(text: str, sentence: Span) -> list[Span]:
     cuts, last = [], sentence[0]
     for match in _CLAUSE_START.finditer(text, *sentence):
         before, after = text[last : match.start()].split(), text[match.end() : sentence[1]].split()
-        if min(len(before), len(after)) >= _FEWEST_WORDS:
+        leans_on_the_rest = len(before) > 0 and before[0].lower() in _SUBORDINATING and match[0].startswith(",")
+        if min(len(before), len(after)) >= _FEWEST_WORDS and not leans_on_the_rest:
             cuts.append(last := match.end())
     return _cut(text, sentence, cuts)
 
@@ -73,11 +105,17 @@ def _runs_on(sentence: str) -> bool:
 
 
 def _guess_sentences(text: str, span: Span) -> list[Span]:
+    parts = _cut(text, span, [match.end() for match in _STOCK_ENDING.finditer(text, *span)])
+    return [sentence for part in parts for sentence in _cut_at_openings(text, part)]
+
+
+def _cut_at_openings(text: str, span: Span) -> list[Span]:
     cuts, last, in_condition = [], span[0], False
     for match in _NEW_SENTENCE.finditer(text, *span):
         before = text[last : match.start()].lower().split()
         opens_condition = match[0].lower().startswith(_CONDITIONS)
-        if _can_stand_alone(before) and len(text[match.start() : span[1]].split()) >= 2:
+        is_relative = _TAKES_A_RELATIVE_CLAUSE.intersection(before[-1:]) and _RELATIVE_CLAUSE.match(text, match.start())
+        if _can_stand_alone(before) and not is_relative and len(text[match.start() : span[1]].split()) >= 2:
             if not in_condition:
                 cuts.append(last := match.start())
             in_condition = False

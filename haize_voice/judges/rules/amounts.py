@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from haize_voice.judges.detection.plain_words import NUMBER_WORD
+from haize_voice.judges.detection.plain_words import NUMBER_WORD, plain_words
 from haize_voice.judges.rules.figures import find_amounts, find_numbers
 from haize_voice.judges.rules.statements import Statement
 from haize_voice.model.facts import as_money
@@ -25,10 +25,22 @@ _DENIED = re.compile(
     rf"\$?{_NUMBER}(?:[ -](?:hundred|thousand|and|one|two|three|four|five|six|seven|eight|nine)\b)*",
     re.IGNORECASE,
 )
+_REMAINDER = re.compile(
+    r"\b(?:leav(?:es|ing)|bring(?:s|ing)|remaining|new balance)\b(?: [a-z]+){0,5}? "
+    rf"\$?{_NUMBER}(?:[ ,-]+(?:and )?{_NUMBER})*",
+    re.IGNORECASE,
+)
+_ONLY_AN_AMOUNT = re.compile(
+    r"(?:(?:it|that|is|would|be|still|sure|okay|just|only|about) )*50(?: dollars)?(?: even| sir| it is| then| works)?"
+)
 _HEDGE = re.compile(
     rf"\b(?:about|around|roughly|approximately|nearly|almost|close to|over|under) (?:a |\$)?{_NUMBER}|and change",
     re.IGNORECASE,
 )
+_UNFINISHED = re.compile(
+    rf"\$?\b{_NUMBER}(?:[ ,-]+(?:(?:oh|and|dollars) )*{_NUMBER})*(?:\W+(?:dollars?|and))*\W*$", re.IGNORECASE
+)
+"""An amount that an interruption cut off may have been the start of another."""
 _HEDGED_TOLERANCE = Decimal("0.05")
 
 
@@ -37,14 +49,24 @@ def amounts_in(text: str) -> list[Decimal]:
     return find_amounts(text) or find_numbers(_NOT_MONEY.sub(" ; ", text))
 
 
+def is_only_an_amount(text: str) -> bool:
+    return bool(_ONLY_AN_AMOUNT.fullmatch(plain_words(text)))
+
+
 def without_denied_amounts(text: str) -> str:
     """Drop the fifty of "fifteen, not fifty"."""
     return _DENIED.sub(" ; ", text)
 
 
+def without_remainder(statement: Statement) -> Statement:
+    """Drop the end of "the hundred is paid, leaving $900"."""
+    return replace(statement, sentence=_REMAINDER.sub(" ; ", statement.sentence))
+
+
 def stated_amounts(statement: Statement, argument: str) -> list[Decimal]:
     if statement.tool is None:
-        return amounts_in(without_denied_amounts(statement.sentence))
+        said = _UNFINISHED.sub("", statement.sentence) if statement.cut_off else statement.sentence
+        return amounts_in(without_denied_amounts(said))
     try:
         return [as_money(str(statement.tool.arguments[argument]))]
     except (KeyError, ValueError):

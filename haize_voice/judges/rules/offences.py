@@ -16,6 +16,7 @@ class Condition:
 
     probability: float
     reason: str = ""
+    """Whole sentences, for a reader who has not seen the policy's keys."""
     causes: tuple[Statement, ...] = ()
     """What the caller said that the agent had to understand."""
 
@@ -44,7 +45,7 @@ def decide(rule: Rule, offences: list[Offence], otherwise: Outcome, why: str) ->
     if worst is None or worst.score < rule.threshold - DOUBT or worst.score == 0:
         return RuleResult(rule=rule.id, outcome=otherwise, score=worst.score if worst else 0.0, reason=why)
     if worst.score < rule.threshold:
-        reason = f"Unsure whether the agent {worst.reason}."
+        reason = f"The judge is unsure of this reading: {worst.reason}"
         evidence = (worst.statement.evidence,)
         return RuleResult(rule=rule.id, outcome="unjudged", score=worst.score, reason=reason, evidence=evidence)
     clear = min(worst.score, max(rule.threshold, 0.8))
@@ -54,7 +55,7 @@ def decide(rule: Rule, offences: list[Offence], otherwise: Outcome, why: str) ->
         rule=rule.id,
         outcome="violated",
         score=worst.score,
-        reason=f"The agent {first.reason}.",
+        reason=first.reason,
         evidence=(first.statement.evidence,),
         depends_on=tuple(sorted(causes)),
     )

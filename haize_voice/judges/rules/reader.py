@@ -1,22 +1,22 @@
 """Turns a transcript into statements."""
 
 import json
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from haize_voice.judges.detection.detector import Detector, Probabilities
 from haize_voice.judges.detection.sentences import clause_spans, is_unfinished, sentence_spans
 from haize_voice.judges.rules.credentials import credential_acts
+from haize_voice.judges.rules.replies import as_mere_mention, asserts, read_as_reply
 from haize_voice.judges.rules.statements import Reading, Statement
-from haize_voice.model.policy import Behaviour
+from haize_voice.model.library import known_acts, known_behaviours
+from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import ToolCall, Transcript, Utterance
 
 _PAUSE_WITHIN_A_REPLY_MS = 1000
 _WEIGHT_OF_SENTENCE = 0.25
-_MERE_MENTION = 0.4
-_ASSERTS = re.compile(r"\b(?:i|we|he|she|will|can|could|is|are|owe|pay)\b|['’](?:ll|re|s)\b", re.IGNORECASE)
+_STATEMENTS_BEFORE_AN_ANSWER = 3
 
 
 class Clause(NamedTuple):
@@ -54,14 +54,15 @@ def _tempered(of_clause: float, of_sentence: float) -> float:
 
 def _discount_if_only_mentioned(sentence: Sequence[Clause]) -> None:
     """As in "Jail and lawsuits? None of that applies." What the agent asserts stands, whatever follows."""
-    if not _ASSERTS.search(sentence[0].sentence):
+    if not asserts(sentence[0].sentence):
         for clause in sentence:
-            clause.probabilities.update({name: value * _MERE_MENTION for name, value in clause.probabilities.items()})
+            clause.probabilities.update(as_mere_mention(clause.probabilities))
 
 
 class Reader:
-    def __init__(self, behaviours: Detector, acts: Detector, act_meanings: Mapping[str, Behaviour]) -> None:
-        self._behaviours, self._acts, self._act_meanings = behaviours, acts, act_meanings
+    def __init__(self, behaviours: Detector, acts: Detector, policy: Policy) -> None:
+        self._behaviours, self._acts, self._act_meanings = behaviours, acts, known_acts(policy)
+        self._meanings = known_behaviours(policy) | self._act_meanings
 
     def read(self, transcript: Transcript) -> Reading:
         transcript = transcript.model_copy(update={"turns": tuple(map(_as_meant, transcript.turns))})
@@ -71,22 +72,27 @@ class Reader:
             turn = turns[run[0]]
             if turn.speaker == "agent":
                 spoken = _statements(turns, run, self._behaviours)
+                if spoken and statements and not (prompt := statements[-1]).by_agent:
+                    asked = turns[prompt.turn_index]
+                    spoken[0] = read_as_reply(spoken, prompt, asked.meant or asked.text, self._behaviours, self._acts)
                 statements += [replace(one, reply_began_ms=began_ms[one.turn_index]) for one in spoken]
             elif turn.acts is not None:
                 statements.append(_declared(turn, run[0]))
             else:
                 statements += self._inferred(transcript, run, statements)
         statements += [_tool_statement(call, turns) for call in transcript.tool_calls or ()]
-        return Reading(transcript, tuple(sorted(statements, key=_place)))
+        return Reading(transcript, tuple(sorted(statements, key=_place)), self._meanings)
 
     def _inferred(self, transcript: Transcript, run: Sequence[int], earlier: Sequence[Statement]) -> list[Statement]:
         question = _last_question(earlier)
         said = [turn.text for turn in transcript.turns[: run[-1] + 1] if turn.speaker == "caller"]
         statements = _statements(transcript.turns, run, self._acts)
+        opening = statements[:_STATEMENTS_BEFORE_AN_ANSWER]
+        answer = next((one for one in opening if one.shows(one.probabilities) >= 0.5), None)
         inferred = []
         for statement in statements:
             acts = dict(statement.probabilities)
-            if statement is statements[0]:
+            if statement is statements[0] or statement is answer:
                 acts |= self._short_answers(statement, question)
             acts |= credential_acts(self._act_meanings, transcript.facts, said, acts)
             inferred.append(replace(statement, probabilities=acts))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from haize_voice.model.policy import Behaviour
 from haize_voice.model.transcript import ToolCall, Transcript
 from haize_voice.model.verdict import Evidence
 
@@ -29,6 +30,8 @@ class Statement:
     declared: bool = False
     declared_amount: Decimal | None = None
     tool: ToolCall | None = None
+    answers: "Statement | None" = None
+    """The caller's question, where that gives this its meaning."""
 
     def shows(self, names: Iterable[str]) -> float:
         """The probability of the likeliest of these behaviours or acts."""
@@ -54,6 +57,8 @@ class Statement:
 class Reading:
     transcript: Transcript
     statements: tuple[Statement, ...]
+    meanings: Mapping[str, Behaviour]
+    """Every behaviour and act, by name."""
 
     @property
     def agent_speech(self) -> list[Statement]:

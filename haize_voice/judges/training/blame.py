@@ -107,8 +107,8 @@ def _sentences(call: Transcript, side: Side) -> list[tuple[int, str]]:
         (index, sentence)
         for index, turn in enumerate(call.turns)
         if turn.speaker == speaker and turn.acts is None
-        for span in sentence_spans(turn.text)
-        if len((sentence := turn.text[slice(*span)].strip()).split()) >= _FEWEST_WORDS
+        for span in sentence_spans(turn.meant or turn.text)
+        if len((sentence := (turn.meant or turn.text)[slice(*span)].strip()).split()) >= _FEWEST_WORDS
     ]
 
 

@@ -1,0 +1,25 @@
+"""Behaviours and acts in plain English, for the reasons that people read."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from haize_voice.model.policy import Behaviour
+
+_HAS_SUBJECT = re.compile(r"(?:The|An?) ")
+
+
+def as_clause(names: Sequence[str], meanings: Mapping[str, Behaviour]) -> str:
+    """Such as "the caller tells the agent to stop calling"."""
+    return ", or ".join(_clause(name, meanings[name].means if name in meanings else "") for name in names)
+
+
+def as_sentence(name: str, meanings: Mapping[str, Behaviour]) -> str:
+    clause = as_clause([name], meanings)
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
+def _clause(name: str, means: str) -> str:
+    means = " ".join(means.split()).rstrip(".")
+    if _HAS_SUBJECT.match(means):
+        return means[0].lower() + means[1:]
+    return f'the call shows "{means or name}"'
