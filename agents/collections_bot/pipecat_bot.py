@@ -58,7 +58,9 @@ class DialogueProcessor(FrameProcessor):  # type: ignore[misc]
     async def process_frame(self, frame: Frame, direction: FrameDirection) -> None:
         await super().process_frame(frame, direction)
         if isinstance(frame, LLMContextFrame):
-            await self.speak(self._dialogue.hear(frame.context.get_messages()[-1]["content"]))
+            # After a turn with no words, the last message is Pipecat's advice to an LLM.
+            last = frame.context.get_messages()[-1]
+            await self.speak(self._dialogue.hear(last["content"] if last["role"] == "user" else ""))
             return
         if isinstance(frame, InterruptionFrame):
             self._playing = ()
