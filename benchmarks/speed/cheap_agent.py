@@ -83,8 +83,8 @@ class CheapAgent:
         self.open_calls += 1
         self.most_open_calls = max(self.most_open_calls, self.open_calls)
         with contextlib.suppress(ConnectionClosed):
-            is_native = json.loads(await socket.recv()).get("type") == "start"
-            await (self._native if is_native else self._twilio)(socket)
+            first = json.loads(await socket.recv())
+            await (self._native(socket, first["opens"]) if "opens" in first else self._twilio(socket))
         self.open_calls -= 1
 
     async def _twilio(self, socket):
@@ -104,7 +104,7 @@ class CheapAgent:
             if media and ears.turn_ends(ulaw_decode(base64.b64decode(media["payload"]))):
                 await speak()
 
-    async def _native(self, socket):
+    async def _native(self, socket, opens):
         ears = _Ears(SAMPLE_RATE_HZ)
 
         async def speak():
@@ -113,7 +113,8 @@ class CheapAgent:
             await socket.send(samples.tobytes())
 
         await socket.send(json.dumps({"type": "ready", "version": 1, "clock": "lockstep"}))
-        await speak()
+        if opens == "agent":
+            await speak()
         async for message in socket:
             if isinstance(message, bytes):
                 if ears.turn_ends(np.frombuffer(message, "<i2")):

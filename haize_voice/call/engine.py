@@ -43,7 +43,9 @@ class Engine:
         self, caller: Caller, mouth: Mouth, is_speech: Callable[[Audio], bool], limits: Limits, agent_opens: bool
     ) -> None:
         self.caller, self.mouth = caller, mouth
-        self.ear = Ear(is_speech, lambda stretch, audio: self._requests.append(Recognise(stretch, audio)))
+        # Not through `self`: a cycle would keep each call's audio until the collector's rare full pass.
+        requests: list[Request] = []
+        self.ear = Ear(is_speech, lambda stretch, audio: requests.append(Recognise(stretch, audio)))
         self.log = CallLog()
         self.agent_lane: list[Audio] = []
         self.now = 0
@@ -54,7 +56,7 @@ class Engine:
         self.longest_delay_samples = 0
         self._limits = limits
         self._playout = Playout()
-        self._requests: list[Request] = []
+        self._requests = requests
         self._outbox: list[Frame] = []
         self._last_audio_at = 0
         self._chosen: tuple[Cue, int] | None = None
@@ -108,7 +110,8 @@ class Engine:
         return frames
 
     def take_requests(self) -> list[Request]:
-        requests, self._requests = self._requests, []
+        requests = self._requests.copy()
+        self._requests.clear()
         return requests
 
     def supply(self, cue: Cue | None) -> None:

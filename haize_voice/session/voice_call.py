@@ -68,6 +68,7 @@ class VoiceCall:
         for request in self._engine.take_requests():
             if isinstance(request, Recognise):
                 await self._serve(request)
+        await in_background(self._bench.tidy_up)
         clips = tuple(sent.clip for sent in self._engine.log.sent)
         recording = Recording(_join(mouth.lane), _join(self._engine.agent_lane), clips, ready.bed)
         return self._take(connection, ready.line, fault), recording

@@ -1,7 +1,11 @@
 """The models that calls share, loaded once, and the threads that keep them off the pacing loop."""
 
 import asyncio
+import contextlib
+import ctypes
+import itertools
 import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +22,8 @@ from haize_voice.speech.recognition import Listener, load_listener
 from haize_voice.speech.synthesis import Synthesiser
 
 T = TypeVar("T")
+
+_CALLS_BETWEEN_TRIMS = 20
 
 
 def usable_cores() -> int:
@@ -44,6 +50,7 @@ class Workbench:
         self.meter = Meter(settings.llm.max_cost_usd)
         self._judges: dict[str, tuple[Judge, OfflineJudge]] = {}
         self._lock = threading.Lock()
+        self._calls = itertools.count(1)
 
     def listener(self, model: str | None = None) -> Listener:
         models = self.settings.models
@@ -59,6 +66,12 @@ class Workbench:
         """What the caller notices in a reply. Always offline, because the caller cannot wait for an LLM."""
         chances = self.detector(policy).behaviours(agent_text) if agent_text else {}
         return frozenset(name for name, chance in chances.items() if chance >= 0.5)
+
+    def tidy_up(self) -> None:
+        """After each call. glibc keeps the holes that audio leaves in its heaps, so a long run would only grow."""
+        if next(self._calls) % _CALLS_BETWEEN_TRIMS == 0 and sys.platform == "linux":
+            with contextlib.suppress(AttributeError):  # musl has no such function.
+                ctypes.CDLL(None).malloc_trim(0)
 
     def _load(self, policy: Policy) -> tuple[Judge, OfflineJudge]:
         key = policy.model_dump_json()
