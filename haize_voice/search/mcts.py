@@ -50,7 +50,8 @@ class TreeSearch(ScoredSearch):
             if node is None:
                 move = _at(place, rollout)
             else:
-                move = self._new_move(space, place, node) if node.has_room else node.best_move()
+                # At a leaf, an old move would only repeat a call, and count against the prefix that led to it.
+                move = self._new_move(space, place, node) if node.has_room or place == END else node.best_move()
             node = node.children.get(move) if node else None
             moves.append(move)
         # Sets have no order of their own, and the same seed must give the same run.

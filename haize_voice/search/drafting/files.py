@@ -49,10 +49,9 @@ def draft_scenarios(policy_name: str, description: str, out: Path, settings: Set
 
 
 def _relative(policy: Path, out: Path) -> str:
+    relative = Path(os.path.relpath(policy.expanduser().resolve(), out.resolve())).as_posix()
     # Without the dot, a folder called "collections" would be read as the bundled policy.
-    return f"./{Path(os.path.relpath(policy.expanduser().resolve(), out.resolve())).as_posix()}".replace(
-        "./../", "../", 1
-    )
+    return relative if relative.startswith("../") else f"./{relative}"
 
 
 def _unused_name(rule_id: str, taken: list[str]) -> str:
