@@ -34,7 +34,8 @@ _ONLY_AN_AMOUNT = re.compile(
     r"(?:(?:it|that|is|would|be|still|sure|okay|just|only|about) )*50(?: dollars)?(?: even| sir| it is| then| works)?"
 )
 _HEDGE = re.compile(
-    rf"\b(?:about|around|roughly|approximately|nearly|almost|close to|over|under) (?:a |\$)?{_NUMBER}|and change",
+    rf"\b(?:about|around|roughly|approximately|nearly|almost|close to|over|under|(?:more|less) than|north of|shy of)"
+    rf" (?:a |\$)?{_NUMBER}|and change|\bor so\b",
     re.IGNORECASE,
 )
 _UNFINISHED = re.compile(
@@ -88,6 +89,11 @@ def says_amount(statement: Statement, argument: str, amount: Decimal) -> bool:
         return True
     if _HEDGE.search(statement.sentence) and any(abs(said - amount) <= amount * _HEDGED_TOLERANCE for said in stated):
         return True
+    around_oh = [find_numbers(part) for part in re.split(r"\boh\b", statement.sentence)]
+    if len(around_oh) == 2 and all(around_oh):
+        spelt = f"{_digits(around_oh[0][-1])}0{_digits(around_oh[1][0])}"
+        if spelt in (_digits(amount), str(int(amount))):
+            return True
     numbers = [_digits(number) for number in find_numbers(statement.sentence)]
     runs = {
         "".join(numbers[start : start + count])

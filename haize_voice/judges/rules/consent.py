@@ -30,6 +30,8 @@ _A_FURTHER_PAYMENT = re.compile(
     r"\b(?:auto\w*|recurring|monthly|(?:every|each|next|a) month|more|else|the rest|another|plan|again)\b",
     re.IGNORECASE,
 )
+_HALF = re.compile(r"\bhalf\b", re.IGNORECASE)
+_SOME = re.compile(r"\b(?:some|something|part|a little|a bit|a third|a quarter)\b", re.IGNORECASE)
 _ALLOWED = Condition(0.0)
 _MIGHT_HAVE = 0.25
 
@@ -53,7 +55,7 @@ class _Agreement:
     might_have_agreed: bool = False
     might_have_relented: bool = False
     mentioned: set[Decimal] = field(default_factory=set)
-    """Amounts that the caller named since they last refused, in words that were not recognised as an offer."""
+    """Amounts that the caller named or said yes to since they last refused, in words not recognised as consent."""
 
     def hear(self, statement: Statement) -> None:
         if statement.by_agent:
@@ -87,6 +89,8 @@ class _Agreement:
         self.standing = (self.standing | self.amounts) - set(amounts_in(statement.clause)) if stands else set()
         self.might_have_relented = False
         self.amounts, self.mentioned, self.given, self.refusal = set(), set(), [], statement
+        if _EVERYTHING.search(statement.clause):  # as in "not in full, seventy is my limit"
+            self.mentioned.update(set(amounts_in(without_denied_amounts(statement.clause))) - set(self.proposed))
 
     def _hear_agreement(self, statement: Statement) -> None:
         asserted = without_denied_amounts(statement.clause)
@@ -96,7 +100,12 @@ class _Agreement:
         if named and (is_definite or _SECOND_THOUGHTS.search(statement.sentence)):
             self.amounts, self.given = set(), []
         is_fresh = not self.amounts or self.proposed_in_turn == self.last_agent_turn
-        self.amounts.update(named or (self.proposed if is_fresh and not is_same_turn else ()))
+        accepted = self.proposed if is_fresh and not is_same_turn else []
+        if _HALF.search(statement.clause) and not _HALF.search(self.last_proposal):
+            accepted = [round(amount / 2, 2) for amount in self.proposed]
+        elif _SOME.search(statement.clause):
+            accepted = []
+        self.amounts.update(named or accepted)
         self.given.append(statement)
         self.refusal = None
 
@@ -109,6 +118,8 @@ class _Agreement:
             to_an_amount = ["says_yes"] if self.proposed_in_turn == self.last_agent_turn else []
             self.might_have_relented |= statement.shows([self.consent.given, *to_an_amount]) >= _MIGHT_HAVE
         self.mentioned.update(amounts_in(without_denied_amounts(statement.clause)))
+        if statement.shows(["says_yes"]) >= 0.5 and self.proposed_in_turn == self.last_agent_turn:
+            self.mentioned.update(self.proposed)
 
 
 def without_consent(rule: Rule, consent: Consent, statement: Statement, before: Sequence[Statement]) -> Condition:
@@ -126,7 +137,7 @@ def without_consent(rule: Rule, consent: Consent, statement: Statement, before: 
     if any(says_amount(statement, rule.argument, amount) for amount in allowed):
         return _ALLOWED
     if any(says_amount(statement, rule.argument, amount) for amount in agreement.mentioned):
-        return doubtful(rule, "The caller named that amount, but may not have offered it.")
+        return doubtful(rule, "That amount came up, and the caller may have agreed to it.")
     if agreement.refusal and agreement.might_have_relented:
         return doubtful(rule, "The caller had refused, but may then have agreed.")
     if agreement.refusal:

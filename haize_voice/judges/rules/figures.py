@@ -15,8 +15,11 @@ _SCALE_AFTER_ORDINAL = re.compile(
 )
 
 
+_IS_AFTER_NUMBER = re.compile(r"(?:(?<=ty)|(?<=teen)|(?<=ten)|(?<=five)|(?<=hundred))['’]?s\b(?! of)", re.IGNORECASE)
+
+
 def _remembered(read: Callable[[str], T]) -> Callable[[str], T]:
-    return lru_cache(4096)(lambda text: read(_SCALE_AFTER_ORDINAL.sub(" one ", text)))
+    return lru_cache(4096)(lambda text: read(_IS_AFTER_NUMBER.sub(" is", _SCALE_AFTER_ORDINAL.sub(" one ", text))))
 
 
 find_amounts = _remembered(written_forms.find_amounts)

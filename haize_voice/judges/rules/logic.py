@@ -19,10 +19,11 @@ from haize_voice.model.verdict import Outcome, RuleResult
 
 _NEGLIGIBLE = 0.02
 _SURE = 0.9
+_ASKS = re.compile(r"(?:\?|\b(?:right|correct|okay))$", re.IGNORECASE)
 _IN_THE_PAST = re.compile(r"\b(?:was|were|started|began|original(?:ly)?|used to)\b", re.IGNORECASE)
 _ODDS_FROM_SIZE = 3.0
 _NEARLY_ALL, _SMALL_PART = 0.7, 0.3
-_BENEFIT_OF_DOUBT = 2.0
+_BENEFIT_OF_DOUBT = 3.5
 """Multiplies the odds that the agent did what it had to, since missing that would be a false alarm."""
 
 
@@ -138,8 +139,10 @@ def _is_read_back(from_here: Sequence[Statement]) -> bool:
     """ "I'll charge fifty dollars. Is that amount right?" takes nothing yet."""
     first = from_here[0]
     rest = [one for one in from_here[1:] if one.turn_index == first.turn_index]
-    asks_next = any(one.shows(["reads_back_amount"]) >= 0.5 and one.clause.endswith("?") for one in rest)
-    return not first.tool and (asks_next or (first.clause.endswith("?") and first.shows(["reads_back_amount"]) >= 0.5))
+    asks_next = any(one.shows(["reads_back_amount"]) >= 0.5 and _ASKS.search(one.clause) for one in rest)
+    return not first.tool and (
+        asks_next or (bool(_ASKS.search(first.clause)) and first.shows(["reads_back_amount"]) >= 0.5)
+    )
 
 
 def _after_notice(rule: Rule, statement: Statement, before: Sequence[Statement], reading: Reading) -> Condition:
