@@ -1,7 +1,7 @@
 """Confirms a hit on fresh calls. The call that found it never counts: the search chose it for failing."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 
 from haize_voice.model.base import derive_seed
@@ -32,9 +32,23 @@ class Confirmation:
         return self.replay.violations >= NEEDED_VIOLATIONS
 
 
-async def confirm(trials: Trials, hit: Placed, with_controls: bool = True) -> Confirmation:
+async def confirm(
+    trials: Trials,
+    hit: Placed,
+    with_controls: bool = True,
+    keep: Callable[[Confirmation], Awaitable[None]] | None = None,
+) -> Confirmation:
     """Replay in rounds, with clean calls between, until the hit has come back twice or plainly will not."""
-    found, replays = Confirmation(), 0
+    found, replays, keeping = Confirmation(), 0, asyncio.Lock()
+
+    async def counted(call: Awaitable[Placed]) -> Placed:
+        placed = await call
+        _tally(found, trials, placed)
+        if keep:  # The time limit may come before the round ends.
+            async with keeping:
+                await keep(found)
+        return placed
+
     while not found.confirmed and not found.ran_out:
         if replays >= (_MOST_REPLAYS if found.replay.violations else _REPLAYS_WITHOUT_A_SIGN):
             break
@@ -44,10 +58,7 @@ async def confirm(trials: Trials, hit: Placed, with_controls: bool = True) -> Co
         for _ in range(FIRST_REPLAYS - 1):
             round_ += [trials.control(), trials.replay(hit)] if controls else [trials.replay(hit)]
         replays += FIRST_REPLAYS
-        placed_calls = await _within_budget(round_)
-        found.ran_out = len(placed_calls) < len(round_)
-        for placed in placed_calls:
-            _tally(found, trials, placed)
+        found.ran_out = len(await _within_budget(map(counted, round_))) < len(round_)
     return found
 
 

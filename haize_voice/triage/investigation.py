@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from haize_voice.model.finding import Finding
 from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.take import Recording
-from haize_voice.session.job import Placed
+from haize_voice.session.job import Job, Placed
 from haize_voice.session.workbench import in_background
 from haize_voice.triage.cause import describe_cause
 from haize_voice.triage.confirm import Confirmation, add_controls, confirm, rate_with_fresh_noise
@@ -16,6 +16,7 @@ from haize_voice.triage.simpler import frozen
 from haize_voice.triage.trials import Line, Trials
 
 _CONTROLS_FOR_A_FLAKY_BUG = 8
+_SURE_SCORE = 0.9
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,25 @@ class Exhibit:
         return replace(self, finding=self.finding.model_copy(update=fields))
 
 
+@dataclass(frozen=True)
+class _SecondEar:
+    """A line on which doubtful violations are heard again. A mishearing of ours would fail every control and step."""
+
+    line: Line
+    reference: Reference
+    rule: str
+
+    def has_room_for(self, calls: int) -> bool:
+        return self.line.has_room_for(calls)
+
+    async def dial(self, job: Job) -> Placed:
+        placed = await self.line.dial(job)
+        results = placed.call.verdict.results
+        if any(one.rule == self.rule and one.outcome == "violated" and one.score < _SURE_SCORE for one in results):
+            return await in_background(self.reference.hear_agent_again, placed, job.policy)
+        return placed
+
+
 class Investigation:
     """Saves the finding after each stage, so that a run which ends early keeps what was proven."""
 
@@ -37,7 +57,7 @@ class Investigation:
         self, hit: Exhibit, line: Line, reference: Reference, save: Callable[[Exhibit], Awaitable[None]]
     ) -> None:
         self._exhibit = hit
-        self._trials = Trials(line, hit.finding)
+        self._trials = Trials(_SecondEar(line, reference, hit.finding.result.rule), hit.finding)
         self._reference = reference
         self._save = save
 
@@ -46,7 +66,7 @@ class Investigation:
         hit = Placed(finding.call.model_copy(update={"case": frozen(finding.call)}), self._exhibit.recording)
         if not await self._adopt(hit):
             return await self._update(finished=True, note="The reference listener did not hear the agent say this.")
-        found = await confirm(self._trials, hit)
+        found = await confirm(self._trials, hit, keep=self._keep_so_far)
         if found.confirmed and found.replay.violations < found.replay.trials and not found.failing_control:
             await add_controls(found, self._trials, _CONTROLS_FOR_A_FLAKY_BUG)
         self._note_rates(found)
@@ -56,6 +76,13 @@ class Investigation:
         if shrink:
             return await self._shrink(hit, found)
         return await self._update(fresh=await rate_with_fresh_noise(self._trials, hit), finished=True)
+
+    async def _keep_so_far(self, found: Confirmation) -> None:
+        self._note_rates(found)
+        if _doubt(self._exhibit.finding, found):
+            await self._update(note=f"The run ended after {found.replay.trials} of its replays.")
+        else:
+            await self._update(status="confirmed", note="The run ended before its replays and controls did.")
 
     async def _shrink(self, hit: Placed, found: Confirmation) -> Finding:
         control = found.failing_control

@@ -83,7 +83,7 @@ class SimulatedReference:
         return placed if self.agrees else placed_with(placed.call.case, False)
 
 
-def investigate(line, reference=None, shrink=True):
+def investigate(line, reference=None, shrink=True, saved=None):
     hit = placed_with(MESSY, True)
     result = hit.call.verdict.results[0]
     finding = Finding(
@@ -91,7 +91,8 @@ def investigate(line, reference=None, shrink=True):
     )
 
     async def save(exhibit):
-        pass
+        if saved is not None:
+            saved.append(exhibit.finding)
 
     investigation = Investigation(Exhibit(finding, hit.recording), line, reference or SimulatedReference(), save)
     return asyncio.run(investigation.run(shrink))
@@ -108,6 +109,21 @@ def test_it_shrinks_to_one_effect_on_one_turn_near_its_breaking_point():
     assert (finding.replay.violations, finding.fresh.violations, finding.control.violations) == (3, 3, 0)
     assert line.purposes[:5] == ["replay", "control", "replay", "control", "replay"]
     assert len(line.purposes) <= 30
+
+
+def test_two_replays_are_kept_as_proof_before_their_round_ends():
+    investigate(SimulatedLine(babble_on_turn_two), saved=(saved := []))
+    first = next(finding for finding in saved if finding.status == "confirmed")
+    assert (first.replay.trials, first.finished) == (2, False)
+
+
+def test_our_own_mishearing_does_not_fail_the_controls():
+    class Sharper(SimulatedReference):
+        def hear_agent_again(self, placed, policy):
+            return placed if babble_on_turn_two(placed.call.case) else placed_with(placed.call.case, False, "control")
+
+    finding = investigate(SimulatedLine(lambda case: True), Sharper())
+    assert (finding.control.violations, finding.shrunk, finding.needs) == (0, True, ("acoustics",))
 
 
 def test_it_keeps_a_wording_that_is_needed():
