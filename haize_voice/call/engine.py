@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from haize_voice.call.caller import Caller, Hold, Improvise, Render
+from haize_voice.call.caller import Caller, Hold, Improvise, Render, Reply
 from haize_voice.call.ear import Ear, Stretch
 from haize_voice.call.floor import Wait, as_reply
 from haize_voice.call.log import CallLog, Sent
@@ -24,6 +24,8 @@ _SENT_QUIET_SAMPLES = to_samples(100)
 _LINGER_SAMPLES = to_samples(3000)
 _RECOGNITION_WAIT_SAMPLES = to_samples(6000)
 _STATEMENT_PATIENCE = 1.5
+_FILLER_WORDS = 4
+_AFTER_FILLER_SAMPLES = to_samples(5000)
 _MAX_EVENTS = 2000
 
 
@@ -201,16 +203,19 @@ class Engine:
             if min(quiet_samples, self.now - wait.turn_end) < to_samples(self._limits.patience):
                 self._delayed_since = None
                 return
-        elif replies and quiet_samples < self._pause_samples(replies[-1].text or ""):
+        elif replies and quiet_samples < self._pause_samples(as_reply(replies, answered=True)):
             self._delayed_since = None
             return
         self._respond(heard, replied=bool(replies))
 
-    def _pause_samples(self, last_text: str) -> float:
+    def _pause_samples(self, reply: Reply) -> float:
         """A question hands over the floor; after a statement the agent may go on, most of all before we hang up."""
         pause_samples = to_samples(self._limits.end_of_turn)
-        if last_text.rstrip().endswith("?"):
+        if reply.text.rstrip().endswith("?"):
             return pause_samples
+        if 0 < len(reply.text.split()) <= _FILLER_WORDS and not reply.takes_leave:
+            # "Okay." is what an agent says while it works out the real reply.
+            return max(pause_samples, min(_AFTER_FILLER_SAMPLES, to_samples(self._limits.patience)))
         leaving = self.caller.upcoming is None or self.caller.upcoming.turn.hang_up
         return max(pause_samples * _STATEMENT_PATIENCE, _LINGER_SAMPLES if leaving else 0)
 

@@ -21,6 +21,12 @@ def test_a_pause_of_six_tenths_is_not_the_end_of_the_turn():
     assert rig.run().caller[0].start_ms > 2600
 
 
+def test_the_caller_waits_for_the_reply_behind_a_filler():
+    rig = Rig([cue("1")], [[speech(500)], [speech(500)]], heard=[("Okay.",)])
+    rig.at[4000] = [speech(1000)]
+    assert rig.run().caller[0].start_ms > 5000
+
+
 def test_a_long_pause_with_speech_still_queued_is_not_the_end_of_the_turn():
     rig = Rig([cue("1")], [[speech(500), pause(3000), speech(500)], [speech(500)]]).run()
     assert rig.caller[0].start_ms > 4000
