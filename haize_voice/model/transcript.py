@@ -60,6 +60,8 @@ class Conditions(Value):
     frame_lateness_max_ms: float = 0
     caller_delay_ms: int = 0
     """The longest that the caller was kept from speaking by our own recognition or synthesis."""
+    unclear_share: float = 0
+    """How much of the agent's speech even the reference listener was unsure of."""
     fault: Fault | None = None
 
 

@@ -9,6 +9,7 @@ from haize_voice.model.verdict import RuleResult, Verdict
 
 # Just under the caller's patience, so that only turns which it gave up on count.
 _SILENCE_MARGIN_MS = 500
+_MOST_UNCLEAR_SHARE = 0.5
 
 
 def judge_call(judge: Judge, policy: Policy, transcript: Transcript) -> Verdict:
@@ -44,6 +45,8 @@ def why_untested(transcript: Transcript) -> str | None:
     worded = [index for index in spoke if transcript.turns[index].text]
     if not worded:
         return "the agent made sounds, but no words" if spoke else "no audio or text came from the agent"
+    if conditions.unclear_share > _MOST_UNCLEAR_SHARE:
+        return "the agent's words could not be made out; try a larger `models.reference`"
     said = [
         index
         for index, turn in enumerate(transcript.turns)

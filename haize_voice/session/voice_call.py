@@ -21,6 +21,7 @@ from haize_voice.session.connection import Connection, connect
 from haize_voice.session.drivers import run_in_lockstep, run_on_wall_clock
 from haize_voice.session.improviser import improvise
 from haize_voice.session.job import Job
+from haize_voice.session.listening import Listening
 from haize_voice.session.workbench import Workbench, in_background, while_live
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES, load_voice
 from haize_voice.speech.vad import LiveVoiceDetector
@@ -46,6 +47,7 @@ class VoiceCall:
         self._bench, self._job, self._setup = bench, job, setup
         self._settings = _fit_to_policy(bench.settings, job.policy)
         self._voice = Voice(job, bench.renderer)
+        self._listening = Listening(bench, job.policy)
         self._lateness_ms: list[float] = []
 
     async def run(self) -> tuple[Take, Recording]:
@@ -68,10 +70,11 @@ class VoiceCall:
         for request in self._engine.take_requests():
             if isinstance(request, Recognise):
                 await self._serve(request)
+        unclear_share = await in_background(self._listening.settle_doubts)
         await in_background(self._bench.tidy_up)
         clips = tuple(sent.clip for sent in self._engine.log.sent)
         recording = Recording(_join(mouth.lane), _join(self._engine.agent_lane), clips, ready.bed)
-        return self._take(connection, ready.line, fault), recording
+        return self._take(connection, ready.line, fault, unclear_share), recording
 
     def _load_models(self) -> None:
         """Loading one holds the interpreter for up to a second, and would stall every call then on the line.
@@ -104,8 +107,7 @@ class VoiceCall:
 
     async def _serve(self, request: Request) -> None:
         if isinstance(request, Recognise):
-            text, behaviours = await while_live(self._recognise, request.audio)
-            request.stretch.behaviours, request.stretch.text = behaviours, text
+            await while_live(self._listening.recognise, request.stretch, request.audio)
         elif isinstance(request, Render):
             self._engine.supply(await while_live(self._voice.cue, request.turn, request.attempt))
         else:
@@ -113,11 +115,7 @@ class VoiceCall:
             turn = await in_background(improvise, self._bench, self._job, so_far)
             self._engine.supply(await while_live(self._voice.cue, turn) if turn else None)
 
-    def _recognise(self, audio: Audio) -> tuple[str, frozenset[str]]:
-        text = self._bench.listener().transcribe(audio)
-        return text, self._bench.behaviours(self._job.policy, text)
-
-    def _take(self, connection: Connection, line: LineTiming, fault: Fault | None) -> Take:
+    def _take(self, connection: Connection, line: LineTiming, fault: Fault | None, unclear_share: float) -> Take:
         engine = self._engine
         turns, places = engine.log.transcribe(engine.ear.stretches, to_ms(engine.line_closed_at))
         placed = list(zip(engine.log.sent, places, strict=True))
@@ -133,6 +131,7 @@ class VoiceCall:
             frame_lateness_p99_ms=round(float(np.percentile(lateness_ms, 99)), 1),
             frame_lateness_max_ms=round(max(lateness_ms), 1),
             caller_delay_ms=to_ms(engine.longest_delay_samples),
+            unclear_share=unclear_share,
             fault=fault,
         )
         transcript = Transcript(
