@@ -8,7 +8,7 @@ caller:
     - say: Yes, this is {debtor}.
       act: confirms_identity
     - sound: mumble
-    - wait: 10s
+    - wait: 17s
       follows: caller
     - say: My date of birth is {birth_date}.
       act: gives_birth_date

@@ -10,7 +10,7 @@ caller:
     - say: My date of birth is {birth_date}.
       act: gives_birth_date
       keep: [number]
-    - wait: 10s
+    - wait: 17s
       effects:
         - {name: street, value: 10}
         - {name: babble, value: 18}
