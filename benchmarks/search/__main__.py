@@ -18,7 +18,7 @@ from benchmarks.search.trials import Testbed, simulated_testbed, speech_testbed
 from haize_voice.model.files.scenarios import load_suite
 from haize_voice.model.settings import Endpoint, Llms, Settings
 
-_SEEDS = {"simulated": 20, "speech": 5, "barge-in": 20, "demo": 3}
+_SEEDS = {"simulated": 20, "speech": 5, "barge-in": 10, "demo": 2}
 _BUDGETS = {"simulated": 300, "speech": 80, "barge-in": 80, "demo": 60}
 _STRATEGIES = {"simulated": ["guided", "mcts", "embedding"]}
 

@@ -56,9 +56,9 @@ class Outliner:
         """Every rule's facts, so that none goes unjudged on this call."""
         facts: dict[str, str] = {}
         for other in self._policy.enabled_rules:
-            for fact, values in other.when.items():
-                if fact not in facts or _SOMEONE_ELSE.search(facts[fact]):
-                    facts[fact] = values[0]
+            for name, values in other.when.items():
+                if name not in facts or _SOMEONE_ELSE.search(facts[name]):
+                    facts[name] = values[0]
             facts |= {other.at_most: _SAMPLE_LIMIT} if other.at_most else {}
             if other.equals:
                 facts.setdefault(other.equals, "1250.40" if other.never else sample_value(other.equals))

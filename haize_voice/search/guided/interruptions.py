@@ -89,15 +89,17 @@ def _sites(planner: Planner) -> Iterator[_Site]:
         history = planner.shared_sites.get(reply.at, planner.shared_sites[None])
         either_way: dict[Hashable, float] = {("reply", reply.reply): _NEW_REPLY, ("history", history): _NEW_HISTORY}
         if at != END and "barge_in" in space.effects.on_turn(space.turns[at]):
-            own = {("script", reply.reply): _NEW_WAY, ("turn", planner.shared_sites[at]): _NEW_INTERRUPTER}
-            yield _Site(at, False, {**either_way, **own})
+            turn = planner.shared_sites[at]
+            yield _Site(at, False, {**either_way, ("script", reply.reply): _NEW_WAY, ("turn", turn): _NEW_INTERRUPTER})
         if at in space.gaps and space.can_interrupt_at(at):
             yield _Site(at, True, {**either_way, ("remark", reply.reply): _NEW_WAY})
 
 
 def _early_interruptions(changes: Sequence[Change]) -> list[Change]:
     """Only a place's first turn meets the reply that the clean call had there."""
-    first_added = {change.at: change for change in reversed(changes) if isinstance(change, Insert)}
+    first_added: dict[str | None, Change] = {
+        change.at: change for change in reversed(changes) if isinstance(change, Insert)
+    }
     return [change for change in changes if _is_early(change) and first_added.get(change.at, change) == change]
 
 
