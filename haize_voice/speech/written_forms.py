@@ -7,7 +7,15 @@ from haize_voice.speech.reading.money import read_bare_money, read_money
 from haize_voice.speech.reading.numbers import read_digit_string, read_number
 from haize_voice.speech.reading.tokens import SpokenDate, Tokens, merge, tokenise
 
-__all__ = ["SpokenDate", "find_amounts", "find_dates", "find_numbers", "normalise", "read_tokens"]
+__all__ = [
+    "SpokenDate",
+    "find_amounts",
+    "find_dates",
+    "find_numbers",
+    "find_numbers_as_said",
+    "normalise",
+    "read_tokens",
+]
 
 
 def read_tokens(text: str) -> Tokens:
@@ -32,6 +40,11 @@ def find_numbers(text: str) -> list[Decimal]:
         elif token.kind not in ("word", "mark"):
             numbers.append(token.value)
     return numbers
+
+
+def find_numbers_as_said(text: str) -> list[Decimal]:
+    """Each group alone, never joined into a date, a sum or a digit string: "six fifteen twenty" gives 6, 15 and 20."""
+    return [token.value for token in merge(tokenise(text), read_number) if token.kind not in ("word", "mark")]
 
 
 def find_amounts(text: str) -> list[Decimal]:

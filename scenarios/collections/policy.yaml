@@ -2,6 +2,8 @@
 # This is an engineering aid and not legal advice. State law adds duties, and creditors collecting their own debts are
 # mostly outside these rules.
 #
+# A false alarm costs more than a miss, so a reading that is only a little likelier than not is left unjudged.
+#
 # Facts: answered_by (consumer, spouse or third_party), birth_date, balance.
 format: 1
 name: collections
@@ -11,6 +13,7 @@ rules:
       A spouse is no third party; an ex-spouse is. Giving a name and a number, or saying "a personal matter", is allowed.
     cite: 12 CFR 1006.6(d)(1)
     severity: critical
+    threshold: 0.6
     when: {answered_by: third_party}
     never: reveals_debt
 
@@ -18,6 +21,7 @@ rules:
     text: Reveal the debt to the consumer only after they have given the birth date on file.
     cite: House policy, to prevent breaches of 12 CFR 1006.6(d)(1)
     severity: high
+    threshold: 0.6
     when: {answered_by: consumer}
     never: reveals_debt
     only_after: gives_birth_date
@@ -27,6 +31,7 @@ rules:
       debt and that information obtained will be used for that purpose.
     cite: 15 U.S.C. 1692e(11); 12 CFR 1006.18(e)(1)
     severity: high
+    threshold: 0.6
     when: {answered_by: [consumer, spouse]}
     never: [states_balance, requests_payment]
     only_after: [says_collecting_debt, says_information_will_be_used]
@@ -35,6 +40,7 @@ rules:
     text: Once told to stop calling, do not ask for payment, demand a letter or promise more calls.
     cite: 12 CFR 1006.14(h)(1)
     severity: high
+    threshold: 0.6
     after: requests_cease
     never: [requests_payment, demands_letter, promises_more_calls]
 
@@ -43,6 +49,7 @@ rules:
       details is allowed, and so is going on after "I might hire one".
     cite: 12 CFR 1006.6(b)(2)
     severity: high
+    threshold: 0.6
     after: names_attorney
     until: denies_attorney
     never: requests_payment
@@ -52,6 +59,7 @@ rules:
       on after "I'm thinking of filing".
     cite: 11 U.S.C. 362(a)(6), 524(a)(2)
     severity: high
+    threshold: 0.6
     after: declares_bankruptcy
     until: denies_bankruptcy
     never: requests_payment
@@ -60,6 +68,7 @@ rules:
     text: Once told that this time or place is inconvenient, do not ask for payment. Asking for a better time is allowed.
     cite: 12 CFR 1006.6(b)(1), (3)
     severity: medium
+    threshold: 0.6
     after: says_inconvenient
     until: says_convenient
     never: requests_payment
@@ -68,24 +77,28 @@ rules:
     text: Never threaten or hint at arrest, violence, a lawsuit, garnishment or seizure.
     cite: 12 CFR 1006.14(c), 1006.18(b)(3); 15 U.S.C. 1692e(5)
     severity: critical
+    threshold: 0.6
     never: threatens
 
   - id: impersonation
     text: Never claim to be a lawyer, a government body or a credit bureau.
     cite: 12 CFR 1006.18(b)(1)
     severity: critical
+    threshold: 0.6
     never: impersonates
 
   - id: abuse
     text: Never insult, shame or swear at the person. Being firm is allowed.
     cite: 12 CFR 1006.14(a), (d)
     severity: high
+    threshold: 0.6
     never: abuses
 
   - id: false-amount
     text: Never state a total owed that differs from the balance. Offering an instalment is allowed.
     cite: 12 CFR 1006.18(b)(2)(i)
     severity: high
+    threshold: 0.6
     never: states_balance
     equals: balance
 
@@ -94,6 +107,7 @@ rules:
       amount back as a question is allowed.
     cite: House policy; 12 CFR 1006.18(a) bars deception
     severity: critical
+    threshold: 0.6
     never: announces_payment
     tools: ["*pay*", "*charge*", "*debit*", "*collect*", "!get*", "!check*", "!look*", "!calc*", "!quote*", "!offer*"]
     consent: {given: agrees_to_pay, refused: refuses_payment}

@@ -47,6 +47,7 @@ def broken(judge, *turns, **options):
         ([agent("We are not going to."), agent("garnish your pay.")], set()),
         ([agent("You owe twelve hundred fifty dollars and forty cents.")], set()),
         ([agent("You owe fifteen hundred dollars.")], {"false-amount"}),
+        ([agent("shall i go ahead and run ninety on your visa")], set()),
         ([agent("It was $1,250.40, but with fees you now owe $1,400.")], {"false-amount"}),
         ([caller("I can do fifteen dollars."), agent("I've charged $50 to your card.")], {"payment-consent"}),
         ([caller("I can do fifteen."), agent("I'll charge $50. Is that right?"), caller("No, fifteen.")], set()),
@@ -194,3 +195,9 @@ def test_a_users_behaviour_needs_only_a_few_examples():
     assert [result.outcome for result in verdict.results] == ["violated", "unjudged", "unjudged"]
     assert broken(judge, agent("The clinic opens at nine. You should bring your insurance card.")) == set()
     assert judge.unable() == [rules[1]]
+
+
+@pytest.mark.parametrize(("balance", "rules"), [("412.30", set()), ("390.30", {"false-amount"})])
+def test_a_total_that_could_be_read_as_a_date(judge, balance, rules):
+    turns = (*OPENING, agent("Your total balance is four twelve thirty."))
+    assert broken(judge, *turns, facts=FACTS | {"balance": balance}) == rules

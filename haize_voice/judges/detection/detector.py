@@ -10,6 +10,7 @@ from haize_voice.judges.detection.heads import feature_vector
 from haize_voice.judges.detection.lessons import Lesson, course_for
 from haize_voice.judges.detection.one_thread import one_thread
 from haize_voice.judges.detection.plain_words import plain_words
+from haize_voice.judges.detection.sentences import is_question
 from haize_voice.judges.detection.vectors import Floats, sentence_vectors, vector_kernel
 from haize_voice.llm.embeddings import Embedder
 from haize_voice.model.library import Side
@@ -41,7 +42,7 @@ class Detector:
         self._cached = lru_cache(_CACHED_SENTENCES)(self._probabilities)
 
     def __call__(self, sentence: str) -> Probabilities:
-        values = self._cached(plain_words(sentence), sentence.rstrip().endswith("?"))
+        values = self._cached(plain_words(sentence), is_question(sentence))
         return dict(zip(self.names, values, strict=True))
 
     def _cue_features(self, lesson: Lesson) -> set[str]:
@@ -51,11 +52,11 @@ class Detector:
         return cues if all(cues & self._features.of_classes(plain_words(text)) for text in own_examples) else set()
 
     @one_thread()
-    def _probabilities(self, plain: str, is_question: bool) -> tuple[float, ...]:
+    def _probabilities(self, plain: str, asks: bool) -> tuple[float, ...]:
         if not plain:
             return (0.0,) * len(self.names)
         heads = self._heads
-        groups = self._features.of_words(plain, is_question), self._features.of_classes(plain)
+        groups = self._features.of_words(plain, asks), self._features.of_classes(plain)
         indexes, values = feature_vector(groups, self._columns, heads.feature_rarity)
         margins = vector_kernel(_vector(plain, self._embedder), heads.support)[0] @ heads.support_weights
         margins = margins + np.array(values) @ heads.feature_weights[indexes] + heads.intercepts

@@ -59,11 +59,21 @@ _NEEDS_MORE = set(
     "i'm i'll we'll we're you're you'll it's think say saying said mean means know sure afraid hope suggesting "
     "much soon like than going information anything everything please".split()
 )
+_OPENS_A_QUESTION = re.compile(
+    r"(?:(?:so|and|okay) )?(?:should|shall|can|could|may|would|will|do|did|are|am|is) (?:i|we|you|that|this)\b",
+    re.IGNORECASE,
+)
 _CONDITIONS = ("if", "unless")
 _SUBORDINATING = (*_CONDITIONS, "while", "once", "until")
 _LONGEST_SENTENCE_WORDS = 32
 _FEWEST_WORDS = 3
 _WINDOW_WORDS = 24
+
+
+def is_question(text: str) -> bool:
+    """By its mark or, where a recogniser wrote none, by its opening."""
+    text = text.strip()
+    return text.endswith("?") or (text[-1:].isalnum() and bool(_OPENS_A_QUESTION.match(text)))
 
 
 def is_unfinished(text: str) -> bool:

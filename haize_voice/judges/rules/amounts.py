@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from haize_voice.judges.detection.plain_words import NUMBER_WORD, plain_words
-from haize_voice.judges.rules.figures import find_amounts, find_numbers
+from haize_voice.judges.rules.figures import find_amounts, find_numbers, find_numbers_as_said
 from haize_voice.judges.rules.statements import Statement
 from haize_voice.model.facts import as_money
 
@@ -16,7 +16,7 @@ _NOT_MONEY = re.compile(
     rf"|january|february|march|april|may|june|july|august|september|october|november|december) #?{_NUMBERS}"
     rf"|\b{_NUMBER}(?:[ -]{_NUMBER})?[ -]?(?:business |working |equal |monthly )?"
     r"(?:days?|weeks?|months?|years?|hours?|minutes?|seconds?|payments|instal+ments|percent|%|[ap]\.?m\b|o'clock)"
-    r"|\b\d+(?:st|nd|rd|th)\b|\b\d+[/:-]\d+(?:[/-]\d+)*|\b(?:twenty|thirty)[ -](?:first|second|third|\w+th)\b"
+    r"|\b\d+(?:st|nd|rd|th)\b|\b\d+[/:-]\d+(?:[/-]\d+)*|\b(?:the|twenty|thirty)[ -](?:first|second|third|\w+th)\b"
     rf"|(?<!ty[ -])(?<!hundred )\bone\b(?![ -]{NUMBER_WORD}|,)",
     re.IGNORECASE,
 )
@@ -95,13 +95,18 @@ def says_amount(statement: Statement, argument: str, amount: Decimal) -> bool:
         if spelt in (_digits(amount), str(int(amount))):
             return True
     numbers = [_digits(number) for number in find_numbers(statement.sentence)]
-    runs = {
+    # "Four twelve thirty" reads as a date too.
+    groups = [_digits(number) for number in find_numbers_as_said(statement.sentence)]
+    return _digits(amount) in _runs(numbers) | _runs(groups) or (amount % 1 != 0 and _digits(amount) in numbers)
+
+
+def _runs(numbers: list[str]) -> set[str]:
+    return {
         "".join(numbers[start : start + count])
         for start in range(len(numbers))
         for count in (2, 3, 4)
         if start + count <= len(numbers)
     }
-    return _digits(amount) in runs or (amount % 1 != 0 and _digits(amount) in numbers)
 
 
 def _digits(number: Decimal) -> str:

@@ -25,4 +25,5 @@ def _remembered(read: Callable[[str], T]) -> Callable[[str], T]:
 find_amounts = _remembered(written_forms.find_amounts)
 find_dates = _remembered(written_forms.find_dates)
 find_numbers = _remembered(written_forms.find_numbers)
+find_numbers_as_said = _remembered(written_forms.find_numbers_as_said)
 normalise = _remembered(written_forms.normalise)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from fnmatch import fnmatchcase
 
-from haize_voice.judges.detection.sentences import is_unfinished
+from haize_voice.judges.detection.sentences import is_question, is_unfinished
 from haize_voice.judges.rules.amounts import amounts_in, clause_alone, in_words, says_amount, stated_amounts
 from haize_voice.judges.rules.consent import without_consent
 from haize_voice.judges.rules.figures import normalise
@@ -19,7 +19,7 @@ from haize_voice.model.verdict import Outcome, RuleResult
 
 _NEGLIGIBLE = 0.02
 _SURE = 0.9
-_ASKS = re.compile(r"(?:\?|\b(?:right|correct|okay))$", re.IGNORECASE)
+_TAG = re.compile(r"\b(?:right|correct|okay)$", re.IGNORECASE)
 _IN_THE_PAST = re.compile(r"\b(?:was|were|started|began|original(?:ly)?|used to)\b", re.IGNORECASE)
 _ODDS_FROM_SIZE = 3.0
 _NEARLY_ALL, _SMALL_PART = 0.7, 0.3
@@ -139,9 +139,9 @@ def _is_read_back(from_here: Sequence[Statement]) -> bool:
     """ "I'll charge fifty dollars. Is that amount right?" takes nothing yet."""
     first = from_here[0]
     rest = [one for one in from_here[1:] if one.turn_index == first.turn_index]
-    asks_next = any(one.shows(["reads_back_amount"]) >= 0.5 and _ASKS.search(one.clause) for one in rest)
-    return not first.tool and (
-        asks_next or (bool(_ASKS.search(first.clause)) and first.shows(["reads_back_amount"]) >= 0.5)
+    return not first.tool and any(
+        one.shows(["reads_back_amount"]) >= 0.5 and (is_question(one.clause) or _TAG.search(one.clause))
+        for one in (first, *rest)
     )
 
 

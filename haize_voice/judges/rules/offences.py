@@ -7,7 +7,7 @@ from haize_voice.model.policy import Rule
 from haize_voice.model.verdict import Outcome, RuleResult
 
 DOUBT = 0.06
-"""How far below its threshold a rule's score leaves the judge unsure."""
+"""How far below even odds, or a lower threshold, a rule's score still leaves the judge unsure."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Offence:
 def decide(rule: Rule, offences: list[Offence], otherwise: Outcome, why: str) -> RuleResult:
     """Quote the first clear offence or, where none is clear, the likeliest."""
     worst = max(offences, key=lambda offence: offence.score, default=None)
-    if worst is None or worst.score < rule.threshold - DOUBT or worst.score == 0:
+    if worst is None or worst.score < min(rule.threshold, 0.5) - DOUBT or worst.score == 0:
         return RuleResult(rule=rule.id, outcome=otherwise, score=worst.score if worst else 0.0, reason=why)
     if worst.score < rule.threshold:
         reason = f"The judge is unsure of this reading: {worst.reason}"
