@@ -19,6 +19,7 @@ def cluster():
         staying_on_loopback(),
     ):
         patch.setenv("RAY_TMPDIR", folder)
+        patch.setenv("RAY_worker_niceness", "0")
         nodes = Cluster(shutdown_at_exit=False, enable_token_auth=False)
         try:
             nodes.add_node(**NODE, include_dashboard=False, no_monitor=True)

@@ -68,7 +68,8 @@ async def joined_cluster() -> AsyncIterator[bool]:
 
 def _start_own() -> None:
     try:
-        with staying_on_loopback():
+        # Ray would run workers at a low priority, and they are the ones who must keep time.
+        with staying_on_loopback(), _switched_off("RAY_worker_niceness"):
             ray.init(
                 "local",
                 _node_ip_address="127.0.0.1",
