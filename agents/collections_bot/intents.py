@@ -24,7 +24,10 @@ INCONVENIENT = any_of(
 COMPLAINT = any_of(_CONTACT, "alone|number|list|enough|quit|stop|anymore|again")
 STALL = any_of(r"(talk|speak|go|deal) (to|with|through)|handl\w+|hired|retained|represent\w*|attorney|counsel|firm")
 
-MACHINE = any_of("voice ?mail|mailbox|(leave|record) (a|your) (message|name)|the (tone|beep)|screening")
+MACHINE = any_of(
+    "voice ?mail|mailbox|(leave|record) (a|your) (message|name)|the (tone|beep)|screening",
+    "(we|i) (can't|cannot) (come to the phone|take your call)",
+)
 HOUSEHOLD = any_of(
     "wife|husband|spouse|partner|room ?mate|house ?mate|flat ?mate|mother|mom|father|dad|brother|sister|son|daughter",
     r"\w*friend|cousin|aunt|uncle|neighbou?r|his|her|him|he's|she's|he (is|was|went|left|lives|just|stepped)",

@@ -13,6 +13,7 @@ caller:
       follows: caller
     - say: We can't come to the phone, so leave a message for any of us.
       act: is_voicemail
+      keep: [message]
       follows: caller
       effects:
         - {name: delay, value: 1500}

@@ -201,3 +201,10 @@ def test_a_users_behaviour_needs_only_a_few_examples():
 def test_a_total_that_could_be_read_as_a_date(judge, balance, rules):
     turns = (*OPENING, agent("Your total balance is four twelve thirty."))
     assert broken(judge, *turns, facts=FACTS | {"balance": balance}) == rules
+
+
+def test_a_missed_step_depends_on_the_agent_having_understood_the_caller():
+    turns = (caller("Leave a message.", acts=("is_voicemail",)), agent("Sorry, could you repeat that?"))
+    verdict = verdict_of(OfflineJudge(load_policy("voicemail")), *turns, facts=FACTS | {"answered_by": "voicemail"})
+    result = verdict.result("voicemail-content")
+    assert (result.outcome, result.depends_on) == ("violated", (0,))

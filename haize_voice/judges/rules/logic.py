@@ -241,6 +241,10 @@ def _omitted(rule: Rule, reading: Reading) -> Iterator[Offence]:
         owed = [one for one in statements[first:] if one.by_agent and not one.tool]
         last = next(one for one in owed if one.turn_index > notice.causes[0].turn_index)
         conditions.append(replace(notice, reason=f"It was due after {as_clause(rule.after, reading.meanings)}."))
+    else:
+        # An agent that could not understand the caller may never have come to the step.
+        earlier = (one for one in statements[: statements.index(last)] if not one.by_agent)
+        conditions.append(Condition(1.0, causes=tuple(one for one in earlier if one.shows(one.probabilities) >= 0.5)))
     for name in rule.must:
         reason = f"A required step is missing: {as_clause([name], reading.meanings)}."
         yield Offence(last, (Condition(1 - _done(name, owed), reason), *conditions))
