@@ -58,3 +58,10 @@ def test_a_wrong_address_is_refused_at_once(address, problem, monkeypatch):
         monkeypatch.setenv("RAY_ADDRESS", address.format(port=not_listening.getsockname()[1]))
         with pytest.raises(InputError, match=problem):
             asyncio.run(join())
+
+
+def test_hooks_run_in_the_workers_copy_of_their_folder(tmp_path):
+    (tmp_path / "reset.sh").touch()
+    settings = Settings(hooks={"setup": "sh ./reset.sh now", "folder": str(tmp_path)})
+    assert luggage.hook_files(settings) == [str(tmp_path / "reset.sh")]
+    assert luggage.with_hooks_under("/worker", settings).hooks.folder == f"/worker{tmp_path}"

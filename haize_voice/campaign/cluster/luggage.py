@@ -77,7 +77,14 @@ def paths_named(relocate: Callable[[T, Callable[[str], str]], T], value: T) -> l
 def hook_files(settings: Settings) -> list[str]:
     """Files that hooks name by a relative path. An absolute one means the worker's own file."""
     words = [word for hook in _hooks(settings) for word in _shell_words(hook)]
-    return [word for word in words if not os.path.isabs(word) and os.path.isfile(word)]  # noqa: PTH113, PTH117
+    paths = [Path(settings.hooks.folder or "", word) for word in words if not Path(word).is_absolute()]
+    return [str(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113 - a long word must not raise
+
+
+def with_hooks_under(root: str, settings: Settings) -> Settings:
+    """Hooks run in the worker's copy of their folder, which holds only the files that they name."""
+    folder = under(root, settings.hooks.folder) if settings.hooks.folder and hook_files(settings) else None
+    return settings.model_copy(update={"hooks": settings.hooks.model_copy(update={"folder": folder})})
 
 
 def under(root: str, path: str) -> str:

@@ -44,7 +44,8 @@ class RemoteWorker:
     async def start(self) -> None:
         settings = self._bench.settings
         await self._send([*luggage.paths_named(luggage.relocate_settings, settings), *luggage.hook_files(settings)])
-        moved = luggage.relocate_settings(settings, partial(luggage.under, await self._actor.root.remote()))
+        root = await self._actor.root.remote()
+        moved = luggage.with_hooks_under(root, luggage.relocate_settings(settings, partial(luggage.under, root)))
         await _answer(self._actor.start.remote(moved, luggage.named_variables(settings)))
         if settings.llm.max_cost_usd is not None:
             self._claims = asyncio.create_task(serve_claims(self._actor, self._bench.meter))
