@@ -1,18 +1,15 @@
 """Fits the detectors to their examples, once for each content and model."""
 
-import io
 import os
-import zipfile
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 
+from haize_voice.judges.detection.array_cache import cached_arrays
 from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.heads import Heads, feature_vector
 from haize_voice.judges.detection.lessons import Course, Lesson
@@ -21,9 +18,6 @@ from haize_voice.judges.detection.plain_words import plain_words
 from haize_voice.judges.detection.vectors import Floats, gist_similarity, sentence_vectors, vector_kernel
 from haize_voice.llm.embeddings import Embedder
 from haize_voice.model.base import stable_hash
-from haize_voice.model.errors import HaizeVoiceError
-from haize_voice.model.files.stored import write_bytes
-from haize_voice.model.hub import cache_folder
 
 _MOST_THREADS = 8
 _COST = 1.2
@@ -36,7 +30,7 @@ _TOO_ALIKE_FOR_BACKGROUND = 0.65
 
 def load_heads(course: Course, embedder: Embedder) -> Heads:
     key = stable_hash(embedder.identity, _code("vectors", "plain_words", "features", "heads", "fitting"), course)
-    return Heads(**_cached(f"heads-{key[:24]}", lambda: fit_heads(course, embedder).arrays()))
+    return Heads(**cached_arrays(f"heads-{key[:24]}", lambda: fit_heads(course, embedder).arrays()))
 
 
 def _code(*modules: str) -> list[str]:
@@ -44,25 +38,11 @@ def _code(*modules: str) -> list[str]:
     return [Path(__file__).with_name(f"{module}.py").read_text(encoding="utf-8") for module in modules]
 
 
-def _cached(name: str, make: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    """A damaged, full or read-only cache costs only time."""
-    path = cache_folder() / "judge" / f"{name}.npz"
-    with ExitStack() as held:
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            held.enter_context(FileLock(path.with_suffix(".lock")))
-        with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(path, allow_pickle=False) as stored:
-            return dict(stored)
-        arrays, content = make(), io.BytesIO()
-        np.savez(content, **arrays)
-        with suppress(OSError, HaizeVoiceError):
-            write_bytes(path, content.getvalue())
-        return arrays
-
-
 def _block_vectors(plain: Sequence[str], embedder: Embedder) -> Floats:
     key = stable_hash(embedder.identity, _code("vectors"), plain)
-    stored = _cached(f"sentences-{key[:24]}", lambda: {"rows": sentence_vectors(plain, embedder).astype(np.float16)})
+    stored = cached_arrays(
+        f"sentences-{key[:24]}", lambda: {"rows": sentence_vectors(plain, embedder).astype(np.float16)}
+    )
     return np.asarray(stored["rows"], dtype=np.float32)
 
 
