@@ -140,6 +140,8 @@ class Investigation:
 
 
 def _doubt(finding: Finding, found: Confirmation) -> str | None:
+    if found.ran_out and not found.replay.trials:
+        return "The budget ran out before it was redialled."
     if not found.confirmed:
         spent = " before the budget ran out" if found.ran_out else ""
         return f"It came back on {found.replay.violations} of {found.replay.trials} replays{spent}."
