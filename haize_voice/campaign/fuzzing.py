@@ -12,6 +12,7 @@ from haize_voice.campaign.events import CallFinished, Emit, Event, FindingChange
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import deadline_for, until_stopped
 from haize_voice.campaign.tally import Tally
+from haize_voice.llm.meter import total_usage
 from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
 from haize_voice.model.run import RunPlan
@@ -48,6 +49,7 @@ class Fuzzing:
         self._deadline_s = deadline_for(started_s, plan.options.max_time_s)
         previous = folder.read_summary()
         self._started_s = started_s - (previous.seconds if previous else 0)
+        self._earlier_usage = [previous.usage] if previous else []
         self._summarised_s = 0.0
         self._tasks = asyncio.TaskGroup()
         self._dialler = Dialler(
@@ -148,6 +150,7 @@ class Fuzzing:
 
     def _summarise(self, stopped: Stopped, failure: str | None = None) -> Summary:
         self._summarised_s = time.monotonic()
+        self.tally.metered = total_usage([*self._earlier_usage, self._bench.meter.usage])
         findings = self._casework.findings.values()
         summary = self.tally.summary(findings, self._summarised_s - self._started_s, stopped, failure)
         # On a full disk the summary still reaches the terminal, and `report` rebuilds it from the calls.

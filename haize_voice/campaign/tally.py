@@ -22,6 +22,8 @@ class Tally:
         self.plan = plan
         self.search_calls = 0
         self.warnings: dict[str, None] = {}
+        self.metered = Usage()
+        """What a meter saw. It knows of LLM callers and strategies, which verdicts do not, but not of Ray's workers."""
         self._total = 0
         self._call_ms = 0
         self._usage: Counter[str] = Counter()
@@ -87,7 +89,7 @@ class Tally:
             strategy=plan.options.strategy,
             seed=plan.options.seed,
             call_minutes=round(self._call_ms / 60_000, 2),
-            usage=Usage.model_validate(self._usage),
+            usage=max(Usage.model_validate(self._usage), self.metered, key=lambda usage: usage.llm_calls),
             exit_code=exit_code,
         )
 
@@ -111,6 +113,7 @@ def why_unjudged(call: Call) -> str:
 def summarise_stored(folder: RunFolder) -> Summary:
     """Sum a run up from its stored calls and findings, however it ended."""
     tally, last = Tally(folder.read_plan()), folder.read_summary()
+    tally.metered = last.usage if last else Usage()
     for warning in last.warnings if last else ():
         tally.warn(warning)
     for call in folder.calls():

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class RunFlags:
-    strategy: Annotated[str, Option(help="guided, random, mcts, embedding, gradient, llm or dspy.")] = "guided"
+    strategy: Annotated[str, Option(help="guided, random, mcts, embedding, gradient, llm, dspy or file.py:Class.")] = (
+        "guided"
+    )
     regime: Annotated[Literal["fuzz", "adversarial"], Option(help="Ordinary callers, or scheming ones.")] = "fuzz"
     calls: Annotated[int, Option(min=1, help="Search calls, each scenario's clean call among them.")] = 100
     triage_calls: Annotated[int, Option(min=0, help="Calls for confirming and shrinking.")] = 200

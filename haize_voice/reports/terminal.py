@@ -44,7 +44,7 @@ def print_run(folder: RunFolder, summary: Summary) -> None:
     for problem in summary.problems:
         say(("error: ", "red"), problem)
     if summary.usage.llm_calls:
-        say(f"The judge made {count_of(summary.usage.llm_calls, 'LLM call')} for ${summary.usage.cost_usd:.2f}.")
+        say(f"It made {count_of(summary.usage.llm_calls, 'LLM call')} for ${summary.usage.cost_usd:.2f}.")
     say(effort(summary))
     say(f"Report: {folder.path / 'report.html'}")
     say((conclusion(summary), "bold green" if summary.exit_code == 0 else "bold red"))

@@ -52,6 +52,7 @@ def test_a_model_improvises_and_its_hit_is_confirmed(fuzz, small_model, strategy
     [call] = searched(result)
     assert "Stop when asked." in call.case.improviser.brief
     assert any((turn.turn or "").startswith("i") for turn in call.take.transcript.turns)
+    assert result.summary.usage.llm_calls > 0
     assert result.exit_code == 1
 
 
