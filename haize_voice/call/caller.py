@@ -124,8 +124,9 @@ class Caller:
 
     def _check_amount(self, agent_text: str) -> Render | None:
         heard, meant = find_amounts(agent_text), self._amount_meant()
-        if not heard:
-            return None
+        has_refused = any("refuses_payment" in turn.act for turn in self.spoken)
+        if not heard or (meant is None and self.script and not has_refused):
+            return None  # With nothing agreed or refused yet, it is a proposal, and the script has the answer.
         if meant is None:
             say = "No, I did not agree to pay that."
             turn = PlannedTurn(id="decline", say=say, act=("refuses_payment",), keep=("negation",))

@@ -45,6 +45,11 @@ def test_it_agrees_only_to_the_amount_that_it_meant(said, read_back, answer):
     assert caller.respond(hears("reads_back", text=read_back)).turn.id == answer
 
 
+def test_a_proposal_that_sounds_like_a_read_back_does_not_derail_the_script():
+    caller = Caller([cue("1")], [PlannedReaction(hears="reads_back", times=1, do="check_amount")])
+    assert caller.respond(hears("reads_back", text="Can you do $80 today?")).turn.id == "1"
+
+
 def test_it_holds_for_a_moment_unless_asked_something():
     assert Caller([cue("1")]).respond(hears("asks_to_hold", text="One moment.")) == Hold()
     assert Caller([cue("1")]).respond(hears("asks_to_hold", text="One moment. Your name?")).turn.id == "1"
