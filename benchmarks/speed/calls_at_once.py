@@ -13,7 +13,8 @@ from benchmarks.speed.measured import measure
 if __name__ == "__main__":
     at_once = int(sys.argv[1]) if len(sys.argv) > 1 else 20
     agent = CheapAgent()
-    run = measure("run", "demo", "--protocol", "twilio", "--calls", 2 * at_once, "--concurrency", at_once, agent=agent)
+    budget = ("--calls", 2 * at_once, "--concurrency", at_once, "--triage-calls", 0)
+    run = measure("run", "demo", "--protocol", "twilio", *budget, agent=agent)
     run.print_context()
     lateness_ms = [call.frame_lateness_p99_ms for call in run.conditions]
     delays_ms = [call.caller_delay_ms for call in run.conditions]

@@ -8,7 +8,9 @@ from benchmarks.speed.measured import measure
 
 if __name__ == "__main__":
     agent = CheapAgent()
-    run = measure("run", "demo", "--protocol", "twilio", "--calls", 24, "--concurrency", 12, agent=agent)
+    run = measure(
+        "run", "demo", "--protocol", "twilio", "--calls", 24, "--concurrency", 12, "--triage-calls", 0, agent=agent
+    )
     run.print_context()
     minutes = run.summary.call_minutes
     print(f"The agent spoke for {agent.spoken_s / 60 / minutes:.0%} of the time.")

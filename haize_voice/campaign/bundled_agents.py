@@ -1,5 +1,6 @@
 """Starts the agents that ship with haize-voice, each in a process of its own."""
 
+import asyncio
 import contextlib
 import ctypes
 import signal
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from haize_voice.model.bundled import bundled_folder
 from haize_voice.model.errors import AgentError, InputError, unknown_name
 from haize_voice.model.settings import Settings
+from haize_voice.session.workbench import in_background
 
 _READY = "listening on "
 _PR_SET_PDEATHSIG = 1
@@ -67,7 +69,7 @@ def serving(
     ):
         try:
             if download_for and agent.protocol != "openai-chat":
-                _load_listeners(download_for)
+                asyncio.run(in_background(_load_listeners, download_for))
             assert process.stdout is not None
             ready = next((line for line in process.stdout if line.startswith(_READY)), None)
             if ready is None:

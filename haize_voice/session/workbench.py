@@ -24,15 +24,23 @@ from haize_voice.speech.synthesis import Synthesiser
 T = TypeVar("T")
 
 _CALLS_BETWEEN_TRIMS = 20
+_WORKER_NICENESS = 8
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _yield_to_pacing() -> None:
+    """Linux ranks threads one by one, and those that a model starts from here inherit the rank."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            os.nice(_WORKER_NICENESS)
+
+
 # A caller on the line waits for `_LIVE` work, so it never queues behind judging or triage.
-_LIVE = ThreadPoolExecutor(usable_cores(), "live")
-_BACKGROUND = ThreadPoolExecutor(max(4, usable_cores()), "background")
+_LIVE = ThreadPoolExecutor(usable_cores(), "live", _yield_to_pacing)
+_BACKGROUND = ThreadPoolExecutor(max(4, usable_cores()), "background", _yield_to_pacing)
 
 
 async def while_live(work: Callable[..., T], *arguments: object) -> T:
