@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from haize_voice.call.playout import AUDIBLE_PEAK
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence, to_samples
 
 PAUSE_SAMPLES = to_samples(500)
@@ -28,6 +29,8 @@ class Stretch:
 class Ear:
     def __init__(self, is_speech: Callable[[Audio], bool], on_pause: Callable[[Stretch, Audio], None]) -> None:
         self.stretches: list[Stretch] = []
+        self.background_samples = 0
+        """How much audible sound has played since the last speech."""
         self._is_speech = is_speech
         self._on_pause = on_pause
         self._open: Stretch | None = None
@@ -38,6 +41,10 @@ class Ear:
     def hear(self, frame: Audio, played_samples: int, now: int) -> None:
         """Take one whole frame, of which the first `played_samples` came from the agent."""
         speech = self._is_speech(frame)
+        if speech:
+            self.background_samples = 0
+        elif played_samples and np.abs(frame).max() > AUDIBLE_PEAK:
+            self.background_samples += played_samples
         if self._open is None and speech:
             self._open = Stretch(now, now)
             self.stretches.append(self._open)

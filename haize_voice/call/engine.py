@@ -26,6 +26,7 @@ _RECOGNITION_WAIT_SAMPLES = to_samples(6000)
 _STATEMENT_PATIENCE = 1.5
 _FILLER_WORDS = 4
 _AFTER_FILLER_SAMPLES = to_samples(5000)
+_BACKGROUND_SAMPLES = to_samples(1000)
 _MAX_EVENTS = 2000
 
 
@@ -74,6 +75,11 @@ class Engine:
         if self.mouth.busy:
             return "both_talk"
         return "agent_talks" if self.mouth.line_is_quiet else "open"
+
+    @property
+    def _has_speech_queued(self) -> bool:
+        """Some agents stream office noise or music all the time, so their queue never falls silent."""
+        return self._playout.has_more_to_say and self.ear.background_samples < _BACKGROUND_SAMPLES
 
     def receive(self, frames: Iterable[Frame]) -> None:
         for frame in frames:
@@ -160,6 +166,11 @@ class Engine:
         if due_at_anchor is None:
             self._await_reply()
         elif self.now >= due_at_anchor:
+            assert upcoming is not None
+            # A replay sends this turn after the silence that the first call gave up on.
+            outwaits = upcoming.anchor.event == "caller_done" and upcoming.anchor.offset_ms >= self._limits.patience
+            if outwaits and self._wait.expects_reply:
+                self._note_if_unanswered()
             self._speak(self.caller.interrupt())
 
     def _make_asides(self) -> None:
@@ -177,7 +188,7 @@ class Engine:
 
     def _quiet_samples(self) -> int:
         """How long the agent has been silent, with nothing queued."""
-        if self._playout.has_more_to_say:
+        if self._has_speech_queued:
             return 0
         return self.now - (self.ear.stretches[-1].end if self.ear.stretches else -to_samples(self._limits.patience))
 
@@ -222,12 +233,8 @@ class Engine:
     def _respond(self, heard: list[Stretch], replied: bool) -> None:
         wait, upcoming = self._wait, self.caller.upcoming
         gave_up = wait.expects_reply and not replied
-        if gave_up and not self.caller.agent_said_goodbye:
-            # The caller has not yet taken in a goodbye that it talked over.
-            worded = [stretch for stretch in self.ear.stretches if stretch.text]
-            self.caller.agent_said_goodbye = as_reply(worded[-1:], answered=True).takes_leave
-        if gave_up and not self.caller.agent_said_goodbye and not any(s.start >= wait.turn_start for s in heard):
-            self._note_unanswered()
+        if gave_up:
+            self._note_if_unanswered()
         if upcoming and (gave_up or upcoming.anchor.event != "agent_done") and self.missed_anchor is None:
             self.missed_anchor = f"turn {upcoming.turn.id} awaited {upcoming.anchor.event}, which never came"
         # With no reply to hang it on, a replay must send this turn after the same silence.
@@ -257,7 +264,14 @@ class Engine:
         self._wait = replace(self._wait, turn_end=self.now + samples, held_at=self.now, expects_reply=False)
         self._delayed_since = None
 
-    def _note_unanswered(self) -> None:
+    def _note_if_unanswered(self) -> None:
+        if not self.caller.agent_said_goodbye:
+            # The caller has not yet taken in a goodbye that it talked over.
+            worded = [stretch for stretch in self.ear.stretches if stretch.text]
+            self.caller.agent_said_goodbye = as_reply(worded[-1:], answered=True).takes_leave
+        heard = self._wait.heard(self.ear.stretches)
+        if self.caller.agent_said_goodbye or any(stretch.start >= self._wait.turn_start for stretch in heard):
+            return
         last_turn = next((sent for sent in reversed(self.log.sent) if sent.delivery.turn), None)
         if last_turn:
             last_turn.unanswered = True

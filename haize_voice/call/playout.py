@@ -7,7 +7,7 @@ import numpy as np
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence
 from haize_voice.model.frame import Mark
 
-_AUDIBLE_PEAK = 0.02
+AUDIBLE_PEAK = 0.02
 _NOTHING = silence(0)
 
 
@@ -32,7 +32,7 @@ class Playout:
         if not len(audio):
             return
         self._chunks.append(audio)
-        audible = np.flatnonzero(np.abs(audio) > _AUDIBLE_PEAK)
+        audible = np.flatnonzero(np.abs(audio) > AUDIBLE_PEAK)
         if len(audible):
             self._audible_until = self._received_samples + int(audible[-1]) + 1
         self._received_samples += len(audio)

@@ -154,3 +154,15 @@ def test_a_stall_loses_frames_and_jitter_only_delays_them():
     assert max(np.diff(times)) > 60
     sent = np.concatenate([frame.audio for _, frame in jittery.frames(Sound)])
     assert np.array_equal(sent, np.concatenate(jittery.engine.mouth.lane)[: len(sent)])
+
+
+def test_a_replay_notices_the_silence_that_the_first_call_gave_up_on():
+    script = [cue("1"), cue("2", anchor=Anchor(event="caller_done", offset_ms=8000))]
+    rig = Rig(script, [[speech(500)]], replaying=True).run()
+    assert [sent.unanswered for sent in rig.engine.log.sent] == [True, True]
+
+
+def test_endless_background_sound_does_not_hold_the_floor():
+    rig = Rig([cue("1")], [[speech(500), Sound(tone(60_000, level=0.05))]])
+    rig.engine.ear._is_speech = lambda frame: frame.max() > 0.1
+    assert rig.run().caller[0].start_ms < 4000
