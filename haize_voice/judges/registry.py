@@ -67,21 +67,9 @@ def _llm_judge(name: str, architecture: str, policy: Policy, llms: Llms, meter: 
 
     if llms.judge is None:
         raise InputError(f"the judge {name!r} needs a model; name one in haize-voice.yaml, as in `{_ENDPOINT_EXAMPLE}`")
-    if llms.max_cost_usd is not None:
-        _require_prices("judge", llms.judge)
-        _require_prices("verifier", llms.verifier)
     judge = load_chat(llms.judge, meter, cached=cached)
     verifier = load_chat(llms.verifier, meter, cached=cached) if llms.verifier else judge
     return LlmJudge(name, policy, ARCHITECTURES[architecture](judge, verifier))
-
-
-def _require_prices(role: str, endpoint: Endpoint | None) -> None:
-    prices = {"input_usd_per_million", "output_usd_per_million"}
-    if endpoint and endpoint.url and not prices & endpoint.model_fields_set:
-        raise InputError(
-            f"llm.max_cost_usd cannot be enforced without prices; give llm.{role} its input_usd_per_million and "
-            "output_usd_per_million (0 for a free server)"
-        )
 
 
 def _trained(folder: Path, policy: Policy, settings: Settings, meter: Meter, cached: bool) -> Judge:

@@ -6,6 +6,7 @@ from typing import Any
 from haize_voice.llm.completion import Backend, Completion, Messages, Request
 from haize_voice.llm.meter import Meter, total_usage
 from haize_voice.model.base import stable_hash
+from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Endpoint
 from haize_voice.model.verdict import Usage
 
@@ -80,6 +81,12 @@ def load_chat(endpoint: Endpoint, meter: Meter | None = None, *, cached: bool = 
     """Repeatable requests (temperature 0, or seeded) are cached on disk, unless `cached` is off."""
     from haize_voice.model.hub import result_cache
 
+    is_priced = {"input_usd_per_million", "output_usd_per_million"} & endpoint.model_fields_set
+    if endpoint.url and meter and meter.max_cost_usd is not None and not is_priced:
+        raise InputError(
+            f"llm.max_cost_usd cannot be enforced without prices; give {endpoint.model} its input_usd_per_million and "
+            "output_usd_per_million (0 for a free server)"
+        )
     backend: Backend
     if endpoint.url is None:
         from haize_voice.llm.local_chat import load_local_model
