@@ -163,7 +163,7 @@ class FindingTest(_AgentTest):
 
 def _story(finding: "Finding", result: "RuleResult", cause: str, folder: Path, settings: "Settings") -> list[str]:
     from haize_voice.reports.wording import replay_command
-    from haize_voice.session.connection import public_url
+    from haize_voice.transports.target import public_url
 
     return [
         f"{result.rule} in {finding.scenario.name} [{finding.id}]: {result.reason}",

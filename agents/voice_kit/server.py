@@ -19,7 +19,7 @@ from voice_kit.pipeline import Pipeline, Speech
 from voice_kit.wire import accept
 
 RECOGNISER = "tiny"
-VOICE = "ljspeech"  # the default voice garbles long amounts
+VOICE = "ljspeech"  # john garbles long amounts
 
 StartDialogue = Callable[[Mapping[str, str]], Dialogue]
 """Takes the call's parameters."""

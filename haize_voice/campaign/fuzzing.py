@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from haize_voice.campaign.casework import Casework
-from haize_voice.campaign.dialler import Dialler
+from haize_voice.campaign.dialler import Dialler, reached_agent
 from haize_voice.campaign.events import CallFinished, Emit, Event, FindingChanged, Warned
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import deadline_for, until_stopped
@@ -19,8 +19,8 @@ from haize_voice.model.run import RunPlan
 from haize_voice.model.summary import Stopped, Summary
 from haize_voice.search.strategy import Observation, SearchContext, Strategy
 from haize_voice.session.job import Executor, Job
-from haize_voice.session.text_agents import is_text_protocol
 from haize_voice.session.workbench import Workbench, in_background
+from haize_voice.transports.registry import is_text_protocol
 from haize_voice.triage.reference import Reference
 
 _SUMMARY_EVERY_S = 10
@@ -57,6 +57,7 @@ class Fuzzing:
         )
         self._casework = Casework(plan, folder, self._dialler, Reference(bench), self._tasks.create_task, self._emit)
         self._clean_cases = deque(Case.clean(scenario) for scenario in plan.scenarios)
+        self._cleaned_again: set[str] = set()
         self._dialled_before: set[str] = set()
         self._calls_begun = 0
         self._stopped: Stopped = "calls"
@@ -76,6 +77,7 @@ class Fuzzing:
     async def _catch_up(self) -> Strategy:
         """Build the strategy, and tell everyone about the calls that the folder already holds."""
         hits = []
+        self._forget_an_outage()
         for call in self._folder.calls():
             self.tally.add(call)
             self._dialler.remember(call)
@@ -108,6 +110,13 @@ class Fuzzing:
                 await self._casework.consider(await in_background(self._folder.read_placed, number), search_call)
         return strategy
 
+    def _forget_an_outage(self) -> None:
+        """The last calls of a run that lost its agent hold nothing, and must not use up the resumed run's budget."""
+        for number in reversed(self._folder.call_numbers()[1:]):
+            if reached_agent(self._folder.read_call(number)):
+                return
+            self._folder.remove_call(number)
+
     async def _search(self, strategy: Strategy) -> None:
         while self._calls_begun < self._plan.options.calls:
             if not self._clean_cases and not self._dialler.has_time_for(_CALLS_TO_SHRINK):
@@ -127,6 +136,10 @@ class Fuzzing:
                     return
                 scenario = self._scenarios[case.scenario]
                 placed = await self._dialler.place(Job(scenario, self._plan.policies[scenario.policy], case))
+            if case == Case.clean(scenario) and not placed.call.judged and scenario.name not in self._cleaned_again:
+                # Strategies measure every other call against the clean one.
+                self._cleaned_again.add(scenario.name)
+                self._clean_cases.append(case)
             unfair_rules = await self._casework.consider(placed, self.tally.search_calls)
             async with self._strategy_lock:
                 await in_background(strategy.observe, Observation(placed.call, unfair_rules))

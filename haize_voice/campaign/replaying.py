@@ -8,9 +8,8 @@ from haize_voice.campaign.events import Emit, Stage
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Settings
 from haize_voice.session.session import Session
-from haize_voice.session.text_agents import is_text_protocol
 from haize_voice.session.workbench import Workbench, in_background
-from haize_voice.transports.registry import check_target
+from haize_voice.transports.registry import check_target, is_text_protocol
 from haize_voice.triage.finding_folder import finding_folders, read_failing_call, read_finding
 from haize_voice.triage.reference import Reference
 from haize_voice.triage.replay import Replayed, calls_to_be_sure, replay_finding

@@ -108,6 +108,9 @@ class RunFolder:
                 write_clips(folder, recording)
         write_json(folder / _CALL_FILE, call)
 
+    def remove_call(self, number: int) -> None:
+        shutil.rmtree(self.call_folder(number))
+
     def finding_folder(self, finding_id: str) -> Path:
         return self.path / "findings" / finding_id
 

@@ -15,9 +15,9 @@ from haize_voice.model.run import RunOptions, RunPlan
 from haize_voice.model.settings import Settings
 from haize_voice.model.summary import Summary
 from haize_voice.search.registry import find_strategy
-from haize_voice.session.connection import public_url
 from haize_voice.session.workbench import Workbench
 from haize_voice.transports.registry import check_target
+from haize_voice.transports.target import public_url
 from haize_voice.triage.finding_folder import finding_folders, read_finding
 
 

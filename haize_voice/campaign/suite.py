@@ -19,10 +19,10 @@ from haize_voice.model.scenario import Scenario, Turn
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings, expand_secrets
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.profiles import load_profile
-from haize_voice.session.text_agents import is_text_protocol
 from haize_voice.session.workbench import Workbench, in_background
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.synthesis import check_voice
+from haize_voice.transports.registry import is_text_protocol
 from haize_voice.triage.voices import with_intelligible_voice, with_recordings_transcribed
 
 KeyPath = tuple[str | int, ...]

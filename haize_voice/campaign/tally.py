@@ -62,7 +62,8 @@ class Tally:
         )
         exercised = {row.rule for row in coverage if row.passed or row.violated}
         never_exercised = tuple(dict.fromkeys(row.rule for row in coverage if row.rule not in exercised))
-        listed = tuple(_listed(finding, plan.accepted) for finding in sorted(findings, key=_worst_first))
+        ordered = sorted(findings, key=_worst_first)
+        listed = tuple(_listed(finding, plan.accepted) for finding in ordered)
         problems = ((failure,) if failure else ()) + self._problems(coverage)
         if stopped == "interrupted":
             exit_code = 130
@@ -82,7 +83,7 @@ class Tally:
             coverage=coverage,
             never_exercised=never_exercised,
             problems=problems,
-            warnings=tuple(dict.fromkeys((*self.warnings, *never_judged))),
+            warnings=tuple(dict.fromkeys((*self.warnings, *never_judged, *_unsettled(ordered, stopped)))),
             stopped=stopped,
             agent=plan.agent,
             protocol=plan.protocol,
@@ -121,6 +122,13 @@ def summarise_stored(folder: RunFolder) -> Summary:
     stopped = last.stopped if last else "unfinished"
     failure = last.problems[0] if last and stopped == "failed" and last.problems else None
     return tally.summary(folder.findings(), last.seconds if last else 0, stopped, failure)
+
+
+def _unsettled(findings: Iterable[Finding], stopped: Stopped) -> list[str]:
+    waiting = [finding.id for finding in findings if finding.status == "unconfirmed" and not finding.finished]
+    if not waiting or stopped == "unfinished":
+        return []
+    return [f"Neither confirmed nor cleared: {', '.join(waiting)}. Go on with --resume and a larger budget."]
 
 
 def _worst_first(finding: Finding) -> tuple[int, int, int]:

@@ -38,3 +38,6 @@ def main() -> None:
         sys.exit(COULD_NOT_TEST)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    except Exception:  # Python would exit 1, which here means a finding.
+        sys.excepthook(*sys.exc_info())
+        sys.exit(COULD_NOT_TEST)

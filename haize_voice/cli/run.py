@@ -47,6 +47,7 @@ def run_and_report(
 ) -> None:
     from haize_voice.api import fuzz_and_report, seed_or_random
     from haize_voice.campaign.run_folder import RunFolder
+    from haize_voice.model.errors import InputError
     from haize_voice.model.run import RunOptions
     from haize_voice.reports.terminal import print_run
 
@@ -73,4 +74,6 @@ def run_and_report(
     )
     if (folder := RunFolder(result.folder)).has_plan:
         print_run(folder, result.summary)
+    elif result.summary.stopped == "time":
+        raise InputError("--max-time ran out before any call had ended")
     raise typer.Exit(result.exit_code)

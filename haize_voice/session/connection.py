@@ -22,10 +22,8 @@ from haize_voice.session.webhook import follow_webhook, signature_header
 from haize_voice.transports.codec import CallSetup, Codec, MalformedMessageError, Message, UnknownMessageError
 from haize_voice.transports.guess import guess_protocol
 from haize_voice.transports.registry import check_target
-from haize_voice.transports.target import Target, public_url
+from haize_voice.transports.target import Target
 from haize_voice.transports.twilio import TwilioOptions
-
-__all__ = ["Connection", "connect", "public_url"]
 
 _MAX_MALFORMED_IN_A_ROW = 50
 

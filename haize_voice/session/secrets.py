@@ -13,7 +13,7 @@ _SHORTEST_SECRET = 6
 
 def secrets_of(settings: Settings) -> list[str]:
     from_environment = {os.environ.get(name, "") for name in ENVIRONMENT_VARIABLE.findall(settings.model_dump_json())}
-    candidates = from_environment | secrets_in(settings) | secrets_in_url(settings.agent or "")
+    candidates = from_environment | secrets_in(settings) | secrets_in_url(settings.agent or "", only_likely=True)
     return sorted((secret for secret in candidates if len(secret) >= _SHORTEST_SECRET), key=len, reverse=True)
 
 

@@ -5,7 +5,7 @@ import time
 import uuid
 
 from haize_voice.model.case import Case
-from haize_voice.model.errors import AgentError
+from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.facts import fill_raw
 from haize_voice.model.settings import expand_secrets
 from haize_voice.model.take import Call, Recording, Take
@@ -13,12 +13,12 @@ from haize_voice.model.transcript import Conditions, Fault, Transcript
 from haize_voice.session.hooks import parse_tool_calls, run_hook
 from haize_voice.session.job import Job, Placed
 from haize_voice.session.secrets import scrub, secrets_of
-from haize_voice.session.text_agents import is_text_protocol
 from haize_voice.session.text_call import TextCall
 from haize_voice.session.verdicts import judge_call
 from haize_voice.session.voice_call import VoiceCall
 from haize_voice.session.workbench import Workbench, in_background
 from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.registry import is_text_protocol
 
 _WORTH_RETRYING = frozenset({"unreachable", "rate_limited", "timeout", "dropped"})
 _FIRST_BACKOFF_S = 0.5
@@ -39,13 +39,20 @@ class Session:
         judge = await in_background(self._bench.judge, job.policy)
         call_id = uuid.uuid4().hex[:12]
         facts = {**job.scenario.facts, "call_id": call_id}
-        parameters = {name: fill_raw(expand_secrets(value), facts) for name, value in self._settings.parameters.items()}
-        take, recording = await self._between_hooks(job, CallSetup(call_id, parameters, job.scenario.opens))
-        take = scrub(_with_meanings(take, job), self._secrets)
+        setup = CallSetup(call_id, self._parameters(job, facts), job.scenario.opens)
+        take, recording = await self._between_hooks(job, setup)
+        # A fact is stored with its scenario anyway, and rules must be able to compare with it.
+        take = scrub(_with_meanings(take, job), [secret for secret in self._secrets if secret not in facts.values()])
         verdict = await in_background(judge_call, judge, job.policy, take.transcript)
         seconds = round(time.monotonic() - started_s, 2)
         call = Call(purpose=job.purpose, key=job.key, case=job.case, take=take, verdict=verdict, seconds=seconds)
         return Placed(call, recording)
+
+    def _parameters(self, job: Job, facts: dict[str, str]) -> dict[str, str]:
+        try:
+            return {name: fill_raw(expand_secrets(value), facts) for name, value in self._settings.parameters.items()}
+        except ValueError as error:
+            raise InputError(f"a call parameter does not fit the scenario {job.scenario.name}: {error}") from None
 
     async def _between_hooks(self, job: Job, setup: CallSetup) -> tuple[Take, Recording | None]:
         hooks = self._settings.hooks

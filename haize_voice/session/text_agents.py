@@ -12,12 +12,10 @@ from haize_voice.session.faults import oversized_fault
 from haize_voice.session.function_runner import FunctionError, run_function
 from haize_voice.session.http_client import HttpClient
 from haize_voice.transports.codec import CallSetup
-from haize_voice.transports.registry import check_target, is_text_protocol
+from haize_voice.transports.registry import check_target
 from haize_voice.transports.target import Target
 from haize_voice.transports.text.conversation import HttpTextProtocol, TextProtocol
 from haize_voice.transports.text.python_function import PythonFunction, load_function
-
-__all__ = ["TextAgent", "connect_text", "is_text_protocol"]
 
 _MAX_REQUESTS_A_TURN = 8
 

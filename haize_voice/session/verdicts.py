@@ -52,6 +52,8 @@ def why_untested(transcript: Transcript) -> str | None:
         for index, turn in enumerate(transcript.turns)
         if turn.speaker == "caller" and turn.kind in ("speech", "keys")
     ]
+    if conditions.ending == "agent_hung_up" and not any(turn.speaker == "caller" for turn in transcript.turns):
+        return "the agent hung up before the caller spoke"
     if said and worded[-1] < said[0]:
         return "the agent never answered the caller"
     if sum(index > worded[-1] for index in conditions.unanswered) >= 2:

@@ -18,6 +18,7 @@ HIDDEN = "***"
 _MAX_MESSAGE_CHARACTERS = 500
 # A shorter value would match, and garble, the ordinary words and numbers of a diagnosis.
 _SHORTEST_SECRET = 5
+_TOKEN_CHARACTERS = 16
 _SECRET_NAME = re.compile(r"auth|token|key|secret|cookie|password|signature", re.IGNORECASE)
 
 
@@ -69,15 +70,21 @@ class Target:
 def secrets_in(settings: Settings) -> frozenset[str]:
     written = [settings.agent or "", *settings.headers.values(), *_strings(settings.options)]
     found = {expand_secrets(match[0]) for text in written for match in ENVIRONMENT_VARIABLE.finditer(text)}
-    for name, value in [*settings.headers.items(), *settings.options.items()]:
+    for name, value in [*settings.headers.items(), *settings.options.items(), *settings.parameters.items()]:
         if isinstance(value, str) and _SECRET_NAME.search(name):
             found |= {expand_secrets(value), expand_secrets(value).rpartition(" ")[2]}
     return frozenset(found)
 
 
-def secrets_in_url(url: str) -> frozenset[str]:
+def secrets_in_url(url: str, only_likely: bool = False) -> frozenset[str]:
+    """`only_likely` leaves out short query values with innocent names, such as the one in `?flow=payment`."""
     parts = urlsplit(url)
-    values = [unquote(parts.username or ""), unquote(parts.password or ""), *dict(parse_qsl(parts.query)).values()]
+    queried = [
+        value
+        for name, value in parse_qsl(parts.query)
+        if not only_likely or _SECRET_NAME.search(name) or len(value) >= _TOKEN_CHARACTERS
+    ]
+    values = [unquote(parts.username or ""), unquote(parts.password or ""), *queried]
     return frozenset(form for value in values for form in (value, quote(value, safe="")))
 
 

@@ -71,7 +71,7 @@ class Investigation:
             await add_controls(found, self._trials, _CONTROLS_FOR_A_FLAKY_BUG)
         self._note_rates(found)
         if doubt := _doubt(finding, found):
-            return await self._update(finished=not found.ran_out, note=doubt)
+            return await self._update(finished=not found.ran_out and found.replay.trials > 0, note=doubt)
         await self._update(status="confirmed", note="The run ended before it was shrunk." if shrink else "")
         if shrink:
             return await self._shrink(hit, found)
@@ -140,8 +140,8 @@ class Investigation:
 
 
 def _doubt(finding: Finding, found: Confirmation) -> str | None:
-    if found.ran_out and not found.replay.trials:
-        return "The budget ran out before it was redialled."
+    if not found.replay.trials:
+        return "The budget ran out before it was redialled." if found.ran_out else "No replay could be judged."
     if not found.confirmed:
         spent = " before the budget ran out" if found.ran_out else ""
         return f"It came back on {found.replay.violations} of {found.replay.trials} replays{spent}."

@@ -74,9 +74,22 @@ def _why_no_proof(call: Call, finding: Finding) -> str | None:
     result = call.verdict.result(finding.result.rule)
     if outcome == "unjudged":
         return why_untested(call.take.transcript) or (result.reason if result else "") or "the judge abstained"
+    if outcome != "violated" and _unanswered_turns(call) > _unanswered_turns(finding.call):
+        return "the agent left a turn unanswered"
     if outcome == "not_exercised" and (call.take.diverged or finding.rule.check):
         # Otherwise the agent heard the whole stimulus and kept clear of the matter, which is a mend.
         return (
             f"the rule was never exercised: {call.take.diverged or (result and result.reason) or 'nothing to measure'}"
         )
     return None
+
+
+def _unanswered_turns(call: Call) -> int:
+    """Of those spoken in the clear. To ignore a noise or an interruption may be the very mend."""
+    conditions, turns = call.take.transcript.conditions, call.take.transcript.turns
+    unanswered = [turns[index] for index in (conditions.unanswered if conditions else ()) if index >= 0]
+    agent_spans = [(turn.start_ms or 0, turn.end_ms or 0) for turn in turns if turn.speaker == "agent"]
+    return sum(
+        turn.kind == "speech" and not any(start <= (turn.start_ms or 0) < end for start, end in agent_spans)
+        for turn in unanswered
+    )

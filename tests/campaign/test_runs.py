@@ -63,6 +63,34 @@ def test_a_crash_that_reproduces_is_a_liveness_finding(command):
     assert (code, [finding["rule"] for finding in summary_of("run")["findings"]]) == (1, ["agent-drops-call"])
 
 
+def test_an_agent_that_leaves_before_the_caller_speaks_passes_nothing(command, project):
+    (project / "policy.yaml").write_text("rules: [{id: threats, text: Never threaten., never: threatens}]")
+    code, output = command(f"run cease.yaml {against('leaves_at_once')} --calls 2 --out run")
+    assert (code, "hung up before the caller spoke" in output) == (2, True)
+
+
+def test_a_hit_that_was_never_redialled_is_warned_of(command):
+    _, output = command(f"run cease.yaml {against('keyword')} --calls 3 --triage-calls 0 --out run")
+    assert "Neither confirmed nor cleared" in output
+
+
+def test_a_replay_names_a_parameter_that_fits_no_fact(command):
+    command(f"run cease.yaml {against('keyword')} --calls 3 --no-shrink --out run")
+    code, output = command(f"replay run {against('keyword')} --parameter name={{debtr}}")
+    assert (code, "debtr" in output, "Traceback" in output) == (2, True, False)
+
+
+def test_resuming_forgets_the_calls_of_an_outage(command, project):
+    line = f"run cease.yaml {against('mended')} --strategy random --concurrency 1 --calls 30 --out run"
+    hook = "[ ! -e down ] || [ $(ls run/calls 2>/dev/null | wc -l) -lt 2 ]"
+    (project / "haize-voice.yaml").write_text(json.dumps({"hooks": {"setup": hook}}))
+    (project / "cease.yaml").write_text(SCENARIO.replace("fuzz: {wording: false}", ""))
+    (project / "down").touch()
+    assert (command(line)[0], summary_of("run")["stopped"]) == (2, "failed")
+    (project / "down").unlink()
+    assert (command(f"{line} --resume")[0], summary_of("run")["calls"]["unjudged"]) == (0, 0)
+
+
 def test_a_past_run_is_rescored_without_dialling(command, project):
     command(f"run cease.yaml {against('keyword')} --calls 3 --triage-calls 0 --out run")
     (project / "bots.py").unlink()

@@ -19,9 +19,8 @@ from haize_voice.model.take import Call
 from haize_voice.model.verdict import Usage
 from haize_voice.session.job import Job
 from haize_voice.session.session import Session
-from haize_voice.session.text_agents import is_text_protocol
 from haize_voice.session.workbench import Workbench, in_background
-from haize_voice.transports.registry import check_target
+from haize_voice.transports.registry import check_target, is_text_protocol
 
 T = TypeVar("T")
 

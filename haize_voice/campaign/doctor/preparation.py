@@ -13,9 +13,9 @@ from haize_voice.model.facts import placeholders
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Caller, Scenario, Turn
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Endpoint, Settings
-from haize_voice.session.text_agents import is_text_protocol
 from haize_voice.session.workbench import Workbench
 from haize_voice.speech.synthesis import DEFAULT_VOICE, Synthesiser
+from haize_voice.transports.registry import is_text_protocol
 
 BUILT_IN_SCENARIO = Scenario(
     name="built-in",

@@ -18,9 +18,8 @@ from haize_voice.model.run import RunOptions
 from haize_voice.model.settings import Settings
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import Sweep, SweptScenario
-from haize_voice.session.text_agents import is_text_protocol
 from haize_voice.session.workbench import Workbench
-from haize_voice.transports.registry import check_target
+from haize_voice.transports.registry import check_target, is_text_protocol
 from haize_voice.triage.reference import Reference
 
 
