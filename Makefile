@@ -9,7 +9,7 @@ demo: .venv/.installed
 	$(BIN)/haize-voice demo || test $$? -eq 1
 
 test: .venv/.installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

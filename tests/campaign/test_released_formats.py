@@ -48,7 +48,9 @@ def test_no_stored_value_is_lost(release):
 def test_a_stored_run_reports_and_rescores(command, release):
     shutil.copytree(release / "run", "run")
     assert command("report run")[0] == 0
-    assert holds(summary_of("run"), summary_of(release / "run"))
+    rebuilt, stored = summary_of("run"), summary_of(release / "run")
+    assert set(stored.pop("warnings")) <= set(rebuilt["warnings"])
+    assert holds(rebuilt, stored)
     assert Path("run/report.html").is_file()
     assert command("judge run")[0] == 1
 

@@ -26,7 +26,7 @@ def browser():
 def found(tmp_path_factory):
     run = Run(tmp_path_factory.mktemp("found"))
     run.finding()
-    run.finding("threats", "unconfirmed")
+    run.finding("threats", "unconfirmed", finished=True)
     return run.write()
 
 
