@@ -50,6 +50,7 @@ async def run_on_wall_clock(engine: Engine, connection: Connection, serve: Serve
 async def _read(engine: Engine, connection: Connection) -> None:
     while not engine.ending:
         engine.receive(await connection.receive())
+        await asyncio.sleep(0)  # A reply may come as hundreds of messages at once, and frames fall due meanwhile.
 
 
 async def run_in_lockstep(engine: Engine, connection: Connection, serve: Serve) -> None:
