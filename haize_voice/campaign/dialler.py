@@ -38,6 +38,7 @@ class Dialler:
     ) -> None:
         """`call_budget` limits `dial`; `deadline_s` is on the monotonic clock."""
         self.gate = Gate(settings, emit)
+        self.in_lockstep = False
         self._executor, self._emit, self._folder = executor, emit, folder
         self._calls_left, self._deadline_s = call_budget, deadline_s
         self._call_budget = call_budget
@@ -86,6 +87,8 @@ class Dialler:
             self._settled.set()
         await self._check_reachable(call)
         self.gate.learn_from(call)
+        conditions = call.take.transcript.conditions
+        self.in_lockstep |= conditions is not None and conditions.clock == "lockstep"
         self._typical_call_s += (call.seconds - self._typical_call_s) * (0.25 if self._typical_call_s else 1)
         self._last_number += 1
         placed = Placed(call.model_copy(update={"number": self._last_number}), recording)

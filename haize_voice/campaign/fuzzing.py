@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -24,7 +25,6 @@ from haize_voice.transports.registry import is_text_protocol
 from haize_voice.triage.reference import Reference
 
 _SUMMARY_EVERY_S = 10
-# A hit found later than this many call lengths before the deadline could not be confirmed.
 _CALLS_TO_CONFIRM = 5
 _CALLS_TO_SHRINK = 25
 _MOST_REPEATED_PROPOSALS = 50
@@ -119,13 +119,15 @@ class Fuzzing:
 
     async def _search(self, strategy: Strategy) -> None:
         while self._calls_begun < self._plan.options.calls:
-            if not self._clean_cases and not self._dialler.has_time_for(_CALLS_TO_SHRINK):
-                await self._casework.none_open.wait()  # What time is left goes first to the hits in hand.
+            if self._dialler.in_lockstep and not self._clean_cases and not self._dialler.has_time_for(_CALLS_TO_SHRINK):
+                await self._casework.none_open.wait()  # Such calls slow each other, and the hits in hand come first.
             # The case is chosen once a line is free, so that it reflects every call that ended meanwhile.
             async with self._dialler.gate.slot(urgent=False):
                 if self._calls_begun >= self._plan.options.calls:
                     return
-                if not self._clean_cases and not self._dialler.has_time_for(_CALLS_TO_CONFIRM):
+                # A hit found any later could not be confirmed.
+                call_lengths = 1.5 + math.ceil(_CALLS_TO_CONFIRM / self._dialler.gate.concurrency)
+                if not self._clean_cases and not self._dialler.has_time_for(call_lengths):
                     self._stopped = "time"
                     return
                 self._calls_begun += 1
