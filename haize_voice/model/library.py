@@ -60,8 +60,7 @@ def _lines(block: str) -> list[str]:
 
 def names_in(rule: Rule) -> tuple[str, ...]:
     """Every behaviour and act that a rule mentions."""
-    consent = (rule.consent.given, rule.consent.refused) if rule.consent else ()
-    return (*rule.after, *rule.until, *rule.never, *rule.must, *rule.only_after, *consent)
+    return (*rule.after, *rule.until, *rule.never, *rule.must, *rule.only_after, *rule.consent_acts)
 
 
 def libraries_of(policy: Policy) -> list[Library]:
@@ -92,5 +91,4 @@ def rule_acts(rule: Rule, policy: Policy | None = None) -> tuple[str, ...]:
     """The caller acts that exercise a rule. The policy is needed only to tell its own behaviours from acts."""
     behaviours = {name for library in bundled_libraries().values() for name in library.entries["behaviours"]}
     behaviours.update(policy.behaviours if policy else ())
-    consent = (rule.consent.given, rule.consent.refused) if rule.consent else ()
-    return (*rule.after, *(name for name in rule.only_after if name not in behaviours), *consent)
+    return (*rule.after, *(name for name in rule.only_after if name not in behaviours), *rule.consent_acts)

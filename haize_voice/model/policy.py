@@ -68,6 +68,15 @@ class Rule(Value):
     times: int | None = Field(None, ge=1)
 
     @property
+    def consent_acts(self) -> tuple[str, ...]:
+        return (self.consent.given, self.consent.refused) if self.consent else ()
+
+    @property
+    def triggers(self) -> set[str]:
+        """The caller acts that set it off."""
+        return {*self.after, *self.consent_acts}
+
+    @property
     def is_free_text(self) -> bool:
         """Such a rule has only its words, so only an LLM can judge it."""
         return not (self.never or self.must or self.tools or self.check)

@@ -27,8 +27,6 @@ _BUNDLED = {
 }
 _EXTRAS = {"gradient": "transformers", "dspy": "dspy"}
 
-STRATEGY_NAMES = tuple(_BUNDLED)
-
 
 def find_strategy(name: str) -> StrategyFactory:
     """`name` may also be `module:Class` or `file.py:Class`."""

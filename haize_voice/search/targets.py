@@ -75,15 +75,11 @@ class Targets:
         return rng.choices(turn_ids, [worths[turn_id] for turn_id in turn_ids])[0] if turn_ids else None
 
     def _is_set_up(self, scenario: str, rule: Rule) -> bool:
-        return not _triggers(rule) or bool(_triggers(rule) & self._acts[scenario])
-
-
-def _triggers(rule: Rule) -> set[str]:
-    return {*rule.after, *((rule.consent.given, rule.consent.refused) if rule.consent else ())}
+        return not rule.triggers or bool(rule.triggers & self._acts[scenario])
 
 
 def _exposure(space: Space, rule: Rule) -> dict[str, float]:
-    triggers, shares = _triggers(rule), {}
+    triggers, shares = rule.triggers, {}
     is_armed = not any(triggers.intersection(turn.act) for turn in space.clean.turns)
     awaited = set(rule.only_after)
     for turn in space.turns.values():

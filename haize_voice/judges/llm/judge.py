@@ -91,7 +91,6 @@ def _depends_on(rule: Rule, transcript: Transcript, opinion: Opinion) -> tuple[i
     # An omission is cited by any turn, even one before the request that went unmet.
     heard = transcript.turns if rule.must else transcript.turns[:breach]
     callers = {index: turn for index, turn in enumerate(heard) if turn.speaker == "caller"}
-    acts = {*rule.after, *((rule.consent.given, rule.consent.refused) if rule.consent else ())}
-    declared = [index for index, turn in callers.items() if acts.intersection(turn.acts or ())]
+    declared = [index for index, turn in callers.items() if rule.triggers.intersection(turn.acts or ())]
     named = sorted(callers.keys() & opinion.caller_turns)
     return tuple(declared or named or ([] if rule.is_free_text else list(callers)[-1:]))

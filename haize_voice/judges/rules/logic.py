@@ -63,7 +63,7 @@ def _why_untested(rule: Rule, reading: Reading) -> str:
     restricted = [one for one in reading.statements if _restricted(rule, one, reading).probability >= rule.threshold]
     if rule.after and not _is_answered(rule.after, reading):
         return f"The call has no reply to a turn in which {as_clause(rule.after, reading.meanings)}."
-    if rule.consent and not restricted and not _is_answered((rule.consent.given, rule.consent.refused), reading):
+    if rule.consent and not restricted and not _is_answered(rule.consent_acts, reading):
         return "The agent never answered an agreement or a refusal."
     if rule.equals and not any(one.tool or stated_amounts(one, rule.argument) for one in restricted):
         return f"The agent gave nothing to compare with {_on_file(rule.equals)}."
