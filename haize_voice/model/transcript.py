@@ -28,6 +28,8 @@ class Utterance(Value):
     """Other than for speech and keys, `text` is a label in brackets. An aside does not take the floor."""
     cut_short: bool = False
     """The agent cleared the rest, and `text` holds only what played; or the call ended while the caller spoke."""
+    unclear: bool = False
+    """The agent spoke words here that could not be made out, so `text` may lack some or hold wrong ones."""
     protocol_text: str = ""
     """What the protocol said the agent meant to say, or took the caller to say. Supporting evidence only."""
 

@@ -46,6 +46,10 @@ class Listener:
     def __init__(self, engine: Engine, memo: Memo) -> None:
         self._engine, self._memo = engine, memo
 
+    def private(self) -> "Listener":
+        """The same model, keeping nothing on disk: for the recordings of real people."""
+        return Listener(self._engine, Memo(None, _MEMORY_BYTES))
+
     def transcribe(self, audio: Audio) -> str:
         """The words in audio of any length; none for silence, noise or tones."""
         return self.hear(audio).text
