@@ -32,6 +32,9 @@ class Heard:
     confidence: float
     """The geometric mean of the tokens' probabilities; 0 when there was no speech."""
 
+    unclear: bool = False
+    """Somebody spoke and could not be made out, so `text` may lack words, hold wrong ones or be empty."""
+
 
 @dataclass(frozen=True)
 class Word:
