@@ -8,7 +8,7 @@ import typer
 
 def command(
     source: Annotated[Path | None, typer.Argument(metavar="IN", help="The recording to read.")] = None,
-    target: Annotated[Path | None, typer.Argument(metavar="OUT", help="The file to write: mono, 16 kHz.")] = None,
+    target: Annotated[Path | None, typer.Argument(metavar="OUT", help="A new file to write: mono, 16 kHz.")] = None,
     profile: Annotated[str | None, typer.Option(help="A bundled profile's name, or a path.")] = None,
     effect: Annotated[
         list[str] | None,
@@ -33,8 +33,8 @@ def command(
         raise InputError("give the recording to read and the file to write, or --list")
     if profile is None and not effect:
         raise InputError("give --profile or --effect; --list shows the choices")
-    if target.exists() and source.exists() and target.samefile(source):
-        raise InputError("writing here would overwrite the recording; choose another name", target)
+    if target.exists():
+        raise InputError("writing here would overwrite this file; remove it, or choose another name", target)
 
     added = [parse_effect(written) for written in effect or ()]
     replaced = {each.name for each in added}
