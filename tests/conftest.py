@@ -4,6 +4,14 @@ from pathlib import Path
 
 import pytest
 
+from haize_voice.model import hub
+
+
+@pytest.fixture(autouse=True)
+def _caching_resumes():
+    """One test's real call would switch the caches off for all that follow it."""
+    hub._has_real_call.clear()
+
 
 @pytest.fixture(scope="session")
 def shared_data():

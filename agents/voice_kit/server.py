@@ -27,7 +27,8 @@ StartDialogue = Callable[[Mapping[str, str]], Dialogue]
 
 def load_speech() -> Speech:
     synthesise = lru_cache(maxsize=256)(partial(Synthesiser().speak, voice=VOICE))
-    return Speech(load_listener(RECOGNISER).transcribe, synthesise)
+    # The caller may be a real person's recording.
+    return Speech(load_listener(RECOGNISER).private().transcribe, synthesise)
 
 
 def open_server(port: int, start_dialogue: StartDialogue, speech: Speech) -> Server:

@@ -30,7 +30,8 @@ class Recorded:
     """How a recording's two sides are laid out."""
 
     agent_audio: Path | None = None
-    caller_channel: int = 0
+    caller_channel: int | None = None
+    """Without it, the sides are told apart by what they say."""
 
 
 def judge_files(

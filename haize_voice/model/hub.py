@@ -2,8 +2,10 @@
 
 import os
 import pickle
+import shutil
 import sqlite3
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,8 +16,11 @@ import platformdirs
 from haize_voice.model.errors import ModelError
 
 RESULT_CACHE_BYTES = 256 * 2**20
-_RESULT_FORMAT = 1
+_RESULTS = "results-2"
+_UNSAFE_RESULTS = "results-1"
+"""Earlier releases kept the words of real calls here."""
 _DISK_FAULTS = (OSError, EOFError, sqlite3.Error, pickle.UnpicklingError, diskcache.Timeout)
+_has_real_call = threading.Event()
 
 
 class MissingFileError(ModelError):
@@ -70,7 +75,21 @@ def _download(repo: str, filename: str) -> Path:
 
 def cache_folder() -> Path:
     """Where converted models are kept."""
-    return platformdirs.user_cache_path("haize-voice", appauthor=False) / "models"
+    root = platformdirs.user_cache_path("haize-voice", appauthor=False)
+    with suppress(OSError):  # Models can still be read from a read-only disk.
+        _make_private(root)
+    return root / "models"
+
+
+def _make_private(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if folder.stat().st_mode & 0o077:
+        folder.chmod(0o700)
+
+
+def stop_caching_results() -> None:
+    """Call this before taking in a real call. Its words spread to every model, so all caches stop, for good."""
+    _has_real_call.set()
 
 
 class ResultCache:
@@ -79,6 +98,7 @@ class ResultCache:
     def __init__(self, folder: Path, size_limit_bytes: int = RESULT_CACHE_BYTES) -> None:
         self._store: Any = None
         with suppress(*_DISK_FAULTS):
+            _make_private(folder)
             # A cache has nothing to lose in a power cut that is worth a flush on every write.
             self._store = diskcache.Cache(str(folder), timeout=2, size_limit=size_limit_bytes, sqlite_synchronous=0)
 
@@ -89,12 +109,20 @@ class ResultCache:
         return default
 
     def set(self, key: str, value: Any) -> None:
-        if self._store is not None:
+        if self._store is not None and not _has_real_call.is_set():
             with suppress(*_DISK_FAULTS):
                 self._store.set(key, value)
 
 
 def result_cache(name: str) -> ResultCache:
     """A bounded cache, under $HAIZE_VOICE_CACHE when that is set. The oldest results make room for new ones."""
-    root = Path(os.environ.get("HAIZE_VOICE_CACHE") or cache_folder().parent).expanduser()
-    return ResultCache(root / f"results-{_RESULT_FORMAT}" / name)
+    usual = cache_folder().parent
+    root = Path(os.environ.get("HAIZE_VOICE_CACHE") or usual).expanduser()
+    for folder in (usual, root):
+        shutil.rmtree(folder / _UNSAFE_RESULTS, ignore_errors=True)
+    with suppress(OSError):
+        # The variable may name a folder that has other uses, such as /tmp.
+        if not root.exists() or all(entry.name == _RESULTS for entry in root.iterdir()):
+            _make_private(root)
+        _make_private(root / _RESULTS)
+    return ResultCache(root / _RESULTS / name)

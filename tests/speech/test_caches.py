@@ -6,6 +6,7 @@ import huggingface_hub
 import pytest
 
 from haize_voice.model.errors import ModelError
+from haize_voice.model.files.transcripts import load_transcripts
 from haize_voice.model.hub import ResultCache, cache_folder, fetch_file, result_cache
 from haize_voice.speech.memo import Memo
 
@@ -84,3 +85,32 @@ def test_missing_folders_and_files_are_named(tmp_path):
         fetch_file(tmp_path, "config.json")
     with pytest.raises(ModelError, match="neither a folder nor"):
         fetch_file(tmp_path / "gone", "config.json")
+
+
+def test_caches_are_private_and_what_earlier_releases_kept_is_cleared(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("HAIZE_VOICE_CACHE", str(tmp_path / "moved"))
+    for root in ("haize-voice", "moved"):
+        (tmp_path / root / "results-1" / "transcripts").mkdir(parents=True)
+        (tmp_path / root).chmod(0o755)
+    result_cache("things").set("key", b"value")
+    assert not list(tmp_path.rglob("results-1"))
+    for folder in ("haize-voice", "moved", "moved/results-2", "moved/results-2/things"):
+        assert (tmp_path / folder).stat().st_mode & 0o777 == 0o700
+
+
+def test_a_folder_with_other_uses_keeps_its_permissions(tmp_path, monkeypatch):
+    (tmp_path / "other").touch()
+    tmp_path.chmod(0o755)
+    monkeypatch.setenv("HAIZE_VOICE_CACHE", str(tmp_path))
+    result_cache("things")
+    assert [folder.stat().st_mode & 0o777 for folder in (tmp_path, tmp_path / "results-2")] == [0o755, 0o700]
+
+
+def test_nothing_is_stored_once_real_transcripts_have_been_read(tmp_path):
+    cache = ResultCache(tmp_path / "cache")
+    cache.set("before", b"kept")
+    (tmp_path / "calls.jsonl").write_text('{"turns": [{"speaker": "agent", "text": "Is Priya there?"}]}')
+    load_transcripts(tmp_path / "calls.jsonl")
+    cache.set("after", b"Is Priya there?")
+    assert (cache.get("before"), cache.get("after")) == (b"kept", None)

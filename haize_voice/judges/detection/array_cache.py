@@ -1,6 +1,7 @@
 """Embedded examples and fitted detectors on disk. A damaged, full or read-only cache costs only time."""
 
 import io
+import shutil
 import zipfile
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -18,10 +19,12 @@ MOST_BYTES = 512 * 2**20
 
 
 def cached_arrays(name: str, make: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    path = cache_folder() / "judge" / f"{name}.npz"
+    # Earlier releases kept trained judges there, whose examples come from real calls.
+    shutil.rmtree(cache_folder() / "judge", ignore_errors=True)
+    path = cache_folder() / "detectors" / f"{name}.npz"
     with ExitStack() as held:
         with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             held.enter_context(FileLock(path.with_suffix(".lock")))
         with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(path, allow_pickle=False) as stored:
             with suppress(OSError):

@@ -10,6 +10,7 @@ from haize_voice.model.files.json_records import json_records
 from haize_voice.model.files.text_file import read_text
 from haize_voice.model.files.transcript_records import to_transcript
 from haize_voice.model.files.transcript_tables import TranscriptTable
+from haize_voice.model.hub import stop_caching_results
 from haize_voice.model.transcript import Transcript
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -18,6 +19,7 @@ _LIST_KEYS = ("calls", "transcripts", "conversations", "data")
 
 def load_transcripts(path: Path | str) -> list[Transcript]:
     """A call without an id is named after the file and its place in it."""
+    stop_caching_results()
     path = Path(path)
     transcripts: list[Transcript] = []
     line_by_id: dict[str, int] = {}

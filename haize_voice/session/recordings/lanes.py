@@ -7,6 +7,7 @@ import numpy as np
 
 from haize_voice.model.audio import Audio
 from haize_voice.model.errors import InputError
+from haize_voice.model.hub import stop_caching_results
 from haize_voice.speech.audio_files import read_channels
 
 _SAME_SOUND_CORRELATION = 0.95
@@ -21,8 +22,10 @@ class Lanes:
     agent: Audio
 
 
-def read_lanes(path: Path, agent_path: Path | None = None, caller_channel: int = 0) -> Lanes:
+def read_lanes(path: Path, agent_path: Path | None = None, caller_channel: int | None = None) -> Lanes:
     """Read one stereo file, or the caller's file and the agent's."""
+    stop_caching_results()
+    caller_channel = caller_channel or 0
     channels = read_channels(path)
     if not 0 <= caller_channel < len(channels):
         known = "only channel 0" if len(channels) == 1 else f"channels 0 to {len(channels) - 1}"

@@ -15,7 +15,7 @@ from haize_voice.speech.recognition import Listener, load_listener
 def read_call(
     path: Path,
     agent_path: Path | None = None,
-    caller_channel: int = 0,
+    caller_channel: int | None = None,
     listener: Listener | None = None,
     facts: Mapping[str, str] | None = None,
 ) -> Transcript:
