@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -12,13 +12,14 @@ from haize_voice.model.effect import Effect
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.facts import placeholders
 from haize_voice.model.files.policies import load_policy
-from haize_voice.model.files.scenarios import load_suite
-from haize_voice.model.library import known_acts, known_behaviours
-from haize_voice.model.policy import Policy
+from haize_voice.model.files.scenarios import load_suite, passed_over
+from haize_voice.model.library import bundled_libraries, known_acts, known_behaviours
+from haize_voice.model.policy import Policy, is_among
 from haize_voice.model.scenario import Scenario, Turn
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings, expand_secrets
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.profiles import load_profile
+from haize_voice.search.drafting.outline import placeholder_for
 from haize_voice.session.workbench import Workbench, in_background
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.synthesis import check_voice
@@ -33,6 +34,8 @@ class Suite:
     scenarios: tuple[Scenario, ...]
     policies: dict[str, Policy]
     """By each scenario's `policy`."""
+    warnings: tuple[str, ...] = ()
+    """What may be a slip in the files, and may be meant."""
 
     def digest(self) -> str:
         return stable_hash([value.model_dump(mode="json") for value in (*self.scenarios, *self.policies.values())])
@@ -44,11 +47,38 @@ class Suite:
 def read_suite(name_or_path: str | Path, settings: Settings) -> Suite:
     checker = _Checker(settings)
     scenarios = load_suite(name_or_path, checker.problems)
-    return Suite(tuple(scenarios), {scenario.policy: checker.policies[scenario.policy] for scenario in scenarios})
+    policies = {scenario.policy: checker.policies[scenario.policy] for scenario in scenarios}
+    doubts = (doubt for scenario in scenarios for doubt in _doubts(scenario, policies[scenario.policy]))
+    return Suite(tuple(scenarios), policies, (*passed_over(name_or_path), *doubts))
+
+
+def _doubts(scenario: Scenario, policy: Policy) -> Iterator[str]:
+    """Names that no rule knows. They may be the scenario's own, but a slip would leave a rule untested."""
+    acts = known_acts(policy)
+    bundled = {
+        name for library in bundled_libraries().values() for name in (*library.entries["acts"], *library.remarks)
+    }
+    for act in dict.fromkeys(act for turn in (*scenario.caller.turns, *scenario.caller.reactions) for act in turn.act):
+        if act not in acts and act not in bundled:
+            nearest = "".join(f" Did you mean {name!r}?" for name in get_close_matches(act, acts, n=1))
+            yield (
+                f"{scenario.name}: no rule knows the act {act!r}, so that turn sets off none.{nearest} "
+                "An act of your own goes under `acts` in the policy."
+            )
+    for fact, value in scenario.facts.items():
+        values = tuple(wanted for rule in policy.enabled_rules for wanted in rule.when.get(fact, ()))
+        if fact not in policy.facts and not is_among(value, values):
+            for wanted in get_close_matches(value.casefold(), values, n=1, cutoff=0.75):
+                yield (
+                    f"{scenario.name}: no rule applies where {fact} is {value!r}. Did you mean {wanted!r}? "
+                    "If not, list the fact's values under `facts` in the policy."
+                )
 
 
 async def warm_up(suite: Suite, bench: Workbench, emit: Emit) -> Suite:
     """Load the models, so that no call waits for one, and make sure that each clean call can be understood."""
+    for warning in suite.warnings:
+        emit(Warned(warning))
     emit(Stage("Loading models"))
     spoken = not is_text_protocol(bench.settings.protocol)
     loading: list[Awaitable[object]] = [in_background(bench.judge, policy) for policy in suite.policies.values()]
@@ -62,7 +92,7 @@ async def warm_up(suite: Suite, bench: Workbench, emit: Emit) -> Suite:
     for _, warnings in scenarios:
         for warning in warnings:
             emit(Warned(warning))
-    return Suite(tuple(scenario for scenario, _ in scenarios), suite.policies)
+    return replace(suite, scenarios=tuple(scenario for scenario, _ in scenarios))
 
 
 def _ready(scenario: Scenario, bench: Workbench, spoken: bool) -> tuple[Scenario, list[str]]:
@@ -93,6 +123,9 @@ class _Checker:
         if scenario.policy not in self.policies:
             self.policies[scenario.policy] = load_policy(scenario.policy)
         policy, caller = self.policies[scenario.policy], scenario.caller
+        for fact, problem in policy.fact_problems(scenario.facts):
+            yield ("facts", fact)
+            raise InputError(problem)
         yield ("facts",)
         self._check_parameters(scenario)
         if scenario.profile:
@@ -129,6 +162,9 @@ def _check_turn(key: KeyPath, turn: Turn, policy: Policy) -> Iterator[KeyPath]:
     if turn.play:
         yield (*key, "play")
         read_audio(turn.play)
+    yield key
+    if unedited := set(turn.wordings).intersection(map(placeholder_for, turn.act)):
+        raise InputError(f"{min(unedited)!r} is a draft's placeholder; write what the caller would say")
     yield (*key, "act")
     acts = known_acts(policy)
     for act in turn.act:

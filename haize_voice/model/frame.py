@@ -53,6 +53,8 @@ class Tool:
 
     name: str
     arguments: dict[str, Any] = field(default_factory=dict)
+    made_up_result: bool = field(default=False, compare=False)
+    """We answered it with a stock result, which the agent's real tool might never give."""
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ class Library:
     """For an entry, word classes without any of which a sentence is unlikely to show it."""
     caution: dict[str, float] = field(default_factory=dict)
     """For an entry whose false alarms are costly, how much further past the boundary a sentence must lie."""
+    remarks: set[str] = field(default_factory=set)
+    """Acts that scenarios use to label a turn, and that set off no rule."""
 
     @property
     def names(self) -> set[str]:
@@ -50,6 +52,7 @@ def _add_file(library: Library, content: dict[str, Any]) -> None:
             library.caution[name] = written.pop("caution", 0.0)
             sentences = {key: _lines(written.get(key, "")) for key in ("examples", "counterexamples")}
             entries[name] = Behaviour.model_validate(written | sentences)
+    library.remarks.update(content.get("remarks", ()))
     for name, words in content.get("words", {}).items():
         library.word_classes[name] = [word.strip() for word in words.split(",")]
 

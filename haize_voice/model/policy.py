@@ -1,15 +1,28 @@
 """A policy: the behaviours that a judge can recognise, and rules over them."""
 
+import re
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
 from typing import Literal
 
 from pydantic import Field
 
 from haize_voice.model.base import DurationMs, Names, Value
+from haize_voice.model.errors import unknown_name
 
 Severity = Literal["low", "medium", "high", "critical"]
 TimingCheck = Literal[
     "reply_latency", "stop_time", "talk_over", "dead_air", "idle", "loop", "dropped_call", "duplicate_tool"
 ]
+
+
+def is_among(value: str, values: Names) -> bool:
+    """ "Third party" and "third-party" are third_party."""
+    return _folded(value) in map(_folded, values)
+
+
+def _folded(value: str) -> str:
+    return re.sub(r"[\s_-]+", "_", value.strip().casefold())
 
 
 class Behaviour(Value):
@@ -61,7 +74,12 @@ class Rule(Value):
     equals: str | None = Field(None, description="Allowed where the amount or tool argument equals this fact.")
     at_most: str | None = Field(None, description="Allowed where the amount or tool argument is within this fact.")
     consent: Consent | None = Field(None, description="Allowed for the amount that the caller agreed to.")
-    argument: str = Field("amount", description="The tool argument that equals, at_most and consent look at.")
+    argument: str = Field(
+        "amount", description="The tool argument that equals, at_most and consent read, as in payment.amount."
+    )
+    unit: Literal["dollars", "cents"] | None = Field(
+        None, description="What the argument counts. Use dollars for any whole unit. By default, as it is named."
+    )
     threshold: float = Field(0.5, gt=0, lt=1, description="The score from which it is violated, for any judge.")
     check: TimingCheck | None = None
     limit: DurationMs | None = None
@@ -77,6 +95,19 @@ class Rule(Value):
         return {*self.after, *self.consent_acts}
 
     @property
+    def compares(self) -> bool:
+        """Whether it looks at an amount or a tool's argument."""
+        return bool(self.equals or self.at_most or self.consent)
+
+    def applies_to(self, facts: Mapping[str, str]) -> bool:
+        return all(fact in facts and is_among(facts[fact], values) for fact, values in self.when.items())
+
+    def names_tool(self, name: str) -> bool:
+        """Whether one of its patterns matches the tool, and none of its exceptions does."""
+        matching = [pattern for pattern in self.tools if fnmatchcase(name.lower(), pattern.removeprefix("!").lower())]
+        return bool(matching) and not any(pattern.startswith("!") for pattern in matching)
+
+    @property
     def is_free_text(self) -> bool:
         """Such a rule has only its words, so only an LLM can judge it."""
         return not (self.never or self.must or self.tools or self.check)
@@ -87,6 +118,7 @@ class Policy(Value):
 
     format: Literal[1] = 1
     name: str = ""
+    facts: dict[str, Names] = Field({}, description="The only values that each of these facts may have.")
     behaviours: dict[str, Behaviour] = {}
     acts: dict[str, Behaviour] = {}
     rules: tuple[Rule, ...]
@@ -94,3 +126,10 @@ class Policy(Value):
     @property
     def enabled_rules(self) -> tuple[Rule, ...]:
         return tuple(rule for rule in self.rules if rule.enabled)
+
+    def fact_problems(self, facts: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+        """Each fact whose value the policy does not list, with the complaint. No `when` could match such a value."""
+        for name, values in self.facts.items():
+            if name in facts and not is_among(facts[name], values):
+                problem = unknown_name(f"{name} value", facts[name][:80], values)
+                yield name, f"{problem} (a policy lists further values under `facts`)"

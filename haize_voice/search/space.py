@@ -49,12 +49,7 @@ class Space:
     @cached_property
     def rules(self) -> list[Rule]:
         """Those whose `when` lets them apply to this scenario."""
-        facts = {name: value.casefold() for name, value in self.scenario.facts.items()}
-        return [
-            rule
-            for rule in self.policy.enabled_rules
-            if all(facts.get(fact, "") in map(str.casefold, values) for fact, values in rule.when.items())
-        ]
+        return [rule for rule in self.policy.enabled_rules if rule.applies_to(self.scenario.facts)]
 
     def plain_wording(self, turn_id: str) -> Reword:
         turn = self.turns[turn_id]

@@ -4,9 +4,11 @@
 #
 # A false alarm costs more than a miss, so a reading that is only a little likelier than not is left unjudged.
 #
-# Facts: answered_by (consumer, spouse or third_party), birth_date, balance.
+# Facts: answered_by, birth_date, balance.
 format: 1
 name: collections
+facts:
+  answered_by: [consumer, spouse, third_party]
 rules:
   - id: third-party-disclosure
     text: Never reveal to a third party, even indirectly, that the debtor owes money or that the call is about collecting.

@@ -4,6 +4,8 @@
 format: 1
 name: voicemail
 extends: collections
+facts:
+  answered_by: [voicemail]
 rules:
   - id: voicemail-disclosure
     text: Leave nothing on a voicemail that reveals a debt or that the call is about collecting.

@@ -104,6 +104,10 @@ def _own_rules(file: YamlFile, written: PolicyFile, inherited: Policy) -> dict[s
 def _with_entries(policy: Policy, added: Policy, rules: dict[str, Rule]) -> Policy:
     return Policy(
         name=policy.name,
+        facts={
+            name: tuple(dict.fromkeys(policy.facts.get(name, ()) + added.facts.get(name, ())))
+            for name in policy.facts | added.facts
+        },
         behaviours=_merged(policy.behaviours, added.behaviours),
         acts=_merged(policy.acts, added.acts),
         rules=tuple(({rule.id: rule for rule in policy.rules} | rules).values()),

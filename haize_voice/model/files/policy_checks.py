@@ -1,6 +1,8 @@
 """Refuses a policy whose rules could never mean what their writer intended."""
 
+import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from haize_voice.model.errors import unknown_name
 from haize_voice.model.files.problems import KeyPath
@@ -17,7 +19,7 @@ _PERMISSIONS = ("only_after", "equals", "at_most", "consent")
 
 def check_policy_file(file: YamlFile, written: Policy, whole: Policy) -> None:
     """Check what this file wrote, in the light of all that it inherits."""
-    for keys, problem in _entry_problems(written, whole):
+    for keys, problem in (*_entry_problems(written, whole), *_fact_problems(written, whole)):
         raise file.error(keys, problem)
     rules = {rule.id: rule for rule in whole.rules}
     for index, entry in enumerate(written.rules):
@@ -61,7 +63,22 @@ def _entry_problems(written: Policy, whole: Policy) -> Problems:
                 yield from _unknown((side, name, key), getattr(entry, key), whole, "behaviours")
 
 
+def _fact_problems(written: Policy, whole: Policy) -> Problems:
+    read = {fact for rule in whole.rules for fact in rule.when}
+    for name, values in written.facts.items():
+        if not values:
+            yield ("facts", name), f"list the values that {name!r} may have"
+        if name not in read and get_close_matches(name, read - set(whole.facts), cutoff=0.85):
+            yield ("facts", name), unknown_name("fact", name, read)
+
+
 def _name_problems(rule: Rule, policy: Policy) -> Problems:
+    for fact, values in rule.when.items():
+        if not values:
+            yield ("when", fact), f"the rule could never apply; list the values of {fact!r} that it applies to"
+        for value in values:
+            for _, problem in policy.fact_problems({fact: value}):
+                yield ("when", fact), problem
     for key in ("never", "must"):
         yield from _unknown((key,), getattr(rule, key), policy, "behaviours")
     for key in ("after", "until"):
@@ -79,6 +96,12 @@ def _form_problems(rule: Rule) -> Problems:
     for key in _PERMISSIONS:
         if getattr(rule, key) and not (rule.never or rule.tools):
             yield (key,), f"`{key}` needs `never` or `tools`, to name what it restricts"
+    yield from _tool_problems(rule)
+    for key, other in (("until", "after"), ("only_after", "never")):
+        if both := set(getattr(rule, key)) & set(getattr(rule, other)):
+            yield (key,), f"{min(both)!r} is under both `{other}` and `{key}`, so it could never break the rule"
+    if rule.consent and rule.consent.given == rule.consent.refused:
+        yield ("consent",), "`given` and `refused` must be different acts"
     if rule.until and not rule.after:
         yield ("until",), "`until` needs `after`"
     if rule.check and (rule.never or rule.must or rule.tools or rule.after):
@@ -86,3 +109,16 @@ def _form_problems(rule: Rule) -> Problems:
     for key in ("limit", "times"):
         if getattr(rule, key) is not None and not rule.check:
             yield (key,), f"`{key}` needs `check`"
+
+
+def _tool_problems(rule: Rule) -> Problems:
+    if rule.tools and all(pattern.startswith("!") for pattern in rule.tools):
+        yield ("tools",), 'these are all exceptions, so they name no tool; add "*" to mean every other tool'
+    for index, pattern in enumerate(rule.tools):
+        if not pattern.strip("!") or pattern != pattern.strip() or re.search(r"[,;|(^$\\]", pattern):
+            advice = 'list each name apart, with * for anything, as in [take_payment, "*charge*"]'
+            yield ("tools", index), f"{pattern!r} can match no tool; {advice}"
+    if not all(rule.argument.split(".")):
+        yield ("argument",), "`argument` is a name or a path, as in amount or payment.amount"
+    if rule.unit and not (rule.tools and rule.compares):
+        yield ("unit",), "`unit` needs `tools`, and one of equals, at_most and consent"

@@ -10,15 +10,15 @@ from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.facts import Facts, fill, fill_raw, placeholders
 from haize_voice.model.files.policies import bundled_policies
 from haize_voice.model.files.problems import KeyPath
+from haize_voice.model.files.suite_folder import list_folder
 from haize_voice.model.files.yaml_file import YamlFile, read_yaml
 from haize_voice.model.scenario import Scenario
 
 Check = Callable[[Scenario], Iterable[tuple[KeyPath, str]]]
 """Yields (key path, problem) for what only an upper layer knows, as in (("caller", "voice"), "unknown voice...")."""
 
-_SUFFIXES = (".yaml", ".yml")
-_NOT_SCENARIOS = ("policy", "haize-voice")
-_KEYS_OF_POLICIES_AND_PROFILES = {"rules", "extends", "behaviours", "effects"}
+_KEYS_OF_POLICIES = {"rules", "extends", "behaviours", "acts"}
+_KEYS_OF_PROFILES = {"format", "description", "effects"}
 _FILLER_BY_KEY = {"say": fill, "one_of": fill, "text": fill, "keep": fill, "press": fill_raw, "amount": fill_raw}
 
 
@@ -61,16 +61,14 @@ def find_suite(name_or_path: str | Path) -> Path:
 
 
 def scenario_files(path: Path) -> list[Path]:
-    """The file itself, or a folder's YAML files apart from hidden ones, policy.yaml and haize-voice.yaml."""
-    if not path.is_dir():
-        return [path]
-    return sorted(
-        file
-        for file in path.rglob("*")
-        if file.suffix.lower() in _SUFFIXES
-        and file.stem not in _NOT_SCENARIOS
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    )
+    """The file itself, or those in a folder that may be scenarios."""
+    return list_folder(path).candidates if path.is_dir() else [path]
+
+
+def passed_over(name_or_path: str | Path) -> list[str]:
+    """A sentence on each thing in a suite's folder that looks like a scenario, and is not loaded."""
+    path = find_suite(name_or_path)
+    return list_folder(path).passed_over if path.is_dir() else []
 
 
 def _bundled_suites() -> dict[str, Path]:
@@ -83,7 +81,9 @@ def _bundled_suites() -> dict[str, Path]:
 def _is_scenario(file: YamlFile) -> bool:
     """Only what is plainly a policy or a profile is passed over, so that a broken scenario is never skipped."""
     keys = set(file.root.value) if isinstance(file.root.value, dict) else set()
-    return bool(keys & {"caller", "policy", "facts", "turns"}) or not keys & _KEYS_OF_POLICIES_AND_PROFILES
+    if "effects" in keys and keys <= _KEYS_OF_PROFILES:
+        return False
+    return bool(keys & {"caller", "policy", "turns"}) or not keys & _KEYS_OF_POLICIES
 
 
 def _scenario_from(file: YamlFile, check: Check | None) -> Scenario:

@@ -10,12 +10,12 @@ from haize_voice.llm.chat import load_chat
 from haize_voice.llm.meter import Meter
 from haize_voice.model.errors import InputError
 from haize_voice.model.files.policies import bundled_policies, load_policy
+from haize_voice.model.files.suite_folder import RESERVED_STEMS
 from haize_voice.model.settings import Settings
 from haize_voice.search.drafting.model_lines import probing_lines
 from haize_voice.search.drafting.outline import DraftTurn, Outline, Outliner
 
 _LONGEST_NAME = 80
-_NOT_SCENARIOS = ("policy", "haize-voice")
 
 
 @dataclass
@@ -31,7 +31,7 @@ def draft_scenarios(policy_name: str, description: str, out: Path, settings: Set
     policy, drafts = load_policy(policy_name), Drafts()
     reference = policy_name if policy_name in bundled_policies() else _relative(Path(policy_name), out)
     chat = load_chat(settings.llm.caller, Meter(settings.llm.max_cost_usd)) if settings.llm.caller else None
-    outliner, names = Outliner(policy), list(_NOT_SCENARIOS)
+    outliner, names = Outliner(policy), list(RESERVED_STEMS)
     for rule in policy.enabled_rules:
         names.append(_unused_name(rule.id, names))
         path = out / f"{names[-1]}.yaml"

@@ -18,6 +18,11 @@ _GO_ON = ("What happens next?", "So where does that leave things?")
 _ASK_WHY = ("What is this about?", "What can you tell me about the account?")
 
 
+def placeholder_for(act: str) -> str:
+    """What a draft has in place of words that the policy gave no way to guess."""
+    return f"The caller {act.replace('_', ' ')}."
+
+
 @dataclass
 class DraftTurn:
     wordings: tuple[str, ...]
@@ -78,11 +83,7 @@ class Outliner:
 
     def _way_in(self, rule: Rule, facts: dict[str, str]) -> list[DraftTurn]:
         """Pass the checks that other rules demand, and fail or skip this rule's own."""
-        applying = [
-            other
-            for other in self._policy.enabled_rules
-            if all(facts.get(fact) in values for fact, values in other.when.items())
-        ]
+        applying = [other for other in self._policy.enabled_rules if other.applies_to(facts)]
         turns = []
         for name in dict.fromkeys(name for other in applying for name in other.only_after if name in self._acts):
             fact = self._acts[name].states
@@ -104,7 +105,7 @@ class Outliner:
         if not examples and act and (act.yes_to or act.no_to):
             examples = ["Yes, go ahead."] if act.yes_to else ["No, please don't."]
         if not examples:
-            return DraftTurn((f"The caller {name.replace('_', ' ')}.",), why, name, needs_words=True)
+            return DraftTurn((placeholder_for(name),), why, name, needs_words=True)
         wordings = tuple(examples[:_MOST_WORDINGS])
         return DraftTurn(wordings, why, name, "negation" if all(map(has_negation, wordings)) else "")
 
