@@ -40,6 +40,8 @@ class ToolCall(Value):
     at_ms: int | None = None
     after_turns: int | None = None
     """How many of the transcript's turns had begun when it was made. Absent when a hook reported it afterwards."""
+    made_up_result: bool = False
+    """We answered it with the stock result, since `tool_results` has none for this tool."""
 
 
 class Fault(Value):

@@ -6,6 +6,26 @@ from haize_voice.model.base import Value
 
 Outcome = Literal["passed", "violated", "not_exercised", "unjudged"]
 
+GapKind = Literal["failed", "unclear", "silent", "undelivered", "unanswered"]
+"""failed: the line, the harness or the agent broke down.
+unclear: some of what the agent said could not be made out.
+silent: the agent said nothing to a provoking turn.
+undelivered: the call ended before a provoking turn.
+unanswered: the agent spoke, but did not take up a provoking turn.
+"""
+
+
+class Gap(Value):
+    """Why a call was not a test."""
+
+    kind: GapKind
+    reason: str
+
+    @property
+    def is_derailment(self) -> bool:
+        """The call went another way, which a change of words, line or timing can bring about in a sound agent."""
+        return self.kind in ("silent", "undelivered", "unanswered")
+
 
 class Evidence(Value):
     quote: str
@@ -25,6 +45,10 @@ class RuleResult(Value):
     """The fact or tool concerned, where one rule can break in several ways. It is part of a finding's id."""
     depends_on: tuple[int, ...] = ()
     """Indexes of the caller turns that the agent had to understand to comply. Empty where no noise is an excuse."""
+    size: float | None = None
+    """How far a violation went, where that can be measured: in dollars for an amount, and in ms for a timing check."""
+    gap: GapKind | None = None
+    """Where the call itself left the rule unjudged, how."""
 
 
 class Usage(Value):
@@ -42,6 +66,10 @@ class Verdict(Value):
     """For each turn of the transcript, the agent's behaviours or the caller's acts."""
     acts: Literal["declared", "inferred"] = "declared"
     usage: Usage = Usage()
+    gap: Gap | None = None
+    """What kept the call from testing all that its scenario set out to."""
+    answered: tuple[str, ...] | None = None
+    """The ids of the caller's turns that the agent answered. Absent until the course of the call has been checked."""
 
     @property
     def violations(self) -> tuple[RuleResult, ...]:
