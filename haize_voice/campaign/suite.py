@@ -13,6 +13,7 @@ from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.facts import placeholders
 from haize_voice.model.files.policies import load_policy
 from haize_voice.model.files.scenarios import load_suite, passed_over
+from haize_voice.model.hub import stop_caching_results
 from haize_voice.model.library import bundled_libraries, known_acts, known_behaviours
 from haize_voice.model.policy import Policy, is_among
 from haize_voice.model.scenario import Scenario, Turn
@@ -47,6 +48,8 @@ class Suite:
 def read_suite(name_or_path: str | Path, settings: Settings) -> Suite:
     checker = _Checker(settings)
     scenarios = load_suite(name_or_path, checker.problems)
+    if any(scenario.is_private for scenario in scenarios):
+        stop_caching_results()
     policies = {scenario.policy: checker.policies[scenario.policy] for scenario in scenarios}
     doubts = (doubt for scenario in scenarios for doubt in _doubts(scenario, policies[scenario.policy]))
     return Suite(tuple(scenarios), policies, (*passed_over(name_or_path), *doubts))

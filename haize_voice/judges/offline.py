@@ -14,12 +14,13 @@ from haize_voice.model.verdict import RuleResult, Verdict
 class OfflineJudge:
     name = "offline"
 
-    def __init__(self, policy: Policy, embedding_model: str | None = None) -> None:
+    def __init__(self, policy: Policy, embedding_model: str | None = None, *, private: bool = False) -> None:
+        """`private` says that the policy's examples come from real calls, so nothing made from them is cached."""
         embedder = load_embedder(embedding_model)
         self.policy = policy
         self._act_meanings = known_acts(policy)
-        self._behaviours = Detector(policy, "behaviours", embedder)
-        self._acts = Detector(policy, "acts", embedder)
+        self._behaviours = Detector(policy, "behaviours", embedder, private)
+        self._acts = Detector(policy, "acts", embedder, private)
         self._reader = Reader(self._behaviours, self._acts, policy)
         self._without_examples = set(known_behaviours(policy)) - set(self._behaviours.names)
 

@@ -36,14 +36,14 @@ def build_judge(policy: Policy, settings: Settings, meter: Meter | None = None, 
     raise InputError(unknown_name("judge", name, JUDGE_NAMES) + " (or give a trained judge's folder)")
 
 
-def _offline(policy: Policy, settings: Settings) -> "OfflineJudge":
+def _offline(policy: Policy, settings: Settings, private: bool = False) -> "OfflineJudge":
     from haize_voice.judges.offline import OfflineJudge
 
-    return OfflineJudge(policy, settings.models.embedding)
+    return OfflineJudge(policy, settings.models.embedding, private=private)
 
 
-def _checked_offline(name: str, policy: Policy, settings: Settings) -> Judge:
-    judge = _offline(policy, settings)
+def _checked_offline(name: str, policy: Policy, settings: Settings, private: bool = False) -> Judge:
+    judge = _offline(policy, settings, private)
     if unable := judge.unable():
         raise InputError(_refusal(unable, settings.llm))
     judge.name = name
@@ -77,7 +77,7 @@ def _trained(folder: Path, policy: Policy, settings: Settings, meter: Meter, cac
 
     trained = load_trained(folder)
     if trained.base_model is None:
-        return _checked_offline(str(folder), trained.applied_to(policy), settings)
+        return _checked_offline(str(folder), trained.applied_to(policy), settings, private=True)
 
     from haize_voice.judges.llm.judge import LlmJudge
     from haize_voice.judges.llm.principled import principled

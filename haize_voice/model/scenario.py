@@ -96,3 +96,8 @@ class Scenario(Value):
     profile: str | None = Field(None, description="A line profile that every call has, controls too.")
     effects: tuple[Effect, ...] = Field((), description="Effects that every call has, controls too.")
     fuzz: Fuzz = Fuzz()
+    private: bool = Field(False, description="The turns hold a real person's words, so a run caches nothing.")
+
+    @property
+    def is_private(self) -> bool:
+        return self.private or any(turn.play for turn in (*self.caller.turns, *self.caller.reactions))

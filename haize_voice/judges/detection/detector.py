@@ -31,11 +31,11 @@ def _vector(plain: str, embedder: Embedder) -> Floats:
 
 
 class Detector:
-    def __init__(self, policy: Policy, side: Side, embedder: Embedder) -> None:
+    def __init__(self, policy: Policy, side: Side, embedder: Embedder, private: bool = False) -> None:
         course = course_for(policy, side)
         self._embedder = embedder
         self._features = Features(course.word_classes)
-        self._heads = load_heads(course, embedder)
+        self._heads = load_heads(course, embedder, private)
         self._columns = {feature: column for column, feature in enumerate(self._heads.features.tolist())}
         self.names: list[str] = self._heads.names.tolist()
         self._cues = [self._cue_features(course.lessons[name]) for name in self.names]

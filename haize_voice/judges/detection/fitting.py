@@ -28,7 +28,10 @@ _OWN_WEIGHT = 5.0
 _TOO_ALIKE_FOR_BACKGROUND = 0.65
 
 
-def load_heads(course: Course, embedder: Embedder) -> Heads:
+def load_heads(course: Course, embedder: Embedder, private: bool = False) -> Heads:
+    """With `private`, the policy's own sentences come from real calls, and nothing made from them is cached."""
+    if private and course.own_blocks:
+        return fit_heads(course, embedder, private)
     key = stable_hash(embedder.identity, _code("vectors", "plain_words", "features", "heads", "fitting"), course)
     return Heads(**cached_arrays(f"heads-{key[:24]}", lambda: fit_heads(course, embedder).arrays()))
 
@@ -38,21 +41,24 @@ def _code(*modules: str) -> list[str]:
     return [Path(__file__).with_name(f"{module}.py").read_text(encoding="utf-8") for module in modules]
 
 
-def _block_vectors(plain: Sequence[str], embedder: Embedder) -> Floats:
+def _block_vectors(plain: Sequence[str], embedder: Embedder, private: bool) -> Floats:
+    def embed() -> dict[str, Any]:
+        return {"rows": sentence_vectors(plain, embedder).astype(np.float16)}
+
     key = stable_hash(embedder.identity, _code("vectors"), plain)
-    stored = cached_arrays(
-        f"sentences-{key[:24]}", lambda: {"rows": sentence_vectors(plain, embedder).astype(np.float16)}
-    )
+    stored = embed() if private else cached_arrays(f"sentences-{key[:24]}", embed)
     return np.asarray(stored["rows"], dtype=np.float32)
 
 
 @one_thread()
-def fit_heads(course: Course, embedder: Embedder) -> Heads:
+def fit_heads(course: Course, embedder: Embedder, private: bool = False) -> Heads:
+    def embedded(block: tuple[str, ...]) -> Floats:
+        return _block_vectors([plain[text] for text in block], embedder, private and block in course.own_blocks)
+
     texts = [text for block in course.blocks for text in block]
     plain = {text: plain_words(text) for text in texts}
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
-        blocks = threads.map(lambda block: _block_vectors([plain[text] for text in block], embedder), course.blocks)
-        vectors = np.concatenate(list(blocks))
+        vectors = np.concatenate(list(threads.map(embedded, course.blocks)))
     extractor = Features(course.word_classes)
     groups = [
         (extractor.of_words(plain[text], text.endswith("?")), extractor.of_classes(plain[text])) for text in texts

@@ -32,6 +32,8 @@ class Course:
     lessons: dict[str, Lesson]
     blocks: tuple[tuple[str, ...], ...]
     """Every sentence, grouped so that a changed policy can reuse the embeddings of most groups."""
+    own_blocks: tuple[tuple[str, ...], ...]
+    """Those of the blocks that come from the policy's own sentences."""
     word_classes: dict[str, list[str]]
 
 
@@ -61,9 +63,10 @@ def course_for(policy: Policy, side: Side) -> Course:
             given = _sentences(own[name]) if name in own else ()
             tuning = (cues[name], caution[name]) if is_bundled else ((), 0.0)
             lessons[name] = Lesson(examples, entry.counterexamples, background, given, is_bundled, *tuning)
-    blocks = (*map(_sentences, bundled.values()), *neutral, *map(_sentences, own.values()), *denials)
+    own_blocks = tuple(filter(None, (*map(_sentences, own.values()), *denials)))
+    blocks = (*filter(None, (*map(_sentences, bundled.values()), *neutral)), *own_blocks)
     word_classes = {name: words for library in libraries for name, words in library.word_classes.items()}
-    return Course(lessons, tuple(block for block in blocks if block), word_classes)
+    return Course(lessons, blocks, own_blocks, word_classes)
 
 
 def _sentences(entry: Behaviour) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ def refit(policy: Policy, calls: Sequence[Transcript], embedding_model: str | No
 
     def judged(trained: TrainedJudge) -> tuple[OfflineJudge, list[Pair]]:
         if (key := trained.model_dump_json()) not in tried:
-            judge = OfflineJudge(trained.applied_to(policy), embedding_model)
+            judge = OfflineJudge(trained.applied_to(policy), embedding_model, private=True)
             tried[key] = judge, pairs_of(calls, (judge_blind(judge, call) for call in calls))
         return tried[key]
 
