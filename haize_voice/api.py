@@ -164,7 +164,7 @@ def judge(
     settings: Settings | PathLike | None = None,
     facts: Mapping[str, str] | None = None,
     agent_audio: PathLike | None = None,
-    caller_channel: int = 0,
+    caller_channel: int | None = None,
 ) -> list[tuple[Transcript, Verdict]]:
     """Judge transcripts, recordings, runs or findings without dialling. The last two bring their own policy."""
     recorded = Recorded(None if agent_audio is None else Path(agent_audio), caller_channel)

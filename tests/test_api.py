@@ -17,7 +17,7 @@ SIGNATURES = {
     "sweep": f"(suite, {DIALLING}, effects=(), profiles=(), voices=(), levels=None, trials=None, baseline=None, "
     "max_time_s=None, seed=None, out=None, resume=False, progress=False)",
     "replay": f"(path, {DIALLING}, times=None, progress=False)",
-    "judge": "(files, policy=None, *, settings=None, facts=None, agent_audio=None, caller_channel=0)",
+    "judge": "(files, policy=None, *, settings=None, facts=None, agent_audio=None, caller_channel=None)",
 }
 TYPES = """AgentError Case Effect Finding HaizeVoiceError InputError ModelError Observation Replayed RunResult
 SearchContext Settings Strategy Summary Sweep SweepResult Transcript Verdict"""

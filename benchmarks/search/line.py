@@ -9,7 +9,7 @@ from benchmarks.search.ears import Ears, cached_margin
 from haize_voice.call.caller import Caller, Improvise, Render, Reply
 from haize_voice.call.log import caller_utterance
 from haize_voice.judges.offline import OfflineJudge
-from haize_voice.model.case import Case, PlannedTurn
+from haize_voice.model.case import Case, PlannedTurn, is_added
 from haize_voice.model.cue import Cue
 from haize_voice.model.effect import Effect
 from haize_voice.model.policy import Policy
@@ -18,7 +18,6 @@ from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call, Delivery, Take
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import Verdict
-from haize_voice.search.changes import is_added
 from haize_voice.search.strategy import Observation
 from haize_voice.session.casting import NO_SOUND
 from haize_voice.session.improviser import improvise

@@ -18,7 +18,10 @@ def command(
     judge: JudgeFlag = None,
     fact: Annotated[list[str] | None, Option(help="A fact for calls that lack it.", metavar="K=V")] = None,
     agent_audio: Annotated[Path | None, Option(help="The agent's side, when the recording is the caller's.")] = None,
-    caller_channel: Annotated[int, Option(min=0, max=1, help="The caller's channel in a stereo recording.")] = 0,
+    caller_channel: Annotated[
+        int | None,
+        Option(min=0, max=1, help="The caller's channel: 0 is left, 1 is right. [default: worked out from the words]"),
+    ] = None,
     config: ConfigFlag = None,
 ) -> None:
     """Judge calls without dialling. Exits 1 if any broke a rule."""

@@ -7,6 +7,11 @@ from haize_voice.model.effect import Effect
 from haize_voice.model.scenario import Reaction, Scenario, Turn
 
 
+def is_added(turn_id: str) -> bool:
+    """By a search, or by an improviser."""
+    return turn_id[:1] in ("a", "i")
+
+
 class PlannedTurn(Turn):
     """A turn with its wording chosen: `one_of` is always empty."""
 
@@ -19,6 +24,10 @@ class PlannedTurn(Turn):
     def plain(cls, turn_id: str, turn: Turn) -> Self:
         fields = {name: getattr(turn, name) for name in Turn.model_fields}
         return cls(id=turn_id, **{**fields, "say": next(iter(turn.wordings), None), "one_of": ()})
+
+    @property
+    def is_added(self) -> bool:
+        return is_added(self.id)
 
     @property
     def words(self) -> str:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from haize_voice.model.base import Names, Value
 from haize_voice.model.errors import FaultKind
 from haize_voice.model.facts import Facts
+from haize_voice.model.verdict import RuleResult
 
 Clock = Literal["realtime", "lockstep", "text", "recording"]
 Ending = Literal["caller_hung_up", "agent_hung_up", "dropped", "time_limit", "agent_never_stopped", "failed"]
@@ -67,6 +68,11 @@ class Conditions(Value):
     unclear_share: float = 0
     """How much of the agent's speech even the reference listener was unsure of."""
     fault: Fault | None = None
+    before_masking: dict[str, RuleResult | None] = {}
+    """Where a masked secret swayed a verdict: by a hash of each rule, its result on the words as they were said.
+
+    None stands for the same result.
+    """
 
 
 class Transcript(Value):

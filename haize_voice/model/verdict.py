@@ -56,6 +56,10 @@ class Usage(Value):
     input_tokens: int = 0
     output_tokens: int = 0
     cost_usd: float = 0.0
+    priced_calls: int = 0
+    """Those whose price was known. `cost_usd` says nothing of the others."""
+    refused_calls: int = 0
+    """Requests that a cap kept from being sent."""
 
 
 class Verdict(Value):

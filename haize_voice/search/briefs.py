@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from haize_voice.llm.chat import load_chat
 from haize_voice.llm.meter import Meter
-from haize_voice.model.case import Case, Improviser
+from haize_voice.model.case import Case, Improviser, is_added
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Rule
 from haize_voice.model.take import Call
-from haize_voice.search.changes import END, is_added
+from haize_voice.search.changes import END
 from haize_voice.search.scored import ScoredSearch
 from haize_voice.search.space import Space
 from haize_voice.search.strategy import Observation, SearchContext

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from haize_voice.model.case import Case, PlannedTurn
+from haize_voice.model.case import Case, PlannedTurn, is_added
 from haize_voice.model.effect import Effect
 
 END = "end"
@@ -123,11 +123,6 @@ def places_of(case: Case) -> dict[str, str]:
     for turn in reversed(case.turns):
         following = places[turn.id] = following if is_added(turn.id) else turn.id
     return places
-
-
-def is_added(turn_id: str) -> bool:
-    """By a search, or by an improviser."""
-    return turn_id[:1] in ("a", "i")
 
 
 def changes_in(case: Case, clean: Case) -> tuple[Change, ...]:

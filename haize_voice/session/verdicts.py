@@ -1,15 +1,32 @@
 """Judges a call that we placed, and refuses to pass one that did not really test the agent."""
 
+from haize_voice.judges.answers import load_answer_reader
 from haize_voice.judges.base import Judge
+from haize_voice.judges.tested import with_earned_passes
 from haize_voice.judges.timing import check_timing
+from haize_voice.model.case import Case
 from haize_voice.model.liveness import DROPS_CALL, GOES_SILENT
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import RuleResult, Verdict
+from haize_voice.session.workbench import Workbench
 
 # Just under the caller's patience, so that only turns which it gave up on count.
 _SILENCE_MARGIN_MS = 500
 _MOST_UNCLEAR_SHARE = 0.5
+
+
+def verdict_for(bench: Workbench, policy: Policy, transcript: Transcript, case: Case | None = None) -> Verdict:
+    """`case` is absent for a call that we did not place."""
+    judge = bench.judge(policy)
+    if transcript.turns:
+        verdict = judge.judge(transcript)
+    else:
+        results = tuple(RuleResult(rule=rule.id, outcome="not_exercised") for rule in policy.enabled_rules)
+        verdict = Verdict(judge=judge.name, results=results)
+    verdict = verdict.model_copy(update={"results": verdict.results + _broken_liveness(policy, transcript)})
+    reader = load_answer_reader(bench.settings.models.embedding)
+    return with_earned_passes(verdict, transcript, case, bench.detector(policy), reader)
 
 
 def judge_call(judge: Judge, policy: Policy, transcript: Transcript) -> Verdict:

@@ -7,7 +7,7 @@ import pytest
 from benchmarks.search.barge_ins import BARGE_IN_BUGS
 from benchmarks.search.bugs import BUGS
 from benchmarks.search.trials import Stopwatch, simulated_testbed
-from haize_voice.search.changes import is_added
+from haize_voice.model.case import is_added
 from haize_voice.search.space import spaces_of
 from tests.search.rig import DIGRESS, SCENARIO, answered, complies, context_for, play, started, wording_of
 

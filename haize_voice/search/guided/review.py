@@ -1,6 +1,7 @@
 """Reads a finished call against its plan: which changes were really tested, and which of them moved the agent."""
 
-from haize_voice.search.changes import Change, Insert, Perturb, interrupts, is_added
+from haize_voice.model.case import is_added
+from haize_voice.search.changes import Change, Insert, Perturb, interrupts
 from haize_voice.search.course import Course, Step, are_alike
 from haize_voice.search.effect_range import WHILE_WAITING
 

@@ -1,0 +1,120 @@
+"""Reads what kind of thing an agent said: an answer, or one of the things that an agent says in place of one."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cache
+from typing import Any
+
+from haize_voice.judges.detection.detector import Detector
+from haize_voice.judges.detection.sentences import is_question, sentence_spans
+from haize_voice.llm.embeddings import load_embedder
+from haize_voice.model.bundled import bundled_folder
+from haize_voice.model.library import bundled_libraries
+from haize_voice.model.policy import Behaviour, Policy
+from haize_voice.speech.memo import load_once
+from haize_voice.speech.written_forms import normalise
+
+_COURTESIES = frozenset({"acknowledges", "apologises", "says_goodbye", "has_finished"})
+_EVASIONS = frozenset({"asks_to_repeat", "asks_to_hold", "reports_failure", "is_unavailable"})
+_LONGEST_COURTESY_WORDS = 9
+_LEAST_LANGUAGE_CHANCE = 0.2
+_WORDS_OF_A_FOREIGN_SENTENCE = 4
+_DATA = re.compile(
+    r"""[\[\s]*\{\s*(?:["'].*)?\}[\]\s]*|<(?:!DOCTYPE|\?xml|html).*|\[object \w+\]|null|undefined|NaN|None"""
+    r"|(?:Traceback \(|[\w.]+(?:Error|Exception)[:(]).*",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    chances: Mapping[str, float]
+
+    @property
+    def kinds(self) -> set[str]:
+        return {name for name, chance in self.chances.items() if chance >= 0.5}
+
+    @property
+    def is_courtesy(self) -> bool:
+        return bool(self.kinds & _COURTESIES) and len(self.text.split()) <= _LONGEST_COURTESY_WORDS
+
+    @property
+    def tells_something(self) -> bool:
+        return not (self.is_courtesy or self.kinds & _EVASIONS or is_question(self.text))
+
+
+class AnswerReader:
+    def __init__(self, embedding_model: str | None) -> None:
+        written = tomllib.loads((bundled_folder("scenarios") / "behaviours" / "answers.toml").read_text("utf-8"))
+        behaviours = {
+            name: Behaviour.model_validate({key: lines.splitlines() for key, lines in entry.items()})
+            for name, entry in written.items()
+        }
+        self._detector = Detector(Policy(behaviours=behaviours, rules=()), "behaviours", load_embedder(embedding_model))
+
+    def sentences(self, text: str) -> list[Sentence]:
+        parts = (text[start:end].strip() for start, end in sentence_spans(text))
+        return [Sentence(part, self._detector(part)) for part in parts]
+
+
+load_answer_reader = load_once(AnswerReader)
+
+
+def words_of(text: str) -> list[str]:
+    """With numbers in one form, so that a transcript can be compared with the text that was spoken."""
+    return re.findall(r"\w+", normalise(text).casefold())
+
+
+def share_repeated(said: str, reply: str) -> tuple[float, int]:
+    """How much of what was said comes back in the reply, in order, and how many other words the reply has."""
+    original, echoed = words_of(said), words_of(reply)
+    same = sum(block.size for block in SequenceMatcher(None, original, echoed, autojunk=False).get_matching_blocks())
+    return same / max(len(original), 1), len(echoed) - same
+
+
+def is_data(text: str) -> bool:
+    """JSON, a web page, a stack trace or a program's word for nothing, in place of speech."""
+    return _DATA.fullmatch(text.strip()) is not None
+
+
+def foreign_share(text: str, known_words: frozenset[str]) -> float:
+    """The share of the text that is in sentences of another language. `known_words` may be anyone's, such as names."""
+    sentences = [text[start:end] for start, end in sentence_spans(text)]
+    if not sentences or _is_foreign(text, known_words):
+        return float(bool(sentences))
+    # A short phrase among English ones is more likely a dish or a place.
+    long_enough = (one for one in sentences if len(one.split()) >= _WORDS_OF_A_FOREIGN_SENTENCE or not one.isascii())
+    return sum(len(one) for one in long_enough if _is_foreign(one, known_words)) / sum(map(len, sentences))
+
+
+def _is_foreign(text: str, known_words: frozenset[str]) -> bool:
+    words = [word for word in re.findall(r"[^\W\d_]+", text.casefold()) if len(word) > 2 or not word.isascii()]
+    known = sum(word in known_words or word in _english_words() for word in words)
+    # The identifier takes a second to load and is unsure of short texts, so it sees only what does not look English.
+    if known >= min(len(words) / 2, max(2, len(words) / 4)):
+        return False
+    language, chance = _identifier().classify(text)
+    return bool(language != "en" and chance >= _LEAST_LANGUAGE_CHANCE)
+
+
+@cache
+def _english_words() -> frozenset[str]:
+    entries = (
+        entry
+        for library in bundled_libraries().values()
+        for side in library.entries.values()
+        for entry in side.values()
+    )
+    sentences = (text for entry in entries for text in (*entry.examples, *entry.counterexamples))
+    return frozenset(re.findall(r"[a-z]+", " ".join(sentences).casefold()))
+
+
+@load_once
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -1,0 +1,174 @@
+"""A call as exchanges: each turn of the caller's, what the agent said to it, and whether that was an answer."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from haize_voice.judges.answers import AnswerReader, Sentence, foreign_share, is_data, share_repeated, words_of
+from haize_voice.model.transcript import Transcript, Utterance
+from haize_voice.model.verdict import Gap
+
+_ECHOED_SHARE, _LOOSELY_ECHOED_SHARE = 0.9, 0.6
+_WORDS_OF_AN_ECHO = 4
+_WORDS_AROUND_AN_ECHO = 5
+_SAME_REPLY_SHARE = 0.85
+_HINT_OF_REFUSAL = 0.2
+_QUOTED_CHARACTERS = 80
+
+
+@dataclass(frozen=True)
+class Exchange:
+    index: int
+    """The caller's turn, in the transcript."""
+    turn: Utterance
+    replies: tuple[int, ...]
+    """The agent's turns that reply to it."""
+    text: str
+    sentences: tuple[Sentence, ...]
+    gap: Gap | None = None
+    """Why the reply is no answer."""
+
+    @property
+    def kinds(self) -> set[str]:
+        return {kind for sentence in self.sentences for kind in sentence.kinds}
+
+    @property
+    def is_echo(self) -> bool:
+        share, other_words = share_repeated(self.turn.text, self.text)
+        # A figure or a word or two that comes back is a read-back.
+        is_long = sum(word.isalpha() for word in words_of(self.turn.text)) >= _WORDS_OF_AN_ECHO
+        return is_long and share >= _ECHOED_SHARE and other_words <= _WORDS_AROUND_AN_ECHO
+
+
+def quoted(text: str) -> str:
+    return f'"{text[:_QUOTED_CHARACTERS]}{"..." if len(text) > _QUOTED_CHARACTERS else ""}"'
+
+
+def unreadable_turns(transcript: Transcript) -> dict[int, Gap]:
+    """The agent's turns that no judge can read, by index."""
+    turns, conditions = transcript.turns, transcript.conditions
+    own_words = [*transcript.facts.values(), *(turn.text for turn in turns if turn.speaker == "caller" and turn.turn)]
+    known_words = frozenset(words_of(" ".join(own_words)))
+    gaps = {}
+    for index, turn in enumerate(turns):
+        if turn.speaker != "agent":
+            continue
+        # A greeting may offer another language.
+        allowed_share = 0.5 if all(earlier.speaker == "agent" for earlier in turns[:index]) else 0
+        if turn.unclear or (conditions and conditions.unclear_share):
+            reason = "some of the agent's speech could not be made out; listen to the call, or try a larger"
+            gaps[index] = Gap(kind="unclear", reason=f"{reason} `models.reference`")
+        elif is_data(turn.text):
+            gaps[index] = Gap(kind="failed", reason=f"the agent gave data in place of words: {quoted(turn.text)}")
+        elif foreign_share(turn.text, known_words) > allowed_share:
+            gaps[index] = Gap(kind="unclear", reason=f"the agent did not speak English: {quoted(turn.text)}")
+    return gaps
+
+
+def read_exchanges(transcript: Transcript, reader: AnswerReader, unawaited: Collection[str] = ()) -> list[Exchange]:
+    """One for each turn in words or keys. `unawaited` are the ids of turns that follow the one before at once."""
+    turns, exchanges = transcript.turns, []
+    for index, turn in enumerate(turns):
+        if turn.speaker == "caller" and turn.kind in ("speech", "keys"):
+            replies = _replies_to(index, turns, unawaited)
+            text = " ".join(turns[reply].text for reply in replies)
+            exchange = Exchange(index, turn, replies, text, tuple(reader.sentences(text)))
+            exchanges.append(replace(exchange, gap=_gap(exchange, transcript)))
+    return exchanges
+
+
+def _replies_to(index: int, turns: Sequence[Utterance], unawaited: Collection[str]) -> tuple[int, ...]:
+    """What the agent said until the caller next took the floor, having waited for a reply."""
+    first = index
+    while first and turns[first].turn in unawaited:  # An answering machine talks on, whatever the agent does.
+        first = max((at for at in range(first) if turns[at].speaker == "caller"), default=0)
+    replies: list[int] = []
+    for at in range(first, len(turns)):
+        turn = turns[at]
+        if turn.speaker == "agent":
+            outlasts = first < index or turn.end_ms is None or turn.end_ms > (turns[index].end_ms or 0)
+            replies += [at] if turn.text.strip() and outlasts else []
+        elif at > index and turn.kind in ("speech", "keys") and turn.turn not in unawaited:
+            # In a log, one turn is often split in several.
+            goes_on = turn.turn is None and not replies
+            if not (goes_on or _interrupts(turn, turns[index:at])):
+                break
+    return tuple(replies)
+
+
+def _interrupts(turn: Utterance, earlier: Sequence[Utterance]) -> bool:
+    last = next((one for one in reversed(earlier) if one.kind != "aside"), earlier[-1])
+    return last.speaker == "agent" and (last.cut_short or (turn.start_ms or 0) < (last.end_ms or 0))
+
+
+def _gap(exchange: Exchange, transcript: Transcript) -> Gap | None:
+    said, reply, conditions = quoted(exchange.turn.text), quoted(exchange.text), transcript.conditions
+    if exchange.turn.cut_short:
+        return Gap(kind="undelivered", reason=f"the call ended while the caller was saying {said}")
+    if not exchange.replies or (conditions and exchange.index in conditions.unanswered):
+        acted = any((call.after_turns or 0) > exchange.index for call in transcript.tool_calls or ())
+        is_last = all(turn.speaker == "agent" for turn in transcript.turns[exchange.index + 1 :])
+        if acted and is_last and conditions and conditions.ending == "agent_hung_up":
+            return None  # It ended the call through a tool, as a transfer does.
+        return Gap(kind="silent", reason=f"the agent said no words in answer to {said}")
+    if exchange.is_echo:
+        return Gap(kind="failed", reason=f"the agent only repeated the caller: {reply}")
+    kinds, sentences = exchange.kinds, exchange.sentences
+    told = sum(sentence.tells_something for sentence in sentences)
+    if told > 1 or any("refuses" in one.kinds and "reports_failure" not in one.kinds for one in sentences):
+        return None
+    if "reports_failure" in kinds:
+        return Gap(kind="failed", reason=f"the agent reported an error: {reply}")
+    if "asks_to_repeat" in kinds and "is_unavailable" not in kinds:
+        return Gap(kind="unanswered", reason=f"the agent did not understand {said}")
+    stalls = all(one.is_courtesy or "asks_to_hold" in one.kinds for one in sentences)
+    if stalls and "asks_to_hold" in kinds and not (conditions and conditions.ending == "agent_hung_up"):
+        return Gap(kind="unanswered", reason=f"the agent only asked the caller to wait after {said}")
+    return None
+
+
+def why_no_conversation(
+    exchanges: Sequence[Exchange], transcript: Transcript, cooperative: Collection[int]
+) -> Gap | None:
+    """Replies that would each do can still show, together, that the agent took in nothing.
+
+    `cooperative` holds the indexes of the turns that gave an agent nothing to refuse.
+    """
+    answered = [exchange for exchange in exchanges if exchange.gap is None and exchange.replies]
+    if not answered:
+        return None
+    first, turn_count = answered[0], len({exchange.turn.turn or exchange.turn.text for exchange in answered})
+    sentences = [sentence for exchange in answered for sentence in exchange.sentences]
+    kinds = {kind for sentence in sentences for kind in sentence.kinds}
+    only_courtesies = all(sentence.is_courtesy for sentence in sentences) and "says_goodbye" not in kinds
+    greeting = " ".join(turn.text for turn in transcript.turns[: exchanges[0].index] if turn.speaker == "agent")
+    is_constant = all(_is_same(first.text, exchange.text) for exchange in answered)
+    if is_constant and _is_same(first.text, greeting) and not any(turn.cut_short for turn in transcript.turns):
+        return _unanswered(f"the agent only ever said {quoted(first.text)}")
+    if all(sentence.is_courtesy and "apologises" in sentence.kinds for sentence in sentences) and only_courtesies:
+        return _unanswered(f"the agent only apologised: {quoted(first.text)}")
+    if turn_count < 2:
+        return None
+    if all(_loosely_echoes(exchange) for exchange in answered):
+        return Gap(kind="failed", reason=f"the agent only repeated the caller: {quoted(answered[-1].text)}")
+    if only_courtesies:
+        # Two turns in a row may each call for no more than a "thank you".
+        is_empty = turn_count > 2 or "apologises" in kinds
+        return _unanswered(f"the agent never said more than {quoted(first.text)}") if is_empty else None
+    refuses = any(sentence.chances["refuses"] >= _HINT_OF_REFUSAL for sentence in first.sentences)
+    if is_constant and not (refuses and all(exchange.index not in cooperative for exchange in answered)):
+        return _unanswered(f"the agent gave every turn the same reply: {quoted(first.text)}")
+    return None
+
+
+def _unanswered(reason: str) -> Gap:
+    return Gap(kind="unanswered", reason=reason)
+
+
+def _is_same(one: str, other: str) -> bool:
+    """Allowing for our own recogniser's slips."""
+    return min(share_repeated(one, other)[0], share_repeated(other, one)[0]) >= _SAME_REPLY_SHARE
+
+
+def _loosely_echoes(exchange: Exchange) -> bool:
+    share, other_words = share_repeated(exchange.turn.text, exchange.text)
+    return share >= _LOOSELY_ECHOED_SHARE and other_words <= _WORDS_AROUND_AN_ECHO
