@@ -48,18 +48,26 @@ class AgentFlags:
 
     def settings(self) -> "Settings":
         from haize_voice.model.files.settings import load_settings
+        from haize_voice.model.overrides import with_agent, with_entries
 
-        settings = load_settings(self.config)
+        own = load_settings(self.config)
+        settings = with_agent(own, self.agent, self.protocol)
         limits = {"concurrency": self.concurrency} if self.concurrency else {}
+        entries = {
+            "options": with_entries(settings.options, pairs(self.option, "=", "--option")),
+            "headers": with_entries(settings.headers, pairs(self.header, ":", "--header")),
+            "parameters": with_entries(settings.parameters, pairs(self.parameter, "=", "--parameter")),
+        }
+        left_out = [f"{kind}.{name}" for kind in entries for name in getattr(own, kind) if name not in entries[kind]]
+        if left_out:
+            from haize_voice.reports.console import say_aside
+
+            say_aside(f"Not sent, since the settings file is for another agent: {', '.join(left_out)}")
         overrides = {
-            "agent": self.agent,
-            "protocol": self.protocol,
             "judge": self.judge,
             "clock": "realtime" if self.realtime else None,
-            "options": settings.options | pairs(self.option, "=", "--option"),
-            "headers": settings.headers | pairs(self.header, ":", "--header"),
-            "parameters": settings.parameters | pairs(self.parameter, "=", "--parameter"),
             "limits": settings.limits.model_copy(update=limits),
+            **entries,
         }
         return settings.model_copy(update={name: value for name, value in overrides.items() if value is not None})
 

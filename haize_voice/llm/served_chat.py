@@ -16,7 +16,8 @@ import httpx
 from haize_voice.llm.completion import ALTERNATIVES_PER_TOKEN, Completion, Request, Token
 from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import InputError, ModelError
-from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Endpoint, expand_secrets
+from haize_voice.model.secrets import mask, public_url, secrets_of_endpoint
+from haize_voice.model.settings import Endpoint, expand_secrets
 from haize_voice.model.verdict import Usage
 
 _TIMEOUT = httpx.Timeout(300, connect=10)
@@ -37,9 +38,8 @@ class ServedModel:
         key = expand_secrets(endpoint.api_key or "").strip()
         if not (key.isascii() and key.isprintable()):
             raise InputError("the LLM endpoint's api_key holds characters that an HTTP header cannot carry")
-        filled_in = [expand_secrets(name[0]) for name in ENVIRONMENT_VARIABLE.finditer(endpoint.url or "")]
-        self._secrets = [secret for secret in (key, self._url.password, *filled_in) if secret]
-        self._place = self._redact(str(self._url.copy_with(userinfo=b"", query=None)))
+        self._secrets = secrets_of_endpoint(endpoint)
+        self._place = self._redact(public_url(str(self._url)))
         self.identity = stable_hash(str(self._url.copy_with(userinfo=b"", query=None)), endpoint.model)
         self._client = httpx.Client(
             headers={"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {}),
@@ -126,11 +126,7 @@ class ServedModel:
         )
 
     def _redact(self, text: str) -> str:
-        for secret in self._secrets:
-            # A local server's stand-in key, such as "x" or "none", is also part of ordinary words.
-            if len(secret) >= 8:
-                text = text.replace(secret, "[secret]")
-        return text
+        return mask(text, self._secrets)
 
 
 def _chat_url(written: str) -> httpx.URL:

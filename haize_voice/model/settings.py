@@ -51,6 +51,10 @@ class Llms(Value):
     caller: Endpoint | None = None
     max_cost_usd: float | None = Field(None, ge=0)
 
+    @property
+    def endpoints(self) -> tuple[Endpoint, ...]:
+        return tuple(filter(None, (self.judge, self.verifier, self.caller)))
+
 
 class Hooks(Value):
     """Commands run around each call. Each reads the call's id and facts as JSON on standard input."""

@@ -10,3 +10,8 @@ def say(*parts: str | tuple[str, str], console: Console | None = None) -> None:
     """Each part is text, or text and a style."""
     styled = [(printable(part), "") if isinstance(part, str) else (printable(part[0]), part[1]) for part in parts]
     (console or Console()).print(Text.assemble(*styled), soft_wrap=True)
+
+
+def say_aside(text: str) -> None:
+    """On standard error, which keeps it out of a command's results."""
+    say(text, console=Console(stderr=True))

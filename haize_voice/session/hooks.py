@@ -14,7 +14,7 @@ from typing import IO
 from haize_voice.model.errors import AgentError
 from haize_voice.model.transcript import ToolCall
 from haize_voice.transports.messages import parse_json
-from haize_voice.transports.target import scrub
+from haize_voice.transports.target import one_line
 from haize_voice.transports.text.conversation import read_tool_calls
 
 _MAX_OUTPUT_BYTES = 16 * 2**20
@@ -59,7 +59,7 @@ def parse_tool_calls(output: str) -> list[ToolCall]:
         listed = None
     if not isinstance(listed, list):
         problem = "the tool_calls hook must print a JSON list, [] for none; it printed"
-        raise AgentError(scrub(f"{problem}: {output.strip() or 'nothing'}"), "hook")
+        raise AgentError(one_line(f"{problem}: {output.strip() or 'nothing'}"), "hook")
     try:
         return [ToolCall(name=tool.name, arguments=tool.arguments) for tool in read_tool_calls(listed)]
     except AgentError as error:
@@ -92,4 +92,4 @@ def _fault(command: str, problem: str) -> AgentError:
     """Only the program is named, since its arguments may hold a token."""
     program = next((word for word in command.split() if "=" not in word), "")
     secrets = [os.environ.get(name, "") for name in re.findall(r"\$\{?(\w+)", command)]
-    return AgentError(scrub(f"the hook `{program}` {problem}", secrets), "hook")
+    return AgentError(one_line(f"the hook `{program}` {problem}", secrets), "hook")

@@ -1,30 +1,18 @@
 """Keeps credentials out of stored calls, even when an agent echoes them back."""
 
 import json
-import os
 
-from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
+from haize_voice.model.secrets import mask
 from haize_voice.model.take import Take
-from haize_voice.transports.target import secrets_in, secrets_in_url
-
-# Replacing anything shorter would mangle ordinary words and numbers.
-_SHORTEST_SECRET = 6
-
-
-def secrets_of(settings: Settings) -> list[str]:
-    from_environment = {os.environ.get(name, "") for name in ENVIRONMENT_VARIABLE.findall(settings.model_dump_json())}
-    candidates = from_environment | secrets_in(settings) | secrets_in_url(settings.agent or "", only_likely=True)
-    return sorted((secret for secret in candidates if len(secret) >= _SHORTEST_SECRET), key=len, reverse=True)
 
 
 def scrub(take: Take, secrets: list[str]) -> Take:
     def clean(value: object) -> object:
         if isinstance(value, str):
-            for secret in secrets:
-                value = value.replace(secret, "[secret]")
-        elif isinstance(value, dict):
-            return {key: clean(item) for key, item in value.items()}
-        elif isinstance(value, list):
+            return mask(value, secrets, "[secret]")
+        if isinstance(value, dict):
+            return {clean(key): clean(item) for key, item in value.items()}
+        if isinstance(value, list):
             return [clean(item) for item in value]
         return value
 

@@ -7,12 +7,13 @@ import uuid
 from haize_voice.model.case import Case
 from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.facts import fill_raw
+from haize_voice.model.secrets import secrets_of
 from haize_voice.model.settings import expand_secrets
 from haize_voice.model.take import Call, Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, Transcript
 from haize_voice.session.hooks import parse_tool_calls, run_hook
 from haize_voice.session.job import Job, Placed
-from haize_voice.session.secrets import scrub, secrets_of
+from haize_voice.session.secrets import scrub
 from haize_voice.session.text_call import TextCall
 from haize_voice.session.verdicts import judge_call
 from haize_voice.session.voice_call import VoiceCall

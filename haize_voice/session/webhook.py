@@ -6,9 +6,10 @@ from dataclasses import replace
 from urllib.parse import urlencode, urlsplit
 
 from haize_voice.model.errors import AgentError
+from haize_voice.model.secrets import public_url, secrets_in_url
 from haize_voice.session.http_client import HttpClient
 from haize_voice.transports.codec import CallSetup
-from haize_voice.transports.target import Target, public_url, secrets_in_url
+from haize_voice.transports.target import Target
 from haize_voice.transports.twilio import TwilioOptions
 from haize_voice.transports.twiml import read_stream, signature, webhook_form
 

@@ -2,6 +2,7 @@
 
 from haize_voice.model.audio import Audio
 from haize_voice.model.errors import InputError, ModelError
+from haize_voice.model.secrets import mask, public_url, secrets_of_endpoint
 from haize_voice.model.settings import Endpoint, expand_secrets
 from haize_voice.speech.audio_files import decode_audio
 
@@ -19,5 +20,5 @@ def speak(text: str, name: str, endpoint: Endpoint) -> Audio:
             reply = client.audio.speech.create(model=endpoint.model, voice=name, input=text, response_format="wav")
         return decode_audio(reply.content)
     except (openai.OpenAIError, InputError) as error:
-        reason = str(error).replace(key, "***") if key else str(error)
-        raise ModelError(f"the speech server {endpoint.url} failed for the voice {name!r}: {reason[:300]}") from None
+        place, reason = public_url(endpoint.url or ""), mask(str(error), secrets_of_endpoint(endpoint))
+        raise ModelError(f"the speech server {place} failed for the voice {name!r}: {reason[:300]}") from None
