@@ -15,7 +15,7 @@ from haize_voice.session.hooks import parse_tool_calls, run_hook
 from haize_voice.session.job import Job, Placed
 from haize_voice.session.secrets import scrub
 from haize_voice.session.text_call import TextCall
-from haize_voice.session.verdicts import judge_call
+from haize_voice.session.verdicts import verdict_for
 from haize_voice.session.voice_call import VoiceCall
 from haize_voice.session.workbench import Workbench, in_background
 from haize_voice.transports.codec import CallSetup
@@ -37,14 +37,14 @@ class Session:
 
     async def place(self, job: Job) -> Placed:
         started_s = time.monotonic()
-        judge = await in_background(self._bench.judge, job.policy)
+        await in_background(self._bench.judge, job.policy)
         call_id = uuid.uuid4().hex[:12]
         facts = {**job.scenario.facts, "call_id": call_id}
         setup = CallSetup(call_id, self._parameters(job, facts), job.scenario.opens)
         take, recording = await self._between_hooks(job, setup)
         # A fact is stored with its scenario anyway, and rules must be able to compare with it.
         take = scrub(_with_meanings(take, job), [secret for secret in self._secrets if secret not in facts.values()])
-        verdict = await in_background(judge_call, judge, job.policy, take.transcript)
+        verdict = await in_background(verdict_for, self._bench, job.policy, take.transcript, job.case)
         seconds = round(time.monotonic() - started_s, 2)
         call = Call(purpose=job.purpose, key=job.key, case=job.case, take=take, verdict=verdict, seconds=seconds)
         return Placed(call, recording)
