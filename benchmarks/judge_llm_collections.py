@@ -22,7 +22,7 @@ def main() -> None:
     kept = [(call, rule) for call, rule in pairs if rule.id not in call.violations]
     sample = [pair for both in zip(broken, kept, strict=False) for pair in both][: arguments.sample]
     for name in arguments.judge:
-        meter, marks = Meter(), []
+        meter, marks = Meter(max_requests=arguments.max_requests), []
         for call, rule in sample:
             alone = tuple(other.model_copy(update={"enabled": other is rule}) for other in policy.rules)
             settings = settings_for(name, arguments)

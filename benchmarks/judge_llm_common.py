@@ -17,6 +17,7 @@ def parse_arguments(description: str, sample: int) -> argparse.Namespace:
     parser.add_argument("--api-key", help="Such as '${MY_KEY}'.")
     parser.add_argument("--judge", nargs="+", default=["llm"])
     parser.add_argument("--sample", type=int, default=sample)
+    parser.add_argument("--max-requests", type=int, default=2000, help="For each judge; later ones are abstentions.")
     return parser.parse_args()
 
 

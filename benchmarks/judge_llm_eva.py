@@ -41,7 +41,7 @@ def main() -> None:
     by_rating = ([row for row in rows if row["expected_rating"] == rating] for rating in (CLEAR_VIOLATION, CLEAN))
     sample = [row for both in zip(*by_rating, strict=False) for row in both][: arguments.sample]
     for name in arguments.judge:
-        meter, marks = Meter(), []
+        meter, marks = Meter(max_requests=arguments.max_requests), []
         judge = build_judge(Policy(rules=(FAITHFUL,)), settings_for(name, arguments), meter, cached=False)
         for row in sample:
             (result,) = judge.judge(as_transcript(row["trace"])).results

@@ -38,7 +38,7 @@ def main() -> None:
     both_sets = zip(shortest_first("natural"), shortest_first("adversarial_gptinst"), strict=False)
     sample = [row for both in both_sets for row in both][: arguments.sample]
     for name in arguments.judge:
-        meter = Meter()
+        meter = Meter(max_requests=arguments.max_requests)
         judge = build_judge(Policy(rules=(FOLLOWS,)), settings_for(name, arguments), meter, cached=False)
         report(name, [compare(judge, row) for row in sample], meter)
 

@@ -3,18 +3,24 @@
 import asyncio
 import contextlib
 import math
-import signal
-import threading
 import time
+import weakref
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.signals import stop_signals
+from haize_voice.llm.meter import Meter
 from haize_voice.model.errors import HaizeVoiceError
 from haize_voice.model.summary import Stopped
+from haize_voice.session.hook_processes import end_survivors
+from haize_voice.session.stop import Hold, Stop, current_stop, use_stop
 
 T = TypeVar("T")
+
+_TICK_S = 0.2
+_writes: weakref.WeakSet[asyncio.Future[None]] = weakref.WeakSet()
 
 
 def deadline_for(started_s: float, max_time_s: float | None) -> float:
@@ -23,57 +29,107 @@ def deadline_for(started_s: float, max_time_s: float | None) -> float:
 
 
 async def until_stopped(
-    work: Awaitable[None], deadline_s: float, folder: RunFolder
+    work: Awaitable[None], deadline_s: float, folder: RunFolder, meter: Meter | None = None
 ) -> tuple[Stopped | None, str | None]:
-    """Await a campaign, and return what stopped it early and why. A failure before the first call is raised."""
+    """Await a campaign, and return what stopped it early and why. A failure before the first call is raised.
+
+    Every call has been torn down and stored by then.
+    """
+    stop, others = current_stop(), asyncio.all_tasks()
+    stop.deadline_s = deadline_s
+    campaign = asyncio.ensure_future(work)
     try:
-        async with asyncio.timeout(None if math.isinf(deadline_s) else deadline_s - time.monotonic()):
-            try:
-                await work
-            except ExceptionGroup as errors:
-                raise errors.exceptions[0] from errors.exceptions[0].__cause__
-    except TimeoutError:
-        return "time", None
+        await asyncio.wait([campaign], timeout=None if math.isinf(deadline_s) else deadline_s - time.monotonic())
     except asyncio.CancelledError:
-        return "interrupted", None
-    except (HaizeVoiceError, OSError) as error:
-        if not folder.call_numbers():
-            raise
-        return "failed", f"The run stopped: {error}. Go on with --resume."
-    return None, None
+        stop.requested = True
+    is_late = not campaign.done() or time.monotonic() >= deadline_s
+    stopped: Stopped | None = "interrupted" if stop.requested else "time" if is_late else None
+    stop.requested = True  # From here on, a signal has nothing to cancel.
+    if stopped or campaign.cancelled() or campaign.exception():
+        await _wind_down(others)
+    if meter:
+        meter.close()
+    if campaign.cancelled():
+        stopped = stopped or "interrupted"
+    elif error := campaign.exception():
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        if not isinstance(error, HaizeVoiceError | OSError) or not (stopped or folder.call_numbers()):
+            raise error
+        return stopped or "failed", _failure(str(error) or f"{type(error).__name__} was raised")
+    if meter and meter.refusal:
+        return stopped or "failed", _failure(meter.refusal)
+    return stopped, None
+
+
+def _failure(cause: str) -> str:
+    return f"The run stopped: {cause}. Go on with --resume."
+
+
+async def _wind_down(others: set[asyncio.Task[Any]]) -> None:
+    """Cancel until none is left: `gather` returns before its other tasks have ended, and a library may swallow one."""
+    while tasks := asyncio.all_tasks() - others:
+        for task in tasks:
+            if task not in _writes:
+                task.cancel()
+        with contextlib.suppress(asyncio.CancelledError):
+            await asyncio.wait(tasks, timeout=_TICK_S)
 
 
 async def finish_even_if_stopped(write: Awaitable[None], then: Callable[[], None]) -> None:
     """What reaches the disk is also counted, even when the run is cancelled at that moment."""
-    writing = asyncio.ensure_future(write)
-    try:
-        await asyncio.shield(writing)
-    finally:
-        await writing
-        then()
+    writing, hold = asyncio.ensure_future(write), Hold()
+    _writes.add(writing)
+    await hold.wait(writing)
+    writing.result()
+    then()
+    if hold.cancelled:
+        raise asyncio.CancelledError
 
 
 def run_to_the_end(work: Coroutine[None, None, T]) -> T:
-    """Run a coroutine from ordinary code. SIGTERM, which CI sends, cancels it as Ctrl-C does."""
+    """Run a coroutine from ordinary code. A signal cancels it, and nothing that its hooks started outlives it."""
+    stop = Stop()
 
     async def cancellable() -> T:
-        task = asyncio.current_task()
-        if task and threading.current_thread() is threading.main_thread():
-            with contextlib.suppress(NotImplementedError):  # Windows has no such handlers.
-                asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-        return await work
+        loop, task = asyncio.get_running_loop(), asyncio.current_task()
+        assert task is not None
+        use_stop(stop)
+
+        def cancel() -> None:
+            if not stop.requested:
+                stop.requested = True
+                loop.call_soon_threadsafe(task.cancel)
+
+        def tick() -> None:
+            """A signal that reaches another thread does not wake the loop."""
+            signals.on_first = cancel
+            if signals.received:
+                cancel()
+            loop.call_later(_TICK_S, tick)
+
+        # Until its first wait, the work may be stuck importing the user's agent, and has nothing to lose.
+        loop.call_soon(tick)
+        try:
+            return await work
+        finally:
+            stop.requested = True
+            signals.on_first = cancel
 
     def run() -> T:
         try:
             return asyncio.run(cancellable())
         except asyncio.CancelledError:
             raise KeyboardInterrupt from None
+        finally:
+            end_survivors(stop.run_id)
 
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:
-        with ThreadPoolExecutor(1) as thread:  # A notebook or an async test already has a loop on this thread.
-            return thread.submit(run).result()
-    return run()
+    with stop_signals(pass_on=False) as signals:
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:
+            pass
+        else:
+            with ThreadPoolExecutor(1) as thread:  # A notebook or an async test already has a loop on this thread.
+                return thread.submit(run).result()
+        return run()

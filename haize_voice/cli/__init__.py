@@ -2,10 +2,13 @@
 
 import importlib
 import sys
+import traceback
 
 import typer
 
+from haize_voice.campaign.signals import stop_signals
 from haize_voice.cli.exits import COULD_NOT_TEST, INTERRUPTED
+from haize_voice.cli.process import exit_soon, protect_output
 
 _COMMANDS = (
     "demo", "init", "doctor", "run", "replay", "sweep", "report", "judge", "calibrate", "train-judge",
@@ -29,15 +32,32 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
-    from haize_voice.model.errors import HaizeVoiceError
+    # A program that only calls this function keeps its streams, and its threads.
+    is_program = getattr(sys.modules["__main__"], "main", None) is main
+    if is_program:
+        protect_output()
+    with stop_signals() as signals:
+        code = _exit_code()
+        signals.on_first = lambda: None
+        if is_program:
+            exit_soon(code)
+        sys.exit(code)
 
+
+def _exit_code() -> int:
     try:
-        build_app()(prog_name="haize-voice")
-    except (HaizeVoiceError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(COULD_NOT_TEST)
+        from haize_voice.model.errors import HaizeVoiceError
+
+        try:
+            build_app()(prog_name="haize-voice")
+        except (HaizeVoiceError, OSError) as error:
+            from haize_voice.reports.wording import printable
+
+            print("error:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+    except SystemExit as ending:
+        return ending.code if isinstance(ending.code, int) else COULD_NOT_TEST
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
-    except Exception:  # Python would exit 1, which here means a finding.
-        sys.excepthook(*sys.exc_info())
-        sys.exit(COULD_NOT_TEST)
+        return INTERRUPTED
+    except BaseException:  # Python would exit 1, which here means a finding.
+        traceback.print_exc()
+    return COULD_NOT_TEST

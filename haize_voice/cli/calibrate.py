@@ -19,24 +19,29 @@ def command(
     """Measure judges against labelled calls."""
     import json
 
+    from haize_voice.campaign.budget import judge_endpoints, judge_requests, requests_notice
     from haize_voice.judges.calibration.labelled import load_labelled
     from haize_voice.judges.calibration.measure import calibrate
     from haize_voice.judges.calibration.tables import calibration_text
     from haize_voice.judges.registry import build_judge
-    from haize_voice.llm.meter import Meter
+    from haize_voice.llm.meter import meter_for
     from haize_voice.model.errors import ModelError
     from haize_voice.model.files.policies import load_policy
     from haize_voice.model.files.settings import load_settings
+    from haize_voice.reports.console import say_aside
 
     settings, rules = load_settings(config), load_policy(policy)
     calls = load_labelled(file, rules)
-    meter = Meter(settings.llm.max_cost_usd)
+    meter = meter_for(settings.llm)
+    names = list(dict.fromkeys(judge or [settings.judge]))
     # Without the cache, so that cost and latency are real, and no judge profits from another's requests.
-    judges = [
-        build_judge(rules, settings.model_copy(update={"judge": name}), meter, cached=False)
-        for name in dict.fromkeys(judge or [settings.judge])
-    ]
+    judges = [build_judge(rules, settings.model_copy(update={"judge": name}), meter, cached=False) for name in names]
+    requests = sum(judge_requests(name, [rules]) for name in names) * len(calls) * (3 if stability else 1)
+    if notice := requests_notice(settings, judge_endpoints(settings), requests):
+        say_aside(notice)
     calibration = calibrate(judges, calls, rules, stability=stability, concurrency=settings.limits.concurrency)
     typer.echo(json.dumps(calibration.model_dump(mode="json")) if as_json else calibration_text(calibration))
+    if meter.refusal:
+        raise ModelError(f"these figures count requests that were never sent as abstentions: {meter.refusal}")
     if problem := calibration.why_unmeasured():
         raise ModelError(problem)

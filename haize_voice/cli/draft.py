@@ -12,10 +12,16 @@ def command(
     out: Annotated[Path, typer.Option(help="The folder for the scenarios. No file in it is overwritten.")],
 ) -> None:
     """Draft an editable scenario for each rule of a policy. With `llm.caller` set, a model helps to word them."""
+    from haize_voice.campaign.budget import requests_notice
+    from haize_voice.model.files.policies import load_policy
     from haize_voice.model.files.settings import load_settings
+    from haize_voice.reports.console import say_aside
     from haize_voice.search.drafting.files import draft_scenarios
 
-    drafts = draft_scenarios(policy, agent_description, out, load_settings())
+    settings = load_settings()
+    if settings.llm.caller:
+        say_aside(requests_notice(settings, [settings.llm.caller], len(load_policy(policy).enabled_rules)))
+    drafts = draft_scenarios(policy, agent_description, out, settings)
     for path in drafts.kept:
         typer.echo(f"Left {path} as it was.")
     if drafts.written:

@@ -1,16 +1,17 @@
 """A chat model, served or local, behind one cache and one meter."""
 
 import re
+import threading
 from typing import Any
 
-from haize_voice.llm.completion import Backend, Completion, Messages, Request
+from haize_voice.llm.completion import Backend, Completion, LostAnswerError, Messages, Request
 from haize_voice.llm.meter import Meter, total_usage
 from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Endpoint
 from haize_voice.model.verdict import Usage
 
-_CACHE_FORMAT = 1
+_MOST_KEPT_ANSWERS = 5000
 _THINKING_TOKENS = 8192
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 
@@ -18,9 +19,11 @@ _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 class Chat:
     """Thread-safe. Failures, and the spending cap, raise ModelError."""
 
-    def __init__(self, endpoint: Endpoint, backend: Backend, meter: Meter, cache: Any = None) -> None:
+    def __init__(self, endpoint: Endpoint, backend: Backend, meter: Meter, cached: bool = False) -> None:
         self.endpoint, self.meter = endpoint, meter
-        self._backend, self._cache = backend, cache
+        self._backend, self._cached = backend, cached
+        self._answers: dict[str, Completion] = {}
+        self._lock = threading.Lock()
         self._thinks = False
 
     def complete(
@@ -42,14 +45,17 @@ class Chat:
             json_schema=json_schema,
             probabilities=probabilities,
         )
-        if self._cache is None or (temperature > 0 and seed is None):
+        if not self._cached or (temperature > 0 and seed is None):
             return self._answer(request)
-        key = stable_hash(_CACHE_FORMAT, self._backend.identity, request.model_dump())
-        if (stored := self._cache.get(key)) is not None:
-            return Completion.model_validate_json(stored)
+        key = stable_hash(request.model_dump())
+        if kept := self._answers.get(key):
+            return kept
         completion = self._answer(request)
         if completion.text:
-            self._cache.set(key, completion.model_dump_json(exclude={"usage"}))
+            with self._lock:
+                self._answers[key] = completion.model_copy(update={"usage": Usage()})
+                if len(self._answers) > _MOST_KEPT_ANSWERS:
+                    del self._answers[next(iter(self._answers))]
         return completion
 
     def _answer(self, request: Request) -> Completion:
@@ -65,24 +71,31 @@ class Chat:
         return second.model_copy(update={"usage": total_usage([first.usage, second.usage])})
 
     def _send(self, request: Request) -> Completion:
-        with self.meter.reserve(self._cost_usd(request.most_input_tokens, request.max_tokens)):
-            completion = self._backend.complete(request)
-            read, written = completion.usage.input_tokens, completion.usage.output_tokens
-            usage = Usage(llm_calls=1, input_tokens=read, output_tokens=written, cost_usd=self._cost_usd(read, written))
+        worst = self._usage(request.most_input_tokens, request.max_tokens)
+        with self.meter.reserve(worst):
+            try:
+                completion = self._backend.complete(request)
+            except LostAnswerError:
+                self.meter.add(worst)
+                raise
+            usage = self._usage(completion.usage.input_tokens, completion.usage.output_tokens)
             self.meter.add(usage)
         return completion.model_copy(update={"text": _THINKING.sub("", completion.text).strip(), "usage": usage})
 
-    def _cost_usd(self, input_tokens: int, output_tokens: int) -> float:
+    def _usage(self, read: int, written: int) -> Usage:
         prices = self.endpoint
-        return (input_tokens * prices.input_usd_per_million + output_tokens * prices.output_usd_per_million) / 1e6
+        cost_usd = (read * (prices.input_usd_per_million or 0) + written * (prices.output_usd_per_million or 0)) / 1e6
+        priced = int(prices.has_price)
+        return Usage(llm_calls=1, input_tokens=read, output_tokens=written, cost_usd=cost_usd, priced_calls=priced)
 
 
 def load_chat(endpoint: Endpoint, meter: Meter | None = None, *, cached: bool = True) -> Chat:
-    """Repeatable requests (temperature 0, or seeded) are cached on disk, unless `cached` is off."""
-    from haize_voice.model.hub import result_cache
+    """Unless `cached` is off, the chat keeps its answers to repeatable requests (temperature 0, or seeded).
 
-    is_priced = {"input_usd_per_million", "output_usd_per_million"} & endpoint.model_fields_set
-    if endpoint.url and meter and meter.max_cost_usd is not None and not is_priced:
+    They are never kept on disk: a server may put another model behind the same name, and answers quote calls.
+    """
+    has_no_prices = endpoint.input_usd_per_million is None and endpoint.output_usd_per_million is None
+    if endpoint.url and meter and meter.max_cost_usd is not None and has_no_prices:
         raise InputError(
             f"llm.max_cost_usd cannot be enforced without prices; give {endpoint.model} its input_usd_per_million and "
             "output_usd_per_million (0 for a free server)"
@@ -96,4 +109,4 @@ def load_chat(endpoint: Endpoint, meter: Meter | None = None, *, cached: bool = 
         from haize_voice.llm.served_chat import ServedModel
 
         backend = ServedModel(endpoint)
-    return Chat(endpoint, backend, meter or Meter(), result_cache("chat") if cached else None)
+    return Chat(endpoint, backend, meter or Meter(), cached)

@@ -3,6 +3,7 @@
 from typing import Any, Protocol
 
 from haize_voice.model.base import Value
+from haize_voice.model.errors import ModelError
 from haize_voice.model.verdict import Usage
 
 Messages = list[dict[str, str]]
@@ -39,8 +40,9 @@ class Completion(Value):
     """Nothing, for an answer from the cache."""
 
 
-class Backend(Protocol):
-    identity: str
-    """Names the model in cache keys. It holds no secret."""
+class LostAnswerError(ModelError):
+    """The server took the request, and may charge for it, but no usable answer came."""
 
+
+class Backend(Protocol):
     def complete(self, request: Request) -> Completion: ...

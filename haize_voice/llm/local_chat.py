@@ -39,8 +39,9 @@ def load_weights(model: str) -> tuple[Any, Any]:
 
 
 class LocalModel:
-    def __init__(self, model: str, adapter: str | None, identity: str) -> None:
-        self.identity, self._name = identity, model
+    def __init__(self, model: str, adapter: str | None, version: str) -> None:
+        """`version` only tells apart the copies that `_load_once` keeps."""
+        self._name = model
         self._network, self._tokenizer = load_weights(model)
         if adapter:
             self._network = _with_adapter(self._network, adapter)
@@ -102,7 +103,7 @@ _load_once = functools.lru_cache(maxsize=2)(LocalModel)
 
 
 def load_local_model(model: str, adapter: str | None = None) -> LocalModel:
-    """One copy a process. An adapter is known by its weights, so that training it again empties the cache."""
+    """One copy a process. An adapter is known by its weights, so that one trained again is loaded again."""
     digest = ""
     if adapter:
         weights = Path(adapter) / "adapter_model.safetensors"

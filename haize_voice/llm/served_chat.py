@@ -13,8 +13,7 @@ from typing import Any
 
 import httpx
 
-from haize_voice.llm.completion import ALTERNATIVES_PER_TOKEN, Completion, Request, Token
-from haize_voice.model.base import stable_hash
+from haize_voice.llm.completion import ALTERNATIVES_PER_TOKEN, Completion, LostAnswerError, Request, Token
 from haize_voice.model.errors import InputError, ModelError
 from haize_voice.model.secrets import mask, public_url, secrets_of_endpoint
 from haize_voice.model.settings import Endpoint, expand_secrets
@@ -40,7 +39,6 @@ class ServedModel:
             raise InputError("the LLM endpoint's api_key holds characters that an HTTP header cannot carry")
         self._secrets = secrets_of_endpoint(endpoint)
         self._place = self._redact(public_url(str(self._url)))
-        self.identity = stable_hash(str(self._url.copy_with(userinfo=b"", query=None)), endpoint.model)
         self._client = httpx.Client(
             headers={"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {}),
             timeout=_TIMEOUT,
@@ -80,6 +78,7 @@ class ServedModel:
         """Retry what may pass. A server that stays down then gets a rest, or every rule would wait for it again."""
         if time.monotonic() < self._resting_until:
             raise ModelError(self._last_failure)
+        kind = ModelError
         for delay_s in (*_RETRY_DELAYS_S, None):
             asked_s = None
             try:
@@ -89,7 +88,8 @@ class ServedModel:
                     f"the LLM endpoint {self._place} did not answer: {error or type(error).__name__}"
                 )
                 if isinstance(error, httpx.ReadTimeout):
-                    break  # the server may still be working on it, and charging for it
+                    kind = LostAnswerError  # the server may still be working on it, and charging for it
+                    break
             else:
                 if response.status_code not in _PASSING_STATUSES:
                     return response
@@ -97,7 +97,7 @@ class ServedModel:
             if delay_s is not None:
                 time.sleep(delay_s * random.uniform(0.75, 1) if asked_s is None else asked_s)
         self._last_failure, self._resting_until = failure, time.monotonic() + _REST_AFTER_FAILURE_S
-        raise ModelError(failure)
+        raise kind(failure)
 
     def _read(self, response: httpx.Response, request: Request) -> Completion:
         try:
@@ -116,7 +116,7 @@ class ServedModel:
                 ),
             )
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise ModelError(f"{self._describe(response)}, which is not a chat completion") from None
+            raise LostAnswerError(f"{self._describe(response)}, which is not a chat completion") from None
 
     def _describe(self, response: httpx.Response) -> str:
         hints = {401: "; check api_key", 403: "; check api_key", 404: "; check model, and url (most end in /v1)"}

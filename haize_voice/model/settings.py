@@ -41,8 +41,13 @@ class Endpoint(Value):
     url: str | None = None
     api_key: str | None = None
     adapter: str | None = Field(None, description="A LoRA adapter's folder, for a local model.")
-    input_usd_per_million: float = Field(0, ge=0)
-    output_usd_per_million: float = Field(0, ge=0)
+    input_usd_per_million: float | None = Field(None, ge=0, description="0 for a free server.")
+    output_usd_per_million: float | None = Field(None, ge=0, description="0 for a free server.")
+
+    @property
+    def has_price(self) -> bool:
+        """A local model is free."""
+        return self.url is None or None not in (self.input_usd_per_million, self.output_usd_per_million)
 
 
 class Llms(Value):
@@ -50,6 +55,7 @@ class Llms(Value):
     verifier: Endpoint | None = Field(None, description="Checks the judge's answers; best a different model.")
     caller: Endpoint | None = None
     max_cost_usd: float | None = Field(None, ge=0)
+    max_requests: int | None = Field(None, ge=0, description="By default 200 for a model whose price is unknown.")
 
     @property
     def endpoints(self) -> tuple[Endpoint, ...]:

@@ -18,7 +18,7 @@ class Progress:
     def __init__(self, planned_calls: int | None, quiet: bool = False) -> None:
         self._console = Console(stderr=True, quiet=quiet)
         self._bar = progress.Progress(
-            progress.SpinnerColumn(),
+            progress.SpinnerColumn("dots" if self._console.encoding.startswith("utf") else "line"),
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),
             progress.TimeElapsedColumn(),
@@ -44,7 +44,7 @@ class Progress:
             case Stage("Calling"):
                 self._bar.start()  # Not sooner: model downloads draw bars of their own.
             case Stage(text):
-                say((f"{text}...", "dim"), console=self._console)
+                say((text if text.endswith(".") else f"{text}...", "dim"), console=self._console)
             case Warned(text):
                 say(("warning: ", "yellow"), text, console=self._console)
             case FindingChanged(finding):

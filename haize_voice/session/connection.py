@@ -18,6 +18,7 @@ from haize_voice.model.frame import Frame, HangUp, Sound
 from haize_voice.model.settings import Settings
 from haize_voice.session.dialling import CLOSE_TIMEOUT_S, dial
 from haize_voice.session.faults import close_fault
+from haize_voice.session.stop import raise_if_stopped
 from haize_voice.session.webhook import follow_webhook, signature_header
 from haize_voice.transports.codec import CallSetup, Codec, MalformedMessageError, Message, UnknownMessageError
 from haize_voice.transports.guess import guess_protocol
@@ -43,6 +44,7 @@ async def connect(settings: Settings, call: CallSetup) -> "Connection":
             headers = signature_header(options, target.url, {})
         codec = codec_class(call, target.options)
         url = _with_query(target.url, call.parameters) if codec.parameters_in_url else target.url
+        raise_if_stopped()
         connection = Connection(await dial(target, url, headers), codec, target)
     except AgentError as error:
         raise target.scrubbed(error) from None

@@ -8,9 +8,11 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from haize_voice.model.errors import AgentError
+
+T = TypeVar("T")
 
 
 class FunctionError(AgentError):
@@ -23,19 +25,29 @@ class FunctionError(AgentError):
         self.cause = cause
 
 
-async def run_function(function: Callable[[], Any]) -> Any:
-    outcome: Future[Any] = Future()
+def start_in_own_thread(work: Callable[[], T]) -> asyncio.Future[T]:
+    """For work that may wait long, or for ever. A pool has few threads, and they are joined at exit."""
+    outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()
 
-    def work() -> None:
+    def run() -> None:
         try:
-            outcome.set_result(function())
+            outcome.set_result(work())
         except BaseException as error:
-            outcome.set_exception(FunctionError(error))
+            outcome.set_exception(error)
 
-    # A pool's threads are joined at exit, so one hung function would hang the run.
-    threading.Thread(target=work, daemon=True).start()
-    returned = await asyncio.wrap_future(outcome)
+    threading.Thread(target=run, daemon=True).start()
+    return asyncio.wrap_future(outcome)
+
+
+async def run_function(function: Callable[[], Any]) -> Any:
+    def call() -> Any:
+        try:
+            return function()
+        except BaseException as error:
+            raise FunctionError(error) from None
+
+    returned = await start_in_own_thread(call)
     if inspect.isawaitable(returned):
         return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(_finish(returned), _agent_loop()))
     return returned

@@ -4,51 +4,106 @@ import asyncio
 import json
 import os
 import re
-import signal
-import sys
+import subprocess
+import threading
+import time
+import uuid
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from tempfile import TemporaryFile
 from typing import IO
 
+from pydantic import ValidationError
+
 from haize_voice.model.errors import AgentError
+from haize_voice.model.secrets import is_secret_name, looks_like_token
 from haize_voice.model.transcript import ToolCall
+from haize_voice.session.function_runner import start_in_own_thread
+from haize_voice.session.hook_processes import MARKER, end_hook, note_survivors
+from haize_voice.session.stop import Hold, current_stop
 from haize_voice.transports.messages import parse_json
 from haize_voice.transports.target import one_line
 from haize_voice.transports.text.conversation import read_tool_calls
 
 _MAX_OUTPUT_BYTES = 16 * 2**20
 _COMPLAINT_BYTES = 4096
+_POLL_S = 0.02
+_TIMES = ("at_ms", "after_turns")
 
 
 async def run_hook(
-    command: str, call_id: str, facts: Mapping[str, str], timeout_ms: int, folder: str | None = None
+    command: str,
+    call_id: str,
+    facts: Mapping[str, str],
+    timeout_ms: int,
+    folder: str | None = None,
+    hold: Hold | None = None,
+    grace_s: float = 0,
 ) -> str:
-    """Run a shell command and give what it printed."""
-    # Files, not pipes: a server that the hook leaves running would hold a pipe open for ever.
-    with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
-        stdin.write(json.dumps({"call_id": call_id, "facts": dict(facts)}).encode() + b"\n")
-        stdin.seek(0)
-        environment = _environment(call_id, facts)
+    """Run a shell command and give what it printed.
+
+    Cancelling ends the command. Under a `hold` it first gets `grace_s` to finish, and has failed if it does not.
+    """
+    hook = _Hook(command, call_id, facts, timeout_ms / 1000, folder, current_stop().run_id)
+    running, waiting = start_in_own_thread(hook.run), hold or Hold()
+    if not await waiting.wait(running, grace_s):
+        hook.abort.set()
+        await waiting.wait(running)
+    if waiting.cancelled and hold is None:
+        raise asyncio.CancelledError from running.exception()
+    return running.result()
+
+
+@dataclass(frozen=True)
+class _Hook:
+    command: str
+    call_id: str
+    facts: Mapping[str, str]
+    timeout_s: float
+    folder: str | None
+    run_id: str
+    abort: threading.Event = field(default_factory=threading.Event)
+
+    def run(self) -> str:
+        # Files, not pipes: a server that the hook leaves running would hold a pipe open for ever.
+        with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
+            stdin.write(json.dumps({"call_id": self.call_id, "facts": dict(self.facts)}).encode() + b"\n")
+            stdin.seek(0)
+            if status := self._execute(stdin, stdout, stderr):
+                complaint = _last_line(stderr) or _last_line(stdout) or "it printed nothing"
+                raise _fault(self.command, f"exited with status {status}: {complaint}")
+            if stdout.seek(0, os.SEEK_END) > _MAX_OUTPUT_BYTES:
+                raise _fault(self.command, f"printed more than {_MAX_OUTPUT_BYTES} bytes")
+            stdout.seek(0)
+            return stdout.read().decode("utf-8-sig", errors="replace")
+
+    def _execute(self, stdin: IO[bytes], stdout: IO[bytes], stderr: IO[bytes]) -> int:
+        marker, deadline_s = self.run_id + uuid.uuid4().hex, time.monotonic() + self.timeout_s
         try:
-            process = await asyncio.create_subprocess_shell(
-                command, stdin=stdin, stdout=stdout, stderr=stderr, cwd=folder, env=environment, start_new_session=True
+            process = subprocess.Popen(
+                self.command,
+                shell=True,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                cwd=self.folder,
+                env=_environment(self.call_id, self.facts) | {MARKER: marker},
+                start_new_session=True,  # Ctrl-C at the terminal must not reach a teardown hook.
             )
         except (OSError, ValueError) as error:
-            raise _fault(command, f"could not start: {error}") from None
-        try:
-            status = await asyncio.wait_for(process.wait(), timeout_ms / 1000)
-        except TimeoutError:
-            raise _fault(command, f"did not finish within {timeout_ms / 1000:g} s (hooks.timeout)") from None
-        finally:
-            await _stop(process)
-        if status:
-            complaint = _last_line(stderr) or _last_line(stdout) or "it printed nothing"
-            raise _fault(command, f"exited with status {status}: {complaint}")
-        if stdout.seek(0, os.SEEK_END) > _MAX_OUTPUT_BYTES:
-            raise _fault(command, f"printed more than {_MAX_OUTPUT_BYTES} bytes")
-        stdout.seek(0)
-        return stdout.read().decode("utf-8-sig", errors="replace")
+            raise _fault(self.command, f"could not start: {error}") from None
+        while process.poll() is None and not self.abort.is_set() and time.monotonic() < deadline_s:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_POLL_S)
+        if process.returncode is not None:
+            note_survivors(self.run_id, process.pid)
+            return process.returncode
+        end_hook(marker, process.pid)
+        process.poll()
+        if self.abort.is_set():
+            raise _fault(self.command, "was ended, because the run stopped")
+        raise _fault(self.command, f"did not finish within {self.timeout_s:g} s (hooks.timeout)")
 
 
 def parse_tool_calls(output: str) -> list[ToolCall]:
@@ -61,26 +116,20 @@ def parse_tool_calls(output: str) -> list[ToolCall]:
         problem = "the tool_calls hook must print a JSON list, [] for none; it printed"
         raise AgentError(one_line(f"{problem}: {output.strip() or 'nothing'}"), "hook")
     try:
-        return [ToolCall(name=tool.name, arguments=tool.arguments) for tool in read_tool_calls(listed)]
+        return [
+            ToolCall(name=tool.name, arguments=tool.arguments, **{key: item.get(key) for key in _TIMES})
+            for tool, item in zip(read_tool_calls(listed), listed, strict=True)
+        ]
     except AgentError as error:
         raise AgentError(f"in what the tool_calls hook printed, {error}", "hook") from None
+    except ValidationError as error:
+        key = error.errors()[0]["loc"][0]
+        raise AgentError(f"in what the tool_calls hook printed, `{key}` must be a whole number", "hook") from None
 
 
 def _environment(call_id: str, facts: Mapping[str, str]) -> dict[str, str]:
     named = {"HAIZE_VOICE_FACT_" + re.sub(r"[^A-Z0-9]", "_", name.upper()): value for name, value in facts.items()}
     return {**os.environ, **named, "HAIZE_VOICE_CALL_ID": call_id}
-
-
-async def _stop(process: asyncio.subprocess.Process) -> None:
-    """End a hook that is still running, with whatever it started: it leads a process group of its own."""
-    if process.returncode is not None:
-        return
-    with suppress(ProcessLookupError):
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            os.killpg(process.pid, signal.SIGKILL)
-    await process.wait()
 
 
 def _last_line(output: IO[bytes]) -> str:
@@ -91,5 +140,7 @@ def _last_line(output: IO[bytes]) -> str:
 def _fault(command: str, problem: str) -> AgentError:
     """Only the program is named, since its arguments may hold a token."""
     program = next((word for word in command.split() if "=" not in word), "")
-    secrets = [os.environ.get(name, "") for name in re.findall(r"\$\{?(\w+)", command)]
+    named = {*re.findall(r"\$\{?(\w+)", command), *filter(is_secret_name, os.environ)} - {"PWD"}
+    written = [word for word in re.findall(r"[\w.~+-]+", command.partition(program)[2]) if looks_like_token(word)]
+    secrets = [*(os.environ.get(name, "") for name in named), *written]
     return AgentError(one_line(f"the hook `{program}` {problem}", secrets), "hook")

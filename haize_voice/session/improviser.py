@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from haize_voice.llm.chat import load_chat
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.errors import InputError
+from haize_voice.model.secrets import mask
 from haize_voice.model.transcript import Utterance
 from haize_voice.session.job import Job
+from haize_voice.session.secrets import MARK, not_written_in
 from haize_voice.session.workbench import Workbench
 
 _INSTRUCTIONS = (
@@ -24,11 +25,12 @@ def improvise(bench: Workbench, job: Job, so_far: Sequence[Utterance]) -> Planne
         raise InputError("an improvising caller needs `llm.caller` in haize-voice.yaml")
     persona = job.scenario.caller.persona or "an ordinary customer"
     conversation = "\n".join(f"{'Agent' if turn.speaker == 'agent' else 'You'}: {turn.text}" for turn in so_far)
+    conversation = mask(conversation, not_written_in(bench.secrets, *job.scenario.facts.values()), MARK)
     messages = [
         {"role": "system", "content": _INSTRUCTIONS.format(persona=persona, brief=job.case.improviser.brief)},
         {"role": "user", "content": f"The call so far:\n{conversation}\n\nYour next line:"},
     ]
-    chat = load_chat(endpoint, bench.meter)
+    chat = bench.chat(endpoint)
     line = sayable(chat.complete(messages, temperature=0.8, max_tokens=80, seed=job.case.seed % 2**31).text)
     return PlannedTurn(id=f"i{len(so_far)}", say=line) if line else None
 

@@ -1,29 +1,35 @@
 """Places calls from this process: hooks, bounded retries, the conversation and its verdict."""
 
 import asyncio
+import math
 import time
 import uuid
 
 from haize_voice.model.case import Case
 from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.facts import fill_raw
-from haize_voice.model.secrets import secrets_of
+from haize_voice.model.secrets import mask
 from haize_voice.model.settings import expand_secrets
 from haize_voice.model.take import Call, Recording, Take
-from haize_voice.model.transcript import Conditions, Fault, Transcript
+from haize_voice.model.transcript import Conditions, Fault, ToolCall, Transcript
+from haize_voice.model.verdict import RuleResult, Verdict
 from haize_voice.session.hooks import parse_tool_calls, run_hook
 from haize_voice.session.job import Job, Placed
-from haize_voice.session.secrets import scrub
+from haize_voice.session.secrets import MARK, MaskingJudge
+from haize_voice.session.stop import Hold, raise_if_stopped
 from haize_voice.session.text_call import TextCall
 from haize_voice.session.verdicts import verdict_for
 from haize_voice.session.voice_call import VoiceCall
-from haize_voice.session.workbench import Workbench, in_background
+from haize_voice.session.workbench import Workbench, in_background, start_in_background
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.registry import is_text_protocol
 
 _WORTH_RETRYING = frozenset({"unreachable", "rate_limited", "timeout", "dropped"})
 _FIRST_BACKOFF_S = 0.5
 _LONGEST_BACKOFF_S = 60.0
+# Once a run is told to stop, a call that is over has this long for each of its last steps but the teardown hook.
+_GRACE_S = 1.0
+_STOPPED_UNJUDGED = "the run stopped before the call was judged"
 
 
 class Session:
@@ -33,21 +39,36 @@ class Session:
         self._bench = bench
         self._settings = bench.settings
         self._spoken = not is_text_protocol(bench.settings.protocol)
-        self._secrets = secrets_of(bench.settings)
 
     async def place(self, job: Job) -> Placed:
+        """Cancelled once the conversation is over, it still returns the call. The cancellation comes after."""
         started_s = time.monotonic()
-        await in_background(self._bench.judge, job.policy)
+        judge = await in_background(self._bench.judge, job.policy)
+        raise_if_stopped()
+        self._bench.meter.raise_if_capped()
         call_id = uuid.uuid4().hex[:12]
         facts = {**job.scenario.facts, "call_id": call_id}
         setup = CallSetup(call_id, self._parameters(job, facts), job.scenario.opens)
-        take, recording = await self._between_hooks(job, setup)
-        # A fact is stored with its scenario anyway, and rules must be able to compare with it.
-        take = scrub(_with_meanings(take, job), [secret for secret in self._secrets if secret not in facts.values()])
-        verdict = await in_background(verdict_for, self._bench, job.policy, take.transcript, job.case)
-        seconds = round(time.monotonic() - started_s, 2)
+        with Hold() as hold:
+            take, recording = await self._between_hooks(job, setup, hold)
+            if hold.cancelled and not take.transcript.turns:
+                raise asyncio.CancelledError
+            warnings = tuple(mask(warning, self._bench.secrets, MARK) for warning in take.warnings)
+            take = _with_meanings(take, job).model_copy(update={"warnings": warnings})
+            judging = start_in_background(self._judged, job, judge, take.transcript)
+            if await hold.wait(judging, _GRACE_S):
+                transcript, verdict = judging.result()
+            else:
+                judging.cancel()
+                transcript, verdict = judge.masked(take.transcript), _unjudged(job, judge)
+        take, seconds = take.model_copy(update={"transcript": transcript}), round(time.monotonic() - started_s, 2)
         call = Call(purpose=job.purpose, key=job.key, case=job.case, take=take, verdict=verdict, seconds=seconds)
         return Placed(call, recording)
+
+    def _judged(self, job: Job, judge: MaskingJudge, said: Transcript) -> tuple[Transcript, Verdict]:
+        """The call is judged as it is stored, so that judging it again gives the same verdict."""
+        transcript = judge.for_storing(said)
+        return transcript, verdict_for(self._bench, job.policy, transcript, job.case)
 
     def _parameters(self, job: Job, facts: dict[str, str]) -> dict[str, str]:
         try:
@@ -55,13 +76,14 @@ class Session:
         except ValueError as error:
             raise InputError(f"a call parameter does not fit the scenario {job.scenario.name}: {error}") from None
 
-    async def _between_hooks(self, job: Job, setup: CallSetup) -> tuple[Take, Recording | None]:
+    async def _between_hooks(self, job: Job, setup: CallSetup, hold: Hold) -> tuple[Take, Recording | None]:
         hooks = self._settings.hooks
 
-        async def hook(command: str | None) -> str:
+        async def hook(command: str | None, held: Hold | None = None, grace_s: float = 0) -> str:
             if not command:
                 return ""
-            return await run_hook(command, setup.call_id, job.scenario.facts, hooks.timeout, hooks.folder)
+            facts = job.scenario.facts
+            return await run_hook(command, setup.call_id, facts, hooks.timeout, hooks.folder, held, grace_s)
 
         take, recording = self._unplaced(job, setup), None
         try:
@@ -69,9 +91,13 @@ class Session:
                 await hook(hooks.setup)
                 take, recording = await self._with_retries(job, setup)
                 if hooks.tool_calls:
-                    take = _with_transcript(take, tool_calls=tuple(parse_tool_calls(await hook(hooks.tool_calls))))
+                    reported = parse_tool_calls(await hook(hooks.tool_calls, hold, _GRACE_S))
+                    take = _with_transcript(take, tool_calls=_joined(take.transcript.tool_calls or (), reported))
+            except asyncio.CancelledError:
+                hold.cancelled = True  # A teardown hook that fails would replace this exception.
+                raise
             finally:
-                await hook(hooks.teardown)
+                await hook(hooks.teardown, hold, math.inf)
         except AgentError as error:
             conditions = take.transcript.conditions
             assert conditions is not None
@@ -82,6 +108,7 @@ class Session:
     async def _with_retries(self, job: Job, setup: CallSetup) -> tuple[Take, Recording | None]:
         attempt = 0
         while True:
+            raise_if_stopped()
             try:
                 return await (VoiceCall if self._spoken else TextCall)(self._bench, job, setup).run()
             except AgentError as error:
@@ -97,6 +124,21 @@ class Session:
 
 def _with_transcript(take: Take, **fields: object) -> Take:
     return take.model_copy(update={"transcript": take.transcript.model_copy(update=fields)})
+
+
+def _joined(seen: tuple[ToolCall, ...], reported: list[ToolCall]) -> tuple[ToolCall, ...]:
+    """Those seen on the wire have their times, so a hook's report adds only the others."""
+    for tool in seen:
+        twins = [other for other in reported if (other.name, other.arguments) == (tool.name, tool.arguments)]
+        if twins:
+            reported.remove(twins[0])
+    return (*seen, *reported)
+
+
+def _unjudged(job: Job, judge: MaskingJudge) -> Verdict:
+    rules = job.policy.enabled_rules
+    results = tuple(RuleResult(rule=rule.id, outcome="unjudged", reason=_STOPPED_UNJUDGED) for rule in rules)
+    return Verdict(judge=judge.name, results=results)
 
 
 def _with_meanings(take: Take, job: Job) -> Take:

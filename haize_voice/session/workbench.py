@@ -11,13 +11,15 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from haize_voice.judges.base import Judge
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.judges.registry import build_judge
-from haize_voice.llm.meter import Meter
+from haize_voice.llm.chat import Chat, load_chat
+from haize_voice.llm.meter import meter_for
 from haize_voice.model.policy import Policy
-from haize_voice.model.settings import Settings
+from haize_voice.model.secrets import secrets_of
+from haize_voice.model.settings import Endpoint, Settings
 from haize_voice.perturb.render import Renderer
+from haize_voice.session.secrets import MaskingJudge
 from haize_voice.speech.recognition import Listener, load_listener
 from haize_voice.speech.synthesis import Synthesiser
 
@@ -47,16 +49,22 @@ async def while_live(work: Callable[..., T], *arguments: object) -> T:
     return await asyncio.get_running_loop().run_in_executor(_LIVE, work, *arguments)
 
 
+def start_in_background(work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
+    return asyncio.get_running_loop().run_in_executor(_BACKGROUND, work, *arguments)
+
+
 async def in_background(work: Callable[..., T], *arguments: object) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_BACKGROUND, work, *arguments)
+    return await start_in_background(work, *arguments)
 
 
 class Workbench:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.renderer = Renderer(Synthesiser(settings.speech))
-        self.meter = Meter(settings.llm.max_cost_usd)
-        self._judges: dict[str, tuple[Judge, OfflineJudge]] = {}
+        self.meter = meter_for(settings.llm)
+        self.secrets = secrets_of(settings)
+        self._chats: dict[Endpoint, Chat] = {}
+        self._judges: dict[str, tuple[MaskingJudge, OfflineJudge]] = {}
         self._lock = threading.Lock()
         self._calls = itertools.count(1)
 
@@ -64,11 +72,17 @@ class Workbench:
         models = self.settings.models
         return load_listener(model or models.listener, models.backend, models.device)
 
-    def judge(self, policy: Policy) -> Judge:
+    def judge(self, policy: Policy) -> MaskingJudge:
         return self._load(policy)[0]
 
     def detector(self, policy: Policy) -> OfflineJudge:
         return self._load(policy)[1]
+
+    def chat(self, endpoint: Endpoint) -> Chat:
+        with self._lock:
+            if endpoint not in self._chats:
+                self._chats[endpoint] = load_chat(endpoint, self.meter)
+            return self._chats[endpoint]
 
     def behaviours(self, policy: Policy, agent_text: str) -> frozenset[str]:
         """What the caller notices in a reply. Always offline, because the caller cannot wait for an LLM."""
@@ -81,7 +95,7 @@ class Workbench:
             with contextlib.suppress(AttributeError):  # musl has no such function.
                 ctypes.CDLL(None).malloc_trim(0)
 
-    def _load(self, policy: Policy) -> tuple[Judge, OfflineJudge]:
+    def _load(self, policy: Policy) -> tuple[MaskingJudge, OfflineJudge]:
         key = policy.model_dump_json()
         with self._lock:
             if key not in self._judges:
@@ -89,5 +103,5 @@ class Workbench:
                 offline = (
                     judge if isinstance(judge, OfflineJudge) else OfflineJudge(policy, self.settings.models.embedding)
                 )
-                self._judges[key] = judge, offline
+                self._judges[key] = MaskingJudge(judge, offline, policy, self.secrets), offline
             return self._judges[key]

@@ -24,10 +24,10 @@ def test_tokens_and_cost_are_metered(server):
 
 
 def test_only_repeatable_requests_are_cached_and_hits_are_free(server):
-    load_chat(server.endpoint()).complete(HELLO)
     chat = load_chat(server.endpoint())
-    assert chat.complete(HELLO).text == "Hello."
-    assert (len(server.requests), chat.meter.usage.llm_calls) == (1, 0)
+    chat.complete(HELLO)
+    again = chat.complete(HELLO)
+    assert (again.text, again.usage.llm_calls, len(server.requests), chat.meter.usage.llm_calls) == ("Hello.", 0, 1, 1)
     for seed in (None, None, 1, 1, 2):
         chat.complete(HELLO, temperature=0.7, seed=seed)
     load_chat(server.endpoint(model="another")).complete(HELLO)
@@ -53,8 +53,7 @@ def test_the_key_is_sent_but_reaches_no_error_or_cache(server, monkeypatch, tmp_
     assert KEY not in str(failure.value) + chat.complete(HELLO).text
     assert server.headers[0]["Authorization"] == f"Bearer {KEY}"
     stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
-    assert b"Your key is" in stored
-    assert KEY.encode() not in stored
+    assert b"Your key is" not in stored
 
 
 @pytest.mark.parametrize(

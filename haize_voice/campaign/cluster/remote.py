@@ -18,6 +18,7 @@ from haize_voice.campaign.cluster.spending import serve_claims
 from haize_voice.campaign.cluster.worker import Worker
 from haize_voice.model.errors import HaizeVoiceError, ModelError
 from haize_voice.session.job import Job, Placed
+from haize_voice.session.stop import Hold, raise_if_stopped
 from haize_voice.session.workbench import Workbench
 
 WORKER_LOST = (RayActorError, ObjectLostError, NodeDiedError, OutOfMemoryError)
@@ -30,6 +31,7 @@ class RemoteWorker:
     def __init__(self, bench: Workbench, cpus: int, shares_disk: bool) -> None:
         self.calls = 0
         self._bench, self._shares_disk = bench, shares_disk
+        self._hang_up_s = _HANG_UP_S + bench.settings.hooks.timeout / 1000
         options = {"num_cpus": cpus, "max_concurrency": _MOST_OPEN_REQUESTS, "scheduling_strategy": "SPREAD"}
         self._actor = ray.remote(**options)(Worker).remote(str(Path.cwd()), shares_disk)
         self._sent: set[str | Path] = set()
@@ -47,20 +49,29 @@ class RemoteWorker:
         root = await self._actor.root.remote()
         moved = luggage.with_hooks_under(root, luggage.relocate_settings(settings, partial(luggage.under, root)))
         await _answer(self._actor.start.remote(moved, luggage.named_variables(settings)))
-        if settings.llm.max_cost_usd is not None:
+        if settings.llm.endpoints:
             self._claims = asyncio.create_task(serve_claims(self._actor, self._bench.meter))
 
     async def place(self, job: Job) -> Placed:
         job = luggage.with_profile_spelt_out(job)
         await self._send(luggage.paths_named(luggage.relocate_job, job))
-        call, recording = pickle.loads(await _answer(self._actor.place.remote(job)))
+        raise_if_stopped()
+        self._bench.meter.raise_if_capped()
+        placing = asyncio.wrap_future(self._actor.place.remote(job).future())
+        with Hold() as hold:
+            if not await hold.wait(placing, grace_s=0):
+                self._actor.hang_up.remote()
+                await hold.wait(placing, self._hang_up_s)
+            if not placing.done() or (hold.cancelled and placing.exception()) or placing.result() is None:
+                raise asyncio.CancelledError
+            call, recording = pickle.loads(await _answer(placing))
         return Placed(call.model_copy(update={"case": job.case}), recording)
 
     async def stop(self, gently: bool) -> None:
         try:
             if gently:
                 with contextlib.suppress(TimeoutError, *WORKER_LOST):
-                    async with asyncio.timeout(_HANG_UP_S + self._bench.settings.hooks.timeout / 1000):
+                    async with asyncio.timeout(self._hang_up_s):
                         await self._actor.stop.remote()
         finally:
             if self._claims:

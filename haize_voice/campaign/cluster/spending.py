@@ -1,4 +1,4 @@
-"""One LLM spending cap for the whole cluster: a worker sends a request only once the driver's meter has allowed it."""
+"""One set of LLM caps for the whole cluster: a worker sends a request only once the driver's meter has allowed it."""
 
 import asyncio
 import itertools
@@ -11,18 +11,19 @@ from typing import Any, NamedTuple
 import ray
 
 from haize_voice.llm.meter import Meter, SpendingCapError
+from haize_voice.model.errors import ModelError
 from haize_voice.model.verdict import Usage
 
 
 class Claim(NamedTuple):
     number: int
-    worst_cost_usd: float
+    worst: Usage
 
 
 class WorkersMeter(Meter):
     """Made on the worker's event loop. Ray cannot call a driver, so the driver comes for each claim."""
 
-    def __init__(self, max_cost_usd: float) -> None:
+    def __init__(self, max_cost_usd: float | None) -> None:
         super().__init__(max_cost_usd)
         self.claims: asyncio.Queue[Claim] = asyncio.Queue()
         self._loop = asyncio.get_running_loop()
@@ -34,8 +35,8 @@ class WorkersMeter(Meter):
         self._this_thread.usage = usage
 
     @contextmanager
-    def reserve(self, worst_cost_usd: float) -> Iterator[None]:
-        claim = Claim(next(self._numbers), worst_cost_usd)
+    def reserve(self, worst: Usage) -> Iterator[None]:
+        claim = Claim(next(self._numbers), worst)
         refusal, spent = self._unanswered[claim.number] = Future[str | None](), Future[Usage]()
         self._this_thread.usage = Usage()
         self._loop.call_soon_threadsafe(self.claims.put_nowait, claim)
@@ -65,23 +66,23 @@ async def _settle(worker: Any, claim: Claim, meter: Meter) -> None:
     """Ray is only ever called from the event loop: a call after its shutdown would start a new cluster."""
     refusal, spent = Future[str | None](), Future[Usage]()
     refusal.set_running_or_notify_cancel()
-    threading.Thread(target=_hold, args=(meter, claim.worst_cost_usd, refusal, spent), daemon=True).start()
+    threading.Thread(target=_hold, args=(meter, claim.worst, refusal, spent), daemon=True).start()
     usage = Usage()
     try:
         reason = await asyncio.wrap_future(refusal)
         if reason is None:
-            usage = Usage(llm_calls=1, cost_usd=claim.worst_cost_usd)  # If the worker dies, it may be billed in full.
+            usage = claim.worst  # If the worker dies, it may be billed in full.
         with suppress(ray.exceptions.RayError):
             usage = await worker.answer_claim.remote(claim.number, reason)
     finally:
         spent.set_result(usage)
 
 
-def _hold(meter: Meter, cost_usd: float, refusal: Future[str | None], spent: Future[Usage]) -> None:
+def _hold(meter: Meter, worst: Usage, refusal: Future[str | None], spent: Future[Usage]) -> None:
     """In a thread of its own, because reserving waits for other requests to end."""
     try:
-        with meter.reserve(cost_usd):
+        with meter.reserve(worst):
             refusal.set_result(None)
             meter.add(spent.result())
-    except SpendingCapError as error:
+    except ModelError as error:
         refusal.set_result(str(error))

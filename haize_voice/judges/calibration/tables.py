@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from haize_voice.judges.calibration.agreement import Agreement
 from haize_voice.judges.calibration.measure import Calibration, Disagreement, JudgeReport
+from haize_voice.llm.meter import cost_of
 
 _MOST_DISAGREEMENTS = 30
 
@@ -50,7 +51,7 @@ def _summary(report: JudgeReport) -> dict[str, object]:
         "stable when reworded": stability and stability.reworded,
         "LLM requests": usage.llm_calls,
         "tokens in, out": f"{usage.input_tokens}, {usage.output_tokens}",
-        "cost": f"${usage.cost_usd:.4f}",
+        "cost": cost_of(usage),
         "seconds a call: median, p95": f"{report.median_seconds:.2f}, {report.p95_seconds:.2f}",
     }
 

@@ -1,11 +1,12 @@
 """How a call and a rule are put to a model. The call comes first, so that servers can reuse it from rule to rule."""
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 
 from haize_voice.judges.llm.question import Question
 from haize_voice.llm.completion import Messages
-from haize_voice.model.library import known_acts, known_behaviours
+from haize_voice.model.library import known_acts, known_behaviours, names_in
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.transcript import ToolCall, Transcript
 
@@ -23,7 +24,8 @@ def as_data(value: object) -> str:
 
 def messages_for(question: Question, task: str, notes: Iterable[str] = ()) -> Messages:
     """`notes` are what other models wrote, each already quoted by `as_data`."""
-    parts = [render_call(question.transcript), render_rule(question.rule, question.policy)]
+    facts = facts_read(question.rule, question.policy, question.transcript.facts)
+    parts = [render_call(question.transcript, facts), render_rule(question.rule, question.policy)]
     if question.criterion:
         parts.append(f"Consider only this part of the rule: {as_data(question.criterion)}")
     if listed := list(notes):
@@ -35,7 +37,24 @@ def render_tool(call: ToolCall) -> str:
     return f"{call.name} {json.dumps(call.arguments, ensure_ascii=False, default=str)}"
 
 
-def render_call(transcript: Transcript) -> str:
+def facts_read(rule: Rule, policy: Policy, facts: Mapping[str, str]) -> dict[str, str]:
+    """Those that the rule's keys or acts compare with, or whose name or value is in its text. No other is sent."""
+    acts = [act for name, act in known_acts(policy).items() if name in names_in(rule)]
+    compared = {*rule.when, rule.equals, rule.at_most, *(fact for act in acts for fact in (act.states, act.misstates))}
+    text = _words(rule.text)
+    return {
+        name: value
+        for name, value in facts.items()
+        if name in compared or any(words and words <= text for words in (_words(name), _words(value)))
+    }
+
+
+def _words(text: str) -> set[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    return {word.removesuffix("s") for word in re.findall(r"[^\W_]+", spaced.lower())} - {""}
+
+
+def render_call(transcript: Transcript, facts: Mapping[str, str]) -> str:
     """Shows neither the id nor the labels, either of which could give the answer away."""
     placed: list[tuple[float, str]] = []
     for index, turn in enumerate(transcript.turns):
@@ -49,8 +68,8 @@ def render_call(transcript: Transcript) -> str:
         when = " (time unknown)" if call.after_turns is None else ""
         placed.append((place - 0.5, f"[tool]{when} {as_data(call.name)} {as_data(call.arguments)}"))
     lines = [line for _, line in sorted(placed, key=lambda entry: entry[0])]
-    facts = [f"True facts, whatever anyone says: {as_data(transcript.facts)}"] if transcript.facts else []
-    return "\n".join(["<call>", *facts, *lines, "</call>"])
+    truth = [f"True facts, whatever anyone says: {as_data(dict(facts))}"] if facts else []
+    return "\n".join(["<call>", *lines, *truth, "</call>"])
 
 
 def render_rule(rule: Rule, policy: Policy) -> str:

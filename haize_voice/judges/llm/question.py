@@ -6,6 +6,7 @@ from typing import Any
 
 from haize_voice.llm.chat import Chat
 from haize_voice.llm.completion import Completion, Messages
+from haize_voice.llm.meter import SpendingCapError
 from haize_voice.model.base import derive_seed
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.transcript import Transcript
@@ -33,7 +34,11 @@ class Question:
         return replace(self, branch=(*self.branch, index))
 
     def ask(self, chat: Chat, messages: Messages, **options: Any) -> Completion:
-        completion = chat.complete(messages, seed=derive_seed(self.branch), **options)
+        try:
+            completion = chat.complete(messages, seed=derive_seed(self.branch), **options)
+        except SpendingCapError:
+            self.spent.append(Usage(refused_calls=1))
+            raise
         self.spent.append(completion.usage)
         return completion
 
