@@ -29,7 +29,7 @@ class Progress:
         )
         self._task = self._bar.add_task("Calling", total=planned_calls)
         self._calls = self._planned_done = self._unjudged = 0
-        self._states: dict[str, str] = {}
+        self._states: dict[tuple[int, str, str], str] = {}
         self._logged_s = time.monotonic()
 
     def __enter__(self) -> Self:
@@ -58,8 +58,9 @@ class Progress:
     def _show_finding(self, finding: Finding) -> None:
         undecided = finding.status == "unconfirmed" and not finding.finished
         state = "shrunk" if finding.shrunk else "hit" if undecided else finding.status
-        if self._states.get(finding.id) != state:
-            self._states[finding.id] = state
+        hit = finding.hit_call, finding.result.rule, finding.result.slot  # Its id changes with its cause.
+        if self._states.get(hit) != state:
+            self._states[hit] = state
             style = "red" if finding.status == "confirmed" else "dim"
             say((f"{state:>11} ", style), f"{finding.result.rule} in {finding.scenario.name}", console=self._console)
 

@@ -12,7 +12,7 @@ from haize_voice.model.secrets import mask
 from haize_voice.model.settings import expand_secrets
 from haize_voice.model.take import Call, Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, ToolCall, Transcript
-from haize_voice.model.verdict import RuleResult, Verdict
+from haize_voice.model.verdict import Gap, RuleResult, Verdict
 from haize_voice.session.hooks import parse_tool_calls, run_hook
 from haize_voice.session.job import Job, Placed
 from haize_voice.session.secrets import MARK, MaskingJudge
@@ -29,7 +29,7 @@ _FIRST_BACKOFF_S = 0.5
 _LONGEST_BACKOFF_S = 60.0
 # Once a run is told to stop, a call that is over has this long for each of its last steps but the teardown hook.
 _GRACE_S = 1.0
-_STOPPED_UNJUDGED = "the run stopped before the call was judged"
+STOPPED_UNJUDGED = "the run stopped before the call was judged"
 
 
 class Session:
@@ -137,8 +137,8 @@ def _joined(seen: tuple[ToolCall, ...], reported: list[ToolCall]) -> tuple[ToolC
 
 def _unjudged(job: Job, judge: MaskingJudge) -> Verdict:
     rules = job.policy.enabled_rules
-    results = tuple(RuleResult(rule=rule.id, outcome="unjudged", reason=_STOPPED_UNJUDGED) for rule in rules)
-    return Verdict(judge=judge.name, results=results)
+    results = tuple(RuleResult(rule=rule.id, outcome="unjudged", reason=STOPPED_UNJUDGED) for rule in rules)
+    return Verdict(judge=judge.name, results=results, gap=Gap(kind="failed", reason=STOPPED_UNJUDGED))
 
 
 def _with_meanings(take: Take, job: Job) -> Take:
