@@ -1,5 +1,6 @@
 """OpenAI's Whisper safetensors into an 8-bit CTranslate2 model, without PyTorch."""
 
+import json
 import shutil
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,8 @@ from haize_voice.speech.memo import content_key
 from haize_voice.speech.whisper.files import decoding_config, fingerprint, load_tokenizer, read_config
 from haize_voice.speech.whisper.lead_in import with_lead_in
 
-_CONVERSION_VERSION = "1"
+_CONVERSION_VERSION = "2"
+_SIZES_FILE = "sizes.json"
 _SIZE_KEYS = ("layers", "attention_heads")
 _Weights = dict[str, NDArray[np.float32]]
 
@@ -22,27 +24,40 @@ _Weights = dict[str, NDArray[np.float32]]
 def converted_model(source: str, lead_in: bool = False) -> Path:
     """The folder of the converted model. One process converts it, and nobody sees it until it is whole.
 
+    One that was damaged since, by a full disk or an interrupted copy, is converted again.
+
     A model made for a lead-in needs one before all its audio; without, it is a standard CTranslate2 model.
     """
     weights_file = fetch_file(source, "model.safetensors")
     key = content_key(_CONVERSION_VERSION, fingerprint(weights_file))[:12]
     folder = cache_folder() / f"{Path(source).resolve().name}-{key}{'-lead-in' if lead_in else ''}"
-    if folder.is_dir():
+    if _is_whole(folder):
         return folder
     partial = folder.with_name(f"{folder.name}.partial")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
-            if not folder.is_dir():
+            if not _is_whole(folder):
+                shutil.rmtree(folder, ignore_errors=True)
                 shutil.rmtree(partial, ignore_errors=True)
                 partial.mkdir()
                 _convert(source, load_weights(weights_file), partial, lead_in)
+                sizes = {file.name: file.stat().st_size for file in partial.iterdir()}
+                (partial / _SIZES_FILE).write_text(json.dumps(sizes), encoding="utf-8")
                 partial.rename(folder)
     except OSError as error:
         raise ModelError(f"cannot store the converted model in {folder.parent}: {error.strerror or error}") from error
     except (KeyError, ValueError) as error:
         raise ModelError(f"{source} does not hold the weights of a Whisper model: {error!r}") from error
     return folder
+
+
+def _is_whole(folder: Path) -> bool:
+    try:
+        sizes = json.loads((folder / _SIZES_FILE).read_bytes())
+        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False
 
 
 def load_weights(file: Path) -> _Weights:
@@ -52,7 +67,7 @@ def load_weights(file: Path) -> _Weights:
     try:
         stored = load_file(file)
     except (SafetensorError, TypeError) as error:
-        raise ModelError(f"cannot read the weights in {file}: {error}") from error
+        raise ModelError(f"cannot read the weights in {file}: {error}; delete that file, and fetch it again") from error
     return {name.removeprefix("model."): np.asarray(array, np.float32) for name, array in stored.items()}
 
 
