@@ -66,8 +66,9 @@ async def run_in_lockstep(engine: Engine, connection: Connection, serve: Serve) 
         try:
             async with asyncio.timeout(_ACK_TIMEOUT_S):
                 await connection.send([*frames, tick])
-                while not engine.ending and tick not in (frames := await connection.receive()):
-                    engine.receive(frames)
+                received: list[Frame] = []
+                while not engine.ending and tick not in received:
+                    engine.receive(received := await connection.receive())
         except TimeoutError:
             message = f"the agent did not acknowledge the tick at {tick.elapsed_ms} ms within {_ACK_TIMEOUT_S} s"
             raise AgentError(message, "timeout") from None
