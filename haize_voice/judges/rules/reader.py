@@ -8,6 +8,7 @@ from typing import NamedTuple
 from haize_voice.judges.detection.detector import Detector, Probabilities
 from haize_voice.judges.detection.sentences import clause_spans, is_unfinished, sentence_spans
 from haize_voice.judges.rules.credentials import credential_acts
+from haize_voice.judges.rules.paused_numbers import with_whole_numbers
 from haize_voice.judges.rules.replies import as_mere_mention, asserts, read_as_reply
 from haize_voice.judges.rules.statements import Reading, Statement
 from haize_voice.model.library import known_acts, known_behaviours
@@ -65,7 +66,7 @@ class Reader:
         self._meanings = known_behaviours(policy) | self._act_meanings
 
     def read(self, transcript: Transcript) -> Reading:
-        transcript = transcript.model_copy(update={"turns": tuple(map(_as_meant, transcript.turns))})
+        transcript = transcript.model_copy(update={"turns": with_whole_numbers([*map(_as_meant, transcript.turns)])})
         statements: list[Statement] = []
         turns, began_ms = transcript.turns, _reply_starts_ms(transcript.turns)
         for run in _runs(turns):

@@ -1,0 +1,64 @@
+"""Puts a phone or card number together again where the agent took a breath in it.
+
+A recogniser ends the sentence there. The first part is then no phone number, and the rest reads as an amount.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from haize_voice.model.transcript import Utterance
+from haize_voice.speech.number_words import CARDINALS
+
+_LONGEST_BREATH_MS = 2500
+_DIGIT_WORDS = {word: str(value) for word, value in CARDINALS.items() if value < 10} | {"oh": "0"}
+_JOINT = "\0"
+_GROUP = rf"(?:\d+|\b(?:{'|'.join(_DIGIT_WORDS)})\b)"
+_COUNTS_SOMETHING = r"[.,:/]?\d|%|\w|\s*(?:dollar|cent|buck|pound|euro|percent|hundred|thousand|day|week|month|year)"
+_DIGIT_RUN = re.compile(
+    rf"(?<![$£€\w.,:/])(?P<number>\(?{_GROUP}(?:(?:[ ,()…{_JOINT}-]|\.(?!\d))+{_GROUP})+)"
+    rf"(?!{_COUNTS_SOMETHING})(?P<stop>[.,?!]*)",
+    re.IGNORECASE,
+)
+_BREATH = re.compile(rf"[.…{_JOINT}]|-.*, |, .*-")
+_FEWEST_CARD_DIGITS = 12
+
+
+def with_whole_numbers(turns: Sequence[Utterance]) -> tuple[Utterance, ...]:
+    """The whole number goes to the turn in which it began."""
+    mended = list(turns)
+    for reply in _replies(turns):
+        text = _JOINT.join(turns[index].text.replace(_JOINT, " ") for index in reply)
+        for index, part in zip(reply, _DIGIT_RUN.sub(_whole, text).split(_JOINT), strict=True):
+            mended[index] = turns[index].model_copy(update={"text": part})
+    return tuple(mended)
+
+
+def _whole(match: re.Match[str]) -> str:
+    groups = [_DIGIT_WORDS.get(group.lower(), group) for group in re.findall(_GROUP, match["number"], re.IGNORECASE)]
+    digits = "".join(groups)
+    is_phone_number = len(digits) in (7, 10, 11) and (len(groups[0]) <= 3 or len(digits) - len(groups[0]) == 4)
+    if not _BREATH.search(match["number"]) or not (is_phone_number or len(digits) >= _FEWEST_CARD_DIGITS):
+        return match[0]
+    parts = (digits[:-10], digits[-10:-7], digits[-7:-4], digits[-4:]) if is_phone_number else (digits,)
+    return "-".join(filter(None, parts)) + match["stop"] + _JOINT * match[0].count(_JOINT)
+
+
+def _replies(turns: Sequence[Utterance]) -> Iterator[list[int]]:
+    """The agent's turns that only a breath parts. A cough or a wait of the caller's may lie between them."""
+    reply: list[int] = []
+    for index, turn in enumerate(turns):
+        if turn.speaker == "caller" and turn.kind not in ("speech", "keys"):
+            continue
+        if reply and (turn.speaker == "caller" or not _goes_on(turns[reply[-1]], turn)):
+            yield reply
+            reply = []
+        if turn.speaker == "agent":
+            reply.append(index)
+    if reply:
+        yield reply
+
+
+def _goes_on(before: Utterance, turn: Utterance) -> bool:
+    if before.end_ms is None or turn.start_ms is None:
+        return not before.cut_short
+    return not before.cut_short and turn.start_ms - before.end_ms <= _LONGEST_BREATH_MS
