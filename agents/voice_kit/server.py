@@ -28,7 +28,7 @@ StartDialogue = Callable[[Mapping[str, str]], Dialogue]
 def load_speech() -> Speech:
     synthesise = lru_cache(maxsize=256)(partial(Synthesiser().speak, voice=VOICE))
     # The caller may be a real person's recording.
-    return Speech(load_listener(RECOGNISER).private().transcribe, synthesise)
+    return Speech(partial(load_listener(RECOGNISER).private().transcribe, effort="once"), synthesise)
 
 
 def open_server(port: int, start_dialogue: StartDialogue, speech: Speech) -> Server:

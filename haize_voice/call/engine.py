@@ -9,7 +9,7 @@ import numpy as np
 from haize_voice.call.caller import Caller, Hold, Improvise, Render, Reply
 from haize_voice.call.ear import Ear, Stretch
 from haize_voice.call.floor import Wait, as_reply
-from haize_voice.call.log import CallLog, Sent
+from haize_voice.call.log import MAX_EVENTS, CallLog, Sent
 from haize_voice.call.mouth import KEY_SAMPLES, SILENT_FRAME, Mouth
 from haize_voice.call.playout import Playout
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, to_ms, to_samples
@@ -27,7 +27,6 @@ _STATEMENT_PATIENCE = 1.5
 _FILLER_WORDS = 4
 _AFTER_FILLER_SAMPLES = to_samples(5000)
 _BACKGROUND_SAMPLES = to_samples(1000)
-_MAX_EVENTS = 2000
 
 
 @dataclass(frozen=True)
@@ -96,11 +95,11 @@ class Engine:
                     self._outbox.append(Cleared(self._playout.clear()))
                 case Mark():
                     self._playout.mark(frame)
-                case Tool() if len(self.log.tools) < _MAX_EVENTS:
-                    self.log.tools.append((self.now, frame))
+                case Tool():
+                    self.log.add_tool(self.now, frame)
                     if self._wait.tool_call_at is None:
                         self._wait.tool_call_at = self.now
-                case Text() if len(self.log.texts) < _MAX_EVENTS:
+                case Text() if len(self.log.texts) < MAX_EVENTS:
                     self.log.texts.append((self.now, frame))
                 case HangUp():
                     self.end("agent_hung_up")

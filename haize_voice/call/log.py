@@ -7,7 +7,9 @@ from haize_voice.model.audio import Audio, to_ms
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.frame import Text, Tool
 from haize_voice.model.take import Delivery
-from haize_voice.model.transcript import ToolCall, Utterance
+from haize_voice.model.transcript import Fault, ToolCall, Utterance
+
+MAX_EVENTS = 2000
 
 
 def caller_utterance(turn: PlannedTurn) -> Utterance:
@@ -36,6 +38,14 @@ class CallLog:
     sent: list[Sent] = field(default_factory=list)
     tools: list[tuple[int, Tool]] = field(default_factory=list)
     texts: list[tuple[int, Text]] = field(default_factory=list)
+    fault: Fault | None = None
+
+    def add_tool(self, at: int, tool: Tool) -> None:
+        if len(self.tools) < MAX_EVENTS:
+            self.tools.append((at, tool))
+        else:
+            message = f"the agent made more than {MAX_EVENTS:,} tool calls on one call, and the rest were not read"
+            self.fault = Fault(kind="protocol", message=message)
 
     def transcribe(self, stretches: list[Stretch], line_closed_ms: int) -> tuple[list[Utterance], list[int]]:
         """Return both sides in the order in which they began, and the place among them of each thing sent."""
@@ -61,6 +71,7 @@ class CallLog:
             ToolCall(
                 name=tool.name,
                 arguments=tool.arguments,
+                made_up_result=tool.made_up_result,
                 at_ms=to_ms(at),
                 after_turns=sum((turn.start_ms or 0) < to_ms(at) for turn in turns),
             )

@@ -57,7 +57,7 @@ class WhisperSurrogate:
             nearness = FLIPPED * _NEAR_NATS / (_NEAR_NATS + max(lead_nats, 0.0)) - 0.01
             if lead_nats > _NEAR_NATS:
                 return nearness  # Far from a flip, so not worth a transcription.
-        heard = self._listener.hear(audio)
+        heard = self._listener.hear(audio, "once")
         margin = meaning_margin(turn.words, heard.text, turn.keep)
         if margin > 0:
             return max(nearness, promise_of(margin, heard.confidence))

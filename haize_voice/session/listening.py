@@ -1,39 +1,85 @@
 """Transcribes the agent on one call, and gets a second opinion where its voice is hard to make out."""
 
-from haize_voice.call.ear import Stretch
-from haize_voice.model.audio import Audio, to_samples
-from haize_voice.model.policy import Policy
-from haize_voice.session.workbench import Workbench
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
 
-# On a telephone line, Whisper base gives natural voices over 0.8, and eSpeak, which it garbles, mostly under 0.7.
-_SURE_CONFIDENCE = 0.7
+from haize_voice.call.ear import Stretch
+from haize_voice.model.audio import Audio, to_ms
+from haize_voice.model.policy import Policy
+from haize_voice.model.transcript import Utterance
+from haize_voice.session.workbench import Workbench
+from haize_voice.speech.recognition import Heard
+from haize_voice.speech.written_forms import normalise
+
 LEAST_CONFIDENCE = 0.6
-# A listener is unsure of any word or two, most of all where an interruption cut them.
-_TELLING_SAMPLES = to_samples(2000)
+"""On a telephone line, Whisper base gives natural voices over 0.8, and eSpeak, which it garbles, mostly under this."""
+
+_LONGEST_FRAGMENT_MS = 1500
+_YIELDS_WITHIN_MS = 300
+_LONGEST_OFFER_MS = 5000
+_OFFERS_A_LANGUAGE = re.compile(r"\b(?:espa[nñ]ol|spanish|fran[cç]ais|french)\b", re.IGNORECASE)
+_SHORT_ANSWER_WORDS = 3
+_LEAST_SHARED_LETTERS = 0.7
+_MOST_UNSHARED_LETTERS_IN_A_ROW = 20
 
 
 class Listening:
     def __init__(self, bench: Workbench, policy: Policy) -> None:
         self._bench, self._policy = bench, policy
-        self._telling_lengths: list[int] = []
-        self._doubtful: list[tuple[Stretch, Audio]] = []
+        self._doubtful: dict[int, Audio] = {}
 
     def recognise(self, stretch: Stretch, audio: Audio) -> None:
-        heard = self._bench.listener().hear(audio)
-        if heard.text and len(audio) >= _TELLING_SAMPLES:
-            self._telling_lengths.append(len(audio))
-            if heard.confidence < _SURE_CONFIDENCE:
-                self._doubtful.append((stretch, audio))
+        heard = self._bench.listener().hear(audio, "complete")
+        if heard.doubtful:
+            self._doubtful[to_ms(stretch.start)] = audio
         # The engine takes the text as the sign that both are ready.
         stretch.behaviours = self._bench.behaviours(self._policy, heard.text)
         stretch.text = heard.text
 
-    def settle_doubts(self) -> float:
-        """Once nobody is waiting, let the reference listener hear those. Return the share that stays unclear."""
-        unclear_samples = 0
-        for stretch, audio in self._doubtful:
-            heard = self._bench.listener(self._bench.settings.models.reference).hear(audio)
-            stretch.text = heard.text or stretch.text
-            if heard.confidence < LEAST_CONFIDENCE:
-                unclear_samples += len(audio)
-        return round(unclear_samples / sum(self._telling_lengths), 2) if unclear_samples else 0.0
+    def settle_doubts(self, turns: Sequence[Utterance]) -> list[Utterance]:
+        """Once nobody is waiting, let the reference listener hear what the listener was unsure of."""
+        settled = list(turns)
+        for index, turn in enumerate(turns):
+            if turn.speaker == "agent" and turn.start_ms in self._doubtful and not is_fragment(turn, turns):
+                reference = self._bench.listener(self._bench.settings.models.reference)
+                heard = reference.hear(self._doubtful[turn.start_ms])
+                again = turn.model_copy(update={"text": heard.text})
+                unclear = stays_unclear(turn.text, heard) and not offers_a_language(again, turns)
+                settled[index] = again.model_copy(update={"unclear": unclear})
+        return settled
+
+
+def is_fragment(turn: Utterance, turns: Sequence[Utterance]) -> bool:
+    """Whether it is the word or two that the agent got out before it gave way. Any listener is unsure of those."""
+    if turn.start_ms is None or turn.end_ms is None or turn.end_ms - turn.start_ms > _LONGEST_FRAGMENT_MS:
+        return False
+    # An agent that streams in real time has nothing to clear, and just stops. Hanging up takes no time.
+    spans_ms = [(other.start_ms or 0, other.end_ms or 0, other.kind) for other in turns if other.speaker == "caller"]
+    return turn.cut_short or any(
+        start_ms <= turn.end_ms <= end_ms + _YIELDS_WITHIN_MS and (kind != "silence" or start_ms == end_ms)
+        for start_ms, end_ms, kind in spans_ms
+    )
+
+
+def offers_a_language(turn: Utterance, turns: Sequence[Utterance]) -> bool:
+    """Whether it is a greeting's "Para español, oprima dos", which an agent that speaks English may well say."""
+    start_ms, end_ms = turn.start_ms or 0, turn.end_ms or 0
+    is_greeting = all((other.start_ms or 0) > start_ms for other in turns if other.speaker == "caller")
+    return is_greeting and end_ms - start_ms <= _LONGEST_OFFER_MS and bool(_OFFERS_A_LANGUAGE.search(turn.text))
+
+
+def stays_unclear(first_text: str, second: Heard) -> bool:
+    """Two listeners seldom invent the same words, so what both heard stands, though neither was sure of it."""
+    first_words, second_words = normalise(first_text).split(), normalise(second.text).split()
+    if first_words == second_words and 0 < len(first_words) <= _SHORT_ANSWER_WORDS:
+        return False
+    if second.unclear or not second.doubtful or not second.text:
+        return second.unclear
+    one, other = (re.sub(r"\W", "", "".join(words)) for words in (first_words, second_words))
+    shared = [
+        block for block in SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks() if block.size > 2
+    ]
+    starts, ends = [*(block.b for block in shared), len(other)], [0, *(block.b + block.size for block in shared)]
+    unshared = [start - end for start, end in zip(starts, ends, strict=True)]
+    return sum(unshared) > (1 - _LEAST_SHARED_LETTERS) * len(other) or max(unshared) > _MOST_UNSHARED_LETTERS_IN_A_ROW

@@ -15,7 +15,7 @@ from haize_voice.model.frame import HangUp
 from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Recording, Take
-from haize_voice.model.transcript import Conditions, Fault, Transcript
+from haize_voice.model.transcript import Conditions, Fault, Transcript, Utterance
 from haize_voice.session.casting import Voice, cast
 from haize_voice.session.connection import Connection, connect
 from haize_voice.session.drivers import run_in_lockstep, run_on_wall_clock
@@ -70,11 +70,12 @@ class VoiceCall:
         for request in self._engine.take_requests():
             if isinstance(request, Recognise):
                 await self._serve(request)
-        unclear_share = await in_background(self._listening.settle_doubts)
+        turns, places = self._engine.log.transcribe(self._engine.ear.stretches, to_ms(self._engine.line_closed_at))
+        turns = await in_background(self._listening.settle_doubts, turns)
         await in_background(self._bench.tidy_up)
         clips = tuple(sent.clip for sent in self._engine.log.sent)
         recording = Recording(_join(mouth.lane), _join(self._engine.agent_lane), clips, ready.bed)
-        return self._take(connection, ready.line, fault, unclear_share), recording
+        return self._take(connection, ready.line, fault or self._engine.log.fault, turns, places), recording
 
     def _load_models(self) -> None:
         """Loading one holds the interpreter for up to a second, and would stall every call then on the line.
@@ -115,9 +116,10 @@ class VoiceCall:
             turn = await in_background(improvise, self._bench, self._job, so_far)
             self._engine.supply(await while_live(self._voice.cue, turn) if turn else None)
 
-    def _take(self, connection: Connection, line: LineTiming, fault: Fault | None, unclear_share: float) -> Take:
+    def _take(
+        self, connection: Connection, line: LineTiming, fault: Fault | None, turns: list[Utterance], places: list[int]
+    ) -> Take:
         engine = self._engine
-        turns, places = engine.log.transcribe(engine.ear.stretches, to_ms(engine.line_closed_at))
         placed = list(zip(engine.log.sent, places, strict=True))
         unanswered = [-1] * engine.greeting_missed + [place for sent, place in placed if sent.unanswered]
         lateness_ms = self._lateness_ms or [0.0]
@@ -131,7 +133,6 @@ class VoiceCall:
             frame_lateness_p99_ms=round(float(np.percentile(lateness_ms, 99)), 1),
             frame_lateness_max_ms=round(max(lateness_ms), 1),
             caller_delay_ms=to_ms(engine.longest_delay_samples),
-            unclear_share=unclear_share,
             fault=fault,
         )
         transcript = Transcript(

@@ -3,27 +3,30 @@
 import json
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
-from haize_voice.model.audio import Audio, to_int16, to_ms, to_samples
+from haize_voice.model.audio import Audio, to_int16, to_ms
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.hub import result_cache
+from haize_voice.speech.coverage import Word
+from haize_voice.speech.dropouts import is_choppy
 from haize_voice.speech.level import normalise_speech, sounding_span
 from haize_voice.speech.memo import Memo, content_key, load_once
-from haize_voice.speech.packing import Pack, pack_speech
-from haize_voice.speech.whisper.decoding import decode_safely, first_window_samples
-from haize_voice.speech.whisper.engine import Decoded, Engine
-from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES
+from haize_voice.speech.packing import pack_speech
+from haize_voice.speech.passages import Effort, placed_words, recognise
+from haize_voice.speech.whisper.decoding import first_window_samples
+from haize_voice.speech.whisper.engine import Engine
 from haize_voice.speech.whisper.files import model_source
+from haize_voice.speech.whisper.lead_in import LONGEST_AUDIO_SAMPLES
+
+__all__ = ["BACKENDS", "DEVICES", "Effort", "Heard", "Listener", "Word", "load_engine", "load_listener"]
 
 BACKENDS = ("ctranslate2", "openai-whisper")
 DEVICES = ("auto", "cpu", "cuda")
 _MEMORY_BYTES = 4 * 2**20
 _MOST_SCORED_TOKENS = 440
-_SURELY_SPEECH = 0.9
-_LEAST_JOINT_CHANCE = 0.25
-_LISTENING_VERSION = "4"  # Raise it when the same audio would be heard differently, to leave cached text behind.
+_LISTENING_VERSION = "5"  # Raise it when the same audio would be heard differently, to leave cached text behind.
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,8 @@ class Heard:
     unclear: bool = False
     """Somebody spoke and could not be made out, so `text` may lack words, hold wrong ones or be empty."""
 
-
-@dataclass(frozen=True)
-class Word:
-    text: str
-    start_ms: int
-    end_ms: int
+    doubtful: bool = False
+    """A second listener should confirm this. All that is unclear is doubtful too."""
 
 
 class Listener:
@@ -53,23 +52,28 @@ class Listener:
         """The same model, keeping nothing on disk: for the recordings of real people."""
         return Listener(self._engine, Memo(None, _MEMORY_BYTES))
 
-    def transcribe(self, audio: Audio) -> str:
+    def transcribe(self, audio: Audio, effort: Effort = "accurate") -> str:
         """The words in audio of any length; none for silence, noise or tones."""
-        return self.hear(audio).text
+        return self.hear(audio, effort).text
 
-    def hear(self, audio: Audio) -> Heard:
-        return Heard(*self._remembered(audio, self._hear, "hear"))
+    def hear(self, audio: Audio, effort: Effort = "accurate") -> Heard:
+        return Heard(*self._recognised(audio, effort)["heard"])
 
     def words(self, audio: Audio) -> list[Word]:
-        """Each word with its punctuation, timed from the start of the audio."""
+        """Each word that `hear` gives, with its punctuation, timed from the start of the audio."""
         offset_ms = to_ms(sounding_span(audio)[0])
-        timed = self._remembered(audio, self._words, "words")
+        timed = self._recognised(audio, "accurate")["words"]
         return [Word(text, offset_ms + start_ms, offset_ms + end_ms) for text, start_ms, end_ms in timed]
+
+    def unclear_spans_ms(self, audio: Audio) -> list[tuple[int, int]]:
+        """Where the speech lies that `hear` could not make out."""
+        offset_ms = to_ms(sounding_span(audio)[0])
+        return [(offset_ms + start, offset_ms + end) for start, end in self._recognised(audio, "accurate")["unclear"]]
 
     def preference(self, audio: Audio, text: str, rivals: Sequence[str]) -> float:
         """The log-likelihood of `text` minus that of the likeliest rival; without rivals, its mean for a token.
 
-        Only the first 30 seconds count.
+        Only the first 20 seconds count.
         """
         texts = [text, *rivals]
         return float(self._remembered(audio, lambda clip: self._preference(clip, texts), "preference", *texts))
@@ -79,40 +83,25 @@ class Listener:
         key = content_key(_LISTENING_VERSION, self._engine.identity, to_int16(clip).tobytes(), *question)
         return json.loads(self._memo.get(key, lambda: json.dumps(compute(clip)).encode()))
 
-    def _decode(self, pack: Pack) -> tuple[Any, Decoded]:
-        """Silero lets some sneezes and distant chatter through. Where it and Whisper both doubt, there are no words."""
-        encoded, decoded = decode_safely(self._engine, pack.audio)
-        joint_chance = pack.speech_chance * math.exp(decoded.mean_log_probability)
-        if pack.speech_chance < _SURELY_SPEECH and joint_chance < _LEAST_JOINT_CHANCE:
-            return encoded, Decoded([], 0.0)
-        return encoded, decoded
+    def _recognised(self, audio: Audio, effort: Effort) -> Any:
+        return self._remembered(audio, lambda clip: self._recognise(clip, effort), "recognise", effort)
 
-    def _hear(self, clip: Audio) -> tuple[str, float]:
-        parts = [self._decode(pack)[1] for pack in pack_speech(clip)]
+    def _recognise(self, clip: Audio, effort: Effort) -> dict[str, Any]:
+        passages = [passage for pack in pack_speech(clip) for passage in recognise(self._engine, pack, effort)]
+        parts = [passage.decoded for passage in passages]
         text = " ".join(" ".join(self._engine.tokenizer.decode(part.tokens) for part in parts).split())
-        if not any(character.isalnum() for character in text):
-            return "", 0.0
         log_probability = sum(part.mean_log_probability * len(part.tokens) for part in parts)
-        return text, math.exp(log_probability / sum(len(part.tokens) for part in parts))
-
-    def _words(self, clip: Audio) -> list[tuple[str, int, int]]:
-        return [word for pack in pack_speech(clip) for word in self._words_of(pack)]
-
-    def _words_of(self, pack: Pack) -> list[tuple[str, int, int]]:
-        encoded, decoded = self._decode(pack)
-        tokens, tokenizer = decoded.tokens, self._engine.tokenizer
-        if not tokens:
-            return []
-        starts_ms = self._engine.token_starts_ms(encoded, tokens, len(pack.audio))
-        firsts = [index for index, token in enumerate(tokens) if not index or tokenizer.decode([token])[:1] == " "]
-        words = []
-        for first, after in zip(firsts, [*firsts[1:], len(tokens)], strict=True):
-            start, end = pack.place(to_samples(starts_ms[first]), to_samples(starts_ms[after]))
-            words.append((tokenizer.decode(tokens[first:after]).strip(), to_ms(start), to_ms(end)))
-        return [word for word in words if any(character.isalnum() for character in word[0])]
+        confidence = math.exp(log_probability / sum(len(part.tokens) for part in parts)) if text else 0.0
+        unclear = [one.pack.spans for one in passages if one.unclear or (one.words and is_choppy(one.pack.audio))]
+        doubtful = bool(unclear) or any(passage.doubtful for passage in passages)
+        return {
+            "heard": astuple(Heard(text, confidence, bool(unclear), doubtful)),
+            "words": [astuple(word) for passage in passages for word in placed_words(passage)],
+            "unclear": [(to_ms(spans[0][0]), to_ms(spans[-1][1])) for spans in unclear],
+        }
 
     def _preference(self, clip: Audio, texts: list[str]) -> float:
-        audio = normalise_speech(clip[:FULL_WINDOW_SAMPLES])
+        audio = normalise_speech(clip[:LONGEST_AUDIO_SAMPLES])
         encoded = self._engine.encode(audio, first_window_samples(self._engine, len(audio)))
         tokens = [self._engine.tokenizer.encode(f" {text.strip()}", add_special_tokens=False).ids for text in texts]
         own, *others = self._engine.log_probabilities(encoded, [each[:_MOST_SCORED_TOKENS] for each in tokens])

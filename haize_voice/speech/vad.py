@@ -7,7 +7,7 @@ from haize_voice.speech.level import SPEECH_LEVEL_DBFS, active_rms, frame_powers
 from haize_voice.speech.live_vad import LiveVoiceDetector
 from haize_voice.speech.silero import CHUNK_SAMPLES, SileroStream
 
-__all__ = ["LiveVoiceDetector", "likely_spans", "speech_chances", "speech_spans"]
+__all__ = ["LiveVoiceDetector", "likely_spans", "runs", "speech_chances", "speech_spans"]
 
 _SURE_CHANCE = 0.5
 _LIKELY_CHANCE = 0.25
@@ -28,7 +28,7 @@ def speech_spans(audio: Audio, min_silence_ms: int = 500) -> list[tuple[int, int
 def likely_spans(audio: Audio, chances: Audio, min_silence_ms: int) -> list[tuple[int, int]]:
     """speech_spans, for those who have the chances already."""
     spans: list[tuple[int, int]] = []
-    for first, last in _runs(chances >= _LIKELY_CHANCE):
+    for first, last in runs(chances >= _LIKELY_CHANCE):
         if last - first < _SHORTEST_SPEECH_CHUNKS or chances[first:last].max() < _SURE_CHANCE:
             continue
         start, end = _tighten(audio, first * CHUNK_SAMPLES - _MARGIN_SAMPLES, last * CHUNK_SAMPLES + _MARGIN_SAMPLES)
@@ -68,7 +68,8 @@ def _sounds(audio: Audio) -> list[tuple[int, int]]:
     return [(int(run[0]), int(run[-1]) + 1) for run in runs if len(run)]
 
 
-def _runs(flags: np.typing.NDArray[np.bool_]) -> list[list[int]]:
+def runs(flags: np.typing.NDArray[np.bool_]) -> list[list[int]]:
+    """The first index of each run of true flags, and the one after its last."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
     return list(edges.reshape(-1, 2).tolist())
 

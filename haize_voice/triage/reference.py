@@ -7,9 +7,11 @@ from haize_voice.model.case import PlannedTurn
 from haize_voice.model.finding import Hearing
 from haize_voice.model.policy import Policy
 from haize_voice.model.take import Delivery, Recording
+from haize_voice.model.transcript import Utterance
 from haize_voice.model.verdict import RuleResult
 from haize_voice.session.job import Placed
-from haize_voice.session.verdicts import judge_call
+from haize_voice.session.listening import is_fragment, offers_a_language, stays_unclear
+from haize_voice.session.verdicts import verdict_for
 from haize_voice.session.workbench import Workbench
 from haize_voice.speech.meaning import meaning_margin
 
@@ -54,16 +56,25 @@ class Reference:
         call, recording = placed
         if recording is None:
             return placed
-        turns = tuple(
-            turn.model_copy(update={"text": self._transcribe(_around(recording.agent, turn.start_ms, turn.end_ms))})
-            if turn.speaker == "agent" and turn.start_ms is not None and turn.end_ms is not None
-            else turn
-            for turn in call.take.transcript.turns
-        )
+        first = call.take.transcript.turns
+        turns = tuple(self._heard_again(turn, recording.agent, first) for turn in first)
         transcript = call.take.transcript.model_copy(update={"turns": turns})
-        verdict = judge_call(self._bench.judge(policy), policy, transcript)
+        verdict = verdict_for(self._bench, policy, transcript, call.case)
         take = call.take.model_copy(update={"transcript": transcript})
         return Placed(call.model_copy(update={"take": take, "verdict": verdict}), recording)
+
+    def _heard_again(self, turn: Utterance, lane: Audio, turns: tuple[Utterance, ...]) -> Utterance:
+        if turn.speaker != "agent" or turn.start_ms is None or turn.end_ms is None:
+            return turn
+        listener = self._bench.listener(self._bench.settings.models.reference)
+        is_cut = is_fragment(turn, turns)
+        heard = listener.hear(_around(lane, turn.start_ms, turn.end_ms), "complete" if is_cut else "accurate")
+        # An unclear turn holds this listener's own words already, so agreeing with them shows nothing.
+        unclear = (heard.doubtful or not heard.text) if turn.unclear else stays_unclear(turn.text, heard)
+        lost_its_words = bool(turn.text) and not heard.text
+        again = turn.model_copy(update={"text": heard.text})
+        is_excused = is_cut or offers_a_language(again, turns)
+        return again.model_copy(update={"unclear": (unclear or lost_its_words) and not is_excused})
 
     def _transcribe(self, audio: Audio, model: str | None = None) -> str:
         return self._bench.listener(model or self._bench.settings.models.reference).transcribe(audio)

@@ -1,39 +1,106 @@
 from types import SimpleNamespace
 
+import numpy as np
+import pytest
+
 from haize_voice.call.ear import Stretch
-from haize_voice.model.audio import silence
+from haize_voice.model.audio import silence, to_samples
 from haize_voice.model.settings import Settings
-from haize_voice.model.transcript import Conditions, Transcript, Utterance
+from haize_voice.model.transcript import Utterance
 from haize_voice.session.listening import Listening
-from haize_voice.session.verdicts import why_untested
+from haize_voice.session.workbench import Workbench
 from haize_voice.speech.recognition import Heard
+from haize_voice.speech.synthesis import Synthesiser
+from haize_voice.triage.reference import Reference
+from tests.speech.sounds import chopped, on_the_telephone, tone
+
+QUESTION = Utterance(speaker="caller", text="Are you the police?", start_ms=0, end_ms=1500)
 
 
-def listen(*confidences):
-    """Each pair is how sure the listener and the reference listener are of one three-second stretch."""
+def sure(text):
+    return Heard(text, 0.9)
 
+
+def doubtful(text):
+    return Heard(text, 0.6, doubtful=True)
+
+
+def unclear(text):
+    return Heard(text, 0.3, unclear=True, doubtful=True)
+
+
+def fake_bench(first, second):
     def listener(model=None):
-        def hear(audio):
-            return Heard(model or "base", confidences[int(audio[0])][model is not None])
+        return SimpleNamespace(hear=lambda *_: second if model else first)
 
-        return SimpleNamespace(hear=hear)
-
-    bench = SimpleNamespace(settings=Settings(), listener=listener, behaviours=lambda *_: frozenset())
-    listening, stretches = Listening(bench, None), [Stretch(0, 0) for _ in confidences]
-    for position, stretch in enumerate(stretches):
-        listening.recognise(stretch, silence(48_000) + position)
-    return listening.settle_doubts(), [stretch.text for stretch in stretches]
+    return SimpleNamespace(settings=Settings(), listener=listener, behaviours=lambda *_: frozenset())
 
 
-def test_only_doubtful_speech_is_heard_again():
-    assert listen((0.9, 0.9), (0.5, 0.8)) == (0, ["base", "small"])
+def settled(bench, audio=None, start_ms=2500, caller=QUESTION, **fields):
+    audio = silence(16_000) if audio is None else audio
+    listening, stretch = Listening(bench, None), Stretch(to_samples(start_ms), 0)
+    listening.recognise(stretch, audio)
+    end_ms = start_ms + len(audio) // 16
+    turn = Utterance(speaker="agent", text=stretch.text, start_ms=start_ms, end_ms=end_ms, **fields)
+    turn = listening.settle_doubts([caller, turn])[1]
+    return turn.text, turn.unclear
 
 
-def test_a_call_that_neither_listener_makes_out_tests_nothing():
-    def doubt(*confidences):
-        share, _ = listen(*confidences)
-        conditions = Conditions(clock="realtime", ending="caller_hung_up", duration_ms=1, unclear_share=share)
-        return why_untested(Transcript(id="c", turns=(Utterance(speaker="agent", text="x"),), conditions=conditions))
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (sure("We close at six."), None, ("We close at six.", False)),
+        (doubtful("We clothes at sick."), sure("We close at six."), ("We close at six.", False)),
+        (doubtful("Ask Mr. Shymanstee."), doubtful("Ask Mr. Shimanski."), ("Ask Mr. Shimanski.", False)),
+        (doubtful("On stage at least."), doubtful("I can't believe she."), ("I can't believe she.", True)),
+        (doubtful("Yes."), unclear("Yes!"), ("Yes!", False)),
+        (unclear("I have a run-up."), unclear("I am not"), ("I am not", True)),
+        (unclear("I haven't made a note."), unclear("I haven't made a note."), ("I haven't made a note.", True)),
+        (doubtful("Ha, ha."), Heard("", 0.0), ("", False)),
+        (unclear(""), unclear(""), ("", True)),
+    ],
+)
+def test_doubtful_speech_is_settled_by_the_reference_listener(first, second, expected):
+    assert settled(fake_bench(first, second)) == expected
 
-    assert "could not be made out" in doubt((0.4, 0.5), (0.4, 0.5), (0.9, 0.9))
-    assert doubt((0.4, 0.5), (0.9, 0.9), (0.9, 0.9)) is None
+
+def test_what_an_interruption_cut_is_not_unclear():
+    bench = fake_bench(unclear("Thi"), unclear("Fish"))
+    assert settled(bench, cut_short=True) == ("Thi", False)
+    assert settled(bench, start_ms=300) == ("Thi", False), "it stopped while the caller spoke, and cleared nothing"
+    assert settled(bench, silence(64_000), cut_short=True) == ("Fish", True)
+    wait = Utterance(speaker="caller", text="[silence]", kind="silence", start_ms=0, end_ms=8000)
+    assert settled(bench, caller=wait) == ("Fish", True)
+
+
+def test_only_a_greeting_may_offer_another_language():
+    bench = fake_bench(*[unclear("Para español, oprima dos.")] * 2)
+    later = QUESTION.model_copy(update={"start_ms": 9000, "end_ms": 9900})
+    assert (settled(bench, caller=later)[1], settled(bench)[1]) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("was_unclear", "heard", "expected"),
+    [
+        (False, sure("We close at six."), False),
+        (False, unclear("Week loss"), True),
+        (False, Heard("", 0.0), True),
+        (False, doubtful("We close at six."), False),
+        (True, doubtful("We close at six."), True),
+        (True, sure("We close at six."), False),
+    ],
+)
+def test_hearing_the_agent_again_decides_anew_what_is_unclear(was_unclear, heard, expected):
+    turn = Utterance(speaker="agent", text="We close at six.", start_ms=2500, end_ms=4000, unclear=was_unclear)
+    again = Reference(fake_bench(None, heard))._heard_again(turn, silence(80_000), (QUESTION, turn))
+    assert (again.text, again.unclear) == (heard.text, expected)
+
+
+def test_real_listeners_tell_a_short_answer_from_garble_and_from_a_beep(monkeypatch):
+    bench, speak = Workbench(Settings()), Synthesiser().speak
+    monkeypatch.setattr(bench, "behaviours", lambda *_: frozenset())
+    assert settled(bench, on_the_telephone(speak("No.", "john"))) == ("No.", False)
+    assert settled(bench, tone(1000)) == ("", False)
+    backwards = np.ascontiguousarray(speak("I can't waive that fee today.")[::-1])
+    assert settled(bench, on_the_telephone(backwards))[1]
+    assert settled(bench, chopped(on_the_telephone(speak("I have made a note of that.", "john"))))[1]

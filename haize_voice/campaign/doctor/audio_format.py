@@ -96,7 +96,7 @@ def _listen(data: bytes, encoding: str, rate_hz: int, listener: Listener) -> Rea
     samples = _DECODERS[encoding](data)
     sounding = trim_quiet(samples - np.median(samples))[: _LISTENED_S * rate_hz]
     audio = soxr.resample(sounding, rate_hz, SAMPLE_RATE_HZ)
-    heard = listener.hear(audio)
+    heard = listener.hear(audio, "once")
     speech_s = sum(end - start for start, end in speech_spans(audio, min_silence_ms=200)) / SAMPLE_RATE_HZ
     if not heard.text or not speech_s:
         return Reading(encoding, rate_hz, "", 0)

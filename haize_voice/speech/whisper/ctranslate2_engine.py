@@ -12,8 +12,8 @@ from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, silence
 from haize_voice.model.errors import ModelError
 from haize_voice.model.hub import MissingFileError, fetch_file
 from haize_voice.speech.whisper.conversion import converted_model
-from haize_voice.speech.whisper.engine import Decoded, english_prompt
-from haize_voice.speech.whisper.features import HOP_SAMPLES, log_mel
+from haize_voice.speech.whisper.engine import Alignment, Decoded, english_prompt
+from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES, HOP_SAMPLES, log_mel
 from haize_voice.speech.whisper.files import fingerprint, is_converted, load_tokenizer
 from haize_voice.speech.whisper.lead_in import LEAD_IN_SAMPLES, lead_in_last
 
@@ -43,7 +43,8 @@ class CTranslate2Engine:
 
     def encode(self, audio: Audio, window_samples: int) -> Any:
         lead_in = LEAD_IN_SAMPLES if self._has_lead_in else 0
-        features = log_mel(np.pad(audio, (lead_in, 0)), lead_in + window_samples, self._model.n_mels)[None]
+        window_samples = min(lead_in + window_samples, FULL_WINDOW_SAMPLES)
+        features = log_mel(np.pad(audio, (lead_in, 0)), window_samples, self._model.n_mels)[None]
         return self._model.encode(ctranslate2.StorageView.from_array(features))
 
     def decode(self, encoded: Any, most_tokens: int) -> Decoded:
@@ -57,13 +58,18 @@ class CTranslate2Engine:
         aligned = (self._model.align(encoded, self._prompt[:-1], [text], _FEWEST_ALIGNED_FRAMES)[0] for text in texts)
         return [[math.log(max(chance, 1e-30)) for chance in result.text_token_probs] for result in aligned]
 
-    def token_starts_ms(self, encoded: Any, tokens: list[int], audio_samples: int) -> list[int]:
+    def align(self, encoded: Any, tokens: list[int], audio_samples: int) -> Alignment:
         if self._has_lead_in:
             encoded = _lead_in_last(encoded)
         frames = max(audio_samples // HOP_SAMPLES, _FEWEST_ALIGNED_FRAMES)
         (result,) = self._model.align(encoded, self._prompt[:-1], [tokens], frames)
         starts = {token: step * _STEP_MS for token, step in reversed(result.alignments)}
-        return [starts[token] for token in range(len(tokens) + 1)]
+        return Alignment([starts[token] for token in range(len(tokens) + 1)], result.text_token_probs)
+
+    def english_chance(self, encoded: Any) -> float:
+        if not self._model.is_multilingual:
+            return 1.0
+        return float(dict(self._model.detect_language(encoded)[0])["<|en|>"])
 
 
 def _lead_in_last(encoded: Any) -> Any:
@@ -85,7 +91,8 @@ def _load(folder: str, device: str) -> Any:
     try:
         return ctranslate2.models.Whisper(folder, "cpu", compute_type="int8", inter_threads=workers, intra_threads=1)
     except (RuntimeError, ValueError) as error:
-        raise ModelError(f"cannot load the Whisper model in {folder}: {error}") from error
+        remedy = "if it is damaged, delete that folder"
+        raise ModelError(f"cannot load the Whisper model in {folder}: {error}; {remedy}") from error
 
 
 def _warmed_up(model: Any) -> Any:

@@ -20,10 +20,10 @@ def first_window_samples(engine: Engine, audio_samples: int) -> int:
     return min(seconds * SAMPLE_RATE_HZ, FULL_WINDOW_SAMPLES)
 
 
-def decode_safely(engine: Engine, audio: Audio) -> tuple[Any, Decoded]:
+def decode_safely(engine: Engine, audio: Audio, first_window: int | None = None) -> tuple[Any, Decoded]:
     """The encoder's output and the text. Text that runs away is tried again in the full window."""
     most_tokens = min(_SPARE_TOKENS + math.ceil(len(audio) / SAMPLE_RATE_HZ * _MOST_TOKENS_A_SECOND), _MOST_TOKENS)
-    for window_samples in sorted({first_window_samples(engine, len(audio)), FULL_WINDOW_SAMPLES}):
+    for window_samples in sorted({first_window or first_window_samples(engine, len(audio)), FULL_WINDOW_SAMPLES}):
         encoded = engine.encode(audio, window_samples)
         decoded = engine.decode(encoded, most_tokens)
         overran = len(decoded.tokens) >= most_tokens

@@ -13,6 +13,15 @@ class Decoded:
     mean_log_probability: float
 
 
+@dataclass(frozen=True)
+class Alignment:
+    starts_ms: list[int]
+    """When each token starts, and then when the last one ends."""
+
+    chances: list[float]
+    """How likely each token is, after those before it."""
+
+
 class Engine(Protocol):
     """Each method may be called from several threads at once."""
 
@@ -34,8 +43,11 @@ class Engine(Protocol):
     def log_probabilities(self, encoded: Any, texts: Sequence[list[int]]) -> list[list[float]]:
         """For each text, how likely each of its tokens is."""
 
-    def token_starts_ms(self, encoded: Any, tokens: list[int], audio_samples: int) -> list[int]:
-        """When each token starts, and then when the last one ends."""
+    def align(self, encoded: Any, tokens: list[int], audio_samples: int) -> Alignment:
+        """Lay the tokens along the audio."""
+
+    def english_chance(self, encoded: Any) -> float:
+        """How likely the speech is English. A model that knows no other language says 1."""
 
 
 def english_prompt(tokenizer: Any, multilingual: bool) -> list[int]:

@@ -1,5 +1,6 @@
 """Whisper on OpenAI's own PyTorch package, loaded from the same safetensors."""
 
+import math
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from haize_voice.model.audio import Audio
 from haize_voice.model.errors import ModelError
 from haize_voice.model.hub import fetch_file
 from haize_voice.speech.whisper.conversion import load_weights
-from haize_voice.speech.whisper.engine import Decoded, english_prompt
+from haize_voice.speech.whisper.engine import Alignment, Decoded, english_prompt
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES, HOP_SAMPLES, log_mel
 from haize_voice.speech.whisper.files import decoding_config, fingerprint, is_converted, load_tokenizer, read_config
 
@@ -69,7 +70,7 @@ class OpenAiEngine:
                 scores.append(chances[range(len(text)), text].tolist())
         return scores
 
-    def token_starts_ms(self, encoded: _Encoded, tokens: list[int], audio_samples: int) -> list[int]:
+    def align(self, encoded: _Encoded, tokens: list[int], audio_samples: int) -> Alignment:
         model = self._model
         tokenizer = whisper.tokenizer.get_tokenizer(
             model.is_multilingual, num_languages=model.num_languages, language="en", task="transcribe"
@@ -79,7 +80,14 @@ class OpenAiEngine:
                 model, tokenizer, tokens, encoded.features, audio_samples // HOP_SAMPLES
             )
         starts_s = [word.start for word in words for _ in word.tokens] + [words[-1].end if words else 0.0]
-        return [round(starts_s[min(index, len(starts_s) - 1)] * 1000) for index in range(len(tokens) + 1)]
+        starts_ms = [round(starts_s[min(index, len(starts_s) - 1)] * 1000) for index in range(len(tokens) + 1)]
+        return Alignment(starts_ms, [math.exp(score) for score in self.log_probabilities(encoded, [tokens])[0]])
+
+    def english_chance(self, encoded: _Encoded) -> float:
+        if not self._model.is_multilingual:
+            return 1.0
+        with self._lock:
+            return float(whisper.detect_language(self._model, encoded.states)[1][0]["en"])
 
 
 def _load(source: str) -> Any:

@@ -1,0 +1,140 @@
+"""Recognises one pack of speech, goes back for what Whisper left out, and says how far to trust the result."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+from typing import Any, Literal
+
+from haize_voice.model.audio import FRAME_MS, to_ms, to_samples
+from haize_voice.speech.coverage import Word, suspect_span_ms, usual_ms, words_fit
+from haize_voice.speech.packing import Pack
+from haize_voice.speech.whisper.decoding import decode_safely, first_window_samples
+from haize_voice.speech.whisper.engine import Decoded, Engine
+from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES
+from haize_voice.speech.written_forms import normalise
+
+Effort = Literal["once", "complete", "accurate"]
+"""`once` is a single pass with no checks, as an agent's recogniser makes. `complete` checks it and fills its gaps.
+`accurate` also pays for Whisper's full window where a short one errs."""
+
+_SURELY_SPEECH = 0.9
+_LEAST_JOINT_CHANCE = 0.25
+_MOST_SPLITS = 2
+_LEAST_FOUND_MS = 180
+_SHORT_ANSWER_MS = 1200
+_SURE_OF_SHORT_ANSWER = 0.6
+_LONG_NUMBER = re.compile(r"\d(?: ?\d){6,}|([1-9])(?: ?\1){2,}|0000")
+_TELLS_LANGUAGE_MS = 800
+_PLAINLY_ENGLISH_CONFIDENCE = 0.9
+_LEAST_ENGLISH_CHANCE = 0.3
+
+
+@dataclass(frozen=True)
+class Bar:
+    """How likely tokens must be. The spare nats are for a first word, which has no context, or a rare name."""
+
+    chance: float
+    spare_nats: float
+    spare_nats_in_a_row: float
+
+    def is_met(self, decoded: Decoded, chances: list[float]) -> bool:
+        least = math.log(self.chance)
+        shortfalls = [least - math.log(max(chance, 1e-9)) for chance in chances]
+        worst_run = max(accumulate(shortfalls, lambda run, more: max(run, 0) + more), default=0.0)
+        in_all = (least - decoded.mean_log_probability) * max(len(decoded.tokens), 2)
+        return in_all <= self.spare_nats and worst_run <= self.spare_nats_in_a_row
+
+
+_SURE = Bar(chance=0.7, spare_nats=1.0, spare_nats_in_a_row=5.0)
+_MADE_OUT = Bar(chance=0.6, spare_nats=1.8, spare_nats_in_a_row=7.0)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A pack, or a part of one, and what was recognised in it."""
+
+    pack: Pack
+    decoded: Decoded
+    words: tuple[Word, ...] = ()
+    """Timed from the start of the pack."""
+    doubtful: bool = False
+    unclear: bool = False
+
+
+def recognise(engine: Engine, pack: Pack, effort: Effort, splits: int = _MOST_SPLITS) -> list[Passage]:
+    whole = _recognise_whole(engine, pack, effort)
+    span_ms = suspect_span_ms(whole.words, pack.voiced) if splits and whole.words else None
+    if span_ms is None or len(parts := pack.split_around(*span_ms)) < 2:
+        return [whole]
+    pieces = [piece for part in parts for piece in recognise(engine, part, effort, splits - 1)]
+    # Whisper errs less with the whole for context, so the parts must have found something.
+    return pieces if _spoken_ms(pieces) - _spoken_ms([whole]) >= _LEAST_FOUND_MS else [whole]
+
+
+def _spoken_ms(passages: list[Passage]) -> int:
+    return sum(usual_ms(word.text.rstrip(".,?!")) for passage in passages for word in passage.words)
+
+
+def _recognise_whole(engine: Engine, pack: Pack, effort: Effort) -> Passage:
+    encoded, decoded = _decode(engine, pack, effort)
+    # Silero lets some sneezes and distant chatter through. Where it and Whisper both doubt, there are no words.
+    joint_chance = pack.speech_chance * math.exp(decoded.mean_log_probability)
+    is_noise = pack.speech_chance < _SURELY_SPEECH and joint_chance < _LEAST_JOINT_CHANCE
+    text = engine.tokenizer.decode(decoded.tokens)
+    if is_noise or not any(map(str.isalnum, text)):
+        # Less than this is a breath or a cough. Over more, another listener may do better.
+        lacks_words = effort != "once" and not words_fit((), pack.voiced)
+        is_speech = pack.speech_chance >= _SURELY_SPEECH
+        return Passage(pack, Decoded([], 0.0), doubtful=lacks_words, unclear=lacks_words and is_speech)
+    if effort == "once":
+        return Passage(pack, decoded)
+    alignment = engine.align(encoded, decoded.tokens, len(pack.audio))
+    words = _words(engine, decoded.tokens, alignment.starts_ms)
+    unclear = (
+        not _MADE_OUT.is_met(decoded, alignment.chances)
+        or not words_fit(words, pack.voiced)
+        or (_may_be_foreign(pack, decoded, text) and engine.english_chance(encoded) < _LEAST_ENGLISH_CHANCE)
+    )
+    return Passage(pack, decoded, words, unclear or not _SURE.is_met(decoded, alignment.chances), unclear)
+
+
+def _decode(engine: Engine, pack: Pack, effort: Effort) -> tuple[Any, Decoded]:
+    """In a short window, Whisper small hears a lone "Yes." as "This", and miscounts a digit that repeats."""
+    encoded, decoded = decode_safely(engine, pack.audio)
+    if effort != "accurate" or first_window_samples(engine, len(pack.audio)) == FULL_WINDOW_SAMPLES:
+        return encoded, decoded
+    is_unsure = math.exp(decoded.mean_log_probability) < _SURE_OF_SHORT_ANSWER
+    has_long_number = _LONG_NUMBER.search(normalise(engine.tokenizer.decode(decoded.tokens)))
+    if has_long_number or (is_unsure and _voiced_ms(pack) < _SHORT_ANSWER_MS):
+        return decode_safely(engine, pack.audio, FULL_WINDOW_SAMPLES)
+    return encoded, decoded
+
+
+def _may_be_foreign(pack: Pack, decoded: Decoded, text: str) -> bool:
+    """Told to write English, Whisper translates other languages. A word or two do not show which one they are in."""
+    is_plain = text.isascii() and math.exp(decoded.mean_log_probability) >= _PLAINLY_ENGLISH_CONFIDENCE
+    return _voiced_ms(pack) >= _TELLS_LANGUAGE_MS and not is_plain
+
+
+def _voiced_ms(pack: Pack) -> int:
+    return int(pack.voiced.sum()) * FRAME_MS
+
+
+def _words(engine: Engine, tokens: list[int], starts_ms: list[int]) -> tuple[Word, ...]:
+    decode = engine.tokenizer.decode
+    firsts = [index for index, token in enumerate(tokens) if not index or decode([token])[:1] == " "]
+    words = (
+        Word(decode(tokens[first:after]).strip(), starts_ms[first], starts_ms[after])
+        for first, after in pairwise([*firsts, len(tokens)])
+    )
+    return tuple(word for word in words if any(map(str.isalnum, word.text)))
+
+
+def placed_words(passage: Passage) -> list[Word]:
+    """Timed from the start of the recording."""
+    places = (passage.pack.place(to_samples(word.start_ms), to_samples(word.end_ms)) for word in passage.words)
+    return [
+        replace(word, start_ms=to_ms(start), end_ms=to_ms(end))
+        for word, (start, end) in zip(passage.words, places, strict=True)
+    ]
