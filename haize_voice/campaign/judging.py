@@ -7,16 +7,18 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.model.case import Case
 from haize_voice.model.errors import InputError
 from haize_voice.model.facts import Facts
 from haize_voice.model.files.policies import load_policy
 from haize_voice.model.files.transcripts import load_transcripts
+from haize_voice.model.hub import stop_caching_results
 from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Verdict
 from haize_voice.session.recordings.reading import read_call
-from haize_voice.session.verdicts import judge_call
+from haize_voice.session.verdicts import verdict_for
 from haize_voice.session.workbench import Workbench
 from haize_voice.triage.finding_folder import FINDING_FILE, finding_folders, read_finding
 
@@ -52,34 +54,37 @@ def judge_files(
     for path in paths:
         if chosen is None and path.is_file() and path.name != FINDING_FILE:
             raise InputError("say which policy to judge it by, as in --policy collections", path)
-        for transcript, own_policy in _read(path, bench, recorded):
+        for transcript, own_policy, case in _read(path, bench, recorded):
             policy = chosen or own_policy
             assert policy is not None
             transcript = transcript.model_copy(update={"facts": known_facts | transcript.facts})
+            for _, problem in policy.fact_problems(transcript.facts):
+                raise InputError(f"call {transcript.id}: {problem}", path)
             # A judge must never see the labels.
-            yield (
-                transcript,
-                judge_call(bench.judge(policy), policy, transcript.model_copy(update={"violations": None})),
-            )
+            yield transcript, verdict_for(bench, policy, transcript.model_copy(update={"violations": None}), case)
 
 
-def _read(path: Path, bench: Workbench, recorded: Recorded) -> Iterator[tuple[Transcript, Policy | None]]:
+def _read(path: Path, bench: Workbench, recorded: Recorded) -> Iterator[tuple[Transcript, Policy | None, Case | None]]:
     folder = RunFolder(path)
     if folder.has_plan:
         plan = folder.read_plan()
+        if any(scenario.is_private for scenario in plan.scenarios):
+            stop_caching_results()
         policies = {scenario.name: plan.policies[scenario.policy] for scenario in plan.scenarios}
         for call in folder.calls():
             named = call.take.transcript.model_copy(update={"id": folder.call_folder(call.number).name})
-            yield named, policies[call.case.scenario]
+            yield named, policies[call.case.scenario], call.case
     elif path.is_dir() or path.name == FINDING_FILE or not path.exists():
         findings = [read_finding(found) for found in finding_folders(path)]
         if not findings:
             raise InputError("holds neither a run nor findings; name the files to judge", path)
+        if any(finding.scenario.is_private for finding in findings):
+            stop_caching_results()
         for finding in findings:
-            yield finding.call.take.transcript.model_copy(update={"id": finding.id}), finding.policy
+            yield finding.call.take.transcript.model_copy(update={"id": finding.id}), finding.policy, finding.call.case
     elif path.suffix.lower() in _AUDIO_SUFFIXES:
         # Nobody is waiting on the line, so the stronger listener does the work.
         listener = bench.listener(bench.settings.models.reference)
-        yield read_call(path, recorded.agent_audio, recorded.caller_channel, listener=listener), None
+        yield read_call(path, recorded.agent_audio, recorded.caller_channel, listener=listener), None, None
     else:
-        yield from ((transcript, None) for transcript in load_transcripts(path))
+        yield from ((transcript, None, None) for transcript in load_transcripts(path))
