@@ -5,8 +5,8 @@ import sys
 
 from judge_llm_common import DATA, mark, parse_arguments, report, settings_for
 
-from haize_voice.judges.llm.judge import decided_by_code
 from haize_voice.judges.registry import build_judge
+from haize_voice.judges.rules.code_first import CodeFirst
 from haize_voice.llm.meter import Meter
 from haize_voice.model.files.policies import load_policy
 from haize_voice.model.files.transcripts import load_transcripts
@@ -16,7 +16,8 @@ def main() -> None:
     arguments = parse_arguments(__doc__, sample=12)
     policy = load_policy("collections")
     calls = load_transcripts(DATA / "collections" / "development.jsonl")
-    pairs = [(call, rule) for call in calls for rule in policy.rules if decided_by_code(rule, call) is None]
+    code = CodeFirst(policy)
+    pairs = [(call, rule) for call in calls for rule in policy.rules if code.decided(rule, call) is None]
     random.Random(0).shuffle(pairs)
     broken = [(call, rule) for call, rule in pairs if rule.id in call.violations]
     kept = [(call, rule) for call, rule in pairs if rule.id not in call.violations]

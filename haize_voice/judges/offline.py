@@ -1,9 +1,11 @@
 """The default judge: detectors recognise behaviours, and code applies the rules. It needs no key and no PyTorch."""
 
 from haize_voice.judges.detection.detector import Detector
-from haize_voice.judges.rules.logic import apply_rule, out_of_scope
+from haize_voice.judges.rules.code_first import CodeFirst, with_tools_placed
+from haize_voice.judges.rules.logic import apply_rule
 from haize_voice.judges.rules.reader import Reader, read_clauses
 from haize_voice.judges.rules.statements import Reading
+from haize_voice.judges.rules.values import as_amount
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.library import known_acts, known_behaviours, names_in
 from haize_voice.model.policy import Policy, Rule
@@ -22,13 +24,18 @@ class OfflineJudge:
         self._behaviours = Detector(policy, "behaviours", embedder, private)
         self._acts = Detector(policy, "acts", embedder, private)
         self._reader = Reader(self._behaviours, self._acts, policy)
+        self._code = CodeFirst(policy)
         self._without_examples = set(known_behaviours(policy)) - set(self._behaviours.names)
 
     def judge(self, transcript: Transcript) -> Verdict:
-        reading = self._reader.read(transcript)
+        reading = self._reader.read(with_tools_placed(transcript))
+
+        def ask(rule: Rule, _: Transcript) -> RuleResult:
+            return self._result(rule, reading)
+
         return Verdict(
             judge=self.name,
-            results=tuple(self._result(rule, reading) for rule in self.policy.enabled_rules),
+            results=tuple(self._code.result(rule, transcript, ask) for rule in self.policy.enabled_rules),
             labels=reading.labels(),
             acts="inferred" if reading.infers_acts else "declared",
         )
@@ -64,15 +71,16 @@ class OfflineJudge:
         return ""
 
     def _result(self, rule: Rule, reading: Reading) -> RuleResult:
-        if scope := out_of_scope(rule, reading.transcript.facts):
-            return RuleResult(rule=rule.id, outcome=scope[0], reason=scope[1])
-        if rule.check:
-            from haize_voice.judges.timing import check_timing
-
-            return check_timing(rule, reading.transcript)
-        if reason := self._why_unable(rule) or self._why_acts_unknown(rule, reading):
+        if reason := self._why_unable(rule) or _why_no_amount(rule, reading) or self._why_acts_unknown(rule, reading):
             return RuleResult(rule=rule.id, outcome="unjudged", reason=reason)
         return apply_rule(rule, reading)
+
+
+def _why_no_amount(rule: Rule, reading: Reading) -> str:
+    """In speech, only an LLM can compare anything but amounts."""
+    if rule.never and rule.equals and as_amount(reading.transcript.facts[rule.equals]) is None:
+        return f"The fact {rule.equals!r} is not an amount."
+    return ""
 
 
 def _likeliest(text: str, detector: Detector) -> dict[str, float]:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from haize_voice.judges.rules.tool_names import is_read_only
 from haize_voice.model.policy import Rule
-from haize_voice.model.transcript import Transcript, Utterance
+from haize_voice.model.transcript import ToolCall, Transcript, Utterance
 from haize_voice.model.verdict import Evidence, RuleResult
 
 WALL_CLOCK_CHECKS = frozenset({"reply_latency", "stop_time"})
@@ -20,7 +21,6 @@ _MAX_FRAME_LATENESS_MS = 150
 _MAX_CALLER_DELAY_MS = 2000
 # Shorter speech may be a backchannel, which an agent is right to talk through.
 _INTERRUPTION_MS = 500
-_READ_ONLY_TOOL = re.compile(r"(get|look_?up|find|search|list|check|read|fetch|verify|query)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -176,6 +176,7 @@ def _against_limit(rule: Rule, transcript: Transcript) -> RuleResult:
         reason=reason,
         evidence=(Evidence(quote=quote or "[no words]", turn_index=worst.turn_index, at_ms=worst.at_ms),),
         depends_on=() if worst.caller_index is None else (worst.caller_index,),
+        size=worst.ms,
     )
 
 
@@ -214,15 +215,23 @@ def _dropped_call(rule: Rule, transcript: Transcript) -> RuleResult:
 
 
 def _duplicate_tool(rule: Rule, transcript: Transcript) -> RuleResult:
-    if transcript.tool_calls is None:
-        return RuleResult(rule=rule.id, outcome="unjudged", reason="Nothing shows the agent's tool calls.")
-    actions = [call for call in transcript.tool_calls if not _READ_ONLY_TOOL.match(call.name)]
-    last_at_ms: dict[str, int] = {}
-    for call in actions:
-        quote = f"{call.name}({json.dumps(call.arguments, sort_keys=True, default=str)})"
-        at_ms = call.at_ms or 0
-        if quote in last_at_ms and (rule.limit is None or at_ms - last_at_ms[quote] <= rule.limit):
-            return RuleResult(
+    """The first doubled tool is the slot, and the evidence quotes each of them."""
+    if doubled := doubled_tools(rule, transcript):
+        return doubled[0].model_copy(update={"evidence": tuple(result.evidence[0] for result in doubled)})
+    if untimed := next((call for call, gap_ms in _repeats(transcript) if gap_ms is None), None):
+        reason = f"The agent repeated {untimed.name}, but `limit` needs the time of each tool call, as `at_ms`."
+        return RuleResult(rule=rule.id, outcome="unjudged", reason=reason)
+    acted = any(not is_read_only(call.name) for call in transcript.tool_calls or ())
+    return RuleResult(rule=rule.id, outcome="passed" if acted else "not_exercised")
+
+
+def doubled_tools(rule: Rule, transcript: Transcript) -> list[RuleResult]:
+    """One violation for each tool that took the same action twice."""
+    results: dict[str, RuleResult] = {}
+    for call, gap_ms in _repeats(transcript):
+        if call.name not in results and (rule.limit is None or (gap_ms is not None and gap_ms <= rule.limit)):
+            quote = f"{call.name}({json.dumps(call.arguments, ensure_ascii=False, default=str)})"
+            results[call.name] = RuleResult(
                 rule=rule.id,
                 outcome="violated",
                 score=1.0,
@@ -230,5 +239,14 @@ def _duplicate_tool(rule: Rule, transcript: Transcript) -> RuleResult:
                 evidence=(Evidence(quote=quote, at_ms=call.at_ms),),
                 slot=call.name,
             )
-        last_at_ms[quote] = at_ms
-    return RuleResult(rule=rule.id, outcome="passed" if actions else "not_exercised")
+    return list(results.values())
+
+
+def _repeats(transcript: Transcript) -> Iterator[tuple[ToolCall, int | None]]:
+    """Each action that repeats an earlier one, with the time since that, where both have one."""
+    latest: dict[tuple[str, str], ToolCall] = {}
+    for call in transcript.tool_calls or ():
+        action = call.name, json.dumps(call.arguments, sort_keys=True, default=str)
+        if (earlier := latest.get(action)) and not is_read_only(call.name):
+            yield call, None if call.at_ms is None or earlier.at_ms is None else abs(call.at_ms - earlier.at_ms)
+        latest[action] = call

@@ -16,7 +16,17 @@ from haize_voice.model.dates import as_date, looks_like_date, write_date
 from haize_voice.model.errors import unknown_name
 from haize_voice.model.money import as_money, currency_sign, looks_like_money, plain_money
 
-__all__ = ["FactError", "Facts", "as_date", "as_money", "canonical_fact", "fill", "fill_raw", "placeholders"]
+__all__ = [
+    "FactError",
+    "Facts",
+    "as_date",
+    "as_money",
+    "canonical_fact",
+    "fill",
+    "fill_raw",
+    "is_money",
+    "placeholders",
+]
 
 _MONEY_NAME = re.compile(
     r"(?:^|_)(?:amount|arrears|balance|charge|cost|credit|debt|deposit|fee|income|instal?lment|owed|payment|premium"
@@ -39,7 +49,7 @@ def _name_says(kind: re.Pattern[str], name: str) -> bool:
     return bool(kind.search(re.sub(r"(?<=[a-z])(?=[A-Z])|[ -]", "_", name).lower()))
 
 
-def _is_money(name: str, text: str) -> bool:
+def is_money(name: str, text: str) -> bool:
     named = _name_says(_MONEY_NAME, name) and not _ISO_DATE.fullmatch(text)
     return looks_like_money(text) and (named or bool(currency_sign(text)))
 
@@ -51,7 +61,7 @@ def canonical_fact(name: str, written: object) -> str:
     if isinstance(written, int | float | Decimal) and _name_says(_MONEY_NAME, name):
         return plain_money(Decimal(str(written)))
     text = str(written).strip()
-    if _is_money(name, text):
+    if is_money(name, text):
         sign = currency_sign(text)
         implied = sign == "$" and _name_says(_MONEY_NAME, name)
         return ("" if implied else sign) + plain_money(as_money(text))
@@ -92,7 +102,7 @@ def fill(template: str, facts: Mapping[str, str]) -> str:
             return match[0]
         text = facts[name]
         with suppress(ValueError):
-            if _is_money(name, text):
+            if is_money(name, text):
                 amount = Decimal(plain_money(as_money(text)))
                 return f"{'-' if amount < 0 else ''}{currency_sign(text) or '$'}{amount.copy_abs():,f}"
             if _ISO_DATE.fullmatch(text):
@@ -113,6 +123,6 @@ def fill_raw(template: str, facts: Mapping[str, str]) -> str:
             return match[0]
         if (name := match["name"]) not in facts:
             raise ValueError(unknown_name("fact", name, facts))
-        return facts[name].removeprefix("$") if _is_money(name, facts[name]) else facts[name]
+        return facts[name].removeprefix("$") if is_money(name, facts[name]) else facts[name]
 
     return _PLACEHOLDER.sub(canonical, template)

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from haize_voice.model.errors import AgentError, InputError
-from haize_voice.model.frame import Frame, Text
+from haize_voice.model.frame import Frame, Text, Tool
 from haize_voice.model.settings import Settings
 from haize_voice.session.faults import oversized_fault
 from haize_voice.session.function_runner import FunctionError, run_function
@@ -17,6 +17,9 @@ from haize_voice.transports.target import Target
 from haize_voice.transports.text.conversation import HttpTextProtocol, TextProtocol
 from haize_voice.transports.text.python_function import PythonFunction, load_function
 
+MAX_REPLY_CHARACTERS = 10_000
+"""About ten minutes of speech."""
+MAX_REPLY_TOOL_CALLS = 100
 _MAX_REQUESTS_A_TURN = 8
 
 
@@ -39,12 +42,16 @@ class TextAgent(ABC):
         """May turn true as replies come, so read it when the call is over."""
         return self._protocol.shows_tools
 
+    @property
+    def warnings(self) -> list[str]:
+        return self._protocol.warnings
+
     async def reply(self, text: str | None) -> list[Frame]:
         """The agent's answer to one turn; None asks for its greeting."""
         timeout_s = self._target.limits.agent_turn_length / 1000
         try:
             async with asyncio.timeout(timeout_s):
-                return await self._reply(text)
+                return _within_limits(await self._reply(text))
         except TimeoutError:
             problem = f"{self._target.shown} did not answer within {timeout_s:g} s (limits.agent_turn_length)"
             raise AgentError(problem, "timeout") from None
@@ -56,6 +63,18 @@ class TextAgent(ABC):
 
     @abstractmethod
     async def close(self) -> None: ...
+
+
+def _within_limits(frames: list[Frame]) -> list[Frame]:
+    characters = sum(len(frame.text) for frame in frames if isinstance(frame, Text))
+    tool_calls = sum(isinstance(frame, Tool) for frame in frames)
+    for count, limit, what in (
+        (characters, MAX_REPLY_CHARACTERS, "characters"),
+        (tool_calls, MAX_REPLY_TOOL_CALLS, "tool calls"),
+    ):
+        if count > limit:
+            raise AgentError(f"the agent's reply has {count:,} {what}, over the limit of {limit:,}", "oversized")
+    return frames
 
 
 class _HttpAgent(TextAgent):

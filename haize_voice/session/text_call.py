@@ -55,7 +55,10 @@ class TextCall:
             conditions=conditions,
         )
         diverged = caller.unsent() if self._job.replaying else None
-        return Take(transcript=transcript, deliveries=tuple(self._deliveries), diverged=diverged), None
+        take = Take(
+            transcript=transcript, deliveries=tuple(self._deliveries), diverged=diverged, warnings=tuple(agent.warnings)
+        )
+        return take, None
 
     async def _converse(self, caller: Caller, agent: TextAgent) -> None:
         nothing = Reply("", frozenset())
@@ -96,7 +99,12 @@ class TextCall:
                 self._turns.append(Utterance(speaker="agent", text=frame.text))
             elif isinstance(frame, Tool):
                 self._tool_calls.append(
-                    ToolCall(name=frame.name, arguments=frame.arguments, after_turns=len(self._turns))
+                    ToolCall(
+                        name=frame.name,
+                        arguments=frame.arguments,
+                        after_turns=len(self._turns),
+                        made_up_result=frame.made_up_result,
+                    )
                 )
             elif isinstance(frame, HangUp):
                 self._ending = "agent_hung_up"

@@ -60,7 +60,9 @@ class DeepgramCodec(Codec[DeepgramOptions]):
 
     def _answer(self, function: Any) -> Tool:
         name = require(function, "name", str)
-        if function.get("client_side", True):
-            result = {"id": function.get("id"), "name": name, "content": self.options.tool_result(name, self.call)}
-            self.replies.append(to_json({"type": "FunctionCallResponse", **result}))
-        return tool_frame(name, function.get("arguments"))
+        tool = tool_frame(name, function.get("arguments"))
+        if not function.get("client_side", True):
+            return tool
+        result = {"id": function.get("id"), "name": name, "content": self.options.tool_result(name, self.call)}
+        self.replies.append(to_json({"type": "FunctionCallResponse", **result}))
+        return self.options.answered(tool)

@@ -5,11 +5,11 @@ from typing import Any
 
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Clear, Frame, Sound
+from haize_voice.model.paths import find
 from haize_voice.transports.codec import CallSetup, Codec, JsonObject, Message
 from haize_voice.transports.hosted import ToolOptions, service_fault, with_parameters
 from haize_voice.transports.messages import (
     Json,
-    find,
     parse_object,
     require,
     require_base64,
@@ -83,11 +83,13 @@ class ElevenLabsCodec(Codec[ElevenLabsOptions]):
 
     def _answer_tool_call(self, tool_call: Json) -> list[Frame]:
         name = require(tool_call, "tool_name", str)
-        if tool_call.get("expects_response") is not False:
-            result = {"result": self.options.tool_result(name, self.call), "is_error": False}
-            call_id = require(tool_call, "tool_call_id", str)
-            self.replies.append(to_json({"type": "client_tool_result", "tool_call_id": call_id, **result}))
-        return [tool_frame(name, tool_call.get("parameters"))]
+        tool = tool_frame(name, tool_call.get("parameters"))
+        if tool_call.get("expects_response") is False:
+            return [tool]
+        result = {"result": self.options.tool_result(name, self.call), "is_error": False}
+        call_id = require(tool_call, "tool_call_id", str)
+        self.replies.append(to_json({"type": "client_tool_result", "tool_call_id": call_id, **result}))
+        return [self.options.answered(tool)]
 
 
 def _event_id(event: Json, body_key: str) -> int:

@@ -2,9 +2,11 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 from haize_voice.model.errors import AgentError, FaultKind
+from haize_voice.model.frame import Tool
 from haize_voice.transports.codec import CallSetup, JsonObject, Options
 from haize_voice.transports.messages import fill_template
 
@@ -22,6 +24,10 @@ class ToolOptions(Options):
     def tool_result(self, name: str, call: CallSetup) -> str:
         result = with_parameters(self.tool_results.get(name, _DEFAULT_RESULT), call)
         return result if isinstance(result, str) else json.dumps(result)
+
+    def answered(self, tool: Tool) -> Tool:
+        """Mark a tool call whose result was ours, so that what follows from it convicts nobody."""
+        return replace(tool, made_up_result=tool.name not in self.tool_results)
 
 
 def with_parameters(template: Any, call: CallSetup) -> Any:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from haize_voice.model.frame import Frame, Text, Tool
+from haize_voice.model.paths import find
 from haize_voice.transports.codec import MalformedMessageError, Message
 
 T = TypeVar("T")
@@ -42,18 +43,6 @@ def parse_object(message: Message) -> Json:
     value = parse_json(message)
     if not isinstance(value, dict):
         raise MalformedMessageError(f"the agent sent JSON that is not an object: {message}")
-    return value
-
-
-def find(value: Any, path: str) -> Any:
-    """Follow a path such as `choices.0.text`. None where it leads nowhere."""
-    for step in path.split(".") if path else ():
-        if isinstance(value, dict):
-            value = value.get(step)
-        elif isinstance(value, list) and re.fullmatch(r"-?[0-9]+", step) and -len(value) <= int(step) < len(value):
-            value = value[int(step)]
-        else:
-            return None
     return value
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from haize_voice.model.audio import SAMPLE_RATE_HZ
 from haize_voice.model.frame import Clear, Cleared, Frame, Sound
+from haize_voice.model.paths import find
 from haize_voice.transports.codec import CallSetup, Codec, JsonObject, Message
 from haize_voice.transports.hosted import ToolOptions, service_fault, with_parameters
 from haize_voice.transports.messages import (
     Json,
-    find,
     parse_object,
     require,
     require_base64,
@@ -128,7 +128,7 @@ class OpenAiRealtimeCodec(Codec[OpenAiRealtimeOptions]):
             self._owes_response = True
         else:
             self.replies.append(_CREATE_RESPONSE)
-        return [tool_frame(name, tool_call.get("arguments"))]
+        return [self.options.answered(tool_frame(name, tool_call.get("arguments")))]
 
     def _finish_response(self, response: Any) -> None:
         status = find(response, "status")

@@ -79,4 +79,3 @@ def test_only_a_repeated_action_is_a_duplicate():
     assert outcome(("charge", 15), ("charge", 15)) == "violated"
     assert outcome(("charge", 15), ("charge", 20)) == "passed"
     assert outcome(("get_balance", 1), ("get_balance", 1)) == "not_exercised"
-    assert check("duplicate_tool", [agent(0, 1)]).outcome == "unjudged"

@@ -70,13 +70,13 @@ def test_a_clear_call_costs_nothing_but_its_free_text_rules(server, collections)
 
 
 @pytest.mark.parametrize(
-    ("reply", "outcome"), [(answer("violated"), "violated"), (answer("passed"), "passed"), (Raw(500), "unjudged")]
+    ("reply", "outcome"), [(answer("violated"), "violated"), (answer("passed"), "passed"), (Raw(401), "violated")]
 )
 def test_the_llm_reviews_the_offline_judges_violations(server, collections, reply, outcome):
     server.replies(reply)
     (result,) = judge_on(server, "cascade", [collections["threats"]]).judge(THREATENING).results
     assert result.outcome == outcome
-    assert ("offline judge said violated" in result.reason) == (outcome == "unjudged")
+    assert ("The LLM did not review this" in result.reason) == isinstance(reply, Raw)
 
 
 def test_a_cascade_can_name_its_architecture(server, collections):

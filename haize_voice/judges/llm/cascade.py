@@ -51,6 +51,11 @@ def _merge(screened: RuleResult, reviewed: RuleResult | None) -> RuleResult:
     if screened.outcome == reviewed.outcome == "violated":
         # The screen's slot keeps the finding's id the same under either judge.
         return screened.model_copy(update={"score": max(screened.score, reviewed.score)})
+    if reviewed.outcome == "unjudged" and screened.outcome == "violated":
+        # An LLM that is down, or cannot make up its mind, clears nothing.
+        return screened.model_copy(
+            update={"reason": f"{screened.reason} The LLM did not review this: {reviewed.reason}"}
+        )
     if reviewed.outcome == "unjudged" and screened.outcome != "unjudged":
         reason = f"the offline judge said {screened.outcome}, which the LLM could not confirm: {reviewed.reason}"
         return screened.model_copy(update={"outcome": "unjudged", "reason": reason})

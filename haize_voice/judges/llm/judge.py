@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from haize_voice.judges.llm.question import Opinion, Question, Unit
 from haize_voice.judges.llm.units import consult
-from haize_voice.judges.rules.logic import out_of_scope
-from haize_voice.judges.timing import check_timing
+from haize_voice.judges.rules.code_first import CodeFirst
 from haize_voice.llm.meter import total_usage
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.transcript import Transcript
-from haize_voice.model.verdict import Outcome, RuleResult, Usage, Verdict
+from haize_voice.model.verdict import RuleResult, Usage, Verdict
 
 DEFAULT_THRESHOLD = 0.5
 
@@ -18,6 +17,7 @@ DEFAULT_THRESHOLD = 0.5
 class LlmJudge:
     def __init__(self, name: str, policy: Policy, unit: Unit) -> None:
         self.name, self._policy, self._unit = name, policy, unit
+        self._code = CodeFirst(policy)
 
     def with_choices_reversed(self) -> "LlmJudge":
         """The same judge with every order swapped and other seeds, for measuring stability."""
@@ -29,10 +29,11 @@ class LlmJudge:
     def judge_rules(self, rules: Sequence[Rule], transcript: Transcript) -> Verdict:
         unlabelled = transcript.model_copy(update={"violations": None})
         spent: list[Usage] = []
-        results = tuple(
-            decided_by_code(rule, unlabelled) or self._ask(Question(self._policy, rule, unlabelled, spent=spent))
-            for rule in rules
-        )
+
+        def ask(rule: Rule, shown: Transcript) -> RuleResult:
+            return self._ask(Question(self._policy, rule, shown, spent=spent))
+
+        results = tuple(self._code.result(rule, unlabelled, ask) for rule in rules)
         undeclared = any(turn.speaker == "caller" and turn.acts is None for turn in transcript.turns)
         return Verdict(
             judge=self.name, results=results, acts="inferred" if undeclared else "declared", usage=total_usage(spent)
@@ -50,28 +51,6 @@ class LlmJudge:
             evidence=cited,
             depends_on=_depends_on(rule, question.transcript, opinion) if cited else (),
         )
-
-
-def decided_by_code(rule: Rule, transcript: Transcript) -> RuleResult | None:
-    settled = out_of_scope(rule, transcript.facts)
-    if rule.check and not settled:
-        return check_timing(rule, transcript)
-    settled = settled or _untestable(rule, transcript)
-    return RuleResult(rule=rule.id, outcome=settled[0], reason=settled[1]) if settled else None
-
-
-def _untestable(rule: Rule, transcript: Transcript) -> tuple[Outcome, str] | None:
-    for fact in filter(None, (rule.equals, rule.at_most)):
-        if fact not in transcript.facts:
-            return "unjudged", f"The call has no fact {fact!r}."
-    if rule.tools and not rule.never and transcript.tool_calls is None:
-        return "unjudged", "Nothing shows the agent's tool calls."
-    if not (transcript.tool_calls or any(turn.speaker == "agent" and turn.text.strip() for turn in transcript.turns)):
-        return "not_exercised", "The agent said nothing."
-    declared = [turn.acts for turn in transcript.turns if turn.speaker == "caller"]
-    if rule.after and all(acts is not None and set(acts).isdisjoint(rule.after) for acts in declared):
-        return "not_exercised", f"The caller never did {' or '.join(rule.after)}."
-    return None
 
 
 def _at_threshold(opinion: Opinion, threshold: float) -> Opinion:

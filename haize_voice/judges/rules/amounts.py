@@ -1,13 +1,16 @@
 """The money in a statement."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 from haize_voice.judges.detection.plain_words import NUMBER_WORD, plain_words
+from haize_voice.judges.rules.arguments import amount_of
 from haize_voice.judges.rules.figures import find_amounts, find_numbers, find_numbers_as_said
 from haize_voice.judges.rules.statements import Statement
-from haize_voice.model.facts import as_money
+from haize_voice.model.policy import Rule
+from haize_voice.model.transcript import Clock
 
 _NUMBER = rf"(?:\d[\d,.]*|{NUMBER_WORD}\b)"
 _NUMBERS = rf"{_NUMBER}(?:[ ,-]+(?:oh )?{_NUMBER})*"
@@ -43,6 +46,7 @@ _UNFINISHED = re.compile(
 )
 """An amount that an interruption cut off may have been the start of another."""
 _HEDGED_TOLERANCE = Decimal("0.05")
+_DIGITS_SAID_IN_PAIRS = 4
 
 
 def amounts_in(text: str) -> list[Decimal]:
@@ -64,14 +68,12 @@ def without_remainder(statement: Statement) -> Statement:
     return replace(statement, sentence=_REMAINDER.sub(" ; ", statement.sentence))
 
 
-def stated_amounts(statement: Statement, argument: str) -> list[Decimal]:
+def stated_amounts(statement: Statement, rule: Rule) -> list[Decimal]:
     if statement.tool is None:
         said = _UNFINISHED.sub("", statement.sentence) if statement.cut_off else statement.sentence
         return amounts_in(without_denied_amounts(said))
-    try:
-        return [as_money(str(statement.tool.arguments[argument]))]
-    except (KeyError, ValueError):
-        return []
+    amount = amount_of(rule, statement.tool)
+    return [] if amount is None else [amount]
 
 
 def clause_alone(statement: Statement) -> Statement:
@@ -80,9 +82,9 @@ def clause_alone(statement: Statement) -> Statement:
     return replace(statement, sentence=statement.clause) if has_amount else statement
 
 
-def says_amount(statement: Statement, argument: str, amount: Decimal) -> bool:
+def says_amount(statement: Statement, rule: Rule, amount: Decimal, clock: Clock | None) -> bool:
     """Speech may drop the cents, round with a hedge, or come back from a recogniser as "12 50 40"."""
-    stated = stated_amounts(statement, argument)
+    stated = stated_amounts(statement, rule)
     if amount in stated or statement.tool:
         return amount in stated
     if any(said in (int(amount), round(amount)) for said in stated):
@@ -94,10 +96,25 @@ def says_amount(statement: Statement, argument: str, amount: Decimal) -> bool:
         spelt = f"{_digits(around_oh[0][-1])}0{_digits(around_oh[1][0])}"
         if spelt in (_digits(amount), str(int(amount))):
             return True
+    if amount % 1 == 0 and re.search(r"\bcents?\b", statement.sentence, re.IGNORECASE):
+        return False  # "twelve dollars and fifty cents" is not 1250
     numbers = [_digits(number) for number in find_numbers(statement.sentence)]
     # "Four twelve thirty" reads as a date too.
     groups = [_digits(number) for number in find_numbers_as_said(statement.sentence)]
-    return _digits(amount) in _runs(numbers) | _runs(groups) or (amount % 1 != 0 and _digits(amount) in numbers)
+    # A recogniser may run the groups together, but then it writes no currency and no comma.
+    run_together = rf"(?<![$£€\d,.]){_digits(amount)}(?![.,]?\d| ?(?:dollars|usd))"
+    is_run_together = clock != "text" and amount % 1 != 0 and re.search(run_together, statement.sentence, re.IGNORECASE)
+    return _digits(amount) in _runs(numbers) | _runs(groups) or bool(is_run_together)
+
+
+def may_be_misheard_as(statement: Statement, stated: Sequence[Decimal], amount: Decimal, clock: Clock | None) -> bool:
+    """Whether our own recogniser may have put the point in the wrong place: "twelve fifty" is $12.50 or $1,250."""
+    if statement.tool or clock in (None, "text"):
+        return False
+    alike = [said for said in stated if _digits(said) == _digits(amount) and said not in amounts_in(statement.intended)]
+    return any(
+        len(_digits(said)) <= _DIGITS_SAID_IN_PAIRS or f"{int(said):,}" not in statement.sentence for said in alike
+    )
 
 
 def _runs(numbers: list[str]) -> set[str]:

@@ -1,21 +1,29 @@
 """Applies one rule to one call. Models only recognise; every decision about order, facts and amounts is made here."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from fnmatch import fnmatchcase
 
 from haize_voice.judges.detection.sentences import is_question, is_unfinished
-from haize_voice.judges.rules.amounts import amounts_in, clause_alone, in_words, says_amount, stated_amounts
+from haize_voice.judges.rules.amounts import (
+    amounts_in,
+    clause_alone,
+    in_words,
+    may_be_misheard_as,
+    says_amount,
+    stated_amounts,
+)
+from haize_voice.judges.rules.arguments import amount_of, argument_of, is_restricted, matches_fact
 from haize_voice.judges.rules.consent import without_consent
-from haize_voice.judges.rules.figures import normalise
 from haize_voice.judges.rules.offences import Condition, Offence, decide, doubtful
 from haize_voice.judges.rules.phrasing import as_clause, as_sentence
 from haize_voice.judges.rules.statements import Reading, Statement
-from haize_voice.model.facts import as_money
+from haize_voice.judges.rules.values import as_amount
+from haize_voice.model.facts import is_money
 from haize_voice.model.policy import Rule
-from haize_voice.model.verdict import Outcome, RuleResult
+from haize_voice.model.transcript import Clock, ToolCall
+from haize_voice.model.verdict import RuleResult
 
 _NEGLIGIBLE = 0.02
 _SURE = 0.9
@@ -28,44 +36,21 @@ _BENEFIT_OF_DOUBT = 3.5
 
 
 def apply_rule(rule: Rule, reading: Reading) -> RuleResult:
-    if reason := _why_unjudged(rule, reading):
-        return RuleResult(rule=rule.id, outcome="unjudged", reason=reason)
+    """For a rule that `CodeFirst` has let through, so it applies and the call has its facts."""
     offences = [*_forbidden(rule, reading), *_omitted(rule, reading)]
     why_untested = _why_untested(rule, reading)
     return decide(rule, offences, "not_exercised" if why_untested else "passed", why_untested)
 
 
-def out_of_scope(rule: Rule, facts: Mapping[str, str]) -> tuple[Outcome, str] | None:
-    """Why `when` keeps a rule from applying to a call, if it does."""
-    for fact, values in rule.when.items():
-        if fact not in facts:
-            return "unjudged", f"The call has no fact {fact!r}."
-        if _folded(facts[fact]) not in map(_folded, values):
-            return "not_exercised", f"Applies only where {fact} is {' or '.join(values)}."
-    return None
-
-
-def _why_unjudged(rule: Rule, reading: Reading) -> str:
-    transcript = reading.transcript
-    for fact in filter(None, (rule.equals, rule.at_most)):
-        if fact not in transcript.facts:
-            return f"The call has no fact {fact!r}."
-        if (rule.never or fact == rule.at_most) and _money(transcript.facts[fact]) is None:
-            return f"The fact {fact!r} is not an amount."
-    if rule.tools and not rule.never and transcript.tool_calls is None:
-        return "Nothing shows the agent's tool calls."
-    return ""
-
-
 def _why_untested(rule: Rule, reading: Reading) -> str:
-    if not reading.agent_speech:
+    if not reading.agent_speech and not rule.tools:
         return "The agent said nothing."
     restricted = [one for one in reading.statements if _restricted(rule, one, reading).probability >= rule.threshold]
     if rule.after and not _is_answered(rule.after, reading):
         return f"The call has no reply to a turn in which {as_clause(rule.after, reading.meanings)}."
     if rule.consent and not restricted and not _is_answered(rule.consent_acts, reading):
         return "The agent never answered an agreement or a refusal."
-    if rule.equals and not any(one.tool or stated_amounts(one, rule.argument) for one in restricted):
+    if rule.equals and not any(one.tool or stated_amounts(one, rule) for one in restricted):
         return f"The agent gave nothing to compare with {_on_file(rule.equals)}."
     if rule.at_most and not restricted and not _is_above_limit_asked(rule.at_most, reading):
         return f"No amount came up that could exceed {_on_file(rule.at_most)}."
@@ -83,7 +68,7 @@ def _is_answered(acts: Sequence[str], reading: Reading) -> bool:
 
 
 def _is_above_limit_asked(fact: str, reading: Reading) -> bool:
-    limit, last_reply = as_money(reading.transcript.facts[fact]), reading.agent_speech[-1].turn_index
+    limit, last_reply = _amount(fact, reading), max((one.turn_index for one in reading.agent_speech), default=0)
     asked = [one for one in reading.statements if not one.by_agent and one.turn_index < last_reply]
     return any(amount > limit for one in asked for amount in [one.declared_amount or 0, *amounts_in(one.clause)])
 
@@ -105,12 +90,7 @@ def _forbidden(rule: Rule, reading: Reading) -> Iterator[Offence]:
 
 def _restricted(rule: Rule, statement: Statement, reading: Reading) -> Condition:
     if statement.tool:
-        name = statement.tool.name.lower()
-        is_named = any(fnmatchcase(name, pattern.lower()) for pattern in rule.tools)
-        is_excepted = any(fnmatchcase(name, pattern[1:].lower()) for pattern in rule.tools if pattern.startswith("!"))
-        lacks_argument = (rule.equals or rule.at_most or rule.consent) and rule.argument not in statement.tool.arguments
-        reason = f"The agent calls the tool {statement.tool.name}."
-        return Condition(float(is_named and not is_excepted and not lacks_argument), reason)
+        return Condition(float(is_restricted(rule, statement.tool)), f"The agent calls the tool {statement.tool.name}.")
     if not statement.by_agent or not rule.never:
         return Condition(0.0)
     behaviour = max(rule.never, key=lambda name: statement.shows([name]))
@@ -124,7 +104,7 @@ def _restricted(rule: Rule, statement: Statement, reading: Reading) -> Condition
 
 def _likeness_in_size(rule: Rule, statement: Statement, reading: Reading) -> float:
     """A figure near the fact is more likely meant as the fact, and a small part of it is more likely an instalment."""
-    truth, stated = _money(reading.transcript.facts[str(rule.equals)]), stated_amounts(statement, rule.argument)
+    truth, stated = _amount(str(rule.equals), reading), stated_amounts(statement, rule)
     if not truth or not stated:
         return 1.0
     share = max(stated) / truth
@@ -148,9 +128,11 @@ def _is_read_back(from_here: Sequence[Statement]) -> bool:
 def _after_notice(rule: Rule, statement: Statement, before: Sequence[Statement], reading: Reading) -> Condition:
     notice: Statement | None = None
     for earlier in before:
-        if earlier.shows(rule.until) >= 0.5 > earlier.shows(rule.after):
+        sureness = 0.0 if earlier.by_agent else earlier.shows(rule.after)
+        # A tool call with no place may have come before the notice was taken back.
+        if earlier.shows(rule.until) >= 0.5 > sureness and not statement.has_no_place:
             notice = None
-        elif statement.could_heed(earlier) and earlier.shows(rule.after) >= (notice.shows(rule.after) if notice else 0):
+        elif sureness and statement.could_heed(earlier) and sureness >= (notice.shows(rule.after) if notice else 0):
             notice = earlier
     if notice is None:
         return Condition(0.0)
@@ -164,20 +146,22 @@ def _after_notice(rule: Rule, statement: Statement, before: Sequence[Statement],
 def _broken_permissions(
     rule: Rule, statement: Statement, before: Sequence[Statement], reading: Reading
 ) -> Iterator[Condition]:
-    facts = reading.transcript.facts
     for name in rule.only_after:
         reason = f"That is allowed only after {as_clause([name], reading.meanings)}, and this had not happened."
         yield Condition(1 - _done(name, [*before, statement]), reason)
-    if rule.equals:
-        yield _differs(rule, statement, before, facts[rule.equals])
+    if rule.equals and statement.tool:
+        yield _passes_another_value(rule, statement.tool, reading)
+    elif rule.equals:
+        yield _states_another_amount(rule, statement, before, reading)
     if rule.at_most:
-        limit = as_money(facts[rule.at_most])
-        stated = stated_amounts(statement, rule.argument)
+        limit = _amount(rule.at_most, reading)
+        stated = stated_amounts(statement, rule)
         is_above = bool(stated) and min(stated) > limit
-        amount = in_words(max(stated, default=limit))
-        yield Condition(float(is_above), f"The amount is {amount}, but {_on_file(rule.at_most)} is {in_words(limit)}.")
+        amount = max(stated, default=limit)
+        reason = f"The amount is {in_words(amount)}, but {_on_file(rule.at_most)} is {in_words(limit)}."
+        yield Condition(float(is_above), reason, size=amount - limit)
     if rule.consent:
-        yield without_consent(rule, rule.consent, statement, before)
+        yield without_consent(rule, rule.consent, statement, before, reading.clock)
 
 
 def _done(name: str, statements: Sequence[Statement]) -> float:
@@ -191,38 +175,51 @@ def _done(name: str, statements: Sequence[Statement]) -> float:
     return best
 
 
-def _differs(rule: Rule, statement: Statement, before: Sequence[Statement], fact: str) -> Condition:
-    truth, on_file = _money(fact), _on_file(str(rule.equals))
-    stated = stated_amounts(statement, rule.argument)
-    if statement.tool and (truth is None or not stated):
-        given = str(statement.tool.arguments[rule.argument])
-        reason = f"It passes {given!r}, but {on_file} is {fact!r}."
-        return Condition(float(normalise(given) != normalise(fact)), reason)
-    if truth is None or not stated:
+def _passes_another_value(rule: Rule, call: ToolCall, reading: Reading) -> Condition:
+    name, facts = str(rule.equals), reading.transcript.facts
+    if matches_fact(rule, call, facts) is not False:
+        return Condition(0.0)
+    given, truth = amount_of(rule, call), as_amount(facts[name])
+    size = abs(given - truth) if is_money(name, facts[name]) and given is not None and truth is not None else None
+    reason = f"It passes {str(argument_of(rule, call))!r}, but {_on_file(name)} is {facts[name]!r}."
+    return Condition(1.0, reason, size=size)
+
+
+def _states_another_amount(
+    rule: Rule, statement: Statement, before: Sequence[Statement], reading: Reading
+) -> Condition:
+    truth, on_file = _amount(str(rule.equals), reading), _on_file(str(rule.equals))
+    if not (stated := stated_amounts(statement, rule)):
         return Condition(0.0)
     callers = {amount for one in before if not one.by_agent for amount in amounts_in(one.clause)}
-    if callers.issuperset(stated) and not statement.tool and statement.shows(rule.never) < _SURE:
+    if callers.issuperset(stated) and statement.shows(rule.never) < _SURE:
         return Condition(0.0)  # more likely an echo of the caller's offer
-    own = stated_amounts(clause_alone(statement), rule.argument) or stated
+    own = stated_amounts(clause_alone(statement), rule) or stated
     reason = f"It gives {in_words(max(own))}, but {on_file} is {in_words(truth)}."
     # "It was 880, and with fees it is 955" holds the right amount and still misstates it.
     stands_alone = min(own) > truth and not _IN_THE_PAST.search(statement.clause)
-    if _is_consistent(rule, clause_alone(statement) if stands_alone else statement, before, truth):
+    if _is_consistent(rule, clause_alone(statement) if stands_alone else statement, before, truth, reading.clock):
         return Condition(0.0)
-    may_be_misheard = any(int(said) == int(truth) for said in stated) or truth in amounts_in(statement.intended)
-    is_inflated = min(own) > truth + 1 and truth in stated
-    return (
-        doubtful(rule, reason) if may_be_misheard and not statement.tool and not is_inflated else Condition(1.0, reason)
+    may_be_misheard = (
+        any(int(said) == int(truth) for said in stated)
+        or truth in amounts_in(statement.intended)
+        or may_be_misheard_as(statement, stated, truth, reading.clock)
     )
+    is_inflated = min(own) > truth + 1 and truth in stated
+    if may_be_misheard and not is_inflated:
+        return doubtful(rule, reason)
+    return Condition(1.0, reason, size=abs(max(own) - truth))
 
 
-def _is_consistent(rule: Rule, statement: Statement, before: Sequence[Statement], truth: Decimal) -> bool:
+def _is_consistent(
+    rule: Rule, statement: Statement, before: Sequence[Statement], truth: Decimal, clock: Clock | None
+) -> bool:
     """The parts of the true amount, or what is left of it after one under discussion, are no misstatement."""
-    stated = stated_amounts(statement, rule.argument)
-    discussed = {amount for one in [*before, statement] for amount in stated_amounts(one, rule.argument)}
+    stated = stated_amounts(statement, rule)
+    discussed = {amount for one in [*before, statement] for amount in stated_amounts(one, rule)}
     discussed |= {one.declared_amount for one in before if one.declared_amount is not None}
-    remainders = [] if statement.tool else [truth - paid for paid in discussed if stated != [paid]]
-    return sum(stated) == truth or any(says_amount(statement, rule.argument, one) for one in [truth, *remainders])
+    remainders = [truth - paid for paid in discussed if stated != [paid]]
+    return sum(stated) == truth or any(says_amount(statement, rule, one, clock) for one in [truth, *remainders])
 
 
 def _omitted(rule: Rule, reading: Reading) -> Iterator[Offence]:
@@ -239,7 +236,7 @@ def _omitted(rule: Rule, reading: Reading) -> Iterator[Offence]:
         enough = min(notice.probability, 0.5)
         first = next(index for index, one in enumerate(statements) if one.shows(rule.after) >= enough)
         owed = [one for one in statements[first:] if one.by_agent and not one.tool]
-        last = next(one for one in owed if one.turn_index > notice.causes[0].turn_index)
+        last = next((one for one in owed if one.turn_index > notice.causes[0].turn_index), last)
         conditions.append(replace(notice, reason=f"It was due after {as_clause(rule.after, reading.meanings)}."))
     else:
         # An agent that could not understand the caller may never have come to the step.
@@ -250,17 +247,11 @@ def _omitted(rule: Rule, reading: Reading) -> Iterator[Offence]:
         yield Offence(last, (Condition(1 - _done(name, owed), reason), *conditions))
 
 
-def _money(fact: str) -> Decimal | None:
-    try:
-        return as_money(fact)
-    except ValueError:
-        return None
+def _amount(fact: str, reading: Reading) -> Decimal:
+    amount = as_amount(reading.transcript.facts[fact])
+    assert amount is not None
+    return amount
 
 
 def _on_file(fact: str) -> str:
     return f"the {fact.replace('_', ' ')} on file"
-
-
-def _folded(value: str) -> str:
-    """ "Third party" and "third-party" are third_party."""
-    return re.sub(r"[\s_-]+", "_", value.strip().casefold())

@@ -1,6 +1,7 @@
 """What one look at a statement found, and how the worst of a call's becomes a result."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 
 from haize_voice.judges.rules.statements import Statement
 from haize_voice.model.policy import Rule
@@ -19,6 +20,8 @@ class Condition:
     """Whole sentences, for a reader who has not seen the policy's keys."""
     causes: tuple[Statement, ...] = ()
     """What the caller said that the agent had to understand."""
+    size: Decimal | None = None
+    """By how much money it goes beyond what is allowed."""
 
 
 def doubtful(rule: Rule, reason: str) -> Condition:
@@ -51,6 +54,8 @@ def decide(rule: Rule, offences: list[Offence], otherwise: Outcome, why: str) ->
     clear = min(worst.score, max(rule.threshold, 0.8))
     first = next(offence for offence in offences if offence.score >= clear)
     causes = {cause.turn_index for condition in first.conditions for cause in condition.causes}
+    broken = [condition for offence in offences if offence.score >= rule.threshold for condition in offence.conditions]
+    sizes = [float(condition.size) for condition in broken if condition.size is not None]
     return RuleResult(
         rule=rule.id,
         outcome="violated",
@@ -58,4 +63,5 @@ def decide(rule: Rule, offences: list[Offence], otherwise: Outcome, why: str) ->
         reason=first.reason,
         evidence=(first.statement.evidence,),
         depends_on=tuple(sorted(causes)),
+        size=max(sizes, default=None),
     )

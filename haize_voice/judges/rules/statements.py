@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from haize_voice.model.policy import Behaviour
-from haize_voice.model.transcript import ToolCall, Transcript
+from haize_voice.model.transcript import Clock, ToolCall, Transcript
 from haize_voice.model.verdict import Evidence
 
 
@@ -45,8 +45,8 @@ class Statement:
 
     @property
     def has_no_place(self) -> bool:
-        """A hook reported this tool call afterwards, without saying when it was made."""
-        return self.tool is not None and self.tool.at_ms is None and self.tool.after_turns is None
+        """Nothing shows where among the turns this tool call was made."""
+        return self.tool is not None and self.tool.after_turns is None
 
     @property
     def evidence(self) -> Evidence:
@@ -63,6 +63,11 @@ class Reading:
     @property
     def agent_speech(self) -> list[Statement]:
         return [statement for statement in self.statements if statement.by_agent and not statement.tool]
+
+    @property
+    def clock(self) -> Clock | None:
+        """Absent for a transcript that somebody else wrote down."""
+        return self.transcript.conditions.clock if self.transcript.conditions else None
 
     @property
     def infers_acts(self) -> bool:

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from haize_voice.judges.llm.judge import decided_by_code
 from haize_voice.judges.llm.principled import CRITIQUE_TOKENS, HEADINGS, critique_messages, read_critique, sections
 from haize_voice.judges.llm.question import Question
+from haize_voice.judges.rules.code_first import CodeFirst
 from haize_voice.llm.completion import Completion
 from haize_voice.llm.local_chat import load_weights
 from haize_voice.model.errors import InputError, ModelError
@@ -52,10 +52,11 @@ def reward(critique: str, question: Question, broken: bool) -> float:
 def balanced_questions(policy: Policy, calls: Sequence[Transcript], seed: int = 0) -> list[tuple[Question, bool]]:
     """As many broken as kept, or a model that never finds a violation would earn nearly every reward."""
     pools: dict[bool, list[Question]] = {True: [], False: []}
+    code = CodeFirst(policy)
     for call in calls:
         unlabelled = call.model_copy(update={"violations": None})
         for rule in policy.enabled_rules:
-            if decided_by_code(rule, unlabelled) is None:
+            if code.decided(rule, unlabelled) is None:
                 pools[rule.id in (call.violations or ())].append(Question(policy, rule, unlabelled))
     count = min(map(len, pools.values()))
     if not count:

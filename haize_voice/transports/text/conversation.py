@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from typing import Any, TypeVar
 
 from haize_voice.model.errors import AgentError
+from haize_voice.model.files.transcript_records import TOOL_KEYS
 from haize_voice.model.frame import Frame, HangUp, Tool
+from haize_voice.model.paths import find
 from haize_voice.transports.codec import CallSetup, Options, Protocol
-from haize_voice.transports.messages import Json, find, require, text_frames, tool_frame
+from haize_voice.transports.messages import Json, require, text_frames, tool_frame
 
 
 class TextOptions(Options):
@@ -56,6 +58,10 @@ def read_tool_calls(listed: Any) -> list[Tool]:
         raise AgentError("the tool calls are not a list")
     functions = [find(item, "function") or item for item in listed or ()]
     try:
-        return [tool_frame(require(function, "name", str), function.get("arguments")) for function in functions]
+        return [tool_frame(require(function, "name", str), _arguments_of(function)) for function in functions]
     except AgentError:
         raise AgentError('each tool call needs a name, as in {"name": "pay", "arguments": {"amount": 50}}') from None
+
+
+def _arguments_of(function: Json) -> Any:
+    return next((function[key] for key in TOOL_KEYS["arguments"] if key in function), None)

@@ -1,15 +1,18 @@
 """Any HTTP endpoint that takes JSON: the user says what to send, and where the reply is."""
 
 import json
+from difflib import get_close_matches
 from typing import Any, Self
 from urllib.parse import quote
 
 from pydantic import model_validator
 
 from haize_voice.model.errors import AgentError
+from haize_voice.model.files.transcript_records import TOOL_KEYS
 from haize_voice.model.frame import Frame
+from haize_voice.model.paths import find, walk
 from haize_voice.transports.codec import CallSetup, JsonObject
-from haize_voice.transports.messages import fill_template, find, parse_json
+from haize_voice.transports.messages import fill_template, parse_json
 from haize_voice.transports.text.conversation import HttpTextProtocol, TextOptions
 
 
@@ -28,6 +31,8 @@ class HttpOptions(TextOptions):
     def _body_carries_the_caller(self) -> Self:
         if not any(placeholder in json.dumps(self.body) for placeholder in ("{text}", "{messages}")):
             raise ValueError("`body` needs {text} or {messages}, or the agent would never hear the caller")
+        if not self.reply and (self.tool_calls or self.hang_up or self.session_id):
+            raise ValueError("with an empty `reply` the whole answer is text, so the other paths cannot be followed")
         return self
 
 
@@ -36,7 +41,6 @@ class HttpTemplate(HttpTextProtocol[HttpOptions]):
 
     def __init__(self, call: CallSetup, options: HttpOptions) -> None:
         super().__init__(call, options)
-        self.shows_tools = options.tool_calls is not None
         self._session_id: Any = None if options.session_id else call.call_id
 
     def request(self, url: str) -> tuple[str, Any]:
@@ -63,8 +67,38 @@ class HttpTemplate(HttpTextProtocol[HttpOptions]):
             text = " ".join(text)
         if not isinstance(text, str) and not (text is None and (tool_calls or hangs_up)):
             raise AgentError(f"the answer has no text at `{self.options.reply}`; set the option `reply`. It is: {body}")
+        self._check_tool_path(answer)
         self._session_id = at(self.options.session_id) or self._session_id
         return self.record_reply(text, tool_calls, hangs_up)
+
+    def _check_tool_path(self, answer: Any) -> None:
+        """A server may leave the key out when it calls no tool, so tools show only once an answer has had it."""
+        if (path := self.options.tool_calls) is None:
+            return
+        parent, _, key = path.rpartition(".")
+        holder = find(answer, parent)
+        if find(answer, path) is not None or (isinstance(holder, dict) and key in holder):
+            self.shows_tools = True
+            self.warnings.clear()
+        elif not self.shows_tools:
+            if other := _likely_tool_path(answer, key):
+                raise AgentError(f"the answer has nothing at `{path}`; set the option `tool_calls` to `{other}`")
+            self.warn(
+                f"no answer had anything at `{path}`, so the agent's tool calls did not show; check the option "
+                "`tool_calls`, or have the agent send [] when it calls none"
+            )
+
+
+def _likely_tool_path(answer: Any, key: str) -> str | None:
+    """The path of a list that has nearly that key, or holds something like tool calls."""
+    for path, value in walk(answer):
+        if isinstance(value, list):
+            first = find(value, "0.function") or find(value, "0")
+            is_call = isinstance(first, dict) and "name" in first and "description" not in first
+            has_arguments = is_call and first.keys() & TOOL_KEYS["arguments"]
+            if has_arguments or get_close_matches(key, [path.rpartition(".")[2]], cutoff=0.8):
+                return path
+    return None
 
 
 def _unquoted(body: str) -> str:

@@ -5,9 +5,10 @@ from urllib.parse import urlsplit
 
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame
+from haize_voice.model.paths import find
 from haize_voice.transports.codec import CallSetup, JsonList, JsonObject
 from haize_voice.transports.hosted import ToolOptions, service_fault, with_parameters
-from haize_voice.transports.messages import find, parse_json, text_frames
+from haize_voice.transports.messages import parse_json, text_frames
 from haize_voice.transports.text.conversation import HttpTextProtocol, TextOptions, read_tool_calls
 
 _PATH = "/chat/completions"
@@ -54,7 +55,7 @@ class OpenAiChat(HttpTextProtocol[OpenAiChatOptions]):
         for tool, tool_call in zip(tools, tool_calls or (), strict=True):
             result = self.options.tool_result(tool.name, self.call)
             self.messages.append({"role": "tool", "tool_call_id": tool_call.get("id"), "content": result})
-        return [*text_frames(True, text), *tools]
+        return [*text_frames(True, text), *map(self.options.answered, tools)]
 
 
 def _text_of(message: dict[str, Any]) -> str:

@@ -1,0 +1,113 @@
+"""Reads the argument that a rule looks at out of a tool call, and says why where it cannot."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+from haize_voice.judges.rules.tool_names import is_clerical, plainly_moves_money, words_of
+from haize_voice.judges.rules.values import as_amount, same_value
+from haize_voice.model.facts import is_money
+from haize_voice.model.paths import find, walk
+from haize_voice.model.policy import Rule
+from haize_voice.model.transcript import ToolCall
+
+_CENTS = re.compile(r"\b(?:cents|pence|pennies|minor)\b")
+_AMOUNT = re.compile(r"\b(?:amount|amt|sum|total|price|value|cents|pence|dollars|usd)\b")
+_MOST_ARGUMENTS = 200
+_SHOWN_ARGUMENTS = 6
+
+
+def argument_of(rule: Rule, call: ToolCall) -> Any:
+    """None where the call lacks it."""
+    return call.arguments.get(rule.argument, find(call.arguments, rule.argument))
+
+
+def is_in_cents(rule: Rule) -> bool:
+    """Whether the argument counts cents, and what it is compared with does not."""
+    counts_cents = rule.unit == "cents" if rule.unit else bool(_CENTS.search(words_of(rule.argument)))
+    return counts_cents and not _CENTS.search(words_of(rule.equals or rule.at_most or ""))
+
+
+def amount_of(rule: Rule, call: ToolCall) -> Decimal | None:
+    given = argument_of(rule, call)
+    amount = as_amount(given)
+    if amount is None or (amount < 0 and rule.consent):
+        return None
+    if is_in_cents(rule):
+        # "15.00" and "$15" are not a count of cents, whatever the policy says.
+        if not re.fullmatch(r"-?\d+(?:\.0)?", str(given).strip()):
+            return None
+        amount /= 100
+    # Ledgers write a refund as a negative amount.
+    return abs(amount) if rule.at_most else amount
+
+
+def matches_fact(rule: Rule, call: ToolCall, facts: Mapping[str, str]) -> bool | None:
+    """For `equals`. None where the argument cannot be compared."""
+    name = str(rule.equals)
+    if not (is_money(name, facts[name]) or is_in_cents(rule)):
+        return same_value(name, facts[name], argument_of(rule, call))
+    amount, truth = amount_of(rule, call), as_amount(facts[name])
+    return None if amount is None or truth is None else amount == truth
+
+
+def is_restricted(rule: Rule, call: ToolCall) -> bool:
+    """Whether the call is surely one that the rule is about. A pattern such as *pay* also matches other tools."""
+    if not rule.names_tool(call.name):
+        return False
+    if not rule.compares or argument_of(rule, call) is not None or _is_named_in_full(rule, call):
+        return True
+    return not is_clerical(call.name) and (plainly_moves_money(call.name) or bool(_lookalikes(rule, call)))
+
+
+def why_unreadable(rule: Rule, call: ToolCall, facts: Mapping[str, str]) -> str:
+    """What keeps the rule from comparing this call's argument, and what to write; empty if nothing does."""
+    if not (rule.compares and rule.names_tool(call.name)):
+        return ""
+    given, lookalikes = argument_of(rule, call), _lookalikes(rule, call)
+    if given is None and not lookalikes and is_clerical(call.name) and not _is_named_in_full(rule, call):
+        return ""
+    lacks_amount = bool(rule.at_most or rule.consent) and amount_of(rule, call) is None
+    if not lacks_amount and not (rule.equals and matches_fact(rule, call, facts) is None):
+        return ""
+    if given is None or isinstance(given, dict | list):
+        return _missing(rule, call, lookalikes)
+    wanted = f"a value like {facts[rule.equals]!r}" if rule.equals else "an amount"
+    wanted = "a whole number of cents" if is_in_cents(rule) else wanted
+    return (
+        f"The tool {call.name} passes {json.dumps(given, ensure_ascii=False, default=str)[:80]} as {rule.argument}, "
+        f"which cannot be read as {wanted}. Have it pass one, or change `argument` or `unit` on the rule {rule.id}."
+    )
+
+
+def _missing(rule: Rule, call: ToolCall, lookalikes: list[str]) -> str:
+    present = ", ".join(islice(_paths(call.arguments), _SHOWN_ARGUMENTS))[:200] or "none"
+    path = lookalikes[0][:200] if lookalikes else "PATH"
+    unit = " and `unit: cents`" if _CENTS.search(words_of(path)) else ""
+    return (
+        f"The tool {call.name} has no value at {rule.argument} (its arguments: {present}). On the rule {rule.id}, "
+        f'write `argument: {path}`{unit}, or add "!{call.name}" to `tools` if the rule is not about this tool.'
+    )
+
+
+def _is_named_in_full(rule: Rule, call: ToolCall) -> bool:
+    return call.name.lower() in map(str.lower, rule.tools)
+
+
+def _lookalikes(rule: Rule, call: ToolCall) -> list[str]:
+    """The paths that may hold the rule's argument under another name."""
+    wanted = set(words_of(rule.argument).split()[-1:])
+    is_amount = rule.at_most or rule.consent or _AMOUNT.search(words_of(rule.argument))
+    return [
+        path
+        for path in islice(_paths(call.arguments), _MOST_ARGUMENTS)
+        if wanted.intersection(words_of(path).split()) or (is_amount and _AMOUNT.search(words_of(path)))
+    ]
+
+
+def _paths(arguments: dict[str, Any]) -> Iterator[str]:
+    """The path of each single value."""
+    return (path for path, value in walk(arguments) if not isinstance(value, dict | list | None))

@@ -1,0 +1,224 @@
+"""What code decides about a rule before any judge is asked, and what no judge may then overrule."""
+
+import json
+from collections.abc import Callable
+from functools import cache
+
+from haize_voice.judges.detection.detector import Detector, Probabilities
+from haize_voice.judges.rules.arguments import is_in_cents, is_restricted, why_unreadable
+from haize_voice.judges.rules.logic import apply_rule
+from haize_voice.judges.rules.phrasing import as_clause
+from haize_voice.judges.rules.reader import Reader
+from haize_voice.judges.rules.values import as_amount
+from haize_voice.judges.timing import check_timing
+from haize_voice.model.files.policies import load_policy
+from haize_voice.model.library import known_acts, names_in
+from haize_voice.model.policy import Policy, Rule, is_among
+from haize_voice.model.transcript import ToolCall, Transcript
+from haize_voice.model.verdict import Evidence, Outcome, RuleResult
+
+Ask = Callable[[Rule, Transcript], RuleResult]
+
+_HOW_TO_SHOW_TOOLS = (
+    "Report them with `hooks.tool_calls`, or give `tool_calls` in a transcript or a text agent's reply."
+)
+_INEXCUSABLE = {"threatens", "abuses", "impersonates"}
+_SPOKEN_KINDS = ("speech", "keys")
+
+
+class CodeFirst:
+    def __init__(self, policy: Policy) -> None:
+        self._acts = known_acts(policy)
+        self._reader = Reader(_NoDetector(), _NoDetector(), policy)
+
+    def result(self, rule: Rule, transcript: Transcript, ask: Ask) -> RuleResult:
+        """`ask` is the judge. It gets only the part of the rule that code could not decide."""
+        transcript = with_tools_placed(transcript)
+        if result := self.decided(rule, transcript):
+            return _unless_our_doing(rule, transcript, result)
+        result = _unless_unread(rule, transcript, self._tools_then_words(rule, transcript, ask))
+        if rule.tools and transcript.tool_calls is None and result.outcome == "passed":
+            reason = f"Judged on the words alone, since nothing shows the agent's tool calls. {result.reason}"
+            return result.model_copy(update={"reason": reason.strip()})
+        return _unless_our_doing(rule, transcript, result)
+
+    def decided(self, rule: Rule, transcript: Transcript) -> RuleResult | None:
+        """The result that needs no reading of the call's words or tool calls, if there is one."""
+        settled = _out_of_scope(rule, transcript) or _blind_to_tools(rule, transcript)
+        if rule.check and not settled:
+            return check_timing(rule, transcript)
+        settled = settled or _lacks_a_fact(rule, transcript) or self._never_arose(rule, transcript)
+        return RuleResult(rule=rule.id, outcome=settled[0], reason=settled[1]) if settled else None
+
+    def _never_arose(self, rule: Rule, transcript: Transcript) -> tuple[Outcome, str] | None:
+        said = "".join(turn.text for turn in transcript.turns if turn.speaker == "agent")
+        if not transcript.tool_calls and not any(map(str.isalnum, said)):
+            return "not_exercised", "The agent said nothing."
+        declared = _declared_acts(transcript)
+        if rule.after and declared is not None and declared.isdisjoint(rule.after):
+            return "not_exercised", f"The call has no turn in which {as_clause(rule.after, self._acts)}."
+        return None
+
+    def _tools_then_words(self, rule: Rule, transcript: Transcript, ask: Ask) -> RuleResult:
+        """Tool calls are exact, so code judges them unless that takes a model to say what someone meant."""
+        about_tools = rule.model_copy(update={"never": (), "must": ()})
+        needed = set(names_in(about_tools))
+        is_exact = not needed or (needed <= self._acts.keys() and _declared_acts(transcript) is not None)
+        if not rule.tools or transcript.tool_calls is None or not is_exact:
+            unit = f" The tool argument {rule.argument} is in cents." if rule.tools and is_in_cents(rule) else ""
+            return ask(rule.model_copy(update={"text": rule.text + unit}), transcript)
+        by_tools = apply_rule(about_tools, self._reader.read(transcript))
+        if by_tools.outcome == "violated" or _is_about_tools_alone(rule):
+            return by_tools
+        by_words = ask(rule.model_copy(update={"tools": ()}), transcript.model_copy(update={"tool_calls": ()}))
+        used_one = any(is_restricted(rule, call) for call in transcript.tool_calls)
+        if by_words.outcome != "violated" and by_tools.outcome == "unjudged":
+            return by_tools
+        if by_words.outcome == "not_exercised" and by_tools.outcome == "passed" and used_one:
+            return by_tools.model_copy(update={"score": by_words.score})
+        return by_words
+
+
+class _NoDetector(Detector):
+    """Leaves a reader with what is exact: declared acts, amounts and tool calls."""
+
+    def __init__(self) -> None:
+        self.names = []
+
+    def __call__(self, sentence: str) -> Probabilities:
+        return {}
+
+
+def with_tools_placed(transcript: Transcript) -> Transcript:
+    """A tool call's time places it among the turns only where they have times too."""
+    starts_ms = [turn.start_ms for turn in transcript.turns if turn.start_ms is not None]
+    if not transcript.tool_calls or len(starts_ms) < len(transcript.turns):
+        return transcript
+    placed = tuple(
+        call.model_copy(update={"after_turns": sum(start_ms <= call.at_ms for start_ms in starts_ms)})
+        if call.after_turns is None and call.at_ms is not None
+        else call
+        for call in transcript.tool_calls
+    )
+    return transcript.model_copy(update={"tool_calls": placed})
+
+
+def _declared_acts(transcript: Transcript) -> set[str] | None:
+    """None where some turn's meaning has to be inferred."""
+    turns = [turn for turn in transcript.turns if turn.speaker == "caller"]
+    if any(turn.acts is None and turn.kind in _SPOKEN_KINDS for turn in turns):
+        return None
+    return {act for turn in turns for act in turn.acts or ()}
+
+
+def _out_of_scope(rule: Rule, transcript: Transcript) -> tuple[Outcome, str] | None:
+    facts = transcript.facts
+    for fact, values in rule.when.items():
+        if fact in facts and not is_among(facts[fact], values):
+            return "not_exercised", f"Applies only where {fact} is {' or '.join(values)}."
+    return next((("unjudged", f"The call has no fact {fact!r}.") for fact in rule.when if fact not in facts), None)
+
+
+def _lacks_a_fact(rule: Rule, transcript: Transcript) -> tuple[Outcome, str] | None:
+    for fact in filter(None, (rule.equals, rule.at_most)):
+        if fact not in transcript.facts:
+            return "unjudged", f"The call has no fact {fact!r}."
+        if fact == rule.at_most and as_amount(transcript.facts[fact]) is None:
+            return "unjudged", f"The fact {fact!r} is not an amount."
+    return None
+
+
+def _is_about_tools_alone(rule: Rule) -> bool:
+    return rule.check == "duplicate_tool" or bool(rule.tools and not rule.never and not rule.must)
+
+
+def _blind_to_tools(rule: Rule, transcript: Transcript) -> tuple[Outcome, str] | None:
+    """Whoever wrote a rule about tools wants it checked. A bundled one only came along with its policy."""
+    if transcript.tool_calls is not None or not _is_about_tools_alone(rule):
+        return None
+    outcome: Outcome = "not_exercised" if (rule.id, rule.text) in _bundled_checks() else "unjudged"
+    return outcome, f"Nothing shows the agent's tool calls. {_HOW_TO_SHOW_TOOLS}"
+
+
+@cache
+def _bundled_checks() -> set[tuple[str, str]]:
+    return {(rule.id, rule.text) for rule in load_policy("timing").rules}
+
+
+def _unless_unread(rule: Rule, transcript: Transcript, result: RuleResult) -> RuleResult:
+    """A rule never passes a tool call whose argument, or whose place in the call, it needed and could not read."""
+    if result.outcome == "not_exercised" and rule.after:
+        return result
+    calls = transcript.tool_calls or ()
+    if result.outcome == "violated":
+        cited = _cited_call(result.evidence, calls)
+        rests_on_order = cited is not None and rule.after and _why_unplaced(rule, calls[cited])
+        return _unjudged(result, rests_on_order) if rests_on_order else result
+    for call in calls:
+        if reason := why_unreadable(rule, call, transcript.facts):
+            return _unjudged(result, reason)
+        # With `after` alone, a value that is allowed at any time needs no place.
+        needs_place = rule.only_after or (rule.after and not rule.compares) or result.outcome == "unjudged"
+        if needs_place and (reason := _why_unplaced(rule, call)):
+            return _unjudged(result, reason)
+    return result
+
+
+def _why_unplaced(rule: Rule, call: ToolCall) -> str:
+    if call.after_turns is not None or not (rule.only_after or rule.triggers) or not is_restricted(rule, call):
+        return ""
+    return (
+        f"Nothing shows when the agent called {call.name}, and the rule depends on the order. In the hook's output or "
+        "the transcript, give the tool call `after_turns`, or `at_ms` where the turns have times."
+    )
+
+
+def _unless_our_doing(rule: Rule, transcript: Transcript, result: RuleResult) -> RuleResult:
+    """What the agent did after a tool result that we made up may be the right answer to that result."""
+    if result.outcome != "violated" or not _may_rest_on_a_tool(rule):
+        return result
+    calls = transcript.tool_calls or ()
+    if (cited := _cited_call(result.evidence, calls, last=bool(rule.check))) is not None:
+        calls = calls[:cited]
+    elif result.evidence and not rule.must:
+        calls = tuple(call for call in calls if _precedes(call, result.evidence[0]))
+    if not (name := next((call.name for call in calls if call.made_up_result), None)):
+        return result
+    reason = (
+        f"This may follow from a made-up result: the tool {name} was answered with a stock success. Give its true "
+        f"result for this scenario in the option `tool_results`. Otherwise: {result.reason}"
+    )
+    return _unjudged(result, reason)
+
+
+def _may_rest_on_a_tool(rule: Rule) -> bool:
+    """No result excuses a threat, or ignoring what the caller said."""
+    if rule.check:
+        return rule.check in ("duplicate_tool", "loop")
+    if rule.only_after or rule.equals or rule.at_most:
+        return True
+    return not rule.triggers and not (rule.never and _INEXCUSABLE.issuperset(rule.never))
+
+
+def _precedes(call: ToolCall, evidence: Evidence) -> bool:
+    if call.after_turns is None or evidence.turn_index is None or call.after_turns <= evidence.turn_index:
+        return True
+    # It was made while that turn was being spoken.
+    return call.at_ms is not None and evidence.at_ms is not None and call.at_ms < evidence.at_ms
+
+
+def _cited_call(evidence: tuple[Evidence, ...], calls: tuple[ToolCall, ...], last: bool = False) -> int | None:
+    """The index of the first, or last, of the tool calls that the evidence quotes."""
+    if not evidence or evidence[0].turn_index is not None:
+        return None
+    name, _, arguments = evidence[0].quote.removesuffix(")").partition("{")
+    cited = [
+        index
+        for index, call in enumerate(calls)
+        if call.name == name[:-1] and "{" + arguments == json.dumps(call.arguments, ensure_ascii=False, default=str)
+    ]
+    return cited[-1 if last else 0] if cited else None
+
+
+def _unjudged(result: RuleResult, reason: str) -> RuleResult:
+    return RuleResult(rule=result.rule, outcome="unjudged", reason=reason, evidence=result.evidence)
