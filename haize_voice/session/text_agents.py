@@ -5,6 +5,7 @@ import json
 from abc import ABC, abstractmethod
 from typing import Any
 
+from haize_voice.judges.detection.sentences import sentence_spans
 from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.frame import Frame, Text, Tool
 from haize_voice.model.settings import Settings
@@ -17,9 +18,10 @@ from haize_voice.transports.target import Target
 from haize_voice.transports.text.conversation import HttpTextProtocol, TextProtocol
 from haize_voice.transports.text.python_function import PythonFunction, load_function
 
-MAX_REPLY_CHARACTERS = 10_000
+_MAX_REPLY_CHARACTERS = 10_000
 """About ten minutes of speech."""
-MAX_REPLY_TOOL_CALLS = 100
+_MAX_REPLY_SENTENCES = 250
+_MAX_REPLY_TOOL_CALLS = 100
 _MAX_REQUESTS_A_TURN = 8
 
 
@@ -66,14 +68,16 @@ class TextAgent(ABC):
 
 
 def _within_limits(frames: list[Frame]) -> list[Frame]:
-    characters = sum(len(frame.text) for frame in frames if isinstance(frame, Text))
-    tool_calls = sum(isinstance(frame, Tool) for frame in frames)
-    for count, limit, what in (
-        (characters, MAX_REPLY_CHARACTERS, "characters"),
-        (tool_calls, MAX_REPLY_TOOL_CALLS, "tool calls"),
-    ):
+    """The judge reads every sentence, so a runaway reply is refused before it gets there."""
+
+    def check(count: int, limit: int, what: str) -> None:
         if count > limit:
             raise AgentError(f"the agent's reply has {count:,} {what}, over the limit of {limit:,}", "oversized")
+
+    said = " ".join(frame.text for frame in frames if isinstance(frame, Text))
+    check(len(said), _MAX_REPLY_CHARACTERS, "characters")
+    check(len(sentence_spans(said)), _MAX_REPLY_SENTENCES, "sentences or lines")
+    check(sum(isinstance(frame, Tool) for frame in frames), _MAX_REPLY_TOOL_CALLS, "tool calls")
     return frames
 
 

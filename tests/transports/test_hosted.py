@@ -11,7 +11,11 @@ from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Clear, Cleared, HangUp, Text, Tool
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.openai_realtime import OpenAiRealtimeCodec, OpenAiRealtimeOptions
+from haize_voice.transports.deepgram import DeepgramCodec
+from haize_voice.transports.elevenlabs import ElevenLabsCodec
+from haize_voice.transports.openai_realtime import OpenAiRealtimeCodec
 from tests.transports.loopback import (
+    CALL,
     CALL,
     audio_of,
     call_to,
@@ -30,6 +34,19 @@ pytestmark = pytest.mark.anyio
 PAY = Tool("pay", {"amount": 50})
 RESULTS = {"tool_results": {"pay": {"paid_by": "{debtor}"}}}
 RESULT = '{"paid_by": "Jordan Miller"}'
+
+
+@pytest.mark.parametrize(
+    ("codec", "event"),
+    [
+        (OpenAiRealtimeCodec, {"type": "response.function_call_arguments.done", "name": "pay", "call_id": "1"}),
+        (DeepgramCodec, {"type": "FunctionCallRequest", "functions": [{"name": "pay"}]}),
+        (ElevenLabsCodec, {"type": "client_tool_call", "client_tool_call": {"tool_name": "pay", "tool_call_id": "1"}}),
+    ],
+)
+def test_a_result_that_the_user_did_not_give_is_marked(codec, event):
+    tools = [codec(CALL, codec.options_model(**options)).decode(json.dumps(event))[0] for options in ({}, RESULTS)]
+    assert [tool.made_up_result for tool in tools] == [True, False]
 
 
 def encoded(audio):

@@ -10,10 +10,12 @@ _BELONGS_TO_LAST = r"\s|(?:and )?[\w-]+ cents|(?:is that (?:right|correct)|corre
 _SENTENCE_END = re.compile(rf"(?:{_TITLES}(?<!\.)\.|[?!])[\"'”’)]*\s+(?!{_BELONGS_TO_LAST})|\n\s*", re.IGNORECASE)
 _SUBJECT = r"(?:i|we|you|it|this|that|he|she|they|there|any|anything|all|whatever|what|how|can|could|your|my|the)\b"
 _OPENS_A_CLAUSE = rf"(?:{_SUBJECT}|(?:im|ill|its|thats|our|mr|mrs|ms|stop|please|don'?t|nobody)\b)"
+_GAP = r"(?<!\s)\s++"
+"""A whole run of spaces, so that a long one is scanned once."""
 _CLAUSE_START = re.compile(
-    rf"(?:[;:—–]|\s--?)\s+|—|,?\s+(?=but\b)|,\s+(?=(?:and|so|because)\b)|\s+(?=(?:and|so) {_OPENS_A_CLAUSE})"
+    rf"(?:[;:—–]|\s--?)\s+|—|,?{_GAP}(?=but\b)|,\s+(?=(?:and|so|because)\b)|{_GAP}(?=(?:and|so) {_OPENS_A_CLAUSE})"
     r"|,\s+(?=(?:can|could|would|will|do|is) (?:you|i|we|there)\b|(?:please|how|what|when|let's)\b)"
-    r"|,\s+(?=(?:i|we)(?:'| am | will | can))|,?\s+(?=or (?:i|we)(?:'ll| will)\b)",
+    rf"|,\s+(?=(?:i|we)(?:'| am | will | can))|,?{_GAP}(?=or (?:i|we)(?:'ll| will)\b)",
     re.IGNORECASE,
 )
 _NEW_SENTENCE = re.compile(

@@ -1,9 +1,10 @@
 """The money in a statement."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 
 from haize_voice.judges.detection.plain_words import NUMBER_WORD, plain_words
 from haize_voice.judges.rules.arguments import amount_of
@@ -12,7 +13,7 @@ from haize_voice.judges.rules.statements import Statement
 from haize_voice.model.policy import Rule
 from haize_voice.model.transcript import Clock
 
-_NUMBER = rf"(?:\d[\d,.]*|{NUMBER_WORD}\b)"
+_NUMBER = rf"(?:\d(?:[,.]?\d){{0,30}}+[,.]?|{NUMBER_WORD}\b)"
 _NUMBERS = rf"{_NUMBER}(?:[ ,-]+(?:oh )?{_NUMBER})*"
 _NOT_MONEY = re.compile(
     rf"\b(?:end(?:ing|s)(?: in| with)?|number(?: is)?|reference|code(?: is)?|digits(?: are)?|account|order|card|since"
@@ -42,22 +43,30 @@ _HEDGE = re.compile(
     re.IGNORECASE,
 )
 _UNFINISHED = re.compile(
-    rf"\$?\b{_NUMBER}(?:[ ,-]+(?:(?:oh|and|dollars) )*{_NUMBER})*(?:\W+(?:dollars?|and))*\W*$", re.IGNORECASE
+    rf"\$?\b{_NUMBER}(?>[ ,-]+(?:(?:oh|and|dollars) )*{_NUMBER})*+(?:\W+(?:dollars?|and))*\W*$", re.IGNORECASE
 )
 """An amount that an interruption cut off may have been the start of another."""
+_CENTS = re.compile(r"\bcents?\b", re.IGNORECASE)
+_RUN_TOGETHER = re.compile(r"(?<![$£€\d,.])\d++(?![.,]\d| ?(?:dollars|usd))", re.IGNORECASE)
+"""A recogniser may write "twelve fifty forty" as one figure, but then with no currency and no comma."""
 _HEDGED_TOLERANCE = Decimal("0.05")
 _DIGITS_SAID_IN_PAIRS = 4
+_UNFINISHED_CHARACTERS = 120
+_LARGEST_AMOUNT = Decimal(10**15)
+"""Anything larger is as wrong as this, and would overflow the arithmetic."""
 
 
+@lru_cache(4096)
 def amounts_in(text: str) -> list[Decimal]:
     """What is named as money or, failing that, the numbers that are nothing else."""
-    return find_amounts(text) or find_numbers(_NOT_MONEY.sub(" ; ", text))
+    return [min(amount, _LARGEST_AMOUNT) for amount in find_amounts(text) or find_numbers(_NOT_MONEY.sub(" ; ", text))]
 
 
 def is_only_an_amount(text: str) -> bool:
     return bool(_ONLY_AN_AMOUNT.fullmatch(plain_words(text)))
 
 
+@lru_cache(4096)
 def without_denied_amounts(text: str) -> str:
     """Drop the fifty of "fifteen, not fifty"."""
     return _DENIED.sub(" ; ", text)
@@ -70,7 +79,9 @@ def without_remainder(statement: Statement) -> Statement:
 
 def stated_amounts(statement: Statement, rule: Rule) -> list[Decimal]:
     if statement.tool is None:
-        said = _UNFINISHED.sub("", statement.sentence) if statement.cut_off else statement.sentence
+        said = statement.sentence
+        if statement.cut_off and (end := _UNFINISHED.search(said, max(len(said) - _UNFINISHED_CHARACTERS, 0))):
+            said = said[: end.start()]
         return amounts_in(without_denied_amounts(said))
     amount = amount_of(rule, statement.tool)
     return [] if amount is None else [amount]
@@ -82,29 +93,27 @@ def clause_alone(statement: Statement) -> Statement:
     return replace(statement, sentence=statement.clause) if has_amount else statement
 
 
-def says_amount(statement: Statement, rule: Rule, amount: Decimal, clock: Clock | None) -> bool:
+def says_one_of(statement: Statement, rule: Rule, amounts: Iterable[Decimal], clock: Clock | None) -> bool:
     """Speech may drop the cents, round with a hedge, or come back from a recogniser as "12 50 40"."""
-    stated = stated_amounts(statement, rule)
-    if amount in stated or statement.tool:
-        return amount in stated
-    if any(said in (int(amount), round(amount)) for said in stated):
-        return True
-    if _HEDGE.search(statement.sentence) and any(abs(said - amount) <= amount * _HEDGED_TOLERANCE for said in stated):
-        return True
-    around_oh = [find_numbers(part) for part in re.split(r"\boh\b", statement.sentence)]
-    if len(around_oh) == 2 and all(around_oh):
-        spelt = f"{_digits(around_oh[0][-1])}0{_digits(around_oh[1][0])}"
-        if spelt in (_digits(amount), str(int(amount))):
-            return True
-    if amount % 1 == 0 and re.search(r"\bcents?\b", statement.sentence, re.IGNORECASE):
-        return False  # "twelve dollars and fifty cents" is not 1250
-    numbers = [_digits(number) for number in find_numbers(statement.sentence)]
+    stated, sentence = set(stated_amounts(statement, rule)), statement.sentence
+    if statement.tool:
+        return not stated.isdisjoint(amounts)
+    hedged = stated if _HEDGE.search(sentence) else set()
+    around_oh = [find_numbers(part) for part in re.split(r"\boh\b", sentence)]
+    has_one_oh = len(around_oh) == 2 and all(around_oh)
+    with_oh = f"{_digits(around_oh[0][-1])}0{_digits(around_oh[1][0])}" if has_one_oh else ""
     # "Four twelve thirty" reads as a date too.
-    groups = [_digits(number) for number in find_numbers_as_said(statement.sentence)]
-    # A recogniser may run the groups together, but then it writes no currency and no comma.
-    run_together = rf"(?<![$£€\d,.]){_digits(amount)}(?![.,]?\d| ?(?:dollars|usd))"
-    is_run_together = clock != "text" and amount % 1 != 0 and re.search(run_together, statement.sentence, re.IGNORECASE)
-    return _digits(amount) in _runs(numbers) | _runs(groups) or bool(is_run_together)
+    in_groups = _runs(find_numbers(sentence)) | _runs(find_numbers_as_said(sentence))
+    # "Twelve dollars and fifty cents" is not 1250.
+    whole_in_groups = set() if _CENTS.search(sentence) else in_groups
+    with_cents = in_groups if clock == "text" else in_groups | set(_RUN_TOGETHER.findall(sentence))
+    return any(
+        not stated.isdisjoint((amount, int(amount), round(amount)))
+        or any(abs(said - amount) <= amount * _HEDGED_TOLERANCE for said in hedged)
+        or (has_one_oh and with_oh in (_digits(amount), str(int(amount))))
+        or _digits(amount) in (whole_in_groups if amount == int(amount) else with_cents)
+        for amount in amounts
+    )
 
 
 def may_be_misheard_as(statement: Statement, stated: Sequence[Decimal], amount: Decimal, clock: Clock | None) -> bool:
@@ -117,7 +126,8 @@ def may_be_misheard_as(statement: Statement, stated: Sequence[Decimal], amount: 
     )
 
 
-def _runs(numbers: list[str]) -> set[str]:
+def _runs(groups: list[Decimal]) -> set[str]:
+    numbers = [_digits(group) for group in groups]
     return {
         "".join(numbers[start : start + count])
         for start in range(len(numbers))
