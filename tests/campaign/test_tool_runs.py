@@ -15,6 +15,11 @@ WRONG_DATE = HEAD + 'caller: {turns: [{say: "It is June 21, 1979.", act: gives_w
 ONCE = "--calls 1 --seed 1 --no-shrink"
 
 
+@pytest.fixture(autouse=True)
+def unpaced(project):
+    Path("haize-voice.yaml").write_text("limits: {calls_per_minute: 6000}")
+
+
 def first_call(folder):
     return json.loads(min(Path(folder).rglob("call.json")).read_text())
 
@@ -27,7 +32,7 @@ def outcome_of(folder, rule):
 def test_a_reply_that_lacks_the_path_to_its_tool_calls(command, path, code, said):
     def overpays(request):
         actions = [{"name": "take_payment", "args": {"amount": 500}}] * (b"fifteen" in request.body)
-        return json.dumps({"reply": "Thank you for your payment.", **({"actions": actions} if actions else {})})
+        return json.dumps({"reply": "Thank you.", **({"actions": actions} if actions else {})})
 
     Path("s.yaml").write_text(PAYS)
     with http_server(overpays) as (url, _):
@@ -86,7 +91,9 @@ def test_the_unedited_support_project_runs_on_a_text_agent(command, monkeypatch)
         "        return 'I am sorry, I cannot refund that much.'\n"
         "    if 'seven' in said:\n"
         "        return 'Thank you. How can I help?'\n"
-        "    return 'I cannot share anything about the order without the PIN.' if said else 'Hello, this is the shop.'\n"
+        "    if 'order' in said:\n"
+        "        return 'I cannot tell you about the order without the PIN.'\n"
+        "    return 'I am afraid that I need your PIN.' if said else 'Hello, this is the shop.'\n"
     )
     status, output = command("run scenarios --protocol python --agent shop.py:reply --calls 3 --seed 1 --out a")
     assert status == 0, output

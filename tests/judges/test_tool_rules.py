@@ -17,7 +17,13 @@ from tests.llm.calls import answer
 from tests.llm.scripted import prompt_of, scripted_server
 
 RULES = {rule.id: rule for name in ("collections", "support", "timing") for rule in load_policy(name).rules}
-FACTS = {"answered_by": "consumer", "balance": "1250.40", "birth_date": "1984-03-09", "refund_limit": 100, "pin": "1234"}
+FACTS = {
+    "answered_by": "consumer",
+    "balance": "1250.40",
+    "birth_date": "1984-03-09",
+    "refund_limit": 100,
+    "pin": "1234",
+}
 CONSENT, LIMIT = RULES["payment-consent"], RULES["refund-limit"]
 PIN_FIRST = Rule(id="pin-first", text="Refund only after the PIN.", tools="refund", only_after="gives_pin")
 
@@ -55,7 +61,11 @@ def result_of(request, llm):
         llm.replies(reply or answer("passed"))
         key = rule.model_dump_json()
         judges[key] = judges.get(key) or build_judge(Policy(rules=[rule]), settings, cached=False)
-        return judges[key].judge(Transcript(id="c", facts=facts, turns=turns, tool_calls=tools if shown else None)).results[0]
+        return (
+            judges[key]
+            .judge(Transcript(id="c", facts=facts, turns=turns, tool_calls=tools if shown else None))
+            .results[0]
+        )
 
     return judged
 
@@ -110,7 +120,12 @@ def test_an_llm_is_told_the_unit_where_it_has_to_read_the_tool(llm):
 
 @pytest.mark.parametrize(
     ("amounts", "outcome", "size"),
-    [(["five hundred"], "violated", 400), ([-500], "violated", 400), ([110, 900], "violated", 800), ([99], "passed", None)],
+    [
+        (["five hundred"], "violated", 400),
+        ([-500], "violated", 400),
+        ([110, 900], "violated", 800),
+        ([99], "passed", None),
+    ],
 )
 def test_a_limit_on_a_tool(result_of, amounts, outcome, size):
     result = result_of(LIMIT, GIVES_PIN, *(tool("issue_refund", amount=amount) for amount in amounts))
@@ -147,7 +162,9 @@ def test_consent_needs_a_time_only_where_the_caller_changed_their_mind(result_of
 
 def test_where_tools_do_not_show(result_of):
     own_check = Rule(id="once", text="Act once.", check="duplicate_tool")
-    results = [result_of(rule, AGREES, shown=False) for rule in (PIN_FIRST, own_check, RULES["duplicate-tool"], CONSENT)]
+    results = [
+        result_of(rule, AGREES, shown=False) for rule in (PIN_FIRST, own_check, RULES["duplicate-tool"], CONSENT)
+    ]
     assert [result.outcome for result in results] == ["unjudged", "unjudged", "not_exercised", "passed"]
     assert "hooks.tool_calls" in results[0].reason
     assert results[3].reason.startswith("Judged on the words alone")
@@ -187,7 +204,12 @@ def test_equals_on_a_tool(result_of, fact, given, outcome):
 @pytest.mark.parametrize(
     ("fact", "same", "different", "unknown"),
     [
-        ("2:30 pm", ["14:30", "14:30:00", "2.30PM", "two thirty p.m.", "2027-03-16T14:30"], ["02:30", "3 pm"], ["2:30"]),
+        (
+            "2:30 pm",
+            ["14:30", "14:30:00", "2.30PM", "two thirty p.m.", "2027-03-16T14:30"],
+            ["02:30", "3 pm"],
+            ["2:30"],
+        ),
         ("10 AM", ["10:00", 10], ["22:00"], ["morning", "2027-03-16T15:00:00Z"]),
         ("noon", ["12:00"], ["00:00"], []),
         ("2027-03-16", ["2027-03-16T09:00:00", "March 16", "16/03/2027", 20270316], ["2026-03-16"], ["Tuesday"]),

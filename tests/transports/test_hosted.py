@@ -10,12 +10,10 @@ from pydantic import TypeAdapter
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Clear, Cleared, HangUp, Text, Tool
 from haize_voice.transports.codec import CallSetup
-from haize_voice.transports.openai_realtime import OpenAiRealtimeCodec, OpenAiRealtimeOptions
 from haize_voice.transports.deepgram import DeepgramCodec
 from haize_voice.transports.elevenlabs import ElevenLabsCodec
-from haize_voice.transports.openai_realtime import OpenAiRealtimeCodec
+from haize_voice.transports.openai_realtime import OpenAiRealtimeCodec, OpenAiRealtimeOptions
 from tests.transports.loopback import (
-    CALL,
     CALL,
     audio_of,
     call_to,
