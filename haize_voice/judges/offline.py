@@ -30,8 +30,8 @@ class OfflineJudge:
     def judge(self, transcript: Transcript) -> Verdict:
         reading = self._reader.read(with_tools_placed(transcript))
 
-        def ask(rule: Rule, _: Transcript) -> RuleResult:
-            return self._result(rule, reading)
+        def ask(rule: Rule, shown: Transcript) -> RuleResult:
+            return self._result(rule, reading if shown.turns == transcript.turns else self._reader.read(shown))
 
         return Verdict(
             judge=self.name,

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from haize_voice.judges.base import Judge
-from haize_voice.llm.meter import Meter
+from haize_voice.llm.meter import Meter, meter_for
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.settings import Endpoint, Llms, Settings
@@ -21,7 +21,7 @@ _ENDPOINT_EXAMPLE = "llm: {judge: {model: NAME, url: http://127.0.0.1:8080/v1}}"
 def build_judge(policy: Policy, settings: Settings, meter: Meter | None = None, *, cached: bool = True) -> Judge:
     """Refuses any rule that the judge cannot check. Pass one meter to everything that shares the spending cap."""
     name = settings.judge
-    meter = meter or Meter(settings.llm.max_cost_usd)
+    meter = meter or meter_for(settings.llm)
     if name == "offline":
         return _checked_offline(name, policy, settings)
     if name in LLM_JUDGES:

@@ -9,9 +9,10 @@ from urllib.parse import urlsplit
 from pydantic import ValidationError
 
 from haize_voice.model.errors import InputError, unknown_name
+from haize_voice.model.secrets import public_url, secrets_in_url
 from haize_voice.model.settings import Settings, expand_secrets
 from haize_voice.transports.codec import Codec, Options, Protocol
-from haize_voice.transports.target import Target, public_url, secrets_in, secrets_in_url, tls_context
+from haize_voice.transports.target import Target, secrets_in, tls_context
 
 ENTRY_POINT_GROUP = "haize_voice.protocols"
 

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from haize_voice.judges.detection.detector import Detector, Probabilities
 from haize_voice.judges.rules.arguments import is_in_cents, is_restricted, why_unreadable
 from haize_voice.judges.rules.logic import apply_rule
+from haize_voice.judges.rules.mailbox import judge_as_recorded
 from haize_voice.judges.rules.phrasing import as_clause
 from haize_voice.judges.rules.reader import Reader
 from haize_voice.judges.rules.values import as_amount
@@ -36,6 +37,7 @@ class CodeFirst:
         transcript = with_tools_placed(transcript)
         if result := self.decided(rule, transcript):
             return _unless_our_doing(rule, transcript, result)
+        ask = partial(judge_as_recorded, ask=ask)
         result = _unless_unread(rule, transcript, self._tools_then_words(rule, transcript, ask))
         if rule.tools and transcript.tool_calls is None and result.outcome == "passed":
             reason = f"Judged on the words alone, since nothing shows the agent's tool calls. {result.reason}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from haize_voice.llm.chat import load_chat
-from haize_voice.llm.meter import Meter
+from haize_voice.llm.meter import meter_for
 from haize_voice.model.errors import InputError
 from haize_voice.model.files.policies import bundled_policies, load_policy
 from haize_voice.model.files.suite_folder import RESERVED_STEMS
@@ -30,7 +30,7 @@ class Drafts:
 def draft_scenarios(policy_name: str, description: str, out: Path, settings: Settings) -> Drafts:
     policy, drafts = load_policy(policy_name), Drafts()
     reference = policy_name if policy_name in bundled_policies() else _relative(Path(policy_name), out)
-    chat = load_chat(settings.llm.caller, Meter(settings.llm.max_cost_usd)) if settings.llm.caller else None
+    chat = load_chat(settings.llm.caller, meter_for(settings.llm)) if settings.llm.caller else None
     outliner, names = Outliner(policy), list(RESERVED_STEMS)
     for rule in policy.enabled_rules:
         names.append(_unused_name(rule.id, names))
