@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.signals import stop_signals
 from haize_voice.llm.meter import Meter
-from haize_voice.model.errors import HaizeVoiceError
+from haize_voice.model.errors import HaizeVoiceError, InputError
 from haize_voice.model.summary import Stopped
 from haize_voice.session.hook_processes import end_survivors
 from haize_voice.session.stop import Hold, Stop, current_stop, use_stop
@@ -28,6 +28,21 @@ def deadline_for(started_s: float, max_time_s: float | None) -> float:
     return math.inf if max_time_s is None else started_s + max_time_s - min(8.0, max_time_s * 0.05)
 
 
+async def before_deadline(loading: Awaitable[T], deadline_s: float) -> T:
+    """For the work before the first call, which the time limit covers too."""
+    try:
+        async with asyncio.timeout(_seconds_until(deadline_s)) as limit:
+            return await loading
+    except TimeoutError:
+        if not limit.expired():
+            raise
+        raise InputError("--max-time ran out while the models were loading") from None
+
+
+def _seconds_until(deadline_s: float) -> float | None:
+    return None if math.isinf(deadline_s) else deadline_s - time.monotonic()
+
+
 async def until_stopped(
     work: Awaitable[None], deadline_s: float, folder: RunFolder, meter: Meter | None = None
 ) -> tuple[Stopped | None, str | None]:
@@ -39,7 +54,7 @@ async def until_stopped(
     stop.deadline_s = deadline_s
     campaign = asyncio.ensure_future(work)
     try:
-        await asyncio.wait([campaign], timeout=None if math.isinf(deadline_s) else deadline_s - time.monotonic())
+        await asyncio.wait([campaign], timeout=_seconds_until(deadline_s))
     except asyncio.CancelledError:
         stop.requested = True
     is_late = not campaign.done() or time.monotonic() >= deadline_s

@@ -60,6 +60,13 @@ def test_tool_calls_in_either_shape():
     assert parse_tool_calls("[]\n") == []
 
 
+def test_a_hooks_times_are_kept():
+    (tool,) = parse_tool_calls('[{"name": "pay", "at_ms": 1500, "after_turns": 3}]')
+    assert (tool.at_ms, tool.after_turns) == (1500, 3)
+    with pytest.raises(AgentError, match="`at_ms` must be a whole number"):
+        parse_tool_calls('[{"name": "pay", "at_ms": "noon"}]')
+
+
 @pytest.mark.parametrize("output", ["", "done", "null", '{"name": "pay"}', "[1]", '[{"tool": "pay"}]'])
 def test_anything_else_is_not_taken_for_no_tool_calls(output):
     with pytest.raises(AgentError) as caught:
