@@ -52,7 +52,7 @@ def _with_scales(tokens: Tokens, index: int, below: int | None = None) -> _Value
     if found is None:
         return None
     value, end = found
-    scale = SCALES.get(tokens.text(end)) if tokens.text(end - 1) not in ORDINALS else None
+    scale = None if _is_ordinal(tokens, index, end) else SCALES.get(tokens.text(end))
     if scale is None:
         return found if below is None or value < below else None
     if below is not None and scale >= below:
@@ -84,7 +84,7 @@ def _hundreds(tokens: Tokens, index: int) -> _Value:
         found = Decimal(1), index
     else:
         found = _below_hundred(tokens, index)
-    if found is None or tokens.text(found[1] - 1) in ORDINALS:
+    if found is None or _is_ordinal(tokens, index, found[1]):
         return found
     value, end = found
     if tokens.text(end) == "hundred" and value < 100:
@@ -94,6 +94,11 @@ def _hundreds(tokens: Tokens, index: int) -> _Value:
         if rest and rest[0] < 100 and tokens.text(rest[1]) != "hundred" and _continues(tokens, end, start, rest):
             value, end = value + rest[0], rest[1]
     return _with_fraction(tokens, value, end)
+
+
+def _is_ordinal(tokens: Tokens, start: int, end: int) -> bool:
+    """In "the first hundred", the ordinal stands before the number and is no part of it."""
+    return end > start and tokens.text(end - 1) in ORDINALS
 
 
 def _is_sum(tokens: Tokens, index: int) -> bool:
