@@ -12,18 +12,21 @@ from pydantic import ValidationError
 
 from haize_voice.model.files.json_records import parse_json
 from haize_voice.model.files.problems import explain
+from haize_voice.model.files.transcript_dialogue import SPEAKERS as SPEAKERS
+from haize_voice.model.files.transcript_dialogue import split_dialogue
+from haize_voice.model.files.transcript_order import time_order
 from haize_voice.model.money import as_money
 from haize_voice.model.transcript import Transcript
 
-SPEAKERS = {
-    **dict.fromkeys(("agent", "assistant", "bot", "ai", "collector", "rep", "representative", "operator"), "agent"),
-    **dict.fromkeys(("caller", "user", "customer", "consumer", "client", "human", "debtor", "callee"), "caller"),
-}
 CALL_KEYS = {
     "id": ("id", "call_id", "conversation_id", "transcript_id", "session_id", "call"),
     "facts": ("facts",),
-    "turns": ("turns", "transcript", "messages", "conversation", "dialogue", "utterances", "text"),
-    "tool_calls": ("tool_calls",),
+    # Where an export has several, the fullest comes first.
+    "turns": (
+        *("turns", "transcript_with_tool_calls", "transcript_object", "transcript", "messages", "conversation"),
+        *("dialogue", "utterances", "sentences", "text"),
+    ),
+    "tool_calls": ("tool_calls", "function_calls"),
     "violations": ("violations", "labels", "violation", "label"),
 }
 TURN_KEYS = {
@@ -39,19 +42,22 @@ TURN_KEYS = {
     "kind": ("kind",),
     "meant": ("meant",),
     "protocol_text": ("protocol_text",),
-    "tool_calls": ("tool_calls",),
+    "unclear": ("unclear",),
+    "tool_calls": ("tool_calls", "function_call", "function_calls", "tool_call", "functions"),
 }
 TOOL_KEYS = {
-    "name": ("name", "tool"),
-    "arguments": ("arguments", "args", "parameters", "input"),
+    "name": ("name", "tool", "tool_name", "function_name"),
+    "arguments": ("arguments", "args", "params", "params_as_json", "parameters", "input"),
     "at_ms": ("at_ms",),
     "after_turns": ("after_turns",),
     "function": ("function",),
 }
-_UNSPOKEN_ROLES = ("system", "developer", "tool", "function")
+_PROMPT_ROLES = ("system", "developer", "reasoning", "node_transition")
+_CALL_ROLES = ("function_call", "tool_call", "tool_use", "tool_call_invocation")
+_RESULT_ROLES = ("tool", "function", "tool_result", "tool_call_result", "function_call_output", "functioncallresponse")
+_UNSPOKEN_PARTS = (*_CALL_ROLES, *_RESULT_ROLES, "thinking")
+_NAME_THE_CHANNELS = "; a channel does not say which side is the agent, so give each turn `speaker`: agent or caller"
 _NO_NAMES = ("none", "-", "n/a", "na")
-_SPEAKER_LABEL = re.compile(r"\s*(?:\[[\d:.]+\]\s*)?([^\W\d]\w*(?: \w+)?)\s*(?:\([^)]*\)\s*)?:(?!\d\d|//)\s*(.*)")
-_INLINE_LABEL = re.compile(rf"(?:(?<=[.?!])|\s[|/])\s+(?=(?:{'|'.join(SPEAKERS)}):)", re.IGNORECASE)
 _CALENDAR_TIME = re.compile(r"\d{4}-\d\d-\d\d")
 _CLOCK_TIME = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d\d(?:\.\d+)?)")
 
@@ -70,10 +76,9 @@ def to_transcript(record: Any, default_id: str) -> Transcript:
     if not isinstance(record, dict):
         raise ValueError("expected a call: an object with `id`, `facts` and `turns`")
     call = _known_keys(record, CALL_KEYS)
-    if "turns" not in call:
-        raise ValueError("the key 'turns' is missing")
-    turns, tools_in_turns = _read_turns(call["turns"])
-    tools = [_read_tool(tool) for tool in _as_list(call.get("tool_calls", []), "tool_calls")] + tools_in_turns
+    turns, tools_in_turns = _read_turns(_fullest_turns(record))
+    tools = _read_tools(call.get("tool_calls", [])) + tools_in_turns
+    _refuse_unread_tools(record, {str(tool.get("name")) for tool in tools})
     fields = {
         "id": str(call.get("id", "")).strip() or default_id,
         "facts": _read_facts(call.get("facts", {})),
@@ -86,6 +91,36 @@ def to_transcript(record: Any, default_id: str) -> Transcript:
         return Transcript.model_validate(fields)
     except ValidationError as error:
         raise ValueError(explain(error, Transcript)[1]) from None
+
+
+def _fullest_turns(record: dict[str, Any]) -> Any:
+    """A list of turns has the tool calls and times that the same call as plain text lacks."""
+    artifact = record.get("artifact")  # Vapi's
+    sources = [record, artifact] if isinstance(artifact, dict) else [record]
+    plain = [{plain_key(key): value for key, value in source.items()} for source in sources]
+    forms = [given[name] for given in plain for name in CALL_KEYS["turns"] if given.get(name) is not None]
+    if forms:
+        return max(forms, key=lambda form: (bool(form), isinstance(form, list)))
+    if "status" in record or "call_status" in record:  # A call that nobody answered.
+        return []
+    raise ValueError(f"the key 'turns' is missing; this has {', '.join(map(repr, list(record)[:8])) or 'no keys'}")
+
+
+def _refuse_unread_tools(value: Any, read: set[str], path: str = "") -> None:
+    """A tool call in a place that we do not know would let the rules about tools pass unchecked."""
+    if isinstance(value, list):
+        for item in value:
+            _refuse_unread_tools(item, read, path)
+    elif isinstance(value, dict):
+        given = {plain_key(key): item for key, item in value.items()}
+        name = next((given[key] for key in TOOL_KEYS["name"] if isinstance(given.get(key), str)), None)
+        has_arguments = any(key in given for key in TOOL_KEYS["arguments"] if key != "parameters")
+        if name and has_arguments:
+            if name in read:
+                return
+            raise ValueError(f"cannot place the call of {name[:60]!r} under {path!r}; move it to `tool_calls`")
+        for key, item in value.items():
+            _refuse_unread_tools(item, read, f"{path}.{key}".lstrip("."))
 
 
 def _own_conditions(written: Any) -> Any:
@@ -137,30 +172,31 @@ def _read_facts(written: Any) -> Any:
 
 
 def _read_turns(written: Any) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    is_dialogue = isinstance(written, str) and not re.match(r"\s*\[\s*[{\]]", written)
-    turns: list[dict[str, Any]] = []
-    tools: list[dict[str, Any]] = []
-    for number, item in enumerate(_split_dialogue(written) if is_dialogue else _as_list(written, "turns"), 1):
+    is_text = isinstance(written, str) and not re.match(r"\s*\[\s*[{\]]", written)
+    items = split_dialogue(written) if is_text else _as_list(written, "turns")
+    read = []
+    for number, item in enumerate(items, 1):
         try:
-            turn, its_tools = read_turn(item)
+            read.append(read_turn(item))
         except ValueError as error:
             raise ValueError(f"turn {number}: {error}") from None
+    plain = [{plain_key(key): value for key, value in item.items()} for item in items]
+    timed = [item if turn or its_tools else {} for item, (turn, its_tools) in zip(plain, read, strict=True)]
+    turns: list[dict[str, Any]] = []
+    tools: list[dict[str, Any]] = []
+    for index in time_order(timed, [turn is not None for turn, _ in read]):
+        turn, its_tools = read[index]
         turns += [turn] if turn else []
-        tools += [{"after_turns": len(turns), **tool} for tool in its_tools]
+        tools += [{"after_turns": len(turns), **tool} for tool in its_tools or _call_behind(plain[index], tools)]
     return turns, tools
 
 
-def _split_dialogue(text: str) -> list[dict[str, str]]:
-    """Lines such as `Agent: Hello.` A line without a speaker goes on with the turn before it."""
-    turns: list[dict[str, str]] = []
-    for line in filter(str.strip, text.split("\n") if "\n" in text.strip() else _INLINE_LABEL.split(text)):
-        if labelled := _SPEAKER_LABEL.fullmatch(line):
-            turns.append({"speaker": labelled[1], "text": labelled[2]})
-        elif turns:
-            turns[-1]["text"] += " " + line.strip()
-        else:
-            raise ValueError(f"start each turn with its speaker, as in 'Agent: Hello'; found {line[:60]!r}")
-    return turns
+def _call_behind(item: dict[str, Any], earlier: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A result whose call is not in the log still shows that the tool was called, with arguments that nobody knows."""
+    if str(item.get("role")).lower() not in _RESULT_ROLES:
+        return []
+    name = item.get("name") or item.get("tool_name")
+    return [{"name": name}] if name and all(tool.get("name") != name for tool in earlier) else []
 
 
 def read_turn(item: Any) -> tuple[dict[str, Any] | None, list[dict[str, Any]]]:
@@ -168,15 +204,24 @@ def read_turn(item: Any) -> tuple[dict[str, Any] | None, list[dict[str, Any]]]:
     if not isinstance(item, dict):
         raise ValueError("expected an object with `speaker` and `text`")
     # A chat log's prompts and tool results were never spoken. A `speaker` called system may well have been.
-    if str(item.get("role")).lower() in _UNSPOKEN_ROLES:
+    role = str(item.get("role", item.get("type"))).lower()
+    if role in (*_PROMPT_ROLES, *_RESULT_ROLES):
         return None, []
+    if role in _CALL_ROLES:
+        return None, [_read_tool(item)]
     turn = _known_keys(item, TURN_KEYS)
-    tools = [_read_tool(tool) for tool in _as_list(turn.pop("tool_calls", []), "tool_calls")]
-    if tools and not turn.get("text"):
+    tools = _read_tools(turn.pop("tool_calls", []))
+    has_parts = isinstance(turn.get("text"), list) and all(isinstance(part, dict) for part in turn["text"])
+    if has_parts:
+        tools += [_read_tool(part) for part in turn["text"] if part.get("type") in _CALL_ROLES]
+        turn["text"] = [part for part in turn["text"] if part.get("type") not in _UNSPOKEN_PARTS]
+    if (tools or has_parts or item.get("tool_results")) and not turn.get("text"):
         return None, tools
-    for key in ("speaker", "text"):
-        if key not in turn:
-            raise ValueError(f"its {key} is missing")
+    if "speaker" not in turn:
+        by_channel = any("channel" in key.lower() for key in item)
+        raise ValueError("its speaker is missing" + _NAME_THE_CHANNELS * by_channel)
+    if "text" not in turn:
+        raise ValueError("its text is missing")
     turn |= {"speaker": _read_speaker(turn["speaker"]), "text": _read_text(turn["text"])}
     for edge in ("start", "end"):
         seconds = turn.pop(edge, None)
@@ -217,6 +262,11 @@ def _read_seconds(written: Any, key: str) -> Decimal:
     if clock := _CLOCK_TIME.fullmatch(str(written).strip()):
         return int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + Decimal(clock[3])
     return _read_number(written, key)
+
+
+def _read_tools(written: Any) -> list[dict[str, Any]]:
+    value = parse_json(written) if isinstance(written, str) else written
+    return [_read_tool(tool) for tool in ([value] if isinstance(value, dict) else _as_list(value, "tool_calls"))]
 
 
 def _read_tool(item: Any) -> dict[str, Any]:

@@ -13,13 +13,15 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.facts import canonical_fact
 from haize_voice.model.files.json_records import parse_json
 from haize_voice.model.files.text_file import MAX_TEXT_BYTES
+from haize_voice.model.files.transcript_order import TIME_KEYS
 from haize_voice.model.files.transcript_records import CALL_KEYS, TURN_KEYS, plain_key, read_turn, split_names
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 50
 _ORDER_COLUMNS = ("turn", "turn_index", "turn_number", "turn_no", "seq", "sequence")
 _REMARK_COLUMNS = ("note", "notes", "comment", "comments", "timestamp", "time", "date", "confidence", "index")
-_TURN_COLUMNS = {name for names in TURN_KEYS.values() for name in names}
+_TURN_COLUMNS = {name for names in TURN_KEYS.values() for name in names} | {*TIME_KEYS, "end_time"}
+_TOOL_COLUMN = re.compile(r"(?:tool|function)s?(?:_(?:name|called|used|args|arguments|input|params))?")
 _CALL_COLUMNS = {name for names in CALL_KEYS.values() for name in names}
 
 
@@ -50,8 +52,8 @@ class TranscriptTable:
                 record["turns"] = [self._turn(row) for row in self._in_order(rows)]
             else:
                 record["turns"] = rows[0].first(CALL_KEYS["turns"]) or None
-            if "tool_calls" in self._columns:
-                record["tool_calls"] = [] if self._row_is_turn else rows[0].cells.get("tool_calls", [])
+            if set(TURN_KEYS["tool_calls"]) & set(self._columns):
+                record["tool_calls"] = [] if self._row_is_turn else rows[0].first(TURN_KEYS["tool_calls"]) or []
             if set(CALL_KEYS["violations"]) & set(self._columns):
                 labels = (name for row in rows for name in split_names(row.first(CALL_KEYS["violations"])))
                 record["violations"] = list(dict.fromkeys(labels))
@@ -61,6 +63,9 @@ class TranscriptTable:
         delimiter, header_line, columns = self._find_header(text)
         if repeated := next((name for name in columns if name and columns.count(name) > 1), None):
             raise InputError(f"the column {repeated!r} appears twice", self._path, header_line)
+        if stray := next((name for name in columns if _TOOL_COLUMN.fullmatch(name)), None):
+            problem = f"tool calls are not read from {stray!r}; give them as JSON in a `tool_calls` column"
+            raise InputError(problem, self._path, header_line)
         body = text.split("\n", header_line)[header_line:]
         rows = []
         for line, cells in self._split("".join(body), delimiter, header_line):
@@ -83,7 +88,7 @@ class TranscriptTable:
                     return delimiter, number, columns
         raise InputError(
             "found no header row; name the columns id, speaker and text (one row a turn), "
-            "or id and transcript (one row a call)",
+            "or id and transcript (one row a call); for plain text, start with a speaker, as in 'Agent: Hello'",
             self._path,
         )
 
@@ -153,7 +158,12 @@ class TranscriptTable:
         return facts
 
     def _facts_in(self, row: _Row) -> dict[str, str]:
-        taken = {*_CALL_COLUMNS, *_REMARK_COLUMNS, *((*_TURN_COLUMNS, *_ORDER_COLUMNS) if self._row_is_turn else ())}
+        taken = {
+            *_CALL_COLUMNS,
+            *_REMARK_COLUMNS,
+            *TURN_KEYS["tool_calls"],
+            *((*_TURN_COLUMNS, *_ORDER_COLUMNS) if self._row_is_turn else ()),
+        }
         written = {re.sub(r"^facts?_", "", name): cell for name, cell in row.cells.items() if name not in taken}
         try:
             as_json = parse_json(row.cells.get("facts", "{}"))

@@ -1,4 +1,4 @@
-"""Loads users' own transcripts from JSON Lines, JSON or CSV."""
+"""Loads users' own transcripts from JSON Lines, JSON, CSV or plain text."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,8 @@ from typing import Any
 from haize_voice.model.errors import InputError
 from haize_voice.model.files.json_records import json_records
 from haize_voice.model.files.text_file import read_text
-from haize_voice.model.files.transcript_records import to_transcript
+from haize_voice.model.files.transcript_dialogue import is_dialogue
+from haize_voice.model.files.transcript_records import CALL_KEYS, TURN_KEYS, plain_key, to_transcript
 from haize_voice.model.files.transcript_tables import TranscriptTable
 from haize_voice.model.hub import stop_caching_results
 from haize_voice.model.transcript import Transcript
@@ -45,8 +46,32 @@ def _records(text: str, path: Path) -> Iterable[tuple[int, Any]]:
     if not text.strip():
         return []
     if path.suffix.lower() not in _JSON_SUFFIXES and not re.match(r"\s*(?:\[\s*)?\{", text):
-        return TranscriptTable(text, path).records()
-    return ((line, call) for line, record in json_records(text, path) for call in _unwrap(record))
+        return [(1, {"turns": text})] if is_dialogue(text) else TranscriptTable(text, path).records()
+    records = [(line, call) for line, record in json_records(text, path) for call in _unwrap(record)]
+    return _gathered(records) if any(_is_turn(record) for _, record in records) else records
+
+
+def _is_turn(record: Any) -> bool:
+    if not isinstance(record, dict) or any(isinstance(record.get(key), list) for key in CALL_KEYS["turns"]):
+        return False
+    return all(record.keys() & set(TURN_KEYS[key]) for key in ("speaker", "text"))
+
+
+def _gathered(records: list[tuple[int, Any]]) -> Iterable[tuple[int, Any]]:
+    """A log with a record for each turn. Its other events are passed over."""
+    # An `id` names the call where turns share it, and otherwise only the turn.
+    ids = [str(record["id"]) for _, record in records if _is_turn(record) and "id" in record]
+    id_keys = (*CALL_KEYS["id"][1:], *(["id"] if len(set(ids)) < len(ids) else []))
+    calls: dict[str | None, tuple[int, dict[str, Any]]] = {}
+    call_id = None
+    for line, record in records:
+        given = {plain_key(key): value for key, value in record.items()} if isinstance(record, dict) else {}
+        if "type" in given and not given.keys() & {*TURN_KEYS["speaker"], *TURN_KEYS["tool_calls"], "name"}:
+            continue
+        if _is_turn(record):  # A tool call's `call_id` is its own.
+            call_id = next((str(given[key]) for key in id_keys if key in given), call_id)
+        calls.setdefault(call_id, (line, {"id": call_id, "turns": []}))[1]["turns"].append(record)
+    return calls.values()
 
 
 def _unwrap(record: Any) -> list[Any]:
