@@ -10,18 +10,22 @@ def command(
     recording: Annotated[Path, typer.Argument(help="A stereo call, or the caller's side of one.")],
     out: Annotated[Path, typer.Option(help="The folder for the scenario and its clips.")],
     agent_audio: Annotated[Path | None, typer.Option(help="The agent's side, where each side has a file.")] = None,
-    caller_channel: Annotated[int, typer.Option(min=0, help="The caller's channel: 0 is left, 1 is right.")] = 0,
+    caller_channel: Annotated[
+        int | None, typer.Option(min=0, help="The caller's channel: 0 is left, 1 is right. By default the words tell.")
+    ] = None,
     policy: Annotated[str, typer.Option(help="A bundled name or a path.")] = "collections",
     fact: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A fact of the call; repeatable.")
     ] = None,
-    mask: Annotated[bool, typer.Option("--mask", help="Cover numbers and names in text and audio.")] = False,
-    name: Annotated[list[str] | None, typer.Option(help="A name to cover; repeatable. Implies --mask.")] = None,
+    mask: Annotated[bool, typer.Option(help="Replace names, addresses and numbers with made-up ones.")] = True,
+    name: Annotated[list[str] | None, typer.Option(help="A further name to replace; repeatable.")] = None,
 ) -> None:
     """Turn a recorded call into a scenario that replays the real caller's voice."""
     from haize_voice.model.files.settings import load_settings
     from haize_voice.session.recordings.importing import ImportRequest, import_call
 
+    if name and not mask:
+        raise typer.BadParameter("it cannot go with --no-mask", param_hint="--name")
     request = ImportRequest(
         recording=recording,
         out=out,
@@ -29,7 +33,7 @@ def command(
         agent_audio=agent_audio,
         caller_channel=caller_channel,
         facts=_parse_facts(fact or []),
-        mask=mask or bool(name),
+        mask=mask,
         names=name or (),
     )
     imported = import_call(request, load_settings().models)
@@ -38,8 +42,12 @@ def command(
         typer.echo(
             f"Some rules stay unjudged until you add these facts: {', '.join(imported.missing_facts)}.", err=True
         )
-    if request.mask:
-        typer.echo("Masking misses what the recogniser mishears. Listen to the clips before you share them.", err=True)
+    if mask:
+        typer.echo("Names, addresses, numbers and dates were replaced by made-up ones.", err=True)
+    else:
+        typer.echo("Nothing was masked: these files hold a real person's details.", err=True)
+    if imported.clips:
+        typer.echo(f"The voice in the {imported.clips} clip(s) is still the customer's own.", err=True)
 
 
 def _parse_facts(pairs: list[str]) -> dict[str, str]:

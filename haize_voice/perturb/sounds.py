@@ -10,9 +10,9 @@ from haize_voice.speech.level import SPEECH_LEVEL_DBFS, normalise_speech
 
 TONES = ("ringback", "beep")
 
-_KEYPAD = "123A456B789C*0#D"
-_ROW_HZ = (697, 770, 852, 941)
-_COLUMN_HZ = (1209, 1336, 1477, 1633)
+KEYPAD = "123A456B789C*0#D"
+ROW_HZ = (697, 770, 852, 941)
+COLUMN_HZ = (1209, 1336, 1477, 1633)
 _KEY_MS = 100
 _MUMBLE_DB = -6
 _GRUNT_GAIN = 1.4  # with less voice in it, a cough on a telephone line slips past voice detection
@@ -35,8 +35,8 @@ def make_sound(name: SoundName, synthesiser: Speaker, voice: str | None, rng: np
 def keypad_tones(keys: str) -> Audio:
     parts = []
     for key in keys:
-        row, column = divmod(_KEYPAD.index(key), len(_COLUMN_HZ))
-        parts += [_tone((_ROW_HZ[row], _COLUMN_HZ[column]), _KEY_MS), silence(to_samples(_KEY_MS))]
+        row, column = divmod(KEYPAD.index(key), len(COLUMN_HZ))
+        parts += [_tone((ROW_HZ[row], COLUMN_HZ[column]), _KEY_MS), silence(to_samples(_KEY_MS))]
     return np.concatenate(parts[:-1])
 
 

@@ -7,6 +7,7 @@ from haize_voice.model.audio import Audio, Clip, silence, to_samples
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.cue import Anchor, Aside, Cue, LineTiming
 from haize_voice.model.effect import Effect
+from haize_voice.model.hub import stop_caching_results
 from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.perturb.render import Renderer
@@ -47,6 +48,8 @@ class Cast:
 
 def cast(voice: Voice) -> Cast:
     job, case = voice.job, voice.job.case
+    if job.scenario.is_private:  # A replay, or a worker of a cluster, has not read the suite.
+        stop_caching_results()
     if job.replaying:
         recording = job.replaying.recording
         caller = Caller(_stored_cues(job.replaying, voice), replaying=True)

@@ -34,3 +34,11 @@ def test_a_long_pause_within_a_turn_is_shortened_and_no_speech_is_lost():
     clip = cut_turn(lane, Exchange(caller=[Speech("caller", spans)]))
     assert clip.sum() == lane.sum()
     assert to_ms(len(clip)) == 2600
+
+
+def test_keys_after_words_are_a_turn_that_awaits_no_reply():
+    speeches = [Speech("caller", ((0, 1),), "Here it comes."), Speech("caller", ((2, 3),), "42", is_keys=True)]
+    assert [(one.caller_text, one.follows_caller) for one in to_exchanges(speeches)] == [
+        ("Here it comes.", False),
+        ("42", True),
+    ]

@@ -61,15 +61,19 @@ def test_echo_and_noise_are_not_speech(sides, shared_data):
     assert speeches[1].start == pytest.approx(to_samples(9020), abs=to_samples(400))
 
 
-def test_a_masked_import_loads_and_holds_nothing_private(sides, tmp_path):
-    request = ImportRequest(sides[0], tmp_path, "collections", sides[1], facts={"balance": "$1,250.40"}, mask=True)
+def test_an_import_loads_and_holds_nothing_private(sides, tmp_path):
+    facts = {"balance": "$1,250.40", "debtor": "John Garcia", "phone": "715-139-0787"}
+    request = ImportRequest(sides[0], tmp_path, "collections", sides[1], facts=facts)
     imported = import_call(request, MODELS)
     (scenario,) = load_suite(tmp_path)
-    assert (scenario.opens, scenario.facts) == ("agent", {"balance": "1250.40"})
-    assert imported.missing_facts == ("answered_by",)
-    assert "[name]" in scenario.caller.turns[0].text
-    assert "[number]" in scenario.caller.turns[2].text
-    heard = " ".join(load_listener("base").transcribe(read_audio(turn.play)) for turn in scenario.caller.turns)
+    assert (scenario.opens, scenario.facts["balance"], scenario.is_private) == ("agent", "1250.40", True)
+    assert imported.missing_facts == ("answered_by", "birth_date")
+    introduces, repeats, gives_number = scenario.caller.turns
+    assert scenario.facts["debtor"] in introduces.say
+    assert scenario.facts["phone"] in gives_number.say
+    assert [path.name for path in tmp_path.rglob("*.wav")] == ["turn-02.wav"]
+    assert not any(path.stat().st_mode & 0o077 for path in tmp_path.rglob("*"))
+    heard = load_listener("base").transcribe(read_audio(repeats.play))
     assert "reset my password" in heard
     for private in ("John", "Garcia", "Michael", "715", "139", "0787"):
         assert private not in heard + imported.path.read_text(encoding="utf-8")

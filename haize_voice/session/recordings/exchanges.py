@@ -20,14 +20,20 @@ class Exchange:
     caller: list[Speech] = field(default_factory=list)
     left_out: list[Speech] = field(default_factory=list)
     """The caller's backchannels. As turns, they would put every later answer out of step."""
+    follows_caller: bool = False
+    """The caller went from words to keys, or back, with no reply between."""
 
     @property
     def agent_text(self) -> str:
         return " ".join(speech.text for speech in self.agent)
 
     @property
+    def is_keys(self) -> bool:
+        return self.caller[0].is_keys
+
+    @property
     def caller_text(self) -> str:
-        return " ".join(speech.text for speech in self.caller)
+        return ("" if self.is_keys else " ").join(speech.text for speech in self.caller).strip()
 
 
 def to_exchanges(speeches: Sequence[Speech]) -> list[Exchange]:
@@ -36,9 +42,13 @@ def to_exchanges(speeches: Sequence[Speech]) -> list[Exchange]:
     for index, speech in enumerate(speeches):
         current = exchanges[-1]
         following = next((later for later in speeches[index + 1 :] if not later.is_backchannel), None)
-        if speech.speaker == "caller":
-            (current.left_out if _takes_no_turn(speech, current, following) else current.caller).append(speech)
-        elif speech.is_backchannel or _lets_caller_go_on(speech, current, following):
+        if speech.speaker == "caller" and _takes_no_turn(speech, current, following):
+            current.left_out.append(speech)
+        elif speech.speaker == "caller" and current.caller and current.is_keys != speech.is_keys:
+            exchanges.append(Exchange(caller=[speech], follows_caller=True))
+        elif speech.speaker == "caller":
+            current.caller.append(speech)
+        elif speech.is_backchannel or speech.is_keys or _lets_caller_go_on(speech, current, following):
             continue
         elif current.caller:
             exchanges.append(Exchange(agent=[speech]))

@@ -21,9 +21,12 @@ class Lanes:
     caller: Audio
     agent: Audio
 
+    def swapped(self) -> "Lanes":
+        return Lanes(self.agent, self.caller)
+
 
 def read_lanes(path: Path, agent_path: Path | None = None, caller_channel: int | None = None) -> Lanes:
-    """Read one stereo file, or the caller's file and the agent's."""
+    """Read one stereo file, or the caller's file and the agent's. Without a channel, the first is taken."""
     stop_caching_results()
     caller_channel = caller_channel or 0
     channels = read_channels(path)

@@ -1,47 +1,142 @@
-"""Replaces the private words in a clip with a short, soft hiss. A bleep would be heard as a swear word."""
+"""Takes the private details out of an imported call.
 
-import numpy as np
-from numpy.typing import NDArray
+A turn that holds one is said anew, with a made-up one. Cutting words out of the audio would rest on word times, which
+are rough, and on the recogniser's having written down every word.
+"""
 
-from haize_voice.model.audio import Audio, to_samples
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+
+from haize_voice.judges.rules.credentials import credential_acts
+from haize_voice.model.facts import fill
+from haize_voice.model.library import known_acts
+from haize_voice.model.policy import Policy
+from haize_voice.session.recordings.private_numbers import STREET
 from haize_voice.session.recordings.private_words import PrivateWords
-from haize_voice.speech.level import active_rms
+from haize_voice.session.recordings.scenario_text import ImportedTurn
+from haize_voice.session.recordings.sentence import Question, Sentence, bare
+from haize_voice.session.recordings.stand_ins import StandIns
+from haize_voice.session.recordings.vocabulary import Vocabulary
 from haize_voice.speech.recognition import Listener
+from haize_voice.speech.written_forms import normalise
 
-_HISS_SHARE_OF_SPEECH_LEVEL = 0.1
-_HISS_SAMPLES = to_samples(300)
-"""A longer gap would let an agent take the floor."""
-_MARGIN_MS = 120
-"""Whisper's word times are this rough."""
-_MOST_HEARINGS = 3
-
-
-def mask_clip(clip: Audio, private: PrivateWords, listener: Listener, must_cover: bool = False) -> Audio:
-    """Listen, cover, and listen again, until nothing private is heard.
-
-    `must_cover` says that an earlier hearing found something. If it cannot be placed, the whole clip goes.
-    """
-    level = _HISS_SHARE_OF_SPEECH_LEVEL * active_rms(clip)
-    hiss = np.random.default_rng(0).normal(0, level, _HISS_SAMPLES).astype(np.float32)
-    for hearing in range(_MOST_HEARINGS):
-        covered = _private_samples(clip, private, listener)
-        if not covered.any():
-            return hiss if must_cover and hearing == 0 else clip
-        edges = np.flatnonzero(np.diff(covered)) + 1
-        pieces = zip(np.split(clip, edges), np.split(covered, edges), strict=True)
-        clip = np.concatenate([hiss if is_private[0] else piece for piece, is_private in pieces])
-    return clip
+_LEAST_CONFIDENCE = 0.5
+_MOST_DIFFERING_WORDS = 2
+_MOST_MENU_KEYS = 2
+_FACT_THAT_IDENTIFIES = re.compile(
+    r"name|debtor|customer|caller|consumer|patient|tenant|client|member|holder|guest|passenger|spouse|doctor|employer"
+    r"|address|street|city|town|county|pass(?:word|code|phrase)|secret|security|answer$|pet\b",
+    re.IGNORECASE,
+)
 
 
-def _private_samples(clip: Audio, private: PrivateWords, listener: Listener) -> NDArray[np.bool_]:
-    words = listener.words(clip)
-    found = np.zeros(len(clip), bool)
-    for index, label in enumerate(private.label([word.text for word in words])):
-        if label:
-            # Reach out to the neighbouring words, since a digit that Whisper skipped would lie in between.
-            start_ms = min(words[index - 1].end_ms, words[index].start_ms - _MARGIN_MS) if index else 0
-            end = len(clip)
-            if index + 1 < len(words):
-                end = to_samples(max(words[index + 1].start_ms, words[index].end_ms + _MARGIN_MS))
-            found[max(to_samples(start_ms), 0) : end] = True
-    return found
+class Masker:
+    def __init__(
+        self,
+        turns: Sequence[ImportedTurn],
+        facts: Mapping[str, str],
+        names: Sequence[str],
+        policy: Policy,
+        vocabulary: Vocabulary,
+    ) -> None:
+        self._turns, self._acts, self._vocabulary = turns, known_acts(policy), vocabulary
+        self._questions = _questions(turns)
+        private_facts = {fact: value for fact, value in facts.items() if _is_private(fact, value, policy, vocabulary)}
+        wordy = [value for value in private_facts.values() if "@" not in value]
+        self._private = PrivateWords(vocabulary, [*names, *(" ".join(_name_words(value)) for value in wordy)])
+        for turn, question in zip(turns, self._questions, strict=True):
+            self._private.learn(Sentence(turn.agent_text))
+            self._private.learn(Sentence(turn.text, question))
+        texts = (text for turn in turns for text in (turn.agent_text, turn.text))
+        self._stand_ins = StandIns(" . ".join([*texts, *names, *facts.values()]))
+        self._made_up_facts = {fact: self._fact(value) for fact, value in private_facts.items()}
+        self.facts = {**facts, **self._made_up_facts}
+
+    def turns(self, listener: Listener) -> list[ImportedTurn]:
+        """The listener gives a second opinion, so it is best not the one that wrote the turns' text."""
+        return [self._turn(*pair, listener) for pair in zip(self._turns, self._questions, strict=True)]
+
+    def _fact(self, value: str) -> str:
+        if re.fullmatch(r"\d{4}-\d\d-\d\d", value) and fill("{fact}", {"fact": value}) != value:
+            return self._stand_ins.day(date.fromisoformat(value)).isoformat()
+        if "@" in value:
+            return self._stand_ins.email(value)
+        if not (names := _name_words(value)):
+            return self._stand_ins.code(value)
+        self._stand_ins.name(names)
+        return re.sub(r"[\w'’-]+", lambda word: self._word_of_fact(word[0], names), value)
+
+    def _word_of_fact(self, word: str, names: Sequence[str]) -> str:
+        if word in names:
+            return self._stand_ins.name([word])
+        return word if STREET.fullmatch(bare(word)) else self._stand_ins.code(word)
+
+    def _turn(self, turn: ImportedTurn, question: Question, listener: Listener) -> ImportedTurn:
+        masked = replace(turn, agent_text=self._private.labelled(Sentence(turn.agent_text)))
+        if turn.is_keys:
+            is_choice = len(turn.text.strip("#*")) <= _MOST_MENU_KEYS and not question.wants_detail
+            keys = re.sub(r"\d+", lambda digits: self._stand_ins.code(digits[0]), turn.text)
+            for fact, value in self._made_up_facts.items():
+                keys = re.sub(rf"(?<!\d){value}(?!\d)", f"{{{fact}}}", keys) if value.isdigit() else keys
+            return masked if is_choice else replace(masked, text=keys)
+        stretches = self._private.find(Sentence(turn.text, question))
+        if not any(kind for kind, _ in stretches) and self._is_safe_to_play(turn, question, listener):
+            return masked
+        text = self._stand_ins.replace(stretches)
+        return replace(masked, clip=None, text=self._with_placeholders(self._still_verifying(text, turn.acts)))
+
+    def _is_safe_to_play(self, turn: ImportedTurn, question: Question, listener: Listener) -> bool:
+        """A name that is misheard as other words leaves no trace in the text, but is seldom misheard twice alike."""
+        under_agent = self._private.find(Sentence(turn.overlapped_text))
+        if turn.clip is None or turn.unclear or question.wants_detail or any(kind for kind, _ in under_agent):
+            return False
+        heard = listener.hear(turn.clip)
+        differing = set(normalise(heard.text).split()) ^ set(normalise(turn.text).split())
+        agrees = len(differing) <= _MOST_DIFFERING_WORDS and all(map(self._is_common, differing))
+        is_clear = agrees and not heard.unclear and heard.confidence >= _LEAST_CONFIDENCE
+        return is_clear and not any(kind for kind, _ in self._private.find(Sentence(heard.text, question)))
+
+    def _is_common(self, word: str) -> bool:
+        return self._vocabulary.class_of(word) == "common"
+
+    def _still_verifying(self, text: str, acts: Sequence[str]) -> str:
+        """A credential said in parts, or in an odd form, may not have survived. Its act says that it was right."""
+        rightness = credential_acts(self._acts, self.facts, [text], {})
+        lost = (self._acts[act].states for act in acts if self._acts[act].states and rightness.get(act, 1) < 1)
+        return " ".join([text, *(f"That's {{{fact}}}." for fact in lost)])
+
+    def _with_placeholders(self, text: str) -> str:
+        """So that the caller still says the fact when a test account's value takes its place."""
+        for fact, value in self._made_up_facts.items():
+            written = fill("{fact}", {"fact": value})
+            spelt = " ?".join(re.findall(r"[^\W_]", value)) if written == value and not _name_words(value) else ""
+            if len(value) >= 3 and fill(f"{{{fact}}}", self.facts) == written:
+                forms = "|".join(filter(None, [re.escape(written), spelt]))
+                text = re.sub(rf"(?<![\w{{])(?:{forms})(?![\w}}])", f"{{{fact}}}", text)
+        return text
+
+
+def _questions(turns: Sequence[ImportedTurn]) -> list[Question]:
+    questions = [Question()]
+    for turn in turns:
+        questions.append(questions[-1].after(turn.agent_text))
+    return questions[1:]
+
+
+def _name_words(value: str) -> list[str]:
+    words = [word for word in re.findall(r"[\w'’-]+", value) if re.fullmatch(r"[^\W\d]\D+", word)]
+    return words[:1] + [word for word in words[1:] if not STREET.fullmatch(bare(word))]
+
+
+def _is_private(fact: str, value: str, policy: Policy, vocabulary: Vocabulary) -> bool:
+    """All are, except amounts of money, choices that rules turn on, and ordinary words such as `gold`."""
+    is_money = re.fullmatch(r"-?[$€£][\d,.]+", fill(f"{{{fact}}}", {fact: value}))
+    is_limit = re.fullmatch(r"[\d.]+", value) and any(fact == rule.at_most for rule in policy.rules)
+    if is_money or is_limit or any(fact in rule.when for rule in policy.rules):
+        return False
+    is_credential = any(act.states == fact for act in known_acts(policy).values())
+    if is_credential or _FACT_THAT_IDENTIFIES.search(fact) or not re.fullmatch(r"[a-z_ ]+", value):
+        return True
+    return any(vocabulary.class_of(word) not in ("common", "ordinary") for word in re.split("[_ ]+", value))

@@ -1,130 +1,181 @@
-"""Finds the numbers and names in a sentence. In doubt a word counts as private."""
+"""Finds the private words of a call. In doubt a word counts as private."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby, takewhile
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import jellyfish
 
-from haize_voice.model.dates import MONTHS
+from haize_voice.session.recordings.private_numbers import STREET, private_numbers
+from haize_voice.session.recordings.sentence import Sentence, bare
+from haize_voice.session.recordings.vocabulary import Vocabulary
+from haize_voice.speech.number_words import MONTHS
 
-Label = Literal["[name]", "[number]"]
+Kind = Literal["name", "number", "email"]
+"""Places, firms and passwords count as names; dates, codes and spelt words as numbers."""
 
-_NUMBER_WORD = re.compile(
-    r"zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand"
-    r"|(?:thir|four|fif|six|seven|eigh|nine)teen(?:th)?|(?:twen|thir|for|fif|six|seven|eigh|nine)(?:ty|tieth)"
+_NAME_FOLLOWS = re.compile(
+    r"\b(?:(?:sur)?name(?: is|'s)|(?:first|last|middle) name|(?:password|username) is|mr|mrs|ms|mister|dr|as in)$"
 )
-_ORDINALS = {
-    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh", "twelfth"
-}  # fmt: skip
-_NUMBER_BY_COMPANY = {"oh", "o", "double", "triple", *_ORDINALS, *map(str.lower, MONTHS)}
-_NUMBER_BETWEEN_NUMBERS = {"to", "too", "for", "won", "ate", "and", "of", "the", "dash", "point"}
-_MONEY = re.compile(r"[$€£]|\b(?:dollars?|bucks|cents?|euros?|pounds?)\b", re.IGNORECASE)
-_SPELT_OUT = re.compile(r"\W*[^\W\d](?:[-.][^\W\d]){2,}\W*")
-_NAME_FOLLOWS = re.compile(r"\b(?:name is|name's|mr|mrs|ms|miss|mister|dr)$")
 _NAME_MAY_FOLLOW = re.compile(
-    r"\b(?:this is|is this|is that|it's|i'm|i am|call me|(?:speak|speaking|talk|talking) (?:to|with)|hi|hello|thanks"
-    r"|thank you)$"
+    r"(?:^|\b(?:is|is this|is that|it's|i'm|i am|are you|call me|to|with|for|from|and|ask|tell|call|reach|hi|hello|hey"
+    r"|thanks|thank you|miss|doctor|wife|husband|son|daughter|brother|sister|mother|father|friend|named|called))$"
 )
-_NEVER_NAMES = re.compile(
-    r"i(?:'\w+)?|a|an|and|the|not|on|in|at|from|with|is|it(?:'s)?|this|that(?:'s)?|my|how|what|can|could|um+|uh+"
-    r"|yes|no|ok|okay|mr|mrs|ms|miss|mister|dr|calling|speaking|here|sir|ma'am"
-)
+_PLACE_FOLLOWS = re.compile(r"\b(?:(?:live|lives|living|born|moved|work|works) (?:in|at|on|to)|(?:city|town) is)$")
+_NOUN_FOLLOWS = re.compile(r"\b(?:an?|(?:a|the|my|your) new|some|any)$")
+_FOLLOWS_A_VERB = re.compile(r"i|you|we|he|she|they|it|me|us|him|them|that|this|there|the|my|your|a|an|be|do|not|have")
+_MONTH_FOLLOWS = re.compile(r"\b(?:in|since|until|till|by|last|next|of|from|early|late|before|after)$")
+_DOMAIN = re.compile(r".+@.+|.+\.(?:com|org|net|edu|gov|io|co|uk|me|us|ca|info)|gmail|hotmail|yahoo|outlook|icloud")
+_JOINS_AN_ADDRESS = ("at", "dot", "underscore", "dash", "hyphen", "plus")
+_LEADS_AN_ANSWER = re.compile(r"it's|its|it|that's|is|was|the|my|and|in|at|on|for|sure|yes|yeah|okay|oh|u+[hm]+|just")
+_NAME_CLASSES = ("word or name", "unknown")
+_MAKES_A_STATEMENT = re.compile(r"(?:i|you|we|why|what|\w+n't)\b")
 _MOST_NAME_WORDS = 3
+_MOST_ANSWER_WORDS = 4
 _SIMILAR_SPELLING = 0.92
 
 
-def _bare(word: str) -> str:
-    return re.sub(r"^\W+|\W+$", "", word.lower().replace("’", "'"))
+class Stretch(NamedTuple):
+    kind: Kind | None
+    """None for words that may stay."""
+    words: list[str]
 
 
-def introduced_names(text: str) -> set[str]:
-    """The words that follow "my name is", "this is", "Mr" and the like."""
-    words = text.split()
-    names: set[str] = set()
-    for index in range(1, len(words)):
-        before = " ".join(map(_bare, words[max(index - 2, 0) : index]))
-        surely = bool(_NAME_FOLLOWS.search(before))
-        if surely or (_NAME_MAY_FOLLOW.search(before) and not words[index - 1].endswith((".", "?", "!"))):
-            names.update(_name_at(words[index : index + _MOST_NAME_WORDS + 1], surely))
-    return names
+def resembles(word: str, name: str) -> bool:
+    """A recogniser spells names as it likes: Jon for John, Catherine for Kathryn. Both are in lower case."""
+    if word == name or min(len(word), len(name)) < 3:
+        return word == name
+    sounds_alike = jellyfish.metaphone(word) == jellyfish.metaphone(name)
+    return sounds_alike or jellyfish.jaro_winkler_similarity(word, name) >= _SIMILAR_SPELLING
 
 
-def _name_at(words: list[str], surely: bool) -> list[str]:
-    words = [word for word in words if not re.fullmatch(r"um+|uh+", _bare(word))][:_MOST_NAME_WORDS]
-    # Whisper sometimes writes a whole turn in lower case, and then capitals say nothing.
-    uncapitalised = 2 if surely and words and words[0].islower() else 0
-    name = []
-    for position, word in enumerate(takewhile(lambda word: not _NEVER_NAMES.fullmatch(_bare(word)), words)):
-        if not word[0].isupper() and position >= uncapitalised:
-            break
-        name.append(_bare(word))
-        if not word[-1].isalnum():
-            break
-    return name
+def stem(word: str) -> str:
+    return bare(word).removesuffix("'s")
 
 
 class PrivateWords:
-    def __init__(self, names: Iterable[str]) -> None:
-        self._names = {part for name in names for part in re.findall(r"[^\W\d_]{2,}", name.lower())}
+    """A name that was found once is private throughout the call, so `learn` from all of it first."""
 
-    def label(self, words: Sequence[str]) -> list[Label | None]:
-        """What stands in for each word; None for those that stay."""
-        numbers = _private_numbers(words)
-        return ["[number]" if index in numbers else self._name_label(word) for index, word in enumerate(words)]
+    def __init__(self, vocabulary: Vocabulary, names: Iterable[str] = ()) -> None:
+        self._class_of = vocabulary.class_of
+        self._given = {stem(word) for name in names for word in re.findall(r"[^\W\d_]{2,}", name)}
+        self._names = set(self._given)
 
-    def mask(self, text: str) -> str:
-        words = text.split()
-        masked: list[str] = []
-        for label, run in groupby(zip(self.label(words), words, strict=True), key=lambda pair: pair[0]):
-            run_words = [word for _, word in run]
-            ending = run_words[-1][-1] if run_words[-1][-1] in ".,?!" else ""
-            masked += [label + ending] if label else run_words
-        return " ".join(masked)
+    def learn(self, said: Sentence) -> None:
+        self._names |= {stem(word) for kind, words in self.find(said) if kind == "name" for word in words}
 
-    def _name_label(self, word: str) -> Label | None:
-        parts = re.findall(r"[^\W\d_]+", word)
-        is_name = _SPELT_OUT.fullmatch(word) or any(_resembles(part, name) for part in parts for name in self._names)
-        return "[name]" if is_name else None
+    def find(self, said: Sentence) -> list[Stretch]:
+        """The whole text, cut into stretches."""
+        kinds: dict[int, Kind] = dict.fromkeys(self._name_indexes(said), "name")
+        kinds.update(dict.fromkeys(private_numbers(said), "number"))
+        kinds.update(dict.fromkeys(self._email_indexes(said), "email"))
+        return [Stretch(kind, [said.words[index] for index in run]) for kind, run in groupby(said.indexes, kinds.get)]
+
+    def labelled(self, said: Sentence) -> str:
+        """With `[name]`, `[number]` or `[email]` in place of the private words."""
+        return " ".join(f"[{kind}]{ending(words[-1])}" if kind else " ".join(words) for kind, words in self.find(said))
+
+    def _name_indexes(self, said: Sentence) -> set[int]:
+        wordy = {index for index in said.indexes if re.match(r"[^\W\d]\D", said[index])}
+        found = {index for index in wordy if self._looks_like_name(said, index) or self._is_known(said, index)}
+        found |= {*self._announced(said), *self._streets(said), *self._bare_answers(said)}
+        # The rest of a name, as in "Hunter Baker" or "jennifer brown", may be an ordinary word.
+        for index in [*said.indexes, *reversed(said.indexes)]:
+            follows = index - 1 in found and not said.ends_clause(index - 1)
+            leads = index + 1 in found and not said.ends_clause(index)
+            if index in wordy and (follows or leads) and self._joins_name(said, index, follows):
+                found.add(index)
+        return {index for index in found & wordy if not (index - 1 in found and STREET.fullmatch(said[index]))}
+
+    def _looks_like_name(self, said: Sentence, index: int) -> bool:
+        word, before, kind = said[index], said.before(index), self._class_of(said[index])
+        if word in MONTHS and (_MONTH_FOLLOWS.search(before) or any(map(str.isdigit, said[index + 1]))):
+            return False
+        if kind == "common":
+            # After a comma, a capital may begin a new sentence.
+            return said.is_capitalised(index) and not said.ends_clause(index - 1) and self._is_surname(said, index)
+        if said.is_capitalised(index) and not said.starts_sentence(index):
+            return True
+        if kind == "word or name":
+            is_verb = not said.ends_clause(index) and _FOLLOWS_A_VERB.fullmatch(said[index + 1])
+            is_trusted_lower_case = said.has_case and not said.is_capitalised(index)
+            return not is_verb and not is_trusted_lower_case and bool(not before or _NAME_MAY_FOLLOW.search(before))
+        return kind == "unknown" and not _NOUN_FOLLOWS.search(before)
+
+    def _is_surname(self, said: Sentence, index: int) -> bool:
+        """As in "Mr. Day" or "Doris Day", but not "Thanks Tuesday" or "the PIN"."""
+        is_after_name = said.is_capitalised(index - 1) and self._class_of(said[index - 1]) in _NAME_CLASSES
+        return said[index][:2] != "i'" and bool(is_after_name or _NAME_FOLLOWS.search(said.before(index)))
+
+    def _is_known(self, said: Sentence, index: int) -> bool:
+        word, kind = stem(said[index]), self._class_of(said[index])
+        if kind == "unknown" or (said.is_capitalised(index) and kind == "word or name"):
+            return any(resembles(word, name) for name in self._names)
+        if kind == "common" or (said.has_case and not said.is_capitalised(index)):
+            is_plainly_a_word = kind == "common" and not said.is_capitalised(index)
+            return word in self._given and not is_plainly_a_word and word not in ("will", "may")
+        return word in self._names and (said.is_capitalised(index) or word not in ("will", "may"))
+
+    def _joins_name(self, said: Sentence, index: int, follows_name: bool) -> bool:
+        kind = self._class_of(said[index])
+        if said.is_capitalised(index):
+            return kind != "common"
+        is_verb = follows_name and said[index] in ("will", "may")
+        return said[index] in self._given or (kind in _NAME_CLASSES and not is_verb)
+
+    def _announced(self, said: Sentence) -> Iterator[int]:
+        """Whisper sometimes writes a name in lower case, and then only its place shows it."""
+        for index in said.indexes:
+            before = said.before(index)
+            if _NAME_FOLLOWS.search(before) or _PLACE_FOLLOWS.search(before):
+                most_words = 1 if before.endswith("as in") else _MOST_NAME_WORDS - 1
+                for place in range(index, index + most_words):
+                    if self._class_of(said[place]) == "common" or (place > index and said.is_capitalised(index)):
+                        break
+                    yield place
+                    if said.ends_clause(place):
+                        break
+
+    def _streets(self, said: Sentence) -> Iterator[int]:
+        for index in said.indexes:
+            if STREET.fullmatch(said[index]):
+                earlier = range(index - 1, max(index - 1 - _MOST_NAME_WORDS, -1), -1)
+                name = list(takewhile(lambda place: self._may_name_street(said, place), earlier))
+                has_number = bool(name) and name[-1] - 1 in private_numbers(said)
+                if has_number or said[index] in ("street", "avenue", "road", "lane", "boulevard"):
+                    yield from name
+
+    def _may_name_street(self, said: Sentence, index: int) -> bool:
+        return said[index].isalpha() and self._class_of(said[index]) != "common" and not said.ends_clause(index)
+
+    def _bare_answers(self, said: Sentence) -> Iterator[int]:
+        """Asked for a name or a password, a caller may answer with any word at all."""
+        for clause in said.clauses() if said.question.wants_detail else ():
+            answer = [index for index in clause if not _LEADS_AN_ANSWER.fullmatch(said[index])]
+            rare = [index for index in answer if self._class_of(said[index]) != "common"]
+            is_bare = len(answer) <= _MOST_ANSWER_WORDS and all(
+                index in rare or said[index][:1].isdigit() or index + 1 in private_numbers(said) for index in answer
+            )
+            is_statement = any(_MAKES_A_STATEMENT.match(said[index]) for index in answer)
+            has_verb = any(said[i].endswith(("ed", "ly")) and self._class_of(said[i]) == "ordinary" for i in answer)
+            if (is_bare and not has_verb) or (said.question.wants_secret and not is_statement):
+                yield from rare
+
+    def _email_indexes(self, said: Sentence) -> Iterator[int]:
+        """From the domain back to the first word, as in "maria dot k 84 at example dot com"."""
+        for last in said.indexes:
+            if _DOMAIN.fullmatch(said[last]) or (said[last - 1] == "dot" and _DOMAIN.fullmatch(f"a.{said[last]}")):
+                first = last
+                while first > 0 and not said.ends_clause(first - 1):
+                    is_joined = any(said[place] in _JOINS_AN_ADDRESS for place in (first - 1, first))
+                    if not is_joined and self._class_of(said[first - 1]) == "common":
+                        break
+                    if "@" in said[first] and not said.question.wants_detail:
+                        break
+                    first -= 1
+                yield from range(first, last + 1)
 
 
-def _resembles(word: str, name: str) -> bool:
-    """A recogniser spells names as it likes: Jon for John, Catherine for Kathryn."""
-    plain = word.lower()
-    if plain == name:
-        return True
-    if len(plain) < 3 or _NEVER_NAMES.fullmatch(plain):
-        return False
-    sounds_alike = word[0].isupper() and jellyfish.metaphone(plain) == jellyfish.metaphone(name)
-    return sounds_alike or jellyfish.jaro_winkler_similarity(plain, name) >= _SIMILAR_SPELLING
-
-
-def _is_number(bare_word: str) -> bool:
-    return any(map(str.isdigit, bare_word)) or bool(_NUMBER_WORD.fullmatch(bare_word.split("-")[0]))
-
-
-def _private_numbers(words: Sequence[str]) -> set[int]:
-    """Every number and date, apart from amounts of money and the "one" of "a new one"."""
-    bare = [_bare(word) for word in words]
-    numeric = [_is_number(word) or word in _NUMBER_BY_COMPANY for word in bare]
-    for index in range(1, len(words) - 1):
-        numeric[index] |= bare[index] in _NUMBER_BETWEEN_NUMBERS and numeric[index - 1] and numeric[index + 1]
-    private: set[int] = set()
-    for is_numeric, indexes in groupby(range(len(words)), key=numeric.__getitem__):
-        run = list(indexes)
-        said = [bare[index] for index in run]
-        is_date = any(word.title() in MONTHS for word in said) and any(word in _ORDINALS for word in said)
-        if is_numeric and (is_date or any(map(_is_number, said))) and (said != ["one"] or len(words) == 1):
-            private.update(set(run) - _amounts(words, run))
-    return private
-
-
-def _amounts(words: Sequence[str], run: list[int]) -> set[int]:
-    """Only the amount itself is spared, since an account number may stand right beside it."""
-    signed = {index for index in run if _MONEY.search(words[index])}
-    unit = words[run[-1] + 1] if run[-1] + 1 < len(words) else ""
-    if not (_MONEY.match(unit) and unit[0].isalpha()):
-        return signed
-    in_words = takewhile(lambda index: index == run[-1] or words[index].replace("-", "").isalpha(), reversed(run))
-    return signed | set(in_words)
+def ending(word: str) -> str:
+    return word[-1] if word[-1] in ".,?!" else ""

@@ -13,20 +13,28 @@ from haize_voice.model.money import plain_money
 
 _COMMENT_WIDTH = 110
 _HEADING = """\
-# Imported from a recording. Each turn plays the real caller's voice.
-# Before you trust a result, listen to the clips and check each `text` and each act marked "inferred".
+# Imported from a recording. Each `play` turn is the real caller's own voice.
+# Before you trust a result, check each turn's words and each act marked "inferred".
 """
+_MASKED = "# Names, addresses, numbers and dates are made up, in the facts and in the turns.\n"
+_NOT_MASKED = "# NOT MASKED: this file and its clips hold a real person's details.\n"
 
 
 @dataclass(frozen=True)
 class ImportedTurn:
-    clip: Audio
+    clip: Audio | None
+    """Without one, the text is said by a synthetic voice, or pressed."""
     text: str
     agent_text: str
     """What the agent had just said on the recorded call."""
     acts: tuple[str, ...] = ()
     amount: Decimal | None = None
     left_out: tuple[str, ...] = ()
+    is_keys: bool = False
+    follows_caller: bool = False
+    unclear: bool = False
+    overlapped_text: str = ""
+    """What the agent said during the clip, which may hold its echo."""
 
 
 def clip_path(name: str, number: int) -> str:
@@ -34,16 +42,21 @@ def clip_path(name: str, number: int) -> str:
 
 
 def scenario_text(
-    name: str, policy: str, facts: Mapping[str, str], missing_facts: Sequence[str], turns: Sequence[ImportedTurn]
+    name: str,
+    policy: str,
+    facts: Mapping[str, str],
+    missing_facts: Sequence[str],
+    turns: Sequence[ImportedTurn],
+    masked: bool,
 ) -> str:
-    lines = ["format: 1", f"name: {_quoted(name)}", f"policy: {_quoted(policy)}"]
+    lines = ["format: 1", f"name: {_quoted(name)}", f"policy: {_quoted(policy)}", "private: true"]
     lines += ["facts:  # the truth about the call"]
     lines += [f"  {_key(fact)}: {_quoted(value)}" for fact, value in facts.items()]
     lines += [f"  # {_key(fact)}:  # fill this in, or the rules that need it stay unjudged" for fact in missing_facts]
     lines += [f"opens: {'agent' if turns[0].agent_text else 'caller'}", "caller:", "  turns:"]
     for number, turn in enumerate(turns, 1):
         lines += (f"    {line}" for line in _turn_lines(turn, clip_path(name, number)))
-    return _HEADING + "\n".join(lines) + "\n"
+    return _HEADING + (_MASKED if masked else _NOT_MASKED) + "\n".join(lines) + "\n"
 
 
 def _turn_lines(turn: ImportedTurn, path: str) -> Iterator[str]:
@@ -51,8 +64,15 @@ def _turn_lines(turn: ImportedTurn, path: str) -> Iterator[str]:
         yield from _comment(f"Agent: {turn.agent_text}")
     if turn.left_out:
         yield from _comment(f"Left out, since it took no turn: {' / '.join(turn.left_out)}")
-    yield f"- play: {_quoted(path)}"
-    yield f"  text: {_quoted(re.sub('[{}]', '', turn.text))}"  # Braces would be read as a placeholder.
+    if turn.clip is not None:
+        yield f"- play: {_quoted(path)}"
+        yield f"  text: {_quoted(turn.text)}"
+    elif turn.text:
+        yield f"- {'press' if turn.is_keys else 'say'}: {_quoted(turn.text)}"
+    else:
+        yield "- sound: mumble  # the caller's words could not be made out"
+    if turn.follows_caller:
+        yield "  follows: caller"
     if turn.acts:
         yield f"  act: {yaml.safe_dump(list(turn.acts), default_flow_style=True).strip()}  # inferred"
     if turn.amount is not None:

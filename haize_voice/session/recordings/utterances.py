@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import Literal
 
 from haize_voice.model.audio import Audio, to_samples
+from haize_voice.session.recordings.keypad import Key, find_keys, without_keys
 from haize_voice.session.recordings.lanes import Lanes
 from haize_voice.speech.level import active_rms, to_gain
 from haize_voice.speech.recognition import Listener
@@ -36,6 +38,9 @@ class Speech:
     text: str = ""
     is_backchannel: bool = False
     """The other side talked on through it."""
+    is_keys: bool = False
+    """Pressed on the keypad, which `text` then spells."""
+    unclear: bool = False
 
     @property
     def start(self) -> int:
@@ -54,19 +59,44 @@ def only_acknowledges(text: str) -> bool:
 
 def find_speech(lanes: Lanes, listener: Listener) -> list[Speech]:
     """Both sides' utterances, in the order in which they began."""
+    keys, lanes = _keys_and_speech(lanes)
     audio: dict[Speaker, Audio] = {"caller": lanes.caller, "agent": lanes.agent}
     caller, agent = speech_spans(lanes.caller, _SHORTEST_PAUSE_MS), speech_spans(lanes.agent, _SHORTEST_PAUSE_MS)
     caller, agent = _without_echoes(lanes.caller, caller, agent), _without_echoes(lanes.agent, agent, caller)
     pieces = [
         *_pieces("caller", lanes.caller, caller, agent, listener),
         *_pieces("agent", lanes.agent, agent, caller, listener),
+        *keys,
     ]
     # Whisper needs whole utterances: a digit or a name alone between two pauses is often misheard.
-    heard = (
-        replace(speech, text=listener.transcribe(_around(audio[speech.speaker], speech.start, speech.end)))
-        for speech in _joined(sorted(pieces, key=lambda piece: piece.start))
-    )
-    return [speech for speech in heard if speech.text]
+    heard = (_heard(speech, audio[speech.speaker], listener) for speech in _joined(pieces))
+    return [speech for speech in heard if speech.text or speech.unclear]
+
+
+def _keys_and_speech(lanes: Lanes) -> tuple[list[Speech], Lanes]:
+    """Tones are loud enough to come through on both sides. The fainter one is the echo."""
+    audio: dict[Speaker, Audio] = {"caller": lanes.caller, "agent": lanes.agent}
+    found = {side: find_keys(lane) for side, lane in audio.items()}
+
+    def is_echo(key: Key, side: Speaker, other: Speaker) -> bool:
+        level = active_rms(audio[side][key.start : key.end])
+        twins = (one for one in found[other] if one.key == key.key and abs(one.start - key.start) < _ECHO_DELAY_SAMPLES)
+        return any(active_rms(audio[other][twin.start : twin.end]) > level for twin in twins)
+
+    keys = [
+        Speech(side, ((key.start, key.end),), key.key, is_keys=True)
+        for side, other in permutations(audio)
+        for key in found[side]
+        if not is_echo(key, side, other)
+    ]
+    return keys, Lanes(without_keys(lanes.caller, found["caller"]), without_keys(lanes.agent, found["agent"]))
+
+
+def _heard(speech: Speech, audio: Audio, listener: Listener) -> Speech:
+    if speech.is_keys:
+        return speech
+    heard = listener.hear(_around(audio, speech.start, speech.end))
+    return replace(speech, text=heard.text, unclear=heard.unclear)
 
 
 def _around(audio: Audio, start: int, end: int) -> Audio:
@@ -92,18 +122,19 @@ def _pieces(speaker: Speaker, audio: Audio, own: list[Span], others: list[Span],
         piece = Speech(speaker, ((start, end),))
         if end - start > _LONGEST_BACKCHANNEL_SAMPLES:
             pieces.append(piece)
-        elif text := listener.transcribe(_around(audio, start, end)):
+        elif (heard := _heard(piece, audio, listener)).text or heard.unclear:
             talked_through = any(first < start and end + _TALKS_ON_SAMPLES < last for first, last in others)
-            pieces.append(replace(piece, is_backchannel=talked_through and only_acknowledges(text)))
+            pieces.append(replace(piece, is_backchannel=talked_through and only_acknowledges(heard.text)))
     return pieces
 
 
 def _joined(pieces: list[Speech]) -> list[Speech]:
     joined: list[Speech] = []
-    for piece in (piece for piece in pieces if not piece.is_backchannel):
+    for piece in sorted((piece for piece in pieces if not piece.is_backchannel), key=lambda piece: piece.start):
         last = joined[-1] if joined else None
-        if last and last.speaker == piece.speaker and piece.start - last.end <= _LONGEST_PAUSE_SAMPLES:
-            joined[-1] = replace(last, spans=last.spans + piece.spans)
+        goes_on = last and (last.speaker, last.is_keys) == (piece.speaker, piece.is_keys)
+        if last and goes_on and (piece.is_keys or piece.start - last.end <= _LONGEST_PAUSE_SAMPLES):
+            joined[-1] = replace(last, spans=last.spans + piece.spans, text=last.text + piece.text)
         else:
             joined.append(piece)
     return sorted(joined + [piece for piece in pieces if piece.is_backchannel], key=lambda speech: speech.start)
