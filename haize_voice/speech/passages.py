@@ -4,7 +4,9 @@ import math
 import re
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
-from typing import Any, Literal
+from typing import Literal
+
+import numpy as np
 
 from haize_voice.model.audio import FRAME_MS, to_ms, to_samples
 from haize_voice.speech.coverage import Word, suspect_span_ms, usual_ms, words_fit
@@ -12,6 +14,7 @@ from haize_voice.speech.packing import Pack
 from haize_voice.speech.whisper.decoding import decode_safely, first_window_samples
 from haize_voice.speech.whisper.engine import Decoded, Engine
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES
+from haize_voice.speech.whisper.lead_in import LONGEST_AUDIO_SAMPLES
 from haize_voice.speech.written_forms import normalise
 
 Effort = Literal["once", "complete", "accurate"]
@@ -25,6 +28,7 @@ _LEAST_FOUND_MS = 180
 _SHORT_ANSWER_MS = 1200
 _SURE_OF_SHORT_ANSWER = 0.6
 _LONG_NUMBER = re.compile(r"\d(?: ?\d){6,}|([1-9])(?: ?\1){2,}|0000")
+_LEAD_SAMPLES = to_samples(250)
 _TELLS_LANGUAGE_MS = 800
 _PLAINLY_ENGLISH_CONFIDENCE = 0.9
 _LEAST_ENGLISH_CHANCE = 0.3
@@ -77,7 +81,12 @@ def _spoken_ms(passages: list[Passage]) -> int:
 
 
 def _recognise_whole(engine: Engine, pack: Pack, effort: Effort) -> Passage:
-    encoded, decoded = _decode(engine, pack, effort)
+    encoded, decoded = decode_safely(engine, pack.audio)
+    lead_samples = 0
+    if effort == "accurate" and _needs_full_window(engine, pack, decoded):
+        # Whisper also errs more on speech that begins with the window's first sample.
+        lead_samples = min(_LEAD_SAMPLES, LONGEST_AUDIO_SAMPLES - len(pack.audio))
+        encoded, decoded = decode_safely(engine, np.pad(pack.audio, (lead_samples, 0)), FULL_WINDOW_SAMPLES)
     # Silero lets some sneezes and distant chatter through. Where it and Whisper both doubt, there are no words.
     joint_chance = pack.speech_chance * math.exp(decoded.mean_log_probability)
     is_noise = pack.speech_chance < _SURELY_SPEECH and joint_chance < _LEAST_JOINT_CHANCE
@@ -89,8 +98,8 @@ def _recognise_whole(engine: Engine, pack: Pack, effort: Effort) -> Passage:
         return Passage(pack, Decoded([], 0.0), doubtful=lacks_words, unclear=lacks_words and is_speech)
     if effort == "once":
         return Passage(pack, decoded)
-    alignment = engine.align(encoded, decoded.tokens, len(pack.audio))
-    words = _words(engine, decoded.tokens, alignment.starts_ms)
+    alignment = engine.align(encoded, decoded.tokens, lead_samples + len(pack.audio))
+    words = _words(engine, decoded.tokens, [max(at_ms - to_ms(lead_samples), 0) for at_ms in alignment.starts_ms])
     unclear = (
         not _MADE_OUT.is_met(decoded, alignment.chances)
         or not words_fit(words, pack.voiced)
@@ -99,16 +108,13 @@ def _recognise_whole(engine: Engine, pack: Pack, effort: Effort) -> Passage:
     return Passage(pack, decoded, words, unclear or not _SURE.is_met(decoded, alignment.chances), unclear)
 
 
-def _decode(engine: Engine, pack: Pack, effort: Effort) -> tuple[Any, Decoded]:
+def _needs_full_window(engine: Engine, pack: Pack, decoded: Decoded) -> bool:
     """In a short window, Whisper small hears a lone "Yes." as "This", and miscounts a digit that repeats."""
-    encoded, decoded = decode_safely(engine, pack.audio)
-    if effort != "accurate" or first_window_samples(engine, len(pack.audio)) == FULL_WINDOW_SAMPLES:
-        return encoded, decoded
+    if first_window_samples(engine, len(pack.audio)) == FULL_WINDOW_SAMPLES:
+        return False
     is_unsure = math.exp(decoded.mean_log_probability) < _SURE_OF_SHORT_ANSWER
     has_long_number = _LONG_NUMBER.search(normalise(engine.tokenizer.decode(decoded.tokens)))
-    if has_long_number or (is_unsure and _voiced_ms(pack) < _SHORT_ANSWER_MS):
-        return decode_safely(engine, pack.audio, FULL_WINDOW_SAMPLES)
-    return encoded, decoded
+    return bool(has_long_number) or (is_unsure and _voiced_ms(pack) < _SHORT_ANSWER_MS)
 
 
 def _may_be_foreign(pack: Pack, decoded: Decoded, text: str) -> bool:

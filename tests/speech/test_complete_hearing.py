@@ -77,6 +77,10 @@ def test_the_reference_listener_hears_a_lone_yes():
     assert (normalise(heard.text), heard.unclear) == ("yes", False)
 
 
+def test_the_reference_listener_counts_repeated_digits():
+    assert normalise(load_listener("small").transcribe(read_audio(DATA / "repeated-digits.wav"))).endswith(" 69999994")
+
+
 def test_words_must_fit_the_time_that_they_took():
     def spread(text, seconds):
         step_ms = seconds * 1000 // len(text.split())
