@@ -12,11 +12,14 @@ from haize_voice.speech.number_words import CARDINALS
 _LONGEST_BREATH_MS = 2500
 _DIGIT_WORDS = {word: str(value) for word, value in CARDINALS.items() if value < 10} | {"oh": "0"}
 _JOINT = "\0"
-_GROUP = rf"(?:\d+|\b(?:{'|'.join(_DIGIT_WORDS)})\b)"
-_COUNTS_SOMETHING = r"[.,:/]?\d|%|\w|\s*(?:dollar|cent|buck|pound|euro|percent|hundred|thousand|day|week|month|year)"
+_DIGIT_WORD = rf"\b(?:{'|'.join(_DIGIT_WORDS)})\b"
+_GROUP, _DIGIT = rf"(?:\d+|{_DIGIT_WORD})", rf"(?:\d|{_DIGIT_WORD})"
+# "One moment, please." does not go on with a number.
+_BETWEEN_GROUPS = rf"(?:[ ,()-]+|[ ,)-]*[.…{_JOINT}](?<!\.(?=\d))[ .,(…{_JOINT}-]*(?={_DIGIT}[ ,-]*{_DIGIT}))"
+_UNIT = "dollar|cent|buck|pound|euro|percent|hundred|thousand|minute|hour|day|week|month|year"
 _DIGIT_RUN = re.compile(
-    rf"(?<![$£€\w.,:/])(?P<number>\(?{_GROUP}(?:(?:[ ,()…{_JOINT}-]|\.(?!\d))+{_GROUP})+)"
-    rf"(?!{_COUNTS_SOMETHING})(?P<stop>[.,?!]*)",
+    rf"(?<![$£€\w.,:/])(?P<number>\(?{_GROUP}(?:{_BETWEEN_GROUPS}{_GROUP})+)"
+    rf"(?![.,:/]\d|%|\w|\s*(?:{_UNIT}))(?P<stop>[.,?!]*)",
     re.IGNORECASE,
 )
 _BREATH = re.compile(rf"[.…{_JOINT}]|-.*, |, .*-")
@@ -37,7 +40,8 @@ def _whole(match: re.Match[str]) -> str:
     groups = [_DIGIT_WORDS.get(group.lower(), group) for group in re.findall(_GROUP, match["number"], re.IGNORECASE)]
     digits = "".join(groups)
     is_phone_number = len(digits) in (7, 10, 11) and (len(groups[0]) <= 3 or len(digits) - len(groups[0]) == 4)
-    if not _BREATH.search(match["number"]) or not (is_phone_number or len(digits) >= _FEWEST_CARD_DIGITS):
+    is_card_number = len(digits) >= _FEWEST_CARD_DIGITS and len(groups[0]) not in (3, 10)
+    if not _BREATH.search(match["number"]) or not (is_phone_number or is_card_number):
         return match[0]
     parts = (digits[:-10], digits[-10:-7], digits[-7:-4], digits[-4:]) if is_phone_number else (digits,)
     return "-".join(filter(None, parts)) + match["stop"] + _JOINT * match[0].count(_JOINT)
