@@ -58,7 +58,7 @@ class Reference:
             return placed
         first = call.take.transcript.turns
         turns = tuple(self._heard_again(turn, recording.agent, first) for turn in first)
-        transcript = call.take.transcript.model_copy(update={"turns": turns})
+        transcript = self._bench.judge(policy).for_storing(call.take.transcript.model_copy(update={"turns": turns}))
         verdict = verdict_for(self._bench, policy, transcript, call.case)
         take = call.take.model_copy(update={"transcript": transcript})
         return Placed(call.model_copy(update={"take": take, "verdict": verdict}), recording)
