@@ -1,6 +1,6 @@
 """Whether a listener loses a sentence of a long reply at 8 kHz, and what checking for that costs.
 
-Each model hears every reply in a single pass, and then as the harness uses it.
+Each model hears every reply as the harness uses it, and then in a single pass.
 
 Usage: python benchmarks/whisper_replies.py [--replies 200] [--seed 1] [--models base small]
 """
@@ -44,7 +44,7 @@ def main() -> None:
     print(f"{len(clips)} replies, {sum(map(len, scripts))} sentences, {audio_s:.0f} s")
     for model in arguments.models:
         listener = uncached_listener(model)
-        for effort in ("once", EFFORTS[model]):
+        for effort in (EFFORTS[model], "once"):
             started = time.process_time()
             hearings = [listener.hear(clip, effort) for clip in clips]
             cost = (time.process_time() - started) / audio_s
