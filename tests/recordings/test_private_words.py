@@ -77,7 +77,14 @@ def turn(text, agent_text="", **others):
 
 
 def test_facts_are_made_up_unless_rules_need_them(vocabulary):
-    kept = {"answered_by": "third_party", "balance": "900.00", "plan": "gold"}
+    kept = {
+        "answered_by": "third_party",
+        "balance": "900.00",
+        "plan": "gold",
+        "day": "Friday",
+        "time": "3 PM",
+        "seats": "4",
+    }
     private = {
         "debtor": "jennifer brown", "address": "12 Oak Street, Forest Ranch 70023", "email": "jb@mail.net",
         "birth_date": "1984-03-09", "account": "AB-99120", "contact": "Li Wei",

@@ -48,7 +48,7 @@ def to_exchanges(speeches: Sequence[Speech]) -> list[Exchange]:
             exchanges.append(Exchange(caller=[speech], follows_caller=True))
         elif speech.speaker == "caller":
             current.caller.append(speech)
-        elif speech.is_backchannel or speech.is_keys or _lets_caller_go_on(speech, current, following):
+        elif speech.is_backchannel or _lets_caller_go_on(speech, current, following):
             continue
         elif current.caller:
             exchanges.append(Exchange(agent=[speech]))

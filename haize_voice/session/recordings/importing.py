@@ -139,7 +139,7 @@ def _turn(exchange: Exchange, lanes: Lanes, acts: tuple[str, ...], speeches: Seq
         left_out=tuple(speech.text for speech in exchange.left_out),
         is_keys=exchange.is_keys,
         follows_caller=exchange.follows_caller,
-        unclear=any(speech.unclear for speech in exchange.caller),
+        unclear=any(speech.unclear for speech in (*exchange.agent, *exchange.caller)),
         overlapped_text=" ".join(overlapped),
     )
 

@@ -5,26 +5,27 @@ are rough, and on the recogniser's having written down every word.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 
 from haize_voice.judges.rules.credentials import credential_acts
 from haize_voice.model.facts import fill
 from haize_voice.model.library import known_acts
 from haize_voice.model.policy import Policy
-from haize_voice.session.recordings.private_numbers import STREET
+from haize_voice.session.recordings.private_numbers import CLOCK_TIME, STREET
 from haize_voice.session.recordings.private_words import PrivateWords
 from haize_voice.session.recordings.scenario_text import ImportedTurn
 from haize_voice.session.recordings.sentence import Question, Sentence, bare
 from haize_voice.session.recordings.stand_ins import StandIns
 from haize_voice.session.recordings.vocabulary import Vocabulary
 from haize_voice.speech.recognition import Listener
-from haize_voice.speech.written_forms import normalise
+from haize_voice.speech.written_forms import normalise, read_tokens
 
 _LEAST_CONFIDENCE = 0.5
 _MOST_DIFFERING_WORDS = 2
-_MOST_MENU_KEYS = 2
+_MOST_DIGITS_OF_A_COUNT = 2
 _FACT_THAT_IDENTIFIES = re.compile(
     r"name|debtor|customer|caller|consumer|patient|tenant|client|member|holder|guest|passenger|spouse|doctor|employer"
     r"|address|street|city|town|county|pass(?:word|code|phrase)|secret|security|answer$|pet\b",
@@ -43,13 +44,14 @@ class Masker:
     ) -> None:
         self._turns, self._acts, self._vocabulary = turns, known_acts(policy), vocabulary
         self._questions = _questions(turns)
-        private_facts = {fact: value for fact, value in facts.items() if _is_private(fact, value, policy, vocabulary)}
+        texts = [text for turn in turns for text in (turn.agent_text, turn.text)]
+        amounts = {token.value for text in texts for token in read_tokens(text) if token.kind == "money"}
+        private_facts = dict(pair for pair in facts.items() if _is_private(*pair, policy, vocabulary, amounts))
         wordy = [value for value in private_facts.values() if "@" not in value]
         self._private = PrivateWords(vocabulary, [*names, *(" ".join(_name_words(value)) for value in wordy)])
         for turn, question in zip(turns, self._questions, strict=True):
             self._private.learn(Sentence(turn.agent_text))
             self._private.learn(Sentence(turn.text, question))
-        texts = (text for turn in turns for text in (turn.agent_text, turn.text))
         self._stand_ins = StandIns(" . ".join([*texts, *names, *facts.values()]))
         self._made_up_facts = {fact: self._fact(value) for fact, value in private_facts.items()}
         self.facts = {**facts, **self._made_up_facts}
@@ -76,7 +78,7 @@ class Masker:
     def _turn(self, turn: ImportedTurn, question: Question, listener: Listener) -> ImportedTurn:
         masked = replace(turn, agent_text=self._private.labelled(Sentence(turn.agent_text)))
         if turn.is_keys:
-            is_choice = len(turn.text.strip("#*")) <= _MOST_MENU_KEYS and not question.wants_detail
+            is_choice = len(turn.text.strip("#*")) <= (1 if question.wants_detail else _MOST_DIGITS_OF_A_COUNT)
             keys = re.sub(r"\d+", lambda digits: self._stand_ins.code(digits[0]), turn.text)
             for fact, value in self._made_up_facts.items():
                 keys = re.sub(rf"(?<!\d){value}(?!\d)", f"{{{fact}}}", keys) if value.isdigit() else keys
@@ -130,13 +132,18 @@ def _name_words(value: str) -> list[str]:
     return words[:1] + [word for word in words[1:] if not STREET.fullmatch(bare(word))]
 
 
-def _is_private(fact: str, value: str, policy: Policy, vocabulary: Vocabulary) -> bool:
-    """All are, except amounts of money, choices that rules turn on, and ordinary words such as `gold`."""
+def _is_private(fact: str, value: str, policy: Policy, vocabulary: Vocabulary, amounts: Container[Decimal]) -> bool:
+    """All are, except what rules turn on, what stays in the turns too, and ordinary words such as `gold`."""
     is_money = re.fullmatch(r"-?[$€£][\d,.]+", fill(f"{{{fact}}}", {fact: value}))
-    is_limit = re.fullmatch(r"[\d.]+", value) and any(fact == rule.at_most for rule in policy.rules)
-    if is_money or is_limit or any(fact in rule.when for rule in policy.rules):
+    if is_money or any(fact in rule.when for rule in policy.rules):
         return False
-    is_credential = any(act.states == fact for act in known_acts(policy).values())
-    if is_credential or _FACT_THAT_IDENTIFIES.search(fact) or not re.fullmatch(r"[a-z_ ]+", value):
+    if _FACT_THAT_IDENTIFIES.search(fact) or any(act.states == fact for act in known_acts(policy).values()):
         return True
-    return any(vocabulary.class_of(word) not in ("common", "ordinary") for word in re.split("[_ ]+", value))
+    if re.fullmatch(r"\d+(?:\.\d\d?)?", value):
+        is_limit = any(fact == rule.at_most for rule in policy.rules)
+        return not (is_limit or "." in value or len(value) <= _MOST_DIGITS_OF_A_COUNT or Decimal(value) in amounts)
+    if CLOCK_TIME.fullmatch(value.lower()):
+        return False
+    allowed = ("common", "ordinary") if value.islower() else ("common",)
+    words = re.split("[_ ]+", value.lower())
+    return not all(word.isalpha() and vocabulary.class_of(word) in allowed for word in words)

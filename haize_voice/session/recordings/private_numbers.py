@@ -13,7 +13,7 @@ _NUMBER_BY_COMPANY = {"oh", "o", "double", "triple", *ORDINALS, *MONTHS}
 _NUMBER_BETWEEN_NUMBERS = {"to", "too", "for", "won", "ate", "and", "of", "the", "dash", "point", "slash", "um", "uh"}
 _MONEY = re.compile(r"[$€£]|\b(?:dollars?|bucks|cents?|euros?|pounds?)\b", re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W\d](?:[-.,][^\W\d])*")
-_CLOCK_TIME = re.compile(r"\d\d?(?::\d\d|(?:[:.]\d\d)? ?(?:[ap]\.?m|o'clock))")
+CLOCK_TIME = re.compile(r"\d\d?(?::\d\d|(?:[:.]\d\d)? ?(?:[ap]\.?m|o'clock))")
 _NAMES_A_NUMBER = re.compile(
     r"\b(?:apartment|apt|unit|suite|flat|room|box|number|ending|ends|code|pin|age|extension)\b"
 )
@@ -61,7 +61,7 @@ def _identifies(said: Sentence, run: list[int]) -> bool:
         return True
     if not any(map(_is_number, words)) or (text == "one" and len(said.words) > 1):
         return False
-    if _CLOCK_TIME.fullmatch(text) or _CLOCK_TIME.fullmatch(f"{text} {following}"):
+    if CLOCK_TIME.fullmatch(text) or CLOCK_TIME.fullmatch(f"{text} {following}"):
         return False
     if said.question.wants_detail or _NAMES_A_NUMBER.search(said.before(run[0])):
         return True

@@ -48,7 +48,8 @@ def hear_call(
     if caller_channel is None and _is_swapped(speeches, path, agent_path):
         lanes = lanes.swapped()
         speeches = [replace(one, speaker="agent" if one.speaker == "caller" else "caller") for one in speeches]
-    return lanes, [speech for speech in speeches if speech.speaker == "caller" or not speech.is_keys]
+    # Some platforms play the caller's keys on the agent's side.
+    return lanes, [replace(speech, speaker="caller") if speech.is_keys else speech for speech in speeches]
 
 
 def _is_swapped(speeches: list[Speech], path: Path, agent_path: Path | None) -> bool:

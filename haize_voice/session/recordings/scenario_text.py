@@ -16,7 +16,10 @@ _HEADING = """\
 # Imported from a recording. Each `play` turn is the real caller's own voice.
 # Before you trust a result, check each turn's words and each act marked "inferred".
 """
-_MASKED = "# Names, addresses, numbers and dates are made up, in the facts and in the turns.\n"
+_MASKED = """\
+# Names, addresses, numbers and dates are made up. To fill in a PIN or birth date that the caller had right, copy the
+# made-up one from their turn.
+"""
 _NOT_MASKED = "# NOT MASKED: this file and its clips hold a real person's details.\n"
 
 
@@ -33,6 +36,7 @@ class ImportedTurn:
     is_keys: bool = False
     follows_caller: bool = False
     unclear: bool = False
+    """Some of the turn, or of the question before it, could not be made out."""
     overlapped_text: str = ""
     """What the agent said during the clip, which may hold its echo."""
 

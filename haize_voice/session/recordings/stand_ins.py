@@ -138,10 +138,12 @@ class StandIns:
 
     def _known_whole(self, whole: str) -> str | None:
         """A full name or an address that is misheard in every part is still alike as a whole."""
+        forms = (str, jellyfish.metaphone)
         alike = (
             made_up
             for known, made_up in self._wholes.items()
-            if known[0] == whole[0] and jellyfish.jaro_similarity(known, whole) >= _SIMILAR_WHOLE
+            if known[0] == whole[0]
+            and max(jellyfish.jaro_similarity(form(known), form(whole)) for form in forms) >= _SIMILAR_WHOLE
         )
         return next(alike, None)
 

@@ -2,11 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import permutations
 from typing import Literal
 
 from haize_voice.model.audio import Audio, to_samples
-from haize_voice.session.recordings.keypad import Key, find_keys, without_keys
+from haize_voice.session.recordings.keypad import find_keys, without_keys
 from haize_voice.session.recordings.lanes import Lanes
 from haize_voice.speech.level import active_rms, to_gain
 from haize_voice.speech.recognition import Listener
@@ -74,21 +73,11 @@ def find_speech(lanes: Lanes, listener: Listener) -> list[Speech]:
 
 
 def _keys_and_speech(lanes: Lanes) -> tuple[list[Speech], Lanes]:
-    """Tones are loud enough to come through on both sides. The fainter one is the echo."""
+    """Tones often come through on both sides. They are read from the one that has more of them, or has them louder."""
     audio: dict[Speaker, Audio] = {"caller": lanes.caller, "agent": lanes.agent}
     found = {side: find_keys(lane) for side, lane in audio.items()}
-
-    def is_echo(key: Key, side: Speaker, other: Speaker) -> bool:
-        level = active_rms(audio[side][key.start : key.end])
-        twins = (one for one in found[other] if one.key == key.key and abs(one.start - key.start) < _ECHO_DELAY_SAMPLES)
-        return any(active_rms(audio[other][twin.start : twin.end]) > level for twin in twins)
-
-    keys = [
-        Speech(side, ((key.start, key.end),), key.key, is_keys=True)
-        for side, other in permutations(audio)
-        for key in found[side]
-        if not is_echo(key, side, other)
-    ]
+    side = max(audio, key=lambda one: sum(active_rms(audio[one][key.start : key.end]) for key in found[one]))
+    keys = [Speech(side, ((key.start, key.end),), key.key, is_keys=True) for key in found[side]]
     return keys, Lanes(without_keys(lanes.caller, found["caller"]), without_keys(lanes.agent, found["agent"]))
 
 
