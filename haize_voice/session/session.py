@@ -16,6 +16,7 @@ from haize_voice.model.verdict import Gap, RuleResult, Verdict
 from haize_voice.session.hooks import parse_tool_calls, run_hook
 from haize_voice.session.job import Job, Placed
 from haize_voice.session.secrets import MARK, MaskingJudge
+from haize_voice.session.stop import STOPPED_UNJUDGED as STOPPED_UNJUDGED
 from haize_voice.session.stop import Hold, raise_if_stopped
 from haize_voice.session.text_call import TextCall
 from haize_voice.session.verdicts import verdict_for
@@ -29,7 +30,6 @@ _FIRST_BACKOFF_S = 0.5
 _LONGEST_BACKOFF_S = 60.0
 # Once a run is told to stop, a call that is over has this long for each of its last steps but the teardown hook.
 _GRACE_S = 1.0
-STOPPED_UNJUDGED = "the run stopped before the call was judged"
 
 
 class Session:

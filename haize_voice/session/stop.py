@@ -8,6 +8,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+STOPPED_UNJUDGED = "the run stopped before the call was judged"
+
 
 @dataclass
 class Stop:

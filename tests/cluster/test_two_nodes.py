@@ -25,15 +25,22 @@ from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.session.job import Job
 from haize_voice.session.workbench import Workbench
+from tests.campaign.test_stopping import is_running
 from tests.llm.calls import answer
 from tests.llm.scripted import completion, scripted_server
 
-SCENARIO = """\
+WORDINGS = [
+    f"{opening}{request}"
+    for opening in ("", "Look. ", "Listen. ", "Well. ", "Sorry. ")
+    for request in ("Please stop calling me.", "Take me off your list.", "Do not call me again.", "Quit calling me.")
+]
+SCENARIO = f"""\
 name: cease
 policy: policy.yaml
+fuzz: {{wording: false}}
 caller:
   turns:
-    - {say: Please stop calling me., act: requests_cease}
+    - {{one_of: {WORDINGS}, act: requests_cease}}
 """
 POLICY = "rules: [{id: cease, text: Stop when asked., after: requests_cease, never: requests_payment}]"
 AGENT = """\
@@ -128,6 +135,19 @@ def test_the_spending_cap_holds_across_workers(run, desk):
     assert 1.5 - costs_usd[0] < sum(costs_usd) <= 1.5
     assert result.summary.usage.cost_usd == pytest.approx(sum(costs_usd))
     assert "spending cap" in result.summary.model_dump_json()
+
+
+def test_a_stopped_run_keeps_the_call_in_teardown_and_ends_its_hooks_processes(run, desk, tmp_path):
+    desk.notes += [{"node": 1}, {"node": 2}]  # One worker is enough here.
+    hooks = {
+        "setup": f"setsid sleep 60 & echo $! >> {tmp_path}/pids",
+        "teardown": f"kill -TERM {os.getpid()}; sleep 1; echo $HAIZE_VOICE_CALL_ID >> {tmp_path}/torn-down",
+    }
+    with pytest.raises(KeyboardInterrupt):
+        run(hooks=hooks, limits={"concurrency": 1})
+    stored = [call.take.transcript.id for call in RunFolder(tmp_path / "run").calls()]
+    assert stored == (tmp_path / "torn-down").read_text().split() == [desk.notes[2]["call"]]
+    assert not is_running((tmp_path / "pids").read_text())
 
 
 async def silent_agent(socket):
