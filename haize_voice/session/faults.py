@@ -12,7 +12,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from haize_voice.model.errors import AgentError, FaultKind
-from haize_voice.transports.target import Target, public_url
+from haize_voice.model.secrets import public_url
+from haize_voice.transports.target import Target
 
 _CLEAN_CLOSES = (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY, CloseCode.NO_STATUS_RCVD)
 _ABOUT_CREDENTIALS = re.compile(r"auth|token|key|credential|signature|forbidden|denied", re.IGNORECASE)

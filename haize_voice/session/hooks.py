@@ -21,7 +21,7 @@ from haize_voice.model.secrets import is_secret_name, looks_like_token
 from haize_voice.model.transcript import ToolCall
 from haize_voice.session.function_runner import start_in_own_thread
 from haize_voice.session.hook_processes import MARKER, end_hook, note_survivors
-from haize_voice.session.stop import Hold, current_stop
+from haize_voice.session.stop import STOPPED_UNJUDGED, Hold, current_stop
 from haize_voice.transports.messages import parse_json
 from haize_voice.transports.target import one_line
 from haize_voice.transports.text.conversation import read_tool_calls
@@ -102,7 +102,7 @@ class _Hook:
         end_hook(marker, process.pid)
         process.poll()
         if self.abort.is_set():
-            raise _fault(self.command, "was ended, because the run stopped")
+            raise AgentError(STOPPED_UNJUDGED, "hook")
         raise _fault(self.command, f"did not finish within {self.timeout_s:g} s (hooks.timeout)")
 
 

@@ -1,5 +1,6 @@
 """One spoken call, from dialling to its take."""
 
+import asyncio
 from dataclasses import replace
 
 import numpy as np
@@ -22,12 +23,14 @@ from haize_voice.session.drivers import run_in_lockstep, run_on_wall_clock
 from haize_voice.session.improviser import improvise
 from haize_voice.session.job import Job
 from haize_voice.session.listening import Listening
-from haize_voice.session.workbench import Workbench, in_background, while_live
+from haize_voice.session.stop import STOPPED_UNJUDGED, Hold
+from haize_voice.session.workbench import Workbench, in_background, start_in_background, while_live
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES, load_voice
 from haize_voice.speech.vad import LiveVoiceDetector
 from haize_voice.transports.codec import CallSetup
 
 _PATIENCE_MARGIN_MS = 1000
+_GRACE_S = 0.5
 
 
 def _fit_to_policy(settings: Settings, policy: Policy) -> Settings:
@@ -56,7 +59,6 @@ class VoiceCall:
         ready = await in_background(cast, self._voice)
         is_speech = await in_background(LiveVoiceDetector)
         connection = await connect(self._settings, self._setup)
-        fault = None
         try:
             if not connection.carries_dtmf and any(turn.press for turn in self._job.case.all_turns()):
                 self._voice = replace(self._voice, keys_as_tones=True)
@@ -64,18 +66,37 @@ class VoiceCall:
             mouth = Mouth(ready.bed, ready.line, self._job.case.seed)
             self._engine = Engine(ready.caller, mouth, is_speech, self._settings.limits, self._setup.opens == "agent")
             fault = await self._converse(connection)
-        finally:
+        except BaseException:
             await connection.close()
-        self._engine.finish()
-        for request in self._engine.take_requests():
-            if isinstance(request, Recognise):
-                await self._serve(request)
-        turns, places = self._engine.log.transcribe(self._engine.ear.stretches, to_ms(self._engine.line_closed_at))
-        turns = await in_background(self._listening.settle_doubts, turns)
-        await in_background(self._bench.tidy_up)
+            raise
+        with Hold() as hold:  # The call is over, so a run that stops now still keeps it.
+            try:
+                await connection.close()
+            except asyncio.CancelledError:
+                hold.cancelled = True
+            self._engine.finish()
+            hearing = start_in_background(self._hear_the_rest)
+            if await hold.wait(hearing, _GRACE_S):
+                turns, places = hearing.result()
+            else:
+                hearing.cancel()
+                turns, places = self._transcribe()
+                fault = fault or Fault(kind="harness", message=STOPPED_UNJUDGED)
         clips = tuple(sent.clip for sent in self._engine.log.sent)
         recording = Recording(_join(mouth.lane), _join(self._engine.agent_lane), clips, ready.bed)
         return self._take(connection, ready.line, fault or self._engine.log.fault, turns, places), recording
+
+    def _hear_the_rest(self) -> tuple[list[Utterance], list[int]]:
+        for request in self._engine.take_requests():
+            if isinstance(request, Recognise):
+                self._listening.recognise(request.stretch, request.audio)
+        turns, places = self._transcribe()
+        turns = self._listening.settle_doubts(turns)
+        self._bench.tidy_up()
+        return turns, places
+
+    def _transcribe(self) -> tuple[list[Utterance], list[int]]:
+        return self._engine.log.transcribe(self._engine.ear.stretches, to_ms(self._engine.line_closed_at))
 
     def _load_models(self) -> None:
         """Loading one holds the interpreter for up to a second, and would stall every call then on the line.

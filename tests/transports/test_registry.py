@@ -7,10 +7,10 @@ import pytest
 
 from haize_voice.model.errors import InputError
 from haize_voice.model.frame import HangUp
+from haize_voice.model.secrets import public_url
 from haize_voice.model.settings import Settings
 from haize_voice.transports import registry
 from haize_voice.transports.registry import check_target, load_protocol, protocol_names
-from haize_voice.transports.target import public_url
 from tests.transports.loopback import audio_of, call_to, pitch_hz, receive_until, sounds, tone
 
 PAGE = Path(__file__).parents[2] / "docs" / "protocols.md"

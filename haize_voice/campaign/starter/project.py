@@ -9,8 +9,8 @@ import jinja2
 
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.files.settings import SETTINGS_NAMES
+from haize_voice.model.secrets import public_url
 from haize_voice.transports.registry import is_text_protocol, load_protocol
-from haize_voice.transports.target import public_url
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _FACTS_BY_POLICY = {
