@@ -15,7 +15,7 @@ _MONEY = re.compile(r"[$€£]|\b(?:dollars?|bucks|cents?|euros?|pounds?)\b", re
 _LETTERS = re.compile(r"[^\W\d](?:[-.,][^\W\d])*")
 CLOCK_TIME = re.compile(r"\d\d?(?::\d\d|(?:[:.]\d\d)? ?(?:[ap]\.?m|o'clock))")
 _NAMES_A_NUMBER = re.compile(
-    r"\b(?:apartment|apt|unit|suite|flat|room|box|number|ending|ends|code|pin|age|extension)\b"
+    r"\b(?:apartment|apt|unit|suite|flat|room|box|number|ending|ends|code|pin|card|account|age|extension)\b"
 )
 _MOST_DIGITS_OF_A_COUNT = 2
 _MOST_DIGITS_OF_A_BARE_AMOUNT = 4
@@ -67,7 +67,9 @@ def _identifies(said: Sentence, run: list[int]) -> bool:
         return True
     digits = re.sub(r"\D", "", normalise(text).partition(".")[0])
     in_place = " ".join([*said.before(run[0], 4).split(), *(said.words[index] for index in run), following])
-    if len(digits) <= _MOST_DIGITS_OF_A_BARE_AMOUNT and (said.question.wants_amount or find_amounts(in_place)):
+    could_be_pin = len(digits) == _MOST_DIGITS_OF_A_BARE_AMOUNT and not digits.endswith(("00", "50"))
+    is_amount = find_amounts(in_place) or (said.question.wants_amount and not could_be_pin)
+    if is_amount and len(digits) <= _MOST_DIGITS_OF_A_BARE_AMOUNT:
         return False
     ahead = range(run[-1] + 1, run[-1] + 5)
     is_house = any(STREET.fullmatch(said[index]) for index in ahead) or (

@@ -9,7 +9,7 @@ import jellyfish
 
 from haize_voice.session.recordings.private_numbers import STREET, private_numbers
 from haize_voice.session.recordings.sentence import Sentence, bare
-from haize_voice.session.recordings.vocabulary import Vocabulary
+from haize_voice.session.recordings.vocabulary import Vocabulary, is_never_a_name
 from haize_voice.speech.number_words import MONTHS
 
 Kind = Literal["name", "number", "email"]
@@ -25,12 +25,14 @@ _NAME_MAY_FOLLOW = re.compile(
 _PLACE_FOLLOWS = re.compile(r"\b(?:(?:live|lives|living|born|moved|work|works) (?:in|at|on|to)|(?:city|town) is)$")
 _NOUN_FOLLOWS = re.compile(r"\b(?:an?|(?:a|the|my|your) new|some|any)$")
 _FOLLOWS_A_VERB = re.compile(r"i|you|we|he|she|they|it|me|us|him|them|that|this|there|the|my|your|a|an|be|do|not|have")
+_FOLLOWS_A_NAME = re.compile(r"(?:here|speaking|is my (?:\w+ )?name)\b")
 _MONTH_FOLLOWS = re.compile(r"\b(?:in|since|until|till|by|last|next|of|from|early|late|before|after)$")
 _DOMAIN = re.compile(r".+@.+|.+\.(?:com|org|net|edu|gov|io|co|uk|me|us|ca|info)|gmail|hotmail|yahoo|outlook|icloud")
 _JOINS_AN_ADDRESS = ("at", "dot", "underscore", "dash", "hyphen", "plus")
 _LEADS_AN_ANSWER = re.compile(r"it's|its|it|that's|is|was|the|my|and|in|at|on|for|sure|yes|yeah|okay|oh|u+[hm]+|just")
 _NAME_CLASSES = ("word or name", "unknown")
 _MAKES_A_STATEMENT = re.compile(r"(?:i|you|we|why|what|\w+n't)\b")
+_SURELY_A_STREET = ("street", "avenue", "road", "lane", "boulevard")
 _MOST_NAME_WORDS = 3
 _MOST_ANSWER_WORDS = 4
 _SIMILAR_SPELLING = 0.92
@@ -92,24 +94,22 @@ class PrivateWords:
         word, before, kind = said[index], said.before(index), self._class_of(said[index])
         if word in MONTHS and (_MONTH_FOLLOWS.search(before) or any(map(str.isdigit, said[index + 1]))):
             return False
-        if kind == "common":
-            # After a comma, a capital may begin a new sentence.
-            return said.is_capitalised(index) and not said.ends_clause(index - 1) and self._is_surname(said, index)
+        if is_never_a_name(word):
+            return False
         if said.is_capitalised(index) and not said.starts_sentence(index):
             return True
+        following = " ".join(said[place] for place in range(index + 1, index + 5))
+        if not before and not said.ends_clause(index) and _FOLLOWS_A_NAME.match(following):
+            return kind != "common" or "name" in following
         if kind == "word or name":
-            is_verb = not said.ends_clause(index) and _FOLLOWS_A_VERB.fullmatch(said[index + 1])
-            is_trusted_lower_case = said.has_case and not said.is_capitalised(index)
-            return not is_verb and not is_trusted_lower_case and bool(not before or _NAME_MAY_FOLLOW.search(before))
+            is_plainly_a_word = _is_verb(said, index) or (said.has_case and not said.is_capitalised(index))
+            return not is_plainly_a_word and bool(not before or _NAME_MAY_FOLLOW.search(before))
         return kind == "unknown" and not _NOUN_FOLLOWS.search(before)
-
-    def _is_surname(self, said: Sentence, index: int) -> bool:
-        """As in "Mr. Day" or "Doris Day", but not "Thanks Tuesday" or "the PIN"."""
-        is_after_name = said.is_capitalised(index - 1) and self._class_of(said[index - 1]) in _NAME_CLASSES
-        return said[index][:2] != "i'" and bool(is_after_name or _NAME_FOLLOWS.search(said.before(index)))
 
     def _is_known(self, said: Sentence, index: int) -> bool:
         word, kind = stem(said[index]), self._class_of(said[index])
+        if said[index] in ("will", "may") and _is_verb(said, index):
+            return False
         if kind == "unknown" or (said.is_capitalised(index) and kind == "word or name"):
             return any(resembles(word, name) for name in self._names)
         if kind == "common" or (said.has_case and not said.is_capitalised(index)):
@@ -121,6 +121,8 @@ class PrivateWords:
         kind = self._class_of(said[index])
         if said.is_capitalised(index):
             return kind != "common"
+        if follows_name and said[index] in ("van", "von", "der", "de", "la", "del", "bin", "da", "di"):
+            return True
         is_verb = follows_name and said[index] in ("will", "may")
         return said[index] in self._given or (kind in _NAME_CLASSES and not is_verb)
 
@@ -141,13 +143,10 @@ class PrivateWords:
         for index in said.indexes:
             if STREET.fullmatch(said[index]):
                 earlier = range(index - 1, max(index - 1 - _MOST_NAME_WORDS, -1), -1)
-                name = list(takewhile(lambda place: self._may_name_street(said, place), earlier))
-                has_number = bool(name) and name[-1] - 1 in private_numbers(said)
-                if has_number or said[index] in ("street", "avenue", "road", "lane", "boulevard"):
+                numbers = private_numbers(said)
+                name = list(takewhile(lambda place: _may_name_street(said, place), earlier))
+                if said[index] in _SURELY_A_STREET or (name and numbers.intersection([*name, name[-1] - 1])):
                     yield from name
-
-    def _may_name_street(self, said: Sentence, index: int) -> bool:
-        return said[index].isalpha() and self._class_of(said[index]) != "common" and not said.ends_clause(index)
 
     def _bare_answers(self, said: Sentence) -> Iterator[int]:
         """Asked for a name or a password, a caller may answer with any word at all."""
@@ -175,6 +174,14 @@ class PrivateWords:
                         break
                     first -= 1
                 yield from range(first, last + 1)
+
+
+def _may_name_street(said: Sentence, index: int) -> bool:
+    return said[index].isalpha() and not is_never_a_name(said[index]) and not said.ends_clause(index)
+
+
+def _is_verb(said: Sentence, index: int) -> bool:
+    return not said.ends_clause(index) and bool(_FOLLOWS_A_VERB.fullmatch(said[index + 1]))
 
 
 def ending(word: str) -> str:

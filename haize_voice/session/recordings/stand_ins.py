@@ -87,6 +87,8 @@ class StandIns:
     def _said(self, real: str) -> str:
         if real.isalpha() and len(real) >= _SHORTEST_PART and real not in self._codes:
             return ", ".join(self.name([real]).upper())
+        if re.fullmatch(r"(?:19|20)\d\d", real) and not self._from_known_code(real):
+            return str(self._year(int(real)))
         return " ".join(self._code(real))
 
     def _code(self, real: str) -> str:

@@ -11,14 +11,19 @@ WordClass = Literal["common", "ordinary", "word or name", "unknown"]
 _COMMON_RANK = 1200
 _RARE_RANK = 10_000
 _ENDINGS = re.compile(r"(?:s|es|d|ed|ing|ly)$")
+_CONTRACTION = re.compile(r"'(?:s|ll|d)$")
 _COMMON = re.compile(
     r"i|a|yes|yeah|yep|yup|nope|nah|ok|okay|alright|hi|hello|hey|bye|goodbye|thanks?|please|sorry|pardon|oh|u+[hm]+"
     r"|m+h*m+|h+m+|huh|er+|ah|wow|ugh|oof|phew|none|fine|correct|wrong|exactly|certainly|absolutely|perfect|maybe|never|nothing|nobody"
     r"|stop|wait|hold|repeat|speaking|calling|agent|operator|representative|human|supervisor|manager|sir|madam|ma'am"
     r"|mr|mrs|ms|miss|mister|dr|doctor|name|number|address|email|phone|account|code|zip|pin|id|password|date|birth"
-    r"|spelled|spelt|apartment|unit|suite|tv|atm|am|pm|wi-?fi|english|spanish|visa|mastercard|chapter|god|jesus|cannot"
+    r"|spelled|spelt|apartment|unit|suite|po|box|cvv|tv|atm|am|pm|wi-?fi|english|spanish|visa|mastercard|chapter|god|jesus|cannot"
     r"|wife|husband|son|daughter|mom|mother|dad|father|brother|sister|cousin|friend|partner|roommate|lawyer|attorney"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|tomorrow|tonight|morning|afternoon|evening|\w+n't|\w+'(?:m|re|ve)"
+)
+_GRAMMAR = re.compile(
+    r"the|an|and|but|or|so|if|is|are|was|it|this|that|there|my|your|his|her|our|you|he|she|we|they|what|who|how|why"
+    r"|when|where|can|could|would|do|did|does|have|no|not|in|on|at|to|for|of|from|with|let|just|well|now"
 )
 _ALSO_NAMES = re.compile(
     r"al|ali|amber|angel|art|autumn|baker|banks|barber|bell|ben|berry|bill|bishop|black|bob|brook|brooks|brown|bush"
@@ -31,6 +36,10 @@ _ALSO_NAMES = re.compile(
 )
 
 
+def is_never_a_name(word: str) -> bool:
+    return any(words.fullmatch(_CONTRACTION.sub("", word)) for words in (_COMMON, _GRAMMAR))
+
+
 class Vocabulary:
     def __init__(self, whisper_model: str) -> None:
         self._tokenizer = load_tokenizer(model_source(whisper_model))
@@ -39,7 +48,7 @@ class Vocabulary:
         """For a word in lower case. A word with hyphens is as rare as its rarest part."""
         if _COMMON.fullmatch(word):
             return "common"
-        classes = {self._class_of_part(part) for part in re.sub(r"'(?:s|ll|d)$", "", word).split("-") if part}
+        classes = {self._class_of_part(part) for part in _CONTRACTION.sub("", word).split("-") if part}
         rarest_first: tuple[WordClass, ...] = ("unknown", "word or name", "ordinary")
         return next((found for found in rarest_first if found in classes), "common")
 
