@@ -18,11 +18,13 @@ class Signals:
     def __init__(self) -> None:
         self.received = False
         self.on_first: Callable[[], None] = _interrupt
+        self.on_each: Callable[[], None] = lambda: None
 
     def __call__(self, *_: object) -> None:
         if not self.received:
             self.received = True
             self.on_first()
+        self.on_each()
 
 
 @contextmanager

@@ -69,7 +69,8 @@ async def until_stopped(
     elif error := campaign.exception():
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
-        if not isinstance(error, HaizeVoiceError | OSError) or not (stopped or folder.call_numbers()):
+        # Once the run has been stopped, even a bug of ours must not cost it its reports.
+        if not (stopped or (isinstance(error, HaizeVoiceError | OSError) and folder.call_numbers())):
             raise error
         return stopped or "failed", _failure(str(error) or f"{type(error).__name__} was raised")
     if meter and meter.refusal:

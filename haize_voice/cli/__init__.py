@@ -8,7 +8,7 @@ import typer
 
 from haize_voice.campaign.signals import stop_signals
 from haize_voice.cli.exits import COULD_NOT_TEST, INTERRUPTED
-from haize_voice.cli.process import exit_soon, protect_output
+from haize_voice.cli.process import exit_soon, protect_output, say_stopping
 
 _COMMANDS = (
     "demo", "init", "doctor", "run", "replay", "sweep", "report", "judge", "calibrate", "train-judge",
@@ -37,6 +37,7 @@ def main() -> None:
     if is_program:
         protect_output()
     with stop_signals() as signals:
+        signals.on_each = say_stopping
         code = _exit_code()
         signals.on_first = lambda: None
         if is_program:

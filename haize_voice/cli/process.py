@@ -39,6 +39,12 @@ def protect_output() -> None:
         stream.reconfigure(errors="backslashreplace")
 
 
+def say_stopping() -> None:
+    """From a signal handler, which may have interrupted a write to the stream."""
+    with suppress(OSError):
+        os.write(2, b"\nStopping, as soon as the teardown hooks have run and the finished calls are saved.\n")
+
+
 def exit_soon(code: int) -> None:
     """Python waits for threads at exit, and one may be deep in a model, an LLM request or the user's agent."""
 
