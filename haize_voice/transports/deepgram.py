@@ -5,7 +5,7 @@ from typing import Any
 from haize_voice.model.frame import Clear, Frame, Sound, Tool
 from haize_voice.transports.codec import CallSetup, Codec, JsonObject, Message, SampleRateHz, UnknownMessageError
 from haize_voice.transports.hosted import ToolOptions, service_fault, with_parameters
-from haize_voice.transports.messages import parse_object, require, text_frames, to_json, tool_frame
+from haize_voice.transports.messages import parse_object, require, require_of_tool, text_frames, to_json, tool_frame
 from haize_voice.transports.wire_audio import AudioReader, AudioWriter, WireFormat
 
 
@@ -46,7 +46,7 @@ class DeepgramCodec(Codec[DeepgramOptions]):
             case "ConversationText":
                 return text_frames(event.get("role") != "user", event.get("content"))
             case "FunctionCallRequest":
-                return [self._answer(function) for function in require(event, "functions", list)]
+                return [self._answer(function) for function in require_of_tool(event, "functions", list)]
             case "Warning":
                 self.warn(f"the agent's service warned: {event.get('description')}")
             case "Error":
@@ -59,7 +59,7 @@ class DeepgramCodec(Codec[DeepgramOptions]):
         return to_json({"type": "Settings", "audio": audio, "agent": with_parameters(self.options.agent, self.call)})
 
     def _answer(self, function: Any) -> Tool:
-        name = require(function, "name", str)
+        name = require_of_tool(function, "name", str)
         tool = tool_frame(name, function.get("arguments"))
         if not function.get("client_side", True):
             return tool

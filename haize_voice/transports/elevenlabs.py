@@ -13,6 +13,7 @@ from haize_voice.transports.messages import (
     parse_object,
     require,
     require_base64,
+    require_of_tool,
     text_frames,
     to_base64,
     to_json,
@@ -67,7 +68,7 @@ class ElevenLabsCodec(Codec[ElevenLabsOptions]):
             case "user_transcript":
                 return text_frames(False, find(event, "user_transcription_event.user_transcript"))
             case "client_tool_call":
-                return self._answer_tool_call(require(event, "client_tool_call", dict))
+                return self._answer_tool_call(require_of_tool(event, "client_tool_call", dict))
             case "ping":
                 self.replies.append(to_json({"type": "pong", "event_id": _event_id(event, "ping_event")}))
             case "conversation_initiation_metadata":
@@ -82,12 +83,12 @@ class ElevenLabsCodec(Codec[ElevenLabsOptions]):
         self.awaiting = None
 
     def _answer_tool_call(self, tool_call: Json) -> list[Frame]:
-        name = require(tool_call, "tool_name", str)
+        name = require_of_tool(tool_call, "tool_name", str)
         tool = tool_frame(name, tool_call.get("parameters"))
         if tool_call.get("expects_response") is False:
             return [tool]
         result = {"result": self.options.tool_result(name, self.call), "is_error": False}
-        call_id = require(tool_call, "tool_call_id", str)
+        call_id = require_of_tool(tool_call, "tool_call_id", str)
         self.replies.append(to_json({"type": "client_tool_result", "tool_call_id": call_id, **result}))
         return [self.options.answered(tool)]
 

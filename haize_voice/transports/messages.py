@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame, Text, Tool
 from haize_voice.model.paths import find
 from haize_voice.transports.codec import MalformedMessageError, Message
@@ -51,6 +52,14 @@ def require(message: Any, path: str, kind: type[T]) -> T:
     if not isinstance(value, kind) or isinstance(value, bool):
         raise MalformedMessageError(f"the agent sent a message whose `{path}` is missing or not {_KIND_NAMES[kind]}")
     return value
+
+
+def require_of_tool(tool_call: Any, path: str, kind: type[T]) -> T:
+    """A tool call is never skipped as other bad messages are, since a rule would then pass without having seen it."""
+    try:
+        return require(tool_call, path, kind)
+    except MalformedMessageError:
+        raise AgentError(f"the agent sent a tool call whose `{path}` is missing or not {_KIND_NAMES[kind]}") from None
 
 
 def require_base64(message: Json, path: str) -> bytes:

@@ -4,7 +4,15 @@ from haize_voice.model.audio import SAMPLE_RATE_HZ
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Clear, Dtmf, Frame, HangUp, Mark, Sound, Tick
 from haize_voice.transports.codec import CallSetup, Codec, Message, Options, SampleRateHz, UnknownMessageError
-from haize_voice.transports.messages import Json, parse_object, require, text_frames, to_json, tool_frame
+from haize_voice.transports.messages import (
+    Json,
+    parse_object,
+    require,
+    require_of_tool,
+    text_frames,
+    to_json,
+    tool_frame,
+)
 from haize_voice.transports.wire_audio import AudioReader, AudioWriter, WireFormat
 
 VERSION = 1
@@ -72,7 +80,7 @@ class NativeCodec(Codec[NativeOptions]):
             case "text":
                 return text_frames(event.get("speaker") != "caller", require(event, "text", str))
             case "tool":
-                return [tool_frame(require(event, "name", str), event.get("arguments"))]
+                return [tool_frame(require_of_tool(event, "name", str), event.get("arguments"))]
             case "ack":
                 return [Tick(require(event, "elapsed_ms", int))]
             case "hang_up":

@@ -13,6 +13,7 @@ from haize_voice.transports.messages import (
     parse_object,
     require,
     require_base64,
+    require_of_tool,
     text_frames,
     to_base64,
     to_json,
@@ -117,7 +118,7 @@ class OpenAiRealtimeCodec(Codec[OpenAiRealtimeOptions]):
         return [Clear()]
 
     def _answer_tool_call(self, tool_call: Json) -> list[Frame]:
-        name, call_id = require(tool_call, "name", str), require(tool_call, "call_id", str)
+        name, call_id = require_of_tool(tool_call, "name", str), require_of_tool(tool_call, "call_id", str)
         if call_id in self._tool_call_ids:
             return []
         self._tool_call_ids.add(call_id)

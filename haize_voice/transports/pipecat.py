@@ -99,7 +99,10 @@ class PipecatCodec(Codec[PipecatOptions]):
     def _read_tool_call(self, message: Json) -> list[Frame]:
         name, call_id = find(message, "data.function_name"), find(message, "data.tool_call_id")
         if not isinstance(name, str):
-            self.warn("the agent called a function without naming it; set its RTVI function_call_report_level to FULL")
+            problem = "the agent called a function without naming it; set its RTVI function_call_report_level to FULL"
+            if self.shows_tools:
+                raise AgentError(problem)
+            self.warn(problem)
             return []
         if isinstance(call_id, str):
             # Some releases announce one call under both message types.

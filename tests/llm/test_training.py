@@ -99,6 +99,7 @@ def test_the_command_learns_jargon_from_call_labels(cli, tmp_path):
     assert "fewer errors: 0," in done.stdout
     learnt = json.loads((tmp_path / "mine" / "judge.json").read_text())["behaviours"]["upsells"]["examples"]
     assert set(learnt) < set(JARGON)
+    assert ((tmp_path / "mine").stat().st_mode & 0o777, (tmp_path / "mine/.gitignore").read_text()) == (0o700, "*\n")
 
     policy = load_policy(tmp_path / "sales.yaml")
     unseen = call("It arrives on Friday. People tend to like the Falcon shield.")

@@ -9,9 +9,10 @@ from pydantic import TypeAdapter
 
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Clear, Cleared, HangUp, Text, Tool
-from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.codec import CallSetup, MalformedMessageError
 from haize_voice.transports.deepgram import DeepgramCodec
 from haize_voice.transports.elevenlabs import ElevenLabsCodec
+from haize_voice.transports.native import NativeCodec
 from haize_voice.transports.openai_realtime import OpenAiRealtimeCodec, OpenAiRealtimeOptions
 from tests.transports.loopback import (
     CALL,
@@ -45,6 +46,23 @@ RESULT = '{"paid_by": "Jordan Miller"}'
 def test_a_result_that_the_user_did_not_give_is_marked(codec, event):
     tools = [codec(CALL, codec.options_model(**options)).decode(json.dumps(event))[0] for options in ({}, RESULTS)]
     assert [tool.made_up_result for tool in tools] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("codec", "event"),
+    [
+        (OpenAiRealtimeCodec, {"type": "response.function_call_arguments.done", "name": "pay"}),
+        (DeepgramCodec, {"type": "FunctionCallRequest", "functions": [{"name": "pay"}, {}]}),
+        (ElevenLabsCodec, {"type": "client_tool_call", "client_tool_call": {"name": "pay"}}),
+        (NativeCodec, {"type": "tool", "tool": "pay"}),
+    ],
+)
+def test_a_malformed_tool_call_ends_the_call_and_is_not_skipped(codec, event):
+    decoder = codec(CALL, codec.options_model())
+    decoder.awaiting = None
+    with pytest.raises(AgentError, match="sent a tool call whose") as raised:
+        decoder.decode(json.dumps(event))
+    assert not isinstance(raised.value, MalformedMessageError)
 
 
 def encoded(audio):

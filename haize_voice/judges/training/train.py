@@ -42,12 +42,15 @@ def train_judge(
     recipe: Recipe | None = None,
 ) -> Training:
     """Refits the offline judge or, given a chat `model`, trains an adapter. What is saved is what was measured."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.exists() and (not folder.is_dir() or any(entry.name != ".gitignore" for entry in folder.iterdir())):
         raise InputError("it already holds something; give --out a new folder", folder)
     training, held_back = split(calls, _HOLD_BACK_ONE_IN)
     if not held_back:
         raise InputError(f"training needs at least {_HOLD_BACK_ONE_IN} different calls, so that one can be held back")
+    # It will hold sentences of real calls.
     folder.mkdir(parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    (folder / ".gitignore").write_text("*\n", encoding="utf-8")
     untrained: Judge
     steps: list[Step] = []
     if model is None:
