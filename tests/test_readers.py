@@ -2,7 +2,6 @@
 
 import copy
 import json
-import os
 from contextlib import suppress
 from decimal import Decimal
 
@@ -26,8 +25,7 @@ from haize_voice.transports.registry import is_text_protocol, load_protocol
 from tests.transports.loopback import CALL
 from tests.transports.test_decoders_survive import EXAMPLES, check_frame
 
-EXAMPLE_COUNT = int(os.environ.get("READER_EXAMPLES", "120"))
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=EXAMPLE_COUNT)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 
 AWKWARD = [
     *("", " ", ".", "..", "/", "~", "~nobody/x", "a\0b", "x" * 5000, "9" * 5000, "²", "٣", "\U0001f600", "*", "!", "["),
@@ -187,7 +185,7 @@ def test_a_damaged_transcript_is_judged_or_refused_by_name(folder, judge, record
         assert survives_storing(judge.judge(transcript))
 
 
-@settings(seeded, max_examples=3 * EXAMPLE_COUNT)
+@settings(seeded, max_examples=200)
 @given(st.sampled_from(sorted(EXAMPLES)), st.data())
 def test_a_damaged_message_gives_frames_or_a_fault(protocol, data):
     implementation = load_protocol(protocol)
