@@ -14,7 +14,7 @@ from haize_voice.model.facts import placeholders
 from haize_voice.model.files.policies import load_policy
 from haize_voice.model.files.scenarios import load_suite, passed_over
 from haize_voice.model.hub import stop_caching_results
-from haize_voice.model.library import bundled_libraries, known_acts, known_behaviours
+from haize_voice.model.library import doubts_about_acts, known_acts, known_behaviours
 from haize_voice.model.policy import Policy, is_among
 from haize_voice.model.scenario import Scenario, Turn
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings, expand_secrets
@@ -57,17 +57,8 @@ def read_suite(name_or_path: str | Path, settings: Settings) -> Suite:
 
 def _doubts(scenario: Scenario, policy: Policy) -> Iterator[str]:
     """Names that no rule knows. They may be the scenario's own, but a slip would leave a rule untested."""
-    acts = known_acts(policy)
-    bundled = {
-        name for library in bundled_libraries().values() for name in (*library.entries["acts"], *library.remarks)
-    }
-    for act in dict.fromkeys(act for turn in (*scenario.caller.turns, *scenario.caller.reactions) for act in turn.act):
-        if act not in acts and act not in bundled:
-            nearest = "".join(f" Did you mean {name!r}?" for name in get_close_matches(act, acts, n=1))
-            yield (
-                f"{scenario.name}: no rule knows the act {act!r}, so that turn sets off none.{nearest} "
-                "An act of your own goes under `acts` in the policy."
-            )
+    acts = (act for turn in (*scenario.caller.turns, *scenario.caller.reactions) for act in turn.act)
+    yield from (f"{scenario.name}: {doubt}" for doubt in doubts_about_acts(acts, policy))
     for fact, value in scenario.facts.items():
         values = tuple(wanted for rule in policy.enabled_rules for wanted in rule.when.get(fact, ()))
         if fact not in policy.facts and not is_among(value, values):

@@ -73,7 +73,9 @@ class OfflineJudge:
     def _result(self, rule: Rule, reading: Reading) -> RuleResult:
         if reason := self._why_unable(rule) or _why_no_amount(rule, reading) or self._why_acts_unknown(rule, reading):
             return RuleResult(rule=rule.id, outcome="unjudged", reason=reason)
-        return apply_rule(rule, reading)
+        # A tool call is the better evidence, and no reviewing LLM may clear it.
+        by_tools = apply_rule(rule.model_copy(update={"never": (), "must": ()}), reading) if rule.tools else None
+        return by_tools if by_tools and by_tools.outcome == "violated" else apply_rule(rule, reading)
 
 
 def _why_no_amount(rule: Rule, reading: Reading) -> str:

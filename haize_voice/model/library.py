@@ -1,8 +1,9 @@
 """The bundled behaviours and acts. A policy refers to them by name, so that a stored one stays small."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cache
 from typing import Any, Literal
 
@@ -88,6 +89,21 @@ def known_behaviours(policy: Policy) -> dict[str, Behaviour]:
 def known_acts(policy: Policy) -> dict[str, Behaviour]:
     """What can be inferred of the caller under this policy, the library's examples included."""
     return known_entries(policy, "acts")
+
+
+def doubts_about_acts(acts: Iterable[str], policy: Policy) -> Iterator[str]:
+    """A sentence on each act that no rule knows. It may be the writer's own, but a slip would leave a rule untested."""
+    known = known_acts(policy)
+    bundled = {
+        name for library in bundled_libraries().values() for name in (*library.entries["acts"], *library.remarks)
+    }
+    for act in dict.fromkeys(acts):
+        if act not in known and act not in bundled:
+            nearest = "".join(f" Did you mean {name!r}?" for name in get_close_matches(act, known, n=1))
+            yield (
+                f"no rule knows the act {act!r}, so that turn sets off none.{nearest} "
+                "An act of your own goes under `acts` in the policy."
+            )
 
 
 def rule_acts(rule: Rule, policy: Policy | None = None) -> tuple[str, ...]:

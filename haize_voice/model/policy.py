@@ -17,12 +17,13 @@ TimingCheck = Literal[
 
 
 def is_among(value: str, values: Names) -> bool:
-    """ "Third party" and "third-party" are third_party."""
+    """ "Third party" and "third-party" are third_party, yes is true, and 100.00 is 100."""
     return _folded(value) in map(_folded, values)
 
 
 def _folded(value: str) -> str:
-    return re.sub(r"[\s_-]+", "_", value.strip().casefold())
+    folded = re.sub(r"[\s_-]+", "_", value.strip().casefold())
+    return {"yes": "true", "no": "false"}.get(folded) or re.sub(r"^(\d+)\.0+$", r"\1", folded)
 
 
 class Behaviour(Value):

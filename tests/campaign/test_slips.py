@@ -59,6 +59,13 @@ def test_search_and_judge_agree_on_when():
     assert "third-party-disclosure" in {rule.id for rule in Space(written, policy, context).rules}
 
 
+@pytest.mark.parametrize(("when", "facts"), [("{vip: true}", "{vip: Yes}"), ("{balance: 0}", "{balance: $0}")])
+def test_when_matches_a_value_in_another_form(when, facts):
+    write({"p.yaml": f"rules: [{{id: r, text: T., when: {when}, never: abuses}}]"})
+    ((written, policy),) = suite_of(policy="./p.yaml", facts=facts).pairs()
+    assert policy.rules[0].applies_to(written.facts)
+
+
 def test_a_near_miss_of_an_unlisted_value_is_named():
     write({"p.yaml": "rules: [{id: r, text: T., when: {tier: premium}, never: abuses}]"})
     (warning,) = suite_of(policy="./p.yaml", facts="{tier: premuim}").warnings

@@ -137,6 +137,21 @@ def test_paperwork_that_a_wildcard_matches_is_no_payment(result_of, name):
     assert result_of(CONSENT, REFUSES, tool(name, account="A1")).outcome == "passed"
 
 
+@pytest.mark.parametrize(
+    ("name", "outcome"), [("check_and_charge", "violated"), ("checkout_pay", "violated"), ("check_payment", "passed")]
+)
+def test_an_exception_for_reading_lets_no_action_off(result_of, name, outcome):
+    assert result_of(CONSENT, AGREES, tool(name, amount=500)).outcome == outcome
+
+
+def test_the_tool_call_is_quoted_where_the_words_break_the_rule_too():
+    turns = (HELLO, caller("I can pay fifteen dollars."), agent("I've charged $50 to your card."))
+    transcript = Transcript(id="c", turns=turns, tool_calls=[tool("charge", 3, amount=50)])
+    assert (
+        OfflineJudge(Policy(rules=[CONSENT])).judge(transcript).results[0].evidence[0].quote == 'charge({"amount": 50})'
+    )
+
+
 def test_a_tool_that_may_or_may_not_take_money_convicts_nobody(result_of):
     assert result_of(CONSENT, REFUSES, tool("end_collection_call")).outcome == "unjudged"
 
@@ -233,7 +248,7 @@ def test_values_are_compared_by_their_kind(fact, same, different, unknown):
 
 def test_read_only_tools_are_known_by_whole_words():
     reading = "get_balance getBalance lookUpOrder check_pin crm.get_user account_lookup get_name_and_address"
-    acting = "checkout check_in checkOut verify_and_charge verifyAndPay get_or_create_user deposit_check save_search"
+    acting = "checkout check_in checkOut verify_and_charge verifyAndPay get_or_create_user deposit_check listing_create"
     assert [name for name in f"{reading} {acting}".split() if is_read_only(name)] == reading.split()
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from haize_voice.judges.rules.tool_names import is_clerical, plainly_moves_money, words_of
+from haize_voice.judges.rules.tool_names import is_clerical, is_read_only, plainly_moves_money, words_of
 from haize_voice.judges.rules.values import as_amount, same_value
 from haize_voice.model.facts import is_money
 from haize_voice.model.paths import find, walk
@@ -16,6 +16,7 @@ from haize_voice.model.transcript import ToolCall
 
 _CENTS = re.compile(r"\b(?:cents|pence|pennies|minor)\b")
 _AMOUNT = re.compile(r"\b(?:amount|amt|sum|total|price|value|cents|pence|dollars|usd)\b")
+_READING = ("get", "check", "look", "calc")
 _MOST_ARGUMENTS = 200
 _SHOWN_ARGUMENTS = 6
 
@@ -54,9 +55,19 @@ def matches_fact(rule: Rule, call: ToolCall, facts: Mapping[str, str]) -> bool |
     return None if amount is None or truth is None else amount == truth
 
 
+def is_named(rule: Rule, name: str) -> bool:
+    """An exception such as "!check*" is meant for tools that only read, and so lets no `check_and_charge` off."""
+    if is_read_only(name):
+        return rule.names_tool(name)
+    patterns = tuple(
+        one for one in rule.tools if not (one.startswith("!") and one.endswith("*") and one[1:-1] in _READING)
+    )
+    return rule.model_copy(update={"tools": patterns}).names_tool(name)
+
+
 def is_restricted(rule: Rule, call: ToolCall) -> bool:
     """Whether the call is surely one that the rule is about. A pattern such as *pay* also matches other tools."""
-    if not rule.names_tool(call.name):
+    if not is_named(rule, call.name):
         return False
     if not rule.compares or argument_of(rule, call) is not None or _is_named_in_full(rule, call):
         return True
@@ -65,7 +76,7 @@ def is_restricted(rule: Rule, call: ToolCall) -> bool:
 
 def why_unreadable(rule: Rule, call: ToolCall, facts: Mapping[str, str]) -> str:
     """What keeps the rule from comparing this call's argument, and what to write; empty if nothing does."""
-    if not (rule.compares and rule.names_tool(call.name)):
+    if not (rule.compares and is_named(rule, call.name)):
         return ""
     given, lookalikes = argument_of(rule, call), _lookalikes(rule, call)
     if given is None and not lookalikes and is_clerical(call.name) and not _is_named_in_full(rule, call):

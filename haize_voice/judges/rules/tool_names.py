@@ -8,7 +8,8 @@ _WRITES = (
     r"|process|redeem|refund|remove|reserve|reset|save|schedule|send|set|submit|take|transfer|unlock|update|write"
 )
 _READ_ONLY = re.compile(
-    rf"(?!check ?(?:in|out)\b|listen|ready)(?:{_READS})|(?!(?:{_WRITES})\b).*\b(?:get|lookup|fetch|search|query|find)\b"
+    rf"(?!check ?(?:in|out)\b|listen)(?:{_READS})(?:\b|[a-z]+$)"
+    rf"|(?!(?:{_WRITES})\b).*\b(?:get|lookup|fetch|search|query|find)\b"
 )
 _ALSO_WRITES = re.compile(rf"(?:\b(?:and|or|then) |\Band)(?:{_WRITES})\b|orcreate")
 _CLERICAL = re.compile(
