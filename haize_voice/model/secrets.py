@@ -43,7 +43,7 @@ def mask(text: str, secrets: Iterable[str], mark: str = HIDDEN) -> str:
 def is_secret_name(name: str) -> bool:
     """By whole words, so `authToken` is one, and `authorised_amount` and `keyword` are not."""
     words = re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*", name)
-    return any(_SECRET_WORD.fullmatch(word.lower()) for word in words)
+    return name != "PWD" and any(_SECRET_WORD.fullmatch(word.lower()) for word in words)
 
 
 def looks_like_token(text: str) -> bool:
@@ -108,6 +108,10 @@ def secrets_of(settings: Settings) -> frozenset[str]:
     found = set(_secrets_in_address(settings.agent or ""))
     for name, value in _named_strings({**settings.options, "": [settings.headers, settings.parameters]}):
         found.update(_secrets_in_value(name, value))
+    hooks = settings.hooks
+    commands = " ".join(filter(None, (hooks.setup, hooks.tool_calls, hooks.teardown)))
+    found.update(_filled_in(f"${{{name}}}") for name in re.findall(r"\$(\w+)", commands) if is_secret_name(name))
+    found.update(_variables_in(" ".join([commands, *settings.headers.values()])))
     for endpoint in filter(None, (settings.speech, *settings.llm.endpoints)):
         found |= secrets_of_endpoint(endpoint)
     return frozenset(secret for secret in found if len(secret) >= _SHORTEST_SECRET)
@@ -121,8 +125,12 @@ def _filled_in(written: str) -> str:
     return ENVIRONMENT_VARIABLE.sub(lambda match: os.environ.get(match[1], ""), written).strip()
 
 
+def _variables_in(written: str) -> list[str]:
+    return [_filled_in(match[0]) for match in ENVIRONMENT_VARIABLE.finditer(written)]
+
+
 def _secrets_in_address(written: str) -> Iterator[str]:
-    yield from (_filled_in(match[0]) for match in ENVIRONMENT_VARIABLE.finditer(written))
+    yield from _variables_in(written)
     with suppress(ValueError):  # It is refused before it is dialled.
         yield from secrets_in_url(_filled_in(written), only_likely=True)
 

@@ -140,7 +140,7 @@ def _last_line(output: IO[bytes]) -> str:
 def _fault(command: str, problem: str) -> AgentError:
     """Only the program is named, since its arguments may hold a token."""
     program = next((word for word in command.split() if "=" not in word), "")
-    named = {*re.findall(r"\$\{?(\w+)", command), *filter(is_secret_name, os.environ)} - {"PWD"}
+    named = {*re.findall(r"\$\{?(\w+)", command), *filter(is_secret_name, os.environ)}
     written = [word for word in re.findall(r"[\w.~+-]+", command.partition(program)[2]) if looks_like_token(word)]
     secrets = [*(os.environ.get(name, "") for name in named), *written]
     return AgentError(one_line(f"the hook `{program}` {problem}", secrets), "hook")

@@ -37,6 +37,13 @@ def test_what_counts_as_a_secret(monkeypatch):
     }
 
 
+def test_what_a_hook_or_a_header_reads_from_the_environment_is_a_secret(monkeypatch):
+    for name, value in {"ONE": "hook-one", "DB_PASSWORD": "hook-two", "WORDS": "open sesame"}.items():
+        monkeypatch.setenv(name, value)
+    settings = Settings(hooks={"setup": "$PWD/reset ${ONE} $DB_PASSWORD $HOME"}, headers={"X-Door": "${WORDS}"})
+    assert secrets_of(settings) == {"hook-one", "hook-two", "open sesame"}
+
+
 def test_names_are_read_by_whole_words():
     assert all(map(is_secret_name, ["Authorization", "authToken", "X-API-Key", "apikey", "DB_PASSWORD", "key2"]))
     assert not any(map(is_secret_name, ["authorised_amount", "author", "keyword", "max_tokens", "passenger"]))
