@@ -12,8 +12,7 @@ from pydantic import ValidationError
 
 from haize_voice.model.files.json_records import parse_json
 from haize_voice.model.files.problems import explain
-from haize_voice.model.files.transcript_dialogue import SPEAKERS as SPEAKERS
-from haize_voice.model.files.transcript_dialogue import split_dialogue
+from haize_voice.model.files.transcript_dialogue import SPEAKERS, split_dialogue
 from haize_voice.model.files.transcript_order import time_order
 from haize_voice.model.money import as_money
 from haize_voice.model.transcript import Transcript
