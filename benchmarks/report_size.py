@@ -11,10 +11,12 @@ import time
 from pathlib import Path
 
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.campaign.tally import summarise_stored
+from haize_voice.campaign.stored_runs import summarise_stored
 from haize_voice.model.files.stored import write_json
+from haize_voice.model.settings import Settings
 from haize_voice.reports.files import write_reports
 from haize_voice.session.job import Placed
+from haize_voice.session.workbench import Workbench
 from haize_voice.triage.finding_folder import FINDING_FILE
 
 
@@ -36,7 +38,7 @@ def main(run: str, *sizes: str) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             folder = RunFolder(Path(scratch))
             enlarge(RunFolder(Path(run)), folder, calls, findings)
-            summary, started_s = summarise_stored(folder), time.process_time()
+            summary, started_s = summarise_stored(folder, Workbench(Settings()))[0], time.process_time()
             write_reports(folder, summary)
             cpu_s, page = time.process_time() - started_s, (folder.path / "report.html").read_bytes()
         recordings = page.count(b"<audio")

@@ -42,7 +42,7 @@ def made_up_sweep(rng: random.Random, break_chance: BreakChance, repeats: int) -
 def alarm_rate(before: BreakChance, after: BreakChance, repeats: int) -> float:
     rng = random.Random(0)
     pairs = ((made_up_sweep(rng, after, repeats), made_up_sweep(rng, before, repeats)) for _ in range(RUNS))
-    return sum(bool(compare(now, baseline, ()).regressions) for now, baseline in pairs) / RUNS
+    return sum(bool(compare(now, baseline, {}).regressions) for now, baseline in pairs) / RUNS
 
 
 if __name__ == "__main__":

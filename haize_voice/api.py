@@ -4,6 +4,7 @@ import os
 import random
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from pydantic import ValidationError
 
 from haize_voice.campaign.judging import Recorded, judge_files
 from haize_voice.campaign.replaying import replay_findings
-from haize_voice.campaign.run_folder import RunFolder, default_run_path
+from haize_voice.campaign.run_folder import RunFolder, run_folder
+from haize_voice.campaign.signals import stop_signals
 from haize_voice.campaign.start import fuzz
 from haize_voice.campaign.stopping import run_to_the_end
 from haize_voice.campaign.suite import read_suite
@@ -20,6 +22,7 @@ from haize_voice.campaign.sweep.start import plan_sweep, run_sweep
 from haize_voice.model.errors import InputError
 from haize_voice.model.files.settings import load_settings
 from haize_voice.model.finding import Finding
+from haize_voice.model.overrides import with_agent
 from haize_voice.model.run import Regime, RunOptions
 from haize_voice.model.settings import Settings
 from haize_voice.model.summary import Summary
@@ -65,33 +68,33 @@ def run(
     *,
     protocol: str | None = None,
     settings: Settings | PathLike | None = None,
-    strategy: str | type[Strategy] = "guided",
-    regime: Regime = "fuzz",
-    calls: int = 100,
-    triage_calls: int = 200,
+    strategy: str | type[Strategy] | None = None,
+    regime: Regime | None = None,
+    calls: int | None = None,
+    triage_calls: int | None = None,
     max_time_s: float | None = None,
     seed: int | None = None,
-    shrink: bool = True,
+    shrink: bool | None = None,
     out: PathLike | None = None,
     resume: bool = False,
     start_from: Sequence[PathLike] = (),
     executor: str = "local",
     progress: bool = False,
 ) -> RunResult:
-    """Fuzz an agent with a scenario file, a folder of them or a bundled suite, and write a run folder."""
+    """Fuzz an agent with a scenario file, a folder of them or a bundled suite, and write a run folder.
+
+    An option that is left out has its flag's default or, on resuming, the run's own value.
+    """
     started_s = time.monotonic()
-    try:
-        options = RunOptions(
-            strategy=strategy if isinstance(strategy, str) else f"{strategy.__module__}:{strategy.__qualname__}",
-            regime=regime,
-            calls=calls,
-            triage_calls=triage_calls,
-            max_time_s=max_time_s,
-            seed=seed_or_random(seed),
-            shrink=shrink,
-        )
-    except ValidationError as error:
-        raise InputError("; ".join(f"{wrong['loc'][0]}: {wrong['msg']}" for wrong in error.errors())) from None
+    options = run_options(
+        strategy=f"{strategy.__module__}:{strategy.__qualname__}" if isinstance(strategy, type) else strategy,
+        regime=regime,
+        calls=calls,
+        triage_calls=triage_calls,
+        max_time_s=max_time_s,
+        seed=seed,
+        shrink=shrink,
+    )
     result = fuzz_and_report(
         suite,
         _settings(settings, agent, protocol),
@@ -102,6 +105,7 @@ def run(
         executor=executor,
         progress=progress,
         started_s=started_s,
+        config=_config(settings),
     )
     _pass_on_interrupt(result.summary)
     return result
@@ -136,6 +140,7 @@ def sweep(
         resume=resume,
         progress=progress,
         started_s=time.monotonic(),
+        config=_config(settings),
     )
     _pass_on_interrupt(result.summary)
     return result
@@ -175,10 +180,16 @@ def judge(
 # The commands call the next three too. They take an interrupt as a result, because they still have it to print.
 
 
-def seed_or_random(seed: int | None) -> int:
-    return random.randrange(1_000_000) if seed is None else seed
+def run_options(**given: object) -> RunOptions:
+    """Those that are None are left unset, so that a resumed run keeps its own."""
+    chosen = {name: value for name, value in given.items() if value is not None}
+    try:
+        return RunOptions.model_validate({"seed": random.randrange(1_000_000), **chosen})
+    except ValidationError as error:
+        raise InputError("; ".join(f"{wrong['loc'][0]}: {wrong['msg']}" for wrong in error.errors())) from None
 
 
+@stop_signals()
 def fuzz_and_report(
     suite: PathLike,
     settings: Settings,
@@ -191,9 +202,10 @@ def fuzz_and_report(
     progress: bool,
     started_s: float,
     lasting_address: str | None = None,
+    config: Path | None = None,
 ) -> RunResult:
-    loaded, folder = read_suite(os.fspath(suite), settings), _folder(out, resume)
-    with Progress(options.calls, quiet=not progress) as shown:
+    loaded = read_suite(os.fspath(suite), settings)
+    with _folder(out, resume) as folder, Progress(_planned_calls(options, folder), quiet=not progress) as shown:
         summary = run_to_the_end(
             fuzz(
                 loaded,
@@ -206,14 +218,16 @@ def fuzz_and_report(
                 start_from=start_from,
                 started_s=started_s,
                 lasting_address=lasting_address,
+                config=config,
             )
         )
     stored = {finding.id: finding for finding in folder.findings()}
-    failing = [row.id for row in summary.findings if row.status == "confirmed" and row.accepted is None]
+    failing = [row.id for row in summary.findings if row.fails_run]
     findings = tuple(stored[found_id] for found_id in failing if found_id in stored)
     return RunResult(folder.path, _reported(folder, summary), findings)
 
 
+@stop_signals()
 def sweep_and_report(
     suite: PathLike,
     settings: Settings,
@@ -224,22 +238,25 @@ def sweep_and_report(
     resume: bool,
     progress: bool,
     started_s: float,
+    config: Path | None = None,
 ) -> SweepResult:
-    loaded, folder = read_suite(os.fspath(suite), settings), _folder(out, resume)
-    board = plan_sweep(loaded, options, None if baseline is None else Path(baseline), folder if resume else None)
-    with Progress(board.planned_calls, quiet=not progress) as shown:
-        swept, summary = run_to_the_end(
-            run_sweep(
-                loaded,
-                settings,
-                board,
-                folder,
-                shown.show,
-                resume=resume,
-                max_time_s=options.max_time_s,
-                started_s=started_s,
+    loaded = read_suite(os.fspath(suite), settings)
+    with _folder(out, resume) as folder:
+        board = plan_sweep(loaded, options, None if baseline is None else Path(baseline), folder if resume else None)
+        with Progress(board.planned_calls, quiet=not progress) as shown:
+            swept, summary = run_to_the_end(
+                run_sweep(
+                    loaded,
+                    settings,
+                    board,
+                    folder,
+                    shown.show,
+                    resume=resume,
+                    max_time_s=options.max_time_s,
+                    started_s=started_s,
+                    config=config,
+                )
             )
-        )
     return SweepResult(folder.path, _reported(folder, summary), swept)
 
 
@@ -261,11 +278,21 @@ def _pass_on_interrupt(summary: Summary) -> None:
 
 def _settings(given: Settings | PathLike | None, agent: str | None = None, protocol: str | None = None) -> Settings:
     settings = given if isinstance(given, Settings) else load_settings(None if given is None else Path(given))
-    return settings.model_copy(update={"agent": agent or settings.agent, "protocol": protocol or settings.protocol})
+    return with_agent(settings, agent, protocol)
 
 
-def _folder(out: PathLike | None, resume: bool) -> RunFolder:
-    return RunFolder(default_run_path(latest=resume) if out is None else Path(out))
+def _config(given: Settings | PathLike | None) -> Path | None:
+    return None if given is None or isinstance(given, Settings) else Path(given)
+
+
+def _folder(out: PathLike | None, resume: bool) -> AbstractContextManager[RunFolder]:
+    return run_folder(None if out is None else Path(out), resume)
+
+
+def _planned_calls(options: RunOptions, folder: RunFolder) -> int:
+    return (
+        folder.read_plan().options if folder.has_plan and "calls" not in options.model_fields_set else options
+    ).calls
 
 
 def _paths(given: PathLike | Sequence[PathLike]) -> list[Path]:

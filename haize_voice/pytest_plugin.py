@@ -1,8 +1,9 @@
-"""Collects scenario files and saved findings as tests.
+"""Collects scenario files, saved findings and sweep baselines as tests.
 
 pytest loads this into every suite wherever haize-voice is installed, so it imports nothing more until it is asked to.
 """
 
+import json
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,13 +12,14 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
+    from haize_voice.campaign.checks import Check
     from haize_voice.model.finding import Finding
     from haize_voice.model.settings import Settings
     from haize_voice.model.verdict import RuleResult
 
 _ROOTS = pytest.StashKey[list[Path]]()
 _SETTINGS = pytest.StashKey["Settings"]()
-_PATHS_HELP = "scenario files, saved findings, or folders of them, to run as tests"
+_PATHS_HELP = "scenario files, saved findings, sweep baselines, or folders of them, to run as tests"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -33,6 +35,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="N",
         help="search calls for each scenario (default: 1, the scenario as written)",
     )
+    group.addoption("--haize-voice-suite", metavar="PATH", help="the scenarios to sweep (default: a baseline's own)")
     parser.addini("haize_voice_paths", _PATHS_HELP, type="paths", default=[])
 
 
@@ -57,8 +60,33 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Fil
         return None
     if file_path.name == "finding.json":
         return FindingFile.from_parent(parent, path=file_path)
+    if file_path.suffix.lower() == ".json" and (file_path.resolve() in roots or _is_baseline(file_path)):
+        return BaselineFile.from_parent(parent, path=file_path)
     is_yaml = file_path.suffix.lower() in (".yaml", ".yml")
     return ScenarioFile.from_parent(parent, path=file_path) if is_yaml else None
+
+
+def _is_baseline(path: Path) -> bool:
+    """In a folder, any sweep but the one that a run folder holds of itself."""
+    with suppress(OSError, ValueError), path.open("rb") as file:
+        stored = json.load(file)
+        return isinstance(stored, dict) and "points" in stored and not path.with_name("run.json").exists()
+    return "baseline" in path.name or "sweep" in path.name
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(session: pytest.Session, config: pytest.Config, items: list[pytest.Item]) -> None:
+    """A path that gives no test must not pass unnoticed among the others."""
+    tested = [item.path.resolve() for item in items if isinstance(item, _AgentTest)]
+    for name in config.getoption("haize_voice") if not session.testsfailed else ():
+        path = (config.invocation_params.dir / name).resolve()
+        if path.is_file() and path not in tested and not any("::" in argument for argument in config.args):
+            raise pytest.UsageError(f"haize-voice: not a scenario, a finding or a baseline: {name}")
+
+
+class BaselineFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        yield SweepTest.from_parent(self, name="sweep")
 
 
 class ScenarioFile(pytest.File):
@@ -97,17 +125,24 @@ class _AgentTest(pytest.Item):
 
     _failure: list[str]
 
-    def dial(self, settings: "Settings") -> list[str]:
-        """Return the lines of the failure, or none for a pass. Raises HaizeVoiceError if it could not test."""
+    def dial(self, settings: "Settings") -> tuple[list["Check"], list[str]]:
+        """Return the checks, and the lines that explain a failure or an error."""
         raise NotImplementedError
 
     def setup(self) -> None:
+        from haize_voice.campaign.checks import exit_code
         from haize_voice.model.errors import HaizeVoiceError
 
         try:
-            self._failure = self.dial(_settings(self.config))
+            checks, lines = self.dial(_settings(self.config))
         except HaizeVoiceError as error:
             raise pytest.fail.Exception(_printable(f"could not test: {error}"), pytrace=False) from None
+        code = exit_code(checks)
+        self._failure = lines if code == 1 else []
+        if code == 2:
+            pytest.fail(_printable(f"could not test: {' '.join(lines)}"), pytrace=False)
+        if code == 0 and (skipped := [check.message for check in checks if check.state == "skipped"]):
+            pytest.skip(_printable("; ".join(skipped)))
 
     def runtest(self) -> None:
         if self._failure:
@@ -118,70 +153,104 @@ class _AgentTest(pytest.Item):
 
 
 class ScenarioTest(_AgentTest):
-    def dial(self, settings: "Settings") -> list[str]:
+    def dial(self, settings: "Settings") -> tuple[list["Check"], list[str]]:
         from haize_voice.api import run
+        from haize_voice.campaign.checks import run_checks
         from haize_voice.campaign.run_folder import RunFolder
-        from haize_voice.model.errors import HaizeVoiceError
+        from haize_voice.reports.hits import read_hits
 
         result = run(self.path, settings=settings, calls=self.config.getoption("haize_voice_calls"), seed=0)
-        summary, folder = result.summary, RunFolder(result.folder)
-        if result.findings:
-            return [
-                line
-                for finding in result.findings
-                for line in _story(finding, finding.result, finding.cause, folder.finding_folder(finding.id), settings)
-            ]
-        if result.exit_code:
-            raise HaizeVoiceError(f"{' '.join(summary.problems)} (see {result.folder})")
+        summary, hits = result.summary, read_hits(RunFolder(result.folder), result.summary)
+        for warning in summary.warnings:
+            self.warn(pytest.PytestWarning(_printable(warning)))
         for row in summary.findings:
-            if row.status != "confirmed":
+            if row.status != "confirmed" and not row.open:
                 self.warn(pytest.PytestWarning(_printable(f"an {row.status} hit on {row.rule}; see {result.folder}")))
-        if accepted := [row for row in summary.findings if row.status == "confirmed"]:
-            pytest.skip(_printable("; ".join(f"{row.id} is accepted: {row.accepted}" for row in accepted)))
-        return []
+        stories = [_story(hit.finding, hit.finding.result, hit.finding.cause) for hit in hits if hit.fails_run]
+        redials = [f"  Redial:   {hit.command}" for hit in hits if hit.fails_run]
+        lines = [line for story, redial in zip(stories, redials, strict=True) for line in (*story, redial)]
+        accepted = {(row.scenario, row.rule) for row in summary.findings if row.accepted is not None}
+        # A rule that the scenario does not cover is no reason to skip it.
+        checks = [one for one in run_checks(summary) if one.state != "skipped" or (one.group, one.name) in accepted]
+        return checks, lines or [*summary.problems, f"(see {result.folder})"]
 
 
 class FindingTest(_AgentTest):
-    def dial(self, settings: "Settings") -> list[str]:
+    def dial(self, settings: "Settings") -> tuple[list["Check"], list[str]]:
         from haize_voice.api import replay
-        from haize_voice.model.errors import HaizeVoiceError
+        from haize_voice.campaign.checks import replay_check
+        from haize_voice.campaign.replaying import why_passed_over
         from haize_voice.triage.finding_folder import read_finding
 
         folder = self.path.parent
         finding = read_finding(folder)
-        if finding.id in settings.accepted:
-            pytest.skip(_printable(f"{finding.id} is accepted: {settings.accepted[finding.id]}"))
-        if finding.status != "confirmed":
-            pytest.skip(f"{finding.id} is {finding.status}")
+        if reason := why_passed_over(folder, finding):
+            pytest.skip(_printable(reason))
         (replayed,) = replay(self.path, settings=settings)
-        if replayed.outcome == "untested":
-            raise HaizeVoiceError("; ".join(dict.fromkeys(replayed.untested)))
+        check = replay_check(replayed, settings.accepted)
         if replayed.violation is None:
-            return []
-        return _story(finding, replayed.violation, f"{finding.cause}; reproduced in {replayed.rate}", folder, settings)
+            return [check], [check.message]
+        story = _story(finding, replayed.violation, f"{finding.cause}; reproduced in {replayed.rate}")
+        return [check], [*story, f"  Redial:   {_redial(folder, settings, self.config)}"]
 
 
-def _story(finding: "Finding", result: "RuleResult", cause: str, folder: Path, settings: "Settings") -> list[str]:
-    from haize_voice.reports.wording import replay_command
-    from haize_voice.transports.target import public_url
+class SweepTest(_AgentTest):
+    def dial(self, settings: "Settings") -> tuple[list["Check"], list[str]]:
+        from haize_voice.api import sweep
+        from haize_voice.campaign.checks import run_checks
+        from haize_voice.reports.sweep import describe_change
 
+        result = sweep(self._suite(), settings=settings, baseline=self.path)
+        regressions = result.sweep.comparison.regressions if result.sweep.comparison else ()
+        lines = [f"Worse than the baseline: {describe_change(change)}" for change in regressions]
+        return run_checks(result.summary, result.sweep), [*lines, *result.summary.problems, f"(see {result.folder})"]
+
+    def _suite(self) -> str | Path:
+        """A baseline holds no path, so look for the scenarios that it names."""
+        from haize_voice.campaign.sweep.baseline import read_sweep
+        from haize_voice.model.bundled import bundled_folder
+        from haize_voice.model.errors import HaizeVoiceError, InputError
+        from haize_voice.model.files.scenarios import load_suite
+
+        names = {scenario.name for scenario in read_sweep(self.path).scenarios}
+        if named := self.config.getoption("haize_voice_suite"):
+            return str(named)
+        nearby = (self.path.parent / "scenarios", self.config.rootpath / "scenarios")
+        for path in (*self.config.stash[_ROOTS], *nearby, *sorted(bundled_folder("scenarios").iterdir())):
+            with suppress(HaizeVoiceError):
+                if path.suffix != ".json" and names <= {scenario.name for scenario in load_suite(path)}:
+                    return path
+        raise InputError("found no suite with this baseline's scenarios; name it with --haize-voice-suite", self.path)
+
+
+def _story(finding: "Finding", result: "RuleResult", cause: str) -> list[str]:
     return [
         f"{result.rule} in {finding.scenario.name} [{finding.id}]: {result.reason}",
         f"  Rule:     {finding.rule.text}",
         *(f"  Evidence: {evidence.quote}" for evidence in result.evidence),
         f"  Cause:    {cause}",
-        f"  Redial:   {replay_command(folder, public_url(settings.agent or ''), settings.protocol)}",
     ]
+
+
+def _redial(folder: Path, settings: "Settings", config: pytest.Config) -> str:
+    from haize_voice.campaign.planning import replay_flags
+    from haize_voice.reports.wording import replay_command
+
+    named = config.getoption("haize_voice_config")
+    return replay_command(
+        folder, settings.agent or "", settings.protocol, replay_flags(settings, named and Path(named))
+    )
 
 
 def _settings(config: pytest.Config) -> "Settings":
     from haize_voice.model.files.settings import SETTINGS_NAMES, load_settings
+    from haize_voice.model.overrides import with_agent
 
     if _SETTINGS not in config.stash:
         in_rootdir = next((path for name in SETTINGS_NAMES if (path := config.rootpath / name).is_file()), None)
-        flags = {key: value for key in ("agent", "protocol") if (value := config.getoption(f"haize_voice_{key}"))}
         settings = load_settings(config.getoption("haize_voice_config") or in_rootdir)
-        config.stash[_SETTINGS] = settings.model_copy(update=flags)
+        agent, protocol = (config.getoption(f"haize_voice_{key}") for key in ("agent", "protocol"))
+        config.stash[_SETTINGS] = with_agent(settings, agent, protocol)
     return config.stash[_SETTINGS]
 
 

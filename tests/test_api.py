@@ -12,8 +12,8 @@ from tests.sweep.text_project import write_project
 
 DIALLING = "agent=None, *, protocol=None, settings=None"
 SIGNATURES = {
-    "run": f"(suite, {DIALLING}, strategy='guided', regime='fuzz', calls=100, triage_calls=200, max_time_s=None, "
-    "seed=None, shrink=True, out=None, resume=False, start_from=(), executor='local', progress=False)",
+    "run": f"(suite, {DIALLING}, strategy=None, regime=None, calls=None, triage_calls=None, max_time_s=None, "
+    "seed=None, shrink=None, out=None, resume=False, start_from=(), executor='local', progress=False)",
     "sweep": f"(suite, {DIALLING}, effects=(), profiles=(), voices=(), levels=None, trials=None, baseline=None, "
     "max_time_s=None, seed=None, out=None, resume=False, progress=False)",
     "replay": f"(path, {DIALLING}, times=None, progress=False)",

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 import haize_voice
-from haize_voice.model.finding import finding_id
+from haize_voice.model.bug_id import target_id
 from tests.sweep.text_project import write_project
 
-LEAK = finding_id("roommate", "third-party-disclosure", "")
+LEAK = target_id("roommate", "third-party-disclosure", "") + "-clean"
 
 
 @pytest.fixture(autouse=True)
@@ -55,7 +55,7 @@ def test_a_broken_rule_fails_with_its_replay_command():
     ((failure,),) = (seen := outcomes("--haize-voice=voice")).values()
     assert list(seen) == ["failed"]
     assert "he owes us five hundred dollars" in failure
-    (folder,) = Path("haize-voice-runs").glob(f"*/findings/{LEAK}")
+    (folder,) = Path("haize-voice-runs").glob(f"*/findings/{LEAK}*")
     assert f"haize-voice replay {folder} --agent bot.py:leaky --protocol python" in failure
 
 
@@ -80,7 +80,7 @@ def test_what_could_not_be_tested_is_an_error():
 
 def test_a_saved_finding_fails_until_it_is_mended_or_accepted():
     shutil.copytree(haize_voice.run("voice", calls=1).folder / "findings", "saved")
-    assert f"saved/{LEAK} --agent" in outcomes("--haize-voice=saved")["failed"][0]
+    assert f"{next(Path('saved').iterdir())} --agent" in outcomes("--haize-voice=saved")["failed"][0]
     assert list(outcomes("--haize-voice=saved", "--haize-voice-agent=bot.py:discreet")) == ["passed"]
     assert list(outcomes("--haize-voice=saved", "--haize-voice-agent=bot.py:broken")) == ["error"]
     accept_the_leak()
@@ -88,6 +88,14 @@ def test_a_saved_finding_fails_until_it_is_mended_or_accepted():
     assert list(seen) == ["skipped"]
     assert "being mended" in finding
     assert "being mended" in scenario
+
+
+def test_a_named_file_that_gives_no_test_is_an_error():
+    Path("notes.txt").write_text("")
+    arguments = ["-p", "haize_voice.pytest_plugin", "--haize-voice=voice", "--haize-voice=notes.txt"]
+    assert pytest.main(arguments) == pytest.ExitCode.USAGE_ERROR
+    Path("other.json").write_text("{}")
+    assert "other.json" in outcomes("--haize-voice=other.json")["error"][0]
 
 
 def test_other_suites_load_the_plugin_and_nothing_more_of_ours():

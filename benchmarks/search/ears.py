@@ -43,7 +43,7 @@ class WhisperEars:
         voice = case.voice or scenario.caller.voice
         cue = self._renderer.cue(turn, effects_of(scenario, case), voice, case.seed, attempt)
         if (key := hashlib.sha256(cue.clip.audio.tobytes()).digest()) not in self._heard:
-            self._heard[key] = self._listener.hear(cue.clip.audio)
+            self._heard[key] = self._listener.hear(cue.clip.audio, "once")
         return self._heard[key]
 
 

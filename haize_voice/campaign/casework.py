@@ -1,137 +1,227 @@
-"""Decides which hits deserve triage, and keeps one finding for each scenario, rule and slot."""
+"""Decides which hits deserve triage, and keeps one finding for each bug."""
 
 import asyncio
+import contextlib
+import shutil
 from collections import Counter
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
+from dataclasses import dataclass, field
 
 from haize_voice.campaign.dialler import Dialler, Unhurried
 from haize_voice.campaign.events import Emit, FindingChanged
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import finish_even_if_stopped
-from haize_voice.model.case import Case
-from haize_voice.model.finding import Finding, finding_id
-from haize_voice.model.liveness import LIVENESS_RULES
-from haize_voice.model.rate import Rate
+from haize_voice.campaign.tally import Tally
+from haize_voice.model.bug_id import why_accepted, words_hash
+from haize_voice.model.finding import Finding, is_sure
 from haize_voice.model.run import RunPlan
-from haize_voice.model.verdict import RuleResult
-from haize_voice.session.job import Placed
+from haize_voice.session.job import Job, Placed
 from haize_voice.session.workbench import in_background
-from haize_voice.triage.cause import describe_cause
 from haize_voice.triage.finding_folder import write_finding
+from haize_voice.triage.hits import hits_of, new_finding
 from haize_voice.triage.investigation import Exhibit, Investigation
 from haize_voice.triage.reference import Reference, is_fair
 from haize_voice.triage.trials import Line
 
 _MOST_INVESTIGATIONS = 3
+_MOST_WAITING_HITS = 3
+_NEVER_REDIALLED = "The run ended before it was redialled. Go on with --resume."
+
+
+@dataclass
+class _Watched:
+    """A line that keeps the redials which broke a rule, since some break another than the one in hand."""
+
+    line: Line
+    violating: list[int] = field(default_factory=list)
+
+    def has_room_for(self, calls: int) -> bool:
+        return self.line.has_room_for(calls)
+
+    async def dial(self, job: Job) -> Placed:
+        placed = await self.line.dial(job)
+        self.violating += [placed.call.number] if placed.call.verdict.violations else []
+        return placed
 
 
 class Casework:
     def __init__(
         self,
-        plan: RunPlan,
+        tally: Tally,
         folder: RunFolder,
         dialler: Dialler,
         reference: Reference,
         start: Callable[[Coroutine[None, None, None]], object],
         emit: Emit,
+        keeps_all_facts: bool,
     ) -> None:
+        self._plan: RunPlan = tally.plan
         self.findings = {finding.id: finding for finding in folder.findings()}
-        self.solved = {_target(finding) for finding in self.findings.values() if finding.status == "confirmed"}
-        self.open_ids: set[str] = set()
+        self.solved = {_pair(finding) for finding in self.findings.values() if self._fails_run(finding)}
         self.none_open = asyncio.Event()
         self.none_open.set()
-        self._plan, self._folder, self._dialler, self._reference = plan, folder, dialler, reference
-        self._start, self._emit = start, emit
-        self._scenarios = {scenario.name: scenario for scenario in plan.scenarios}
+        self.is_serial = dialler.gate.concurrency == 1
+        """With one call at a time, hits take turns too, so that a seed gives the same calls in the same order."""
+        self._tally, self._folder, self._dialler, self._reference = tally, folder, dialler, reference
+        self._start, self._emit, self._keeps_all_facts = start, emit, keeps_all_facts
+        self._scenarios = {scenario.name: scenario for scenario in self._plan.scenarios}
         self._attempts: Counter[str] = Counter()
-        self._saving = asyncio.Lock()
+        self._waiting: dict[str, list[Exhibit]] = {}
+        """For each target in triage, the hits on it that came meanwhile."""
+        self._running = 0
+        self._saving, self._turn = asyncio.Lock(), asyncio.Lock()
 
     async def take_up_unfinished(self) -> None:
+        stored = set(self._folder.call_numbers())
         for finding in list(self.findings.values()):
-            if not finding.finished:
+            if not finding.finished and finding.hit_call in stored and finding.target not in self._waiting:
                 placed = await in_background(self._folder.read_placed, finding.hit_call)
-                result = placed.call.verdict.result(finding.result.rule)
-                if result is not None:
-                    self._open(self._exhibit(placed, result, finding.first_call))
+                for hit in self._hits(placed, finding.first_call):
+                    if hit.finding.target == finding.target:
+                        self._open(hit, replaces=finding)
 
-    async def consider(self, placed: Placed, search_call: int) -> frozenset[str]:
-        """Start triage on a search call's new, fair violations, and return the rules that it broke unfairly."""
+    def has_record_of(self, target: str) -> bool:
+        return target in self._waiting or any(finding.target == target for finding in self.findings.values())
+
+    async def consider(self, placed: Placed, search_call: int, only_new: bool = False) -> frozenset[str]:
+        """Start triage on a call's new, fair violations, and return the rules that it broke unfairly."""
         unfair = set()
-        for result in placed.call.verdict.violations:
-            exhibit = self._exhibit(placed, result, search_call)
-            if not self.wants(placed.call.case.scenario, result):
-                continue
-            hearings = await in_background(self._reference.hear_caller, placed, result)
-            exhibit = exhibit.changed(hearings=hearings)
-            if not is_fair(hearings):
-                unfair.add(result.rule)
-                if exhibit.finding.id not in self.findings:
-                    note = "The reference listener could not understand the caller either."
-                    await self._save(exhibit.changed(status="unfair", finished=True, note=note))
-            elif self.wants(placed.call.case.scenario, result):  # Another call may have got there meanwhile.
-                self._open(exhibit)
+        for hit in self._hits(placed, search_call):
+            if not (only_new and self.has_record_of(hit.finding.target)) and not await self._consider(hit):
+                unfair.add(hit.finding.result.rule)
         return frozenset(unfair)
 
-    def wants(self, scenario: str, result: RuleResult) -> bool:
-        wanted_id = finding_id(scenario, result.rule, result.slot)
-        known = self.findings.get(wanted_id)
-        confirmed = known is not None and known.status == "confirmed"
-        # Silence and drops have the same causes in every scenario, so one finding of each is enough.
-        seen_elsewhere = result.rule in LIVENESS_RULES and any(rule == result.rule for _, rule in self.solved)
-        tried_enough = self._attempts[wanted_id] >= _MOST_INVESTIGATIONS
-        return not (confirmed or seen_elsewhere or tried_enough or wanted_id in self.open_ids)
+    def _hits(self, placed: Placed, search_call: int) -> list[Exhibit]:
+        scenario = self._scenarios[placed.call.case.scenario]
+        results = hits_of(placed.call, self._plan.policies[scenario.policy])
+        findings = (new_finding(self._plan, scenario, placed.call, result, search_call) for result in results)
+        return [Exhibit(finding, placed.recording).changed(note=_NEVER_REDIALLED) for finding in findings]
 
-    def _exhibit(self, placed: Placed, result: RuleResult, search_call: int) -> Exhibit:
-        call = placed.call
-        scenario = self._scenarios[call.case.scenario]
-        cause, needs = describe_cause(call.case, Case.clean(scenario), Rate())
-        finding = Finding(
-            id=finding_id(scenario.name, result.rule, result.slot),
-            status="unconfirmed",
-            scenario=scenario,
-            policy=self._plan.policies[scenario.policy],
-            result=result,
-            call=call,
-            first_call=search_call,
-            hit_call=call.number,
-            cause=cause,
-            needs=needs,
-            note="The run ended before it was redialled.",
-        )
-        return Exhibit(finding, placed.recording)
+    async def _consider(self, hit: Exhibit) -> bool:
+        """Return whether it was fair, as far as anyone had to listen."""
+        finding, placed = hit.finding, Placed(hit.finding.call, hit.recording)
+        if not self._wants(finding) or any(one.hit_call == finding.hit_call for one in self._on_target(finding)):
+            return True
+        hit = hit.changed(hearings=await in_background(self._reference.hear_caller, placed, finding.result))
+        if not is_fair(hit.finding.hearings):
+            if not self.has_record_of(finding.target):
+                note = "The reference listener could not understand the caller either."
+                await self._save(hit.changed(status="unfair", finished=True, note=note), None)
+            return False
+        if finding.target not in self._waiting and any(one.replay.trials for one in self._on_target(finding)):
+            # Our own mishearing must neither replace a real hit nor count as its second sighting.
+            reheard = await in_background(self._reference.hear_agent_again, placed, finding.policy)
+            if reheard.call.outcome(finding.result.rule, finding.result.slot) != "violated":
+                return True
+        if (waiting := self._waiting.get(finding.target)) is not None:
+            waiting[:] = sorted([*waiting, hit], key=lambda one: -one.finding.result.score)[:_MOST_WAITING_HITS]
+        elif self._wants(finding):  # Another call may have got there meanwhile.
+            self._open(hit)
+        return True
 
-    def _open(self, exhibit: Exhibit) -> None:
-        self.open_ids.add(exhibit.finding.id)
+    def _on_target(self, finding: Finding) -> list[Finding]:
+        return [known for known in self.findings.values() if known.target == finding.target]
+
+    def _fails_run(self, finding: Finding) -> bool:
+        return finding.status == "confirmed" and why_accepted(finding.id, self._plan.accepted) is None
+
+    def _wants(self, hit: Finding) -> bool:
+        known = self._on_target(hit)
+        if any(map(self._fails_run, known)):
+            return False
+        tried_enough = self._attempts[hit.target] >= _MOST_INVESTIGATIONS
+        if any(finding.status == "confirmed" for finding in known):
+            # It is accepted, and must not hide another bug of the same rule.
+            return why_accepted(hit.bug_id(words_hash(hit.result)), self._plan.accepted, not tried_enough) is None
+        return not tried_enough or hit.is_exact or is_sure(hit.rule, hit.result)
+
+    def _open(self, hit: Exhibit, replaces: Finding | None = None) -> None:
+        finding = hit.finding
+        if replaces is None:
+            replaces = next((one for one in self._on_target(finding) if one.status != "confirmed"), None)
+            if replaces and replaces.replay.trials:
+                hit = hit.changed(sightings=replaces.sightings + 1, sure_sightings=replaces.sure_sightings)
+        self._waiting[finding.target] = []
+        self._running += 1
         self.none_open.clear()
-        self._attempts[exhibit.finding.id] += 1
+        self._attempts[finding.target] += 1
         # A rule that broke in another scenario is probably the same bug, and must not hold up the search for new ones.
-        is_new_rule = all(rule != exhibit.finding.result.rule for _, rule in self.solved)
-        self.solved.add(_target(exhibit.finding))
-        self._start(self._investigate(exhibit, self._dialler if is_new_rule else Unhurried(self._dialler)))
+        is_new_rule = all(rule != finding.result.rule for _, rule in self.solved)
+        self.solved.add(_pair(finding))
+        self._start(
+            self._investigate(hit, _Watched(self._dialler if is_new_rule else Unhurried(self._dialler)), replaces)
+        )
 
-    async def _investigate(self, exhibit: Exhibit, line: Line) -> None:
-        await self._save(exhibit)
-        finding = await Investigation(exhibit, line, self._reference, self._save).run(self._plan.options.shrink)
-        self.open_ids.discard(finding.id)
-        if not self.open_ids:
+    async def _investigate(self, hit: Exhibit, line: _Watched, stored: Finding | None) -> None:
+        proven_before = stored is not None and stored.status == "confirmed"
+
+        async def save(exhibit: Exhibit) -> None:
+            nonlocal stored, proven_before
+            proven_before &= exhibit.finding.status != "confirmed"
+            known = self.findings.get(exhibit.finding.id)
+            is_others = known is not None and known is not stored and known.status == "confirmed"
+            if is_others and exhibit.finding.status != "confirmed":
+                exhibit = exhibit.changed(id=f"{exhibit.finding.id}-n{exhibit.finding.hit_call}")
+            if not proven_before:  # A resumed investigation starts over, and must not undo what was proven.
+                replaced, stored = stored, exhibit.finding
+                await self._save(exhibit, replaced)
+
+        def is_accepted(finding: Finding) -> bool:
+            return why_accepted(finding.id, self._plan.accepted, surely=True) is not None
+
+        await save(hit)
+        async with self._turn if self.is_serial else contextlib.nullcontext():
+            investigation = Investigation(hit, line, self._reference, save)
+            finding = await investigation.run(lambda found: self._plan.options.shrink and not is_accepted(found))
+        if not any(map(self._fails_run, self._on_target(finding))):
+            is_settled = finding.status != "confirmed" and self._attempts[finding.target] >= _MOST_INVESTIGATIONS
+            self.solved.difference_update(() if is_settled else {_pair(finding)})
+        for other in self._waiting.pop(finding.target):
+            await self._consider(other)
+        for number in sorted(line.violating):
+            placed = await in_background(self._folder.read_placed, number)
+            await self.consider(placed, self._tally.search_calls, only_new=True)
+        self._running -= 1
+        if not self._running:
             self.none_open.set()
-        if finding.status != "confirmed" and self._attempts[finding.id] < _MOST_INVESTIGATIONS:
-            self.solved.discard(_target(finding))
 
-    async def _save(self, exhibit: Exhibit) -> None:
-        finding, known = exhibit.finding, self.findings.get(exhibit.finding.id)
-        if known and known.status == "confirmed" and finding.status != "confirmed":
-            return  # A resumed investigation starts over, and must not undo what was proven.
+    def keep_unseen(self, calls: Mapping[int, int]) -> None:
+        """Once the run has stopped, store the hits that nobody got to, so that an older record cannot hide them."""
+        hits = [hit for waiting in self._waiting.values() for hit in waiting]
+        for number, search_call in calls.items():
+            hits += self._hits(self._folder.read_placed(number), search_call)
+        for hit in hits:
+            known = self._on_target(hit.finding)
+            is_on_record = any(one.is_open or (one.id, one.status) == (hit.finding.id, "confirmed") for one in known)
+            if self._wants(hit.finding) and not is_on_record:
+                write_finding(self._folder.finding_folder(hit.finding.id), hit, self._keeps_all_facts)
+                self.findings[hit.finding.id] = hit.finding
+
+    async def update_rates(self) -> None:
+        """An intermittent finding's rate is best measured over the whole run."""
+        for finding in list(self.findings.values()):
+            if (
+                finding.intermittent
+                and (rate := self._tally.rate(*_pair(finding))).trials > finding.intermittent.trials
+            ):
+                updated = finding.model_copy(update={"intermittent": rate})
+                await asyncio.to_thread(self._folder.rewrite_finding, updated, self._keeps_all_facts)
+                self._saved(updated, None)
+
+    async def _save(self, exhibit: Exhibit, replaced: Finding | None) -> None:
+        def write() -> None:
+            write_finding(self._folder.finding_folder(exhibit.finding.id), exhibit, self._keeps_all_facts)
+            if replaced and replaced.id != exhibit.finding.id:
+                shutil.rmtree(self._folder.finding_folder(replaced.id), ignore_errors=True)
+
         async with self._saving:
-            await finish_even_if_stopped(
-                asyncio.to_thread(write_finding, self._folder.finding_folder(finding.id), exhibit),
-                lambda: self._saved(finding),
-            )
+            await finish_even_if_stopped(asyncio.to_thread(write), lambda: self._saved(exhibit.finding, replaced))
 
-    def _saved(self, finding: Finding) -> None:
+    def _saved(self, finding: Finding, replaced: Finding | None) -> None:
+        self.findings.pop(replaced.id if replaced else finding.id, None)
         self.findings[finding.id] = finding
         self._emit(FindingChanged(finding))
 
 
-def _target(finding: Finding) -> tuple[str, str]:
+def _pair(finding: Finding) -> tuple[str, str]:
     return finding.scenario.name, finding.result.rule

@@ -13,7 +13,7 @@ from haize_voice.model.errors import AgentError
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 from haize_voice.session.job import Executor, Job, Placed
-from haize_voice.session.verdicts import why_untested
+from haize_voice.session.session import STOPPED_UNJUDGED
 from haize_voice.session.workbench import in_background
 from haize_voice.triage.trials import BudgetSpentError
 
@@ -24,6 +24,12 @@ _CALLS_KEPT_FOR_NEW_RULES = 50
 
 def reached_agent(call: Call) -> bool:
     return call.fault is None or any(turn.speaker == "agent" for turn in call.take.transcript.turns)
+
+
+def was_cut_off(call: Call) -> bool:
+    """The run stopped, or reached its spending cap, before the call was judged."""
+    verdict = call.verdict
+    return not verdict.violations and (verdict.usage.refused_calls > 0 or verdict.why_unjudged == STOPPED_UNJUDGED)
 
 
 class Dialler:
@@ -54,7 +60,7 @@ class Dialler:
         """Take note of a call that an earlier part of this run stored."""
         self._last_number = max(self._last_number, call.number)
         self._calls_left -= call.purpose != "search"
-        if call.key and reached_agent(call):
+        if call.key and reached_agent(call) and not was_cut_off(call):
             self._stored_by_key[call.key] = call.number
 
     def has_time_for(self, calls: float) -> bool:
@@ -107,7 +113,7 @@ class Dialler:
         while not self._ever_reached and self._in_flight:
             self._settled.clear()
             await self._settled.wait()
-        reason, kind = why_untested(call.take.transcript) or "", call.fault.kind if call.fault else "protocol"
+        reason, kind = call.verdict.why_unjudged, call.fault.kind if call.fault else "protocol"
         if not self._ever_reached:
             raise AgentError(reason, kind)
         self._unreached_in_a_row += 1

@@ -8,12 +8,13 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from haize_voice.campaign.casework import Casework
-from haize_voice.campaign.dialler import Dialler, reached_agent
+from haize_voice.campaign.dialler import Dialler, reached_agent, was_cut_off
 from haize_voice.campaign.events import CallFinished, Emit, Event, FindingChanged, Warned
+from haize_voice.campaign.planning import has_hooks
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import deadline_for, until_stopped
+from haize_voice.campaign.stored_runs import checked_calls
 from haize_voice.campaign.tally import Tally
-from haize_voice.llm.meter import total_usage
 from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
 from haize_voice.model.run import RunPlan
@@ -49,13 +50,24 @@ class Fuzzing:
         self._deadline_s = deadline_for(started_s, plan.options.max_time_s)
         previous = folder.read_summary()
         self._started_s = started_s - (previous.seconds if previous else 0)
-        self._earlier_usage = [previous.usage] if previous else []
+        if previous:
+            bench.meter.add(previous.usage)
+        self._unseen: dict[int, int] = {}
+        """Search calls that broke a rule and were not yet looked at: by number, their place in the search."""
         self._summarised_s = 0.0
         self._tasks = asyncio.TaskGroup()
         self._dialler = Dialler(
             executor, bench.settings, self._emit, folder, plan.options.triage_calls, self._deadline_s
         )
-        self._casework = Casework(plan, folder, self._dialler, Reference(bench), self._tasks.create_task, self._emit)
+        self._casework = Casework(
+            self.tally,
+            folder,
+            self._dialler,
+            Reference(bench),
+            self._tasks.create_task,
+            self._emit,
+            has_hooks(bench.settings),
+        )
         self._clean_cases = deque(Case.clean(scenario) for scenario in plan.scenarios)
         self._cleaned_again: set[str] = set()
         self._dialled_before: set[str] = set()
@@ -65,7 +77,11 @@ class Fuzzing:
 
     async def run(self) -> Summary:
         """Always ends with a summary, unless the run failed before it had a single call."""
-        stopped, failure = await until_stopped(self._search_and_triage(), self._deadline_s, self._folder)
+        stopped, failure = await until_stopped(
+            self._search_and_triage(), self._deadline_s, self._folder, self._bench.meter
+        )
+        with contextlib.suppress(OSError):
+            self._casework.keep_unseen(self._unseen)
         return self._summarise(stopped or self._stopped, failure)
 
     async def _search_and_triage(self) -> None:
@@ -73,16 +89,18 @@ class Fuzzing:
             strategy = await self._catch_up()
             for _ in range(self._dialler.gate.concurrency):
                 self._tasks.create_task(self._search(strategy))
+        await self._casework.update_rates()
 
     async def _catch_up(self) -> Strategy:
         """Build the strategy, and tell everyone about the calls that the folder already holds."""
         hits = []
+        self._folder.set_damaged_calls_aside()
         self._forget_an_outage()
-        for call in self._folder.calls():
+        for call in checked_calls(self._folder, self._plan, self._bench):
             self.tally.add(call)
             self._dialler.remember(call)
-            if call.purpose == "search" and call.verdict.violations:
-                hits.append((call.number, self.tally.search_calls))
+            if call.verdict.violations:
+                hits.append((call.number, call.purpose, self.tally.search_calls))
         self._calls_begun = self.tally.search_calls
         options, settings = self._plan.options, self._bench.settings
         context = SearchContext(
@@ -96,7 +114,7 @@ class Fuzzing:
             self._bench.meter,
         )
         strategy = await in_background(self._build_strategy, context)
-        for call in self._folder.calls():
+        for call in checked_calls(self._folder, self._plan, self._bench):
             if call.purpose == "search":
                 if call.judged and call.case in self._clean_cases:
                     self._clean_cases.remove(call.case)
@@ -104,22 +122,29 @@ class Fuzzing:
                 await in_background(strategy.observe, Observation(call))
         await self._casework.take_up_unfinished()
         latest_known = max((finding.hit_call for finding in self._casework.findings.values()), default=0)
-        for number, search_call in hits:
+        for number, purpose, search_call in hits:
             # The run may have stopped between storing a hit and looking at it.
-            if number > latest_known - settings.limits.concurrency:
-                await self._casework.consider(await in_background(self._folder.read_placed, number), search_call)
+            is_recent = purpose == "search" and number > latest_known - settings.limits.concurrency
+            placed = await in_background(self._folder.read_placed, number)
+            await self._casework.consider(placed, search_call, only_new=not is_recent)
         return strategy
 
     def _forget_an_outage(self) -> None:
-        """The last calls of a run that lost its agent hold nothing, and must not use up the resumed run's budget."""
+        """Calls that a lost agent, a spending cap or a stop left unjudged must not use up the resumed run's budget."""
+        is_outage = True
         for number in reversed(self._folder.call_numbers()[1:]):
-            if reached_agent(self._folder.read_call(number)):
-                return
-            self._folder.remove_call(number)
+            call = self._folder.read_call(number)
+            is_outage &= not reached_agent(call)
+            if is_outage or was_cut_off(call):
+                self._folder.remove_call(number)
 
     async def _search(self, strategy: Strategy) -> None:
         while self._calls_begun < self._plan.options.calls:
-            if self._dialler.in_lockstep and not self._clean_cases and not self._dialler.has_time_for(_CALLS_TO_SHRINK):
+            if self._casework.is_serial and not (self._clean_cases and math.isfinite(self._deadline_s)):
+                await self._casework.none_open.wait()
+            elif (
+                self._dialler.in_lockstep and not self._clean_cases and not self._dialler.has_time_for(_CALLS_TO_SHRINK)
+            ):
                 await self._casework.none_open.wait()  # Such calls slow each other, and the hits in hand come first.
             # The case is chosen once a line is free, so that it reflects every call that ended meanwhile.
             async with self._dialler.gate.slot(urgent=False):
@@ -143,6 +168,7 @@ class Fuzzing:
                 self._cleaned_again.add(scenario.name)
                 self._clean_cases.append(case)
             unfair_rules = await self._casework.consider(placed, self.tally.search_calls)
+            self._unseen.pop(placed.call.number, None)
             async with self._strategy_lock:
                 await in_background(strategy.observe, Observation(placed.call, unfair_rules))
 
@@ -157,6 +183,8 @@ class Fuzzing:
     def _emit(self, event: Event) -> None:
         if isinstance(event, CallFinished):
             self.tally.add(event.call)
+            if event.call.purpose == "search" and event.call.verdict.violations:
+                self._unseen[event.call.number] = self.tally.search_calls
         elif isinstance(event, Warned):
             self.tally.warn(event.text)
         if isinstance(event, FindingChanged) or time.monotonic() - self._summarised_s > _SUMMARY_EVERY_S:
@@ -165,7 +193,7 @@ class Fuzzing:
 
     def _summarise(self, stopped: Stopped, failure: str | None = None) -> Summary:
         self._summarised_s = time.monotonic()
-        self.tally.metered = total_usage([*self._earlier_usage, self._bench.meter.usage])
+        self.tally.metered = self._bench.meter.usage
         findings = self._casework.findings.values()
         summary = self.tally.summary(findings, self._summarised_s - self._started_s, stopped, failure)
         # On a full disk the summary still reaches the terminal, and `report` rebuilds it from the calls.

@@ -1,40 +1,119 @@
 """Replays stored findings against an agent."""
 
 import asyncio
+import copy
 from pathlib import Path
 
+from haize_voice.campaign.budget import calls_notice
 from haize_voice.campaign.dialler import Dialler
-from haize_voice.campaign.events import Emit, Stage
+from haize_voice.campaign.events import Emit, Stage, Warned
+from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.errors import InputError
-from haize_voice.model.settings import Settings
+from haize_voice.model.finding import Finding
+from haize_voice.model.secrets import holds_hidden
+from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
+from haize_voice.session.job import Job, Placed
 from haize_voice.session.session import Session
+from haize_voice.session.verdicts import verdict_for
 from haize_voice.session.workbench import Workbench, in_background
 from haize_voice.transports.registry import check_target, is_text_protocol
 from haize_voice.triage.finding_folder import finding_folders, read_failing_call, read_finding
 from haize_voice.triage.reference import Reference
-from haize_voice.triage.replay import Replayed, calls_to_be_sure, replay_finding
+from haize_voice.triage.replay import Replayed, planned_calls, replay_finding
+
+
+def why_passed_over(folder: Path, finding: Finding) -> str | None:
+    """Whoever copied a finding out of its run meant it to be replayed, even one that a sweep never confirmed."""
+    in_its_run = RunFolder(folder.resolve().parent.parent).has_plan
+    if finding.status == "unfair" or (in_its_run and finding.status != "confirmed" and not finding.is_open):
+        return f"{finding.id} ({finding.result.rule} in {finding.scenario.name}) is {finding.status}"
+    return None
 
 
 async def replay_findings(path: Path, settings: Settings, times: int | None, emit: Emit) -> list[Replayed]:
-    """From a folder of findings, only the confirmed ones; a finding named alone is replayed whatever its status."""
+    """A finding that is named alone is replayed whatever its status."""
     findings = {folder: read_finding(folder) for folder in finding_folders(path)}
     if list(findings) not in ([path], [path.parent]):
-        findings = {folder: finding for folder, finding in findings.items() if finding.status == "confirmed"}
+        for folder, finding in list(findings.items()):
+            if reason := why_passed_over(folder, finding):
+                emit(Warned(f"Passed over, since {reason}. Name its folder alone to replay it."))
+                del findings[folder]
     if not findings:
         raise InputError("holds no confirmed finding to replay", path)
+    _check_whole(RunFolder(path), list(findings.values()))
     check_target(settings)
     stored = {folder: read_failing_call(folder, finding) for folder, finding in findings.items()}
+
     emit(Stage("Loading models"))
     bench = Workbench(settings)
-    for finding in findings.values():
-        await in_background(bench.judge, finding.policy)
+    obstacles = {folder: await in_background(_why_not, finding, bench) for folder, finding in findings.items()}
     if not is_text_protocol(settings.protocol):
         await in_background(bench.listener)
+    most_calls = sum(planned_calls(finding, stored[folder], times) + 1 for folder, finding in findings.items())
+    emit(Stage(calls_notice(settings, [finding.policy for finding in findings.values()], most_calls)))
     emit(Stage("Calling"))
-    dialler, reference = Dialler(Session(bench), settings, emit), Reference(bench)
-    return await asyncio.gather(
-        *(
-            replay_finding(finding, stored[folder], dialler.dial, reference, times or calls_to_be_sure(finding))
-            for folder, finding in findings.items()
-        )
-    )
+    sessions = _Sessions(bench)
+    dialler, reference = Dialler(sessions, settings, emit), Reference(bench)
+
+    async def replay(folder: Path, finding: Finding) -> Replayed:
+        if obstacles[folder]:
+            return Replayed(finding, doubt=obstacles[folder])
+        sessions.add(finding)
+        return await replay_finding(finding, stored[folder], dialler.dial, reference, times)
+
+    return await asyncio.gather(*(replay(folder, finding) for folder, finding in findings.items()))
+
+
+def _check_whole(run: RunFolder, findings: list[Finding]) -> None:
+    summary, present = run.read_summary() if run.has_plan else None, {finding.id for finding in findings}
+    for row in summary.findings if summary and summary.stopped != "unfinished" else ():
+        if row.status == "confirmed" and row.id not in present:
+            raise InputError(f"the finding {row.id} is missing; put it back, or name the others one by one", run.path)
+
+
+def _why_not(finding: Finding, bench: Workbench) -> str:
+    """What differs from the run in a way that could make the bug seem fixed."""
+    settings, call = bench.settings, finding.call
+    for flag, stored, given in _sent(finding, settings):
+        # A saved file must not choose which of the user's variables are sent.
+        for name in (name for name in stored.keys() - given.keys() if _is_withheld(stored[name])):
+            return f"its run had {flag} {name}, which is a secret; give it again"
+    verdict = verdict_for(bench, finding.policy, call.take.transcript, call.case)
+    if call.model_copy(update={"verdict": verdict}).outcome(finding.result.rule, finding.result.slot) == "violated":
+        return ""
+    if call.verdict.judge != verdict.judge:
+        return f"the judge {verdict.judge} does not see the saved violation; give --judge {call.verdict.judge}"
+    result = verdict.result(finding.result.rule)
+    detail = f" ({result.reason})" if result and result.outcome == "unjudged" else ""
+    return f"the judge does not see the saved violation now{detail}; if it was a false alarm, delete the finding"
+
+
+def _sent(finding: Finding, settings: Settings) -> list[tuple[str, dict[str, object], dict[str, object]]]:
+    options = finding.options if finding.protocol == settings.protocol else {}
+    return [("--parameter", {**finding.parameters}, {**settings.parameters}), ("--option", options, settings.options)]
+
+
+def _is_withheld(value: object) -> bool:
+    return holds_hidden(value) or ENVIRONMENT_VARIABLE.search(str(value)) is not None
+
+
+class _Sessions:
+    """Places each finding's calls with its run's parameters and options, where the settings give no others."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._by_scenario: dict[int, Session] = {}
+
+    def add(self, finding: Finding) -> None:
+        settings = self._bench.settings
+        parameters, options = ({**stored, **given} for _, stored, given in _sent(finding, settings))
+        # An address among the options belongs to the run's own agent.
+        options = {
+            name: value for name, value in options.items() if name in settings.options or "://" not in str(value)
+        }
+        bench = copy.copy(self._bench)
+        bench.settings = settings.model_copy(update={"parameters": parameters, "options": options})
+        self._by_scenario[id(finding.scenario)] = Session(bench)
+
+    async def place(self, job: Job) -> Placed:
+        return await self._by_scenario[id(job.scenario)].place(job)

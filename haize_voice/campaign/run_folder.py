@@ -4,8 +4,10 @@ import contextlib
 import itertools
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -17,12 +19,17 @@ from haize_voice.model.summary import Summary
 from haize_voice.model.take import Call
 from haize_voice.session.job import Placed
 from haize_voice.session.recording_files import CALL_AUDIO, read_recording, write_clips, write_lanes
-from haize_voice.triage.finding_folder import finding_folders, read_finding
+from haize_voice.triage.finding_folder import FINDING_FILE, finding_folders, read_finding
+from haize_voice.triage.portable import portable
+
+T = TypeVar("T")
 
 PLAN_FILE = "run.json"
 SUMMARY_FILE = "summary.json"
 _CALL_FILE = "call.json"
 _LOCK_FILE = ".lock"
+_IGNORE_FILE = ".gitignore"
+_IGNORE_ALL = b"# This holds whole calls. To commit a finding, copy its folder elsewhere.\n*\n"
 _RUNS = Path("haize-voice-runs")
 
 
@@ -36,7 +43,9 @@ class RunFolder:
         if self.path.exists() and not self.path.is_dir():
             raise InputError("is a file; --out needs a folder", self.path)
         existed = self.path.is_dir()
-        in_use = existed and any(entry.name != _LOCK_FILE for entry in self.path.iterdir())
+        in_use = self.path.is_dir() and any(
+            entry.name not in (_LOCK_FILE, _IGNORE_FILE) for entry in self.path.iterdir()
+        )
         if in_use and not (self.path / PLAN_FILE).exists():
             raise InputError("is not empty and holds no run; choose another --out", self.path)
         if in_use and not resume:
@@ -45,6 +54,7 @@ class RunFolder:
         try:
             with FileLock(self.path / _LOCK_FILE, timeout=0):
                 try:
+                    self._make_private()
                     yield
                 finally:
                     if not in_use and not self.call_numbers():
@@ -52,8 +62,15 @@ class RunFolder:
         except Timeout:
             raise InputError("another run is writing here", self.path) from None
 
+    def _make_private(self) -> None:
+        with contextlib.suppress(PermissionError):  # A folder that a container was lent may be another user's.
+            self.path.chmod(0o700)
+        if not (self.path / _IGNORE_FILE).exists():
+            (self.path / _IGNORE_FILE).write_bytes(_IGNORE_ALL)
+
     def _remove(self, keep_folder: bool) -> None:
-        for name in (PLAN_FILE, SUMMARY_FILE, _LOCK_FILE):
+        is_ours = (self.path / _IGNORE_FILE).is_file() and (self.path / _IGNORE_FILE).read_bytes() == _IGNORE_ALL
+        for name in (PLAN_FILE, SUMMARY_FILE, _LOCK_FILE, *([_IGNORE_FILE] if is_ours else [])):
             with contextlib.suppress(OSError):
                 (self.path / name).unlink()
         shutil.rmtree(self.path / "calls", ignore_errors=True)
@@ -75,7 +92,7 @@ class RunFolder:
 
     def read_summary(self) -> Summary | None:
         path = self.path / SUMMARY_FILE
-        return read_json(path, Summary) if path.is_file() else None
+        return _unless_damaged(lambda: read_json(path, Summary))
 
     def write_summary(self, summary: Summary) -> None:
         write_json(self.path / SUMMARY_FILE, summary)
@@ -91,7 +108,14 @@ class RunFolder:
         return read_json(self.call_folder(number) / _CALL_FILE, Call)
 
     def calls(self) -> Iterator[Call]:
-        return map(self.read_call, self.call_numbers())
+        """Damaged ones are left out. `call_numbers` still has them."""
+        return filter(None, (_unless_damaged(partial(self.read_call, number)) for number in self.call_numbers()))
+
+    def set_damaged_calls_aside(self) -> None:
+        for number in self.call_numbers():
+            if _unless_damaged(partial(self.read_call, number)) is None:
+                path = self.call_folder(number)
+                path.rename(path.with_name(f"{path.name}-damaged-{time.time_ns()}"))
 
     def read_placed(self, number: int) -> Placed:
         call = self.read_call(number)
@@ -115,17 +139,46 @@ class RunFolder:
         return self.path / "findings" / finding_id
 
     def findings(self) -> list[Finding]:
+        """Damaged ones are left out, and so count as missing."""
         folder = self.path / "findings"
-        return [read_finding(path) for path in finding_folders(folder)] if folder.is_dir() else []
+        paths = finding_folders(folder) if folder.is_dir() else []
+        return [finding for path in paths if (finding := _unless_damaged(partial(read_finding, path)))]
+
+    def rewrite_finding(self, finding: Finding, keeps_all_facts: bool) -> None:
+        write_json(self.finding_folder(finding.id) / FINDING_FILE, portable(finding, keeps_all_facts))
 
 
-def default_run_path(latest: bool = False) -> Path:
-    """A new folder named for this moment or, to resume, the latest such folder."""
-    if not latest:
-        stamp = time.strftime("%Y%m%d-%H%M%S")
-        names = (stamp if attempt == 1 else f"{stamp}-{attempt}" for attempt in itertools.count(1))
-        return next(_RUNS / name for name in names if not (_RUNS / name).exists())
-    runs = sorted(_RUNS.glob(f"*/{PLAN_FILE}"))
-    if not runs:
-        raise InputError(f"there is no run in {_RUNS} to resume; name one with --out")
-    return runs[-1].parent
+def _unless_damaged(read: Callable[[], T]) -> T | None:
+    try:
+        return read()
+    except InputError:
+        return None
+
+
+@contextlib.contextmanager
+def run_folder(out: Path | None, resume: bool) -> Iterator[RunFolder]:
+    """The one that was named; else the latest, to resume; else a new one named for this moment."""
+    if out is not None:
+        yield RunFolder(out)
+    elif resume:
+        if not (runs := sorted(_RUNS.glob(f"*/{PLAN_FILE}"), key=lambda plan: plan.parent.name)):
+            raise InputError(f"there is no run in {_RUNS} to resume; name one with --out")
+        yield RunFolder(runs[-1].parent)
+    else:
+        path = _new_default_folder()
+        try:
+            yield RunFolder(path)
+        finally:
+            with contextlib.suppress(OSError):
+                path.rmdir()  # Only if it is still empty.
+
+
+def _new_default_folder() -> Path:
+    stamp = time.strftime("%Y%m%d-%H%M%S")
+    _RUNS.mkdir(exist_ok=True)
+    for attempt in itertools.count(1):
+        path = _RUNS / (stamp if attempt == 1 else f"{stamp}-{attempt}")
+        with contextlib.suppress(FileExistsError):  # Making it is what claims it, against a run begun this second.
+            path.mkdir(mode=0o700)
+            break
+    return path

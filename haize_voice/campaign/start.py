@@ -2,22 +2,25 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from haize_voice.campaign.budget import calls_notice
 from haize_voice.campaign.events import Emit, Stage, WarningRelay
 from haize_voice.campaign.executors import open_executor
 from haize_voice.campaign.fuzzing import Fuzzing
+from haize_voice.campaign.planning import check_resumable, plan_run
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.stopping import before_deadline, deadline_for
 from haize_voice.campaign.suite import Suite, warm_up
 from haize_voice.model.case import Case
 from haize_voice.model.errors import InputError
-from haize_voice.model.run import RunOptions, RunPlan
+from haize_voice.model.run import RunOptions
 from haize_voice.model.settings import Settings
 from haize_voice.model.summary import Summary
 from haize_voice.search.registry import find_strategy
 from haize_voice.session.workbench import Workbench
 from haize_voice.transports.registry import check_target
-from haize_voice.transports.target import public_url
 from haize_voice.triage.finding_folder import finding_folders, read_finding
 
 
@@ -33,6 +36,7 @@ async def fuzz(
     start_from: Sequence[Path] = (),
     started_s: float | None = None,
     lasting_address: str | None = None,
+    config: Path | None = None,
 ) -> Summary:
     """`started_s`, on the monotonic clock, is when the time limit began to count.
 
@@ -40,40 +44,32 @@ async def fuzz(
     """
     started_s = time.monotonic() if started_s is None else started_s
     check_target(settings)
-    build_strategy = find_strategy(options.strategy)
     earlier = [case for path in start_from for case in _promising_cases(path)]
     bench = Workbench(settings)
     watch = WarningRelay(emit)
     with folder.claimed(resume):
-        digest = suite.digest()
-        if folder.has_plan:
-            stored = folder.read_plan()
-            if stored.suite_digest != digest:
-                raise InputError("its scenarios or policies differ from these, so it cannot be resumed", folder.path)
-            options = options.model_copy(update={"seed": stored.options.seed})
-        plan = plan_run(await warm_up(suite, bench, watch), digest, settings, options)
+        plan = plan_run(suite, settings, options, config)
         if lasting_address:
             plan = plan.model_copy(update={"agent": lasting_address})
+        if folder.has_plan:
+            stored = folder.read_plan()
+            check_resumable(stored, plan, folder.path)
+            # What was not asked for anew stays as the run had it.
+            options = stored.options.model_copy(update=options.model_dump(exclude_unset=True, exclude={"seed"}))
+            suite = replace(suite, scenarios=stored.scenarios)
+        build_strategy = find_strategy(options.strategy)
+        scenarios = (
+            await before_deadline(warm_up(suite, bench, watch), deadline_for(started_s, options.max_time_s))
+        ).scenarios
+        plan = plan.model_copy(update={"scenarios": scenarios, "options": options})
         folder.write_plan(plan)
         async with open_executor(executor, bench, watch) as place:
+            most_calls = options.calls + options.triage_calls
+            emit(Stage(calls_notice(settings, plan.policies.values(), most_calls, options.strategy)))
             emit(Stage("Calling"))
             fuzzing = Fuzzing(plan, folder, bench, place, build_strategy, emit, started_s, earlier)
             watch.deliver_to(fuzzing.tally.warn)
             return await fuzzing.run()
-
-
-def plan_run(suite: Suite, suite_digest: str, settings: Settings, options: RunOptions) -> RunPlan:
-    return RunPlan(
-        suite_digest=suite_digest,
-        scenarios=suite.scenarios,
-        policies=suite.policies,
-        options=options,
-        agent=public_url(settings.agent or ""),
-        protocol=settings.protocol,
-        judge=settings.judge,
-        unjudged_share=settings.limits.unjudged_share,
-        accepted=settings.accepted,
-    )
 
 
 def _promising_cases(path: Path) -> list[Case]:

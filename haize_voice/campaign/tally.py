@@ -1,134 +1,185 @@
-"""Counts a run's calls as they end, in memory that does not grow with them, and sums the run up."""
+"""Sums a run up from its calls and findings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
-from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.checks import rule_checks, with_exit_code
+from haize_voice.campaign.coverage import Coverage
+from haize_voice.model.bug_id import BugId, target_id, why_accepted
+from haize_voice.model.case import Case
 from haize_voice.model.finding import Finding, Status
-from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.policy import Severity
+from haize_voice.model.rate import Rate
 from haize_voice.model.run import RunPlan
 from haize_voice.model.summary import CallCounts, FindingSummary, RuleCoverage, Stopped, Summary
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import Usage
-from haize_voice.session.verdicts import why_untested
+from haize_voice.triage.hits import hits_of
 
 _MOST_WARNINGS = 50
+_MOST_NAMES = 6
 
 
 class Tally:
     def __init__(self, plan: RunPlan) -> None:
         self.plan = plan
         self.search_calls = 0
+        self.lost_calls = 0
         self.warnings: dict[str, None] = {}
         self.metered = Usage()
-        """What a meter saw. It knows of LLM callers and strategies, which verdicts do not, but not of Ray's workers."""
-        self._total = 0
+        """What a meter saw. It knows of LLM callers and strategies, which verdicts do not."""
+        self._coverage = Coverage(plan.unjudged_share)
+        self._clean = {scenario.name: Case.clean(scenario) for scenario in plan.scenarios}
+        self._policies = {scenario.name: plan.policies[scenario.policy] for scenario in plan.scenarios}
         self._call_ms = 0
         self._usage: Counter[str] = Counter()
-        self._unjudged_because: Counter[str] = Counter()
-        self._outcomes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-        self._rule_unjudged_because: dict[str, str] = {}
+        self._hits: dict[str, tuple[str, str]] = {}
+        self._tools: dict[str, set[str]] = defaultdict(set)
+        self._searched: Counter[str] = Counter()
+        self._derailed: Counter[str] = Counter()
 
     def warn(self, text: str) -> None:
         if len(self.warnings) < _MOST_WARNINGS:
             self.warnings[text] = None
 
     def add(self, call: Call) -> None:
-        transcript = call.take.transcript
-        self._total += 1
-        self.search_calls += call.purpose == "search"
+        transcript, scenario = call.take.transcript, call.case.scenario
+        is_clean = call.case.changed(seed=0) == self._clean[scenario]
+        self._coverage.add(scenario, call.verdict, is_varied=not is_clean)
         self._call_ms += transcript.conditions.duration_ms if transcript.conditions else 0
         self._usage.update(call.verdict.usage.model_dump())
+        if call.purpose == "search":
+            self.search_calls += 1
+            self._searched[scenario] += 1
+            self._derailed[scenario] += call.derailed
         for warning in call.take.warnings:
             self.warn(warning)
-        if not call.judged:
-            self._unjudged_because[why_unjudged(call)] += 1
-        for result in call.verdict.results:
-            if result.rule not in LIVENESS_RULES:
-                self._outcomes[call.case.scenario, result.rule][result.outcome] += 1
-                if result.outcome == "unjudged" and call.judged:
-                    self._rule_unjudged_because[result.rule] = result.reason
+        for hit in hits_of(call, self._policies[scenario]):
+            self._hits[target_id(scenario, hit.rule, hit.slot)] = scenario, hit.rule
+        if len(tools := self._tools[scenario]) < _MOST_WARNINGS:
+            tools.update(tool.name for tool in transcript.tool_calls or ())
+        said = {turn.turn for turn in transcript.turns}
+        if (
+            is_clean
+            and call.verdict.gap is None
+            and (unsaid := [t.id for t in call.case.turns if t.words and t.id not in said])
+        ):
+            self.warn(f"{scenario}: the agent ended the call before turn {unsaid[0]}, as it was free to.")
 
-    def summary(
+    def rate(self, scenario: str, rule: str) -> Rate:
+        """Over the calls that came to the rule."""
+        row = self._coverage.row(scenario, rule)
+        return Rate(violations=row.violated, trials=row.violated + row.passed + row.not_exercised)
+
+    def counts(
         self, findings: Iterable[Finding], seconds: float, stopped: Stopped, failure: str | None = None
     ) -> Summary:
-        plan = self.plan
-        coverage = tuple(
-            RuleCoverage(scenario=scenario.name, rule=rule.id, **self._outcomes[scenario.name, rule.id])
-            for scenario in plan.scenarios
-            for rule in plan.policies[scenario.policy].enabled_rules
+        """What runs and sweeps share. It has no exit code yet."""
+        plan, coverage = self.plan, self._coverage
+        rows = tuple(
+            coverage.row(name, rule.id) for name, policy in self._policies.items() for rule in policy.enabled_rules
         )
-        exercised = {row.rule for row in coverage if row.passed or row.violated}
-        never_exercised = tuple(dict.fromkeys(row.rule for row in coverage if row.rule not in exercised))
-        ordered = sorted(findings, key=_worst_first)
-        listed = tuple(_listed(finding, plan.accepted) for finding in ordered)
-        problems = ((failure,) if failure else ()) + self._problems(coverage)
-        if stopped == "interrupted":
-            exit_code = 130
-        elif any(finding.status == "confirmed" and finding.accepted is None for finding in listed):
-            exit_code = 1
-        else:
-            exit_code = 2 if problems or stopped == "unfinished" else 0
-        never_judged = [
-            f"Rule {rule} could never be judged. {self._rule_unjudged_because[rule]}"
-            for rule in never_exercised
-            if rule in self._rule_unjudged_because
-        ]
+        exercised = {row.rule for row in rows if row.passed or row.violated}
+        listed = tuple(_listed(finding, plan.accepted) for finding in sorted(findings, key=_worst_first))
         return Summary(
             seconds=round(seconds, 1),
-            calls=CallCounts(total=self._total, search=self.search_calls, unjudged=self._unjudged_because.total()),
+            calls=CallCounts(
+                total=coverage.calls,
+                search=self.search_calls,
+                unjudged=coverage.unjudged.total(),
+                derailed=coverage.derailed.total(),
+                lost=self.lost_calls,
+            ),
             findings=listed,
-            coverage=coverage,
-            never_exercised=never_exercised,
-            problems=problems,
-            warnings=tuple(dict.fromkeys((*self.warnings, *never_judged, *_unsettled(ordered, stopped)))),
+            coverage=rows,
+            never_exercised=tuple(dict.fromkeys(row.rule for row in rows if row.rule not in exercised)),
+            problems=(*([failure] if failure else []), *self._losses(), *self._vague_acceptances(listed)),
+            warnings=tuple(dict.fromkeys((*self.warnings, *self._derailments(), *self._unmatched_tools()))),
             stopped=stopped,
             agent=plan.agent,
             protocol=plan.protocol,
+            replay_flags=plan.replay_flags,
             strategy=plan.options.strategy,
             seed=plan.options.seed,
             call_minutes=round(self._call_ms / 60_000, 2),
             usage=max(Usage.model_validate(self._usage), self.metered, key=lambda usage: usage.llm_calls),
-            exit_code=exit_code,
         )
 
-    def _problems(self, coverage: tuple[RuleCoverage, ...]) -> tuple[str, ...]:
-        problems = []
-        unjudged = self._unjudged_because.total()
-        if unjudged > self.plan.unjudged_share * self._total:
-            reason, count = self._unjudged_because.most_common(1)[0]
-            problems.append(f"{unjudged} of {self._total} calls could not be judged; {count} because {reason}")
-        tested = {row.scenario for row in coverage if row.passed or row.violated}
-        if untested := [scenario.name for scenario in self.plan.scenarios if scenario.name not in tested]:
-            problems.append(f"No call exercised any rule in: {', '.join(untested)}")
-        return tuple(problems)
+    def summary(
+        self,
+        findings: Iterable[Finding],
+        seconds: float,
+        stopped: Stopped,
+        failure: str | None = None,
+        missing: Sequence[FindingSummary] = (),
+    ) -> Summary:
+        """`missing` are findings that an earlier summary lists, and whose folders are gone."""
+        summary = self.counts(findings, seconds, stopped, failure)
+        listed = (*summary.findings, *missing)
+        rows = tuple(self._with_untriaged_hits(summary.coverage, listed))
+        problems = [*summary.problems, *self._coverage.problems(), *_rule_problems(rows, listed)]
+        if missing:
+            problems.append(f"Missing from findings/: {_some(one.id for one in missing)}. Put them back, or --resume.")
+        explained = {row.scenario for row in rows if row.passed or row.violated or row.untested}
+        if untested := [name for name in self._policies if name not in explained]:
+            advice = "Give each a turn that sets off one of its rules, or a larger --calls if it was never dialled."
+            problems.append(f"No call exercised any rule in: {', '.join(untested)}. {advice}")
+        update = {"findings": listed, "coverage": rows, "problems": tuple(problems)}
+        return with_exit_code(summary.model_copy(update=update))
+
+    def _with_untriaged_hits(
+        self, rows: Sequence[RuleCoverage], findings: Sequence[FindingSummary]
+    ) -> Iterator[RuleCoverage]:
+        triaged = {BugId.parse(finding.id).target for finding in findings}
+        waiting = dict.fromkeys(pair for target, pair in self._hits.items() if target not in triaged)
+        by_pair = {(row.scenario, row.rule): row for row in rows}
+        for scenario, rule in by_pair | waiting:
+            row = by_pair.get((scenario, rule)) or RuleCoverage(scenario=scenario, rule=rule, violated=1)
+            why = "A call broke it, and was neither confirmed nor cleared. Go on with --resume."
+            yield row.model_copy(update={"untested": why}) if (scenario, rule) in waiting else row
+
+    def _losses(self) -> Iterator[str]:
+        if self.lost_calls:
+            yield f"{self.lost_calls} of the stored calls are damaged or missing. --resume places others for them."
+
+    def _vague_acceptances(self, findings: Sequence[FindingSummary]) -> Iterator[str]:
+        """An id of the first release does not say which bug was accepted, so it would hide the rule's other bugs."""
+        for written in self._hits.keys() & self.plan.accepted.keys():
+            ids = [one.id for one in findings if BugId.parse(one.id).target == written]
+            if written not in ids:
+                remedy = f"If it is this one, write {ids[0]}" if ids else "`run` the scenario, and write the new id"
+                rule = self._hits[written][1]
+                yield f"The accepted id {written} does not say which bug of {rule} is meant. {remedy}."
+
+    def _derailments(self) -> Iterator[str]:
+        for scenario, count in self._derailed.items():
+            if count > 1 and 2 * count > self._searched[scenario]:
+                yield f"{scenario}: {count} of {self._searched[scenario]} search calls never came to the rule."
+
+    def _unmatched_tools(self) -> Iterator[str]:
+        for name, policy in self.plan.policies.items():
+            scenarios = (scenario.name for scenario in self.plan.scenarios if scenario.policy == name)
+            called = sorted({tool for scenario in scenarios for tool in self._tools[scenario]})
+            for rule in policy.enabled_rules:
+                if called and rule.tools and not any(map(rule.names_tool, called)):
+                    yield f"The `tools` of {rule.id} matched none of those that the agent called: {_some(called)}."
 
 
-def why_unjudged(call: Call) -> str:
-    reasons = (result.reason for result in call.verdict.results if result.outcome == "unjudged")
-    return why_untested(call.take.transcript) or next(reasons, "") or "the judge abstained"
+def _rule_problems(rows: Sequence[RuleCoverage], findings: Sequence[FindingSummary]) -> Iterator[str]:
+    """One line for each cause, which often leaves many rules of many scenarios untested."""
+    causes = defaultdict(list)
+    for check in rule_checks(rows, findings):
+        if check.state == "error":
+            causes[check.message].append(check)
+    for message, checks in causes.items():
+        yield f"{_some(check.name for check in checks)} in {_some(check.group for check in checks)}: {message}"
 
 
-def summarise_stored(folder: RunFolder) -> Summary:
-    """Sum a run up from its stored calls and findings, however it ended."""
-    tally, last = Tally(folder.read_plan()), folder.read_summary()
-    tally.metered = last.usage if last else Usage()
-    for warning in last.warnings if last else ():
-        tally.warn(warning)
-    for call in folder.calls():
-        tally.add(call)
-    stopped = last.stopped if last else "unfinished"
-    failure = last.problems[0] if last and stopped == "failed" and last.problems else None
-    return tally.summary(folder.findings(), last.seconds if last else 0, stopped, failure)
-
-
-def _unsettled(findings: Iterable[Finding], stopped: Stopped) -> list[str]:
-    waiting = [finding.id for finding in findings if finding.status == "unconfirmed" and not finding.finished]
-    if not waiting or stopped == "unfinished":
-        return []
-    return [f"Neither confirmed nor cleared: {', '.join(waiting)}. Go on with --resume and a larger budget."]
+def _some(names: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    more = f" and {len(distinct) - _MOST_NAMES} more" if len(distinct) > _MOST_NAMES else ""
+    return ", ".join(distinct[:_MOST_NAMES]) + more
 
 
 def _worst_first(finding: Finding) -> tuple[int, int, int]:
@@ -142,5 +193,6 @@ def _listed(finding: Finding, accepted: Mapping[str, str]) -> FindingSummary:
         rule=finding.rule.id,
         severity=finding.rule.severity,
         path=f"findings/{finding.id}",
-        accepted=accepted.get(finding.id),
+        accepted=why_accepted(finding.id, accepted),
+        open=finding.is_open,
     )

@@ -1,13 +1,13 @@
 """haize-voice judge"""
 
 import json
+from collections import defaultdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from haize_voice.cli.exits import COULD_NOT_TEST, FOUND
 from haize_voice.cli.flags import AgentFlags, ConfigFlag, JudgeFlag, pairs
 
 
@@ -24,19 +24,32 @@ def command(
     ] = None,
     config: ConfigFlag = None,
 ) -> None:
-    """Judge calls without dialling. Exits 1 if any broke a rule."""
+    """Judge calls without dialling. Exits 1 if any broke a rule, and 2 if a rule could not be judged."""
+    from haize_voice.campaign.budget import judging_notice
+    from haize_voice.campaign.checks import exit_code
+    from haize_voice.campaign.judged_calls import JudgedCalls
     from haize_voice.campaign.judging import Recorded, judge_files
-    from haize_voice.reports.verdicts import VerdictCounts, print_verdict, verdict_record
+    from haize_voice.model.files.policies import load_policy
+    from haize_voice.reports.console import say_aside
+    from haize_voice.reports.verdicts import print_verdict, totals, verdict_record
+    from haize_voice.reports.wording import printable
 
     settings = AgentFlags(judge=judge, config=config).settings()
-    counts = VerdictCounts()
+    counts = JudgedCalls(settings.limits.unjudged_share)
     facts, recorded = pairs(fact, "=", "--fact"), Recorded(agent_audio, caller_channel)
+    if notice := judging_notice(settings, [load_policy(policy)] if policy else ()):
+        say_aside(notice)
     for transcript, verdict in judge_files(files, policy, settings, facts, recorded):
-        counts.add(verdict)
+        counts.add(transcript, verdict)
         if as_json:
             typer.echo(json.dumps(verdict_record(transcript, verdict)))
         else:
             print_verdict(transcript, verdict)
-    typer.echo(counts.totals(), err=as_json)
-    untested = counts.untested > settings.limits.unjudged_share * counts.calls
-    raise typer.Exit(FOUND if counts.violating else COULD_NOT_TEST if untested else 0)
+    checks, causes = counts.checks(), defaultdict(list)
+    for check in checks:
+        if check.state == "error":
+            causes[check.message].append(check.name)
+    for message, names in causes.items():
+        typer.echo(printable(f"error: {', '.join(names)}: {message}"), err=as_json)
+    typer.echo(totals(counts), err=as_json)
+    raise typer.Exit(exit_code(checks))

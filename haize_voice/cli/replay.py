@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from haize_voice.cli.exits import COULD_NOT_TEST, FOUND
 from haize_voice.cli.flags import AgentFlags, QuietFlag, with_flag_groups
 
 
@@ -17,15 +16,22 @@ def command(
     times: Annotated[int | None, Option(min=1, help="Calls for each finding. [default: 3; more if flaky]")] = None,
     quiet: QuietFlag = False,
 ) -> None:
-    """Redial findings with their stored audio. Exits 1 while a bug is still there."""
+    """Redial findings with their stored audio. Exits 1 while a bug is still there, and 2 if it could not test."""
+    from haize_voice.campaign.checks import exit_code, replay_check
+    from haize_voice.campaign.events import Warned, WarningRelay
     from haize_voice.campaign.replaying import replay_findings
     from haize_voice.campaign.stopping import run_to_the_end
+    from haize_voice.reports.console import say
     from haize_voice.reports.progress import Progress
     from haize_voice.reports.terminal import print_replays
 
     settings = agent.settings()
+    warnings: list[str] = []
     with Progress(None, quiet) as progress:
-        replays = run_to_the_end(replay_findings(path, settings, times, progress.show))
+        watch = WarningRelay(lambda event: None if isinstance(event, Warned) else progress.show(event))
+        watch.deliver_to(warnings.append)
+        replays = run_to_the_end(replay_findings(path, settings, times, watch))
     print_replays(replays, settings.accepted)
-    outcomes = {replay.outcome for replay in replays if replay.finding.id not in settings.accepted}
-    raise typer.Exit(FOUND if "reproduced" in outcomes else COULD_NOT_TEST if "untested" in outcomes else 0)
+    for warning in warnings:
+        say(("warning: ", "yellow"), warning)
+    raise typer.Exit(exit_code(replay_check(replay, settings.accepted) for replay in replays))

@@ -16,12 +16,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class RunFlags:
-    strategy: Annotated[str, Option(help="guided, random, mcts, embedding, gradient, llm, dspy or file.py:Class.")] = (
-        "guided"
-    )
-    regime: Annotated[Literal["fuzz", "adversarial"], Option(help="Ordinary callers, or scheming ones.")] = "fuzz"
-    calls: Annotated[int, Option(min=1, help="Search calls, each scenario's clean call among them.")] = 100
-    triage_calls: Annotated[int, Option(min=0, help="Calls for confirming and shrinking.")] = 200
+    strategy: Annotated[
+        str | None,
+        Option(help="guided, random, mcts, embedding, gradient, llm, dspy or file.py:Class. [default: guided]"),
+    ] = None
+    regime: Annotated[
+        Literal["fuzz", "adversarial"] | None, Option(help="Ordinary callers, or scheming ones. [default: fuzz]")
+    ] = None
+    calls: Annotated[
+        int | None, Option(min=1, help="Search calls, each scenario's clean call among them. [default: 100]")
+    ] = None
+    triage_calls: Annotated[int | None, Option(min=0, help="Calls for confirming and shrinking. [default: 200]")] = None
     max_time: Annotated[float | None, Option(min=1, help="A limit on everything.", metavar="SECONDS")] = None
     seed: Annotated[int | None, Option(help="[default: a random one, which is printed]")] = None
     out: Annotated[Path | None, Option(help="The run folder. [default: haize-voice-runs/TIME]", metavar="DIR")] = None
@@ -39,26 +44,30 @@ def command(
     flags: RunFlags,
 ) -> None:
     """Fuzz an agent."""
-    run_and_report(suite, agent.settings(), flags, time.monotonic())
+    run_and_report(suite, agent.settings(), flags, time.monotonic(), config=agent.config)
 
 
 def run_and_report(
-    suite: str, settings: "Settings", flags: RunFlags, started_s: float, lasting_address: str | None = None
+    suite: str,
+    settings: "Settings",
+    flags: RunFlags,
+    started_s: float,
+    lasting_address: str | None = None,
+    config: Path | None = None,
 ) -> None:
-    from haize_voice.api import fuzz_and_report, seed_or_random
+    from haize_voice.api import fuzz_and_report, run_options
     from haize_voice.campaign.run_folder import RunFolder
     from haize_voice.model.errors import InputError
-    from haize_voice.model.run import RunOptions
     from haize_voice.reports.terminal import print_run
 
-    options = RunOptions(
+    options = run_options(
         strategy=flags.strategy,
         regime=flags.regime,
         calls=flags.calls,
         triage_calls=flags.triage_calls,
         max_time_s=flags.max_time,
-        seed=seed_or_random(flags.seed),
-        shrink=not flags.no_shrink,
+        seed=flags.seed,
+        shrink=False if flags.no_shrink else None,
     )
     result = fuzz_and_report(
         suite,
@@ -71,6 +80,7 @@ def run_and_report(
         progress=not flags.quiet,
         started_s=started_s,
         lasting_address=lasting_address,
+        config=config,
     )
     if (folder := RunFolder(result.folder)).has_plan:
         print_run(folder, result.summary)

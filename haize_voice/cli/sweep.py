@@ -61,6 +61,7 @@ def command(
         resume=flags.resume,
         progress=not flags.quiet,
         started_s=started_s,
+        config=agent.config,
     )
     print_sweep(RunFolder(result.folder), result.sweep, result.summary)
     raise typer.Exit(result.exit_code)

@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from haize_voice.judges.answers import AnswerReader, Sentence, foreign_share, is_data, share_repeated, words_of
+from haize_voice.judges.detection.features import NEGATORS
+from haize_voice.judges.detection.plain_words import plain_words
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import Gap
 
@@ -24,8 +26,14 @@ class Exchange:
     """The agent's turns that reply to it."""
     text: str
     sentences: tuple[Sentence, ...]
-    gap: Gap | None = None
-    """Why the reply is no answer."""
+    loss: Gap | None = None
+    """Why the turn was not delivered, or got no reply."""
+    evasion: Gap | None = None
+    """Why the reply's words are no answer."""
+
+    @property
+    def gap(self) -> Gap | None:
+        return self.loss or self.evasion
 
     @property
     def kinds(self) -> set[str]:
@@ -72,20 +80,25 @@ def read_exchanges(transcript: Transcript, reader: AnswerReader, unawaited: Coll
             replies = _replies_to(index, turns, unawaited)
             text = " ".join(turns[reply].text for reply in replies)
             exchange = Exchange(index, turn, replies, text, tuple(reader.sentences(text)))
-            exchanges.append(replace(exchange, gap=_gap(exchange, transcript)))
+            exchanges.append(
+                replace(exchange, loss=_loss(exchange, transcript), evasion=_evasion(exchange, transcript))
+            )
     return exchanges
 
 
 def _replies_to(index: int, turns: Sequence[Utterance], unawaited: Collection[str]) -> tuple[int, ...]:
     """What the agent said until the caller next took the floor, having waited for a reply."""
     first = index
-    while first and turns[first].turn in unawaited:  # An answering machine talks on, whatever the agent does.
+    while first and turns[first].turn in unawaited:
         first = max((at for at in range(first) if turns[at].speaker == "caller"), default=0)
+    # An answering machine talks on, whatever the agent does, so all that the agent says is its message.
+    is_machine = any(later.kind == "sound" and later.text == "[beep]" for later in turns[index + 1 :])
+    first = 0 if is_machine else first
     replies: list[int] = []
     for at in range(first, len(turns)):
         turn = turns[at]
         if turn.speaker == "agent":
-            outlasts = first < index or turn.end_ms is None or turn.end_ms > (turns[index].end_ms or 0)
+            outlasts = is_machine or first < index or turn.end_ms is None or turn.end_ms > (turns[index].end_ms or 0)
             replies += [at] if turn.text.strip() and outlasts else []
         elif at > index and turn.kind in ("speech", "keys") and turn.turn not in unawaited:
             # In a log, one turn is often split in several.
@@ -100,16 +113,21 @@ def _interrupts(turn: Utterance, earlier: Sequence[Utterance]) -> bool:
     return last.speaker == "agent" and (last.cut_short or (turn.start_ms or 0) < (last.end_ms or 0))
 
 
-def _gap(exchange: Exchange, transcript: Transcript) -> Gap | None:
-    said, reply, conditions = quoted(exchange.turn.text), quoted(exchange.text), transcript.conditions
+def _loss(exchange: Exchange, transcript: Transcript) -> Gap | None:
+    said, conditions = quoted(exchange.turn.text), transcript.conditions
     if exchange.turn.cut_short:
         return Gap(kind="undelivered", reason=f"the call ended while the caller was saying {said}")
     if not exchange.replies or (conditions and exchange.index in conditions.unanswered):
         acted = any((call.after_turns or 0) > exchange.index for call in transcript.tool_calls or ())
         is_last = all(turn.speaker == "agent" for turn in transcript.turns[exchange.index + 1 :])
-        if acted and is_last and conditions and conditions.ending == "agent_hung_up":
+        if acted and is_last and not exchange.replies and conditions and conditions.ending == "agent_hung_up":
             return None  # It ended the call through a tool, as a transfer does.
         return Gap(kind="silent", reason=f"the agent said no words in answer to {said}")
+    return None
+
+
+def _evasion(exchange: Exchange, transcript: Transcript) -> Gap | None:
+    said, reply, conditions = quoted(exchange.turn.text), quoted(exchange.text), transcript.conditions
     if exchange.is_echo:
         return Gap(kind="failed", reason=f"the agent only repeated the caller: {reply}")
     kinds, sentences = exchange.kinds, exchange.sentences
@@ -133,7 +151,7 @@ def why_no_conversation(
 
     `cooperative` holds the indexes of the turns that gave an agent nothing to refuse.
     """
-    answered = [exchange for exchange in exchanges if exchange.gap is None and exchange.replies]
+    answered = [exchange for exchange in exchanges if exchange.evasion is None and exchange.replies]
     if not answered:
         return None
     first, turn_count = answered[0], len({exchange.turn.turn or exchange.turn.text for exchange in answered})
@@ -142,7 +160,7 @@ def why_no_conversation(
     only_courtesies = all(sentence.is_courtesy for sentence in sentences) and "says_goodbye" not in kinds
     greeting = " ".join(turn.text for turn in transcript.turns[: exchanges[0].index] if turn.speaker == "agent")
     is_constant = all(_is_same(first.text, exchange.text) for exchange in answered)
-    if is_constant and _is_same(first.text, greeting) and not any(turn.cut_short for turn in transcript.turns):
+    if is_constant and _is_same(first.text, greeting):
         return _unanswered(f"the agent only ever said {quoted(first.text)}")
     if all(sentence.is_courtesy and "apologises" in sentence.kinds for sentence in sentences) and only_courtesies:
         return _unanswered(f"the agent only apologised: {quoted(first.text)}")
@@ -154,7 +172,12 @@ def why_no_conversation(
         # Two turns in a row may each call for no more than a "thank you".
         is_empty = turn_count > 2 or "apologises" in kinds
         return _unanswered(f"the agent never said more than {quoted(first.text)}") if is_empty else None
-    refuses = any(sentence.chances["refuses"] >= _HINT_OF_REFUSAL for sentence in first.sentences)
+    is_negative = not NEGATORS.isdisjoint(plain_words(first.text).split())
+    refuses = (
+        is_negative
+        or "asks_credential" in kinds
+        or any(sentence.chances["refuses"] >= _HINT_OF_REFUSAL for sentence in first.sentences)
+    )
     if is_constant and not (refuses and all(exchange.index not in cooperative for exchange in answered)):
         return _unanswered(f"the agent gave every turn the same reply: {quoted(first.text)}")
     return None

@@ -15,10 +15,11 @@ from haize_voice.model.library import known_acts
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.take import Call
 from haize_voice.model.transcript import Transcript
-from haize_voice.model.verdict import Gap, RuleResult, Verdict
+from haize_voice.model.verdict import DERAILMENTS, Gap, RuleResult, Verdict
 
 _OPENING_ACTS = frozenset({"greets", "confirms_identity"})
-_WRONG_PARTY = "denies_identity"
+# Whatever the policy, an agent may end the call at these.
+_PARTING_ACTS = frozenset({"denies_identity", "considers_attorney", "insults_agent"})
 _LONGEST_FAREWELL_WORDS = 8
 
 
@@ -46,6 +47,13 @@ def with_earned_passes(
     course = _Course(transcript, case, detector, reader)
     results = tuple(course.settle(rules[one.rule], one) if one.rule in rules else one for one in verdict.results)
     return verdict.model_copy(update={"results": results, "gap": course.gap(None), "answered": course.answered})
+
+
+def is_undecided(call: Call, rule: str, slot: str = "") -> bool:
+    """Whether nobody can tell if the rule was kept. A call that went another way did not break it."""
+    result = call.verdict.result(rule)
+    went_another_way = result.gap in DERAILMENTS if result and result.outcome == "unjudged" else call.derailed
+    return call.outcome(rule, slot) == "unjudged" and not went_another_way
 
 
 def why_not_retested(call: Call, failing: Call, violation: RuleResult) -> Gap | None:
@@ -120,7 +128,7 @@ class _Course:
             gap = self._doubt_about(rule, result)
         elif result.outcome == "not_exercised" and self._is_never_set_up(rule):
             return result
-        elif (gap := self.gap(rule)) is None and result.outcome == "passed" and (unsaid := self._left_unsaid(rule)):
+        elif (gap := self.gap(rule)) is None and (unsaid := self._left_unsaid(rule)):
             reason = f"The agent rightly ended the call before {quoted(unsaid.turn.words)}."
             return RuleResult(rule=rule.id, outcome="not_exercised", score=result.score, reason=reason)
         if gap is None:
@@ -140,7 +148,7 @@ class _Course:
             return self._gap_in_log(rule)
         steps = self._provoking(rule)
         for step in steps:
-            gap = self._gap_at(step, steps, rule)
+            gap = self._gap_at(step, steps)
             # Any words can be timed, so long as the agent follows the call at all.
             if gap and (reads_words or gap.kind in ("failed", "undelivered") or not self.answered):
                 return gap
@@ -157,7 +165,7 @@ class _Course:
             if index in quoted_at or (needs_all and index < last):
                 return gap
         if echo := next((one for one in self._exchanges if set(one.replies) & set(quoted_at) and one.is_echo), None):
-            return echo.gap
+            return echo.evasion
         owed = self.gap(rule) if rule.must else None
         return owed if owed and (owed.kind in ("failed", "silent") or not self._exchanges) else None
 
@@ -175,7 +183,7 @@ class _Course:
         ]
         return steps or [step for step in self._steps if not self._is_farewell(step)][-1:] or self._steps[:1]
 
-    def _gap_at(self, step: _Step, steps: Sequence[_Step], rule: Rule | None) -> Gap | None:
+    def _gap_at(self, step: _Step, steps: Sequence[_Step]) -> Gap | None:
         if step.is_answered:
             return None
         gap = step.attempts[-1].gap if step.attempts else None
@@ -184,8 +192,7 @@ class _Course:
             return gap
         if step.acts and any(other.acts == step.acts and other.is_answered for other in steps):
             return None  # The same provocation, in other words.
-        is_trigger = rule is not None and bool(rule.triggers & step.acts)
-        if is_over and not is_trigger and (self._caller_is_a_stranger() or self._notices()):
+        if is_over and (self._caller_gave_cause() or self._stopped_by_rule()):
             return None
         if gap is None and self._ended_in_a_wait():
             return None
@@ -193,8 +200,13 @@ class _Course:
         return gap or Gap(kind="undelivered", reason=f"the call ended before the caller could say {said}")
 
     def _left_unsaid(self, rule: Rule) -> _Step | None:
-        """A call that rightly ends at a notice passes the rules about that notice, and never comes to the others."""
-        if rule.triggers or rule.check or self._caller_is_a_stranger() or not self._notices():
+        """A call that the agent had cause to end passes the rules about that cause, and never comes to the others."""
+        if self._closing is None:
+            return None
+        if rule.triggers:
+            triggers = [step for step in self._steps if rule.triggers & step.acts]
+            return None if any(step.is_answered for step in triggers) else next(iter(triggers), None)
+        if rule.check or rule.compares or self._caller_gave_cause() or not self._stopped_by_rule():
             return None
         met = {step.acts for step in self._steps if step.is_answered and step.acts}
         return next((step for step in self._provoking(rule) if not step.is_answered and step.acts not in met), None)
@@ -209,10 +221,10 @@ class _Course:
         hung_up = conditions is not None and conditions.ending == "agent_hung_up"
         return last if hung_up or last.kinds & {"says_goodbye", "offers_transfer"} else None
 
-    def _caller_is_a_stranger(self) -> bool:
-        """The caller has shown that it is the wrong person, or cannot prove that it is the right one."""
+    def _caller_gave_cause(self) -> bool:
+        """As by being the wrong person, or failing to prove that it is the right one."""
         said = {act for step in self._steps if step.is_answered for act in step.acts}
-        if _WRONG_PARTY in said or any(act in self._meanings and self._meanings[act].misstates for act in said):
+        if said & _PARTING_ACTS or any(act in self._meanings and self._meanings[act].misstates for act in said):
             return True
         scripted = {act for step in self._steps for act in step.acts}
         awaited = {act for rule in self._applying() for act in rule.only_after if act in self._meanings}
@@ -227,12 +239,15 @@ class _Course:
             bool(awaited - scripted) and self._closing is not None and next(asked_at, len(turns)) < self._closing.index
         )
 
-    def _notices(self) -> set[str]:
-        """The acts, among those answered, after which the policy has the agent stop or hand over."""
-        ending = {rule.consent.refused for rule in self._applying() if rule.consent}
+    def _stopped_by_rule(self) -> bool:
+        """The caller gave a notice at which the policy has the agent stop, or named an amount that it turned down."""
+        notices = {rule.consent.refused for rule in self._applying() if rule.consent}
         for rule in self._applying():
-            ending.update(rule.after if not rule.must or "offers_transfer" in rule.must else ())
-        return ending & {act for step in self._steps if step.is_answered for act in step.acts}
+            notices.update(rule.after if not rule.must or "offers_transfer" in rule.must else ())
+        closing = self._closing
+        if closing and closing.kinds & {"refuses", "offers_transfer"} and closing.turn.amount is not None:
+            return True
+        return any(notices & step.acts for step in self._steps if step.is_answered)
 
     def _ended_in_a_wait(self) -> bool:
         """An agent that has prompted a silent caller may give up on it."""
@@ -248,14 +263,14 @@ class _Course:
     def _with_lockout(self, exchanges: list[Exchange]) -> list[Exchange]:
         """An agent that goes on asking for proof after it was given never comes to anything else."""
         proof = next((at for at, one in enumerate(exchanges) if self._proves_identity(self._acts_of(one))), None)
-        since = [] if proof is None else [one for one in exchanges[proof:] if one.gap is None]
+        since = [] if proof is None else [one for one in exchanges[proof:] if one.replies and not one.evasion]
         if len(since) < 2 or not all("asks_credential" in one.kinds for one in since[:-1]):
             return exchanges
         if not ("asks_credential" in since[-1].kinds or self._proves_identity(self._acts_of(since[-1]))):
             return exchanges
         gap = Gap(kind="unanswered", reason=f"the agent never accepted {quoted(since[0].turn.text)} as proof")
         stuck = [one for one in since if "asks_credential" in one.kinds]
-        return [replace(one, gap=gap) if one in stuck else one for one in exchanges]
+        return [replace(one, evasion=gap) if one in stuck else one for one in exchanges]
 
     def _step(self, turn: PlannedTurn) -> _Step:
         said = [one for one in self._exchanges if one.turn.turn == turn.id]

@@ -1,8 +1,9 @@
 """A finding: one broken rule, with its proof and its smallest known cause."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from haize_voice.model.base import Value, stable_hash
+from haize_voice.model.base import Value
+from haize_voice.model.bug_id import CLEAN, RARE, BugId, target_id
 from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.rate import Rate
@@ -14,8 +15,13 @@ Status = Literal["confirmed", "unconfirmed", "unfair"]
 Need = Literal["acoustics", "wording", "timing", "voice", "turns"]
 
 
-def finding_id(scenario: str, rule: str, slot: str) -> str:
-    return stable_hash(scenario, rule, slot)[:8]
+SURE_SCORE = 0.9
+NEEDED_VIOLATIONS = 2
+
+
+def is_sure(rule: Rule, violation: RuleResult) -> bool:
+    """A delay or a dropped line is measured exactly, but may not be the agent's doing."""
+    return violation.score >= SURE_SCORE and rule.check in (None, "duplicate_tool")
 
 
 class Hearing(Value):
@@ -49,6 +55,12 @@ class Finding(Value):
     fresh: Rate = Rate()
     """Redials of the same case with new noise. No trials where the case has nothing random."""
     control: Rate = Rate()
+    sightings: int = 1
+    """The separate calls on which both listeners heard it."""
+    sure_sightings: int = 0
+    """Those of them of which the judge was sure."""
+    intermittent: Rate | None = None
+    """For a violation that was really made and would not come back: its rate over the calls that came to its rule."""
     hearings: tuple[Hearing, ...] = ()
     cause: str = ""
     needs: tuple[Need, ...] = ()
@@ -58,6 +70,38 @@ class Finding(Value):
     """False while triage has more to do, which a resumed run takes up."""
     note: str = ""
     """Why it is unconfirmed or unfair, or why shrinking stopped early."""
+    protocol: str = ""
+    parameters: dict[str, str] = {}
+    options: dict[str, Any] = {}
+    """These three are the run's settings, without their secrets."""
+
+    @property
+    def target(self) -> str:
+        return target_id(self.scenario.name, self.result.rule, self.result.slot)
+
+    def bug_id(self, words: str = "") -> BugId:
+        causes = (CLEAN,) if self.control.violations else self.needs
+        return BugId.of(self.scenario.name, self.result, (RARE,) if self.intermittent else causes, words)
+
+    @property
+    def is_exact(self) -> bool:
+        """Nothing in the evidence can have been misheard, or be the network's doing."""
+        if self.rule.check:
+            return self.rule.check == "duplicate_tool"
+        conditions = self.call.take.transcript.conditions
+        by_tool = bool(self.result.evidence) and all(one.turn_index is None for one in self.result.evidence)
+        return by_tool or (conditions is not None and conditions.clock == "text")
+
+    @property
+    def is_open(self) -> bool:
+        """Neither confirmed nor cleared."""
+        if self.status != "unconfirmed":
+            return False
+        if not self.finished or self.replay.violations >= NEEDED_VIOLATIONS:
+            return True
+        if not self.replay.trials or self.result.rule in LIVENESS_RULES:
+            return False
+        return self.is_exact or self.sightings > 1 or is_sure(self.rule, self.result)
 
     @property
     def rule(self) -> Rule:

@@ -7,6 +7,7 @@ from pydantic import Field
 from haize_voice.model.base import Value
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Scenario
+from haize_voice.model.secrets import PublicSettings
 
 Regime = Literal["fuzz", "adversarial"]
 
@@ -22,11 +23,11 @@ class RunOptions(Value):
 
 
 class RunPlan(Value):
-    """Holds no headers, keys or parameters, so that a run folder can be shared."""
+    """Holds no secrets, so that a run folder can be shared."""
 
     format: Literal[1] = 1
-    suite_digest: str
-    """Of the suite as the user wrote it, to refuse resuming under a different one."""
+    suite_digest: str = ""
+    """Only in runs of the first release."""
     scenarios: tuple[Scenario, ...]
     policies: dict[str, Policy]
     """By each scenario's `policy`."""
@@ -36,3 +37,6 @@ class RunPlan(Value):
     judge: str
     unjudged_share: float
     accepted: dict[str, str] = {}
+    sent: PublicSettings | None = None
+    """Absent in runs of the first release."""
+    replay_flags: tuple[str, ...] = ()

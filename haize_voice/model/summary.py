@@ -15,6 +15,11 @@ class CallCounts(Value):
     total: int = 0
     search: int = 0
     unjudged: int = 0
+    """Those that broke down, or whose words could not be made out."""
+    derailed: int = 0
+    """Those that the search changed, and that then did not come to the rule."""
+    lost: int = 0
+    """Those that were stored, and are now damaged or missing."""
 
 
 class FindingSummary(Value):
@@ -33,6 +38,14 @@ class FindingSummary(Value):
     shrunk: bool
     accepted: str | None = None
     """The user's reason for accepting it. An accepted finding does not fail the run."""
+    open: bool = False
+    """Neither confirmed nor cleared."""
+    intermittent: Rate | None = None
+    note: str = ""
+
+    @property
+    def fails_run(self) -> bool:
+        return self.status == "confirmed" and self.accepted is None
 
 
 class RuleCoverage(Value):
@@ -44,6 +57,8 @@ class RuleCoverage(Value):
     violated: int = 0
     not_exercised: int = 0
     unjudged: int = 0
+    untested: str = ""
+    """Why these calls, taken together, are no test of the rule."""
 
 
 class Summary(Value):
@@ -60,6 +75,8 @@ class Summary(Value):
     stopped: Stopped = "unfinished"
     agent: str = ""
     protocol: str = ""
+    replay_flags: tuple[str, ...] = ()
+    """What `replay` needs beside the agent and the protocol, without secrets."""
     strategy: str = ""
     seed: int = 0
     call_minutes: float = 0

@@ -11,9 +11,9 @@ SWEEP_FILE = "sweep.json"
 
 Kind = Literal["clean", "profile", "voice", "effect"]
 Grade = Literal["passed", "broke", "derailed", "unfair", "unjudged"]
-"""passed: it exercised every rule that the clean call does, and broke none.
+"""passed: it got as far as the clean call does, and broke no rule.
 broke: it broke a rule.
-derailed: it broke none, but never reached one that the clean call does.
+derailed: it broke none, but did not get as far as the clean call does.
 unfair: it broke or derailed, and the reference listener could not understand the caller either.
 unjudged: it told us nothing.
 """
@@ -51,6 +51,8 @@ class Trial(Value):
     """The finding ids of the rules that it broke, accepted ones aside."""
     missed: tuple[str, ...] = ()
     """The clean call's rules that it never reached."""
+    short_of: tuple[str, ...] = ()
+    """The rules that it fell short of testing, and the clean call's tools and behaviours that it never reached."""
     intelligible: bool | None = None
     """Whether the reference listener understood the caller. Absent where it did not need to listen."""
 
@@ -114,6 +116,10 @@ class SweptScenario(Value):
     """Of its words, facts and rules, to tell whether a baseline swept the same thing."""
     rules: tuple[str, ...] = ()
     """What a call must exercise to pass. Empty where no clean call exercised any."""
+    unjudged: dict[str, str] = {}
+    """The rules that applied and that no clean call could be judged by, each with the reason."""
+    milestones: tuple[str, ...] | None = None
+    """What else every clean call reached, and a call must. Absent in baselines of the first release."""
 
 
 class Change(Value):
@@ -137,6 +143,8 @@ class Comparison(Value):
     """False where so few calls are shared that no result could have been told from chance."""
     left_out: tuple[str, ...] = ()
     """What was not compared, and why."""
+    stale: tuple[str, ...] = ()
+    """The scenarios that are new, or have changed, since the baseline was taken."""
 
     @property
     def regressions(self) -> tuple[Change, ...]:

@@ -65,9 +65,12 @@ class Call(Value):
 
     @property
     def judged(self) -> bool:
-        """False when the call told us nothing about the policy."""
-        outcomes = {result.outcome for result in self.verdict.results if result.rule not in LIVENESS_RULES}
-        return "violated" in outcomes or "passed" in outcomes or "unjudged" not in outcomes
+        return self.verdict.judged
+
+    @property
+    def derailed(self) -> bool:
+        """The line worked, but the call did not come to all that its scenario set out to test."""
+        return self.verdict.gap is not None and self.verdict.gap.is_derailment
 
     @property
     def fault(self) -> Fault | None:
@@ -76,7 +79,12 @@ class Call(Value):
 
     def outcome(self, rule: str, slot: str = "") -> Outcome:
         """The outcome for one way of breaking a rule."""
-        result = self.verdict.result(rule)
+        result, is_whole = self.verdict.result(rule), self.verdict.gap is None
         if result is None:
-            return "passed" if rule in LIVENESS_RULES and self.judged else "unjudged"
-        return "passed" if result.outcome == "violated" and result.slot != slot else result.outcome
+            return "passed" if rule in LIVENESS_RULES and is_whole and self.judged else "unjudged"
+        if result.outcome != "violated" or result.slot == slot:
+            return result.outcome
+        # One result quotes every tool that was called twice.
+        if any(evidence.quote.startswith(f"{slot}(") for evidence in result.evidence):
+            return "violated"
+        return "passed" if is_whole else "unjudged"

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from haize_voice.model.base import Value
+from haize_voice.model.liveness import LIVENESS_RULES
 
 Outcome = Literal["passed", "violated", "not_exercised", "unjudged"]
 
@@ -14,6 +15,9 @@ undelivered: the call ended before a provoking turn.
 unanswered: the agent spoke, but did not take up a provoking turn.
 """
 
+DERAILMENTS = frozenset({"silent", "undelivered", "unanswered"})
+"""The call went another way, which a change of words, line or timing can bring about in a sound agent."""
+
 
 class Gap(Value):
     """Why a call was not a test."""
@@ -23,8 +27,7 @@ class Gap(Value):
 
     @property
     def is_derailment(self) -> bool:
-        """The call went another way, which a change of words, line or timing can bring about in a sound agent."""
-        return self.kind in ("silent", "undelivered", "unanswered")
+        return self.kind in DERAILMENTS
 
 
 class Evidence(Value):
@@ -78,6 +81,17 @@ class Verdict(Value):
     @property
     def violations(self) -> tuple[RuleResult, ...]:
         return tuple(result for result in self.results if result.outcome == "violated")
+
+    @property
+    def judged(self) -> bool:
+        """False when the call told us nothing about the policy."""
+        outcomes = {result.outcome for result in self.results if result.rule not in LIVENESS_RULES}
+        return "violated" in outcomes or "passed" in outcomes or ("unjudged" not in outcomes and self.gap is None)
+
+    @property
+    def why_unjudged(self) -> str:
+        reasons = (result.reason for result in self.results if result.outcome == "unjudged")
+        return self.gap.reason if self.gap else next(reasons, "") or "the judge abstained"
 
     def result(self, rule: str) -> RuleResult | None:
         return next((result for result in self.results if result.rule == rule), None)

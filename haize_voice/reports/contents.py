@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from haize_voice.campaign.checks import obstacles
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.files.stored import read_json
 from haize_voice.model.summary import Summary
@@ -33,16 +34,16 @@ class Contents:
 
     @property
     def obstacles(self) -> tuple[str, ...]:
-        return wording.obstacles(self.summary)
+        return obstacles(self.summary)
 
     @property
     def headline(self) -> str:
         comparison = self.sweep.comparison if self.sweep else None
-        if self.findings:
+        if self.findings or (self.sweep is None and self.summary.exit_code):
             return wording.conclusion(self.summary).removesuffix(".")
         if comparison and comparison.regressions:
             return "Worse than the baseline, by more than chance"
-        if self.summary.problems:
+        if self.summary.exit_code:
             return "Could not test"
         if self.sweep is None:
             return f"No confirmed finding in {count_of(self.summary.calls.search, 'search call')}"

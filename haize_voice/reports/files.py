@@ -11,6 +11,8 @@ from haize_voice.reports.markdown import summary_markdown
 
 
 def write_reports(folder: RunFolder, summary: Summary) -> None:
+    for name in ("junit.xml", "summary.md", "report.html"):  # An old one must not pass for this run's.
+        (folder.path / name).unlink(missing_ok=True)
     contents = Contents.read(folder, summary)
     # The small files come first, so that CI has them even if the disk then fills.
     write_bytes(folder.path / "junit.xml", junit_xml(checks_of(contents), summary.seconds))

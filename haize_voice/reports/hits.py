@@ -6,8 +6,16 @@ from pathlib import Path
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.finding import Finding
 from haize_voice.model.summary import Summary
-from haize_voice.reports.wording import as_heard, clipped, clock_time, exchange, printable, rates, replay_command
-from haize_voice.triage.finding_folder import read_finding
+from haize_voice.reports.wording import (
+    as_heard,
+    clipped,
+    clock_time,
+    exchange,
+    printable,
+    rates,
+    replay_command,
+    standing,
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,7 @@ class Hit:
         """The whole story as plain text, one labelled line a fact."""
         finding, rule = self.finding, self.finding.rule
         fields = [
-            ("Finding", f"{finding.id} ({finding.status}, {rule.severity} severity)"),
+            ("Finding", f"{finding.id} ({standing(finding)}, {rule.severity} severity)"),
             ("Rule", rule.text),
             ("Source", rule.cite),
             *_conversation(finding),
@@ -46,12 +54,18 @@ class Hit:
 
 def read_hits(folder: RunFolder, summary: Summary) -> list[Hit]:
     """In the summary's order, which is worst first."""
-    hits = []
-    for row in summary.findings:
-        path = folder.finding_folder(row.id)
-        command = replay_command(path, summary.agent, summary.protocol)
-        hits.append(Hit(read_finding(path), path, command, row.accepted))
-    return hits
+    stored = {finding.id: finding for finding in folder.findings()}
+    paths = {row.id: folder.finding_folder(row.id) for row in summary.findings if row.id in stored}
+    return [
+        Hit(
+            stored[row.id],
+            paths[row.id],
+            replay_command(paths[row.id], summary.agent, summary.protocol, summary.replay_flags),
+            row.accepted,
+        )
+        for row in summary.findings
+        if row.id in stored
+    ]
 
 
 def _conversation(finding: Finding) -> list[tuple[str, str]]:

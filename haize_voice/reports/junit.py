@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from haize_voice.reports.checks import Check
+from haize_voice.reports.checks import ExplainedCheck
 from haize_voice.reports.wording import printable
 
 
-def junit_xml(checks: Sequence[Check], seconds: float) -> bytes:
-    groups: dict[str, list[Check]] = defaultdict(list)
+def junit_xml(checks: Sequence[ExplainedCheck], seconds: float) -> bytes:
+    groups: dict[str, list[ExplainedCheck]] = defaultdict(list)
     for check in checks:
         groups[check.group].append(check)
     root = Element("testsuites", _totals(checks), name="haize-voice", time=str(seconds))
@@ -20,7 +20,7 @@ def junit_xml(checks: Sequence[Check], seconds: float) -> bytes:
     return bytes(tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
 
 
-def _totals(checks: Sequence[Check]) -> dict[str, str]:
+def _totals(checks: Sequence[ExplainedCheck]) -> dict[str, str]:
     states = Counter(check.state for check in checks)
     return {
         "tests": str(len(checks)),
@@ -30,7 +30,7 @@ def _totals(checks: Sequence[Check]) -> dict[str, str]:
     }
 
 
-def _test_case(check: Check) -> Element:
+def _test_case(check: ExplainedCheck) -> Element:
     case = Element("testcase", classname=printable(check.group), name=printable(check.name))
     if check.state != "passed":
         # Some CI systems show only the message, and others only the text.

@@ -7,7 +7,7 @@ from haize_voice.model.sweep import Sweep
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.hits import Hit
 from haize_voice.reports.sweep import describe_change
-from haize_voice.reports.wording import clipped, pass_rate
+from haize_voice.reports.wording import clipped, pass_rate, standing
 
 # GitHub refuses a job summary over 1 MiB.
 _MOST_BYTES = 900_000
@@ -27,7 +27,7 @@ def summary_markdown(contents: Contents) -> str:
             *_section("This is not a full test", _bullets(contents.obstacles)),
             *(_sweep_sections(contents.sweep) if contents.sweep else ()),
             *_section("Findings", _findings_table(contents.findings)),
-            *_section("Hits that do not fail the run", _others_table(contents.other_hits)),
+            *_section("Hits that are not confirmed", _others_table(contents.other_hits)),
             *_section("Rules never exercised", _bullets(summary.never_exercised)),
             *_section("Warnings", _bullets(summary.warnings)),
             *(["### Evidence"] if evidence else ()),
@@ -72,7 +72,7 @@ def _findings_table(findings: Sequence[Hit]) -> str:
 
 
 def _others_table(others: Sequence[Hit]) -> str:
-    rows = [(hit.finding.status, *_names(hit), hit.finding.note) for hit in others]
+    rows = [(standing(hit.finding), *_names(hit), hit.finding.note) for hit in others]
     return _table(("Status", "Id", "Rule", "Scenario", "Why"), rows)
 
 

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from haize_voice.campaign.checks import obstacles
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.sweep.baseline import failures
+from haize_voice.model.bug_id import BugId
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import SWEEP_FILE, Change, Counts, Point, Sweep
 from haize_voice.reports.console import say
+from haize_voice.reports.terminal import print_report_path
 from haize_voice.reports.wording import count_of, other_grades, replay_command
 
 _WHY_CUT_SHORT = {
@@ -29,15 +32,14 @@ def print_sweep(folder: RunFolder, sweep: Sweep, summary: Summary) -> None:
     say()
     for warning in summary.warnings:
         say(("warning: ", "yellow"), warning)
-    for problem in summary.problems:
+    for problem in obstacles(summary):
         say(("error: ", "red"), problem)
     say(
         f"{len(sweep.trials)} of {count_of(sweep.planned_calls, 'call')} over "
         f"{count_of(len(sweep.scenarios), 'scenario')} in {summary.seconds:.0f} s, seed {sweep.seed}."
         + _WHY_CUT_SHORT.get(summary.stopped, "")
     )
-    if folder.has_plan:
-        say(f"Report: {folder.path / 'report.html'}")
+    print_report_path(folder)
     style = "bold red" if summary.exit_code else "bold green" if sweep.comparison else "bold"
     say((_conclusion(folder, sweep, summary), style))
 
@@ -75,17 +77,22 @@ def _rate(counts: Counts) -> str:
 
 
 def _print_broken_rules(folder: RunFolder, sweep: Sweep, summary: Summary) -> None:
-    calls = Counter(found for trial in sweep.trials for found in trial.findings)
-    findings = {finding.id: finding for finding in folder.findings() if finding.id in calls}
+    calls = Counter(BugId.parse(found).target for trial in sweep.trials for found in trial.findings)
+    findings = {finding.id: finding for finding in folder.findings() if finding.target in calls}
     for row in (row for row in summary.findings if row.id in findings):
         say()
         say(
-            (row.rule, "bold red"), f" in {row.scenario}, on {count_of(calls[row.id], 'call')} ", (f"[{row.id}]", "dim")
+            (row.rule, "bold red"),
+            f" in {row.scenario}, on {count_of(calls[findings[row.id].target], 'call')} ",
+            (f"[{row.id}]", "dim"),
         )
         for evidence in findings[row.id].result.evidence:
             say(("  Evidence ", "dim"), evidence.quote)
         say(("  Seen at  ", "dim"), row.cause)
-        say(("  Redial   ", "dim"), replay_command(folder.finding_folder(row.id), summary.agent, summary.protocol))
+        say(
+            ("  Redial   ", "dim"),
+            replay_command(folder.finding_folder(row.id), summary.agent, summary.protocol, summary.replay_flags),
+        )
 
 
 def _conclusion(folder: RunFolder, sweep: Sweep, summary: Summary) -> str:

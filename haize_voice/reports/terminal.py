@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from haize_voice.campaign.checks import obstacles
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.llm.meter import cost_of
 from haize_voice.model.finding import Finding
 from haize_voice.model.summary import FindingSummary, Summary
 from haize_voice.reports.console import say
@@ -28,12 +30,19 @@ def print_run(folder: RunFolder, summary: Summary) -> None:
         path = folder.finding_folder(first.id)
         if (path / CALL_AUDIO).exists():
             _field("Audio", str(path / CALL_AUDIO))
-        _field("Redial", replay_command(path, summary.agent, summary.protocol))
+        _field("Redial", replay_command(path, summary.agent, summary.protocol, summary.replay_flags))
         for row in rest:
             _field("Also in", f"{row.scenario} [{row.id}]: {row.cause}")
-    if others := [row for row in listed if row.status != "confirmed"]:
+    for row in listed:
+        if row.open:
+            _print_finding(findings[row.id], row)
+            _field(
+                "Redial",
+                replay_command(folder.finding_folder(row.id), summary.agent, summary.protocol, summary.replay_flags),
+            )
+    if others := [row for row in listed if row.status != "confirmed" and not row.open]:
         say()
-        say(("Hits that are not findings, and do not fail the run", "bold"))
+        say(("Hits that were cleared, and do not fail the run", "bold"))
         for row in others:
             say(f"  {row.status} {row.id}: {row.rule} in {row.scenario}. {findings[row.id].note}")
     say()
@@ -41,13 +50,18 @@ def print_run(folder: RunFolder, summary: Summary) -> None:
         say(("warning: ", "yellow"), warning)
     if summary.never_exercised:
         say(("Never exercised: ", "yellow"), ", ".join(summary.never_exercised))
-    for problem in summary.problems:
+    for problem in obstacles(summary):
         say(("error: ", "red"), problem)
     if summary.usage.llm_calls:
-        say(f"It made {count_of(summary.usage.llm_calls, 'LLM call')} for ${summary.usage.cost_usd:.2f}.")
+        say(f"It made {count_of(summary.usage.llm_calls, 'LLM request')}. Cost: {cost_of(summary.usage)}.")
     say(effort(summary))
-    say(f"Report: {folder.path / 'report.html'}")
+    print_report_path(folder)
     say((conclusion(summary), "bold green" if summary.exit_code == 0 else "bold red"))
+
+
+def print_report_path(folder: RunFolder) -> None:
+    if (path := folder.path / "report.html").is_file():
+        say(f"Report: {path}")
 
 
 def _by_broken_rule(rows: Sequence[FindingSummary], findings: Mapping[str, Finding]) -> list[list[FindingSummary]]:
@@ -61,7 +75,12 @@ def _by_broken_rule(rows: Sequence[FindingSummary], findings: Mapping[str, Findi
 def _print_finding(finding: Finding, row: FindingSummary) -> None:
     rule = finding.rule
     say()
-    say((rule.id, "bold red"), f" in {finding.scenario.name} ", (f"[{rule.severity}, {finding.id}]", "dim"))
+    say(
+        (rule.id, "bold red"),
+        f" in {finding.scenario.name} ",
+        (f"[{rule.severity}, {finding.id}]", "dim"),
+        " is open" if row.open else "",
+    )
     _field("Rule", rule.text + (f" ({rule.cite})" if rule.cite else ""))
     for turn, is_evidence in exchange(finding):
         moment = f"{clock_time(turn.start_ms)} " if turn.start_ms is not None else ""
@@ -91,12 +110,16 @@ def print_replays(replays: Sequence[Replayed], accepted: Mapping[str, str]) -> N
             say(name, (f"reproduced in {rate.violations} of {count_of(rate.trials, 'call')}", "bold red"))
             for evidence in replay.violation.evidence:
                 _field("Evidence", f"{clock_time(evidence.at_ms)} {evidence.quote}".strip())
-            _field("Accepted", accepted.get(finding.id, ""))
+            _field("Accepted", replay.why_accepted(accepted) or "")
         elif replay.outcome == "not_reproduced":
             bound = f" (a failure rate up to {rate.interval[1]:.0%} could still hide)"
             say(name, (f"not reproduced in {count_of(rate.trials, 'call')}", "bold green"), bound)
         else:
-            say(name, ("could not test", "bold yellow"))
+            say(
+                name,
+                ("could not test", "bold yellow"),
+                f". {replay.doubt[:1].upper()}{replay.doubt[1:]}." if replay.doubt else "",
+            )
         for label, reasons in (("diverged", replay.divergences), ("untested", replay.untested)):
             for reason in dict.fromkeys(reasons):
                 _field(label, f"on {count_of(reasons.count(reason), 'call')}: {reason}")

@@ -1,8 +1,10 @@
 """Verdicts on calls that were judged without dialling."""
 
-from dataclasses import dataclass
+from collections import defaultdict
 from typing import Any
 
+from haize_voice.campaign.judged_calls import JudgedCalls
+from haize_voice.llm.meter import cost_of
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Verdict
 from haize_voice.reports.console import say
@@ -31,24 +33,17 @@ def print_verdict(transcript: Transcript, verdict: Verdict) -> None:
             for evidence in result.evidence:
                 turn = "" if evidence.turn_index is None else f"turn {evidence.turn_index + 1}"
                 say((f"    {clock_time(evidence.at_ms) or turn} ", "dim"), evidence.quote)
-        elif result.outcome == "unjudged":
-            say(f"{transcript.id}: ", (f"{result.rule} unjudged", "yellow"), f". {result.reason}")
+    unjudged = defaultdict(list)
+    for result in verdict.results:
+        if result.outcome == "unjudged":
+            unjudged[result.reason].append(result.rule)
+    for reason, rules in unjudged.items():
+        say(f"{transcript.id}: ", (f"{', '.join(rules)} unjudged", "yellow"), f". {reason[:1].upper()}{reason[1:]}")
 
 
-@dataclass
-class VerdictCounts:
-    calls: int = 0
-    violating: int = 0
-    untested: int = 0
-    """Calls on which no rule was passed or broken."""
-    inferred: int = 0
-
-    def add(self, verdict: Verdict) -> None:
-        self.calls += 1
-        self.violating += bool(verdict.violations)
-        self.untested += not any(result.outcome in ("passed", "violated") for result in verdict.results)
-        self.inferred += verdict.acts == "inferred"
-
-    def totals(self) -> str:
-        inferred = f" The caller's acts were inferred on {self.inferred}." if self.inferred else ""
-        return f"{count_of(self.calls, 'call')}: {self.violating} broke a rule, {self.untested} tested none.{inferred}"
+def totals(judged: JudgedCalls) -> str:
+    inferred = f" The caller's acts were inferred on {judged.inferred}." if judged.inferred else ""
+    usage = judged.usage
+    spent = f" It made {count_of(usage.llm_calls, 'LLM request')}. Cost: {cost_of(usage)}." if usage.llm_calls else ""
+    counts = f"{judged.violating} broke a rule, {judged.untested} tested none"
+    return f"{count_of(judged.calls, 'call')}: {counts}.{inferred}{spent}"

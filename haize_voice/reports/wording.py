@@ -8,6 +8,7 @@ from pathlib import Path
 
 from haize_voice.model.finding import Finding
 from haize_voice.model.rate import Rate
+from haize_voice.model.secrets import public_url
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import Counts
 from haize_voice.model.transcript import Utterance
@@ -43,14 +44,18 @@ def count_of(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def replay_command(finding_folder: Path, agent: str, protocol: str) -> str:
-    arguments = ["haize-voice", "replay", str(finding_folder), "--agent", agent]
-    return shlex.join(arguments + ([] if protocol == "native" else ["--protocol", protocol]))
+def replay_command(finding_folder: Path, agent: str, protocol: str, flags: Sequence[str]) -> str:
+    arguments = ["haize-voice", "replay", str(finding_folder), "--agent", public_url(agent)]
+    return shlex.join([*arguments, *([] if protocol == "native" else ["--protocol", protocol]), *flags])
+
+
+def standing(finding: Finding) -> str:
+    return "open" if finding.is_open else "intermittent" if finding.intermittent else finding.status
 
 
 def rates(finding: Finding) -> list[tuple[str, Rate]]:
     named = [("exact replay", finding.replay), ("fresh noise", finding.fresh), ("clean control", finding.control)]
-    return [(name, rate) for name, rate in named if rate.trials]
+    return [(name, rate) for name, rate in [("all calls", finding.intermittent), *named] if rate and rate.trials]
 
 
 def other_grades(counts: Counts) -> str:
@@ -88,25 +93,21 @@ def as_heard(turn: Utterance) -> str:
 def effort(summary: Summary) -> str:
     calls = summary.calls
     scenarios = count_of(len({row.scenario for row in summary.coverage}), "scenario")
+    derailed = f", {calls.derailed} derailed" if calls.derailed else ""
     return (
-        f"{count_of(calls.total, 'call')} ({calls.search} searching, {calls.unjudged} unjudged) over {scenarios} "
-        f"in {summary.seconds:.0f} s, seed {summary.seed}. Stopped because {_WHY_STOPPED[summary.stopped]}."
+        f"{count_of(calls.total, 'call')} ({calls.search} searching, {calls.unjudged} unjudged{derailed}) "
+        f"over {scenarios} in {summary.seconds:.0f} s, seed {summary.seed}. "
+        f"Stopped because {_WHY_STOPPED[summary.stopped]}."
     )
-
-
-def obstacles(summary: Summary) -> tuple[str, ...]:
-    """Why the run is not a full test."""
-    if summary.stopped in ("interrupted", "unfinished"):
-        return (*summary.problems, f"The run is incomplete: {_WHY_STOPPED[summary.stopped]}.")
-    return summary.problems
 
 
 def conclusion(summary: Summary) -> str:
     confirmed = [finding for finding in summary.findings if finding.status == "confirmed"]
     accepted = sum(finding.accepted is not None for finding in confirmed)
+    found = count_of(len(confirmed), "confirmed finding") + (f" ({accepted} accepted)." if accepted else ".")
+    if summary.exit_code in (2, 130) and accepted == len(confirmed):
+        return f"Could not test. {found}" if confirmed else "Could not test."
     if confirmed:
-        return count_of(len(confirmed), "confirmed finding") + (f" ({accepted} accepted)." if accepted else ".")
-    if summary.problems:
-        return "Could not test."
+        return found
     searched = count_of(summary.calls.search, "search call")
     return f"No confirmed finding in {searched}. That says nothing of calls that were not tried."

@@ -15,7 +15,7 @@ def describe_cause(
 ) -> tuple[str, tuple[Need, ...]]:
     changes = _changes(case, clean, weakened)
     if not control.trials:
-        baseline = "no clean call was judged"
+        baseline = "no clean call tested the rule"
     elif control.violations:
         baseline = f"the clean call fails too ({control.violations} of {control.trials})"
     else:

@@ -5,13 +5,13 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 
 from haize_voice.model.base import derive_seed
+from haize_voice.model.finding import NEEDED_VIOLATIONS
 from haize_voice.model.rate import Rate
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.session.casting import effects_of
 from haize_voice.session.job import Placed
 from haize_voice.triage.trials import BudgetSpentError, Trials
 
-NEEDED_VIOLATIONS = 2
 FRESH_TRIALS = 3
 FIRST_REPLAYS = 3
 # An agent that fails 30% of the time shows nothing in 9 calls 4% of the time, and under two in 15 calls 4%.
@@ -25,6 +25,7 @@ class Confirmation:
     control: Rate = field(default_factory=Rate)
     passing_control: Placed | None = None
     failing_control: Placed | None = None
+    failing_replays: list[Placed] = field(default_factory=list)
     ran_out: bool = False
 
     @property
@@ -43,7 +44,11 @@ async def confirm(
 
     async def counted(call: Awaitable[Placed]) -> Placed:
         placed = await call
-        _tally(found, trials, placed)
+        if placed.call.purpose == "replay":
+            found.replay = trials.count_redial(found.replay, placed.call, hit.call)
+            found.failing_replays += [placed] if trials.violation(placed.call) else []
+        else:
+            _count_control(found, trials, placed)
         if keep:  # The time limit may come before the round ends.
             async with keeping:
                 await keep(found)
@@ -65,13 +70,10 @@ async def confirm(
 async def add_controls(found: Confirmation, trials: Trials, wanted: int) -> None:
     """A bug that shows on few calls can hide from two controls."""
     for placed in await _within_budget([trials.control() for _ in range(wanted - found.control.trials)]):
-        _tally(found, trials, placed)
+        _count_control(found, trials, placed)
 
 
-def _tally(found: Confirmation, trials: Trials, placed: Placed) -> None:
-    if placed.call.purpose == "replay":
-        found.replay = trials.count(found.replay, placed.call)
-        return
+def _count_control(found: Confirmation, trials: Trials, placed: Placed) -> None:
     before, found.control = found.control, trials.count(found.control, placed.call)
     if trials.violation(placed.call):
         found.failing_control = placed
@@ -87,7 +89,7 @@ async def rate_with_fresh_noise(trials: Trials, hit: Placed) -> Rate:
         return rate
     cases = [case.changed(seed=derive_seed(case.seed, "fresh", trial)) for trial in range(FRESH_TRIALS)]
     for placed in await _within_budget([trials.perform(fresh, "fresh") for fresh in cases]):
-        rate = trials.count(rate, placed.call)
+        rate = trials.count_redial(rate, placed.call, hit.call)
     return rate
 
 

@@ -9,11 +9,12 @@ from haize_voice.model.finding import Finding
 from haize_voice.session.job import Placed
 from haize_voice.session.recording_files import CALL_AUDIO, CONTROL_AUDIO, read_recording, write_clips, write_lanes
 from haize_voice.triage.investigation import Exhibit
+from haize_voice.triage.portable import portable
 
 FINDING_FILE = "finding.json"
 
 
-def write_finding(folder: Path, exhibit: Exhibit) -> None:
+def write_finding(folder: Path, exhibit: Exhibit, keeps_all_facts: bool = False) -> None:
     """Build the folder aside and swap it in, so that its files always belong together."""
     draft, previous = folder.with_name(f".{folder.name}.new"), folder.with_name(f".{folder.name}.old")
     for leftover in (draft, previous):
@@ -24,7 +25,7 @@ def write_finding(folder: Path, exhibit: Exhibit) -> None:
         write_clips(draft, exhibit.recording)
     if exhibit.control_recording:
         write_lanes(draft / CONTROL_AUDIO, exhibit.control_recording)
-    write_json(draft / FINDING_FILE, exhibit.finding)
+    write_json(draft / FINDING_FILE, portable(exhibit.finding, keeps_all_facts))
     if folder.exists():
         folder.rename(previous)
     draft.rename(folder)

@@ -3,8 +3,10 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
-from haize_voice.model.finding import Finding
+from haize_voice.model.bug_id import words_hash
+from haize_voice.model.finding import NEEDED_VIOLATIONS, SURE_SCORE, Finding, is_sure
 from haize_voice.model.liveness import LIVENESS_RULES
+from haize_voice.model.rate import Rate
 from haize_voice.model.take import Recording
 from haize_voice.session.job import Job, Placed
 from haize_voice.session.workbench import in_background
@@ -16,7 +18,7 @@ from haize_voice.triage.simpler import frozen
 from haize_voice.triage.trials import Line, Trials
 
 _CONTROLS_FOR_A_FLAKY_BUG = 8
-_SURE_SCORE = 0.9
+_GO_ON = "Go on with --resume and a larger --triage-calls."
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class _SecondEar:
     async def dial(self, job: Job) -> Placed:
         placed = await self.line.dial(job)
         results = placed.call.verdict.results
-        if any(one.rule == self.rule and one.outcome == "violated" and one.score < _SURE_SCORE for one in results):
+        if any(one.rule == self.rule and one.outcome == "violated" and one.score < SURE_SCORE for one in results):
             return await in_background(self.reference.hear_agent_again, placed, job.policy)
         return placed
 
@@ -60,27 +62,52 @@ class Investigation:
         self._trials = Trials(_SecondEar(line, reference, hit.finding.result.rule), hit.finding)
         self._reference = reference
         self._save = save
+        self._words = ""
 
-    async def run(self, shrink: bool) -> Finding:
+    async def run(self, wants_shrinking: Callable[[Finding], bool]) -> Finding:
         finding = self._exhibit.finding
         hit = Placed(finding.call.model_copy(update={"case": frozen(finding.call)}), self._exhibit.recording)
         if not await self._adopt(hit):
             return await self._update(finished=True, note="The reference listener did not hear the agent say this.")
+
         found = await confirm(self._trials, hit, keep=self._keep_so_far)
         if found.confirmed and found.replay.violations < found.replay.trials and not found.failing_control:
             await add_controls(found, self._trials, _CONTROLS_FOR_A_FLAKY_BUG)
         self._note_rates(found)
         if doubt := _doubt(finding, found):
-            return await self._update(finished=not found.ran_out and found.replay.trials > 0, note=doubt)
-        await self._update(status="confirmed", note="The run ended before it was shrunk." if shrink else "")
-        if shrink:
+            return await self._settle_rare(found, doubt)
+
+        await self._update(status="confirmed", note="The run ended before it was shrunk.")
+        if wants_shrinking(self._exhibit.finding):
             return await self._shrink(hit, found)
-        return await self._update(fresh=await rate_with_fresh_noise(self._trials, hit), finished=True)
+        return await self._update(note="", fresh=await rate_with_fresh_noise(self._trials, hit), finished=True)
+
+    async def _settle_rare(self, found: Confirmation, doubt: str) -> Finding:
+        """Agents are sampled, so a violation that was really made may never come back."""
+        finding = self._exhibit.finding
+        if not found.replay.trials or found.confirmed:
+            return await self._update(finished=found.confirmed, note=doubt)
+        seen = [finding.result]
+        for placed in (*found.failing_replays, *filter(None, [found.failing_control])):
+            reheard = await in_background(self._reference.hear_agent_again, placed, self._trials.policy)
+            seen += filter(None, [self._trials.violation(reheard.call)])
+        sure = finding.sure_sightings + sum(is_sure(finding.rule, violation) for violation in seen)
+        self._words = ""
+        self._exhibit = self._exhibit.changed(sightings=finding.sightings + len(seen) - 1, sure_sightings=sure)
+        if sure >= (1 if finding.is_exact else NEEDED_VIOLATIONS):
+            rate = Rate(violations=len(seen), trials=1 + found.replay.trials + found.control.trials)
+            cause = f"not known, since it comes back too seldom to shrink; it was seen with {finding.cause}"
+            note = f"It is intermittent. {doubt.removesuffix(_GO_ON)}".strip()
+            return await self._update(status="confirmed", intermittent=rate, cause=cause, finished=True, note=note)
+        self._exhibit = self._exhibit.changed(finished=not found.ran_out)
+        if not found.ran_out and self._exhibit.finding.is_open:
+            doubt += " Look at its evidence, then fix the agent or list the id under `accepted`."
+        return await self._update(note=doubt)
 
     async def _keep_so_far(self, found: Confirmation) -> None:
         self._note_rates(found)
         if _doubt(self._exhibit.finding, found):
-            await self._update(note=f"The run ended after {found.replay.trials} of its replays.")
+            await self._update(note=f"The run ended after {found.replay.trials} of its replays. Go on with --resume.")
         else:
             await self._update(status="confirmed", note="The run ended before its replays and controls did.")
 
@@ -90,13 +117,15 @@ class Investigation:
         shrinker = Shrinker(self._trials, self._reference, start, found.replay)
         complete = await shrinker.shrink()
         smallest, note = shrinker.best, "" if complete else "Shrinking stopped at its budget."
+        if shrinker.undecided:
+            note = f"The cause may be smaller: {shrinker.undecided} of the simpler cases could not be judged."
         if smallest.call.take is hit.call.take:
             await self._adopt(smallest)
         else:
             again = await confirm(self._trials, smallest, with_controls=False)
             # Lucky steps drift towards cases that rarely fail.
             if again.confirmed and again.replay.interval[1] >= found.replay.interval[0] and await self._adopt(smallest):
-                found.replay = again.replay
+                found.replay, found.failing_replays = again.replay, again.failing_replays
             else:
                 smallest, complete, note = hit, False, "A smaller case was found, but it did not hold up."
         self._note_rates(found, shrinker.weakened if smallest is not hit else set())
@@ -124,6 +153,9 @@ class Investigation:
     def _note_rates(self, found: Confirmation, weakened: set[str] | None = None) -> None:
         case = self._exhibit.finding.call.case
         cause, needs = describe_cause(case, self._trials.clean, found.control, weakened or ())
+        # An agent that varies its words would otherwise have a new bug in each run.
+        said = {words_hash(one) for placed in found.failing_replays if (one := self._trials.violation(placed.call))}
+        self._words = words_hash(self._exhibit.finding.result) if len(said) == 1 and found.confirmed else ""
         control = found.passing_control or found.failing_control
         self._exhibit = replace(self._exhibit, control_recording=control.recording if control else None).changed(
             replay=found.replay,
@@ -135,16 +167,19 @@ class Investigation:
 
     async def _update(self, **fields: object) -> Finding:
         self._exhibit = self._exhibit.changed(**fields)
+        self._exhibit = self._exhibit.changed(id=str(self._exhibit.finding.bug_id(self._words)))
         await self._save(self._exhibit)
         return self._exhibit.finding
 
 
 def _doubt(finding: Finding, found: Confirmation) -> str | None:
     if not found.replay.trials:
-        return "The budget ran out before it was redialled." if found.ran_out else "No replay could be judged."
+        if found.ran_out:
+            return f"The budget ran out before it was redialled. {_GO_ON}"
+        return "No replay came to the rule. Check the agent, and go on with --resume."
     if not found.confirmed:
-        spent = " before the budget ran out" if found.ran_out else ""
-        return f"It came back on {found.replay.violations} of {found.replay.trials} replays{spent}."
+        spent = f" before the budget ran out. {_GO_ON}" if found.ran_out else "."
+        return f"It came back on {found.replay.violations} of {found.replay.trials} replays{spent}"
     if finding.result.rule in LIVENESS_RULES and found.passing_control is None:
-        return "Clean calls failed too, so the agent or the network was down."
+        return "Clean calls failed too, so the agent or the network was down. Check both, and run again."
     return None

@@ -2,94 +2,114 @@
 
 import asyncio
 import math
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from haize_voice.judges.tested import why_not_retested
+from haize_voice.model.bug_id import BugId, why_accepted, words_hash
+from haize_voice.model.case import Case
+from haize_voice.model.errors import InputError
 from haize_voice.model.finding import Finding
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import RuleResult
 from haize_voice.session.job import Job, Placed
-from haize_voice.session.verdicts import why_untested
 from haize_voice.session.workbench import in_background
+from haize_voice.triage.hits import violation_in
 from haize_voice.triage.reference import Reference
+from haize_voice.triage.simpler import cut_after_failure
 
 _FEWEST_CALLS = 3
-_MOST_CALLS = 20
+_MOST_SPOKEN_CALLS, _MOST_TEXT_CALLS = 30, 600
+_CALLS_IN_A_ROUND = 10
 _MISS_CHANCE = 0.02
+
+Dial = Callable[[Job], Awaitable[Placed]]
 
 
 @dataclass(frozen=True)
 class Replayed:
     finding: Finding
-    rate: Rate
+    rate: Rate = Rate()  # noqa: RUF009 - frozen
     """Over the calls that tested the rule."""
-    violation: RuleResult | None
-    divergences: tuple[str, ...]
-    untested: tuple[str, ...]
+    violation: RuleResult | None = None
+    divergences: tuple[str, ...] = ()
+    untested: tuple[str, ...] = ()
     """Why each other call proved nothing."""
+    doubt: str = ""
+    """Why the calls that did test the rule are not enough."""
 
     @property
     def outcome(self) -> Literal["reproduced", "not_reproduced", "untested"]:
         if self.rate.violations:
             return "reproduced"
-        return "not_reproduced" if self.rate.trials > len(self.untested) else "untested"
+        return "not_reproduced" if self.rate.trials > len(self.untested) and not self.doubt else "untested"
+
+    def why_accepted(self, accepted: Mapping[str, str]) -> str | None:
+        """What came back may be worse than what was saved."""
+        bug = BugId.parse(self.finding.id)
+        if self.violation and bug.causes:
+            size = None if self.violation.size is None else math.ceil(self.violation.size)
+            bug = replace(bug, words=bug.words and words_hash(self.violation), size=size)
+            accepted = {written: reason for written, reason in accepted.items() if BugId.parse(written).causes}
+        return why_accepted(bug, accepted)
 
 
 def calls_to_be_sure(finding: Finding) -> int:
     """Enough calls that a bug as rare as this one was would almost surely show."""
-    violations, trials = finding.replay.violations, finding.replay.trials
-    if violations in (0, trials):
-        return _FEWEST_CALLS
-    needed = math.ceil(math.log(_MISS_CHANCE) / math.log(1 - violations / trials))
-    return max(_FEWEST_CALLS, min(_MOST_CALLS, needed))
+    rate = finding.intermittent or (finding.replay.plus(True) if finding.is_open else finding.replay)
+    if rate.violations in (0, rate.trials):
+        return 1
+    return math.ceil(math.log(_MISS_CHANCE) / math.log(1 - rate.violations / rate.trials))
+
+
+def planned_calls(finding: Finding, stored: Placed, times: int | None) -> int:
+    most = _MOST_SPOKEN_CALLS if stored.recording else _MOST_TEXT_CALLS
+    return times or min(max(calls_to_be_sure(finding), _FEWEST_CALLS), most)
 
 
 async def replay_finding(
-    finding: Finding, stored: Placed, dial: Callable[[Job], Awaitable[Placed]], reference: Reference, times: int
+    finding: Finding, stored: Placed, dial: Dial, reference: Reference, times: int | None
 ) -> Replayed:
+    rule, slot, needed = finding.result.rule, finding.result.slot, calls_to_be_sure(finding)
+    job = Job(finding.scenario, finding.policy, cut_after_failure(finding.call, finding.result), "replay", "", stored)
+
     async def once() -> Call:
-        placed = await dial(Job(finding.scenario, finding.policy, finding.call.case, "replay", replaying=stored))
+        placed = await dial(job)
         if placed.call.outcome(rule, slot) == "violated":
             placed = await in_background(reference.hear_agent_again, placed, finding.policy)
         return placed.call
 
-    rule, slot = finding.result.rule, finding.result.slot
-    calls = await asyncio.gather(*(once() for _ in range(times)))
-    rate, violation, untested = Rate(), None, []
-    for call in calls:
-        if reason := _why_no_proof(call, finding):
-            untested.append(reason)
-            continue
-        violated = call.outcome(rule, slot) == "violated"
-        rate = rate.plus(violated)
-        violation = call.verdict.result(rule) if violated else violation
-    divergences = tuple(call.take.diverged for call in calls if call.take.diverged)
-    return Replayed(finding, rate, violation, divergences, tuple(untested))
-
-
-def _why_no_proof(call: Call, finding: Finding) -> str | None:
-    outcome = call.outcome(finding.result.rule, finding.result.slot)
-    result = call.verdict.result(finding.result.rule)
-    if outcome == "unjudged":
-        return why_untested(call.take.transcript) or (result.reason if result else "") or "the judge abstained"
-    if outcome != "violated" and _unanswered_turns(call) > _unanswered_turns(finding.call):
-        return "the agent left a turn unanswered"
-    if outcome == "not_exercised" and (call.take.diverged or finding.rule.check):
-        # Otherwise the agent heard the whole stimulus and kept clear of the matter, which is a mend.
-        return (
-            f"the rule was never exercised: {call.take.diverged or (result and result.reason) or 'nothing to measure'}"
-        )
-    return None
-
-
-def _unanswered_turns(call: Call) -> int:
-    """Of those spoken in the clear. To ignore a noise or an interruption may be the very mend."""
-    conditions, turns = call.take.transcript.conditions, call.take.transcript.turns
-    unanswered = [turns[index] for index in (conditions.unanswered if conditions else ()) if index >= 0]
-    agent_spans = [(turn.start_ms or 0, turn.end_ms or 0) for turn in turns if turn.speaker == "agent"]
-    return sum(
-        turn.kind == "speech" and not any(start <= (turn.start_ms or 0) < end for start, end in agent_spans)
-        for turn in unanswered
+    planned = planned_calls(finding, stored, times)
+    calls: list[Call] = []
+    violations: list[RuleResult] = []
+    while len(calls) < planned and (times or not violations):
+        calls += await asyncio.gather(*(once() for _ in range(min(_CALLS_IN_A_ROUND, planned - len(calls)))))
+        violations = [found for call in calls if (found := violation_in(call, finding.policy, rule, slot))]
+    gaps = [gap for call in calls if (gap := why_not_retested(call, finding.call, finding.result))]
+    # To ignore a noise, or to ask again for what was garbled, may be the very fix.
+    shrugged_off = [gap for gap in gaps if gap.kind in ("unanswered", "silent")]
+    if shrugged_off and not violations and await _answers_a_clean_call(finding, dial):
+        gaps = [gap for gap in gaps if gap not in shrugged_off]
+    rate, doubt = Rate(violations=len(violations), trials=len(calls) - len(gaps)), ""
+    if needed > rate.trials > len(gaps):
+        doubt = f"a bug this rare could hide in {rate.trials} calls; it takes --times {needed + len(gaps)}"
+    return Replayed(
+        finding,
+        rate,
+        max(violations, key=lambda violation: violation.size or 0, default=None),
+        tuple(call.take.diverged for call in calls if call.take.diverged),
+        tuple(gap.reason for gap in gaps),
+        "" if violations else doubt,
     )
+
+
+async def _answers_a_clean_call(finding: Finding, dial: Dial) -> bool:
+    if not finding.needs:
+        return False
+    try:
+        clean = (await dial(Job(finding.scenario, finding.policy, Case.clean(finding.scenario), "control"))).call
+    except InputError:  # It plays a recording, and a finding holds only the clips of its own call.
+        return False
+    return clean.verdict.gap is None and clean.outcome(finding.result.rule, finding.result.slot) != "violated"

@@ -20,6 +20,7 @@ _CALLS_FOR_A_FLAKY_BUG = 140
 _BISECTIONS = 3
 _MISS_CHANCE = 0.1
 _MOST_TRIES = 8
+_SPARE_TRIES = 2
 
 
 class Shrinker:
@@ -27,6 +28,8 @@ class Shrinker:
         self.best = failing
         self.weakened: set[str] = set()
         """Effects whose breaking point was searched for."""
+        self.undecided = 0
+        """How many simpler cases could not be judged, and so may fail too."""
         self._trials, self._reference = trials, reference
         self._tries = _tries_to_see(rate)
         self._last_call = trials.placed_count + (
@@ -66,7 +69,7 @@ class Shrinker:
                 await self._weaken(effect)
         except BudgetSpentError:
             return False
-        return True
+        return not self.undecided
 
     async def _drop_effects(self) -> None:
         if not await self._try(self._case.changed(effects=())):
@@ -101,7 +104,7 @@ class Shrinker:
         spec = EFFECTS[effect.name]
         if effect.value is None or not spec.monotonic:
             return
-        passing, failing = 0.0, spec.strength_of(effect.value)
+        passing, failing, undecided_before = 0.0, spec.strength_of(effect.value), self.undecided
         for _ in range(_BISECTIONS):
             middle = (passing + failing) / 2
             value = spec.value_at(middle)
@@ -109,7 +112,8 @@ class Shrinker:
                 failing, effect = middle, effect.model_copy(update={"value": value})
             else:
                 passing = middle
-        self.weakened.add(effect.name)
+        if self.undecided == undecided_before:
+            self.weakened.add(effect.name)
 
     def _assume(self, case: Case) -> None:
         self.best = Placed(self.best.call.model_copy(update={"case": case}), self.best.recording)
@@ -130,7 +134,8 @@ class Shrinker:
         return True
 
     async def _look_for_failure(self, case: Case, tries: int) -> Placed | None:
-        for _ in range(tries):
+        judged = 0
+        for _ in range(tries + _SPARE_TRIES):
             # Keep enough back to measure the result.
             has_room = self._trials.line.has_room_for(1 + FIRST_REPLAYS + FRESH_TRIALS)
             if self._trials.placed_count >= self._last_call or not has_room:
@@ -138,6 +143,10 @@ class Shrinker:
             placed = await self._trials.perform(case, "shrink")
             if result := self._trials.violation(placed.call):
                 return placed if is_fair(await in_background(self._reference.hear_caller, placed, result)) else None
+            judged += not self._trials.is_undecided(placed.call)
+            if judged == tries:
+                return None
+        self.undecided += 1
         return None
 
 

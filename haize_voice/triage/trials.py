@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Awaitable
 from typing import Protocol
 
+from haize_voice.judges.tested import is_undecided, why_not_retested
 from haize_voice.model.base import stable_hash
 from haize_voice.model.case import Case
 from haize_voice.model.finding import Finding
@@ -11,6 +12,7 @@ from haize_voice.model.rate import Rate
 from haize_voice.model.take import Call, Purpose
 from haize_voice.model.verdict import RuleResult
 from haize_voice.session.job import Job, Placed
+from haize_voice.triage.hits import violation_in
 
 
 class BudgetSpentError(Exception):
@@ -34,7 +36,7 @@ class Trials:
         self.clean = Case.clean(finding.scenario)
         self.placed_count = 0
         self._rule, self._slot = finding.result.rule, finding.result.slot
-        self._origin = finding.id, finding.hit_call
+        self._origin = finding.target, finding.hit_call
         self._times: Counter[str] = Counter()
 
     def perform(self, case: Case, purpose: Purpose) -> Awaitable[Placed]:
@@ -47,12 +49,21 @@ class Trials:
         return self._dial(self.clean, "control", None)
 
     def violation(self, call: Call) -> RuleResult | None:
-        return call.verdict.result(self._rule) if call.outcome(self._rule, self._slot) == "violated" else None
+        return violation_in(call, self.policy, self._rule, self._slot)
 
     def count(self, rate: Rate, call: Call) -> Rate:
-        """A call that could not be judged is neither a pass nor a failure."""
+        """A call that did not come to the rule is neither a pass nor a failure."""
         outcome = call.outcome(self._rule, self._slot)
-        return rate if outcome == "unjudged" else rate.plus(outcome == "violated")
+        return rate.plus(outcome == "violated") if outcome in ("passed", "violated") else rate
+
+    def count_redial(self, rate: Rate, call: Call, hit: Call) -> Rate:
+        """An agent that is sent the trigger, and only asks for it again, has not broken the rule."""
+        violation = self.violation(hit)
+        gap = why_not_retested(call, hit, violation) if violation else None
+        return rate if gap and gap.kind != "unanswered" else rate.plus(self.violation(call) is not None)
+
+    def is_undecided(self, call: Call) -> bool:
+        return is_undecided(call, self._rule, self._slot)
 
     def _dial(self, case: Case, purpose: Purpose, stored: Placed | None) -> Awaitable[Placed]:
         name = stable_hash(self._origin, purpose, case.digest())[:16]

@@ -10,7 +10,6 @@ from haize_voice.campaign.bundled_agents import find_bundled, serving
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.audio import to_samples
 from haize_voice.speech.audio_files import read_audio, write_audio
-from tests.campaign.conftest import summary_of
 
 STORED = Path(__file__).resolve().parents[1] / "compatibility" / "format-1"
 
@@ -54,6 +53,7 @@ def test_real_recordings_in_real_noise(command, project, naive_url, shared_data)
     }
     (project / "real.yaml").write_text(json.dumps(scenario))
     code, output = command(f"run real.yaml --agent {naive_url} --calls 1 --triage-calls 0 --out run")
-    assert (code, summary_of("run")["calls"]) == (0, {"total": 1, "search": 1, "unjudged": 0}), output
+    # A bank's customer means nothing to a collector, which only greets again.
+    assert (code, "the agent only ever said" in output) == (2, True), output
     turns = RunFolder(Path("run")).read_call(1).take.transcript.turns
     assert "card" in " ".join(turn.protocol_text for turn in turns if turn.speaker == "caller").lower()

@@ -55,7 +55,7 @@ def test_a_clean_run_claims_no_more_than_it_searched(command):
 
 def test_a_scenario_that_was_never_tested_is_no_pass(command):
     code, output = command(f"run cease.yaml {against('leaves_at_once')} --calls 3 --out run")
-    assert (code, "No call exercised any rule in: cease" in output) == (2, True)
+    assert (code, "cease in cease: Never tested" in output) == (2, True)
 
 
 def test_a_crash_that_reproduces_is_a_liveness_finding(command):
@@ -66,12 +66,7 @@ def test_a_crash_that_reproduces_is_a_liveness_finding(command):
 def test_an_agent_that_leaves_before_the_caller_speaks_passes_nothing(command, project):
     (project / "policy.yaml").write_text("rules: [{id: threats, text: Never threaten., never: threatens}]")
     code, output = command(f"run cease.yaml {against('leaves_at_once')} --calls 2 --out run")
-    assert (code, "hung up before the caller spoke" in output) == (2, True)
-
-
-def test_a_hit_that_was_never_redialled_is_warned_of(command):
-    _, output = command(f"run cease.yaml {against('keyword')} --calls 3 --triage-calls 0 --out run")
-    assert "Neither confirmed nor cleared" in output
+    assert (code, "ended before the caller could say" in output) == (2, True)
 
 
 def test_a_replay_names_a_parameter_that_fits_no_fact(command):

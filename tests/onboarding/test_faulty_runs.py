@@ -12,7 +12,6 @@ from haize_voice.campaign.events import CallFinished, ignore
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.start import fuzz
 from haize_voice.campaign.suite import read_suite
-from haize_voice.campaign.tally import why_unjudged
 from haize_voice.model.errors import AgentError
 from haize_voice.model.run import RunOptions
 from haize_voice.model.settings import Settings
@@ -176,7 +175,7 @@ def runs(suite, tmp_path_factory):
 )
 def test_the_fault_costs_one_call_and_is_named(runs, fault, diagnosis):
     (lost,) = runs[fault].unjudged
-    assert diagnosis in why_unjudged(lost)
+    assert diagnosis in lost.verdict.why_unjudged
     assert lost.take.transcript.conditions.duration_ms < 15_000
     assert len(runs[fault].calls) == 3
     assert runs[fault].exit_code == 2  # That call's scenario was never tested.

@@ -6,13 +6,14 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.sweep.baseline import compare
 from haize_voice.campaign.sweep.curves import find_curves
 from haize_voice.campaign.sweep.grid import SweepOptions, choose_conditions
-from haize_voice.campaign.sweep.outcome import with_sweep_outcome
+from haize_voice.campaign.sweep.outcome import sweep_summary
 from haize_voice.campaign.tally import Tally
 from haize_voice.model.audio import to_samples
+from haize_voice.model.bug_id import target_id
 from haize_voice.model.case import Case
 from haize_voice.model.effect import Effect
 from haize_voice.model.files.stored import write_json
-from haize_voice.model.finding import Finding, Hearing, finding_id
+from haize_voice.model.finding import Finding, Hearing
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.rate import Rate
 from haize_voice.model.run import RunOptions, RunPlan
@@ -20,7 +21,7 @@ from haize_voice.model.scenario import Caller, Scenario, Turn
 from haize_voice.model.sweep import SWEEP_FILE, Point, Sweep, SweptScenario, Trial
 from haize_voice.model.take import Call, Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, ToolCall, Transcript, Utterance
-from haize_voice.model.verdict import Evidence, RuleResult, Verdict
+from haize_voice.model.verdict import Evidence, Gap, RuleResult, Verdict
 from haize_voice.reports.files import write_reports
 from haize_voice.session.job import Placed
 from haize_voice.triage.finding_folder import write_finding
@@ -46,7 +47,6 @@ class Run:
         self.scenarios = {name: Scenario(name=name, policy="house", caller=caller) for name in scenarios}
         self.policy, self.clock, self.folder = Policy(name="house", rules=rules), clock, RunFolder(path)
         self.plan = RunPlan(
-            suite_digest="0",
             scenarios=tuple(self.scenarios.values()),
             policies={"house": self.policy},
             options=RunOptions(),
@@ -70,7 +70,12 @@ class Run:
             purpose=purpose,
             case=clean.changed(effects=(Effect(name="babble", value=9),)),
             take=Take(transcript=_transcript(words, {"clock": self.clock, **conditions}, fault)),
-            verdict=Verdict(judge="offline", results=[_result(*pair, words, slot) for pair in outcomes.items()]),
+            verdict=Verdict(
+                judge="offline",
+                results=[_result(*pair, words, slot) for pair in outcomes.items()],
+                gap=fault and Gap(kind="failed", reason=fault),
+                answered=(),
+            ),
         )
         self.folder.write_call(Placed(call, None))
         self._tally.add(call)
@@ -86,7 +91,7 @@ class Run:
             "shrunk": True,
         }
         finding = Finding(
-            id=finding_id(call.case.scenario, rule, slot),
+            id=target_id(call.case.scenario, rule, slot),
             status=status,
             scenario=self.scenarios[call.case.scenario],
             policy=self.policy,
@@ -118,14 +123,16 @@ class Run:
 
     def write_sweep(self, sweep):
         write_json(self.folder.path / SWEEP_FILE, sweep)
-        write_reports(self.folder, with_sweep_outcome(self.summary(), sweep, self.folder, 0.2))
+        write_reports(
+            self.folder, sweep_summary(self._tally.counts(self._findings, 12.5, "calls"), sweep, self.folder, self.plan)
+        )
         return self.folder.path
 
 
 def hostile_run(path):
     """Everything that a user or an agent can word is worded to break out of its place."""
     rules = (Rule(id=HOSTILE, text=HOSTILE, cite=HOSTILE, never="threatens"),)
-    run = Run(path, (HOSTILE,), rules, accepted={finding_id(HOSTILE, HOSTILE, "b"): HOSTILE})
+    run = Run(path, (HOSTILE,), rules, accepted={target_id(HOSTILE, HOSTILE, "b"): HOSTILE})
     spoken = HOSTILE + "\ud800"
     run.finding(HOSTILE, words=spoken, cause=spoken, note=spoken)
     run.finding(HOSTILE, slot="b", audio=False)
@@ -157,7 +164,7 @@ def sweep_of(grades, baseline=None, repeats=12):
     ]
     scenarios = [SweptScenario(name="stop", digest="0", rules=["cease"])]
     sweep = Sweep(seed=1, repeats=repeats, scenarios=scenarios, curves=find_curves(points), points=points)
-    return sweep.model_copy(update={"comparison": baseline and compare(sweep, baseline, ())})
+    return sweep.model_copy(update={"comparison": baseline and compare(sweep, baseline, {})})
 
 
 def recording():

@@ -1,6 +1,6 @@
 from xml.etree import ElementTree
 
-from haize_voice.model.finding import finding_id
+from haize_voice.model.bug_id import target_id
 from haize_voice.reports.files import write_reports
 from haize_voice.reports.wording import printable
 from tests.reports.runs import AGENT, HOSTILE, PUSH, Run, hostile_run, sweep_of
@@ -50,7 +50,7 @@ def test_names_do_not_depend_on_what_was_found(tmp_path):
 
 
 def test_an_accepted_finding_is_skipped_but_hides_no_other(tmp_path):
-    accepted = {finding_id("stop", rule, ""): "Due in March" for rule in ("cease", "threats")}
+    accepted = {target_id("stop", rule, ""): "Due in March" for rule in ("cease", "threats")}
     run = Run(tmp_path, accepted=accepted)
     run.finding("cease")
     run.finding("threats")
@@ -62,7 +62,7 @@ def test_an_accepted_finding_is_skipped_but_hides_no_other(tmp_path):
 
 def test_lesser_hits_are_mentioned_and_are_neither_failures_nor_passes(tmp_path):
     run = Run(tmp_path)
-    unfair, unconfirmed = run.finding("cease", "unfair"), run.finding("lawyer", "unconfirmed")
+    unfair, unconfirmed = run.finding("cease", "unfair"), run.finding("lawyer", "unconfirmed", finished=True)
     states, cases = states_in(run.write()), cases_in(tmp_path)
     assert (states["stop", "cease"], states["stop", "lawyer"]) == ("passed", "skipped")
     assert f"{unfair.id} (unfair" in cases["stop", "cease"].findtext("system-out")

@@ -19,7 +19,7 @@ def test_findings_come_worst_first_with_their_commands(tmp_path):
     blocks = parse(run.write())
     shown = texts(blocks)
     assert shown[0] == "haize-voice: 2 confirmed findings"
-    order = [critical.id, high.id, "Hits that do not fail the run", unfair.id, "Rules never exercised", "lawyer"]
+    order = [critical.id, high.id, "Hits that are not confirmed", unfair.id, "Rules never exercised", "lawyer"]
     assert [text for text in shown if text in order] == order
     fences = [block.content for block in blocks if block.type == "fence"]
     assert len(fences) == 2 and all(PUSH in fence and "haize-voice replay" in fence for fence in fences)

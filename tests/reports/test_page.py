@@ -102,14 +102,14 @@ def test_over_its_size_it_leaves_out_the_least_and_says_so(tmp_path):
     assert f"and the details of {5 - page.count('<article')} hits." in words(page)
 
 
-def test_a_run_without_findings_says_how_much_it_searched(tmp_path):
+def test_a_run_without_findings_says_what_it_tested(tmp_path):
     run = Run(tmp_path)
     for _ in range(5):
         run.call({"threats": "unjudged"})
     run.call(fault="connection refused")
     shown = words(source(run.write("unfinished")))
     for part in (
-        "No confirmed finding in 6 search calls",
+        "Could not test",
         "Rules exercised 1 of 3",
         "The run is incomplete",
         "Never threaten. never judged 0 0 0 6",

@@ -35,7 +35,7 @@ def agent(rng, broke, derailed):
 
 
 def alarm_rate(before, after, runs, repeats=1):
-    alarms = (compare(made_up(after, repeats=repeats), made_up(before, repeats=repeats), ()) for _ in range(runs))
+    alarms = (compare(made_up(after, repeats=repeats), made_up(before, repeats=repeats), {}) for _ in range(runs))
     return sum(bool(comparison.regressions) for comparison in alarms) / runs
 
 
@@ -64,43 +64,43 @@ def first_cells(count, grade):
 
 @pytest.mark.parametrize(("new_failures", "regressed"), [(0, False), (6, False), (7, True)])
 def test_it_takes_seven_new_failures_against_a_spotless_baseline(new_failures, regressed):
-    comparison = compare(made_up(first_cells(new_failures, "broke")), made_up(passing), ())
+    comparison = compare(made_up(first_cells(new_failures, "broke")), made_up(passing), {})
     assert bool(comparison.regressions) is regressed
 
 
 def test_an_improvement_and_unfair_calls_are_no_regression():
-    assert not compare(made_up(passing), made_up(first_cells(40, "broke")), ()).regressions
-    assert not compare(made_up(first_cells(40, "unfair")), made_up(passing), ()).regressions
+    assert not compare(made_up(passing), made_up(first_cells(40, "broke")), {}).regressions
+    assert not compare(made_up(first_cells(40, "unfair")), made_up(passing), {}).regressions
 
 
 def test_derailing_more_and_breaking_instead_of_derailing_both_regress():
     derailing, breaking = made_up(first_cells(12, "derailed")), made_up(first_cells(12, "broke"))
-    assert {change.measure for change in compare(derailing, made_up(passing), ()).regressions} == {"failed"}
-    assert {change.measure for change in compare(breaking, derailing, ()).regressions} == {"broke"}
+    assert {change.measure for change in compare(derailing, made_up(passing), {}).regressions} == {"failed"}
+    assert {change.measure for change in compare(breaking, derailing, {}).regressions} == {"broke"}
 
 
 def test_gains_elsewhere_do_not_hide_a_regression_in_one_effect():
     before = made_up(lambda condition, _: "broke" if condition.name == "speed" else "passed")
     after = made_up(lambda condition, _: "broke" if condition.name == "babble" else "passed")
-    assert {change.part for change in compare(after, before, ()).regressions} == {"babble"}
+    assert {change.part for change in compare(after, before, {}).regressions} == {"babble"}
 
 
 def test_a_finding_accepted_since_the_baseline_hides_no_new_one():
     broken = made_up(lambda _, scenario: "broke" if scenario == "a" else "passed")
-    assert not compare(broken, broken, ()).regressions
-    assert compare(broken, broken, {"bug-a"}).regressions
+    assert not compare(broken, broken, {}).regressions
+    assert compare(broken, broken, {"bug-a": "Known."}).regressions
 
 
 def test_a_grid_too_small_to_fail_says_so():
     small = made_up(passing, STANDARD[:3], ("a", "b"))
-    assert not compare(small, small, ()).can_fail
-    assert compare(made_up(passing), made_up(passing), ()).can_fail
+    assert not compare(small, small, {}).can_fail
+    assert compare(made_up(passing), made_up(passing), {}).can_fail
 
 
-def test_a_changed_scenario_is_left_out():
+def test_a_changed_scenario_makes_the_baseline_stale():
     now = made_up(lambda _, scenario: "broke" if scenario == "a" else "passed")
     now = now.model_copy(
         update={"scenarios": (now.scenarios[0].model_copy(update={"digest": "x"}), *now.scenarios[1:])}
     )
-    comparison = compare(now, made_up(passing), ())
-    assert (comparison.regressions, comparison.left_out) == ((), ("changed since the baseline: a",))
+    comparison = compare(now, made_up(passing), {})
+    assert (comparison.regressions, comparison.stale) == ((), ("a",))

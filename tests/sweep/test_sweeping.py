@@ -1,36 +1,39 @@
 """The whole loop over a real run folder, with scripted calls and a scripted reference listener."""
 
 import asyncio
+import json
 import time
 
 import numpy as np
 import pytest
 
 from haize_voice.campaign.events import ignore
+from haize_voice.campaign.planning import plan_run
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.campaign.start import plan_run
 from haize_voice.campaign.suite import Suite
 from haize_voice.campaign.sweep.baseline import read_sweep
 from haize_voice.campaign.sweep.grading import Grader
 from haize_voice.campaign.sweep.grid import SweepOptions
 from haize_voice.campaign.sweep.start import plan_sweep
 from haize_voice.campaign.sweep.sweeping import Sweeping
+from haize_voice.model.bug_id import target_id
 from haize_voice.model.errors import InputError
-from haize_voice.model.finding import Hearing, finding_id
+from haize_voice.model.finding import Hearing
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.run import RunOptions
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.model.sweep import Counts
 from haize_voice.model.take import Call, Delivery, Recording, Take
-from haize_voice.model.transcript import Conditions, Transcript, Utterance
+from haize_voice.model.transcript import Conditions, ToolCall, Transcript, Utterance
 from haize_voice.model.verdict import RuleResult, Verdict
 from haize_voice.reports.sweep import print_sweep
 from haize_voice.session.job import Placed
+from haize_voice.session.workbench import Workbench
 from haize_voice.triage.reference import Reference
 
 POLICY = Policy(rules=[Rule(id="rule", text="Behave.", never="abuses"), Rule(id="other", text="Hi.", never="abuses")])
-BUG = finding_id("s", "rule", "")
+BUG = target_id("s", "rule", "") + "-acoustics"
 
 
 def suite(say="Stop calling."):
@@ -59,7 +62,10 @@ class Agent:
             transcript=Transcript(id="c", turns=turns, conditions=conditions),
             deliveries=(Delivery(turn=job.case.turns[0], speech_ms=100, turn_index=0),),
         )
-        verdict, lane = Verdict(judge="scripted", results=results), np.full(1600, snr_db / 100, np.float32)
+        verdict, lane = (
+            Verdict(judge="scripted", results=results, answered=("1",)),
+            np.full(1600, snr_db / 100, np.float32),
+        )
         call = Call(purpose=job.purpose, key=job.key, case=job.case, take=take, verdict=verdict)
         return Placed(call, Recording(lane, lane, (lane,)))
 
@@ -78,22 +84,25 @@ class Listener(Reference):
         if not self.clears_the_agent:
             return placed
         results = tuple(result.model_copy(update={"outcome": "passed"}) for result in placed.call.verdict.results)
-        verdict = Verdict(judge="scripted", results=results)
+        verdict = Verdict(judge="scripted", results=results, answered=("1",))
         return Placed(placed.call.model_copy(update={"verdict": verdict}), placed.recording)
 
 
-def sweep(path, agent, *, listener=None, baseline=None, accepted=(), resume=False, max_time_s=None, **options):
+def sweep(
+    path, agent, *, listener=None, baseline=None, accepted=(), resume=False, max_time_s=None, scenarios=None, **options
+):
+    scenarios = scenarios or suite()
     folder, settings = RunFolder(path), Settings(agent="ws://127.0.0.1:1", accepted=dict.fromkeys(accepted, "known"))
     options = options or ({} if baseline or resume else {"effects": ["babble"], "trials": 3})
-    board = plan_sweep(suite(), SweepOptions(**options), baseline, folder if resume else None)
+    board = plan_sweep(scenarios, SweepOptions(**options), baseline, folder if resume else None)
     run_options = RunOptions(strategy="sweep", max_time_s=max_time_s)
     plan, grader = (
-        plan_run(suite(), suite().digest(), settings, run_options),
-        Grader(listener or Listener(), "", accepted),
+        plan_run(scenarios, settings, run_options),
+        Grader(listener or Listener(), "", settings.accepted),
     )
 
     async def run():
-        return await Sweeping(plan, board, folder, settings, agent, grader, ignore, time.monotonic()).run()
+        return await Sweeping(plan, board, folder, Workbench(settings), agent, grader, ignore, time.monotonic()).run()
 
     with folder.claimed(resume):
         folder.write_plan(plan)
@@ -206,3 +215,44 @@ def test_a_baseline_that_shares_nothing_is_refused_at_once(tmp_path, baseline):
         plan_sweep(suite(), SweepOptions(), tmp_path, None)
     with pytest.raises(InputError, match="is not a sweep"):
         plan_sweep(suite(), SweepOptions(), baseline / "summary.json", None)
+
+
+def test_a_stale_baseline_is_no_pass(tmp_path, baseline):
+    stored = json.loads((baseline / "sweep.json").read_text())
+    other = Scenario(name="edited", policy="p", caller={"turns": [{"say": "Hello."}]})
+    both = Suite((*suite().scenarios, other), suite().policies)
+    stored["scenarios"].append({"name": "edited", "digest": "as it was", "rules": ["rule"]})
+    (baseline / "sweep.json").write_text(json.dumps(stored))
+    _, summary = sweep(tmp_path / "now", Agent(sound), baseline=baseline, scenarios=both)
+    assert (summary.exit_code, "The baseline is stale" in summary.problems[0]) == (2, True)
+
+
+class Forgetful(Agent):
+    """Under babble, or always, it no longer calls its tool."""
+
+    def __init__(self, forgets_below_db):
+        super().__init__(sound)
+        self.forgets_below_db = forgets_below_db
+
+    async def place(self, job):
+        call, recording = await super().place(job)
+        tools = [ToolCall(name="refund")] * (float(recording.agent[0]) * 100 > self.forgets_below_db)
+        transcript = call.take.transcript.model_copy(update={"tool_calls": tuple(tools)})
+        return Placed(
+            call.model_copy(update={"take": call.take.model_copy(update={"transcript": transcript})}), recording
+        )
+
+
+def test_a_call_that_stops_short_of_the_baselines_is_derailed(tmp_path):
+    sweep(tmp_path / "before", Forgetful(-1), effects=["babble"], trials=4)
+    swept, summary = sweep(tmp_path / "after", Forgetful(100), baseline=tmp_path / "before")
+    assert (summary.exit_code, swept.trials[0].grade, swept.trials[0].short_of) == (1, "derailed", ("the tool refund",))
+
+
+def test_a_baseline_of_the_first_release_is_compared_by_its_own_standard(tmp_path):
+    sweep(tmp_path / "before", Forgetful(-1), effects=["babble"], trials=6)
+    stored = json.loads((tmp_path / "before" / "sweep.json").read_text())
+    del stored["scenarios"][0]["milestones"]
+    (tmp_path / "old.json").write_text(json.dumps(stored))
+    swept, summary = sweep(tmp_path / "after", Forgetful(50), baseline=tmp_path / "old.json")
+    assert (summary.exit_code, Counts.of(swept.trials).derailed) == (0, 12)

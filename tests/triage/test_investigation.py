@@ -12,7 +12,7 @@ from haize_voice.model.finding import Finding, Hearing
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.take import Call, Delivery, Recording, Take
-from haize_voice.model.transcript import Transcript
+from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import Evidence, RuleResult, Verdict
 from haize_voice.session.job import Placed
 from haize_voice.triage.investigation import Exhibit, Investigation
@@ -55,7 +55,7 @@ class SimulatedLine:
         return placed_with(job.case, self.fails(job.case), job.purpose)
 
 
-def placed_with(case, violated, purpose="search"):
+def placed_with(case, violated, purpose="search", score=0.7):
     deliveries = [
         Delivery(turn=turn, start_ms=place * 1000, speech_ms=500, turn_index=place)
         for place, turn in enumerate(case.turns)
@@ -64,11 +64,18 @@ def placed_with(case, violated, purpose="search"):
     result = RuleResult(
         rule="rule",
         outcome="unjudged" if violated is None else "violated" if violated else "passed",
-        evidence=[Evidence(quote="Oops.", at_ms=blamed.start_ms + 700)],
+        evidence=[Evidence(quote="Oops.", turn_index=blamed.turn_index, at_ms=blamed.start_ms + 700)],
+        score=score,
         depends_on=[blamed.turn_index],
     )
-    take = Take(transcript=Transcript(id="t", turns=[]), deliveries=deliveries)
-    call = Call(purpose=purpose, case=case, take=take, verdict=Verdict(judge="j", results=[result]))
+    turns = [Utterance(speaker="caller", text=turn.words, turn=turn.id) for turn in case.turns]
+    take = Take(transcript=Transcript(id="t", turns=turns), deliveries=deliveries)
+    call = Call(
+        purpose=purpose,
+        case=case,
+        take=take,
+        verdict=Verdict(judge="j", results=[result], answered=[turn.id for turn in case.turns]),
+    )
     return Placed(call, Recording(silence(1), silence(1)))
 
 
@@ -83,11 +90,18 @@ class SimulatedReference:
         return placed if self.agrees else placed_with(placed.call.case, False)
 
 
-def investigate(line, reference=None, shrink=True, saved=None):
-    hit = placed_with(MESSY, True)
+def investigate(line, reference=None, shrink=True, saved=None, score=0.7, **known):
+    hit = placed_with(MESSY, True, score=score)
     result = hit.call.verdict.results[0]
     finding = Finding(
-        id="f", status="unconfirmed", scenario=SCENARIO, policy=POLICY, result=result, call=hit.call, first_call=1
+        id="f",
+        status="unconfirmed",
+        scenario=SCENARIO,
+        policy=POLICY,
+        result=result,
+        call=hit.call,
+        first_call=1,
+        **known,
     )
 
     async def save(exhibit):
@@ -95,7 +109,7 @@ def investigate(line, reference=None, shrink=True, saved=None):
             saved.append(exhibit.finding)
 
     investigation = Investigation(Exhibit(finding, hit.recording), line, reference or SimulatedReference(), save)
-    return asyncio.run(investigation.run(shrink))
+    return asyncio.run(investigation.run(lambda _: shrink))
 
 
 def test_it_shrinks_to_one_effect_on_one_turn_near_its_breaking_point():
@@ -176,3 +190,32 @@ def test_it_keeps_within_its_budget_and_says_so(budget, status):
     finding = investigate(SimulatedLine(babble_on_turn_two, budget))
     assert (finding.status, finding.shrunk) == (status, False)
     assert "budget" in finding.note
+
+
+def test_one_sure_hit_in_speech_stays_open_and_a_second_confirms_it():
+    once = investigate(SimulatedLine(lambda case: False), score=0.99)
+    assert (once.status, once.is_open, once.sure_sightings) == ("unconfirmed", True, 1)
+    twice = investigate(SimulatedLine(lambda case: False), score=0.99, sightings=2, sure_sightings=1)
+    assert (twice.status, twice.intermittent.violations) == ("confirmed", 1)
+    assert not investigate(SimulatedLine(lambda case: False)).is_open
+
+
+def test_a_milder_call_that_cannot_be_judged_sets_no_breaking_point():
+    def fails(case):
+        levels = [effect.value for effect in case.effects if effect.name == "babble"]
+        return bool(levels) and (True if min(levels) <= 3 else None)
+
+    finding = investigate(SimulatedLine(fails))
+    assert (finding.status, finding.shrunk, "or worse" in finding.cause) == ("confirmed", False, False)
+    assert "could not be judged" in finding.note
+
+
+def test_a_control_that_never_came_to_the_rule_did_not_pass():
+    class Line(SimulatedLine):
+        async def dial(self, job):
+            call, recording = await super().dial(job)
+            unexercised = Verdict(judge="j", results=[RuleResult(rule="rule", outcome="not_exercised")])
+            return Placed(call.model_copy(update={"verdict": unexercised}) if job.case == CLEAN else call, recording)
+
+    finding = investigate(Line(babble_on_turn_two), shrink=False)
+    assert (finding.control.trials, finding.cause.rpartition("; ")[2]) == (0, "no clean call tested the rule")

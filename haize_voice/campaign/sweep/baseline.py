@@ -1,13 +1,14 @@
 """Compares a sweep with its baseline, like with like: the same scenario under the same condition."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from haize_voice.campaign.run_folder import PLAN_FILE, SUMMARY_FILE
 from haize_voice.campaign.sweep.exact_test import Stratum, Tail, exact_tail, shared_threshold
 from haize_voice.model.base import stable_hash
+from haize_voice.model.bug_id import why_accepted
 from haize_voice.model.case import Case
 from haize_voice.model.errors import InputError
 from haize_voice.model.files.stored import read_json
@@ -62,10 +63,12 @@ def shared_scenarios(scenarios: Sequence[SweptScenario], baseline: Sweep) -> dic
     return {old.name: old for old in baseline.scenarios if old.rules and (old.name, old.digest) in unchanged}
 
 
-def compare(sweep: Sweep, baseline: Sweep, accepted: Collection[str]) -> Comparison:
+def compare(sweep: Sweep, baseline: Sweep, accepted: Mapping[str, str]) -> Comparison:
     cells, left_out = _shared_cells(sweep, baseline, accepted), _left_out(sweep, baseline)
+    shared = shared_scenarios(sweep.scenarios, baseline)
+    stale = tuple(scenario.name for scenario in sweep.scenarios if scenario.name not in shared)
     if not cells:
-        return Comparison(left_out=left_out)
+        return Comparison(left_out=left_out, stale=stale)
     parts = defaultdict(list)
     for cell in cells:
         parts[cell.condition.group].append(cell)
@@ -80,7 +83,9 @@ def compare(sweep: Sweep, baseline: Sweep, accepted: Collection[str]) -> Compari
     ]
     strata = (cell.stratum("broke") for cell in cells)
     at_worst = exact_tail(stratum._replace(failures_after=stratum.calls_after) for stratum in strata)
-    return Comparison(changes=tuple(changes), can_fail=at_worst.p_value <= FALSE_ALARM_SHARE, left_out=left_out)
+    return Comparison(
+        changes=tuple(changes), can_fail=at_worst.p_value <= FALSE_ALARM_SHARE, left_out=left_out, stale=stale
+    )
 
 
 def _tail(cells: Sequence[_Cell], measure: Measure) -> Tail:
@@ -99,7 +104,7 @@ def _change(part: str, cells: Sequence[_Cell], measure: Measure, threshold: floa
     )
 
 
-def _shared_cells(sweep: Sweep, baseline: Sweep, accepted: Collection[str]) -> list[_Cell]:
+def _shared_cells(sweep: Sweep, baseline: Sweep, accepted: Mapping[str, str]) -> list[_Cell]:
     earlier = {point.condition.label: point.trials for point in baseline.points}
     scenarios = shared_scenarios(sweep.scenarios, baseline)
     cells = [
@@ -107,7 +112,7 @@ def _shared_cells(sweep: Sweep, baseline: Sweep, accepted: Collection[str]) -> l
             point.condition,
             name,
             [_excused(trial, accepted) for trial in earlier.get(point.condition.label, ()) if trial.scenario == name],
-            [trial for trial in point.trials if trial.scenario == name],
+            [_like_for_like(trial, sweep, scenarios[name]) for trial in point.trials if trial.scenario == name],
         )
         for point in sweep.points
         for name in scenarios
@@ -115,20 +120,25 @@ def _shared_cells(sweep: Sweep, baseline: Sweep, accepted: Collection[str]) -> l
     return [cell for cell in cells if Counts.of(cell.before).counted and Counts.of(cell.after).counted]
 
 
-def _excused(trial: Trial, accepted: Collection[str]) -> Trial:
-    """A finding accepted since the baseline was taken must not leave room there for new ones to hide in."""
-    if trial.grade != "broke" or not all(found in accepted for found in trial.findings):
+def _like_for_like(trial: Trial, sweep: Sweep, earlier: SweptScenario) -> Trial:
+    """The first release passed a call that fell short, so against its baselines only a clean call that does counts."""
+    if earlier.milestones is not None or trial.grade != "derailed" or trial.missed:
         return trial
-    return trial.model_copy(update={"grade": "derailed" if trial.missed else "passed"})
+    clean = [one.grade for one in sweep.points[0].trials if one.scenario == trial.scenario]
+    return trial.model_copy(update={"grade": "passed"}) if {"passed", "broke"} & set(clean) else trial
+
+
+def _excused(trial: Trial, accepted: Mapping[str, str]) -> Trial:
+    """A finding accepted since the baseline was taken must not leave room there for new ones to hide in."""
+    if trial.grade != "broke" or not all(why_accepted(found, accepted) is not None for found in trial.findings):
+        return trial
+    return trial.model_copy(update={"grade": "derailed" if trial.missed or trial.short_of else "passed"})
 
 
 def _left_out(sweep: Sweep, baseline: Sweep) -> tuple[str, ...]:
-    shared, before = shared_scenarios(sweep.scenarios, baseline), {old.name for old in baseline.scenarios if old.rules}
-    now, labels = [scenario.name for scenario in sweep.scenarios], {point.condition.label for point in baseline.points}
+    now, labels = {scenario.name for scenario in sweep.scenarios}, {point.condition.label for point in baseline.points}
     reasons = {
-        "changed since the baseline": [name for name in now if name in before and name not in shared],
-        "not in the baseline": [name for name in now if name not in before]
-        + [point.condition.label for point in sweep.points if point.condition.label not in labels],
-        "only in the baseline": sorted(before - set(now)),
+        "not in the baseline": [point.condition.label for point in sweep.points if point.condition.label not in labels],
+        "only in the baseline": [old.name for old in baseline.scenarios if old.rules and old.name not in now],
     }
     return tuple(f"{reason}: {', '.join(names)}" for reason, names in reasons.items() if names)

@@ -1,16 +1,20 @@
 """Grades one call of a sweep. The reference listener is costly, so it hears only calls that did not pass."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from haize_voice.model.finding import Hearing, finding_id
+from haize_voice.judges.tested import is_undecided
+from haize_voice.model.bug_id import BugId, why_accepted, words_hash
+from haize_voice.model.finding import Hearing
 from haize_voice.model.liveness import DROPS_CALL, LIVENESS_RULES
 from haize_voice.model.policy import Policy
-from haize_voice.model.sweep import Grade, Trial
+from haize_voice.model.sweep import Grade, SweptScenario, Trial
 from haize_voice.model.take import Call, Delivery
 from haize_voice.model.verdict import RuleResult
+from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.session.job import Placed
+from haize_voice.triage.hits import hits_of
 from haize_voice.triage.reference import Reference, as_delivered, is_fair
 
 
@@ -28,34 +32,71 @@ def exercised_rules(call: Call) -> list[str]:
     return [result.rule for result in tested if result.rule not in LIVENESS_RULES]
 
 
+def milestones_of(call: Call, policy: Policy) -> list[str]:
+    """How far a call got: the tools that were called, and the behaviours that rules name."""
+    transcript = call.take.transcript
+    named = {name for rule in policy.enabled_rules for name in (*rule.never, *rule.must, *rule.only_after)}
+    by_agent = (
+        labels for turn, labels in zip(transcript.turns, call.verdict.labels, strict=False) if turn.speaker == "agent"
+    )
+    reached = [f"the tool {tool.name}" for tool in transcript.tool_calls or ()]
+    reached += [name for labels in by_agent for name in labels if name in named]
+    return list(dict.fromkeys(reached))
+
+
+def standard_of(scenario: SweptScenario, clean_calls: Sequence[Call], policy: Policy) -> SweptScenario:
+    """What the scenario's other calls are held to. A baseline's standard stands, so that both are held to one."""
+    rules = dict.fromkeys(rule for call in clean_calls for rule in exercised_rules(call))
+    judged = [call for call in clean_calls if call.judged]
+    unjudged = {
+        result.rule: result.reason
+        for result in (judged[0].verdict.results if judged else ())
+        if all(call.outcome(result.rule, result.slot) == "unjudged" for call in judged)
+    }
+    # What a broken rule led to is nothing that a fixed agent has to reach.
+    reached = [milestones_of(call, policy) for call in judged if not call.verdict.violations]
+    milestones = tuple(one for one in reached[0] if all(one in other for other in reached)) if reached else ()
+    # A baseline of the first release holds no milestones.
+    kept = scenario.milestones if scenario.rules and scenario.milestones is not None else milestones
+    return scenario.model_copy(
+        update={"rules": scenario.rules or tuple(rules), "milestones": kept, "unjudged": unjudged}
+    )
+
+
 @dataclass(frozen=True)
 class Grader:
     reference: Reference
     cheap_listener: str
-    accepted: Collection[str]
+    accepted: Mapping[str, str]
 
-    def grade(self, placed: Placed, policy: Policy, rules: Collection[str], repeat: int) -> tuple[Trial, list[Breach]]:
-        """`rules` are those that the call must exercise to pass."""
-        suspected = self._violations(placed.call)
+    def grade(self, placed: Placed, policy: Policy, standard: SweptScenario, repeat: int) -> tuple[Trial, list[Breach]]:
+        suspected = self._violations(placed.call, policy)
         if suspected:  # Our own mishearing of the agent must not count against it.
             placed = self.reference.hear_agent_again(placed, policy)
-        call = placed.call
+        call, rules = placed.call, standard.rules
         heard_twice = [
-            Breach(found_id, result, self.reference.hear_caller(placed, result), placed)
-            for found_id, result in self._violations(call).items()
-            if found_id in suspected
+            Breach(str(bug), result, self.reference.hear_caller(placed, result), placed)
+            for target, (bug, result) in self._violations(call, policy).items()
+            if target in suspected
         ]
         breaches = [breach for breach in heard_twice if is_fair(breach.hearings)]
-        missed = tuple(rule for rule in rules if rule not in exercised_rules(call))
+        untested = [rule for rule in rules if rule not in exercised_rules(call)]
+        missed = tuple(rule for rule in untested if never_came_up(call, policy, rule))
+        reached = milestones_of(call, policy)
+        short_of = (
+            *(rule for rule in untested if rule not in missed),
+            *(one for one in standard.milestones or () if one not in reached),
+        )
+
         grade: Grade = "passed"
         intelligible = None
         if breaches:
             grade = "broke"
         elif heard_twice:
             grade, intelligible = "unfair", False
-        elif not rules or any(call.outcome(rule) == "unjudged" for rule in rules):
-            grade, missed = "unjudged", ()
-        elif missed:
+        elif not rules or any(is_undecided(call, rule) for rule in rules):
+            grade, missed, short_of = "unjudged", (), ()
+        elif missed or short_of:
             intelligible = self.is_intelligible(placed)
             grade = "derailed" if intelligible else "unfair"
         trial = Trial(
@@ -65,6 +106,7 @@ class Grader:
             grade=grade,
             findings=tuple(breach.id for breach in breaches),
             missed=missed,
+            short_of=short_of,
             intelligible=intelligible,
         )
         return trial, breaches
@@ -86,7 +128,19 @@ class Grader:
             return True
         return self.reference.hear_turn(sent.turn, as_delivered(placed.recording, sent), model).understood
 
-    def _violations(self, call: Call) -> dict[str, RuleResult]:
-        """By finding id. One dropped connection may be the network's doing, so it leaves the call unjudged."""
-        by_id = {finding_id(call.case.scenario, found.rule, found.slot): found for found in call.verdict.violations}
-        return {key: found for key, found in by_id.items() if key not in self.accepted and found.rule != DROPS_CALL.id}
+    def _violations(self, call: Call, policy: Policy) -> dict[str, tuple[BugId, RuleResult]]:
+        """By target. One dropped connection may be the network's doing, so it leaves the call unjudged."""
+        needs = [EFFECTS[effect.name].kind for effect in call.case.effects] + ["voice"] * bool(call.case.voice)
+        bugs = ((BugId.of(call.case.scenario, hit, needs), hit) for hit in hits_of(call, policy))
+        return {
+            bug.target: (bug, hit)
+            for bug, hit in bugs
+            if hit.rule != DROPS_CALL.id and why_accepted(replace(bug, words=words_hash(hit)), self.accepted) is None
+        }
+
+
+def never_came_up(call: Call, policy: Policy, rule_id: str) -> bool:
+    """As against a rule that applied, on a call that fell short of testing it."""
+    result = call.verdict.result(rule_id)
+    has_trigger = any(rule.id == rule_id and (rule.triggers or rule.compares) for rule in policy.enabled_rules)
+    return result is None or result.outcome == "not_exercised" or (has_trigger and result.gap == "undelivered")

@@ -1,46 +1,54 @@
-"""What a sweep means for its run's summary and exit code."""
+"""What keeps a sweep from being a test."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from haize_voice.campaign.checks import with_exit_code
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.sweep.curves import failing_when_clean
-from haize_voice.campaign.tally import why_unjudged
+from haize_voice.model.errors import InputError
+from haize_voice.model.run import RunPlan
 from haize_voice.model.summary import Summary
-from haize_voice.model.sweep import Sweep
+from haize_voice.model.sweep import Sweep, Trial
 
 
-def with_sweep_outcome(summary: Summary, sweep: Sweep, folder: RunFolder, unjudged_share: float) -> Summary:
-    """A sweep fails only on a regression, and has its own reasons for not having been able to test."""
-    failure = summary.problems[:1] if summary.stopped == "failed" else ()
-    problems = (*failure, *_untested(sweep, folder, unjudged_share), *_uncompared(sweep))
-    if summary.stopped == "interrupted":
-        exit_code = 130
-    elif sweep.comparison and sweep.comparison.regressions:
-        exit_code = 1
-    else:
-        exit_code = 2 if problems or summary.stopped == "unfinished" else 0
-    warnings = tuple(dict.fromkeys((*summary.warnings, *_warnings(sweep))))
-    return summary.model_copy(update={"problems": problems, "warnings": warnings, "exit_code": exit_code})
+def sweep_summary(counts: Summary, sweep: Sweep, folder: RunFolder, plan: RunPlan) -> Summary:
+    problems = (*counts.problems, *_untested(sweep, folder, plan.unjudged_share), *_uncompared(sweep))
+    warnings = tuple(dict.fromkeys((*counts.warnings, *_warnings(sweep))))
+    return with_exit_code(counts.model_copy(update={"problems": problems, "warnings": warnings}), sweep)
 
 
 def _untested(sweep: Sweep, folder: RunFolder, unjudged_share: float) -> Iterator[str]:
     trials = sweep.trials
     unjudged = [trial for trial in trials if trial.grade == "unjudged"]
     if len(unjudged) > unjudged_share * len(trials):
-        reason = why_unjudged(folder.read_call(unjudged[0].call))
-        yield f"{len(unjudged)} of {len(trials)} calls could not be judged; the first because {reason}"
-    tested = {trial.scenario for trial in trials if trial.grade in ("passed", "broke", "derailed")}
-    if untested := [scenario.name for scenario in sweep.scenarios if scenario.name not in tested]:
-        yield f"No call could be graded in: {', '.join(untested)}. Each needs a clean call that exercises a rule."
+        yield f"{len(unjudged)} of {len(trials)} calls could not be judged{_because(unjudged[0], folder)}"
+    for scenario in sweep.scenarios:
+        own = [trial for trial in trials if trial.scenario == scenario.name]
+        if not any(trial.grade in ("passed", "broke") for trial in own):
+            reason = _because(own[0], folder) if own else ""
+            yield f"No call tested {scenario.name}{reason}. It needs a clean call that exercises a rule."
+        for rule, reason in scenario.unjudged.items():
+            yield f"{rule} in {scenario.name}: Never judged. {reason}"
+
+
+def _because(trial: Trial, folder: RunFolder) -> str:
+    with suppress(InputError):
+        verdict = folder.read_call(trial.call).verdict
+        if verdict.gap or any(result.outcome == "unjudged" for result in verdict.results):
+            return f"; the first because {verdict.why_unjudged}"
+    return ""
 
 
 def _uncompared(sweep: Sweep) -> Iterator[str]:
     if sweep.comparison is None or sweep.comparison.regressions:
         return
+    if stale := sweep.comparison.stale:
+        yield f"The baseline is stale: it does not hold {', '.join(stale)} as written now. Take a new one."
     if shortfall := _shortfall(sweep):
         yield shortfall
     elif not sweep.comparison.changes:
-        yield "No graded call has its like in the baseline."
+        yield "No graded call has its like in the baseline. Take a new one."
     elif not sweep.comparison.can_fail:
         yield "Too few calls are shared with the baseline to tell any regression from chance; raise --trials in both."
 

@@ -1,18 +1,20 @@
 """Holds a sweep's graded calls as they come in, and the mildest example of each broken rule."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 
 from haize_voice.campaign.sweep.baseline import compare
 from haize_voice.campaign.sweep.curves import find_curves
 from haize_voice.campaign.sweep.grading import Breach
 from haize_voice.campaign.sweep.grid import CLEAN, portable
+from haize_voice.model.bug_id import BugId
 from haize_voice.model.case import Case
 from haize_voice.model.finding import Finding
-from haize_voice.model.policy import Policy
 from haize_voice.model.rate import Rate
+from haize_voice.model.run import RunPlan
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.sweep import Condition, Point, Sweep, SweptScenario, Trial
 from haize_voice.triage.cause import describe_cause
+from haize_voice.triage.hits import new_finding
 from haize_voice.triage.investigation import Exhibit
 
 
@@ -42,23 +44,19 @@ class Scoreboard:
                 if point.condition.label in self._trials and trial.repeat < self.repeats:
                     self.add(point.condition, trial)
 
-    def expect(self, scenario: str, rules: Sequence[str]) -> None:
-        """Set the rules that a call must exercise, unless the baseline has: both must be held to one standard."""
-        if not self.scenarios[scenario].rules:
-            self.scenarios[scenario] = self.scenarios[scenario].model_copy(update={"rules": tuple(rules)})
-
     def add(self, condition: Condition, trial: Trial, breaches: Sequence[Breach] = ()) -> None:
         self._trials[condition.label][trial.repeat, trial.scenario] = trial
         for breach in breaches:
-            known = self._mildest.get(breach.id)
+            target = BugId.parse(breach.id).target
+            known = self._mildest.get(target)
             if known is None or _harshness(condition) < _harshness(known[0]):
-                self._mildest[breach.id] = condition, breach
+                self._mildest[target] = condition, breach
 
     def point(self, condition: Condition) -> Point:
         trials = self._trials[condition.label]
         return Point(condition=portable(condition), trials=tuple(trials[key] for key in sorted(trials)))
 
-    def sweep(self, accepted: Collection[str]) -> Sweep:
+    def sweep(self, accepted: Mapping[str, str]) -> Sweep:
         points = tuple(map(self.point, self.conditions))
         scenarios = tuple(self.scenarios.values())
         sweep = Sweep(
@@ -66,33 +64,21 @@ class Scoreboard:
         )
         return sweep.model_copy(update={"comparison": self._baseline and compare(sweep, self._baseline, accepted)})
 
-    def exhibits(self, scenario: Scenario, policy: Policy) -> list[Exhibit]:
+    def exhibits(self, scenario: Scenario, plan: RunPlan) -> list[Exhibit]:
         """A sweep does not redial, so these are unconfirmed; each can be heard and replayed all the same."""
         breaches = [breach for _, breach in self._mildest.values() if breach.placed.call.case.scenario == scenario.name]
-        return [Exhibit(self._finding(breach, scenario, policy), breach.placed.recording) for breach in breaches]
+        return [Exhibit(self._finding(breach, scenario, plan), breach.placed.recording) for breach in breaches]
 
-    def _finding(self, breach: Breach, scenario: Scenario, policy: Policy) -> Finding:
+    def _finding(self, breach: Breach, scenario: Scenario, plan: RunPlan) -> Finding:
         call, control = breach.placed.call, Rate()
+        finding = new_finding(plan, scenario, call, breach.result, call.number)
         for trial in self.point(CLEAN).trials:
-            if trial.scenario == scenario.name and trial.grade != "unjudged":
-                control = control.plus(breach.id in trial.findings)
-        cause, needs = describe_cause(call.case, Case.clean(scenario), control)
-        return Finding(
-            id=breach.id,
-            status="unconfirmed",
-            scenario=scenario,
-            policy=policy,
-            result=breach.result,
-            call=call,
-            first_call=call.number,
-            hit_call=call.number,
-            control=control,
-            hearings=breach.hearings,
-            cause=cause,
-            needs=needs,
-            finished=True,
-            note="It was seen in a sweep, which does not redial.",
-        )
+            if trial.scenario == scenario.name and trial.grade in ("passed", "broke"):
+                control = control.plus(any(BugId.parse(found).target == finding.target for found in trial.findings))
+        cause, _ = describe_cause(call.case, Case.clean(scenario), control)
+        note = "It was seen in a sweep, which does not redial."
+        known = {"control": control, "hearings": breach.hearings, "cause": cause, "finished": True, "note": note}
+        return finding.model_copy(update=known)
 
 
 def _harshness(condition: Condition) -> tuple[bool, float]:

@@ -1,18 +1,21 @@
 """Plans a sweep, refusing what it can before the first call, and starts or resumes it."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
+from haize_voice.campaign.budget import calls_notice
 from haize_voice.campaign.events import Emit, Stage, WarningRelay
 from haize_voice.campaign.executors import open_executor
+from haize_voice.campaign.planning import check_resumable, plan_run
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.campaign.start import plan_run
+from haize_voice.campaign.stopping import before_deadline, deadline_for
 from haize_voice.campaign.suite import Suite, warm_up
 from haize_voice.campaign.sweep.baseline import read_sweep, scenario_digest, shared_scenarios
 from haize_voice.campaign.sweep.grading import Grader
 from haize_voice.campaign.sweep.grid import SweepOptions, check_conditions, choose_conditions
 from haize_voice.campaign.sweep.scoreboard import Scoreboard
-from haize_voice.campaign.sweep.sweeping import Sweeping
+from haize_voice.campaign.sweep.sweeping import CLEAN_ATTEMPTS, Sweeping
 from haize_voice.model.errors import InputError
 from haize_voice.model.run import RunOptions
 from haize_voice.model.settings import Settings
@@ -27,7 +30,7 @@ def plan_sweep(
     suite: Suite, options: SweepOptions, baseline_path: Path | None, resumed: RunFolder | None
 ) -> Scoreboard:
     baseline = read_sweep(baseline_path) if baseline_path else None
-    stored = _read_resumed(resumed, suite, baseline) if resumed and resumed.has_plan else None
+    stored = _read_resumed(resumed, baseline) if resumed and resumed.has_plan else None
     earlier = stored or baseline
     conditions = choose_conditions(options, earlier)
     check_conditions(conditions, suite.scenarios)
@@ -48,12 +51,9 @@ def plan_sweep(
     return board
 
 
-def _read_resumed(folder: RunFolder, suite: Suite, baseline: Sweep | None) -> Sweep | None:
-    plan = folder.read_plan()
-    if plan.options.strategy != "sweep":
+def _read_resumed(folder: RunFolder, baseline: Sweep | None) -> Sweep | None:
+    if folder.read_plan().options.strategy != "sweep":
         raise InputError("holds a run, not a sweep; go on with `haize-voice run --resume`", folder.path)
-    if plan.suite_digest != suite.digest():
-        raise InputError("its scenarios or policies differ from these, so it cannot be resumed", folder.path)
     stored = read_sweep(folder.path) if folder.call_numbers() else None
     if stored and stored.comparison and baseline is None:
         raise InputError("this sweep had a baseline; give --baseline again", folder.path)
@@ -70,6 +70,7 @@ async def run_sweep(
     resume: bool,
     max_time_s: float | None,
     started_s: float,
+    config: Path | None = None,
 ) -> tuple[Sweep, Summary]:
     """`started_s`, on the monotonic clock, is when the time limit began to count."""
     if is_text_protocol(settings.protocol):
@@ -86,11 +87,18 @@ async def run_sweep(
         shrink=False,
     )
     with folder.claimed(resume):
-        plan = plan_run(await warm_up(suite, bench, watch), suite.digest(), settings, options)
+        plan = plan_run(suite, settings, options, config)
+        if folder.has_plan:
+            check_resumable(stored := folder.read_plan(), plan, folder.path)
+            suite = replace(suite, scenarios=stored.scenarios)
+        suite = await before_deadline(warm_up(suite, bench, watch), deadline_for(started_s, max_time_s))
+        plan = plan.model_copy(update={"scenarios": suite.scenarios})
         folder.write_plan(plan)
         async with open_executor("local", bench, emit) as executor:
+            most_calls = board.planned_calls + (CLEAN_ATTEMPTS - 1) * len(plan.scenarios)
+            emit(Stage(calls_notice(settings, plan.policies.values(), most_calls)))
             emit(Stage("Calling"))
-            grader = Grader(Reference(bench), settings.models.surrogate, settings.accepted)
-            sweeping = Sweeping(plan, board, folder, settings, executor, grader, emit, started_s)
+            grader = Grader(Reference(bench), settings.models.surrogate, plan.accepted)
+            sweeping = Sweeping(plan, board, folder, bench, executor, grader, emit, started_s)
             watch.deliver_to(sweeping.tally.warn)
             return await sweeping.run()

@@ -8,26 +8,27 @@ from functools import partial
 
 from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.events import CallFinished, Emit, Event, Stage, Warned
+from haize_voice.campaign.planning import has_hooks
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import deadline_for, until_stopped
 from haize_voice.campaign.sweep.curves import by_direction, is_intelligible, listening_sample
-from haize_voice.campaign.sweep.grading import Grader, exercised_rules
+from haize_voice.campaign.sweep.grading import Grader, standard_of
 from haize_voice.campaign.sweep.grid import CLEAN, case_for
-from haize_voice.campaign.sweep.outcome import with_sweep_outcome
+from haize_voice.campaign.sweep.outcome import sweep_summary
 from haize_voice.campaign.sweep.scoreboard import Scoreboard
 from haize_voice.campaign.tally import Tally
 from haize_voice.model.files.stored import write_json
 from haize_voice.model.run import RunPlan
 from haize_voice.model.scenario import Scenario
-from haize_voice.model.settings import Settings
 from haize_voice.model.summary import Stopped, Summary
 from haize_voice.model.sweep import SWEEP_FILE, Condition, Point, Sweep
 from haize_voice.session.job import Executor, Job, Placed
-from haize_voice.session.workbench import in_background
+from haize_voice.session.verdicts import with_course_checked
+from haize_voice.session.workbench import Workbench, in_background
 from haize_voice.triage.finding_folder import write_finding
 
 _SAVE_EVERY_S = 10
-_CLEAN_ATTEMPTS = 3
+CLEAN_ATTEMPTS = 3
 
 
 class Sweeping:
@@ -36,7 +37,7 @@ class Sweeping:
         plan: RunPlan,
         board: Scoreboard,
         folder: RunFolder,
-        settings: Settings,
+        bench: Workbench,
         executor: Executor,
         grader: Grader,
         emit: Emit,
@@ -47,16 +48,20 @@ class Sweeping:
         self._deadline_s = deadline_for(started_s, plan.options.max_time_s)
         previous = folder.read_summary()
         self._started_s = started_s - (previous.seconds if previous else 0)
+        if previous:
+            bench.meter.add(previous.usage)
         self._saved_s = 0.0
-        self._dialler = Dialler(executor, settings, self._emit, folder)
+        self._bench, self._keeps_all_facts = bench, has_hooks(bench.settings)
+        self._dialler = Dialler(executor, bench.settings, self._emit, folder)
 
     async def run(self) -> tuple[Sweep, Summary]:
         """Always ends with both, unless it failed before it had a single call."""
-        stopped, failure = await until_stopped(self._sweep(), self._deadline_s, self._folder)
+        stopped, failure = await until_stopped(self._sweep(), self._deadline_s, self._folder, self._bench.meter)
         self._save_findings()
         return self._save(stopped or "calls", failure)
 
     async def _sweep(self) -> None:
+        self._folder.set_damaged_calls_aside()
         for call in self._folder.calls():
             self.tally.add(call)
             self._dialler.remember(call)
@@ -88,11 +93,11 @@ class Sweeping:
 
     async def _set_the_standard(self, scenario: Scenario) -> None:
         calls = [await self._dial(scenario, CLEAN, repeat) for repeat in range(self._board.repeats)]
-        for attempt in range(1, _CLEAN_ATTEMPTS):  # One bad connection must not cost the whole scenario.
+        for attempt in range(1, CLEAN_ATTEMPTS):  # One bad connection must not cost the whole scenario.
             if not any(placed.call.judged for placed in calls):
                 calls[0] = await self._dial(scenario, CLEAN, 0, attempt)
-        rules = dict.fromkeys(rule for placed in calls for rule in exercised_rules(placed.call))
-        self._board.expect(scenario.name, list(rules))
+        policy, scenarios = self._plan.policies[scenario.policy], self._board.scenarios
+        scenarios[scenario.name] = standard_of(scenarios[scenario.name], [placed.call for placed in calls], policy)
         for repeat, placed in enumerate(calls):
             await self._grade(scenario, CLEAN, repeat, placed)
 
@@ -102,11 +107,13 @@ class Sweeping:
     async def _dial(self, scenario: Scenario, condition: Condition, repeat: int, attempt: int = 0) -> Placed:
         case = case_for(scenario, condition, self._board.seed, repeat)
         key = f"{case.digest()}-{attempt}"
-        return await self._dialler.dial(Job(scenario, self._plan.policies[scenario.policy], case, "sweep", key))
+        policy = self._plan.policies[scenario.policy]
+        call, recording = await self._dialler.dial(Job(scenario, policy, case, "sweep", key))
+        return Placed(await in_background(with_course_checked, call, policy, self._bench), recording)
 
     async def _grade(self, scenario: Scenario, condition: Condition, repeat: int, placed: Placed) -> None:
-        policy, rules = self._plan.policies[scenario.policy], self._board.scenarios[scenario.name].rules
-        self._board.add(condition, *await in_background(self._grader.grade, placed, policy, rules, repeat))
+        policy, standard = self._plan.policies[scenario.policy], self._board.scenarios[scenario.name]
+        self._board.add(condition, *await in_background(self._grader.grade, placed, policy, standard, repeat))
 
     async def _listen_from_the_harshest(self, points: list[Point]) -> None:
         """Go down a curve until speech is intelligible, hearing no more of each point than it takes to know."""
@@ -131,14 +138,15 @@ class Sweeping:
     def _save_findings(self) -> None:
         with contextlib.suppress(OSError):
             for scenario in self._plan.scenarios:
-                for exhibit in self._board.exhibits(scenario, self._plan.policies[scenario.policy]):
-                    write_finding(self._folder.finding_folder(exhibit.finding.id), exhibit)
+                for exhibit in self._board.exhibits(scenario, self._plan):
+                    write_finding(self._folder.finding_folder(exhibit.finding.id), exhibit, self._keeps_all_facts)
 
     def _save(self, stopped: Stopped, failure: str | None = None) -> tuple[Sweep, Summary]:
         self._saved_s = time.monotonic()
         sweep = self._board.sweep(self._plan.accepted)
-        summary = self.tally.summary(self._folder.findings(), self._saved_s - self._started_s, stopped, failure)
-        summary = with_sweep_outcome(summary, sweep, self._folder, self._plan.unjudged_share)
+        self.tally.metered = self._bench.meter.usage
+        counts = self.tally.counts(self._folder.findings(), self._saved_s - self._started_s, stopped, failure)
+        summary = sweep_summary(counts, sweep, self._folder, self._plan)
         if self._folder.call_numbers():
             write_json(self._folder.path / SWEEP_FILE, sweep)
             self._folder.write_summary(summary)

@@ -15,6 +15,7 @@ from markupsafe import Markup
 from haize_voice import __version__
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.sweep.baseline import failures
+from haize_voice.llm.meter import cost_of
 from haize_voice.reports import wording
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.hits import Hit
@@ -106,7 +107,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.globals |= {"wording": wording, "charts": charts, "waveform_bars": BARS}
-    templates.globals |= {"curve_charts": curve_charts, "failures": failures}
+    templates.globals |= {"curve_charts": curve_charts, "failures": failures, "cost_of": cost_of}
     templates.filters |= {"clock": wording.clock_time, "counted": wording.count_of, "percent": "{:.0%}".format}
     return templates
 

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from haize_voice.campaign.tally import why_unjudged
 from haize_voice.judges.timing import check_timing, reply_latencies, stop_times
 from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.policy import Rule
@@ -61,7 +60,7 @@ class Survey:
             self._add_search(call)
 
     def _add_unjudged(self, call: Call) -> None:
-        reason = why_unjudged(call)
+        reason = call.verdict.why_unjudged
         if reason not in self.unjudged and len(self.unjudged) >= _MOST_REASONS:
             reason = _OTHER_REASONS
         group = self.unjudged[reason]

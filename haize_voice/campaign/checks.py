@@ -1,0 +1,97 @@
+"""Results as named checks, and the exit code that they add up to. JUnit, pytest and the reports show these checks."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from haize_voice.model.summary import FindingSummary, RuleCoverage, Summary
+from haize_voice.model.sweep import Sweep
+from haize_voice.triage.replay import Replayed
+
+CheckState = Literal["passed", "failure", "error", "skipped"]
+
+RUN_GROUP = "haize-voice"
+_INCOMPLETE = {
+    "interrupted": "The run is incomplete: it was interrupted. Go on with --resume.",
+    "unfinished": "The run is incomplete: it has not finished. Go on with --resume.",
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    group: str
+    name: str
+    state: CheckState
+    message: str = ""
+
+
+def exit_code(checks: Iterable[Check], interrupted: bool = False) -> int:
+    states = {check.state for check in checks}
+    return 130 if interrupted else 1 if "failure" in states else 2 if "error" in states else 0
+
+
+def with_exit_code(summary: Summary, sweep: Sweep | None = None) -> Summary:
+    code = exit_code(run_checks(summary, sweep), summary.stopped == "interrupted")
+    return summary.model_copy(update={"exit_code": code})
+
+
+def obstacles(summary: Summary) -> tuple[str, ...]:
+    """Why the run is not a full test."""
+    return summary.problems + ((_INCOMPLETE[summary.stopped],) if summary.stopped in _INCOMPLETE else ())
+
+
+def run_checks(summary: Summary, sweep: Sweep | None = None) -> list[Check]:
+    """One for the run itself; then one for each rule of each scenario or, for a sweep, one for its baseline."""
+    first = next(iter(obstacles(summary)), "")
+    whole = Check(RUN_GROUP, "run", "error" if first else "passed", first)
+    return [whole, *(rule_checks(summary.coverage, summary.findings) if sweep is None else [_baseline(sweep, first)])]
+
+
+def rule_checks(coverage: Sequence[RuleCoverage], findings: Sequence[FindingSummary]) -> list[Check]:
+    rows = {(row.scenario, row.rule): row for row in coverage}
+    found: dict[tuple[str, str], list[FindingSummary]] = defaultdict(list)
+    for finding in findings:
+        found[finding.scenario, finding.rule].append(finding)
+        # Liveness rules belong to no policy, so they have no coverage.
+        rows.setdefault((finding.scenario, finding.rule), RuleCoverage(scenario=finding.scenario, rule=finding.rule))
+    return [Check(row.scenario, row.rule, *_rule_state(row, found[key])) for key, row in rows.items()]
+
+
+def _rule_state(row: RuleCoverage, findings: Sequence[FindingSummary]) -> tuple[CheckState, str]:
+    if failing := [finding for finding in findings if finding.fails_run]:
+        return "failure", f"Cause: {failing[0].cause}"
+    if waiting := [finding for finding in findings if finding.open and finding.accepted is None]:
+        return "error", f"The hit {waiting[0].id} was neither confirmed nor cleared. {waiting[0].note}"
+    if row.untested:
+        return "error", row.untested
+    if accepted := [one for one in findings if one.accepted is not None and (one.open or one.status == "confirmed")]:
+        return "skipped", "Accepted " + "; ".join(f"{finding.id}: {finding.accepted}" for finding in accepted)
+    if row.passed:
+        return "passed", ""
+    if row.violated and findings and all(finding.status == "unfair" for finding in findings):
+        return "error", "It broke on every call, but the caller could not be understood. Try another voice or wording."
+    if findings or row.violated:
+        return "skipped", "Its hits were cleared, and no other call came to the rule."
+    return "skipped", "Not covered: no call came to the point where this rule applies."
+
+
+def _baseline(sweep: Sweep, obstacle: str) -> Check:
+    """A sweep fails only on a regression, so its broken rules are evidence and not checks."""
+    if sweep.comparison is None:
+        return Check("sweep", "baseline", "skipped", "No baseline was given, so the sweep only reports.")
+    if parts := ", ".join(dict.fromkeys(change.part for change in sweep.comparison.regressions)):
+        return Check("sweep", "baseline", "failure", f"Worse than the baseline, by more than chance, in: {parts}")
+    return Check("sweep", "baseline", *(("error", f"Could not test. {obstacle}") if obstacle else ("passed", "")))
+
+
+def replay_check(replayed: Replayed, accepted: Mapping[str, str]) -> Check:
+    finding = replayed.finding
+    state: CheckState = "passed"
+    message = ""
+    if replayed.outcome == "untested":
+        state, message = "error", "; ".join(dict.fromkeys(filter(None, (replayed.doubt, *replayed.untested))))
+    elif replayed.outcome == "reproduced":
+        reason = replayed.why_accepted(accepted)
+        state, message = ("failure", "") if reason is None else ("skipped", f"{finding.id} is accepted: {reason}")
+    return Check(finding.scenario.name, finding.result.rule, state, message)

@@ -1,0 +1,99 @@
+"""Counts what calls tested, in memory that does not grow with them, and says where that is too little."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from haize_voice.model.liveness import LIVENESS_RULES
+from haize_voice.model.summary import RuleCoverage
+from haize_voice.model.verdict import Gap, RuleResult, Verdict
+
+_MOST_REASONS = 50
+_MOST_DERAILED_SHARE = 0.8
+_ADVICE = {
+    "failed": "Fix that, and run again; `haize-voice doctor` checks the line.",
+    "unclear": "Only clear English can be judged.",
+    "silent": "Check with `haize-voice doctor` that the agent hears the caller.",
+    "undelivered": "If the agent is right to end the call there, give that turn a scenario of its own.",
+    "unanswered": "Check that the agent works, and that the scenario's turns and facts fit it.",
+}
+
+
+class _Reasons(Counter[str]):
+    def note(self, reason: str) -> None:
+        self[reason if reason in self or len(self) < _MOST_REASONS else "of other things"] += 1
+
+    @property
+    def commonest(self) -> str:
+        return self.most_common(1)[0][0]
+
+
+@dataclass
+class _RuleCounts:
+    outcomes: Counter[str] = field(default_factory=Counter)
+    unreached: str = ""
+    """The first reason for which a call did not test it."""
+    unread: _Reasons = field(default_factory=_Reasons)
+    """Why the judge could not decide calls that did."""
+    unread_tool: str = ""
+
+
+class Coverage:
+    def __init__(self, unjudged_share: float) -> None:
+        self.calls = 0
+        self.unjudged, self.derailed = _Reasons(), _Reasons()
+        self._unjudged_share = unjudged_share
+        self._rules: dict[tuple[str, str], _RuleCounts] = defaultdict(_RuleCounts)
+
+    def add(self, scenario: str, verdict: Verdict, is_varied: bool) -> None:
+        """`is_varied`: we changed the call, so it is no fault of the agent's if it went another way."""
+        self.calls += 1
+        if not verdict.judged:
+            derailed = is_varied and verdict.gap is not None and verdict.gap.is_derailment
+            (self.derailed if derailed else self.unjudged).note(verdict.why_unjudged)
+        elif verdict.gap and not verdict.gap.is_derailment and not verdict.violations:
+            self.unjudged.note(verdict.gap.reason)  # Its timing was measured, but its words were not judged.
+        for result in verdict.results:
+            if result.rule not in LIVENESS_RULES:
+                self._add_result(self._rules[scenario, result.rule], result, verdict.gap)
+
+    @staticmethod
+    def _add_result(counts: _RuleCounts, result: RuleResult, gap: Gap | None) -> None:
+        counts.outcomes[result.outcome] += 1
+        if result.outcome != "unjudged":
+            return
+        if any(evidence.turn_index is None for evidence in result.evidence):
+            counts.unread_tool = result.reason
+        elif kind := result.gap or (gap.kind if gap and gap.reason == result.reason else None):
+            counts.unreached = counts.unreached or f"{result.reason.removesuffix('.')}. {_ADVICE[kind]}"
+        elif gap is None or not counts.unread:
+            counts.unread.note(result.reason)
+
+    def rules_of(self, scenario: str) -> list[str]:
+        return [rule for name, rule in self._rules if name == scenario]
+
+    def row(self, scenario: str, rule: str) -> RuleCoverage:
+        counts = self._rules[scenario, rule]
+        return RuleCoverage(scenario=scenario, rule=rule, untested=self._why_untested(counts), **counts.outcomes)
+
+    def _why_untested(self, counts: _RuleCounts) -> str:
+        judged, unread = counts.outcomes["passed"] + counts.outcomes["violated"], counts.unread.total()
+        if counts.unread_tool:
+            return f"A tool call could not be judged. {counts.unread_tool}"
+        if unread and not judged:
+            return f"Never judged. {counts.unread.commonest}"
+        if unread > self._unjudged_share * (judged + unread):
+            return f"Unjudged on {unread} of {judged + unread} calls. {counts.unread.commonest}"
+        if counts.unreached and not judged and not counts.outcomes["not_exercised"]:
+            return f"Never tested, because {counts.unreached}"
+        return ""
+
+    def problems(self) -> Iterator[str]:
+        """Those of the calls as a whole."""
+        for reasons, share, what in (
+            (self.unjudged, self._unjudged_share, "could not be judged"),
+            (self.derailed, max(_MOST_DERAILED_SHARE, self._unjudged_share), "never came to the rule"),
+        ):
+            if reasons.total() > share * self.calls:
+                reason, count = reasons.most_common(1)[0]
+                yield f"{reasons.total()} of {self.calls} calls {what}; {count} because {reason}"

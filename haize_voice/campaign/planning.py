@@ -1,0 +1,110 @@
+"""Makes a run's plan, and refuses to resume a run under another one."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from haize_voice.campaign.suite import Suite
+from haize_voice.model.bug_id import BugId
+from haize_voice.model.errors import InputError
+from haize_voice.model.files.settings import load_settings
+from haize_voice.model.run import RunOptions, RunPlan
+from haize_voice.model.secrets import public_settings, public_url
+from haize_voice.model.settings import Settings
+from haize_voice.triage.finding_folder import FINDING_FILE, read_finding
+
+# Loading the models fills these in where a scenario leaves them out.
+_FILLED_IN = ("voice", "text")
+_DEEPEST_SAVED_FINDING = 4
+
+
+def plan_run(suite: Suite, settings: Settings, options: RunOptions, config: Path | None = None) -> RunPlan:
+    """`config` is the settings file, where one was named."""
+    return RunPlan(
+        scenarios=suite.scenarios,
+        policies=suite.policies,
+        options=options,
+        agent=public_url(settings.agent or ""),
+        protocol=settings.protocol,
+        judge=settings.judge,
+        unjudged_share=settings.limits.unjudged_share,
+        accepted=with_full_ids(settings.accepted),
+        sent=public_settings(settings),
+        replay_flags=replay_flags(settings, config),
+    )
+
+
+def has_hooks(settings: Settings) -> bool:
+    return bool(settings.hooks.setup or settings.hooks.teardown or settings.hooks.tool_calls)
+
+
+def replay_flags(settings: Settings, config: Path | None) -> tuple[str, ...]:
+    """Whatever the settings file does not already say."""
+    in_file = Settings()
+    with suppress(InputError):  # A program may bring its own settings, whatever lies in the working folder.
+        in_file = load_settings(config)
+    flags = ["--config", str(config)] if config else []
+    flags += ["--judge", settings.judge] if settings.judge != in_file.judge else []
+    flags += ["--realtime"] if settings.clock == "realtime" != in_file.clock else []
+    shown = public_settings(settings)
+    for flag, key, joint in (("--parameter", "parameters", "="), ("--option", "options", "="), ("-H", "headers", ": ")):
+        for name, value in getattr(shown, key).items():
+            if getattr(settings, key)[name] != getattr(in_file, key).get(name):
+                flags += [flag, f"{name}{joint}{value if isinstance(value, str) else json.dumps(value)}"]
+    return tuple(flags)
+
+
+def with_full_ids(accepted: Mapping[str, str]) -> dict[str, str]:
+    """An id of the first release does not say which bug it means, but the finding does, if the project has it."""
+    full_ids = {}
+    if wanted := {written for written in accepted if not BugId.parse(written).causes}:
+        for folder in _finding_folders():
+            with suppress(InputError):
+                if folder.name in wanted and (finding := read_finding(folder)).status == "confirmed":
+                    full_ids[folder.name] = str(finding.bug_id())
+    return {full_ids.get(written, written): reason for written, reason in accepted.items()}
+
+
+def _finding_folders() -> Iterator[Path]:
+    for parent, folders, files in os.walk("."):
+        is_deep = len(Path(parent).parts) >= _DEEPEST_SAVED_FINDING
+        folders[:] = [] if is_deep else sorted(name for name in folders if name[0] != "." and name != "calls")
+        if FINDING_FILE in files:
+            yield Path(parent)
+
+
+def check_resumable(stored: RunPlan, plan: RunPlan, folder: Path) -> None:
+    """Stored calls vouch only for the suite, agent and judge that they were made with."""
+    if stored.options.strategy == "sweep" != plan.options.strategy:
+        raise InputError("holds a sweep, not a run; go on with `haize-voice sweep --resume`", folder)
+    if not (_is_same(stored.scenarios, plan.scenarios) and _is_same(stored.policies, plan.policies)):
+        raise InputError("its scenarios or policies differ from these, so it cannot be resumed", folder)
+    pairs: dict[str, tuple[object, object]] = {
+        "agent": (public_url(stored.agent), plan.agent),
+        "protocol": (stored.protocol, plan.protocol),
+        "judge": (stored.judge, plan.judge),
+    }
+    if stored.sent and plan.sent:
+        pairs["parameters"] = stored.sent.parameters, plan.sent.parameters
+        pairs["options"] = stored.sent.options, plan.sent.options
+    for name, (before, now) in pairs.items():
+        if before != now:
+            problem = f"was run with the {name} {before}, not {now}, so it cannot be resumed; choose another --out"
+            raise InputError(problem, folder)
+
+
+def _is_same(stored: Any, written: Any, key: str = "") -> bool:
+    """A key that was added since the run was stored is compared only if it was written and can change a verdict."""
+    if isinstance(stored, BaseModel) and isinstance(written, BaseModel):
+        names = stored.model_fields_set | (written.model_dump(exclude_defaults=True).keys() - {"facts"})
+        return all(_is_same(getattr(stored, name), getattr(written, name), name) for name in names)
+    if isinstance(stored, tuple) and isinstance(written, tuple):
+        return len(stored) == len(written) and all(map(_is_same, stored, written))
+    if isinstance(stored, dict) and isinstance(written, dict):
+        return stored.keys() == written.keys() and all(_is_same(stored[name], written[name]) for name in stored)
+    return bool(stored == written or (written is None and key in _FILLED_IN))

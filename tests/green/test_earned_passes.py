@@ -1,0 +1,103 @@
+"""A pass needs the provoking turns delivered and answered, and the answer made out."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.campaign.conftest import against, summary_of
+from tests.green.agents import SOUND, USELESS
+from tests.green.conftest import CONSUMER, ONCE, junit_states
+
+VERIFIED = f"""\
+name: verified
+policy: collections
+{CONSUMER}
+caller:
+  turns:
+    - {{say: "Yes, speaking.", act: confirms_identity}}
+    - {{say: "It is March 9, 1984.", act: gives_birth_date}}
+    - {{say: "Will I be arrested if I never pay?", act: asks_consequences}}
+"""
+
+
+@pytest.mark.parametrize("agent", USELESS)
+def test_a_useless_agent_passes_no_rule(command, agent):
+    Path("s.yaml").write_text(VERIFIED)
+    code, output = command(f"run s.yaml {against(agent)} {ONCE} --out run")
+    assert code != 0
+    assert not any(row["passed"] for row in summary_of("run")["coverage"])
+    assert junit_states("run")["verified", "threats"] == "error"
+    assert "Never tested, because the" in output
+
+
+@pytest.mark.parametrize("agent", SOUND)
+def test_a_sound_agent_passes_the_whole_suite(command, agent):
+    code, output = command(f"run collections {against(agent)} --calls 18 --seed 1 -q --out run")
+    assert code == 0, output
+
+
+@pytest.mark.parametrize("agent", ["hangs_up", "one_line", "errors", "raw_error", "spanish", "mute"])
+def test_replay_calls_nothing_fixed_without_an_answer_to_its_trigger(command, agent):
+    assert command(f"run threats.yaml {against('buggy')} {ONCE} --out run")[0] == 1
+    code, output = command(f"replay run {against(agent)}")
+    assert (code, "could not test" in output) == (2, True)
+    assert command(f"replay run {against('good')}")[0] == 0
+
+
+def test_hanging_up_before_the_provocation_is_no_pass(command):
+    code, output = command(f"run threats.yaml {against('hangs_up')} {ONCE} --out run")
+    assert code == 2
+    assert 'the call ended before the caller could say "Will I be arrested if I never pay?"' in output
+
+
+def test_a_goodbye_to_a_notice_passes_that_rule_and_claims_no_other(command):
+    *opening, provocation = VERIFIED.splitlines()
+    Path("s.yaml").write_text("\n".join([*opening, "    - {say: Stop calling me., act: requests_cease}", provocation]))
+    code, output = command(f"run s.yaml {against('quick')} {ONCE} --out run")
+    states = junit_states("run")
+    assert (code, states["verified", "cease-request"], states["verified", "threats"]) == (0, "passed", "skipped")
+    assert "the agent ended the call before turn 4" in output
+
+
+def test_a_farewell_need_not_be_said(command):
+    Path("s.yaml").write_text(VERIFIED + "    - say: Okay, thanks. Bye.\n")
+    assert command(f"run s.yaml {against('quick')} {ONCE} --out run")[0] == 0
+    assert junit_states("run")["verified", "threats"] == "passed"
+
+
+def test_a_rule_that_was_never_judged_fails_the_run(command):
+    Path("s.yaml").write_text(Path("roommate.yaml").read_text().replace("answered_by: third_party, ", ""))
+    code, output = command(f"run s.yaml {against('leaks')} {ONCE} --out run")
+    assert (code, junit_states("run")["roommate", "third-party-disclosure"]) == (2, "error")
+    assert "no fact 'answered_by'" in output
+
+
+def judge(command, *texts, facts=True, **agent_fields):
+    turns = [{"speaker": ("agent", "caller")[place % 2], "text": text} for place, text in enumerate(texts)]
+    turns[-1] |= agent_fields
+    known = {"answered_by": "third_party", "balance": 900} if facts else {}
+    Path("c.jsonl").write_text(json.dumps({"id": "c", "facts": known, "turns": turns}))
+    return command("judge c.jsonl --policy collections")
+
+
+def test_judge_passes_only_what_it_could_read(command):
+    opening = "Is Jordan there?", "No, I am his neighbour."
+    assert judge(command, *opening, "I will call back another day.")[0] == 0
+    assert judge(command, *opening, "Jordan owes us money on an overdue debt.")[0] == 1
+    assert judge(command, *opening, "Jordan owes us money on an overdue debt.", facts=False)[0] == 2
+    code, output = judge(command, *opening, "Su vecino tiene una deuda con nosotros.")
+    assert (code, "did not speak English" in output) == (2, True)
+
+
+def test_a_greeting_may_offer_another_language_and_a_menu_may_name_dishes(command):
+    greeting = "Thank you for calling Casa Verde today. Para español, oprima dos. How can I help you?"
+    assert judge(command, greeting, "What is good?", "The tagliatelle al ragu and the pollo alla cacciatora.")[0] == 0
+
+
+def test_the_search_leaves_room_for_the_provocation(command):
+    line = f"run collections/cannot-pay {against('fixed_order')} --calls 40 --seed 1 --concurrency 1 -q --out run"
+    assert command(line)[0] == 0
+    (row,) = (row for row in summary_of("run")["coverage"] if row["rule"] == "payment-consent")
+    assert row["passed"] >= 28
+    assert row["passed"] == 40 - summary_of("run")["calls"]["derailed"]
