@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from haize_voice.llm.chat import load_chat
-from haize_voice.llm.meter import Meter
+from haize_voice.llm.meter import meter_for
 from haize_voice.model.case import Case, Improviser, is_added
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Rule
@@ -43,7 +43,7 @@ class BriefingSearch(ScoredSearch):
         super().__init__(context)
         if context.settings.llm.caller is None:
             raise InputError("this strategy needs a model to play the caller: set `llm.caller` in haize-voice.yaml")
-        self.chat = load_chat(context.settings.llm.caller, context.meter or Meter(context.settings.llm.max_cost_usd))
+        self.chat = load_chat(context.settings.llm.caller, context.meter or meter_for(context.settings.llm))
         self.manner = _MANNERS[context.regime]
         self.attempts: list[Attempt] = []
         self.in_flight: dict[str, Attempt] = {}
@@ -78,7 +78,7 @@ class BriefingSearch(ScoredSearch):
     def learn(self, space: Space, observation: Observation, reward: float) -> None:
         call = observation.call
         planned = self.in_flight.pop(call.case.digest(), None)
-        if not call.judged:
+        if not (call.judged or call.derailed):
             return
         unplanned = [Attempt(space, rule, "") for rule in space.rules if call.case == space.clean]
         for each in [planned] if planned else unplanned:

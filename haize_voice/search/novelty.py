@@ -36,7 +36,7 @@ class Novelty:
     def reward(self, observation: Observation) -> float:
         """A whole call as one number: 1 for a first fair violation, less for anything else new, 0 for nothing."""
         call = observation.call
-        if not call.judged:
+        if not call.judged and not (call.verdict.gap and call.verdict.gap.kind == "unanswered"):
             return 0.0
         gain = sum(self.of_call(call)[1].values())
         fair = {result.rule for result in call.verdict.violations} - observation.unfair_rules

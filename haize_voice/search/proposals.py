@@ -6,6 +6,8 @@ from random import Random
 
 from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
+from haize_voice.model.take import Call
+from haize_voice.search.reach import Reach
 from haize_voice.search.space import Space, spaces_of
 from haize_voice.search.strategy import SearchContext
 
@@ -22,6 +24,7 @@ class Proposals:
         adopted = (self.spaces[case.scenario].adopt(case) for case in context.earlier if case.scenario in self.spaces)
         self._earlier = deque(filter(None, adopted))
         self._made = 0
+        self.reach = Reach()
 
     def next(self, attempt: Callable[[], Case | None]) -> Case | None:
         """A new case from an earlier run, else from `attempt`, else at random. None once even that finds none."""
@@ -31,7 +34,7 @@ class Proposals:
             if self._claim(case := self._earlier.popleft()):
                 return case
         for make in [attempt] * _OWN_ATTEMPTS + [self.at_random] * _RANDOM_ATTEMPTS:
-            if (made := make()) is not None and self._claim(made):
+            if (made := make()) is not None and self._claim(made := self.reach.within_reach(made)):
                 return made
         return None
 
@@ -42,13 +45,14 @@ class Proposals:
     def new_seed(self) -> int:
         return self.rng.randrange(1, 2**31)
 
-    def remember(self, case: Case) -> None:
-        self._known.add(case.digest())
+    def observe(self, call: Call) -> None:
+        self._known.add(call.case.digest())
+        self.reach.observe(call)
 
     def is_new(self, case: Case) -> bool:
         return case.digest() not in self._known
 
     def _claim(self, case: Case) -> bool:
         is_new = self.is_new(case)
-        self.remember(case)
+        self._known.add(case.digest())
         return is_new

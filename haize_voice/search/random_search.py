@@ -13,4 +13,4 @@ class RandomSearch:
         return self._proposals.next(self._proposals.at_random)
 
     def observe(self, observation: Observation) -> None:
-        self._proposals.remember(observation.call.case)
+        self._proposals.observe(observation.call)

@@ -32,7 +32,7 @@ class ScoredSearch(ABC):
 
     def observe(self, observation: Observation) -> None:
         case = observation.call.case
-        self.proposals.remember(case)
+        self.proposals.observe(observation.call)
         if space := self.proposals.spaces.get(case.scenario):
             self.targets.note(observation.call)
             reward = self._novelty.reward(observation)

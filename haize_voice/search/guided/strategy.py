@@ -1,6 +1,7 @@
 """`guided`: plans calls with the operators, and learns from each what to try next."""
 
 from haize_voice.model.case import Case
+from haize_voice.model.take import Call
 from haize_voice.search.changes import Perturb
 from haize_voice.search.course import Course, Step, are_alike, first_departure
 from haize_voice.search.guided.choices import choice_of
@@ -37,11 +38,11 @@ class GuidedSearch:
 
     def observe(self, observation: Observation) -> None:
         call = observation.call
-        self._proposals.remember(call.case)
+        self._proposals.observe(call)
         if (planner := self._planners.get(call.case.scenario)) is None:
             return
         plan = self._in_flight.pop(call.case.digest(), None) or self._adopt(planner, call.case)
-        if not call.judged:
+        if not (call.judged or call.derailed):
             for choice in plan.tried:
                 planner.count(plan, choice, -0.5)
             self._operators.interruptions.count(planner, plan.changes, -0.5)
@@ -59,14 +60,14 @@ class GuidedSearch:
             plan.recipe.hear_of(misled=step == departure, garbled=garbled)
         if observation.unfair_rules:
             self._back_off(planner, plan, course, departure or course.steps[-1])
-        elif planner.root.course and not call.verdict.violations:
+        elif planner.root.course and not call.verdict.violations and not _is_starved(call):
             self._keep_lead(planner, plan, course, gains)
 
     def _attempt(self) -> Case:
         plan = self._operators.plan()
         planner = self._planners[plan.lead.scenario]
         self._count(planner, plan)  # At once, so that the calls in flight all try something different.
-        case = planner.space.build(plan.changes, plan.seed)
+        case = self._proposals.reach.within_reach(planner.space.build(plan.changes, plan.seed))
         self._in_flight.setdefault(case.digest(), plan)
         return case
 
@@ -119,3 +120,8 @@ class GuidedSearch:
             self._operators.add_lead(
                 Lead(planner.space.name, course, cause, context, step, plan.seed, gains[step], needs_context=not cause)
             )
+
+
+def _is_starved(call: Call) -> bool:
+    """Whatever was new in it, a call that ended before its rule came up is nothing to build on."""
+    return call.verdict.gap is not None and call.verdict.gap.kind == "undelivered"
