@@ -47,12 +47,13 @@ jobs:
       - name: Fuzz
         run: haize-voice run voice/scenarios --max-time 600 --out reports/run
 
+      # A missing folder or baseline fails these two steps. Delete a step until you have something for it.
       - name: Replay saved findings
-        if: ${{ !cancelled() && steps.agent.outcome != 'failure' && hashFiles('voice/findings/**') != '' }}
+        if: ${{ !cancelled() && steps.agent.outcome != 'failure' }}
         run: haize-voice replay voice/findings
 
       - name: Sweep against the baseline
-        if: ${{ !cancelled() && steps.agent.outcome != 'failure' && hashFiles('voice/baseline.json') != '' }}
+        if: ${{ !cancelled() && steps.agent.outcome != 'failure' }}
         run: haize-voice sweep voice/scenarios --baseline voice/baseline.json --out reports/sweep
 
       # actions/cache alone saves nothing when the job fails, and a finding fails it.
