@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from haize_voice.campaign.events import Emit, Stage, Warned
-from haize_voice.model.base import stable_hash
 from haize_voice.model.effect import Effect
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.facts import placeholders
@@ -37,9 +36,6 @@ class Suite:
     """By each scenario's `policy`."""
     warnings: tuple[str, ...] = ()
     """What may be a slip in the files, and may be meant."""
-
-    def digest(self) -> str:
-        return stable_hash([value.model_dump(mode="json") for value in (*self.scenarios, *self.policies.values())])
 
     def pairs(self) -> list[tuple[Scenario, Policy]]:
         return [(scenario, self.policies[scenario.policy]) for scenario in self.scenarios]
