@@ -10,7 +10,6 @@ import httpx
 
 from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.secrets import holds_hidden, mask, secrets_of
-from haize_voice.model.secrets import public_url as public_url
 from haize_voice.model.settings import Limits, Settings
 from haize_voice.transports.codec import Options, Protocol
 
