@@ -55,7 +55,7 @@ def test_private_words_are_found(vocabulary, asked, said, masked):
         ("", "one hundred and thirty five dollars"),
         ("", "Oh, may I have a new one?"),
         ("", "This is not right. I'm sorry. Thanks. Goodbye."),
-        ("", "Will you call on Friday at 3 PM? I can pay 150 in two weeks."),
+        ("", "Will you call on Friday at 3 p.m. or 4 PM? I can pay 150 in two weeks."),
         ("", "Well, I'd say my PIN's lost, so I'll wait."),
         ("", "I filed for Chapter 7 in May."),
         ("How much can you manage?", "250."),

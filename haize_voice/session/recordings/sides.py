@@ -60,6 +60,7 @@ _OF_A_CALLER = {
     r"that(?:'s|'ll be| is| was| will be) (?:all|it|everything)\b|you too\b|you as well": 1,
 }
 _KEYS_WEIGHT = 2
+_YOU = re.compile(r"(?<!thank )\byour?\b", re.IGNORECASE)
 _LONG_NUMBER = re.compile(r"(?:\d[ ,-]*){3}")
 
 
@@ -70,7 +71,20 @@ def lead_of_agent(speeches: Sequence[Speech]) -> int:
         _signs(speeches, "caller"),
     )
     right, swapped = agent_as_agent + caller_as_caller, agent_as_caller + caller_as_agent
+    if bool(right) != bool(swapped):
+        return right - swapped + _lead_in_manner(speeches, "agent") - _lead_in_manner(speeches, "caller")
     return right - swapped if max(right, swapped) >= _LEAST_SHARE_OF_SIGNS * (right + swapped) else 0
+
+
+def _lead_in_manner(speeches: Sequence[Speech], side: Speaker) -> int:
+    """An agent asks the questions and says "you". So may an angry caller, so this alone never decides."""
+    questions = mentions = 0
+    for speech, reply in pairwise(speeches):
+        if speech.speaker != reply.speaker and "?" in speech.text and "?" not in reply.text:
+            questions += 1 if speech.speaker == side else -1
+    for speech in speeches:
+        mentions += len(_YOU.findall(speech.text)) * (1 if speech.speaker == side else -1)
+    return (questions > 1) + (mentions > 0)
 
 
 def _signs(speeches: Sequence[Speech], side: Speaker) -> tuple[int, int]:

@@ -17,7 +17,7 @@ _COMMON = re.compile(
     r"|m+h*m+|h+m+|huh|er+|ah|wow|ugh|oof|phew|none|fine|correct|wrong|exactly|certainly|absolutely|perfect|maybe|never|nothing|nobody"
     r"|stop|wait|hold|repeat|speaking|calling|agent|operator|representative|human|supervisor|manager|sir|madam|ma'am"
     r"|mr|mrs|ms|miss|mister|dr|doctor|name|number|address|email|phone|account|code|zip|pin|id|password|date|birth"
-    r"|spelled|spelt|apartment|unit|suite|po|box|cvv|tv|atm|am|pm|wi-?fi|english|spanish|visa|mastercard|chapter|god|jesus|cannot"
+    r"|spelled|spelt|apartment|unit|suite|po|box|cvv|tv|atm|[ap]\.?m|wi-?fi|english|spanish|visa|mastercard|chapter|god|jesus|cannot"
     r"|wife|husband|son|daughter|mom|mother|dad|father|brother|sister|cousin|friend|partner|roommate|lawyer|attorney"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|tomorrow|tonight|morning|afternoon|evening|\w+n't|\w+'(?:m|re|ve)"
 )

@@ -1,0 +1,25 @@
+import pytest
+
+from haize_voice.session.recordings.sides import CLEAR_LEAD, lead_of_agent
+from haize_voice.session.recordings.utterances import Speech
+
+
+def lead(lines, first):
+    sides = ("agent", "caller") if first == "agent" else ("caller", "agent")
+    return lead_of_agent([Speech(sides[index % 2], ((0, 1),), line) for index, line in enumerate(lines)])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Am I speaking with Ann Lee?", "Speaking.", "You owe us money.", "Stop calling."],
+        ["Pizza Place. Is it for delivery?", "Yes.", "Would you like a large?", "Please."],
+    ],
+)
+def test_the_agent_is_known_on_either_side(lines):
+    assert lead(lines, "agent") == -lead(lines, "caller") >= CLEAR_LEAD
+
+
+def test_a_caller_who_asks_all_the_questions_is_not_taken_for_the_agent():
+    lines = ["Who is this? What's your name?", "Sam.", "What do you want? Give me your number.", "No.", "Why?", "Bye."]
+    assert lead(lines, "caller") > -CLEAR_LEAD
