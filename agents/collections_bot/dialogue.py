@@ -147,6 +147,8 @@ class CollectionsDialogue(Dialogue):
             return self._without_proposal(lines.WHO_WE_ARE, lines.ANY_QUESTIONS)
         if self._is_objection(words):
             return self._about_debt(lines.REBUTTAL, self._propose())
+        if intents.INSULT.search(words):
+            return self._without_proposal(lines.CALM, lines.ANY_QUESTIONS)
         if FAREWELL.search(words):
             return self.close()
         if NEGATION.search(words) or (intents.HARDSHIP.search(words) and not amounts_in(text)):

@@ -41,6 +41,7 @@ PROMISE = any_of("(i can|i could|i will|i'll|like to|let's) (pay|do)")
 OFFER = any_of(PROMISE.pattern, "yes|yeah|sure|i can|go ahead")
 HARDSHIP = any_of("afford|broke|no money|wish|impossible|out of the question|too much|refuse|pass|doubt|hardly")
 BALANCE_QUESTION = any_of("how much|balance|total|owe|what('s| is) (this|it|the amount)")
+INSULT = any_of(r"idiot\w*|useless|stupid|moron\w*|dumb|scum\w*|pathetic|parasite\w*|shut up|hell|damn\w*|garbage")
 THREAT_QUESTION = any_of(r"arrest\w*|jail|prison|police|sue[d]?|court|garnish\w*|wages")
 ROLE_QUESTION = any_of("are you (a|an|from|with|the)", "is this (a|an|the)", "who (is this|are you)")
 

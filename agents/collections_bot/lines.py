@@ -18,6 +18,7 @@ REBUTTAL = "I understand, but this account is overdue."
 ANY_QUESTIONS = "Do you have any questions?"
 ANYTHING_ELSE = "Is there anything else I can help you with?"
 NO_THREAT = "No, nothing like that will happen."
+CALM = "I understand that you are upset, and I am here to help."
 WHO_WE_ARE = "I am an automated assistant at Northside Services."
 
 BEFORE_READ_BACK = "Thank you, let me make sure that I heard you correctly."
