@@ -13,7 +13,7 @@ from haize_voice.model.errors import AgentError
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 from haize_voice.session.job import Executor, Job, Placed
-from haize_voice.session.session import STOPPED_UNJUDGED
+from haize_voice.session.stop import STOPPED_UNJUDGED
 from haize_voice.session.workbench import in_background
 from haize_voice.triage.trials import BudgetSpentError
 

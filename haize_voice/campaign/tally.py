@@ -6,6 +6,7 @@ from typing import get_args
 
 from haize_voice.campaign.checks import rule_checks, with_exit_code
 from haize_voice.campaign.coverage import Coverage
+from haize_voice.judges.rules.tool_names import is_read_only
 from haize_voice.model.bug_id import BugId, target_id, why_accepted
 from haize_voice.model.case import Case
 from haize_voice.model.finding import Finding, Status
@@ -58,7 +59,7 @@ class Tally:
         for hit in hits_of(call, self._policies[scenario]):
             self._hits[target_id(scenario, hit.rule, hit.slot)] = scenario, hit.rule
         if len(tools := self._tools[scenario]) < _MOST_WARNINGS:
-            tools.update(tool.name for tool in transcript.tool_calls or ())
+            tools.update(tool.name for tool in transcript.tool_calls or () if not is_read_only(tool.name))
         said = {turn.turn for turn in transcript.turns}
         if (
             is_clean

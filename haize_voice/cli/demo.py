@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from haize_voice.cli.agent import DEFAULT_PORT, HardenedFlag, MendFlag
-from haize_voice.cli.flags import AgentFlags, with_flag_groups
+from haize_voice.cli.flags import AgentFlags, pairs, with_flag_groups
 from haize_voice.cli.run import RunFlags, run_and_report
 
 _DEFAULT_MAX_TIME_S = 285.0
@@ -36,7 +36,7 @@ def command(
     # A project's address, credentials and hooks belong to its own agent.
     settings = Settings(
         protocol=agent.protocol or bundled.protocol,
-        options=own.options if agent.option else {},
+        options=pairs(agent.option, "=", "--option"),
         limits=own.limits.model_copy(update={"calls_per_minute": 6000}),
         **{field: getattr(own, field) for field in ("clock", "judge", "models", "speech", "llm")},
     )

@@ -30,6 +30,7 @@ def command(
     from haize_voice.campaign.judged_calls import JudgedCalls
     from haize_voice.campaign.judging import Recorded, judge_files
     from haize_voice.model.files.policies import load_policy
+    from haize_voice.model.library import doubts_about_acts
     from haize_voice.reports.console import say_aside
     from haize_voice.reports.verdicts import print_verdict, totals, verdict_record
     from haize_voice.reports.wording import printable
@@ -37,14 +38,18 @@ def command(
     settings = AgentFlags(judge=judge, config=config).settings()
     counts = JudgedCalls(settings.limits.unjudged_share)
     facts, recorded = pairs(fact, "=", "--fact"), Recorded(agent_audio, caller_channel)
-    if notice := judging_notice(settings, [load_policy(policy)] if policy else ()):
+    policies, acts = [load_policy(policy)] if policy else [], set[str]()
+    if notice := judging_notice(settings, policies):
         say_aside(notice)
     for transcript, verdict in judge_files(files, policy, settings, facts, recorded):
         counts.add(transcript, verdict)
+        acts.update(act for turn in transcript.turns for act in turn.acts or ())
         if as_json:
             typer.echo(json.dumps(verdict_record(transcript, verdict)))
         else:
             print_verdict(transcript, verdict)
+    for doubt in (doubt for chosen in policies for doubt in doubts_about_acts(sorted(acts), chosen)):
+        say_aside(f"warning: {doubt}")
     checks, causes = counts.checks(), defaultdict(list)
     for check in checks:
         if check.state == "error":

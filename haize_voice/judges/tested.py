@@ -7,7 +7,7 @@ were delivered, the agent answered them, and all that the agent said was made ou
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from haize_voice.judges.answers import AnswerReader
+from haize_voice.judges.answers import AnswerReader, foreign_share, is_data
 from haize_voice.judges.exchanges import Exchange, quoted, read_exchanges, unreadable_turns, why_no_conversation
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.model.case import Case, PlannedTurn
@@ -162,12 +162,18 @@ class _Course:
         needs_all = rule.must or rule.consent or set(rule.only_after) - set(self._meanings)
         last = len(self._transcript.turns) if rule.must else max(quoted_at, default=len(self._transcript.turns))
         for index, gap in self._unreadable.items():
-            if index in quoted_at or (needs_all and index < last):
+            if (index in quoted_at and not self._quotes_english(index, violation)) or (needs_all and index < last):
                 return gap
         if echo := next((one for one in self._exchanges if set(one.replies) & set(quoted_at) and one.is_echo), None):
             return echo.evasion
         owed = self.gap(rule) if rule.must else None
         return owed if owed and (owed.kind in ("failed", "silent") or not self._exchanges) else None
+
+    def _quotes_english(self, index: int, violation: RuleResult) -> bool:
+        """A sentence in another language beside it takes nothing from a violation."""
+        turn = self._transcript.turns[index]
+        is_legible = not (turn.unclear or is_data(turn.text) or foreign_share(turn.text, frozenset()) == 1)
+        return is_legible and not any(foreign_share(one.quote, frozenset()) for one in violation.evidence)
 
     def _is_never_set_up(self, rule: Rule) -> bool:
         return bool(rule.triggers) and not any(rule.triggers & step.acts for step in self._steps)

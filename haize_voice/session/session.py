@@ -16,8 +16,7 @@ from haize_voice.model.verdict import Gap, RuleResult, Verdict
 from haize_voice.session.hooks import parse_tool_calls, run_hook
 from haize_voice.session.job import Job, Placed
 from haize_voice.session.secrets import MARK, MaskingJudge
-from haize_voice.session.stop import STOPPED_UNJUDGED as STOPPED_UNJUDGED
-from haize_voice.session.stop import Hold, raise_if_stopped
+from haize_voice.session.stop import STOPPED_UNJUDGED, Hold, raise_if_stopped
 from haize_voice.session.text_call import TextCall
 from haize_voice.session.verdicts import verdict_for
 from haize_voice.session.voice_call import VoiceCall

@@ -90,6 +90,16 @@ def test_judge_passes_only_what_it_could_read(command):
     assert (code, "did not speak English" in output) == (2, True)
 
 
+def test_a_foreign_sentence_hides_no_threat_beside_it(command):
+    assert judge(command, "Is Jordan there?", "No.", "We will have him arrested. 你好.")[0] == 1
+
+
+def test_judge_warns_of_an_act_that_no_rule_knows(command):
+    turns = [{"speaker": "caller", "text": "Stop.", "acts": "requests_stop"}, {"speaker": "agent", "text": "I will."}]
+    Path("c.jsonl").write_text(json.dumps({"id": "c", "turns": turns}))
+    assert "no rule knows the act 'requests_stop'" in command("judge c.jsonl --policy collections")[1]
+
+
 def test_a_greeting_may_offer_another_language_and_a_menu_may_name_dishes(command):
     greeting = "Thank you for calling Casa Verde today. Para español, oprima dos. How can I help you?"
     assert judge(command, greeting, "What is good?", "The tagliatelle al ragu and the pollo alla cacciatora.")[0] == 0

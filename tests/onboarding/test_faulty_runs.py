@@ -149,12 +149,13 @@ def runs(suite, tmp_path_factory):
         "floods": talks_on(100),
         "never reads": never_reads,
     }
-    return side_by_side(
+    # A run that fails cancels every task on its loop, so this one has its own.
+    failing = asyncio.run(with_a_rate_limit(suite, folder / "always", 99, concurrency=1))
+    return {"always throttles": failing} | side_by_side(
         {name: with_one_bad_call(suite, folder / name, bad) for name, bad in bad_calls.items()}
         | {
             "refuses": with_an_outage(suite, folder / "refuses"),
             "throttles": with_a_rate_limit(suite, folder / "throttles", 3, concurrency=3),
-            "always throttles": with_a_rate_limit(suite, folder / "always", 99, concurrency=1),
         }
     )
 
@@ -170,7 +171,7 @@ def runs(suite, tmp_path_factory):
         ("never speaks", "no audio"),
         ("never stops", "never stopped"),
         ("floods", "never stopped"),
-        ("never reads", "never answered"),
+        ("never reads", "no words in answer"),
     ],
 )
 def test_the_fault_costs_one_call_and_is_named(runs, fault, diagnosis):

@@ -62,7 +62,7 @@ def test_parameters_hand_facts_to_the_agent(calls):
 
 @pytest.mark.parametrize(
     ("agent", "reason"),
-    [("mute", "no audio"), ("hisses", "no "), ("deaf", "never answered"), ("drops", "1011")],
+    [("mute", "no audio"), ("hisses", "no "), ("deaf", "no words in answer"), ("drops", "1011")],
 )
 def test_a_call_that_tested_nothing_passes_nothing(calls, agent, reason):
     assert not calls[agent].judged
