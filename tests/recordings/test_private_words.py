@@ -119,6 +119,14 @@ def test_a_right_credential_stays_right_and_a_wrong_one_wrong(vocabulary, policy
     assert credential_acts(acts, {fact: value}, words, {})[act] == 0
 
 
+@pytest.mark.parametrize(
+    ("said", "is_debtor"), [("It's John Gar.", True), ("It's Jon Garcia.", True), ("It's Rita Garcia.", False)]
+)
+def test_a_misheard_name_matches_its_fact_and_a_relatives_does_not(vocabulary, said, is_debtor):
+    _, (masked,) = mask(vocabulary, [turn(said)], {"debtor": "John Garcia"})
+    assert (masked.text == "It's {debtor}.") == is_debtor
+
+
 def test_keyed_credentials_are_made_up_and_a_menu_choice_is_not(vocabulary):
     keyed = [ImportedTurn(None, keys, "Press now.", is_keys=True) for keys in ("2", "4729#", "03091984")]
     facts, turns = mask(vocabulary, keyed, {"pin": "4729", "birth_date": "1984-03-09"}, "support")

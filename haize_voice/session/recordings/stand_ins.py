@@ -44,7 +44,8 @@ class StandIns:
 
     def name(self, words: list[str]) -> str:
         whole = "".join(map(stem, words))
-        if len(words) > 1 and not any(map(self._known_name, words)) and (misheard := self._known_whole(whole)):
+        # With a known surname, another first name is more likely a relative's than misheard.
+        if len(words) > 1 and not any(map(self._known_name, words[1:])) and (misheard := self._known_whole(whole)):
             return misheard
         made_up = []
         for position, word in enumerate(words):
