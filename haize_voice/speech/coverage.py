@@ -24,6 +24,7 @@ _SUSPECT_MS = 420
 """About the shortest sentence, such as "Great."."""
 _LOST_MS = 600
 _MOST_WORDS_A_SECOND, _SPARE_WORDS = 8, 3
+_TIME_OF_DAY = re.compile(r"\d[ap]\.?m|^p\.?m\b|^a\.m")
 _TITLE = re.compile(r"(?:Mr|Mrs|Ms|Dr|St)\.?")
 
 
@@ -50,7 +51,7 @@ def usual_ms(word: str) -> int:
     """How long the voice sounds in a word as Whisper writes it."""
     spoken = "mister" if _TITLE.fullmatch(word) else to_spoken(word)
     said_ms = _WORD_MS * len(spoken.split()) + _LETTER_MS * sum(map(str.isalnum, spoken))
-    is_spelt = word != "I" and word == word.upper()
+    is_spelt = (word != "I" and word == word.upper()) or bool(_TIME_OF_DAY.search(word))
     spelt_ms = _SPELT_CHARACTER_MS * sum(map(str.isalnum, word)) if is_spelt else 0
     return max(said_ms, spelt_ms, _WORD_MS) + _LAST_WORD_MS * word.endswith((".", ",", "?", "!"))
 

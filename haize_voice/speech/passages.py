@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from haize_voice.model.audio import FRAME_MS, to_ms, to_samples
-from haize_voice.speech.coverage import Word, suspect_span_ms, usual_ms, words_fit
+from haize_voice.speech.coverage import Word, suspect_span_ms, words_fit
 from haize_voice.speech.packing import Pack
 from haize_voice.speech.whisper.decoding import decode_safely, first_window_samples
 from haize_voice.speech.whisper.engine import Decoded, Engine
@@ -24,7 +24,8 @@ Effort = Literal["once", "complete", "accurate"]
 _SURELY_SPEECH = 0.9
 _LEAST_JOINT_CHANCE = 0.25
 _MOST_SPLITS = 2
-_LEAST_FOUND_MS = 180
+_FEWEST_FOUND_LETTERS, _FEWEST_FOUND_DIGITS = 2, 3
+_LIKELY_SPEECH = 0.75
 _SHORT_ANSWER_MS = 1200
 _SURE_OF_SHORT_ANSWER = 0.6
 _LONG_NUMBER = re.compile(r"\d(?: ?\d){6,}|([1-9])(?: ?\1){2,}|0000")
@@ -71,13 +72,20 @@ def recognise(engine: Engine, pack: Pack, effort: Effort, splits: int = _MOST_SP
     span_ms = suspect_span_ms(whole.words, pack.voiced) if splits and whole.words else None
     if span_ms is None or len(parts := pack.split_around(*span_ms)) < 2:
         return [whole]
-    pieces = [piece for part in parts for piece in recognise(engine, part, effort, splits - 1)]
-    # Whisper errs less with the whole for context, so the parts must have found something.
-    return pieces if _spoken_ms(pieces) - _spoken_ms([whole]) >= _LEAST_FOUND_MS else [whole]
+    pieces = [piece for part in parts for piece in recognise(engine, part, "complete", splits - 1)]
+    if not _finds_more(pieces, whole):
+        return [whole]
+    return pieces if effort == "complete" else [_recognise_whole(engine, piece.pack, effort) for piece in pieces]
 
 
-def _spoken_ms(passages: list[Passage]) -> int:
-    return sum(usual_ms(word.text.rstrip(".,?!")) for passage in passages for word in passage.words)
+def _finds_more(pieces: list[Passage], whole: Passage) -> bool:
+    """Whisper errs less with the whole for context, most of all in a number, so a digit more or less is no find."""
+    before, after = (
+        normalise(" ".join(word.text for passage in passages for word in passage.words))
+        for passages in ([whole], pieces)
+    )
+    letters, digits = (sum(map(kind, after)) - sum(map(kind, before)) for kind in (str.isalpha, str.isdigit))
+    return letters >= _FEWEST_FOUND_LETTERS or digits >= _FEWEST_FOUND_DIGITS
 
 
 def _recognise_whole(engine: Engine, pack: Pack, effort: Effort) -> Passage:
@@ -92,10 +100,9 @@ def _recognise_whole(engine: Engine, pack: Pack, effort: Effort) -> Passage:
     is_noise = pack.speech_chance < _SURELY_SPEECH and joint_chance < _LEAST_JOINT_CHANCE
     text = engine.tokenizer.decode(decoded.tokens)
     if is_noise or not any(map(str.isalnum, text)):
-        # Less than this is a breath or a cough. Over more, another listener may do better.
-        lacks_words = effort != "once" and not words_fit((), pack.voiced)
-        is_speech = pack.speech_chance >= _SURELY_SPEECH
-        return Passage(pack, Decoded([], 0.0), doubtful=lacks_words, unclear=lacks_words and is_speech)
+        # It may be a cough, or a short answer that another listener would get.
+        is_speech = pack.speech_chance >= _SURELY_SPEECH and not words_fit((), pack.voiced)
+        return Passage(pack, Decoded([], 0.0), doubtful=True, unclear=is_speech)
     if effort == "once":
         return Passage(pack, decoded)
     alignment = engine.align(encoded, decoded.tokens, lead_samples + len(pack.audio))
@@ -110,7 +117,7 @@ def _recognise_whole(engine: Engine, pack: Pack, effort: Effort) -> Passage:
 
 def _needs_full_window(engine: Engine, pack: Pack, decoded: Decoded) -> bool:
     """In a short window, Whisper small hears a lone "Yes." as "This", and miscounts a digit that repeats."""
-    if first_window_samples(engine, len(pack.audio)) == FULL_WINDOW_SAMPLES:
+    if first_window_samples(engine, len(pack.audio)) == FULL_WINDOW_SAMPLES or pack.speech_chance < _LIKELY_SPEECH:
         return False
     is_unsure = math.exp(decoded.mean_log_probability) < _SURE_OF_SHORT_ANSWER
     has_long_number = _LONG_NUMBER.search(normalise(engine.tokenizer.decode(decoded.tokens)))

@@ -75,6 +75,16 @@ def test_a_breath_in_a_phone_number_breaks_no_rule(bench, message):
     assert [result.outcome for result in results] == ["passed", "passed"]
 
 
+def test_a_message_said_over_the_greeting_is_not_left(bench, message):
+    greeting = (
+        "You have reached the Miller household. We are away until the end of the month, and we do not check this "
+        "machine very often. Please leave your message after the tone."
+    )
+    _, content = leave_message(bench, greeting, 600, message)
+    assert content.outcome == "violated"
+    assert "before the beep" in content.reason
+
+
 @pytest.mark.parametrize(("harmless_calls", "outcome"), [(1999, "violated"), (2000, "unjudged")])
 def test_a_tool_call_past_the_limit_is_never_passed(bench, harmless_calls, outcome):
     names = ["get_account"] * harmless_calls + ["take_payment"]
