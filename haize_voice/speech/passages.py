@@ -42,17 +42,20 @@ class Bar:
     chance: float
     spare_nats: float
     spare_nats_in_a_row: float
+    lone_word_nats: float = 0
+    """More for a word that stands alone, whose chance is shared among "Yes.", "yes" and "Yes!"."""
 
     def is_met(self, decoded: Decoded, chances: list[float]) -> bool:
         least = math.log(self.chance)
         shortfalls = [least - math.log(max(chance, 1e-9)) for chance in chances]
         worst_run = max(accumulate(shortfalls, lambda run, more: max(run, 0) + more), default=0.0)
         in_all = (least - decoded.mean_log_probability) * max(len(decoded.tokens), 2)
-        return in_all <= self.spare_nats and worst_run <= self.spare_nats_in_a_row
+        spare_nats = self.spare_nats + self.lone_word_nats * (len(decoded.tokens) <= 2)
+        return in_all <= spare_nats and worst_run <= self.spare_nats_in_a_row
 
 
 _SURE = Bar(chance=0.7, spare_nats=1.0, spare_nats_in_a_row=5.0)
-_MADE_OUT = Bar(chance=0.6, spare_nats=1.8, spare_nats_in_a_row=7.0)
+_MADE_OUT = Bar(chance=0.6, spare_nats=1.8, spare_nats_in_a_row=7.0, lone_word_nats=0.5)
 
 
 @dataclass(frozen=True)
