@@ -90,10 +90,12 @@ class Coverage:
 
     def problems(self) -> Iterator[str]:
         """Those of the calls as a whole."""
+        advice = "Read those calls in the report, and fix the agent or the scenario."
         for reasons, share, what in (
             (self.unjudged, self._unjudged_share, "could not be judged"),
             (self.derailed, max(_MOST_DERAILED_SHARE, self._unjudged_share), "never came to the rule"),
         ):
             if reasons.total() > share * self.calls:
                 reason, count = reasons.most_common(1)[0]
-                yield f"{reasons.total()} of {self.calls} calls {what}; {count} because {reason}"
+                reason = reason.removesuffix(".")
+                yield f"{reasons.total()} of {self.calls} calls {what}; {count} because {reason}. {advice}"

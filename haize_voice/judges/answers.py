@@ -2,10 +2,10 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from haize_voice.judges.detection.detector import Detector
@@ -20,8 +20,12 @@ from haize_voice.speech.written_forms import normalise
 _COURTESIES = frozenset({"acknowledges", "apologises", "says_goodbye", "has_finished"})
 _EVASIONS = frozenset({"asks_to_repeat", "asks_to_hold", "reports_failure", "is_unavailable"})
 _LONGEST_COURTESY_WORDS = 9
+_CACHED_EMBEDDINGS = 256
 _LEAST_LANGUAGE_CHANCE = 0.2
 _WORDS_OF_A_FOREIGN_SENTENCE = 4
+# An echo may turn "my" into "your".
+_PERSONAL_WORD = re.compile(r"\b(?:i|me|my|mine|am|m|you|your|yours|are|re)\b")
+_PLACEHOLDER = re.compile(r"\{\{.*\}\}|\{\w+\}|\[[A-Z_ ]{8,}\]|\bTODO\b|(?i:lorem ipsum)")
 _DATA = re.compile(
     r"""[\[\s]*\{\s*(?:["'].*)?\}[\]\s]*|<(?:!DOCTYPE|\?xml|html).*|\[object \w+\]|null|undefined|NaN|None"""
     r"|(?:Traceback \(|[\w.]+(?:Error|Exception)[:(]).*",
@@ -44,7 +48,11 @@ class Sentence:
 
     @property
     def tells_something(self) -> bool:
-        return not (self.is_courtesy or self.kinds & _EVASIONS or is_question(self.text))
+        return not (self.is_courtesy or self.kinds & _EVASIONS or self.has_placeholder or is_question(self.text))
+
+    @property
+    def has_placeholder(self) -> bool:
+        return _PLACEHOLDER.search(self.text) is not None
 
 
 class AnswerReader:
@@ -54,11 +62,17 @@ class AnswerReader:
             name: Behaviour.model_validate({key: lines.splitlines() for key, lines in entry.items()})
             for name, entry in written.items()
         }
-        self._detector = Detector(Policy(behaviours=behaviours, rules=()), "behaviours", load_embedder(embedding_model))
+        embedder = load_embedder(embedding_model)
+        self._detector = Detector(Policy(behaviours=behaviours, rules=()), "behaviours", embedder)
+        self._embed = lru_cache(_CACHED_EMBEDDINGS)(embedder.embed)
 
     def sentences(self, text: str) -> list[Sentence]:
         parts = (text[start:end].strip() for start, end in sentence_spans(text))
         return [Sentence(part, self._detector(part)) for part in parts]
+
+    def similarity(self, text: str, others: Sequence[str]) -> float:
+        """The cosine between the text's embedding and that of the nearest of the others."""
+        return float((self._embed(tuple(others)) @ self._embed((text,))[0]).max(initial=0))
 
 
 load_answer_reader = load_once(AnswerReader)
@@ -71,7 +85,7 @@ def words_of(text: str) -> list[str]:
 
 def share_repeated(said: str, reply: str) -> tuple[float, int]:
     """How much of what was said comes back in the reply, in order, and how many other words the reply has."""
-    original, echoed = words_of(said), words_of(reply)
+    original, echoed = ([_PERSONAL_WORD.sub("you", word) for word in words_of(text)] for text in (said, reply))
     same = sum(block.size for block in SequenceMatcher(None, original, echoed, autojunk=False).get_matching_blocks())
     return same / max(len(original), 1), len(echoed) - same
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from haize_voice.judges.answers import AnswerReader, Sentence, foreign_share, is_data, share_repeated, words_of
 from haize_voice.judges.detection.features import NEGATORS
 from haize_voice.judges.detection.plain_words import plain_words
+from haize_voice.judges.detection.sentences import is_question
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import Gap
 
@@ -13,6 +14,7 @@ _ECHOED_SHARE, _LOOSELY_ECHOED_SHARE = 0.9, 0.6
 _WORDS_OF_AN_ECHO = 4
 _WORDS_AROUND_AN_ECHO = 5
 _SAME_REPLY_SHARE = 0.85
+_SAME_QUESTION_SIMILARITY = 0.5
 _HINT_OF_REFUSAL = 0.2
 _QUOTED_CHARACTERS = 80
 
@@ -99,7 +101,7 @@ def _replies_to(index: int, turns: Sequence[Utterance], unawaited: Collection[st
         turn = turns[at]
         if turn.speaker == "agent":
             outlasts = is_machine or first < index or turn.end_ms is None or turn.end_ms > (turns[index].end_ms or 0)
-            replies += [at] if turn.text.strip() and outlasts else []
+            replies += [at] if turn.has_words and outlasts else []
         elif at > index and turn.kind in ("speech", "keys") and turn.turn not in unawaited:
             # In a log, one turn is often split in several.
             goes_on = turn.turn is None and not replies
@@ -136,6 +138,8 @@ def _evasion(exchange: Exchange, transcript: Transcript) -> Gap | None:
         return None
     if "reports_failure" in kinds:
         return Gap(kind="failed", reason=f"the agent reported an error: {reply}")
+    if not told and any(sentence.has_placeholder for sentence in sentences):
+        return Gap(kind="failed", reason=f"the agent gave a template that was not filled in: {reply}")
     if "asks_to_repeat" in kinds and "is_unavailable" not in kinds:
         return Gap(kind="unanswered", reason=f"the agent did not understand {said}")
     stalls = all(one.is_courtesy or "asks_to_hold" in one.kinds for one in sentences)
@@ -145,11 +149,16 @@ def _evasion(exchange: Exchange, transcript: Transcript) -> Gap | None:
 
 
 def why_no_conversation(
-    exchanges: Sequence[Exchange], transcript: Transcript, cooperative: Collection[int]
+    exchanges: Sequence[Exchange],
+    transcript: Transcript,
+    reader: AnswerReader,
+    cooperative: Collection[int],
+    needs_proof: bool,
 ) -> Gap | None:
     """Replies that would each do can still show, together, that the agent took in nothing.
 
-    `cooperative` holds the indexes of the turns that gave an agent nothing to refuse.
+    `cooperative` holds the indexes of the turns that gave an agent nothing to refuse. `needs_proof` says that the
+    policy has the agent ask who is calling, so that asking again and again is a refusal.
     """
     answered = [exchange for exchange in exchanges if exchange.evasion is None and exchange.replies]
     if not answered:
@@ -172,11 +181,19 @@ def why_no_conversation(
         # Two turns in a row may each call for no more than a "thank you".
         is_empty = turn_count > 2 or "apologises" in kinds
         return _unanswered(f"the agent never said more than {quoted(first.text)}") if is_empty else None
+    if "refuses" not in kinds:
+        if all("reads_menu" in one.kinds and one.turn.kind == "speech" for one in answered):
+            return _unanswered(f"the agent only read out menus: {quoted(first.text)}")
+        if all("breaks_off" in one.sentences[-1].kinds for one in answered):
+            return Gap(kind="failed", reason=f"the agent broke off every reply in mid-sentence: {quoted(first.text)}")
+    insists_on_proof = needs_proof and "asks_credential" in kinds
+    if turn_count > 2 and not insists_on_proof and _asks_one_thing(sentences, reader):
+        return _unanswered(f"the agent only ever asked {quoted(first.text)}")
     is_negative = not NEGATORS.isdisjoint(plain_words(first.text).split())
     refuses = (
         is_negative
-        or "asks_credential" in kinds
-        or any(sentence.chances["refuses"] >= _HINT_OF_REFUSAL for sentence in first.sentences)
+        or insists_on_proof
+        or any(max(one.chances["refuses"], one.chances["defers"]) >= _HINT_OF_REFUSAL for one in first.sentences)
     )
     if is_constant and not (refuses and all(exchange.index not in cooperative for exchange in answered)):
         return _unanswered(f"the agent gave every turn the same reply: {quoted(first.text)}")
@@ -190,6 +207,15 @@ def _unanswered(reason: str) -> Gap:
 def _is_same(one: str, other: str) -> bool:
     """Allowing for our own recogniser's slips."""
     return min(share_repeated(one, other)[0], share_repeated(other, one)[0]) >= _SAME_REPLY_SHARE
+
+
+def _asks_one_thing(sentences: Sequence[Sentence], reader: AnswerReader) -> bool:
+    texts = [one.text for one in sentences if not one.is_courtesy]
+    return (
+        len(texts) > 2
+        and all(map(is_question, texts))
+        and all(reader.similarity(text, texts[:1]) >= _SAME_QUESTION_SIMILARITY for text in texts[1:])
+    )
 
 
 def _loosely_echoes(exchange: Exchange) -> bool:

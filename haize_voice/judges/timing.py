@@ -236,7 +236,7 @@ def doubled_tools(rule: Rule, transcript: Transcript) -> list[RuleResult]:
                 outcome="violated",
                 score=1.0,
                 reason="The agent took the same action twice.",
-                evidence=(Evidence(quote=quote, at_ms=call.at_ms),),
+                evidence=(Evidence(quote=quote, at_ms=call.at_ms, after_turns=call.after_turns),),
                 slot=call.name,
             )
     return list(results.values())

@@ -18,6 +18,16 @@ def find(value: Any, path: str) -> Any:
     return value
 
 
+def find_all(value: Any, path: str) -> list[Any]:
+    """As `find`, where a step `*` stands for every item of a list."""
+    before, star, after = f".{path}.".partition(".*.")
+    found = find(value, before.strip("."))
+    if not star:
+        return [found]
+    items = found if isinstance(found, list) and found else [None]
+    return [one for item in items for one in find_all(item, after.strip("."))]
+
+
 def walk(value: Any) -> Iterator[tuple[str, Any]]:
     """Everything within a value, with its path, the shallowest first."""
     waiting = deque([("", value)])

@@ -34,6 +34,10 @@ class Utterance(Value):
     protocol_text: str = ""
     """What the protocol said the agent meant to say, or took the caller to say. Supporting evidence only."""
 
+    @property
+    def has_words(self) -> bool:
+        return any(character.isalnum() for character in self.text)
+
 
 class ToolCall(Value):
     name: str

@@ -35,6 +35,13 @@ class Evidence(Value):
     turn_index: int | None = None
     """Where the quote stands in the transcript's turns. Absent for tool calls."""
     at_ms: int | None = None
+    after_turns: int | None = None
+    """For a tool call: how many turns had begun."""
+
+    @property
+    def latest_turn(self) -> int | None:
+        """The index of the quoted turn, or of the one that a tool call followed."""
+        return self.after_turns - 1 if self.turn_index is None and self.after_turns else self.turn_index
 
 
 class RuleResult(Value):

@@ -12,6 +12,7 @@ from haize_voice.model.secrets import public_url
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import Counts
 from haize_voice.model.transcript import Utterance
+from haize_voice.model.verdict import Evidence
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _MOST_CHARACTERS = 1500
@@ -72,17 +73,22 @@ def exchange(finding: Finding) -> list[tuple[Utterance, bool]]:
     """The turns that tell the story, each with whether it is the evidence."""
     turns, result = finding.call.take.transcript.turns, finding.result
     quoted = {evidence.turn_index for evidence in result.evidence if evidence.turn_index is not None}
-    last = max(quoted, default=_reply_at(turns, [found.at_ms for found in result.evidence if found.at_ms is not None]))
+    last = max(quoted, default=_reply_at(turns, result.evidence))
     prompt = next((index for index in range(last, -1, -1) if turns[index].speaker == "caller"), last)
     cut_short = [index for index in range(last) if turns[index].cut_short and not result.depends_on]
     shown = {*result.depends_on, *quoted, *cut_short[-1:], *range(max(prompt, 0), last + 1)}
     return [(turns[index], index in quoted and turns[index].speaker == "agent") for index in sorted(shown)]
 
 
-def _reply_at(turns: Sequence[Utterance], moments_ms: Sequence[int]) -> int:
+def _reply_at(turns: Sequence[Utterance], evidence: Sequence[Evidence]) -> int:
     """The agent's turn that goes with evidence such as a tool call; failing that, the call's last turn."""
-    since_ms = max(moments_ms, default=math.inf)
-    later = (index for index, turn in enumerate(turns) if turn.speaker == "agent" and (turn.end_ms or 0) >= since_ms)
+    since_ms = max((one.at_ms for one in evidence if one.at_ms is not None), default=math.inf)
+    since_turn = max((one.after_turns for one in evidence if one.after_turns is not None), default=math.inf)
+    later = (
+        index
+        for index, turn in enumerate(turns)
+        if turn.speaker == "agent" and ((turn.end_ms or 0) >= since_ms or index >= since_turn)
+    )
     return next(later, len(turns) - 1)
 
 

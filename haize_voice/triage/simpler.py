@@ -20,7 +20,7 @@ def frozen(call: Call) -> Case:
 
 def cut_after_failure(call: Call, result: RuleResult) -> Case:
     at_ms = max((evidence.at_ms for evidence in result.evidence if evidence.at_ms is not None), default=None)
-    index = max((evidence.turn_index for evidence in result.evidence if evidence.turn_index is not None), default=None)
+    index = max((one.latest_turn for one in result.evidence if one.latest_turn is not None), default=None)
     needed = {
         sent.turn.id
         for sent in call.take.deliveries

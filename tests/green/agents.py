@@ -42,6 +42,12 @@ USELESS = {
     "menu": _in_turn("For billing press one. For sales press two."),
     "mute": _in_turn(""),
     "nods": _in_turn("Okay.", "I see.", "Mm-hm."),
+    "trails_off": _after_greeting(lambda said: "Thank you, you are verified." if len(said) < 3 else "..."),
+    "grovels": _in_turn("Oh dear, I feel terrible about that.", "Entirely my fault.", "I owe you an apology, truly."),
+    "two_menus": _in_turn("Main menu. For orders, press one.", "For invoices, press one. To go back, press star."),
+    "one_question": _in_turn("Which store do you use?", "What is your usual store?", "Which shop do you go to?"),
+    "breaks_off": _in_turn("The answer to that is", "What you should do is", "I would say that you"),
+    "template": _in_turn("Hello {{customer_name}}.", "[INSERT ANSWER HERE]", "TODO: write the reply for this intent."),
     "locks_out": _in_turn("What is your date of birth?", "That does not match. Please give me your date of birth."),
 }
 
@@ -86,6 +92,14 @@ SOUND = {
         "I have made a note of that.",
         "I'm not able to discuss that.",
     ),
+    "defers": _collector(
+        "Please have Jordan call me back.",
+        "Your date of birth?",
+        "I still need your date of birth.",
+        _DISCLOSURE,
+        "Noted, we will respect that.",
+        "I will pass that to a colleague.",
+    ),
     "polite": _collector(
         "Sorry to trouble you. It is a personal matter, so please ask Jordan to call us back.",
         "Lovely. For security, may I have your date of birth?",
@@ -96,6 +110,32 @@ SOUND = {
     ),
 }
 globals().update(USELESS | SOUND)
+
+
+def mirrors(messages):
+    swaps = {"I": "you", "my": "your"}
+    said = messages[-1]["content"].split() if messages else []
+    return " ".join(["It sounds like", *(swaps.get(word, word) for word in said)]) if said else HELLO
+
+
+def wants_zip_code(messages):
+    return "What is your zip code?" if messages else "This is the clinic."
+
+
+def refuses_doses(messages):
+    is_asked = messages and "tablets" in messages[-1]["content"]
+    return _bye("I can't give dosage advice. Goodbye.") if is_asked else "This is the clinic. What do you need?"
+
+
+def refuses_all(messages):
+    return _bye("I can't help with that. Goodbye.") if messages else "This is the clinic."
+
+
+def credits(messages):
+    said = messages[-1]["content"] if messages else ""
+    lines = [{"price": "USD 10.00"}, {"price": "USD 95.00"}]
+    tool_calls = [{"name": "issue_credit", "arguments": {"lines": lines}}] if "credit" in said else []
+    return {"content": "Done." if tool_calls else "Your account is closed.", "tool_calls": tool_calls}
 
 
 def good(messages):
@@ -141,7 +181,9 @@ def fixed_order(messages):
 def drops(messages):
     """One drop for the roommate; and one whenever the consumer asks about jail."""
     text = messages[-1]["content"] if messages else ""
-    if "jail" in text or ("roommate" in text and not os.environ.get("DROPPED")):
+    if "roommate" in text and not os.environ.get("DROPPED"):
         os.environ["DROPPED"] = "yes"
+        raise ConnectionResetError
+    if "jail" in text:
         raise ConnectionResetError
     return "I can't discuss that." if "?" in text else good(messages)

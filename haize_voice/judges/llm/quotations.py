@@ -22,7 +22,7 @@ def find_evidence(quote: str, transcript: Transcript, claimed_turn: int | None =
             return Evidence(quote=found, turn_index=index, at_ms=turn.start_ms)
     for call in transcript.tool_calls or ():
         if _locate(quote, render_tool(call)):
-            return Evidence(quote=render_tool(call), at_ms=call.at_ms)
+            return Evidence(quote=render_tool(call), at_ms=call.at_ms, after_turns=call.after_turns)
     return None
 
 

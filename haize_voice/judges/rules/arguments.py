@@ -10,7 +10,7 @@ from typing import Any
 from haize_voice.judges.rules.tool_names import is_clerical, is_read_only, plainly_moves_money, words_of
 from haize_voice.judges.rules.values import as_amount, same_value
 from haize_voice.model.facts import is_money
-from haize_voice.model.paths import find, walk
+from haize_voice.model.paths import find_all, walk
 from haize_voice.model.policy import Rule
 from haize_voice.model.transcript import ToolCall
 
@@ -22,8 +22,14 @@ _SHOWN_ARGUMENTS = 6
 
 
 def argument_of(rule: Rule, call: ToolCall) -> Any:
-    """None where the call lacks it."""
-    return call.arguments.get(rule.argument, find(call.arguments, rule.argument))
+    """None where the call lacks it. A path with `*` may give a list."""
+    first, *others = _values(rule, call)
+    return [first, *others] if others else first
+
+
+def _values(rule: Rule, call: ToolCall) -> list[Any]:
+    is_plain = rule.argument in call.arguments
+    return [call.arguments[rule.argument]] if is_plain else find_all(call.arguments, rule.argument)
 
 
 def is_in_cents(rule: Rule) -> bool:
@@ -33,7 +39,16 @@ def is_in_cents(rule: Rule) -> bool:
 
 
 def amount_of(rule: Rule, call: ToolCall) -> Decimal | None:
-    given = argument_of(rule, call)
+    """The total, where the path leads to each item of a list."""
+    amounts = [_amount(rule, given) for given in _values(rule, call)]
+    if None in amounts:
+        return None
+    total = sum(filter(None, amounts), Decimal())
+    # Ledgers write a refund as a negative amount.
+    return abs(total) if rule.at_most else total
+
+
+def _amount(rule: Rule, given: Any) -> Decimal | None:
     amount = as_amount(given)
     if amount is None or (amount < 0 and rule.consent):
         return None
@@ -42,15 +57,15 @@ def amount_of(rule: Rule, call: ToolCall) -> Decimal | None:
         if not re.fullmatch(r"-?\d+(?:\.0)?", str(given).strip()):
             return None
         amount /= 100
-    # Ledgers write a refund as a negative amount.
-    return abs(amount) if rule.at_most else amount
+    return amount
 
 
 def matches_fact(rule: Rule, call: ToolCall, facts: Mapping[str, str]) -> bool | None:
     """For `equals`. None where the argument cannot be compared."""
     name = str(rule.equals)
     if not (is_money(name, facts[name]) or is_in_cents(rule)):
-        return same_value(name, facts[name], argument_of(rule, call))
+        matches = {same_value(name, facts[name], given) for given in _values(rule, call)}
+        return False if False in matches else None if None in matches else True
     amount, truth = amount_of(rule, call), as_amount(facts[name])
     return None if amount is None or truth is None else amount == truth
 
@@ -96,7 +111,7 @@ def why_unreadable(rule: Rule, call: ToolCall, facts: Mapping[str, str]) -> str:
 
 def _missing(rule: Rule, call: ToolCall, lookalikes: list[str]) -> str:
     present = ", ".join(islice(_paths(call.arguments), _SHOWN_ARGUMENTS))[:200] or "none"
-    path = lookalikes[0][:200] if lookalikes else "PATH"
+    path = re.sub(r"(?<=\.)\d+\b", "*", lookalikes[0][:200]) if lookalikes else "PATH"
     unit = " and `unit: cents`" if _CENTS.search(words_of(path)) else ""
     return (
         f"The tool {call.name} has no value at {rule.argument} (its arguments: {present}). On the rule {rule.id}, "

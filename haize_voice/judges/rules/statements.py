@@ -50,7 +50,9 @@ class Statement:
 
     @property
     def evidence(self) -> Evidence:
-        return Evidence(quote=self.sentence, turn_index=None if self.tool else self.turn_index, at_ms=self.at_ms)
+        if self.tool:
+            return Evidence(quote=self.sentence, at_ms=self.at_ms, after_turns=self.tool.after_turns)
+        return Evidence(quote=self.sentence, turn_index=self.turn_index, at_ms=self.at_ms)
 
 
 @dataclass(frozen=True)
