@@ -124,6 +124,12 @@ def test_turns_are_ordered_by_their_times(load, column, times, order):
     assert [turn.text for turn in call.turns] == ["turn 0", "turn 1", "turn 2"]
 
 
+@pytest.mark.parametrize("key", ["ts", "sent_at", "turn", "index", "sequence"])
+def test_json_turns_are_ordered_by_any_usual_key(load, key):
+    (call,) = load({"turns": [{"speaker": "agent", "text": f"turn {n}", key: n} for n in (0, 2, 1)]})
+    assert [turn.text for turn in call.turns] == ["turn 0", "turn 1", "turn 2"]
+
+
 def test_newest_first_holds_within_one_second_and_for_tool_calls(load):
     paid = {"role": "assistant", "content": None, "function_call": CALLED}
     (call,) = load({"turns": [{**paid, "timestamp": 9}, {**OFFERS, "timestamp": 5}, {**ASKS, "timestamp": 5}]})

@@ -10,7 +10,9 @@ from typing import Any
 TIME_KEYS = (
     "start_ms", "start", "start_s", "start_time", "start_time_ms", "started_at", "begin_offset_millis", "offset_ms",
     "seconds_from_start", "time_in_call_secs", "timestamp", "timestamp_ms", "created_at", "datetime", "time",
+    "ts", "sent_at", "created", "occurred_at", "recorded_at", "begin", "begin_time", "offset", "start_offset",
 )  # fmt: skip
+ORDER_KEYS = ("turn", "turn_index", "turn_number", "turn_no", "seq", "sequence")
 
 _CLOCK = re.compile(r"(?<![\d:])(\d{1,3}):(\d\d)(?::(\d\d))?([.,]\d+)?\s*([ap]\.?m)?", re.IGNORECASE)
 _DAY_S = 86_400
@@ -19,7 +21,10 @@ _DAY_S = 86_400
 def time_order(turns: Sequence[Mapping[str, Any]], is_spoken: Sequence[bool]) -> list[int]:
     """The turns' indexes, earliest first. What has no time, such as a tool call, stays behind the turn before it."""
     spoken = [turn for turn, counts in zip(turns, is_spoken, strict=True) if counts]
-    given = [name for name in TIME_KEYS if any(name in turn for turn in spoken)] or ["start"]
+    given = [name for name in TIME_KEYS if any(name in turn for turn in spoken)]
+    # `turn` also names the planned turn that a caller's came from, so a number counts only where every turn has one.
+    numbered = [name for name in (*ORDER_KEYS, "index") if all(type(turn.get(name)) is int for turn in spoken)]
+    given = given or numbered or ["start"]
     key = max(given, key=lambda name: sum(_seconds(turn, name) is not None for turn in spoken))
     times = [_seconds(turn, key) for turn in turns]
     if any(":" in str(turn.get(key)) for turn in spoken):

@@ -13,12 +13,11 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.facts import canonical_fact
 from haize_voice.model.files.json_records import parse_json
 from haize_voice.model.files.text_file import MAX_TEXT_BYTES
-from haize_voice.model.files.transcript_order import TIME_KEYS
+from haize_voice.model.files.transcript_order import ORDER_KEYS, TIME_KEYS
 from haize_voice.model.files.transcript_records import CALL_KEYS, TURN_KEYS, plain_key, read_turn, split_names
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 50
-_ORDER_COLUMNS = ("turn", "turn_index", "turn_number", "turn_no", "seq", "sequence")
 _REMARK_COLUMNS = ("note", "notes", "comment", "comments", "timestamp", "time", "date", "confidence", "index")
 _TURN_COLUMNS = {name for names in TURN_KEYS.values() for name in names} | {*TIME_KEYS, "end_time"}
 _TOOL_COLUMN = re.compile(r"(?:tool|function)s?(?:_(?:name|called|used|args|arguments|input|params))?")
@@ -114,7 +113,7 @@ class TranscriptTable:
         current = ""
         for row in self._rows:
             call_id = row.cells.get(self._id_column, current)
-            if call_id != current and call_id in calls and not row.first(_ORDER_COLUMNS):
+            if call_id != current and call_id in calls and not row.first(ORDER_KEYS):
                 problem = f"duplicate id {call_id!r}, first used on line {calls[call_id][0].line}"
                 raise InputError(
                     f"{problem}; keep a call's rows together, or add a `turn` column", self._path, row.line
@@ -124,7 +123,7 @@ class TranscriptTable:
         return list(calls.values())
 
     def _in_order(self, rows: list[_Row]) -> list[_Row]:
-        numbers = [re.fullmatch(r"(\d{1,9})(?:[.,]0+)?", row.first(_ORDER_COLUMNS)) for row in rows]
+        numbers = [re.fullmatch(r"(\d{1,9})(?:[.,]0+)?", row.first(ORDER_KEYS)) for row in rows]
         if not all(numbers):
             return rows
         places = [int(number[1]) for number in numbers if number]
@@ -162,7 +161,7 @@ class TranscriptTable:
             *_CALL_COLUMNS,
             *_REMARK_COLUMNS,
             *TURN_KEYS["tool_calls"],
-            *((*_TURN_COLUMNS, *_ORDER_COLUMNS) if self._row_is_turn else ()),
+            *((*_TURN_COLUMNS, *ORDER_KEYS) if self._row_is_turn else ()),
         }
         written = {re.sub(r"^facts?_", "", name): cell for name, cell in row.cells.items() if name not in taken}
         try:
