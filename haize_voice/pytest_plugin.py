@@ -233,13 +233,12 @@ def _story(finding: "Finding", result: "RuleResult", cause: str) -> list[str]:
 
 
 def _redial(folder: Path, settings: "Settings", config: pytest.Config) -> str:
-    from haize_voice.campaign.planning import replay_flags
+    from haize_voice.campaign.planning import replay_flags, shown_agent
     from haize_voice.reports.wording import replay_command
 
     named = config.getoption("haize_voice_config")
-    return replay_command(
-        folder, settings.agent or "", settings.protocol, replay_flags(settings, named and Path(named))
-    )
+    file = named and Path(named)
+    return replay_command(folder, shown_agent(settings, file), settings.protocol, replay_flags(settings, file))
 
 
 def _settings(config: pytest.Config) -> "Settings":

@@ -51,7 +51,7 @@ class Fuzzing:
         previous = folder.read_summary()
         self._started_s = started_s - (previous.seconds if previous else 0)
         if previous:
-            bench.meter.add(previous.usage)
+            bench.meter.resume(previous.usage)
         self._unseen: dict[int, int] = {}
         """Search calls that broke a rule and were not yet looked at: by number, their place in the search."""
         self._summarised_s = 0.0

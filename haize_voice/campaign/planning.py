@@ -9,12 +9,14 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from haize_voice.campaign.budget import judge_endpoints, judge_requests
 from haize_voice.campaign.suite import Suite
+from haize_voice.model.base import stable_hash
 from haize_voice.model.bug_id import BugId
 from haize_voice.model.errors import InputError
 from haize_voice.model.files.settings import load_settings
 from haize_voice.model.run import RunOptions, RunPlan
-from haize_voice.model.secrets import public_settings, public_url
+from haize_voice.model.secrets import HIDDEN, TO_FILL_IN, public_settings, public_url
 from haize_voice.model.settings import Settings
 from haize_voice.triage.finding_folder import FINDING_FILE, read_finding
 
@@ -25,13 +27,17 @@ _DEEPEST_SAVED_FINDING = 4
 
 def plan_run(suite: Suite, settings: Settings, options: RunOptions, config: Path | None = None) -> RunPlan:
     """`config` is the settings file, where one was named."""
+    agent = shown_agent(settings, config)
+    asks_llm = judge_requests(settings.judge, suite.policies.values()) > 0
     return RunPlan(
         scenarios=suite.scenarios,
         policies=suite.policies,
         options=options,
-        agent=public_url(settings.agent or ""),
+        agent=agent,
+        agent_checksum=stable_hash(settings.agent)[:4] if HIDDEN in agent else "",
         protocol=settings.protocol,
         judge=settings.judge,
+        judge_models=tuple(endpoint.model for endpoint in judge_endpoints(settings) if asks_llm),
         unjudged_share=settings.limits.unjudged_share,
         accepted=with_full_ids(settings.accepted),
         sent=public_settings(settings),
@@ -43,11 +49,21 @@ def has_hooks(settings: Settings) -> bool:
     return bool(settings.hooks.setup or settings.hooks.teardown or settings.hooks.tool_calls)
 
 
+def _settings_in_file(config: Path | None) -> Settings:
+    with suppress(InputError):  # A program may bring its own settings, whatever lies in the working folder.
+        return load_settings(config)
+    return Settings()
+
+
+def shown_agent(settings: Settings, config: Path | None) -> str:
+    """A plain *** is filled in from the settings file, so it must not stand for another agent's value."""
+    shown, own = public_url(settings.agent or ""), _settings_in_file(config).agent or ""
+    return shown.replace(HIDDEN, TO_FILL_IN) if settings.agent != own and shown == public_url(own) else shown
+
+
 def replay_flags(settings: Settings, config: Path | None) -> tuple[str, ...]:
     """Whatever the settings file does not already say."""
-    in_file = Settings()
-    with suppress(InputError):  # A program may bring its own settings, whatever lies in the working folder.
-        in_file = load_settings(config)
+    in_file = _settings_in_file(config)
     flags = ["--config", str(config)] if config else []
     flags += ["--judge", settings.judge] if settings.judge != in_file.judge else []
     flags += ["--realtime"] if settings.clock == "realtime" != in_file.clock else []
@@ -84,11 +100,17 @@ def check_resumable(stored: RunPlan, plan: RunPlan, folder: Path) -> None:
         raise InputError("holds a sweep, not a run; go on with `haize-voice sweep --resume`", folder)
     if not (_is_same(stored.scenarios, plan.scenarios) and _is_same(stored.policies, plan.policies)):
         raise InputError("its scenarios or policies differ from these, so it cannot be resumed", folder)
+    agents = [public_url(one.agent.replace(TO_FILL_IN, HIDDEN)) for one in (stored, plan)]
+    if agents[0] == agents[1] and stored.agent_checksum not in ("", plan.agent_checksum):
+        problem = f"was run with another value for the {HIDDEN} in {agents[0]}; give the same --agent to resume it"
+        raise InputError(problem, folder)
     pairs: dict[str, tuple[object, object]] = {
-        "agent": (public_url(stored.agent), plan.agent),
+        "agent": (agents[0], agents[1]),
         "protocol": (stored.protocol, plan.protocol),
         "judge": (stored.judge, plan.judge),
     }
+    if stored.judge_models is not None:
+        pairs["judge's model"] = " and ".join(stored.judge_models), " and ".join(plan.judge_models or ())
     if stored.sent and plan.sent:
         pairs["parameters"] = stored.sent.parameters, plan.sent.parameters
         pairs["options"] = stored.sent.options, plan.sent.options

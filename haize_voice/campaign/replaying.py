@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+from collections.abc import Callable
 from pathlib import Path
 
 from haize_voice.campaign.budget import calls_notice
@@ -30,7 +31,13 @@ def why_passed_over(folder: Path, finding: Finding) -> str | None:
     return None
 
 
-async def replay_findings(path: Path, settings: Settings, times: int | None, emit: Emit) -> list[Replayed]:
+async def replay_findings(
+    path: Path,
+    settings: Settings,
+    times: int | None,
+    emit: Emit,
+    on_replayed: Callable[[Replayed], None] = lambda _: None,
+) -> list[Replayed]:
     """A finding that is named alone is replayed whatever its status."""
     findings = {folder: read_finding(folder) for folder in finding_folders(path)}
     if list(findings) not in ([path], [path.parent]):
@@ -59,7 +66,9 @@ async def replay_findings(path: Path, settings: Settings, times: int | None, emi
         if obstacles[folder]:
             return Replayed(finding, doubt=obstacles[folder])
         sessions.add(finding)
-        return await replay_finding(finding, stored[folder], dialler.dial, reference, times)
+        replayed = await replay_finding(finding, stored[folder], dialler.dial, reference, times)
+        on_replayed(replayed)
+        return replayed
 
     return await asyncio.gather(*(replay(folder, finding) for folder, finding in findings.items()))
 

@@ -1,5 +1,4 @@
 """Exit codes."""
 
-FOUND = 1
 COULD_NOT_TEST = 2
 INTERRUPTED = 130

@@ -26,6 +26,8 @@ def command(
 
     if name and not mask:
         raise typer.BadParameter("it cannot go with --no-mask", param_hint="--name")
+    if recording.suffix.lower() in (".txt", ".json", ".jsonl", ".csv", ".vtt", ".srt"):
+        raise typer.BadParameter("import takes a call's audio; `haize-voice judge` reads transcripts")
     request = ImportRequest(
         recording=recording,
         out=out,

@@ -40,6 +40,7 @@ def command(
     replaced = {each.name for each in added}
     effects = [each for each in load_profile(profile or "clean") if each.name not in replaced] + added
     write_audio(target, Renderer(Synthesiser()).apply(read_audio(source), effects, seed))
+    target.chmod(target.stat().st_mode & (source.stat().st_mode | 0o700))  # A private recording's copy is private.
 
     applied = [EFFECTS[each.name].describe(each) for each in effects if not EFFECTS[each.name].needs_call]
     typer.echo(f"Wrote {target}: {', '.join(applied) or 'no effects'}")

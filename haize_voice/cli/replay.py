@@ -24,13 +24,20 @@ def command(
     from haize_voice.reports.console import say
     from haize_voice.reports.progress import Progress
     from haize_voice.reports.terminal import print_replays
+    from haize_voice.triage.replay import Replayed
 
     settings = agent.settings()
     warnings: list[str] = []
+    finished: list[Replayed] = []
     with Progress(None, quiet) as progress:
         watch = WarningRelay(lambda event: None if isinstance(event, Warned) else progress.show(event))
         watch.deliver_to(warnings.append)
-        replays = run_to_the_end(replay_findings(path, settings, times, watch))
+        try:
+            replays = run_to_the_end(replay_findings(path, settings, times, watch, finished.append))
+        except KeyboardInterrupt:
+            print_replays(finished, settings.accepted)
+            say("Interrupted. A finding that is not listed was not replayed to the end.")
+            raise
     print_replays(replays, settings.accepted)
     for warning in warnings:
         say(("warning: ", "yellow"), warning)

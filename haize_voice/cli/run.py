@@ -86,4 +86,6 @@ def run_and_report(
         print_run(folder, result.summary)
     elif result.summary.stopped == "time":
         raise InputError("--max-time ran out before any call had ended")
+    else:
+        typer.echo("It stopped before any call had ended, so nothing was stored.", err=True)
     raise typer.Exit(result.exit_code)

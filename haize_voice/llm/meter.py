@@ -49,6 +49,14 @@ class Meter:
         with self._changed:
             self.usage = total_usage([self.usage, usage])
 
+    def resume(self, usage: Usage) -> None:
+        """Count what an earlier part of the run spent. With a cap used up, no further call could be judged."""
+        self.add(usage)
+        if usage.llm_calls:
+            is_priced = usage.priced_calls >= usage.llm_calls
+            usual = Usage(llm_calls=1, priced_calls=int(is_priced), cost_usd=usage.cost_usd / usage.llm_calls)
+            self.refusal = self._why_not(usual)
+
     def close(self) -> None:
         """A thread that is still judging when its run ends must not go on spending."""
         self._is_closed = True

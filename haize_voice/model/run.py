@@ -39,4 +39,7 @@ class RunPlan(Value):
     accepted: dict[str, str] = {}
     sent: PublicSettings | None = None
     """Absent in runs of the first release."""
+    agent_checksum: str = ""
+    """Tells apart two addresses that differ only where `agent` has `***`. It is too short to give a secret away."""
+    judge_models: tuple[str, ...] | None = None
     replay_flags: tuple[str, ...] = ()

@@ -13,6 +13,8 @@ from haize_voice.model.base import Value
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Endpoint, Settings
 
 HIDDEN = "***"
+TO_FILL_IN = "***FILL-IN"
+"""Hides a value that the settings file must not fill in."""
 # A shorter value would match, and garble, ordinary words and numbers.
 _SHORTEST_SECRET = 6
 _LONG_QUERY_VALUE = 16
@@ -54,6 +56,8 @@ def looks_like_token(text: str) -> bool:
         runs, digits = len(re.findall(r"\d+|\D+", part)), sum(map(str.isdigit, part))
         if runs >= 4 or len(part) >= 24 or (len(part) >= 12 and 5 <= digits < len(part)) or digits >= 16:
             return True
+        if len(part) >= 14 and part.isalpha() and re.search(r"[^aeiouy]{6}", part, re.IGNORECASE):
+            return True
     changes = len(re.findall(r"[a-z](?=[A-Z0-9])|[A-Z](?=\d)|\d(?=[A-Za-z])", text))
     is_mixed = len(text) >= 12 and not text.islower() and changes >= min(4, len(text) / 4)
     return is_mixed or bool(_UUID.search(text))
@@ -72,7 +76,7 @@ def public_url(url: str) -> str:
 
 def _public_pair(pair: str) -> str:
     name, equals, value = pair.partition("=")
-    if ENVIRONMENT_VARIABLE.fullmatch(value or name):
+    if ENVIRONMENT_VARIABLE.fullmatch(value or name) or (value or name) == TO_FILL_IN:
         return pair
     return f"{name}={HIDDEN}" if equals and value.strip("=") else HIDDEN
 

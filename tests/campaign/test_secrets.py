@@ -2,12 +2,14 @@
 
 import base64
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 import haize_voice
 from haize_voice.model.policy import Policy, Rule
+from haize_voice.model.secrets import public_url
 from haize_voice.model.settings import Llms, Settings
 from haize_voice.session.workbench import Workbench
 from tests.llm.calls import answer
@@ -106,3 +108,16 @@ def test_an_llm_gets_only_the_facts_that_a_rule_reads():
         Workbench(Settings(judge="llm", llm=Llms(judge=llm.endpoint()))).judge(policy).judge(call)
     sent = [[value for value in facts.values() if f'"{value}"' in prompt_of(request)] for request in llm.requests]
     assert sent == list(rules.values())
+
+
+def test_an_address_that_differs_only_in_a_hidden_value_is_another_agent(command, echo):
+    Path("haize-voice.yaml").write_text(f"agent: {echo.url}?agent_id=prod\nprotocol: http\n")
+    code, printed = command(f"run cease.yaml --agent {echo.url}?agent_id=staging --calls 1 --no-shrink --out run")
+    (redial,) = re.findall(r"Redial +haize-voice (.*)", printed)
+    assert (code, "fill the secret in" in command(redial.replace("'", ""))[1]) == (1, True)
+    assert "give the same --agent" in command("run cease.yaml --calls 4 --out run --resume")[1]
+    assert not any("prod" in path for path in echo.paths)
+
+
+def test_a_token_of_small_letters_is_hidden_and_a_long_name_is_not():
+    assert public_url("wss://a.example/kqzvxbwmrtplhgdfsnjc/customersupport") == "wss://a.example/***/customersupport"

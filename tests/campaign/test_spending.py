@@ -7,7 +7,7 @@ from haize_voice.llm.chat import load_chat
 from haize_voice.llm.meter import Meter, SpendingCapError, cost_of
 from haize_voice.model.errors import ModelError
 from haize_voice.model.verdict import Usage
-from tests.campaign.conftest import against
+from tests.campaign.conftest import against, summary_of
 from tests.llm.calls import answer
 from tests.llm.scripted import Raw, scripted_server
 
@@ -44,7 +44,11 @@ def test_an_unknown_price_is_announced_capped_and_never_a_pass(command, llm):
         in printed
     )
     assert "Cost: unknown" in printed and "$0.00" not in printed
+    placed = summary_of("run")["calls"]["total"]
     assert (command(f"{line} --resume")[0], len(llm.requests)) == (2, 3)
+    assert summary_of("run")["calls"]["total"] <= placed
+    Path("haize-voice.yaml").write_text(Path("haize-voice.yaml").read_text().replace("model: m", "model: other"))
+    assert "was run with the judge's model m, not other" in command(f"{line} --resume")[1]
     configure(llm, caps="max_requests: 50")
     assert command(f"{line} --resume")[0] == 0
 

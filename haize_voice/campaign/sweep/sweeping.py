@@ -49,7 +49,7 @@ class Sweeping:
         previous = folder.read_summary()
         self._started_s = started_s - (previous.seconds if previous else 0)
         if previous:
-            bench.meter.add(previous.usage)
+            bench.meter.resume(previous.usage)
         self._saved_s = 0.0
         self._bench, self._keeps_all_facts = bench, has_hooks(bench.settings)
         self._dialler = Dialler(executor, bench.settings, self._emit, folder)
