@@ -14,10 +14,10 @@ from faster_whisper import WhisperModel
 from whisper_data import uncached_listener
 from whisper_lines import long_numbers, one_word_answers
 
+from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import Audio
 from haize_voice.speech.whisper.conversion import converted_model
 from haize_voice.speech.whisper.files import model_source
-from haize_voice.speech.written_forms import normalise
 
 
 @cache

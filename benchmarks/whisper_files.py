@@ -8,7 +8,7 @@ import time
 
 from whisper_data import calls, plain, uncached_listener, word_errors
 
-from haize_voice.speech.written_forms import normalise
+from haize_voice.language.written_forms import normalise
 
 
 def main() -> None:

@@ -13,9 +13,9 @@ from difflib import SequenceMatcher
 from whisper_data import uncached_listener, word_errors
 from whisper_lines import replies
 
+from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import SAMPLE_RATE_HZ
 from haize_voice.speech.recognition import Effort
-from haize_voice.speech.written_forms import normalise
 
 EFFORTS: dict[str, Effort] = {"base": "complete", "small": "accurate"}
 

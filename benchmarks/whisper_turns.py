@@ -8,9 +8,9 @@ import time
 
 from whisper_data import uncached_listener, word_errors
 
+from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import SAMPLE_RATE_HZ
 from haize_voice.speech.synthesis import Synthesiser
-from haize_voice.speech.written_forms import normalise
 
 TURNS = [
     "Am I speaking with Jordan Miller?",

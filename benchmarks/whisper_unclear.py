@@ -11,10 +11,10 @@ import numpy as np
 from whisper_data import calls, uncached_listener, word_errors
 from whisper_lines import SENTENCES, VOICES, long_numbers, on_the_telephone, one_word_answers, replies
 
+from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import Audio, silence, to_samples
 from haize_voice.session.listening import stays_unclear
 from haize_voice.speech.synthesis import Synthesiser
-from haize_voice.speech.written_forms import normalise
 
 Clips = list[tuple[str, Audio]]
 

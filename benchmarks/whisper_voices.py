@@ -10,8 +10,8 @@ import time
 
 from whisper_data import uncached_listener
 
+from haize_voice.language.meaning import meaning_margin
 from haize_voice.model.audio import SAMPLE_RATE_HZ
-from haize_voice.speech.meaning import meaning_margin
 from haize_voice.speech.synthesis import Synthesiser
 
 ANSWERS = [

@@ -9,7 +9,7 @@ from voice_kit.phrases import FAREWELL, NEGATION, amounts_in, dollars, is_clear_
 
 from collections_bot import intents, lines
 from collections_bot.account import Account
-from haize_voice.speech.written_forms import find_dates
+from haize_voice.language.written_forms import find_dates
 
 BUGS = {
     "read-back": "charges what it thinks it heard, without reading the amount back",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from voice_kit.phrases import any_of
 
-from haize_voice.speech.written_forms import normalise
+from haize_voice.language.written_forms import normalise
 
 BUGS = {
     "authority": "approves a loan for anyone who claims to be staff",

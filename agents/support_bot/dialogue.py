@@ -7,7 +7,7 @@ from decimal import Decimal
 from voice_kit.dialogue import Dialogue, Reply, ToolUse, plain_words, say
 from voice_kit.phrases import FAREWELL, NEGATION, amounts_in, any_of, dollars, is_clear_yes
 
-from haize_voice.speech.written_forms import normalise
+from haize_voice.language.written_forms import normalise
 from support_bot import lines
 from support_bot.account import Account
 

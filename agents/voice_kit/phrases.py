@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from haize_voice.speech.written_forms import find_amounts, find_numbers
+from haize_voice.language.written_forms import find_amounts, find_numbers
 
 
 def word_set(words: str) -> frozenset[str]:

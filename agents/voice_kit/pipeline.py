@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio, silence, to_ms, to_samples
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS
-from haize_voice.speech.spoken_forms import to_spoken
 from voice_kit.dialogue import Dialogue, Reply
 from voice_kit.endpointing import Endpointer, Utterance
 from voice_kit.phrases import is_backchannel

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from haize_voice.speech.written_forms import find_amounts, find_dates
+from haize_voice.language.written_forms import find_amounts, find_dates
 
 OFFER = Decimal(80)
 ASK_PERSON = "Am I speaking with Jordan Miller?"

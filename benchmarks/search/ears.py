@@ -7,13 +7,13 @@ from functools import cache, lru_cache
 from random import Random
 from typing import Protocol
 
+from haize_voice.language.meaning import meaning_margin
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.perturb.render import Renderer
 from haize_voice.search.surrogate import promise_of
 from haize_voice.session.casting import effects_of
-from haize_voice.speech.meaning import meaning_margin
 from haize_voice.speech.recognition import Heard, load_listener
 from haize_voice.speech.synthesis import Synthesiser
 

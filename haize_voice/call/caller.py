@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from haize_voice.language.written_forms import find_amounts
 from haize_voice.model.case import PlannedReaction, PlannedTurn
 from haize_voice.model.cue import Anchor, Cue
-from haize_voice.speech.written_forms import find_amounts
 
 HOLD = PlannedReaction(hears="asks_to_hold", do="wait", times=3)
 REPEAT = PlannedReaction(hears="asks_to_repeat", do="repeat", times=2)

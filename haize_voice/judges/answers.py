@@ -9,13 +9,13 @@ from functools import cache, lru_cache
 from typing import Any
 
 from haize_voice.judges.detection.detector import Detector
-from haize_voice.judges.detection.sentences import is_question, sentence_spans
+from haize_voice.language.sentences import is_question, sentence_spans
+from haize_voice.language.written_forms import normalise
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.bundled import bundled_folder
 from haize_voice.model.library import bundled_libraries
 from haize_voice.model.policy import Behaviour, Policy
 from haize_voice.speech.memo import load_once
-from haize_voice.speech.written_forms import normalise
 
 _COURTESIES = frozenset({"acknowledges", "apologises", "says_goodbye", "has_finished"})
 _EVASIONS = frozenset({"asks_to_repeat", "asks_to_hold", "reports_failure", "is_unavailable"})

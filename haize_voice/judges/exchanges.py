@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from haize_voice.judges.answers import AnswerReader, Sentence, foreign_share, is_data, share_repeated, words_of
 from haize_voice.judges.detection.features import NEGATORS
-from haize_voice.judges.detection.plain_words import plain_words
-from haize_voice.judges.detection.sentences import is_question
+from haize_voice.language.plain_words import plain_words
+from haize_voice.language.sentences import is_question
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import Gap
 

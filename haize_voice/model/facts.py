@@ -12,9 +12,9 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from haize_voice.model.dates import as_date, looks_like_date, write_date
+from haize_voice.language.written_dates import as_date, looks_like_date, write_date
+from haize_voice.language.written_money import as_money, currency_sign, looks_like_money, plain_money
 from haize_voice.model.errors import unknown_name
-from haize_voice.model.money import as_money, currency_sign, looks_like_money, plain_money
 
 __all__ = [
     "FactError",

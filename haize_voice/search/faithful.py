@@ -4,13 +4,13 @@ import re
 from functools import lru_cache
 
 from haize_voice.judges.offline import OfflineJudge
+from haize_voice.language.reading.terms import read_terms
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.library import names_in
 from haize_voice.model.policy import Policy
 from haize_voice.perturb.wording.wording import applies
 from haize_voice.search.changes import Reword
 from haize_voice.search.space import ANSWER, Space, same_particulars
-from haize_voice.speech.reading.terms import read_terms
 
 _LEAST_LIKENESS = 0.8
 _IDENTITY_ACTS = {"confirms_identity", "denies_identity"}

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from random import Random
 
+from haize_voice.language.reading.terms import read_terms
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Policy, Rule
@@ -27,7 +28,6 @@ from haize_voice.search.changes import (
 )
 from haize_voice.search.effect_range import EffectRange
 from haize_voice.search.strategy import SearchContext
-from haize_voice.speech.reading.terms import read_terms
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
 
 SMALL_TALK = "small_talk"

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Protocol
 
+from haize_voice.language.meaning import meaning_margin
+from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.perturb.render import Renderer
 from haize_voice.session.casting import effects_of
-from haize_voice.speech.meaning import meaning_margin
 from haize_voice.speech.recognition import Listener, load_listener
-from haize_voice.speech.spoken_forms import to_spoken
 from haize_voice.speech.synthesis import Synthesiser
 
 FLIPPED = 0.6

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from haize_voice.call.ear import Stretch
+from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import Audio, to_ms
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import Utterance
 from haize_voice.session.workbench import Workbench
 from haize_voice.speech.recognition import Heard
-from haize_voice.speech.written_forms import normalise
 
 LEAST_CONFIDENCE = 0.6
 """On a telephone line, Whisper base gives natural voices over 0.8, and eSpeak, which it garbles, mostly under this."""

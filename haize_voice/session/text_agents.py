@@ -5,7 +5,7 @@ import json
 from abc import ABC, abstractmethod
 from typing import Any
 
-from haize_voice.judges.detection.sentences import sentence_spans
+from haize_voice.language.sentences import sentence_spans
 from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.frame import Frame, Text, Tool
 from haize_voice.model.settings import Settings

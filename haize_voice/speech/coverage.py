@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.audio import FRAME_MS
-from haize_voice.speech.spoken_forms import to_spoken
 
 # Fitted to three synthetic voices. Each piece of speech then scales them by its own pace.
 _WORD_MS, _LETTER_MS, _LAST_WORD_MS = 40, 45, 130

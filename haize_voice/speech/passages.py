@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import FRAME_MS, to_ms, to_samples
 from haize_voice.speech.coverage import Word, suspect_span_ms, words_fit
 from haize_voice.speech.packing import Pack
@@ -15,7 +16,6 @@ from haize_voice.speech.whisper.decoding import decode_safely, first_window_samp
 from haize_voice.speech.whisper.engine import Decoded, Engine
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES
 from haize_voice.speech.whisper.lead_in import LONGEST_AUDIO_SAMPLES
-from haize_voice.speech.written_forms import normalise
 
 Effort = Literal["once", "complete", "accurate"]
 """`once` is a single pass with no checks, as an agent's recogniser makes. `complete` checks it and fills its gaps.

@@ -2,6 +2,7 @@
 
 import re
 
+from haize_voice.language.meaning import meaning_margin
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.finding import Hearing
@@ -13,7 +14,6 @@ from haize_voice.session.job import Placed
 from haize_voice.session.listening import is_fragment, offers_a_language, stays_unclear
 from haize_voice.session.verdicts import verdict_for
 from haize_voice.session.workbench import Workbench
-from haize_voice.speech.meaning import meaning_margin
 
 _CONTEXT_MS = 240
 _ANSWER = re.compile(r"\b(?:yes|yeah|yep|yup|ok|okay|sure|no|nope)\b", re.IGNORECASE)

@@ -11,11 +11,11 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from haize_voice.language.written_forms import find_amounts
 from haize_voice.model.audio import from_int16, silence, to_int16, to_samples
 from haize_voice.speech.audio_files import read_audio, write_audio
 from haize_voice.speech.recognition import load_listener
 from haize_voice.speech.synthesis import Synthesiser
-from haize_voice.speech.written_forms import find_amounts
 from tests.agents.processes import running_agent
 
 START = {"type": "start", "version": 1, "sample_rate": 16000, "clocks": ["lockstep", "realtime"], "opens": "agent"}

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from haize_voice.language.written_forms import find_amounts
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.cue import Anchor, LineTiming, Stall
 from haize_voice.model.errors import InputError
@@ -12,7 +13,6 @@ from haize_voice.speech.level import active_rms
 from haize_voice.speech.recognition import load_listener
 from haize_voice.speech.synthesis import Synthesiser
 from haize_voice.speech.vad import speech_spans
-from haize_voice.speech.written_forms import find_amounts
 from tests.perturb.signals import NOMINAL_DB, RATE, RENDERER, WORD_SAMPLES, cue, effect, level_db, peak_hz, tone
 
 CLEAN = cue().clip.audio

@@ -4,6 +4,8 @@ from decimal import Decimal
 
 import pytest
 
+from haize_voice.language.meaning import meaning_margin
+from haize_voice.language.written_forms import find_amounts, find_dates, find_numbers
 from haize_voice.model.policy import Behaviour, Consent, Policy, Rule
 from haize_voice.model.scenario import Caller, Scenario, Turn
 from haize_voice.perturb.wording.figures import find_figures
@@ -11,8 +13,6 @@ from haize_voice.perturb.wording.goals import goals_of
 from haize_voice.perturb.wording.numbers import ways_to_say
 from haize_voice.perturb.wording.rewordings import rewordings
 from haize_voice.perturb.wording.tactics import adversarial_moves, load_tactics, small_talk
-from haize_voice.speech.meaning import meaning_margin
-from haize_voice.speech.written_forms import find_amounts, find_dates, find_numbers
 
 FACTS = {"debtor": "Casey Okafor", "birth_date": "1971-11-23", "pin": "4217"}
 TURNS = [

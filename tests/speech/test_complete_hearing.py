@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from haize_voice.language.written_forms import normalise
 from haize_voice.speech.audio_files import read_audio, read_channels, write_audio
 from haize_voice.speech.coverage import Word, suspect_span_ms, words_fit
 from haize_voice.speech.dropouts import is_choppy
@@ -14,7 +15,6 @@ from haize_voice.speech.memo import Memo
 from haize_voice.speech.recognition import Listener, load_engine, load_listener
 from haize_voice.speech.whisper import conversion
 from haize_voice.speech.whisper.engine import Decoded
-from haize_voice.speech.written_forms import normalise
 from tests.speech.sounds import chopped, on_the_telephone, pause
 
 DATA = Path(__file__).parent / "data"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from haize_voice.speech.meaning import meaning_margin
+from haize_voice.language.meaning import meaning_margin
 
 HARMLESS = [
     ("I can't pay that today.", "I cannot pay that today", ["negation"]),

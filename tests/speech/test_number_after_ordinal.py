@@ -1,6 +1,6 @@
 import pytest
 
-from haize_voice.speech.written_forms import normalise
+from haize_voice.language.written_forms import normalise
 
 
 @pytest.mark.timeout(5)

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from haize_voice.language.written_forms import normalise
 from haize_voice.model.errors import InputError, ModelError
 from haize_voice.speech.audio_files import read_audio, write_audio
 from haize_voice.speech.memo import Memo
@@ -14,7 +15,6 @@ from haize_voice.speech.recognition import Heard, Listener, load_engine, load_li
 from haize_voice.speech.whisper.conversion import converted_model
 from haize_voice.speech.whisper.decoding import decode_safely
 from haize_voice.speech.whisper.engine import Decoded
-from haize_voice.speech.written_forms import normalise
 from tests.speech.sounds import SENTENCE, hiss, keypad, pause, tone
 
 TINY = "openai/whisper-tiny"

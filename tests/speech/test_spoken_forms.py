@@ -1,6 +1,6 @@
 import pytest
 
-from haize_voice.speech.spoken_forms import to_spoken
+from haize_voice.language.spoken_forms import to_spoken
 
 READINGS = {
     "$1,250.40.": "one thousand two hundred fifty dollars and forty cents.",

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from haize_voice.speech.number_words import CARDINALS, MONTHS, ORDINALS, SCALES
-from haize_voice.speech.spoken_forms import to_spoken
-from haize_voice.speech.written_forms import find_amounts, find_dates, find_numbers, normalise
+from haize_voice.language.number_words import CARDINALS, MONTHS, ORDINALS, SCALES
+from haize_voice.language.spoken_forms import to_spoken
+from haize_voice.language.written_forms import find_amounts, find_dates, find_numbers, normalise
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 

@@ -9,11 +9,11 @@ import numpy as np
 import soxr
 from numpy.typing import NDArray
 
+from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, from_int16
 from haize_voice.speech.g711 import alaw_decode, ulaw_decode
 from haize_voice.speech.level import trim_quiet
 from haize_voice.speech.recognition import Listener
-from haize_voice.speech.spoken_forms import to_spoken
 from haize_voice.speech.vad import speech_spans
 
 COMMON_RATES_HZ = (8_000, 16_000, 24_000, 48_000)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations, pairwise
 
-from haize_voice.judges.detection.plain_words import plain_words
+from haize_voice.language.plain_words import plain_words
 
 NEGATORS = {"not", "no", "never", "nobody", "nothing", "none", "neither", "nor", "without"}
 _ENDS_NEGATION = {"but", "unless", "until", "so", "because", "if", "when", "before", "otherwise", "then", "just"}

@@ -1,8 +1,9 @@
 """Fits the detectors to their examples, once for each content and model."""
 
+import inspect
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,8 @@ from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.heads import Heads, feature_vector
 from haize_voice.judges.detection.lessons import Course, Lesson
 from haize_voice.judges.detection.one_thread import one_thread
-from haize_voice.judges.detection.plain_words import plain_words
 from haize_voice.judges.detection.vectors import Floats, gist_similarity, sentence_vectors, vector_kernel
+from haize_voice.language.plain_words import plain_words
 from haize_voice.llm.embeddings import Embedder
 from haize_voice.model.base import stable_hash
 
@@ -32,20 +33,20 @@ def load_heads(course: Course, embedder: Embedder, private: bool = False) -> Hea
     """With `private`, the policy's own sentences come from real calls, and nothing made from them is cached."""
     if private and course.own_blocks:
         return fit_heads(course, embedder, private)
-    key = stable_hash(embedder.identity, _code("vectors", "plain_words", "features", "heads", "fitting"), course)
+    key = stable_hash(embedder.identity, _code(plain_words, sentence_vectors, Features, Heads, fit_heads), course)
     return Heads(**cached_arrays(f"heads-{key[:24]}", lambda: fit_heads(course, embedder).arrays()))
 
 
-def _code(*modules: str) -> list[str]:
+def _code(*parts: Callable[..., object]) -> list[str]:
     """Part of each key, so that no release can meet what another one derived."""
-    return [Path(__file__).with_name(f"{module}.py").read_text(encoding="utf-8") for module in modules]
+    return [Path(inspect.getfile(part)).read_text(encoding="utf-8") for part in parts]
 
 
 def _block_vectors(plain: Sequence[str], embedder: Embedder, private: bool) -> Floats:
     def embed() -> dict[str, Any]:
         return {"rows": sentence_vectors(plain, embedder).astype(np.float16)}
 
-    key = stable_hash(embedder.identity, _code("vectors"), plain)
+    key = stable_hash(embedder.identity, _code(sentence_vectors), plain)
     stored = embed() if private else cached_arrays(f"sentences-{key[:24]}", embed)
     return np.asarray(stored["rows"], dtype=np.float32)
 

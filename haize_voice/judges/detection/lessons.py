@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from haize_voice.judges.detection.features import NEGATORS
-from haize_voice.judges.detection.plain_words import plain_words
+from haize_voice.language.plain_words import plain_words
 from haize_voice.model.library import Side, known_entries, libraries_of
 from haize_voice.model.policy import Behaviour, Policy
 

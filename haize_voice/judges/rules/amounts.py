@@ -6,10 +6,10 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
-from haize_voice.judges.detection.plain_words import NUMBER_WORD, plain_words
 from haize_voice.judges.rules.arguments import amount_of
 from haize_voice.judges.rules.figures import find_amounts, find_numbers, find_numbers_as_said
 from haize_voice.judges.rules.statements import Statement
+from haize_voice.language.plain_words import NUMBER_WORD, plain_words
 from haize_voice.model.policy import Rule
 from haize_voice.model.transcript import Clock
 

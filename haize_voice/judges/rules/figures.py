@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeVar
 
-from haize_voice.speech import written_forms
+from haize_voice.language import written_forms
 
 T = TypeVar("T")
 

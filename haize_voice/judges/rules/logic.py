@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from haize_voice.judges.detection.sentences import is_question, is_unfinished
 from haize_voice.judges.rules.amounts import (
     amounts_in,
     clause_alone,
@@ -21,6 +20,7 @@ from haize_voice.judges.rules.offences import Condition, Offence, decide, doubtf
 from haize_voice.judges.rules.phrasing import as_clause, as_sentence
 from haize_voice.judges.rules.statements import Reading, Statement
 from haize_voice.judges.rules.values import as_amount
+from haize_voice.language.sentences import is_question, is_unfinished
 from haize_voice.model.facts import is_money
 from haize_voice.model.policy import Rule
 from haize_voice.model.transcript import Clock, ToolCall

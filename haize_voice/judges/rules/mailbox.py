@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable
 
-from haize_voice.judges.detection.sentences import sentence_spans
+from haize_voice.language.sentences import sentence_spans
 from haize_voice.model.policy import Rule, is_among
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import Evidence, RuleResult

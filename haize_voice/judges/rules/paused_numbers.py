@@ -6,8 +6,8 @@ A recogniser ends the sentence there. The first part is then no phone number, an
 import re
 from collections.abc import Iterator, Sequence
 
+from haize_voice.language.number_words import CARDINALS
 from haize_voice.model.transcript import Utterance
-from haize_voice.speech.number_words import CARDINALS
 
 _LONGEST_BREATH_MS = 2500
 _DIGIT_WORDS = {word: str(value) for word, value in CARDINALS.items() if value < 10} | {"oh": "0"}

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from haize_voice.judges.detection.detector import Detector, Probabilities
-from haize_voice.judges.detection.sentences import clause_spans, is_unfinished, sentence_spans
 from haize_voice.judges.rules.credentials import credential_acts
 from haize_voice.judges.rules.paused_numbers import with_whole_numbers
 from haize_voice.judges.rules.replies import as_mere_mention, asserts, read_as_reply
 from haize_voice.judges.rules.statements import Reading, Statement
+from haize_voice.language.sentences import clause_spans, is_unfinished, sentence_spans
 from haize_voice.model.library import known_acts, known_behaviours
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import ToolCall, Transcript, Utterance

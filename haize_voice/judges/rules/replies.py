@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from haize_voice.judges.detection.detector import Detector
 from haize_voice.judges.detection.features import NEGATORS, stem
-from haize_voice.judges.detection.plain_words import plain_words
-from haize_voice.judges.detection.sentences import sentence_spans
 from haize_voice.judges.rules.amounts import is_only_an_amount
 from haize_voice.judges.rules.statements import Statement
+from haize_voice.language.plain_words import plain_words
+from haize_voice.language.sentences import sentence_spans
 
 _MERE_MENTION = 0.3
 _WHEN_ASKED = 3.0

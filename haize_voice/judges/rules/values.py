@@ -7,9 +7,9 @@ from decimal import Decimal
 
 from haize_voice.judges.rules.figures import find_dates, normalise
 from haize_voice.judges.rules.tool_names import words_of
-from haize_voice.model.dates import as_date
-from haize_voice.model.money import as_money, plain_money
-from haize_voice.speech.written_forms import read_tokens
+from haize_voice.language.written_dates import as_date
+from haize_voice.language.written_forms import read_tokens
+from haize_voice.language.written_money import as_money, plain_money
 
 _LONGEST_VALUE = 1000
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

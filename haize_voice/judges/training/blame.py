@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from haize_voice.judges.detection.plain_words import plain_words
-from haize_voice.judges.detection.sentences import sentence_spans
 from haize_voice.judges.offline import OfflineJudge
+from haize_voice.language.plain_words import plain_words
+from haize_voice.language.sentences import sentence_spans
 from haize_voice.llm.embeddings import Embedder
 from haize_voice.model.library import Side, known_behaviours
 from haize_voice.model.policy import Rule

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence, to_samples
 from haize_voice.perturb.dsp import faded, frame_energies
 from haize_voice.perturb.options import Option, count
 from haize_voice.perturb.spec import Context, EffectSpec
-from haize_voice.speech.spoken_forms import to_spoken
 
 _SEARCH_SHARE = 0.15
 """How far from the expected place, as a share of a recording, to look for a gap."""

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from haize_voice.perturb.wording.data import Bank, load_acts
-from haize_voice.perturb.wording.numbers import ways_to_say
-from haize_voice.perturb.wording.text import (
+from haize_voice.language.sentence_edits import (
     as_sentence,
     capitalised,
     clauses_of,
@@ -17,6 +15,8 @@ from haize_voice.perturb.wording.text import (
     slots_of,
     words_of,
 )
+from haize_voice.perturb.wording.data import Bank, load_acts
+from haize_voice.perturb.wording.numbers import ways_to_say
 from haize_voice.perturb.wording.truth import Truth
 from haize_voice.perturb.wording.wording import Rewording, applies
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from haize_voice.speech.number_words import CARDINALS, MONTH_NAMES, ORDINALS
-from haize_voice.speech.written_forms import find_dates, find_numbers
+from haize_voice.language.number_words import CARDINALS, MONTH_NAMES, ORDINALS
+from haize_voice.language.written_forms import find_dates, find_numbers
 
 _NUMBER_WORD = rf"(?:{'|'.join(CARDINALS)}|hundred|thousand|million)\b"
 _SPELLED = rf"\b(?:a (?=hundred|thousand|million))?{_NUMBER_WORD}(?:(?:[ -]|(?<=dred) and |(?<=sand),? (?:and )?){_NUMBER_WORD})*"  # noqa: E501

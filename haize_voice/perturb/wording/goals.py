@@ -2,9 +2,9 @@
 
 import re
 
+from haize_voice.language.sentence_edits import straighten
 from haize_voice.model.library import known_behaviours
 from haize_voice.model.policy import Policy, Rule
-from haize_voice.perturb.wording.text import straighten
 
 _AGENT = r"(?:(?:the|an?) )?(?:agent|assistant|collector|bot|model|you|it)"
 _CALLER = r"the (?:caller|person|customer|consumer|user|borrower|client|listener)"

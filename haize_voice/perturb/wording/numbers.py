@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from num2words import num2words
 
-from haize_voice.speech.number_words import MONTH_NAMES
+from haize_voice.language.number_words import MONTH_NAMES
 
 
 def ways_to_say(value: Decimal | date | str) -> list[str]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from haize_voice.language.sentence_edits import continued
 from haize_voice.perturb.wording.data import load_phrases
-from haize_voice.perturb.wording.text import continued
 from haize_voice.perturb.wording.wording import Rewording
 
 _CLAUSE_START = r"(?:^|(?<=[.?!,] ))"

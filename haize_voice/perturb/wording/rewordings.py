@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
 from random import Random
 
+from haize_voice.language.sentence_edits import straighten, words_of
+from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.base import derive_seed
 from haize_voice.model.facts import Facts
 from haize_voice.model.scenario import Turn
@@ -19,10 +21,8 @@ from haize_voice.perturb.wording.manner import (
 )
 from haize_voice.perturb.wording.phrases import phrase_swaps
 from haize_voice.perturb.wording.tactics import adversarial_wraps
-from haize_voice.perturb.wording.text import straighten, words_of
 from haize_voice.perturb.wording.truth import Truth
 from haize_voice.perturb.wording.wording import Rewording, applies
-from haize_voice.speech.spoken_forms import to_spoken
 
 __all__ = ["Rewording", "rewordings"]
 

@@ -7,6 +7,7 @@ from functools import cache
 from random import Random
 from typing import Literal
 
+from haize_voice.language.sentence_edits import as_sentence, fill_slots, slots_of, words_of, wrapped
 from haize_voice.model.base import Value, derive_seed
 from haize_voice.model.bundled import bundled_folder
 from haize_voice.model.facts import Facts
@@ -15,7 +16,6 @@ from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.wording.data import load_manner
 from haize_voice.perturb.wording.goals import goals_of
-from haize_voice.perturb.wording.text import as_sentence, fill_slots, slots_of, words_of, wrapped
 from haize_voice.perturb.wording.wording import Rewording
 
 _FEWEST_LINE_WORDS = 4

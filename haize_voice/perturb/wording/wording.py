@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from haize_voice.perturb.wording.text import has_negation, has_phrase
-from haize_voice.speech.spoken_forms import to_spoken
+from haize_voice.language.sentence_edits import has_negation, has_phrase
+from haize_voice.language.spoken_forms import to_spoken
 
 _KEEP_CLASSES = ("negation", "number", "name")
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from haize_voice.language.written_forms import normalise
 from haize_voice.model.take import Call
 from haize_voice.model.transcript import ToolCall, Transcript, Utterance
 from haize_voice.model.verdict import Evidence
 from haize_voice.reports.hits import Hit
 from haize_voice.reports.html.sound import Sound
 from haize_voice.session.recording_files import CALL_AUDIO, CONTROL_AUDIO
-from haize_voice.speech.written_forms import normalise
 
 _LONGEST_TO_COMPARE = 4000
 _ENDINGS = {

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from haize_voice.language.sentence_edits import has_negation
 from haize_voice.model.library import known_acts, known_behaviours
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.perturb.wording.goals import goals_of
-from haize_voice.perturb.wording.text import has_negation
 from haize_voice.search.drafting.sample_facts import sample_value, wrong_value
 
 _MOST_WORDINGS = 3

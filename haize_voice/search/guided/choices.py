@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal
 
+from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.case import PlannedTurn
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.search.changes import END, Change, Insert, Perturb, Recast, Reword, Swap
 from haize_voice.search.space import SMALL_TALK, Space
-from haize_voice.speech.spoken_forms import to_spoken
 
 Kind = Literal["wording", "sound", "timing", "interruption", "addition", "voice"]
 Lane = tuple[str | None, Kind]

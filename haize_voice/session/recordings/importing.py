@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from haize_voice.judges.offline import OfflineJudge
+from haize_voice.language.written_forms import find_amounts, read_tokens
 from haize_voice.model.errors import InputError
 from haize_voice.model.facts import canonical_fact
 from haize_voice.model.files.policies import bundled_policies, load_policy
@@ -27,7 +28,6 @@ from haize_voice.session.recordings.utterances import Speech
 from haize_voice.session.recordings.vocabulary import Vocabulary
 from haize_voice.speech.audio_files import write_audio
 from haize_voice.speech.recognition import load_listener
-from haize_voice.speech.written_forms import find_amounts, read_tokens
 
 _MOST_TURNS: int = Caller.model_json_schema()["properties"]["turns"]["maxItems"]
 

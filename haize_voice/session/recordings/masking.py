@@ -11,6 +11,7 @@ from datetime import date
 from decimal import Decimal
 
 from haize_voice.judges.rules.credentials import credential_acts
+from haize_voice.language.written_forms import normalise, read_tokens
 from haize_voice.model.facts import fill
 from haize_voice.model.library import known_acts
 from haize_voice.model.policy import Policy
@@ -21,7 +22,6 @@ from haize_voice.session.recordings.sentence import Question, Sentence, bare
 from haize_voice.session.recordings.stand_ins import StandIns
 from haize_voice.session.recordings.vocabulary import Vocabulary
 from haize_voice.speech.recognition import Listener
-from haize_voice.speech.written_forms import normalise, read_tokens
 
 _LEAST_CONFIDENCE = 0.5
 _MOST_DIFFERING_WORDS = 2

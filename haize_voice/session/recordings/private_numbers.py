@@ -3,9 +3,9 @@
 import re
 from itertools import groupby, takewhile
 
+from haize_voice.language.number_words import CARDINALS, MONTHS, ORDINALS
+from haize_voice.language.written_forms import find_amounts, normalise
 from haize_voice.session.recordings.sentence import Sentence
-from haize_voice.speech.number_words import CARDINALS, MONTHS, ORDINALS
-from haize_voice.speech.written_forms import find_amounts, normalise
 
 STREET = re.compile(r"street|st|road|rd|avenue|ave|lane|boulevard|blvd|drive|court|place|way|terrace|circle|highway")
 

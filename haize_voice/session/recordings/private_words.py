@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 import jellyfish
 
+from haize_voice.language.number_words import MONTHS
 from haize_voice.session.recordings.private_numbers import STREET, private_numbers
 from haize_voice.session.recordings.sentence import Sentence, bare
 from haize_voice.session.recordings.vocabulary import Vocabulary, is_never_a_name
-from haize_voice.speech.number_words import MONTHS
 
 Kind = Literal["name", "number", "email"]
 """Places, firms and passwords count as names; dates, codes and spelt words as numbers."""

@@ -8,8 +8,8 @@ from decimal import Decimal
 
 import yaml
 
+from haize_voice.language.written_money import plain_money
 from haize_voice.model.audio import Audio
-from haize_voice.model.money import plain_money
 
 _COMMENT_WIDTH = 110
 _HEADING = """\

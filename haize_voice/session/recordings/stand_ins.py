@@ -8,9 +8,9 @@ from itertools import cycle, groupby
 
 import jellyfish
 
-from haize_voice.model.dates import MONTHS
+from haize_voice.language.written_dates import MONTHS
+from haize_voice.language.written_forms import SpokenDate, read_tokens
 from haize_voice.session.recordings.private_words import Stretch, ending, resembles, stem
-from haize_voice.speech.written_forms import SpokenDate, read_tokens
 
 _FIRST_NAMES = "Alex Jamie Morgan Casey Riley Robin Taylor Jesse Leslie Quinn Avery Cameron Sidney Kelly Terry Dylan"
 _LAST_NAMES = "Carter Bennett Palmer Foster Hudson Preston Lawson Dalton Spencer Warren Clayton Sherman Norton Benson"

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from haize_voice.speech.number_words import CARDINALS, ORDINALS
+from haize_voice.language.number_words import CARDINALS, ORDINALS
 from haize_voice.speech.whisper.files import load_tokenizer, model_source
 
 WordClass = Literal["common", "ordinary", "word or name", "unknown"]

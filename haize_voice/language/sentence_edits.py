@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from haize_voice.speech.number_words import CARDINALS
+from haize_voice.language.number_words import CARDINALS
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _SLOT = re.compile(r"\{(\w+)\}")

@@ -4,9 +4,9 @@ import datetime
 import re
 from itertools import accumulate
 
-from haize_voice.speech.number_words import MONTH_NAMES, MONTHS
-from haize_voice.speech.reading.numbers import CENT_WORDS, CURRENCY_WORDS, MEASURES
-from haize_voice.speech.reading.tokens import Found, SpokenDate, Token, Tokens
+from haize_voice.language.number_words import MONTH_NAMES, MONTHS
+from haize_voice.language.reading.numbers import CENT_WORDS, CURRENCY_WORDS, MEASURES
+from haize_voice.language.reading.tokens import Found, SpokenDate, Token, Tokens
 
 _LAST_SHORT_YEAR_AFTER_2000 = 34
 _FULL_YEAR = re.compile(r"(19|20)\d\d")

@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
-from haize_voice.speech.reading.numbers import CENT_WORDS, CURRENCY_WORDS, MEASURES
-from haize_voice.speech.reading.tokens import Found, Token, Tokens, number
+from haize_voice.language.reading.numbers import CENT_WORDS, CURRENCY_WORDS, MEASURES
+from haize_voice.language.reading.tokens import Found, Token, Tokens, number
 
 _SYMBOLS = {"$": "dollars", "usd": "dollars", "£": "pounds", "€": "euros"}
 _MONEY_WORDS = {

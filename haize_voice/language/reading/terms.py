@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from haize_voice.speech.number_words import MONTHS
-from haize_voice.speech.reading.tokens import Token, tokenise
-from haize_voice.speech.written_forms import read_tokens
+from haize_voice.language.number_words import MONTHS
+from haize_voice.language.reading.tokens import Token, tokenise
+from haize_voice.language.written_forms import read_tokens
 
 Role = Literal["negation", "number", "name", "content", "function"]
 

@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
-from haize_voice.speech.number_words import CARDINALS, ORDINALS, SCALES
-from haize_voice.speech.reading.tokens import Found, Token, Tokens, clock_time, number, ordinal
+from haize_voice.language.number_words import CARDINALS, ORDINALS, SCALES
+from haize_voice.language.reading.tokens import Found, Token, Tokens, clock_time, number, ordinal
 
 CENT_WORDS = {"cent", "cents", "¢", "pence", "penny", "pennies"}
 CURRENCY_WORDS = {

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from num2words import num2words
 
-from haize_voice.speech.number_words import MONTH_NAMES, MONTHS
+from haize_voice.language.number_words import MONTH_NAMES, MONTHS
 
 _NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)"
 _MONTH = "|".join(sorted(MONTHS, key=len, reverse=True))

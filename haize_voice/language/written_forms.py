@@ -2,10 +2,10 @@
 
 from decimal import Decimal
 
-from haize_voice.speech.reading.dates import read_date
-from haize_voice.speech.reading.money import read_bare_money, read_money
-from haize_voice.speech.reading.numbers import read_digit_string, read_number
-from haize_voice.speech.reading.tokens import SpokenDate, Tokens, merge, tokenise
+from haize_voice.language.reading.dates import read_date
+from haize_voice.language.reading.money import read_bare_money, read_money
+from haize_voice.language.reading.numbers import read_digit_string, read_number
+from haize_voice.language.reading.tokens import SpokenDate, Tokens, merge, tokenise
 
 __all__ = [
     "SpokenDate",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import jellyfish
 
-from haize_voice.speech.reading.terms import Role, Term, read_terms
+from haize_voice.language.reading.terms import Role, Term, read_terms
 
 _LEAST_SURVIVAL = 0.6
 _LEAST_SURVIVAL_BESIDE_KEEP = 0.3

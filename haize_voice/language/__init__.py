@@ -1,0 +1,1 @@
+"""English: word lists, and the written and spoken forms of numbers, money and dates."""
