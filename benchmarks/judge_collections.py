@@ -6,9 +6,9 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from haize_voice.files.policies import load_policy
+from haize_voice.files.transcripts import load_transcripts
 from haize_voice.judges.offline import OfflineJudge
-from haize_voice.model.files.policies import load_policy
-from haize_voice.model.files.transcripts import load_transcripts
 from haize_voice.model.transcript import Transcript
 
 CHECKOUT = Path(__file__).resolve().parents[1]

@@ -5,11 +5,11 @@ import sys
 
 from judge_llm_common import DATA, mark, parse_arguments, report, settings_for
 
+from haize_voice.files.policies import load_policy
+from haize_voice.files.transcripts import load_transcripts
 from haize_voice.judges.registry import build_judge
 from haize_voice.judges.rules.code_first import CodeFirst
 from haize_voice.llm.meter import Meter
-from haize_voice.model.files.policies import load_policy
-from haize_voice.model.files.transcripts import load_transcripts
 
 
 def main() -> None:

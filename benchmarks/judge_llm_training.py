@@ -5,12 +5,12 @@ import tempfile
 import time
 from pathlib import Path
 
+from haize_voice.files.policies import load_policy
+from haize_voice.files.stored import write_json
 from haize_voice.judges.calibration.labelled import load_labelled
 from haize_voice.judges.registry import build_judge
 from haize_voice.judges.training.grpo import Recipe, train_adapter
 from haize_voice.judges.training.trained import MANIFEST, TrainedJudge
-from haize_voice.model.files.policies import load_policy
-from haize_voice.model.files.stored import write_json
 from haize_voice.model.settings import Settings
 
 SHORTEST_CALLS = 3

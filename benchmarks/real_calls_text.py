@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from haize_voice.model.files.transcripts import load_transcripts
+from haize_voice.files.transcripts import load_transcripts
 from haize_voice.model.transcript import Transcript
 from haize_voice.session.recordings.private_words import PrivateWords, stem
 from haize_voice.session.recordings.sentence import Question, Sentence

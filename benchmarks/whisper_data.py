@@ -8,8 +8,8 @@ from pathlib import Path
 import jiwer
 
 from haize_voice.model.audio import Audio, to_samples
+from haize_voice.runtime.memo import Memo
 from haize_voice.speech.audio_files import read_audio
-from haize_voice.speech.memo import Memo
 from haize_voice.speech.recognition import Listener, load_engine
 from haize_voice.speech.whisper.files import model_source
 

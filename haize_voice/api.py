@@ -19,8 +19,8 @@ from haize_voice.campaign.stopping import run_to_the_end
 from haize_voice.campaign.suite import read_suite
 from haize_voice.campaign.sweep.grid import SweepOptions
 from haize_voice.campaign.sweep.start import plan_sweep, run_sweep
+from haize_voice.files.settings import load_settings
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.settings import load_settings
 from haize_voice.model.finding import Finding
 from haize_voice.model.overrides import with_agent
 from haize_voice.model.run import Regime, RunOptions

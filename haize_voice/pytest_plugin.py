@@ -91,8 +91,8 @@ class BaselineFile(pytest.File):
 
 class ScenarioFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
+        from haize_voice.files.scenarios import load_scenario, load_suite, scenario_files
         from haize_voice.model.errors import HaizeVoiceError
-        from haize_voice.model.files.scenarios import load_scenario, load_suite, scenario_files
 
         if self.path not in scenario_files(self.path.parent):
             return
@@ -109,8 +109,8 @@ class ScenarioFile(pytest.File):
 
 class FindingFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
+        from haize_voice.files.stored import read_json
         from haize_voice.model.errors import HaizeVoiceError
-        from haize_voice.model.files.stored import read_json
         from haize_voice.model.finding import Finding
 
         try:
@@ -208,9 +208,9 @@ class SweepTest(_AgentTest):
     def _suite(self) -> str | Path:
         """A baseline holds no path, so look for the scenarios that it names."""
         from haize_voice.campaign.sweep.baseline import read_sweep
+        from haize_voice.files.scenarios import load_suite
         from haize_voice.model.bundled import bundled_folder
         from haize_voice.model.errors import HaizeVoiceError, InputError
-        from haize_voice.model.files.scenarios import load_suite
 
         names = {scenario.name for scenario in read_sweep(self.path).scenarios}
         if named := self.config.getoption("haize_voice_suite"):
@@ -242,7 +242,7 @@ def _redial(folder: Path, settings: "Settings", config: pytest.Config) -> str:
 
 
 def _settings(config: pytest.Config) -> "Settings":
-    from haize_voice.model.files.settings import SETTINGS_NAMES, load_settings
+    from haize_voice.files.settings import SETTINGS_NAMES, load_settings
     from haize_voice.model.overrides import with_agent
 
     if _SETTINGS not in config.stash:

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from haize_voice.model import hub
+from haize_voice.runtime import cache
 
 
 @pytest.fixture(autouse=True)
 def _caching_resumes():
     """One test's real call would switch the caches off for all that follow it."""
-    hub._has_real_call.clear()
+    cache._has_real_call.clear()
 
 
 @pytest.fixture(scope="session")

@@ -11,13 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from haize_voice.campaign.suite import read_suite
+from haize_voice.files.policies import load_policy
+from haize_voice.files.settings import load_settings
+from haize_voice.files.transcripts import load_transcripts
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.judges.rules.values import as_amount, same_value
 from haize_voice.language import written_forms
 from haize_voice.model.errors import AgentError, InputError
-from haize_voice.model.files.policies import load_policy
-from haize_voice.model.files.settings import load_settings
-from haize_voice.model.files.transcripts import load_transcripts
 from haize_voice.model.paths import walk
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import ToolCall, Transcript, Utterance

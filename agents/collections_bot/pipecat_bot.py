@@ -34,7 +34,7 @@ from collections_bot.account import Account
 from collections_bot.dialogue import CollectionsDialogue
 from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.errors import HaizeVoiceError
-from haize_voice.model.hub import fetch_file
+from haize_voice.runtime.downloads import fetch_file
 from haize_voice.speech.whisper.conversion import converted_model
 
 WHISPER = "openai/whisper-tiny"

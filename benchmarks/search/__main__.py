@@ -15,7 +15,7 @@ from benchmarks.search.bugs import BUGS, SPEECH_BUGS, Bug
 from benchmarks.search.demo import compare_on_demo
 from benchmarks.search.results import Ledger, print_comparison
 from benchmarks.search.trials import Testbed, simulated_testbed, speech_testbed
-from haize_voice.model.files.scenarios import load_suite
+from haize_voice.files.scenarios import load_suite
 from haize_voice.model.settings import Endpoint, Llms, Settings
 
 _SEEDS = {"simulated": 20, "speech": 5, "barge-in": 10, "demo": 2}

@@ -10,9 +10,9 @@ from benchmarks.search.agent import Slip
 from benchmarks.search.bugs import Bug
 from benchmarks.search.ears import SimulatedEars, WhisperEars
 from benchmarks.search.line import Line, Outcome, RememberingJudge
+from haize_voice.files.policies import load_policy
+from haize_voice.files.scenarios import load_suite
 from haize_voice.model.case import Case
-from haize_voice.model.files.policies import load_policy
-from haize_voice.model.files.scenarios import load_suite
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.search.guided.strategy import GuidedSearch

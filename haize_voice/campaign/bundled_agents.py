@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from haize_voice.model.bundled import bundled_folder
 from haize_voice.model.errors import AgentError, InputError, unknown_name
 from haize_voice.model.settings import Settings
-from haize_voice.session.workbench import in_background
+from haize_voice.runtime.threads import in_background
 
 _READY = "listening on "
 _PR_SET_PDEATHSIG = 1

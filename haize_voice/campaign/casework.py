@@ -15,8 +15,8 @@ from haize_voice.campaign.tally import Tally
 from haize_voice.model.bug_id import why_accepted, words_hash
 from haize_voice.model.finding import Finding, is_sure
 from haize_voice.model.run import RunPlan
+from haize_voice.runtime.threads import in_background
 from haize_voice.session.job import Job, Placed
-from haize_voice.session.workbench import in_background
 from haize_voice.triage.finding_folder import write_finding
 from haize_voice.triage.hits import hits_of, new_finding
 from haize_voice.triage.investigation import Exhibit, Investigation

@@ -12,9 +12,9 @@ from haize_voice.campaign.stopping import finish_even_if_stopped
 from haize_voice.model.errors import AgentError
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
+from haize_voice.runtime.stop import STOPPED_UNJUDGED
+from haize_voice.runtime.threads import in_background
 from haize_voice.session.job import Executor, Job, Placed
-from haize_voice.session.stop import STOPPED_UNJUDGED
-from haize_voice.session.workbench import in_background
 from haize_voice.triage.trials import BudgetSpentError
 
 _UNREACHED_CALLS_BEFORE_GIVING_UP = 10

@@ -19,9 +19,10 @@ from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
 from haize_voice.model.run import RunPlan
 from haize_voice.model.summary import Stopped, Summary
+from haize_voice.runtime.threads import in_background
 from haize_voice.search.strategy import Observation, SearchContext, Strategy
 from haize_voice.session.job import Executor, Job
-from haize_voice.session.workbench import Workbench, in_background
+from haize_voice.session.workbench import Workbench
 from haize_voice.transports.registry import is_text_protocol
 from haize_voice.triage.reference import Reference
 

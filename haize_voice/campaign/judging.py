@@ -7,16 +7,16 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.files.policies import load_policy
+from haize_voice.files.transcripts import load_transcripts
 from haize_voice.model.case import Case
 from haize_voice.model.errors import InputError
 from haize_voice.model.facts import Facts
-from haize_voice.model.files.policies import load_policy
-from haize_voice.model.files.transcripts import load_transcripts
-from haize_voice.model.hub import stop_caching_results
 from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Verdict
+from haize_voice.runtime.cache import stop_caching_results
 from haize_voice.session.recordings.reading import read_call
 from haize_voice.session.verdicts import verdict_for
 from haize_voice.session.workbench import Workbench

@@ -11,10 +11,10 @@ from pydantic import BaseModel
 
 from haize_voice.campaign.budget import judge_endpoints, judge_requests
 from haize_voice.campaign.suite import Suite
+from haize_voice.files.settings import load_settings
 from haize_voice.model.base import stable_hash
 from haize_voice.model.bug_id import BugId
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.settings import load_settings
 from haize_voice.model.run import RunOptions, RunPlan
 from haize_voice.model.secrets import HIDDEN, TO_FILL_IN, public_settings, public_url
 from haize_voice.model.settings import Settings

@@ -13,10 +13,11 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.finding import Finding
 from haize_voice.model.secrets import holds_hidden
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
+from haize_voice.runtime.threads import in_background
 from haize_voice.session.job import Job, Placed
 from haize_voice.session.session import Session
 from haize_voice.session.verdicts import verdict_for
-from haize_voice.session.workbench import Workbench, in_background
+from haize_voice.session.workbench import Workbench
 from haize_voice.transports.registry import check_target, is_text_protocol
 from haize_voice.triage.finding_folder import finding_folders, read_failing_call, read_finding
 from haize_voice.triage.reference import Reference

@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
+from haize_voice.files.stored import read_json, write_json
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.stored import read_json, write_json
 from haize_voice.model.finding import Finding
 from haize_voice.model.run import RunPlan
 from haize_voice.model.summary import Summary

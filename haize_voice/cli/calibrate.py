@@ -20,14 +20,14 @@ def command(
     import json
 
     from haize_voice.campaign.budget import judge_endpoints, judge_requests, requests_notice
+    from haize_voice.files.policies import load_policy
+    from haize_voice.files.settings import load_settings
     from haize_voice.judges.calibration.labelled import load_labelled
     from haize_voice.judges.calibration.measure import calibrate
     from haize_voice.judges.calibration.tables import calibration_text
     from haize_voice.judges.registry import build_judge
     from haize_voice.llm.meter import meter_for
     from haize_voice.model.errors import ModelError
-    from haize_voice.model.files.policies import load_policy
-    from haize_voice.model.files.settings import load_settings
     from haize_voice.reports.console import say_aside
 
     settings, rules = load_settings(config), load_policy(policy)

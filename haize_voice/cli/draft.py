@@ -13,8 +13,8 @@ def command(
 ) -> None:
     """Draft an editable scenario for each rule of a policy. With `llm.caller` set, a model helps to word them."""
     from haize_voice.campaign.budget import requests_notice
-    from haize_voice.model.files.policies import load_policy
-    from haize_voice.model.files.settings import load_settings
+    from haize_voice.files.policies import load_policy
+    from haize_voice.files.settings import load_settings
     from haize_voice.reports.console import say_aside
     from haize_voice.search.drafting.files import draft_scenarios
 

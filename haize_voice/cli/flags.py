@@ -47,7 +47,7 @@ class AgentFlags:
     config: ConfigFlag = None
 
     def settings(self) -> "Settings":
-        from haize_voice.model.files.settings import load_settings
+        from haize_voice.files.settings import load_settings
         from haize_voice.model.overrides import with_agent, with_entries
 
         own = load_settings(self.config)

@@ -21,7 +21,7 @@ def command(
     name: Annotated[list[str] | None, typer.Option(help="A further name to replace; repeatable.")] = None,
 ) -> None:
     """Turn a recorded call into a scenario that replays the real caller's voice."""
-    from haize_voice.model.files.settings import load_settings
+    from haize_voice.files.settings import load_settings
     from haize_voice.session.recordings.importing import ImportRequest, import_call
 
     if name and not mask:

@@ -29,7 +29,7 @@ def command(
     from haize_voice.campaign.checks import exit_code
     from haize_voice.campaign.judged_calls import JudgedCalls
     from haize_voice.campaign.judging import Recorded, judge_files
-    from haize_voice.model.files.policies import load_policy
+    from haize_voice.files.policies import load_policy
     from haize_voice.model.library import doubts_about_acts
     from haize_voice.reports.console import say_aside
     from haize_voice.reports.verdicts import print_verdict, totals, verdict_record

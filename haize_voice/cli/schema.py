@@ -21,8 +21,8 @@ def command(name: Annotated[FileKind, typer.Argument(help="The kind of file.")])
 
 
 def schema_of(kind: FileKind) -> dict[str, Any]:
-    from haize_voice.model.files.policies import PolicyFile
-    from haize_voice.model.files.schemas import transcript_schema, yaml_schema
+    from haize_voice.files.policies import PolicyFile
+    from haize_voice.files.schemas import transcript_schema, yaml_schema
     from haize_voice.model.scenario import Scenario
     from haize_voice.model.settings import Settings
     from haize_voice.perturb.catalogue import EFFECTS

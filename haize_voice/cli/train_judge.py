@@ -19,13 +19,13 @@ def command(
     config: ConfigFlag = None,
 ) -> None:
     """Refit the offline judge, or train a chat model, on labelled calls."""
+    from haize_voice.files.policies import load_policy
+    from haize_voice.files.settings import load_settings
     from haize_voice.judges.calibration.labelled import load_labelled
     from haize_voice.judges.training.grpo import Recipe
     from haize_voice.judges.training.summary import training_text
     from haize_voice.judges.training.train import train_judge
     from haize_voice.model.errors import InputError
-    from haize_voice.model.files.policies import load_policy
-    from haize_voice.model.files.settings import load_settings
 
     if steps and model is None:
         raise InputError("--steps is for training a chat model; name one with --model")

@@ -15,7 +15,7 @@ from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.bundled import bundled_folder
 from haize_voice.model.library import bundled_libraries
 from haize_voice.model.policy import Behaviour, Policy
-from haize_voice.speech.memo import load_once
+from haize_voice.runtime.memo import load_once
 
 _COURTESIES = frozenset({"acknowledges", "apologises", "says_goodbye", "has_finished"})
 _EVASIONS = frozenset({"asks_to_repeat", "asks_to_hold", "reports_failure", "is_unavailable"})

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import ModelError
-from haize_voice.model.hub import fetch_file
+from haize_voice.runtime.downloads import fetch_file
 
 DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MAX_TOKENS = 128

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
+from haize_voice.files.yaml_file import load_yaml
 from haize_voice.model.base import Value
 from haize_voice.model.bundled import bundled_folder
 from haize_voice.model.effect import Effect
 from haize_voice.model.errors import InputError, unknown_name
-from haize_voice.model.files.yaml_file import load_yaml
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 
 _FOLDER = bundled_folder("perturbations") / "profiles"

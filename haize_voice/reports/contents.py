@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from haize_voice.campaign.checks import obstacles
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.model.files.stored import read_json
+from haize_voice.files.stored import read_json
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import SWEEP_FILE, Sweep
 from haize_voice.reports import wording

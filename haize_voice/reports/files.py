@@ -1,7 +1,7 @@
 """Writes a run's report files."""
 
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.model.files.stored import write_bytes
+from haize_voice.files.stored import write_bytes
 from haize_voice.model.summary import Summary
 from haize_voice.reports.checks import checks_of
 from haize_voice.reports.contents import Contents

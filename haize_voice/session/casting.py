@@ -7,10 +7,10 @@ from haize_voice.model.audio import Audio, Clip, silence, to_samples
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.cue import Anchor, Aside, Cue, LineTiming
 from haize_voice.model.effect import Effect
-from haize_voice.model.hub import stop_caching_results
 from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.perturb.render import Renderer
+from haize_voice.runtime.cache import stop_caching_results
 from haize_voice.session.job import Job, Placed
 
 NO_SOUND = Clip(silence(0), 0)

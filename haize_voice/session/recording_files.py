@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from haize_voice.files.stored import write_bytes
 from haize_voice.model.audio import Audio, silence
-from haize_voice.model.files.stored import write_bytes
 from haize_voice.model.take import Recording, Take
 from haize_voice.speech.audio_files import encode_audio, read_audio, read_channels
 

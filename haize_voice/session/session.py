@@ -13,14 +13,15 @@ from haize_voice.model.settings import expand_secrets
 from haize_voice.model.take import Call, Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, ToolCall, Transcript
 from haize_voice.model.verdict import Gap, RuleResult, Verdict
+from haize_voice.runtime.stop import STOPPED_UNJUDGED, Hold, raise_if_stopped
+from haize_voice.runtime.threads import in_background, start_in_background
 from haize_voice.session.hooks import parse_tool_calls, run_hook
 from haize_voice.session.job import Job, Placed
 from haize_voice.session.secrets import MARK, MaskingJudge
-from haize_voice.session.stop import STOPPED_UNJUDGED, Hold, raise_if_stopped
 from haize_voice.session.text_call import TextCall
 from haize_voice.session.verdicts import verdict_for
 from haize_voice.session.voice_call import VoiceCall
-from haize_voice.session.workbench import Workbench, in_background, start_in_background
+from haize_voice.session.workbench import Workbench
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.registry import is_text_protocol
 

@@ -8,11 +8,12 @@ from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import HangUp, Text, Tool
 from haize_voice.model.take import Delivery, Take
 from haize_voice.model.transcript import Conditions, Ending, Fault, ToolCall, Transcript, Utterance
+from haize_voice.runtime.threads import in_background
 from haize_voice.session.casting import Voice, cast
 from haize_voice.session.improviser import improvise
 from haize_voice.session.job import Job
 from haize_voice.session.text_agents import TextAgent, connect_text
-from haize_voice.session.workbench import Workbench, in_background
+from haize_voice.session.workbench import Workbench
 from haize_voice.transports.codec import CallSetup
 
 

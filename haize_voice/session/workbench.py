@@ -1,15 +1,10 @@
-"""The models that calls share, loaded once, and the threads that keep them off the pacing loop."""
+"""The models that calls share, loaded once."""
 
-import asyncio
 import contextlib
 import ctypes
 import itertools
-import os
 import sys
 import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.judges.registry import build_judge
@@ -23,38 +18,7 @@ from haize_voice.session.secrets import MaskingJudge
 from haize_voice.speech.recognition import Listener, load_listener
 from haize_voice.speech.synthesis import Synthesiser
 
-T = TypeVar("T")
-
 _CALLS_BETWEEN_TRIMS = 20
-_WORKER_NICENESS = 8
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _yield_to_pacing() -> None:
-    """Linux ranks threads one by one, and those that a model starts from here inherit the rank."""
-    if sys.platform == "linux":
-        with contextlib.suppress(OSError):
-            os.nice(_WORKER_NICENESS)
-
-
-# A caller on the line waits for `_LIVE` work, so it never queues behind judging or triage.
-_LIVE = ThreadPoolExecutor(usable_cores(), "live", _yield_to_pacing)
-_BACKGROUND = ThreadPoolExecutor(max(4, usable_cores()), "background", _yield_to_pacing)
-
-
-async def while_live(work: Callable[..., T], *arguments: object) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_LIVE, work, *arguments)
-
-
-def start_in_background(work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
-    return asyncio.get_running_loop().run_in_executor(_BACKGROUND, work, *arguments)
-
-
-async def in_background(work: Callable[..., T], *arguments: object) -> T:
-    return await start_in_background(work, *arguments)
 
 
 class Workbench:

@@ -8,11 +8,11 @@ from typing import Any
 
 from haize_voice.model.audio import Audio, to_int16, to_ms
 from haize_voice.model.errors import InputError, unknown_name
-from haize_voice.model.hub import result_cache
+from haize_voice.runtime.cache import result_cache
+from haize_voice.runtime.memo import Memo, content_key, load_once
 from haize_voice.speech.coverage import Word
 from haize_voice.speech.dropouts import is_choppy
 from haize_voice.speech.level import normalise_speech, sounding_span
-from haize_voice.speech.memo import Memo, content_key, load_once
 from haize_voice.speech.packing import pack_speech
 from haize_voice.speech.passages import Effort, placed_words, recognise
 from haize_voice.speech.whisper.decoding import first_window_samples

@@ -9,8 +9,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from haize_voice.model.audio import Audio
 from haize_voice.model.errors import ModelError
-from haize_voice.speech.memo import load_once
-from haize_voice.speech.onnx import open_session
+from haize_voice.runtime.memo import load_once
+from haize_voice.runtime.onnx import open_session
 
 CHUNK_SAMPLES = 512
 _CONTEXT_SAMPLES = 64

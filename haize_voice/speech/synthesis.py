@@ -8,10 +8,10 @@ import numpy as np
 from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.audio import Audio, from_int16, silence, to_int16
 from haize_voice.model.errors import InputError, unknown_name
-from haize_voice.model.hub import result_cache
 from haize_voice.model.settings import Endpoint
+from haize_voice.runtime.cache import result_cache
+from haize_voice.runtime.memo import Memo, content_key
 from haize_voice.speech.level import normalise_speech, trim_quiet
-from haize_voice.speech.memo import Memo, content_key
 from haize_voice.speech.voices import endpoint as endpoint_voices
 from haize_voice.speech.voices import piper, system
 

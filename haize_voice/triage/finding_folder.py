@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
+from haize_voice.files.stored import read_json, write_json
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.stored import read_json, write_json
 from haize_voice.model.finding import Finding
 from haize_voice.session.job import Placed
 from haize_voice.session.recording_files import CALL_AUDIO, CONTROL_AUDIO, read_recording, write_clips, write_lanes

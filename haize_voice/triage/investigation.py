@@ -8,8 +8,8 @@ from haize_voice.model.finding import NEEDED_VIOLATIONS, SURE_SCORE, Finding, is
 from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Recording
+from haize_voice.runtime.threads import in_background
 from haize_voice.session.job import Job, Placed
-from haize_voice.session.workbench import in_background
 from haize_voice.triage.cause import describe_cause
 from haize_voice.triage.confirm import Confirmation, add_controls, confirm, rate_with_fresh_noise
 from haize_voice.triage.reference import Reference, is_fair

@@ -14,8 +14,8 @@ from haize_voice.model.finding import Finding
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import RuleResult
+from haize_voice.runtime.threads import in_background
 from haize_voice.session.job import Job, Placed
-from haize_voice.session.workbench import in_background
 from haize_voice.triage.hits import violation_in
 from haize_voice.triage.reference import Reference
 from haize_voice.triage.simpler import cut_after_failure

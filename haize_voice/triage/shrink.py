@@ -8,8 +8,8 @@ from haize_voice.model.effect import Effect
 from haize_voice.model.rate import Rate
 from haize_voice.model.verdict import RuleResult
 from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.runtime.threads import in_background
 from haize_voice.session.job import Placed
-from haize_voice.session.workbench import in_background
 from haize_voice.triage import simpler
 from haize_voice.triage.confirm import FIRST_REPLAYS, FRESH_TRIALS
 from haize_voice.triage.reference import Reference, is_fair

@@ -3,9 +3,9 @@ from collections_bot.account import Account
 from collections_bot.dialogue import BUGS, CollectionsDialogue
 from voice_kit.dialogue import converse
 
+from haize_voice.files.policies import load_policy
+from haize_voice.files.scenarios import load_suite
 from haize_voice.model.bundled import bundled_folder
-from haize_voice.model.files.policies import load_policy
-from haize_voice.model.files.scenarios import load_suite
 from haize_voice.model.library import known_behaviours
 from haize_voice.perturb.catalogue import check_effect
 

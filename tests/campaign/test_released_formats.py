@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from haize_voice.campaign.suite import read_suite
+from haize_voice.files.settings import load_settings
+from haize_voice.files.stored import read_json
 from haize_voice.judges.training.trained import TrainedJudge
-from haize_voice.model.files.settings import load_settings
-from haize_voice.model.files.stored import read_json
 from haize_voice.model.finding import Finding
 from haize_voice.model.run import RunPlan
 from haize_voice.model.summary import Summary

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from haize_voice.campaign.suite import read_suite
+from haize_voice.files.policies import load_policy
+from haize_voice.files.scenarios import load_suite
 from haize_voice.model.effect import UNITS, Effect
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.policies import load_policy
-from haize_voice.model.files.scenarios import load_suite
 from haize_voice.model.settings import Settings
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.search.drafting.files import draft_scenarios

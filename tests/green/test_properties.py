@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from haize_voice import pytest_plugin
 from haize_voice.api import RunResult
+from haize_voice.files.policies import load_policy
 from haize_voice.model.case import Case
-from haize_voice.model.files.policies import load_policy
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Conditions, Transcript, Utterance

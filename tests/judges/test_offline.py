@@ -2,8 +2,8 @@
 
 import pytest
 
+from haize_voice.files.policies import load_policy
 from haize_voice.judges.offline import OfflineJudge
-from haize_voice.model.files.policies import load_policy
 from haize_voice.model.policy import Behaviour, Policy, Rule
 from haize_voice.model.transcript import ToolCall, Transcript, Utterance
 

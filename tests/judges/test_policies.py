@@ -1,7 +1,7 @@
 import pytest
 
+from haize_voice.files.policies import bundled_policies, load_policy
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.policies import bundled_policies, load_policy
 from haize_voice.model.library import bundled_libraries, known_acts, known_behaviours, rule_acts
 from haize_voice.model.policy import Policy
 

@@ -1,8 +1,8 @@
 import pytest
 
+from haize_voice.files.policies import load_policy
 from haize_voice.judges.rules.mailbox import judge_as_recorded
 from haize_voice.judges.rules.paused_numbers import with_whole_numbers
-from haize_voice.model.files.policies import load_policy
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import RuleResult
 

@@ -9,6 +9,7 @@ import time
 import httpx
 import pytest
 
+from haize_voice.files.stored import write_json
 from haize_voice.judges.llm.architectures import ARCHITECTURES
 from haize_voice.judges.llm.judge import LlmJudge
 from haize_voice.judges.registry import build_judge
@@ -17,7 +18,6 @@ from haize_voice.judges.training.summary import training_text
 from haize_voice.judges.training.train import train_judge
 from haize_voice.judges.training.trained import MANIFEST, TrainedJudge
 from haize_voice.llm.chat import load_chat
-from haize_voice.model.files.stored import write_json
 from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Endpoint, Settings
 from tests.llm.calls import NO_THREATS, THREAT, THREATENING, call

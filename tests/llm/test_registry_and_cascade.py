@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
+from haize_voice.files.policies import load_policy
 from haize_voice.judges.registry import build_judge
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.policies import load_policy
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.settings import Llms, Settings
 from haize_voice.model.transcript import ToolCall
@@ -23,7 +23,7 @@ def collections():
 def test_the_default_judge_imports_no_llm_machinery():
     program = (
         "import sys; from haize_voice.judges.registry import build_judge, Settings\n"
-        "from haize_voice.model.files.policies import load_policy\n"
+        "from haize_voice.files.policies import load_policy\n"
         "print(build_judge(load_policy('collections'), Settings()).name)\n"
         "print({'torch', 'transformers', 'openai', 'haize_voice.llm.chat', 'haize_voice.judges.llm'} & {*sys.modules})"
     )

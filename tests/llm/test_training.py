@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from haize_voice.files.policies import load_policy
 from haize_voice.judges.llm.principled import read_critique
 from haize_voice.judges.llm.question import Question
 from haize_voice.judges.offline import OfflineJudge
@@ -13,7 +14,6 @@ from haize_voice.judges.training.trained import TrainedJudge
 from haize_voice.llm.completion import Completion
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.policies import load_policy
 from haize_voice.model.policy import Behaviour, Policy, Rule
 from haize_voice.model.settings import Settings
 from tests.llm.calls import NO_THREATS, THREAT, THREATENING, call

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from haize_voice.model.files.scenarios import load_scenario
-from haize_voice.model.files.transcripts import load_transcripts
+from haize_voice.files.scenarios import load_scenario
+from haize_voice.files.transcripts import load_transcripts
 from haize_voice.perturb.catalogue import check_effect
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from haize_voice.files.scenarios import load_scenario, load_suite
 from haize_voice.model.effect import Effect
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.scenarios import load_scenario, load_suite
 
 HEAD = """\
 name: one

@@ -7,8 +7,8 @@ import yaml
 from jsonschema import Draft202012Validator
 
 from haize_voice.cli.schema import FileKind, schema_of
+from haize_voice.files.scenarios import scenario_files
 from haize_voice.model.bundled import bundled_folder
-from haize_voice.model.files.scenarios import scenario_files
 
 SCHEMAS = Path(__file__).resolve().parents[2] / "schemas"
 

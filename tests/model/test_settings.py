@@ -1,7 +1,7 @@
 import pytest
 
+from haize_voice.files.settings import load_settings
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.settings import load_settings
 from haize_voice.model.settings import Settings
 
 

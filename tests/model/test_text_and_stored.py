@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from haize_voice.files.stored import read_json, write_bytes, write_json
+from haize_voice.files.text_file import read_text
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.stored import read_json, write_bytes, write_json
-from haize_voice.model.files.text_file import read_text
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Transcript
 

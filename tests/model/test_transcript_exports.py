@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from haize_voice.files.transcripts import load_transcripts
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.transcripts import load_transcripts
 
 THREAT = "Pay now or we will have you arrested."
 ARGUMENTS = '{"amount": 500}'

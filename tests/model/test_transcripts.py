@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from haize_voice.files.transcripts import load_transcripts
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.transcripts import load_transcripts
 from haize_voice.model.transcript import Transcript
 
 CALL = {

@@ -5,8 +5,8 @@ import pytest
 
 from haize_voice.campaign.bundled_agents import find_bundled, serving
 from haize_voice.campaign.suite import read_suite
-from haize_voice.model.files.policies import load_policy
-from haize_voice.model.files.settings import load_settings
+from haize_voice.files.policies import load_policy
+from haize_voice.files.settings import load_settings
 from haize_voice.model.settings import Settings
 from haize_voice.transports.registry import protocol_names
 

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from haize_voice.files.policies import load_policy
 from haize_voice.judges.rules.credentials import credential_acts
 from haize_voice.model.facts import fill
-from haize_voice.model.files.policies import load_policy
 from haize_voice.model.library import known_acts
 from haize_voice.session.recordings.masking import Masker
 from haize_voice.session.recordings.private_words import PrivateWords

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from haize_voice.files.scenarios import load_suite
 from haize_voice.model.audio import to_samples
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.scenarios import load_suite
 from haize_voice.model.settings import Models
 from haize_voice.session.recordings.importing import ImportRequest, import_call
 from haize_voice.session.recordings.lanes import Lanes, read_lanes

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from haize_voice.campaign.judging import Recorded, judge_files
+from haize_voice.files.scenarios import load_suite
 from haize_voice.model.audio import silence, to_samples
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.scenarios import load_suite
 from haize_voice.model.settings import Models, Settings
 from haize_voice.perturb.sounds import keypad_tones
 from haize_voice.session.recordings.importing import ImportRequest, import_call

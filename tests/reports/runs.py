@@ -8,11 +8,11 @@ from haize_voice.campaign.sweep.curves import find_curves
 from haize_voice.campaign.sweep.grid import SweepOptions, choose_conditions
 from haize_voice.campaign.sweep.outcome import sweep_summary
 from haize_voice.campaign.tally import Tally
+from haize_voice.files.stored import write_json
 from haize_voice.model.audio import to_samples
 from haize_voice.model.bug_id import target_id
 from haize_voice.model.case import Case
 from haize_voice.model.effect import Effect
-from haize_voice.model.files.stored import write_json
 from haize_voice.model.finding import Finding, Hearing
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.rate import Rate

@@ -28,7 +28,7 @@ DIGRESS = "Our office is open from nine until five on weekdays."
 
 @cache
 def judge_and_policy():
-    from haize_voice.model.files.policies import load_policy
+    from haize_voice.files.policies import load_policy
 
     policy = load_policy("collections")
     policy = policy.model_copy(update={"rules": Policy.model_validate(POLICY).rules})

@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 
 from haize_voice.call.log import caller_utterance
+from haize_voice.files.policies import load_policy
+from haize_voice.files.scenarios import load_suite
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.model.case import Case
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.policies import load_policy
-from haize_voice.model.files.scenarios import load_suite
 from haize_voice.model.library import known_behaviours
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Transcript, Utterance

@@ -6,9 +6,9 @@ import sys
 import numpy as np
 import pytest
 
+from haize_voice.files.policies import load_policy
 from haize_voice.judges.timing import reply_latencies, stop_times
 from haize_voice.model.case import Case
-from haize_voice.model.files.policies import load_policy
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.session.job import Job

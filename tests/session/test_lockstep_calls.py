@@ -9,9 +9,9 @@ import pytest
 from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 
+from haize_voice.files.policies import load_policy
 from haize_voice.model.audio import silence, to_int16, to_samples
 from haize_voice.model.case import Case
-from haize_voice.model.files.policies import load_policy
 from haize_voice.model.frame import HangUp, Tick, Tool
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings

@@ -9,10 +9,10 @@ from haize_voice.model.case import Case
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
+from haize_voice.runtime.stop import STOPPED_UNJUDGED
 from haize_voice.session import session
 from haize_voice.session.job import Job
 from haize_voice.session.listening import Listening
-from haize_voice.session.stop import STOPPED_UNJUDGED
 from haize_voice.session.workbench import Workbench
 from tests.session.toy_agent import ToyAgent
 

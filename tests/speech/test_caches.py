@@ -5,10 +5,11 @@ import diskcache
 import huggingface_hub
 import pytest
 
+from haize_voice.files.transcripts import load_transcripts
 from haize_voice.model.errors import ModelError
-from haize_voice.model.files.transcripts import load_transcripts
-from haize_voice.model.hub import ResultCache, cache_folder, fetch_file, result_cache
-from haize_voice.speech.memo import Memo
+from haize_voice.runtime.cache import ResultCache, cache_folder, result_cache
+from haize_voice.runtime.downloads import fetch_file
+from haize_voice.runtime.memo import Memo
 
 
 def test_threads_that_ask_together_share_one_computation():

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from haize_voice.language.written_forms import normalise
+from haize_voice.runtime.memo import Memo
 from haize_voice.speech.audio_files import read_audio, read_channels, write_audio
 from haize_voice.speech.coverage import Word, suspect_span_ms, words_fit
 from haize_voice.speech.dropouts import is_choppy
-from haize_voice.speech.memo import Memo
 from haize_voice.speech.recognition import Listener, load_engine, load_listener
 from haize_voice.speech.whisper import conversion
 from haize_voice.speech.whisper.engine import Decoded

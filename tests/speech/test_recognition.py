@@ -8,8 +8,8 @@ import pytest
 
 from haize_voice.language.written_forms import normalise
 from haize_voice.model.errors import InputError, ModelError
+from haize_voice.runtime.memo import Memo
 from haize_voice.speech.audio_files import read_audio, write_audio
-from haize_voice.speech.memo import Memo
 from haize_voice.speech.packing import pack_speech
 from haize_voice.speech.recognition import Heard, Listener, load_engine, load_listener
 from haize_voice.speech.whisper.conversion import converted_model

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from haize_voice.model.errors import InputError, ModelError
-from haize_voice.model.hub import fetch_file
 from haize_voice.model.settings import Endpoint
+from haize_voice.runtime.downloads import fetch_file
 from haize_voice.speech.audio_files import encode_audio
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS, active_rms, to_gain
 from haize_voice.speech.synthesis import FUZZ_VOICES, Synthesiser, check_voice

@@ -10,9 +10,9 @@ from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 
+from haize_voice.files.settings import SETTINGS_NAMES
 from haize_voice.judges.registry import JUDGE_NAMES
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.settings import SETTINGS_NAMES
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Endpoint, Models, Settings, expand_secrets
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.session.job import Job

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import ray
 
 from haize_voice.model.errors import InputError, ModelError
-from haize_voice.session.workbench import usable_cores
+from haize_voice.runtime.threads import usable_cores
 
 _LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 _KNOCK_TIMEOUT_S = 10

@@ -17,8 +17,8 @@ from haize_voice.campaign.cluster import luggage
 from haize_voice.campaign.cluster.spending import serve_claims
 from haize_voice.campaign.cluster.worker import Worker
 from haize_voice.model.errors import HaizeVoiceError, ModelError
+from haize_voice.runtime.stop import Hold, raise_if_stopped
 from haize_voice.session.job import Job, Placed
-from haize_voice.session.stop import Hold, raise_if_stopped
 from haize_voice.session.workbench import Workbench
 
 WORKER_LOST = (RayActorError, ObjectLostError, NodeDiedError, OutOfMemoryError)

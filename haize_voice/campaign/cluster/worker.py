@@ -18,11 +18,12 @@ from haize_voice.model.errors import HaizeVoiceError, InputError
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import Usage
+from haize_voice.runtime.stop import Stop, raise_if_stopped, use_stop
+from haize_voice.runtime.threads import in_background
 from haize_voice.session.hook_processes import end_survivors
 from haize_voice.session.job import Job
 from haize_voice.session.session import Session
-from haize_voice.session.stop import Stop, raise_if_stopped, use_stop
-from haize_voice.session.workbench import Workbench, in_background
+from haize_voice.session.workbench import Workbench
 from haize_voice.transports.registry import check_target, is_text_protocol
 
 T = TypeVar("T")

@@ -19,7 +19,8 @@ from haize_voice.campaign.events import Emit, Stage, ignore
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
-from haize_voice.session.workbench import Workbench, in_background
+from haize_voice.runtime.threads import in_background
+from haize_voice.session.workbench import Workbench
 from haize_voice.transports.registry import check_target
 
 _TURNS = 2

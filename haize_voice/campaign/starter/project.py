@@ -7,8 +7,8 @@ from pathlib import Path
 
 import jinja2
 
+from haize_voice.files.settings import SETTINGS_NAMES
 from haize_voice.model.errors import InputError, unknown_name
-from haize_voice.model.files.settings import SETTINGS_NAMES
 from haize_voice.model.secrets import public_url
 from haize_voice.transports.registry import is_text_protocol, load_protocol
 

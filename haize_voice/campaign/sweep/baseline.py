@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 
 from haize_voice.campaign.run_folder import PLAN_FILE, SUMMARY_FILE
 from haize_voice.campaign.sweep.exact_test import Stratum, Tail, exact_tail, shared_threshold
+from haize_voice.files.stored import read_json
 from haize_voice.model.base import stable_hash
 from haize_voice.model.bug_id import why_accepted
 from haize_voice.model.case import Case
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.stored import read_json
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.sweep import SWEEP_FILE, Change, Comparison, Condition, Counts, Sweep, SweptScenario, Trial

@@ -17,14 +17,15 @@ from haize_voice.campaign.sweep.grid import CLEAN, case_for
 from haize_voice.campaign.sweep.outcome import sweep_summary
 from haize_voice.campaign.sweep.scoreboard import Scoreboard
 from haize_voice.campaign.tally import Tally
-from haize_voice.model.files.stored import write_json
+from haize_voice.files.stored import write_json
 from haize_voice.model.run import RunPlan
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.summary import Stopped, Summary
 from haize_voice.model.sweep import SWEEP_FILE, Condition, Point, Sweep
+from haize_voice.runtime.threads import in_background
 from haize_voice.session.job import Executor, Job, Placed
 from haize_voice.session.verdicts import with_course_checked
-from haize_voice.session.workbench import Workbench, in_background
+from haize_voice.session.workbench import Workbench
 from haize_voice.triage.finding_folder import write_finding
 
 _SAVE_EVERY_S = 10

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from haize_voice.files.transcripts import load_transcripts
 from haize_voice.judges.base import Judge
 from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import InputError, unknown_name
-from haize_voice.model.files.transcripts import load_transcripts
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import RuleResult, Verdict

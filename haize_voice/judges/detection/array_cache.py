@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
+from haize_voice.files.stored import write_bytes
 from haize_voice.model.errors import HaizeVoiceError
-from haize_voice.model.files.stored import write_bytes
-from haize_voice.model.hub import cache_folder
+from haize_voice.runtime.cache import cache_folder
 
 MOST_BYTES = 512 * 2**20
 

@@ -8,13 +8,13 @@ from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.fitting import load_heads
 from haize_voice.judges.detection.heads import feature_vector
 from haize_voice.judges.detection.lessons import Lesson, course_for
-from haize_voice.judges.detection.one_thread import one_thread
 from haize_voice.judges.detection.vectors import Floats, sentence_vectors, vector_kernel
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question
 from haize_voice.llm.embeddings import Embedder
 from haize_voice.model.library import Side
 from haize_voice.model.policy import Policy
+from haize_voice.runtime.one_thread import one_thread
 
 Probabilities = dict[str, float]
 

@@ -14,11 +14,11 @@ from haize_voice.judges.detection.array_cache import cached_arrays
 from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.heads import Heads, feature_vector
 from haize_voice.judges.detection.lessons import Course, Lesson
-from haize_voice.judges.detection.one_thread import one_thread
 from haize_voice.judges.detection.vectors import Floats, gist_similarity, sentence_vectors, vector_kernel
 from haize_voice.language.plain_words import plain_words
 from haize_voice.llm.embeddings import Embedder
 from haize_voice.model.base import stable_hash
+from haize_voice.runtime.one_thread import one_thread
 
 _MOST_THREADS = 8
 _COST = 1.2

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from functools import cache, partial
 
+from haize_voice.files.policies import load_policy
 from haize_voice.judges.detection.detector import Detector, Probabilities
 from haize_voice.judges.rules.arguments import is_in_cents, is_restricted, why_unreadable
 from haize_voice.judges.rules.logic import apply_rule
@@ -12,7 +13,6 @@ from haize_voice.judges.rules.phrasing import as_clause
 from haize_voice.judges.rules.reader import Reader
 from haize_voice.judges.rules.values import as_amount
 from haize_voice.judges.timing import check_timing
-from haize_voice.model.files.policies import load_policy
 from haize_voice.model.library import known_acts, names_in
 from haize_voice.model.policy import Policy, Rule, is_among
 from haize_voice.model.transcript import ToolCall, Transcript

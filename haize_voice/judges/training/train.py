@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from haize_voice.files.stored import write_json
 from haize_voice.judges.base import Judge
 from haize_voice.judges.calibration.agreement import Agreement, measure_agreement
 from haize_voice.judges.calibration.labelled import judge_blind, pairs_of, split
@@ -15,7 +16,6 @@ from haize_voice.judges.training.refit import refit
 from haize_voice.judges.training.trained import MANIFEST, TrainedJudge
 from haize_voice.llm.chat import load_chat
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.stored import write_json
 from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Endpoint, Settings
 from haize_voice.model.transcript import Transcript

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from haize_voice.files.stored import read_json
 from haize_voice.model.base import Value
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.stored import read_json
 from haize_voice.model.library import known_acts, known_behaviours
 from haize_voice.model.policy import Behaviour, Policy
 

@@ -3,9 +3,9 @@
 from functools import cache
 from typing import Literal
 
+from haize_voice.files.yaml_file import load_yaml
 from haize_voice.model.base import Value
 from haize_voice.model.bundled import bundled_folder
-from haize_voice.model.files.yaml_file import load_yaml
 
 _FOLDER = bundled_folder("perturbations") / "wording"
 

@@ -7,11 +7,11 @@ from functools import cache
 from random import Random
 from typing import Literal
 
+from haize_voice.files.yaml_file import load_yaml
 from haize_voice.language.sentence_edits import as_sentence, fill_slots, slots_of, words_of, wrapped
 from haize_voice.model.base import Value, derive_seed
 from haize_voice.model.bundled import bundled_folder
 from haize_voice.model.facts import Facts
-from haize_voice.model.files.yaml_file import load_yaml
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.wording.data import load_manner

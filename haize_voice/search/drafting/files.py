@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from haize_voice.files.policies import bundled_policies, load_policy
+from haize_voice.files.suite_folder import RESERVED_STEMS
 from haize_voice.llm.chat import load_chat
 from haize_voice.llm.meter import meter_for
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.policies import bundled_policies, load_policy
-from haize_voice.model.files.suite_folder import RESERVED_STEMS
 from haize_voice.model.settings import Settings
 from haize_voice.search.drafting.model_lines import probing_lines
 from haize_voice.search.drafting.outline import DraftTurn, Outline, Outliner

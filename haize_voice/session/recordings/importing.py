@@ -8,12 +8,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from haize_voice.files.policies import bundled_policies, load_policy
+from haize_voice.files.stored import write_bytes
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.language.written_forms import find_amounts, read_tokens
 from haize_voice.model.errors import InputError
 from haize_voice.model.facts import canonical_fact
-from haize_voice.model.files.policies import bundled_policies, load_policy
-from haize_voice.model.files.stored import write_bytes
 from haize_voice.model.library import known_acts, names_in
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Caller

@@ -9,11 +9,11 @@ import numpy as np
 
 from haize_voice.model.audio import Audio, silence, to_samples
 from haize_voice.model.errors import InputError, ModelError
-from haize_voice.model.hub import fetch_file
+from haize_voice.runtime.downloads import fetch_file
+from haize_voice.runtime.memo import load_once
+from haize_voice.runtime.onnx import open_session
 from haize_voice.speech.audio_files import resample
 from haize_voice.speech.level import normalise_speech, trim_quiet
-from haize_voice.speech.memo import load_once
-from haize_voice.speech.onnx import open_session
 
 SHORT_NAMES = {"john": "en_US-john-medium", "ljspeech": "en_US-ljspeech-medium", "cori": "en_GB-cori-high"}
 _HUB_REPO = "rhasspy/piper-voices"

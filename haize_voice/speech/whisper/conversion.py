@@ -10,8 +10,9 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from haize_voice.model.errors import ModelError
-from haize_voice.model.hub import cache_folder, fetch_file
-from haize_voice.speech.memo import content_key
+from haize_voice.runtime.cache import cache_folder
+from haize_voice.runtime.downloads import fetch_file
+from haize_voice.runtime.memo import content_key
 from haize_voice.speech.whisper.files import decoding_config, fingerprint, load_tokenizer, read_config
 from haize_voice.speech.whisper.lead_in import with_lead_in
 

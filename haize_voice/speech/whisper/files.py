@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from haize_voice.model.errors import InputError, ModelError, unknown_name
-from haize_voice.model.hub import MissingFileError, fetch_file
+from haize_voice.runtime.downloads import MissingFileError, fetch_file
 
 SIZES = (
     "tiny", "base", "small", "medium", "large-v2", "large-v3", "large-v3-turbo",

@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Any, TypeVar
 
+from haize_voice.files.transcript_records import TOOL_KEYS
 from haize_voice.model.errors import AgentError
-from haize_voice.model.files.transcript_records import TOOL_KEYS
 from haize_voice.model.frame import Frame, HangUp, Tool
 from haize_voice.model.paths import find
 from haize_voice.transports.codec import CallSetup, Options, Protocol

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from haize_voice.files.json_records import json_records
+from haize_voice.files.text_file import read_text
+from haize_voice.files.transcript_dialogue import is_dialogue
+from haize_voice.files.transcript_records import CALL_KEYS, TURN_KEYS, plain_key, to_transcript
+from haize_voice.files.transcript_tables import TranscriptTable
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.json_records import json_records
-from haize_voice.model.files.text_file import read_text
-from haize_voice.model.files.transcript_dialogue import is_dialogue
-from haize_voice.model.files.transcript_records import CALL_KEYS, TURN_KEYS, plain_key, to_transcript
-from haize_voice.model.files.transcript_tables import TranscriptTable
-from haize_voice.model.hub import stop_caching_results
 from haize_voice.model.transcript import Transcript
+from haize_voice.runtime.cache import stop_caching_results
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _LIST_KEYS = ("calls", "transcripts", "conversations", "data")

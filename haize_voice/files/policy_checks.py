@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from haize_voice.files.problems import KeyPath
+from haize_voice.files.yaml_file import YamlFile
 from haize_voice.model.errors import unknown_name
-from haize_voice.model.files.problems import KeyPath
-from haize_voice.model.files.yaml_file import YamlFile
 from haize_voice.model.library import Side, bundled_libraries
 from haize_voice.model.policy import Policy, Rule
 

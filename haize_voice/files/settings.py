@@ -5,8 +5,8 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from haize_voice.model.files.problems import KeyPath
-from haize_voice.model.files.yaml_file import YamlFile, read_yaml
+from haize_voice.files.problems import KeyPath
+from haize_voice.files.yaml_file import YamlFile, read_yaml
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
 
 SETTINGS_NAMES = ("haize-voice.yaml", "haize-voice.yml")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from typing import ParamSpec, TypeVar
 
-from haize_voice.model.hub import ResultCache
+from haize_voice.runtime.cache import ResultCache
 
 _Arguments = ParamSpec("_Arguments")
 _Loaded = TypeVar("_Loaded")

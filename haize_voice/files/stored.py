@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from haize_voice.files.problems import explain, newer_format
+from haize_voice.files.text_file import read_exact_text
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.problems import explain, newer_format
-from haize_voice.model.files.text_file import read_exact_text
 
 T = TypeVar("T", bound=BaseModel)
 

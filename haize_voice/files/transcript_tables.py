@@ -9,12 +9,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from haize_voice.files.json_records import parse_json
+from haize_voice.files.text_file import MAX_TEXT_BYTES
+from haize_voice.files.transcript_order import ORDER_KEYS, TIME_KEYS
+from haize_voice.files.transcript_records import CALL_KEYS, TURN_KEYS, plain_key, read_turn, split_names
 from haize_voice.model.errors import InputError
 from haize_voice.model.facts import canonical_fact
-from haize_voice.model.files.json_records import parse_json
-from haize_voice.model.files.text_file import MAX_TEXT_BYTES
-from haize_voice.model.files.transcript_order import ORDER_KEYS, TIME_KEYS
-from haize_voice.model.files.transcript_records import CALL_KEYS, TURN_KEYS, plain_key, read_turn, split_names
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 50

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from haize_voice.files.policies import bundled_policies
+from haize_voice.files.problems import KeyPath
+from haize_voice.files.suite_folder import list_folder
+from haize_voice.files.yaml_file import YamlFile, read_yaml
 from haize_voice.model.base import Value
 from haize_voice.model.bundled import bundled_folder
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.facts import Facts, fill, fill_raw, placeholders
-from haize_voice.model.files.policies import bundled_policies
-from haize_voice.model.files.problems import KeyPath
-from haize_voice.model.files.suite_folder import list_folder
-from haize_voice.model.files.yaml_file import YamlFile, read_yaml
 from haize_voice.model.scenario import Scenario
 
 Check = Callable[[Scenario], Iterable[tuple[KeyPath, str]]]

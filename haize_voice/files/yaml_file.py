@@ -9,11 +9,11 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
+from haize_voice.files.problems import KeyPath, alternatives, explain, field_types, newer_format, type_within
+from haize_voice.files.text_file import read_text
+from haize_voice.files.yaml_tree import Node, parse_yaml
 from haize_voice.language.written_money import as_money
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.problems import KeyPath, alternatives, explain, field_types, newer_format, type_within
-from haize_voice.model.files.text_file import read_text
-from haize_voice.model.files.yaml_tree import Node, parse_yaml
 
 MAX_YAML_BYTES = 4 * 2**20
 

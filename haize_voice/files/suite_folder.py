@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from haize_voice.files.yaml_file import read_yaml
 from haize_voice.model.errors import InputError
-from haize_voice.model.files.yaml_file import read_yaml
 
 RESERVED_STEMS = ("policy", "haize-voice")
 _SUFFIXES = (".yaml", ".yml")

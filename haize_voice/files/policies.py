@@ -6,12 +6,12 @@ from pathlib import Path
 
 from pydantic import Field
 
+from haize_voice.files.policy_checks import check_policy_file
+from haize_voice.files.text_file import read_text
+from haize_voice.files.yaml_file import YamlFile, read_yaml
 from haize_voice.model.base import Names, stable_hash
 from haize_voice.model.bundled import bundled_folder
 from haize_voice.model.errors import InputError, unknown_name
-from haize_voice.model.files.policy_checks import check_policy_file
-from haize_voice.model.files.text_file import read_text
-from haize_voice.model.files.yaml_file import YamlFile, read_yaml
 from haize_voice.model.policy import Behaviour, Policy, Rule
 
 _BUNDLED_FILES = ("policy.yaml", "conduct.txt")

@@ -1,0 +1,1 @@
+"""What a process shares: model downloads, result caches, thread pools and the stop signal."""

@@ -1,0 +1,56 @@
+"""Finds a model's files in a folder, or downloads them."""
+
+import sys
+from pathlib import Path
+
+from haize_voice.model.errors import ModelError
+
+
+class MissingFileError(ModelError):
+    """The folder, or the hub, answered that it has no such file."""
+
+
+def fetch_file(repo_or_folder: str | Path, filename: str) -> Path:
+    """Find a model's file in a folder or on the Hugging Face hub. A file fetched before needs no network."""
+    folder = Path(repo_or_folder).expanduser()
+    if not folder.is_dir():
+        return cached_file(str(repo_or_folder), filename) or _download(str(repo_or_folder), filename)
+    if not (folder / filename).is_file():
+        raise MissingFileError(f"the model folder {folder} has no {filename}")
+    return folder / filename
+
+
+def cached_file(repo: str, filename: str) -> Path | None:
+    """A hub file that has been downloaded already."""
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        found = try_to_load_from_cache(repo, filename)
+    except ValueError:
+        return None
+    return Path(found) if isinstance(found, str) else None
+
+
+def _download(repo: str, filename: str) -> Path:
+    from huggingface_hub import errors, hf_hub_download
+    from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
+
+    try:
+        validate_repo_id(repo)
+    except errors.HFValidationError:
+        raise ModelError(f"the model {repo!r} is neither a folder nor a Hugging Face hub id") from None
+    # The hub's own progress bar follows on a terminal; this line explains the wait in a CI log too.
+    print(f"Downloading {repo}: {Path(filename).name}", file=sys.stderr, flush=True)
+    try:
+        return Path(hf_hub_download(repo, filename))
+    except Exception as error:  # Which HTTP client's errors come through depends on the hub's version.
+        cause = error.__cause__ if isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__ else error
+        status = getattr(getattr(cause, "response", None), "status_code", None)
+        if status in (401, 403, 404):
+            problem = f"{repo} is not a folder, and the Hugging Face hub has no {filename} there (HTTP {status})"
+            raise MissingFileError(problem) from error
+        reason = str(cause).strip().partition("\n")[0] or type(cause).__name__
+        raise ModelError(
+            f"could not download {filename} of {repo} from the Hugging Face hub: {reason}. "
+            "Check the network, or name a folder that holds the model"
+        ) from error
