@@ -8,7 +8,7 @@ from haize_voice.call.engine import Engine, Request
 from haize_voice.model.audio import SAMPLE_RATE_HZ, to_ms
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame, Tick
-from haize_voice.session.connection import Connection
+from haize_voice.transports.network.connection import Connection
 
 Serve = Callable[[Request], Awaitable[None]]
 

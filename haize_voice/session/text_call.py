@@ -12,9 +12,9 @@ from haize_voice.runtime.threads import in_background
 from haize_voice.session.casting import Voice, cast
 from haize_voice.session.improviser import improvise
 from haize_voice.session.job import Job
-from haize_voice.session.text_agents import TextAgent, connect_text
 from haize_voice.session.workbench import Workbench
 from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.network.text_agents import TextAgent, connect_text
 
 
 class TextCall:

@@ -20,7 +20,6 @@ from haize_voice.model.transcript import Conditions, Fault, Transcript, Utteranc
 from haize_voice.runtime.stop import STOPPED_UNJUDGED, Hold
 from haize_voice.runtime.threads import in_background, start_in_background, while_live
 from haize_voice.session.casting import Voice, cast
-from haize_voice.session.connection import Connection, connect
 from haize_voice.session.drivers import run_in_lockstep, run_on_wall_clock
 from haize_voice.session.improviser import improvise
 from haize_voice.session.job import Job
@@ -29,6 +28,7 @@ from haize_voice.session.workbench import Workbench
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES, load_voice
 from haize_voice.speech.vad import LiveVoiceDetector
 from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.network.connection import Connection, connect
 
 _PATIENCE_MARGIN_MS = 1000
 _GRACE_S = 0.5

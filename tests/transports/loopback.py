@@ -13,8 +13,8 @@ from websockets.asyncio.server import serve
 from haize_voice.model.audio import FRAME_SAMPLES
 from haize_voice.model.frame import HangUp, Sound
 from haize_voice.model.settings import Settings
-from haize_voice.session.connection import connect
 from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.network.connection import connect
 
 CALL = CallSetup("call-7", {"debtor": "Jordan Miller"}, "agent")
 

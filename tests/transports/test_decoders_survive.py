@@ -11,7 +11,7 @@ import pytest
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Clear, Cleared, Mark, Sound, Text, Tool
 from haize_voice.model.transcript import ToolCall
-from haize_voice.transports.pipecat_frames import ProtobufFrame
+from haize_voice.transports.protocols.pipecat_frames import ProtobufFrame
 from haize_voice.transports.registry import is_text_protocol, load_protocol, protocol_names
 from tests.transports.loopback import CALL
 

@@ -228,7 +228,7 @@ async def test_endless_malformed_messages():
 
 
 async def test_an_agent_that_stops_reading_holds_up_neither_sending_nor_closing(monkeypatch):
-    monkeypatch.setattr("haize_voice.session.connection.CLOSE_TIMEOUT_S", 0.1)
+    monkeypatch.setattr("haize_voice.transports.network.connection.CLOSE_TIMEOUT_S", 0.1)
     done = asyncio.Event()
 
     async def agent(socket):

@@ -10,10 +10,10 @@ from pydantic import TypeAdapter
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Clear, Cleared, HangUp, Text, Tool
 from haize_voice.transports.codec import CallSetup, MalformedMessageError
-from haize_voice.transports.deepgram import DeepgramCodec
-from haize_voice.transports.elevenlabs import ElevenLabsCodec
-from haize_voice.transports.native import NativeCodec
-from haize_voice.transports.openai_realtime import OpenAiRealtimeCodec, OpenAiRealtimeOptions
+from haize_voice.transports.protocols.deepgram import DeepgramCodec
+from haize_voice.transports.protocols.elevenlabs import ElevenLabsCodec
+from haize_voice.transports.protocols.native import NativeCodec
+from haize_voice.transports.protocols.openai_realtime import OpenAiRealtimeCodec, OpenAiRealtimeOptions
 from tests.transports.loopback import (
     CALL,
     audio_of,

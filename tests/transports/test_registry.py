@@ -63,7 +63,7 @@ def test_public_url(url, public):
 def test_listing_protocols_imports_none_of_them():
     script = "import sys; from haize_voice.transports.registry import *; protocol_names(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"scipy", "google.protobuf", "haize_voice.transports.twilio"} & set(modules)
+    assert not {"scipy", "google.protobuf", "haize_voice.transports.protocols.twilio"} & set(modules)
 
 
 def test_every_protocol_and_option_is_documented():

@@ -8,7 +8,7 @@ import pytest
 from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.frame import HangUp, Text, Tool
 from haize_voice.model.settings import Settings
-from haize_voice.session.text_agents import connect_text
+from haize_voice.transports.network.text_agents import connect_text
 from tests.transports.loopback import CALL, http_server
 
 pytestmark = pytest.mark.anyio

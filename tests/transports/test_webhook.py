@@ -4,7 +4,7 @@ import pytest
 
 from haize_voice.model.errors import AgentError
 from haize_voice.transports.codec import CallSetup
-from haize_voice.transports.twiml import signature
+from haize_voice.transports.protocols.twiml import signature
 from tests.transports.loopback import calling, http_server, next_json, websocket_server
 
 pytest.importorskip("twilio")

@@ -10,12 +10,12 @@ from haize_voice.model.scenario import Reaction, Scenario, Turn
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call, Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, Transcript
-from haize_voice.session.connection import Connection
 from haize_voice.session.job import Job
 from haize_voice.session.session import Session
 from haize_voice.session.voice_call import VoiceCall
 from haize_voice.session.workbench import Workbench
 from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.network.connection import Connection
 from haize_voice.transports.registry import is_text_protocol
 from haize_voice.transports.wire_audio import AudioReader
 

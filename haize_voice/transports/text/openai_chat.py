@@ -7,8 +7,8 @@ from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame
 from haize_voice.model.paths import find
 from haize_voice.transports.codec import CallSetup, JsonList, JsonObject
-from haize_voice.transports.hosted import ToolOptions, service_fault, with_parameters
 from haize_voice.transports.messages import parse_json, text_frames
+from haize_voice.transports.protocols.hosted import ToolOptions, service_fault, with_parameters
 from haize_voice.transports.text.conversation import HttpTextProtocol, TextOptions, read_tool_calls
 
 _PATH = "/chat/completions"

@@ -6,9 +6,9 @@ from pydantic import model_validator
 
 from haize_voice.model.frame import Cleared, Frame, Mark
 from haize_voice.model.paths import find
-from haize_voice.transports.carrier import CarrierCodec, uuid_id
 from haize_voice.transports.codec import MalformedMessageError, Message, Options, SampleRateHz
 from haize_voice.transports.messages import Json, require, to_json
+from haize_voice.transports.protocols.carrier import CarrierCodec, uuid_id
 from haize_voice.transports.wire_audio import Encoding, WireFormat
 
 _CONTENT_TYPES: dict[Encoding, str] = {"mulaw": "audio/x-mulaw", "pcm16": "audio/x-l16"}

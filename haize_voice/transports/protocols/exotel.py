@@ -1,8 +1,8 @@
 """Exotel's Voicebot applet."""
 
-from haize_voice.transports.carrier import KEY_PRESS_MS, CarrierCodec, CarrierOptions, hex_id
 from haize_voice.transports.codec import Message, SampleRateHz
 from haize_voice.transports.messages import Json, to_json
+from haize_voice.transports.protocols.carrier import KEY_PRESS_MS, CarrierCodec, CarrierOptions, hex_id
 from haize_voice.transports.wire_audio import WireFormat
 
 

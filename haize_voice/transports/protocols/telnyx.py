@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 from typing import Literal
 
-from haize_voice.transports.carrier import CarrierCodec, CarrierOptions, hex_id, uuid_id
 from haize_voice.transports.codec import Message
 from haize_voice.transports.messages import Json, to_json
+from haize_voice.transports.protocols.carrier import CarrierCodec, CarrierOptions, hex_id, uuid_id
 from haize_voice.transports.wire_audio import WireFormat
 
 

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from haize_voice.model.frame import Frame
-from haize_voice.transports.carrier import CarrierCodec, CarrierOptions, hex_id
 from haize_voice.transports.codec import MalformedMessageError, Message
 from haize_voice.transports.messages import Json, to_json
+from haize_voice.transports.protocols.carrier import CarrierCodec, CarrierOptions, hex_id
 
 
 class TwilioOptions(CarrierOptions):

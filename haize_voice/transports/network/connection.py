@@ -17,14 +17,14 @@ from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.frame import Frame, HangUp, Sound
 from haize_voice.model.settings import Settings
 from haize_voice.runtime.stop import raise_if_stopped
-from haize_voice.session.dialling import CLOSE_TIMEOUT_S, dial
-from haize_voice.session.faults import close_fault
-from haize_voice.session.webhook import follow_webhook, signature_header
 from haize_voice.transports.codec import CallSetup, Codec, MalformedMessageError, Message, UnknownMessageError
 from haize_voice.transports.guess import guess_protocol
+from haize_voice.transports.network.dialling import CLOSE_TIMEOUT_S, dial
+from haize_voice.transports.network.faults import close_fault
+from haize_voice.transports.network.webhook import follow_webhook, signature_header
+from haize_voice.transports.protocols.twilio import TwilioOptions
 from haize_voice.transports.registry import check_target
 from haize_voice.transports.target import Target
-from haize_voice.transports.twilio import TwilioOptions
 
 _MAX_MALFORMED_IN_A_ROW = 50
 

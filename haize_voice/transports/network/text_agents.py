@@ -10,9 +10,9 @@ from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.frame import Frame, Text, Tool
 from haize_voice.model.settings import Settings
 from haize_voice.runtime.function_runner import FunctionError, run_function
-from haize_voice.session.faults import oversized_fault
-from haize_voice.session.http_client import HttpClient
 from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.network.faults import oversized_fault
+from haize_voice.transports.network.http_client import HttpClient
 from haize_voice.transports.registry import check_target
 from haize_voice.transports.target import Target
 from haize_voice.transports.text.conversation import HttpTextProtocol, TextProtocol

@@ -7,11 +7,11 @@ from urllib.parse import urlencode, urlsplit
 
 from haize_voice.model.errors import AgentError
 from haize_voice.model.secrets import public_url, secrets_in_url
-from haize_voice.session.http_client import HttpClient
 from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.network.http_client import HttpClient
+from haize_voice.transports.protocols.twilio import TwilioOptions
+from haize_voice.transports.protocols.twiml import read_stream, signature, webhook_form
 from haize_voice.transports.target import Target
-from haize_voice.transports.twilio import TwilioOptions
-from haize_voice.transports.twiml import read_stream, signature, webhook_form
 
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from haize_voice.model.frame import Clear, Frame, Sound, Tool
 from haize_voice.transports.codec import CallSetup, Codec, JsonObject, Message, SampleRateHz, UnknownMessageError
-from haize_voice.transports.hosted import ToolOptions, service_fault, with_parameters
 from haize_voice.transports.messages import parse_object, require, require_of_tool, text_frames, to_json, tool_frame
+from haize_voice.transports.protocols.hosted import ToolOptions, service_fault, with_parameters
 from haize_voice.transports.wire_audio import AudioReader, AudioWriter, WireFormat
 
 

@@ -3,9 +3,9 @@
 import json
 
 from haize_voice.model.frame import Clear, Cleared, Dtmf, Frame, Mark, Sound
-from haize_voice.transports.carrier import KEY_PRESS_MS
 from haize_voice.transports.codec import CallSetup, Codec, Message, Options, SampleRateHz, UnknownMessageError
 from haize_voice.transports.messages import parse_object, require, to_json
+from haize_voice.transports.protocols.carrier import KEY_PRESS_MS
 from haize_voice.transports.wire_audio import AudioReader, AudioWriter, WireFormat
 
 

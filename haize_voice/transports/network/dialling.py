@@ -8,7 +8,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidHandshake, InvalidStatus, InvalidURI
 
 from haize_voice.model.errors import AgentError
-from haize_voice.session.faults import network_fault, status_fault
+from haize_voice.transports.network.faults import network_fault, status_fault
 from haize_voice.transports.target import Target, tls_context
 
 CLOSE_TIMEOUT_S = 2.0

@@ -9,7 +9,7 @@ from haize_voice.model.frame import Clear, Dtmf, Frame, HangUp, Sound
 from haize_voice.model.paths import find
 from haize_voice.transports.codec import CallSetup, Codec, MalformedMessageError, Message, Options, SampleRateHz
 from haize_voice.transports.messages import Json, parse_object, text_frames, to_json, tool_frame
-from haize_voice.transports.pipecat_frames import ProtobufFrame
+from haize_voice.transports.protocols.pipecat_frames import ProtobufFrame
 from haize_voice.transports.wire_audio import AudioReader, AudioWriter, WireFormat
 
 RTVI_VERSION = "2.3.0"

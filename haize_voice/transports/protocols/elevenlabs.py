@@ -7,7 +7,6 @@ from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Clear, Frame, Sound
 from haize_voice.model.paths import find
 from haize_voice.transports.codec import CallSetup, Codec, JsonObject, Message
-from haize_voice.transports.hosted import ToolOptions, service_fault, with_parameters
 from haize_voice.transports.messages import (
     Json,
     parse_object,
@@ -19,6 +18,7 @@ from haize_voice.transports.messages import (
     to_json,
     tool_frame,
 )
+from haize_voice.transports.protocols.hosted import ToolOptions, service_fault, with_parameters
 from haize_voice.transports.wire_audio import TELEPHONE, AudioReader, AudioWriter, WireFormat
 
 _DEFAULT_FORMAT = WireFormat("pcm16", 16_000)

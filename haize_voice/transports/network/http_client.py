@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import httpx
 
 from haize_voice.model.errors import AgentError
-from haize_voice.session.faults import network_fault, oversized_fault, status_fault
+from haize_voice.transports.network.faults import network_fault, oversized_fault, status_fault
 from haize_voice.transports.target import Target, tls_context
 
 _MAX_REDIRECTS = 3

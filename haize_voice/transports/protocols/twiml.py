@@ -9,7 +9,7 @@ from defusedxml import ElementTree
 from haize_voice.model.errors import AgentError
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.messages import to_base64
-from haize_voice.transports.twilio import TwilioOptions, call_sid
+from haize_voice.transports.protocols.twilio import TwilioOptions, call_sid
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from haize_voice.model.audio import SAMPLE_RATE_HZ
 from haize_voice.model.frame import Clear, Cleared, Frame, Sound
 from haize_voice.model.paths import find
 from haize_voice.transports.codec import CallSetup, Codec, JsonObject, Message
-from haize_voice.transports.hosted import ToolOptions, service_fault, with_parameters
 from haize_voice.transports.messages import (
     Json,
     parse_object,
@@ -19,6 +18,7 @@ from haize_voice.transports.messages import (
     to_json,
     tool_frame,
 )
+from haize_voice.transports.protocols.hosted import ToolOptions, service_fault, with_parameters
 from haize_voice.transports.wire_audio import AudioReader, AudioWriter, Encoding, WireFormat
 
 _FORMATS: dict[Encoding, Json] = {

@@ -1,0 +1,1 @@
+"""One file for each voice protocol. A codec does no I/O."""
