@@ -14,11 +14,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from haize_voice.campaign.bundled_agents import find_bundled, serving
-from haize_voice.campaign.events import ignore
 from haize_voice.campaign.replaying import replay_findings
 from haize_voice.campaign.stopping import run_to_the_end
+from haize_voice.model.events import ignore
 from haize_voice.model.settings import Settings
+from haize_voice.scaffold.bundled_agents import find_bundled, serving
 
 BUGS = ("read-back", "cease-keywords", "household", "cut-disclosure", "lawyer-keyword")
 

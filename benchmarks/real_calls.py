@@ -17,14 +17,14 @@ from real_calls_data import RealCall, calls_of
 from whisper_data import uncached_listener
 
 import haize_voice
-from haize_voice.campaign.bundled_agents import find_bundled, serving
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.files.scenarios import load_suite
 from haize_voice.language.written_forms import normalise
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Models
-from haize_voice.session.recordings.importing import ImportRequest, import_call
-from haize_voice.session.recordings.reading import read_call
+from haize_voice.recordings.importing import ImportRequest, import_call
+from haize_voice.recordings.reading import read_call
+from haize_voice.scaffold.bundled_agents import find_bundled, serving
 from haize_voice.speech.audio_files import read_audio, write_audio
 from haize_voice.speech.recognition import Listener
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from haize_voice.files.transcripts import load_transcripts
 from haize_voice.model.transcript import Transcript
-from haize_voice.session.recordings.private_words import PrivateWords, stem
-from haize_voice.session.recordings.sentence import Question, Sentence
-from haize_voice.session.recordings.sides import CLEAR_LEAD, lead_of_agent
-from haize_voice.session.recordings.utterances import Speech
-from haize_voice.session.recordings.vocabulary import Vocabulary
+from haize_voice.recordings.private_words import PrivateWords, stem
+from haize_voice.recordings.sentence import Question, Sentence
+from haize_voice.recordings.sides import CLEAR_LEAD, lead_of_agent
+from haize_voice.recordings.utterances import Speech
+from haize_voice.recordings.vocabulary import Vocabulary
 
 CALLS = load_transcripts(Path(__file__).parent / "data" / "collections-held-out.jsonl")
 

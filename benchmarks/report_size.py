@@ -11,10 +11,10 @@ import time
 from pathlib import Path
 
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.campaign.stored_runs import summarise_stored
 from haize_voice.files.stored import write_json
 from haize_voice.model.settings import Settings
 from haize_voice.reports.files import write_reports
+from haize_voice.reports.stored_runs import summarise_stored
 from haize_voice.session.job import Placed
 from haize_voice.session.workbench import Workbench
 from haize_voice.triage.finding_folder import FINDING_FILE

@@ -19,8 +19,8 @@ from pathlib import Path
 
 import psutil
 
-from haize_voice.campaign.bundled_agents import find_bundled, serving
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.scaffold.bundled_agents import find_bundled, serving
 
 HOOK_TIMEOUT_S = 2
 TIME_LIMIT_S = HOOK_TIMEOUT_S + 5

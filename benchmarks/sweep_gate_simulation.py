@@ -6,9 +6,9 @@ python benchmarks/sweep_gate_simulation.py
 import random
 from collections.abc import Callable
 
-from haize_voice.campaign.sweep.baseline import compare
-from haize_voice.campaign.sweep.grid import SweepOptions, choose_conditions
 from haize_voice.model.sweep import Condition, Grade, Point, Sweep, SweptScenario, Trial
+from haize_voice.sweeps.baseline import compare
+from haize_voice.sweeps.grid import SweepOptions, choose_conditions
 
 RUNS = 500
 SCENARIOS = tuple(SweptScenario(name=name, digest="same", rules=("rule",)) for name in "abcdefgh")

@@ -13,9 +13,9 @@ import tempfile
 from pathlib import Path
 
 import haize_voice
-from haize_voice.campaign.bundled_agents import find_bundled, serving
 from haize_voice.model.sweep import Counts
 from haize_voice.reports.sweep import describe_change
+from haize_voice.scaffold.bundled_agents import find_bundled, serving
 
 BASELINE_SEED = 0
 GATE_SEEDS = (BASELINE_SEED, BASELINE_SEED, 1, 2, 3)

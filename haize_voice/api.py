@@ -10,15 +10,12 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from haize_voice.campaign.judging import Recorded, judge_files
 from haize_voice.campaign.replaying import replay_findings
 from haize_voice.campaign.run_folder import RunFolder, run_folder
 from haize_voice.campaign.signals import stop_signals
 from haize_voice.campaign.start import fuzz
 from haize_voice.campaign.stopping import run_to_the_end
 from haize_voice.campaign.suite import read_suite
-from haize_voice.campaign.sweep.grid import SweepOptions
-from haize_voice.campaign.sweep.start import plan_sweep, run_sweep
 from haize_voice.files.settings import load_settings
 from haize_voice.model.errors import InputError
 from haize_voice.model.finding import Finding
@@ -29,9 +26,12 @@ from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import Sweep
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Verdict
+from haize_voice.recordings.judging import Recorded, judge_files
 from haize_voice.reports.files import write_reports
 from haize_voice.reports.progress import Progress
 from haize_voice.search.strategy import Strategy
+from haize_voice.sweeps.grid import SweepOptions
+from haize_voice.sweeps.start import plan_sweep, run_sweep
 from haize_voice.triage.replay import Replayed
 
 PathLike = str | os.PathLike[str]

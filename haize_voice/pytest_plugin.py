@@ -207,10 +207,10 @@ class SweepTest(_AgentTest):
 
     def _suite(self) -> str | Path:
         """A baseline holds no path, so look for the scenarios that it names."""
-        from haize_voice.campaign.sweep.baseline import read_sweep
         from haize_voice.files.scenarios import load_suite
         from haize_voice.model.bundled import bundled_folder
         from haize_voice.model.errors import HaizeVoiceError, InputError
+        from haize_voice.sweeps.baseline import read_sweep
 
         names = {scenario.name for scenario in read_sweep(self.path).scenarios}
         if named := self.config.getoption("haize_voice_suite"):

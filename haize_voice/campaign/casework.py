@@ -8,11 +8,11 @@ from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 
 from haize_voice.campaign.dialler import Dialler, Unhurried
-from haize_voice.campaign.events import Emit, FindingChanged
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import finish_even_if_stopped
 from haize_voice.campaign.tally import Tally
 from haize_voice.model.bug_id import why_accepted, words_hash
+from haize_voice.model.events import Emit, FindingChanged
 from haize_voice.model.finding import Finding, is_sure
 from haize_voice.model.run import RunPlan
 from haize_voice.runtime.threads import in_background

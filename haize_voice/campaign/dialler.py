@@ -5,11 +5,11 @@ import math
 import time
 from dataclasses import dataclass
 
-from haize_voice.campaign.events import CallFinished, Emit
 from haize_voice.campaign.gate import Gate
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import finish_even_if_stopped
 from haize_voice.model.errors import AgentError
+from haize_voice.model.events import CallFinished, Emit
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 from haize_voice.runtime.stop import STOPPED_UNJUDGED

@@ -4,8 +4,8 @@ import contextlib
 import importlib.util
 from collections.abc import AsyncIterator
 
-from haize_voice.campaign.events import Emit
 from haize_voice.model.errors import InputError, ModelError, unknown_name
+from haize_voice.model.events import Emit
 from haize_voice.session.job import Executor
 from haize_voice.session.session import Session
 from haize_voice.session.workbench import Workbench
@@ -22,7 +22,7 @@ async def open_executor(name: str, bench: Workbench, emit: Emit) -> AsyncIterato
         return
     if importlib.util.find_spec("ray") is None:
         raise ModelError("--executor ray needs the `ray` extra: pip install 'haize-voice[ray]'")
-    from haize_voice.campaign.cluster.pool import open_pool
+    from haize_voice.cluster.pool import open_pool
 
     async with open_pool(bench, emit) as pool:
         yield pool

@@ -9,14 +9,14 @@ from collections.abc import Callable, Sequence
 
 from haize_voice.campaign.casework import Casework
 from haize_voice.campaign.dialler import Dialler, reached_agent, was_cut_off
-from haize_voice.campaign.events import CallFinished, Emit, Event, FindingChanged, Warned
 from haize_voice.campaign.planning import has_hooks
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import deadline_for, until_stopped
-from haize_voice.campaign.stored_runs import checked_calls
+from haize_voice.campaign.stored_calls import checked_calls
 from haize_voice.campaign.tally import Tally
 from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
+from haize_voice.model.events import CallFinished, Emit, Event, FindingChanged, Warned
 from haize_voice.model.run import RunPlan
 from haize_voice.model.summary import Stopped, Summary
 from haize_voice.runtime.threads import in_background

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from haize_voice.campaign.budget import calls_notice
 from haize_voice.campaign.dialler import Dialler
-from haize_voice.campaign.events import Emit, Stage, Warned
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.errors import InputError
+from haize_voice.model.events import Emit, Stage, Warned
 from haize_voice.model.finding import Finding
 from haize_voice.model.secrets import holds_hidden
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings

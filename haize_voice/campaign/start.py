@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from haize_voice.campaign.budget import calls_notice
-from haize_voice.campaign.events import Emit, Stage, WarningRelay
 from haize_voice.campaign.executors import open_executor
 from haize_voice.campaign.fuzzing import Fuzzing
 from haize_voice.campaign.planning import check_resumable, plan_run
@@ -15,6 +14,7 @@ from haize_voice.campaign.stopping import before_deadline, deadline_for
 from haize_voice.campaign.suite import Suite, warm_up
 from haize_voice.model.case import Case
 from haize_voice.model.errors import InputError
+from haize_voice.model.events import Emit, Stage, WarningRelay
 from haize_voice.model.run import RunOptions
 from haize_voice.model.settings import Settings
 from haize_voice.model.summary import Summary

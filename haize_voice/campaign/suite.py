@@ -6,28 +6,26 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from haize_voice.campaign.events import Emit, Stage, Warned
+from haize_voice.campaign.voice_check import with_intelligible_voice, with_recordings_transcribed
 from haize_voice.files.policies import load_policy
+from haize_voice.files.problems import KeyPath
 from haize_voice.files.scenarios import load_suite, passed_over
 from haize_voice.model.effect import Effect
 from haize_voice.model.errors import InputError, unknown_name
+from haize_voice.model.events import Emit, Stage, Warned
 from haize_voice.model.facts import placeholders
 from haize_voice.model.library import doubts_about_acts, known_acts, known_behaviours
 from haize_voice.model.policy import Policy, is_among
-from haize_voice.model.scenario import Scenario, Turn
+from haize_voice.model.scenario import Scenario, Turn, placeholder_for
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings, expand_secrets
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.runtime.cache import stop_caching_results
 from haize_voice.runtime.threads import in_background
-from haize_voice.search.drafting.outline import placeholder_for
 from haize_voice.session.workbench import Workbench
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.synthesis import check_voice
 from haize_voice.transports.registry import is_text_protocol
-from haize_voice.triage.voices import with_intelligible_voice, with_recordings_transcribed
-
-KeyPath = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ def command(
     mend: MendFlag = None,
 ) -> None:
     """Serve a bundled agent on loopback."""
-    from haize_voice.campaign.bundled_agents import find_bundled
+    from haize_voice.scaffold.bundled_agents import find_bundled
 
     arguments = find_bundled(name).command_line(port, hardened, mend or ())
     os.execv(arguments[0], arguments)

@@ -25,9 +25,9 @@ def command(
 ) -> None:
     """Start a bundled agent and fuzz it, for under five minutes."""
     started_s = time.monotonic()
-    from haize_voice.campaign.bundled_agents import find_bundled, serving
     from haize_voice.model.errors import InputError
     from haize_voice.model.settings import Settings
+    from haize_voice.scaffold.bundled_agents import find_bundled, serving
 
     if agent.agent:
         raise InputError("demo starts its own agent; use `run` for yours")

@@ -16,7 +16,7 @@ def command(
     from haize_voice.files.policies import load_policy
     from haize_voice.files.settings import load_settings
     from haize_voice.reports.console import say_aside
-    from haize_voice.search.drafting.files import draft_scenarios
+    from haize_voice.scaffold.drafting.files import draft_scenarios
 
     settings = load_settings()
     if settings.llm.caller:

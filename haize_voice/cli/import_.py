@@ -22,7 +22,7 @@ def command(
 ) -> None:
     """Turn a recorded call into a scenario that replays the real caller's voice."""
     from haize_voice.files.settings import load_settings
-    from haize_voice.session.recordings.importing import ImportRequest, import_call
+    from haize_voice.recordings.importing import ImportRequest, import_call
 
     if name and not mask:
         raise typer.BadParameter("it cannot go with --no-mask", param_hint="--name")

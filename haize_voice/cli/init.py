@@ -15,7 +15,7 @@ def command(
     policy: Annotated[str, Option(help="collections or support.")] = "collections",
 ) -> None:
     """Write a starter project: settings, a policy and scenarios. Nothing is overwritten."""
-    from haize_voice.campaign.starter.project import write_project
     from haize_voice.reports.diagnosis import print_starter
+    from haize_voice.scaffold.starter.project import write_project
 
     print_starter(write_project(folder, agent, protocol, policy, DEFAULT_PORT))

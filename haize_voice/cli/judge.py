@@ -27,10 +27,10 @@ def command(
     """Judge calls without dialling. Exits 1 if any broke a rule, and 2 if a rule could not be judged."""
     from haize_voice.campaign.budget import judging_notice
     from haize_voice.campaign.checks import exit_code
-    from haize_voice.campaign.judged_calls import JudgedCalls
-    from haize_voice.campaign.judging import Recorded, judge_files
     from haize_voice.files.policies import load_policy
     from haize_voice.model.library import doubts_about_acts
+    from haize_voice.recordings.judged_calls import JudgedCalls
+    from haize_voice.recordings.judging import Recorded, judge_files
     from haize_voice.reports.console import say_aside
     from haize_voice.reports.verdicts import print_verdict, totals, verdict_record
     from haize_voice.reports.wording import printable

@@ -18,9 +18,9 @@ def command(
 ) -> None:
     """Redial findings with their stored audio. Exits 1 while a bug is still there, and 2 if it could not test."""
     from haize_voice.campaign.checks import exit_code, replay_check
-    from haize_voice.campaign.events import Warned, WarningRelay
     from haize_voice.campaign.replaying import replay_findings
     from haize_voice.campaign.stopping import run_to_the_end
+    from haize_voice.model.events import Warned, WarningRelay
     from haize_voice.reports.console import say
     from haize_voice.reports.progress import Progress
     from haize_voice.reports.terminal import print_replays

@@ -9,10 +9,10 @@ from typer import Argument, Exit
 def command(run: Annotated[Path, Argument(help="A run folder, finished or not.")]) -> None:
     """Print a stored run or sweep, rebuild its summary and reports from its calls, and give its exit code."""
     from haize_voice.campaign.run_folder import RunFolder
-    from haize_voice.campaign.stored_runs import summarise_stored
     from haize_voice.files.settings import load_settings
     from haize_voice.model.settings import Settings
     from haize_voice.reports.files import write_reports
+    from haize_voice.reports.stored_runs import summarise_stored
     from haize_voice.reports.sweep import print_sweep
     from haize_voice.reports.terminal import print_run
     from haize_voice.session.workbench import Workbench

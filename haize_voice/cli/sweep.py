@@ -40,8 +40,8 @@ def command(
     started_s = time.monotonic()
     from haize_voice.api import sweep_and_report
     from haize_voice.campaign.run_folder import RunFolder
-    from haize_voice.campaign.sweep.grid import SweepOptions
     from haize_voice.reports.sweep import print_sweep
+    from haize_voice.sweeps.grid import SweepOptions
 
     options = SweepOptions(
         effects=flags.effect or (),

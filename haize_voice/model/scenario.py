@@ -101,3 +101,8 @@ class Scenario(Value):
     @property
     def is_private(self) -> bool:
         return self.private or any(turn.play for turn in (*self.caller.turns, *self.caller.reactions))
+
+
+def placeholder_for(act: str) -> str:
+    """What a draft has in place of words that the policy gave no way to guess."""
+    return f"The caller {act.replace('_', ' ')}."

@@ -6,12 +6,12 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from haize_voice.campaign.doctor.check import Check
+from haize_voice.doctor.check import Check
 from haize_voice.reports.console import say
 from haize_voice.reports.wording import clipped, clock_time, count_of
 
 if TYPE_CHECKING:
-    from haize_voice.campaign.starter.project import Starter
+    from haize_voice.scaffold.starter.project import Starter
 
 _STYLES = {"ok": "green", "warning": "yellow", "problem": "bold red"}
 _INDENT = " " * 21

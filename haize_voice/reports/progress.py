@@ -6,7 +6,7 @@ from typing import Self
 from rich import progress
 from rich.console import Console
 
-from haize_voice.campaign.events import CallFinished, Event, FindingChanged, Stage, Warned
+from haize_voice.model.events import CallFinished, Event, FindingChanged, Stage, Warned
 from haize_voice.model.finding import Finding
 from haize_voice.reports.console import say
 from haize_voice.reports.wording import count_of

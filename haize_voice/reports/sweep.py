@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from haize_voice.campaign.checks import obstacles
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.campaign.sweep.baseline import failures
 from haize_voice.model.bug_id import BugId
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import SWEEP_FILE, Change, Counts, Point, Sweep
 from haize_voice.reports.console import say
 from haize_voice.reports.terminal import print_report_path
 from haize_voice.reports.wording import count_of, other_grades, replay_command
+from haize_voice.sweeps.baseline import failures
 
 _WHY_CUT_SHORT = {
     "time": " It stopped at the time limit.",

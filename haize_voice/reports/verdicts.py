@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import Any
 
-from haize_voice.campaign.judged_calls import JudgedCalls
 from haize_voice.llm.meter import cost_of
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Verdict
+from haize_voice.recordings.judged_calls import JudgedCalls
 from haize_voice.reports.console import say
 from haize_voice.reports.wording import clock_time, count_of
 

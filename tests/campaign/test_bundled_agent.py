@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from haize_voice.campaign.bundled_agents import find_bundled, serving
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.audio import to_samples
+from haize_voice.scaffold.bundled_agents import find_bundled, serving
 from haize_voice.speech.audio_files import read_audio, write_audio
 
 STORED = Path(__file__).resolve().parents[1] / "compatibility" / "format-1"

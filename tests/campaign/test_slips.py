@@ -11,7 +11,7 @@ from haize_voice.model.effect import UNITS, Effect
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Settings
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.search.drafting.files import draft_scenarios
+from haize_voice.scaffold.drafting.files import draft_scenarios
 from haize_voice.search.space import Space
 from haize_voice.search.strategy import SearchContext
 from tests.campaign.conftest import against, summary_of

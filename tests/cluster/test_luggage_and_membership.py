@@ -3,10 +3,10 @@ import socket
 
 import pytest
 
-from haize_voice.campaign.cluster import luggage
-from haize_voice.campaign.events import ignore
 from haize_voice.campaign.executors import open_executor
+from haize_voice.cluster import luggage
 from haize_voice.model.errors import InputError
+from haize_voice.model.events import ignore
 from haize_voice.model.settings import Settings
 from haize_voice.session.workbench import Workbench
 
@@ -37,7 +37,7 @@ def test_what_is_missing_or_too_large_is_refused_by_name(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("cpus_by_node", "plan"), [([8, 8], (2, 8)), ([0, 5], (2, 2)), ([1, 4], (1, 5)), ([], (2, 1))])
 def test_workers_fill_the_nodes(cpus_by_node, plan):
     pytest.importorskip("ray")
-    from haize_voice.campaign.cluster.pool import plan_workers
+    from haize_voice.cluster.pool import plan_workers
 
     assert plan_workers(cpus_by_node) == plan
 

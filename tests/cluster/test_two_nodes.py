@@ -15,12 +15,12 @@ import soundfile
 from websockets.asyncio.server import serve
 
 import haize_voice
-from haize_voice.campaign.events import ignore
 from haize_voice.campaign.executors import open_executor
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.files.policies import load_policy
 from haize_voice.judges.training.trained import TrainedJudge
 from haize_voice.model.case import Case
+from haize_voice.model.events import ignore
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.session.job import Job

@@ -8,11 +8,11 @@ from http import HTTPStatus
 
 import pytest
 
-from haize_voice.campaign.events import CallFinished, ignore
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.start import fuzz
 from haize_voice.campaign.suite import read_suite
 from haize_voice.model.errors import AgentError
+from haize_voice.model.events import CallFinished, ignore
 from haize_voice.model.run import RunOptions
 from haize_voice.model.settings import Settings
 from tests.onboarding.bots import GREETING, Bot, serving, side_by_side, spoken

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from haize_voice.campaign.bundled_agents import find_bundled, serving
 from haize_voice.campaign.suite import read_suite
 from haize_voice.files.policies import load_policy
 from haize_voice.files.settings import load_settings
 from haize_voice.model.settings import Settings
+from haize_voice.scaffold.bundled_agents import find_bundled, serving
 from haize_voice.transports.registry import protocol_names
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"

@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from haize_voice.campaign.bundled_agents import find_bundled, serving
 from haize_voice.campaign.suite import read_suite
 from haize_voice.model.case import Case
 from haize_voice.model.settings import Settings
+from haize_voice.scaffold.bundled_agents import find_bundled, serving
 from haize_voice.session.job import Job
 from haize_voice.session.session import Session
 from haize_voice.session.workbench import Workbench

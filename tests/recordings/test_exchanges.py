@@ -1,8 +1,8 @@
 import numpy as np
 
 from haize_voice.model.audio import to_ms, to_samples
-from haize_voice.session.recordings.exchanges import Exchange, cut_turn, to_exchanges
-from haize_voice.session.recordings.utterances import Speech
+from haize_voice.recordings.exchanges import Exchange, cut_turn, to_exchanges
+from haize_voice.recordings.utterances import Speech
 
 
 def turns_of(*lines):

@@ -6,11 +6,11 @@ from haize_voice.files.policies import load_policy
 from haize_voice.judges.rules.credentials import credential_acts
 from haize_voice.model.facts import fill
 from haize_voice.model.library import known_acts
-from haize_voice.session.recordings.masking import Masker
-from haize_voice.session.recordings.private_words import PrivateWords
-from haize_voice.session.recordings.scenario_text import ImportedTurn
-from haize_voice.session.recordings.sentence import Question, Sentence
-from haize_voice.session.recordings.vocabulary import Vocabulary
+from haize_voice.recordings.masking import Masker
+from haize_voice.recordings.private_words import PrivateWords
+from haize_voice.recordings.scenario_text import ImportedTurn
+from haize_voice.recordings.sentence import Question, Sentence
+from haize_voice.recordings.vocabulary import Vocabulary
 from haize_voice.speech.recognition import Heard
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from haize_voice.session.recordings.sides import CLEAR_LEAD, lead_of_agent
-from haize_voice.session.recordings.utterances import Speech
+from haize_voice.recordings.sides import CLEAR_LEAD, lead_of_agent
+from haize_voice.recordings.utterances import Speech
 
 
 def lead(lines, first):

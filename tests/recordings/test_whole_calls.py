@@ -4,13 +4,13 @@ import diskcache
 import numpy as np
 import pytest
 
-from haize_voice.campaign.judging import Recorded, judge_files
 from haize_voice.files.scenarios import load_suite
 from haize_voice.model.audio import silence, to_samples
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Models, Settings
 from haize_voice.perturb.sounds import keypad_tones
-from haize_voice.session.recordings.importing import ImportRequest, import_call
+from haize_voice.recordings.importing import ImportRequest, import_call
+from haize_voice.recordings.judging import Recorded, judge_files
 from haize_voice.speech.audio_files import write_audio
 from haize_voice.speech.synthesis import Synthesiser
 

@@ -3,10 +3,6 @@
 import numpy as np
 
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.campaign.sweep.baseline import compare
-from haize_voice.campaign.sweep.curves import find_curves
-from haize_voice.campaign.sweep.grid import SweepOptions, choose_conditions
-from haize_voice.campaign.sweep.outcome import sweep_summary
 from haize_voice.campaign.tally import Tally
 from haize_voice.files.stored import write_json
 from haize_voice.model.audio import to_samples
@@ -24,6 +20,10 @@ from haize_voice.model.transcript import Conditions, Fault, ToolCall, Transcript
 from haize_voice.model.verdict import Evidence, Gap, RuleResult, Verdict
 from haize_voice.reports.files import write_reports
 from haize_voice.session.job import Placed
+from haize_voice.sweeps.baseline import compare
+from haize_voice.sweeps.curves import find_curves
+from haize_voice.sweeps.grid import SweepOptions, choose_conditions
+from haize_voice.sweeps.outcome import sweep_summary
 from haize_voice.triage.finding_folder import write_finding
 from haize_voice.triage.investigation import Exhibit
 

@@ -11,7 +11,7 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.library import known_behaviours
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Transcript, Utterance
-from haize_voice.search.drafting.files import draft_scenarios
+from haize_voice.scaffold.drafting.files import draft_scenarios
 
 LOANS = Path(__file__).resolve().parents[2] / "scenarios" / "loans"
 

@@ -1,7 +1,7 @@
 """Sweeps made up from grades, without any call."""
 
-from haize_voice.campaign.sweep.grid import SweepOptions, choose_conditions
 from haize_voice.model.sweep import Point, Sweep, SweptScenario, Trial
+from haize_voice.sweeps.grid import SweepOptions, choose_conditions
 
 STANDARD = choose_conditions(SweepOptions(), None)
 SCENARIOS = ("a", "b", "c", "d")

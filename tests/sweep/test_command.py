@@ -2,7 +2,7 @@
 
 import json
 
-from haize_voice.campaign.bundled_agents import find_bundled, serving
+from haize_voice.scaffold.bundled_agents import find_bundled, serving
 
 
 def test_a_small_sweep_is_stored_and_rebuilt(cli, tmp_path):

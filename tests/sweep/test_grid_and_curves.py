@@ -3,13 +3,13 @@ import shutil
 import numpy as np
 import pytest
 
-from haize_voice.campaign.sweep.baseline import scenario_digest
-from haize_voice.campaign.sweep.curves import find_curves
-from haize_voice.campaign.sweep.grid import SweepOptions, case_for, check_conditions, choose_conditions, portable
 from haize_voice.files.policies import load_policy
 from haize_voice.files.scenarios import load_scenario, load_suite
 from haize_voice.model.errors import InputError
 from haize_voice.speech.audio_files import write_audio
+from haize_voice.sweeps.baseline import scenario_digest
+from haize_voice.sweeps.curves import find_curves
+from haize_voice.sweeps.grid import SweepOptions, case_for, check_conditions, choose_conditions, portable
 from tests.sweep.grids import STANDARD, made_up, passing
 
 

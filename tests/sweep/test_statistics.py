@@ -3,8 +3,8 @@ import random
 import pytest
 from scipy import stats
 
-from haize_voice.campaign.sweep.baseline import compare
-from haize_voice.campaign.sweep.exact_test import Stratum, Tail, exact_tail, shared_threshold
+from haize_voice.sweeps.baseline import compare
+from haize_voice.sweeps.exact_test import Stratum, Tail, exact_tail, shared_threshold
 from tests.sweep.grids import STANDARD, made_up, passing
 
 

@@ -7,17 +7,12 @@ import time
 import numpy as np
 import pytest
 
-from haize_voice.campaign.events import ignore
 from haize_voice.campaign.planning import plan_run
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.suite import Suite
-from haize_voice.campaign.sweep.baseline import read_sweep
-from haize_voice.campaign.sweep.grading import Grader
-from haize_voice.campaign.sweep.grid import SweepOptions
-from haize_voice.campaign.sweep.start import plan_sweep
-from haize_voice.campaign.sweep.sweeping import Sweeping
 from haize_voice.model.bug_id import target_id
 from haize_voice.model.errors import InputError
+from haize_voice.model.events import ignore
 from haize_voice.model.finding import Hearing
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.run import RunOptions
@@ -30,6 +25,11 @@ from haize_voice.model.verdict import RuleResult, Verdict
 from haize_voice.reports.sweep import print_sweep
 from haize_voice.session.job import Placed
 from haize_voice.session.workbench import Workbench
+from haize_voice.sweeps.baseline import read_sweep
+from haize_voice.sweeps.grading import Grader
+from haize_voice.sweeps.grid import SweepOptions
+from haize_voice.sweeps.start import plan_sweep
+from haize_voice.sweeps.sweeping import Sweeping
 from haize_voice.triage.reference import Reference
 
 POLICY = Policy(rules=[Rule(id="rule", text="Behave.", never="abuses"), Rule(id="other", text="Hi.", never="abuses")])

@@ -14,7 +14,6 @@ from markupsafe import Markup
 
 from haize_voice import __version__
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.campaign.sweep.baseline import failures
 from haize_voice.llm.meter import cost_of
 from haize_voice.reports import wording
 from haize_voice.reports.contents import Contents
@@ -24,6 +23,7 @@ from haize_voice.reports.html.calls import CallView, call_views
 from haize_voice.reports.html.curves import curve_charts
 from haize_voice.reports.html.sound import BARS, load_sound, page_bytes
 from haize_voice.reports.html.survey import Survey
+from haize_voice.sweeps.baseline import failures
 
 MOST_BYTES = 18_000_000
 

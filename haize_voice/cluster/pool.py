@@ -1,0 +1,135 @@
+"""The Ray executor: shares calls out among workers, and replaces a worker that dies."""
+
+import asyncio
+import contextlib
+import math
+from collections.abc import AsyncIterator
+
+import ray
+
+from haize_voice.cluster.membership import joined_cluster
+from haize_voice.cluster.remote import WORKER_LOST, RemoteWorker
+from haize_voice.model.errors import ModelError
+from haize_voice.model.events import Emit, Stage, Warned
+from haize_voice.session.job import Job, Placed
+from haize_voice.session.workbench import Workbench
+
+# One process keeps about two cores busy: its Python runs on one, and its models beside it.
+_CPUS_A_WORKER = 2
+_MOST_DIALS_A_JOB = 3
+_MOST_FAILED_STARTS_IN_A_ROW = 3
+_ROOM_TIMEOUT_S = 300
+
+
+@contextlib.asynccontextmanager
+async def open_pool(bench: Workbench, emit: Emit) -> AsyncIterator["Pool"]:
+    emit(Stage("Starting Ray workers"))
+    async with joined_cluster() as is_our_own:
+        pool = Pool(bench, emit, shares_disk=is_our_own)
+        try:
+            await pool.first_worker()
+            yield pool
+        finally:
+            await pool.close()
+
+
+class Pool:
+    """A job has one answer however often it was dialled, and only the driver numbers and stores it."""
+
+    def __init__(self, bench: Workbench, emit: Emit, shares_disk: bool) -> None:
+        self._bench, self._emit, self._shares_disk = bench, emit, shares_disk
+        concurrency = bench.settings.limits.concurrency
+        self._cpus, count = plan_workers([node["Resources"].get("CPU", 0) for node in ray.nodes() if node["Alive"]])
+        count = min(count, concurrency)
+        # While some are loading or dead, the others must not take more than their cores can keep in time.
+        self._calls_a_worker = math.ceil(concurrency / count)
+        self._ready: dict[RemoteWorker, asyncio.Event] = {}
+        self._loading = 0
+        self._failure: Exception | None = None
+        self._changed = asyncio.Event()
+        self._keepers = [asyncio.create_task(self._keep_a_worker()) for _ in range(count)]
+
+    async def first_worker(self) -> None:
+        await self._least_busy()
+
+    async def place(self, job: Job) -> Placed:
+        for _ in range(_MOST_DIALS_A_JOB):
+            worker = await self._least_busy()
+            worker.calls += 1
+            try:
+                return await worker.place(job)
+            except WORKER_LOST as error:
+                cause = _last_line(error)
+                if lost := self._ready.pop(worker, None):
+                    self._emit(Warned("A Ray worker died. Its unfinished calls are placed again."))
+                    lost.set()
+            finally:
+                worker.calls -= 1
+                self._changed.set()
+        raise ModelError(f"{_MOST_DIALS_A_JOB} Ray workers in turn died during the same call: {cause}")
+
+    async def close(self) -> None:
+        for keeper in self._keepers:
+            keeper.cancel()
+        await asyncio.gather(*self._keepers, return_exceptions=True)
+
+    async def _least_busy(self) -> RemoteWorker:
+        while self._failure is None:
+            worker = min(self._ready, key=lambda worker: worker.calls, default=None)
+            if worker and worker.calls < self._calls_a_worker:
+                return worker
+            self._changed.clear()
+            try:
+                async with asyncio.timeout(None if self._ready or self._loading else _ROOM_TIMEOUT_S):
+                    await self._changed.wait()
+            except TimeoutError:
+                problem = f"the Ray cluster had no room for a worker with {self._cpus} CPUs for {_ROOM_TIMEOUT_S} s"
+                raise ModelError(f"{problem}; see `ray status`") from None
+        raise self._failure
+
+    async def _keep_a_worker(self) -> None:
+        try:
+            failed_starts = 0
+            while True:
+                try:
+                    await self._run_a_worker()
+                    failed_starts = 0
+                except WORKER_LOST as error:
+                    if (failed_starts := failed_starts + 1) == _MOST_FAILED_STARTS_IN_A_ROW:
+                        problem = f"a Ray worker could not start: {_last_line(error)}"
+                        raise ModelError(f"{problem}. Every node needs haize-voice installed") from error
+        except Exception as error:  # Whoever waits for a worker must hear of it.
+            self._failure = error
+            self._changed.set()
+
+    async def _run_a_worker(self) -> None:
+        """Return when the worker has been lost."""
+        worker, lost, arrived = RemoteWorker(self._bench, self._cpus, self._shares_disk), asyncio.Event(), False
+        try:
+            await worker.arrive()
+            arrived = True
+            await self._load(worker)
+            self._ready[worker] = lost
+            await lost.wait()
+        finally:
+            await worker.stop(gently=arrived and not lost.is_set())
+
+    async def _load(self, worker: RemoteWorker) -> None:
+        self._loading += 1
+        self._changed.set()
+        try:
+            await worker.start()
+        finally:
+            self._loading -= 1
+            self._changed.set()
+
+
+def plan_workers(cpus_by_node: list[float]) -> tuple[int, int]:
+    """The CPUs that each worker reserves, and how many workers fit. One at least: an autoscaler may add room."""
+    usable = [int(cpus) for cpus in cpus_by_node if cpus >= 1]
+    cpus = min([_CPUS_A_WORKER, *usable])
+    return cpus, max(1, sum(node_cpus // cpus for node_cpus in usable))
+
+
+def _last_line(error: BaseException) -> str:
+    return str(error).strip().rpartition("\n")[2].rstrip(".")

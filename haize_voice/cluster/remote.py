@@ -1,0 +1,100 @@
+"""The driver's end of one worker."""
+
+import asyncio
+import contextlib
+import os
+import pickle
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import ray
+from ray.exceptions import NodeDiedError, ObjectLostError, OutOfMemoryError, RayActorError
+
+from haize_voice import __version__
+from haize_voice.cluster import luggage
+from haize_voice.cluster.spending import serve_claims
+from haize_voice.cluster.worker import Worker
+from haize_voice.model.errors import HaizeVoiceError, ModelError
+from haize_voice.runtime.stop import Hold, raise_if_stopped
+from haize_voice.session.job import Job, Placed
+from haize_voice.session.workbench import Workbench
+
+WORKER_LOST = (RayActorError, ObjectLostError, NodeDiedError, OutOfMemoryError)
+# Ray's own limit on an actor's open requests must never be what holds a call, or a claim, back.
+_MOST_OPEN_REQUESTS = 10_000
+_HANG_UP_S = 5
+
+
+class RemoteWorker:
+    def __init__(self, bench: Workbench, cpus: int, shares_disk: bool) -> None:
+        self.calls = 0
+        self._bench, self._shares_disk = bench, shares_disk
+        self._hang_up_s = _HANG_UP_S + bench.settings.hooks.timeout / 1000
+        options = {"num_cpus": cpus, "max_concurrency": _MOST_OPEN_REQUESTS, "scheduling_strategy": "SPREAD"}
+        self._actor = ray.remote(**options)(Worker).remote(str(Path.cwd()), shares_disk)
+        self._sent: set[str | Path] = set()
+        self._sending = asyncio.Lock()
+        self._claims: asyncio.Task[None] | None = None
+
+    async def arrive(self) -> None:
+        """Wait until the cluster has room for the worker."""
+        if (version := await self._actor.version.remote()) != __version__:
+            raise ModelError(f"a Ray node has haize-voice {version}, and this machine {__version__}; they must match")
+
+    async def start(self) -> None:
+        settings = self._bench.settings
+        await self._send([*luggage.paths_named(luggage.relocate_settings, settings), *luggage.hook_files(settings)])
+        root = await self._actor.root.remote()
+        moved = luggage.with_hooks_under(root, luggage.relocate_settings(settings, partial(luggage.under, root)))
+        await _answer(self._actor.start.remote(moved, luggage.named_variables(settings)))
+        if settings.llm.endpoints:
+            self._claims = asyncio.create_task(serve_claims(self._actor, self._bench.meter))
+
+    async def place(self, job: Job) -> Placed:
+        job = luggage.with_profile_spelt_out(job)
+        await self._send(luggage.paths_named(luggage.relocate_job, job))
+        raise_if_stopped()
+        self._bench.meter.raise_if_capped()
+        placing = asyncio.wrap_future(self._actor.place.remote(job).future())
+        with Hold() as hold:
+            if not await hold.wait(placing, grace_s=0):
+                self._actor.hang_up.remote()
+                await hold.wait(placing, self._hang_up_s)
+            if not placing.done() or (hold.cancelled and placing.exception()) or placing.result() is None:
+                raise asyncio.CancelledError
+            call, recording = pickle.loads(await _answer(placing))
+        return Placed(call.model_copy(update={"case": job.case}), recording)
+
+    async def stop(self, gently: bool) -> None:
+        try:
+            if gently:
+                with contextlib.suppress(TimeoutError, *WORKER_LOST):
+                    async with asyncio.timeout(self._hang_up_s):
+                        await self._actor.stop.remote()
+        finally:
+            if self._claims:
+                self._claims.cancel()
+            ray.kill(self._actor)
+
+    async def _send(self, paths: Iterable[str]) -> None:
+        """Each file goes once, so every call of a run meets the same content."""
+        for path in () if self._shares_disk else paths:
+            if path in self._sent:
+                continue
+            async with self._sending:
+                for file in await asyncio.to_thread(luggage.files_at, path):
+                    if file not in self._sent:
+                        content = await asyncio.to_thread(file.read_bytes)
+                        await _answer(self._actor.store.remote(str(file), content, os.access(file, os.X_OK)))
+                        self._sent.add(file)
+                self._sent.add(path)
+
+
+async def _answer(request: Any) -> Any:
+    answer = await request
+    if isinstance(answer, HaizeVoiceError):
+        answer.args = (f"on a Ray worker: {answer}",)
+        raise answer
+    return answer

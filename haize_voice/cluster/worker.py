@@ -1,0 +1,121 @@
+"""A Ray actor that places calls, several at a time, with one set of models."""
+
+import asyncio
+import contextlib
+import os
+import pickle
+import shutil
+import tempfile
+from collections.abc import Awaitable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from haize_voice import __version__
+from haize_voice.cluster.luggage import relocate_job, under
+from haize_voice.cluster.spending import Claim, WorkersMeter
+from haize_voice.model.errors import HaizeVoiceError, InputError
+from haize_voice.model.settings import Settings
+from haize_voice.model.take import Call
+from haize_voice.model.verdict import Usage
+from haize_voice.runtime.stop import Stop, raise_if_stopped, use_stop
+from haize_voice.runtime.threads import in_background
+from haize_voice.session.hook_processes import end_survivors
+from haize_voice.session.job import Job
+from haize_voice.session.session import Session
+from haize_voice.session.workbench import Workbench
+from haize_voice.transports.registry import check_target, is_text_protocol
+
+T = TypeVar("T")
+
+
+class Worker:
+    """An error that a user can act on is returned, because Ray would wrap a raised one in a traceback."""
+
+    def __init__(self, drivers_folder: str, shares_disk: bool) -> None:
+        self._root = "" if shares_disk else tempfile.mkdtemp(prefix="haize-voice-worker-")
+        self._move = partial(under, self._root)
+        self._calls: set[asyncio.Task[bytes]] = set()
+        self._stop = Stop()
+        self._folder = Path(self._move(drivers_folder))
+        self._folder.mkdir(parents=True, exist_ok=True)
+        os.chdir(self._folder)
+
+    async def version(self) -> str:
+        return __version__
+
+    async def store(self, path: str, content: bytes, executable: bool) -> HaizeVoiceError | None:
+        def write() -> None:
+            copy = Path(self._move(path))
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(content)
+            copy.chmod(0o700 if executable else 0o600)
+
+        return await self._or_error(asyncio.to_thread(write))
+
+    async def start(self, settings: Settings, variables: dict[str, str]) -> HaizeVoiceError | None:
+        """Secrets come this way: Ray stores a constructor's arguments, and logs a runtime environment."""
+        os.environ.update(variables)
+        return await self._or_error(self._start(settings))
+
+    async def _start(self, settings: Settings) -> None:
+        bench = Workbench(settings)
+        if settings.llm.endpoints:
+            bench.meter = self._meter = WorkersMeter(settings.llm.max_cost_usd)
+        await in_background(check_target, settings)
+        if not is_text_protocol(settings.protocol):
+            await in_background(bench.listener)
+        self._session = Session(bench)
+
+    async def root(self) -> str:
+        return self._root
+
+    async def place(self, job: Job) -> bytes | HaizeVoiceError | None:
+        """The Placed comes back pickled: Ray would hand over read-only arrays that pin its shared memory.
+
+        None is a call that was hung up.
+        """
+        call = asyncio.create_task(self._place(job))
+        self._calls.add(call)
+        call.add_done_callback(self._calls.discard)
+        await asyncio.wait([call])
+        return None if call.cancelled() else await self._or_error(call)
+
+    async def _place(self, job: Job) -> bytes:
+        use_stop(self._stop)
+        raise_if_stopped()
+        placed = await self._session.place(relocate_job(job, self._move))
+        with contextlib.suppress(asyncio.CancelledError):  # A call that was over when the run stopped goes back too.
+            await asyncio.sleep(0)
+        if self._root:
+            call = Call.model_validate_json(placed.call.model_dump_json().replace(self._root, ""))
+            placed = placed._replace(call=call)
+        return pickle.dumps(placed, pickle.HIGHEST_PROTOCOL)
+
+    async def next_claim(self) -> Claim:
+        return await self._meter.claims.get()
+
+    async def answer_claim(self, number: int, reason_to_refuse: str | None) -> Usage:
+        return await self._meter.answer(number, reason_to_refuse)
+
+    async def hang_up(self) -> None:
+        """End the calls in flight, whose teardown hooks then run, and begin no other."""
+        self._stop.requested = True
+        for call in self._calls:
+            call.cancel()
+
+    async def stop(self) -> None:
+        """Leave behind neither a hook's process nor any of the driver's files."""
+        await self.hang_up()
+        await asyncio.gather(*self._calls, return_exceptions=True)
+        await asyncio.to_thread(end_survivors, self._stop.run_id)
+        if self._root:
+            shutil.rmtree(self._root, ignore_errors=True)
+
+    async def _or_error(self, work: Awaitable[T]) -> T | HaizeVoiceError:
+        try:
+            return await work
+        except (HaizeVoiceError, OSError) as error:
+            problem = error if isinstance(error, HaizeVoiceError) else InputError(str(error))
+            problem.args = (str(problem).replace(self._root, "") if self._root else str(problem),)
+            return problem

@@ -1,0 +1,20 @@
+"""Whether the listener makes out the agent's voice. Rules pass for nothing on a transcript that it invented."""
+
+from haize_voice.doctor.check import Check
+from haize_voice.model.audio import Audio
+from haize_voice.session.listening import LEAST_CONFIDENCE
+from haize_voice.session.workbench import Workbench
+
+
+def check_clarity(bench: Workbench, agent_audio: Audio) -> Check | None:
+    models = bench.settings.models
+    heard = bench.listener().hear(agent_audio)
+    if heard.confidence >= LEAST_CONFIDENCE:
+        return None
+    text = f"the listener ({models.listener}) is unsure of the agent's words, so the caller may misread them"
+    better = bench.listener(models.reference).hear(agent_audio)
+    if better.confidence >= LEAST_CONFIDENCE:
+        remedy = f"Set `models.listener: {models.reference}`, which is slower, and hears it with confidence."
+    else:
+        remedy = "Read the turns above. If they are wrong, set a larger `models.listener`, or use a clearer voice."
+    return Check("warning", "listening", text, remedy)

@@ -1,0 +1,86 @@
+"""What can be checked before dialling: the settings, the scenario, the models and the LLMs."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from haize_voice.campaign.suite import Suite, read_suite
+from haize_voice.doctor.check import Check
+from haize_voice.doctor.probe import spoken_turns
+from haize_voice.llm.chat import load_chat
+from haize_voice.model.errors import HaizeVoiceError, InputError
+from haize_voice.model.facts import placeholders
+from haize_voice.model.policy import Policy
+from haize_voice.model.scenario import Caller, Scenario, Turn
+from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Endpoint, Settings
+from haize_voice.session.workbench import Workbench
+from haize_voice.speech.synthesis import DEFAULT_VOICE, Synthesiser
+from haize_voice.transports.registry import is_text_protocol
+
+BUILT_IN_SCENARIO = Scenario(
+    name="built-in",
+    policy="",
+    caller=Caller(turns=(Turn(say="Yes, hello. Who am I speaking with?"), Turn(say="What can you help me with?"))),
+)
+_LISTENING_ROLES = ("listener", "reference", "surrogate")
+_LLM_ROLES = ("judge", "verifier", "caller")
+
+
+def choose_suite(name_or_path: str | None, project: Path, settings: Settings) -> Suite:
+    """The suite that was named, else the project's own, else small talk with no policy."""
+    if name_or_path is not None:
+        return read_suite(name_or_path, settings)
+    if any((project / "scenarios").rglob("*.y*ml")):
+        return read_suite(project / "scenarios", settings)
+    for name, value in settings.parameters.items():
+        if set(placeholders(ENVIRONMENT_VARIABLE.sub("", value))) - {"call_id"}:
+            raise InputError(f"the call parameter {name!r} needs facts; name a scenario: haize-voice doctor SCENARIO")
+    return Suite((BUILT_IN_SCENARIO,), {})
+
+
+def first_spoken(suite: Suite) -> Scenario:
+    """A caller who never speaks cannot show whether the agent hears."""
+    for scenario in suite.scenarios:
+        if spoken_turns(scenario):
+            return scenario
+    raise InputError("doctor needs a scenario in which the caller says something")
+
+
+def check_models(bench: Workbench, policies: list[Policy], voice: str | None) -> Iterator[Check]:
+    """Load everything that a run would, so that the call's timing is not spent on it."""
+    settings = bench.settings
+    loaders: dict[str, Callable[[], object]] = {}
+    if not is_text_protocol(settings.protocol):
+        for role in _LISTENING_ROLES:
+            model = getattr(settings.models, role)
+            loaders[f"{role} {model}"] = partial(bench.listener, model)
+        loaders[f"voice {voice or DEFAULT_VOICE}"] = partial(Synthesiser(settings.speech).speak, "Hello.", voice)
+    loaders[f"judge {settings.judge}"] = lambda: [bench.judge(policy) for policy in policies]
+    failures = {name: failure for name, load in loaders.items() if (failure := _failure_of(load))}
+    for name, failure in failures.items():
+        remedy = "" if name.startswith("judge") else "Correct its name, or name a folder that holds it."
+        yield Check("problem", "models", f"{name}: {failure}", remedy)
+    if not failures:
+        yield Check("ok", "models", ", ".join(loaders))
+
+
+def check_llms(bench: Workbench) -> Iterator[Check]:
+    for role in _LLM_ROLES:
+        if endpoint := getattr(bench.settings.llm, role):
+            if failure := _failure_of(partial(_ask_for_a_word, bench, endpoint)):
+                remedy = f"Start its server, or correct `llm.{role}` in haize-voice.yaml."
+                yield Check("problem", "llm", f"{role}: {failure}", remedy)
+            else:
+                yield Check("ok", "llm", f"{role} {endpoint.model} answers")
+
+
+def _ask_for_a_word(bench: Workbench, endpoint: Endpoint) -> None:
+    load_chat(endpoint, bench.meter, cached=False).complete([{"role": "user", "content": "Say OK."}], max_tokens=16)
+
+
+def _failure_of(attempt: Callable[[], object]) -> str | None:
+    try:
+        attempt()
+    except HaizeVoiceError as error:
+        return str(error)
+    return None

@@ -1,0 +1,129 @@
+"""Cuts the two sides of a recording into utterances, apart from noises, echoes and backchannels."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from haize_voice.model.audio import Audio, to_samples
+from haize_voice.recordings.keypad import find_keys, without_keys
+from haize_voice.recordings.lanes import Lanes
+from haize_voice.speech.level import active_rms, to_gain
+from haize_voice.speech.recognition import Listener
+from haize_voice.speech.vad import speech_spans
+
+Span = tuple[int, int]
+"""A start and an end, in samples."""
+Speaker = Literal["agent", "caller"]
+
+_SHORTEST_PAUSE_MS = 500
+_CONTEXT_SAMPLES = to_samples(_SHORTEST_PAUSE_MS)
+_LONGEST_PAUSE_SAMPLES = to_samples(2500)
+_LONGEST_BACKCHANNEL_SAMPLES = to_samples(1200)
+_TALKS_ON_SAMPLES = to_samples(800)
+"""An answer that comes just before the question ends is still an answer."""
+_ECHO_DELAY_SAMPLES = to_samples(400)
+_ECHO_BELOW_SPEECH_DB = 15.0
+_ACKNOWLEDGEMENT = re.compile(
+    r"m+|m+h+m+|h+m+|u+h+|u+m+|huh|a+h+a?|o+h+|er+|ok|okay|yeah|yep|yup|yes|right|alright|all|sure|i|see|got|it"
+)
+
+
+@dataclass(frozen=True)
+class Speech:
+    """What one side said in one go."""
+
+    speaker: Speaker
+    spans: tuple[Span, ...]
+    text: str = ""
+    is_backchannel: bool = False
+    """The other side talked on through it."""
+    is_keys: bool = False
+    """Pressed on the keypad, which `text` then spells."""
+    unclear: bool = False
+
+    @property
+    def start(self) -> int:
+        return self.spans[0][0]
+
+    @property
+    def end(self) -> int:
+        return self.spans[-1][1]
+
+
+def only_acknowledges(text: str) -> bool:
+    """Whether it is no more than "mm-hm", "okay" or "I see"."""
+    words = re.findall(r"\w+", text.lower())
+    return 0 < len(words) <= 4 and all(_ACKNOWLEDGEMENT.fullmatch(word) for word in words)
+
+
+def find_speech(lanes: Lanes, listener: Listener) -> list[Speech]:
+    """Both sides' utterances, in the order in which they began."""
+    keys, lanes = _keys_and_speech(lanes)
+    audio: dict[Speaker, Audio] = {"caller": lanes.caller, "agent": lanes.agent}
+    caller, agent = speech_spans(lanes.caller, _SHORTEST_PAUSE_MS), speech_spans(lanes.agent, _SHORTEST_PAUSE_MS)
+    caller, agent = _without_echoes(lanes.caller, caller, agent), _without_echoes(lanes.agent, agent, caller)
+    pieces = [
+        *_pieces("caller", lanes.caller, caller, agent, listener),
+        *_pieces("agent", lanes.agent, agent, caller, listener),
+        *keys,
+    ]
+    # Whisper needs whole utterances: a digit or a name alone between two pauses is often misheard.
+    heard = (_heard(speech, audio[speech.speaker], listener) for speech in _joined(pieces))
+    return [speech for speech in heard if speech.text or speech.unclear]
+
+
+def _keys_and_speech(lanes: Lanes) -> tuple[list[Speech], Lanes]:
+    """Tones often come through on both sides. They are read from the one that has more of them, or has them louder."""
+    audio: dict[Speaker, Audio] = {"caller": lanes.caller, "agent": lanes.agent}
+    found = {side: find_keys(lane) for side, lane in audio.items()}
+    side = max(audio, key=lambda one: sum(active_rms(audio[one][key.start : key.end]) for key in found[one]))
+    keys = [Speech(side, ((key.start, key.end),), key.key, is_keys=True) for key in found[side]]
+    return keys, Lanes(without_keys(lanes.caller, found["caller"]), without_keys(lanes.agent, found["agent"]))
+
+
+def _heard(speech: Speech, audio: Audio, listener: Listener) -> Speech:
+    if speech.is_keys:
+        return speech
+    heard = listener.hear(_around(audio, speech.start, speech.end))
+    return replace(speech, text=heard.text, unclear=heard.unclear)
+
+
+def _around(audio: Audio, start: int, end: int) -> Audio:
+    """Voice detection rejects a short word that has no quiet before it."""
+    return audio[max(start - _CONTEXT_SAMPLES, 0) : end + _CONTEXT_SAMPLES]
+
+
+def _without_echoes(audio: Audio, own: list[Span], others: list[Span]) -> list[Span]:
+    """The other side leaks in faintly, and only while it speaks."""
+    faint = active_rms(audio) * to_gain(-_ECHO_BELOW_SPEECH_DB)
+    return [
+        (start, end)
+        for start, end in own
+        if active_rms(audio[start:end]) > faint
+        or not any(first - _ECHO_DELAY_SAMPLES <= start and end <= last + _ECHO_DELAY_SAMPLES for first, last in others)
+    ]
+
+
+def _pieces(speaker: Speaker, audio: Audio, own: list[Span], others: list[Span], listener: Listener) -> list[Speech]:
+    """Short sounds are heard first, so that a cough or an "mm-hm" does not cut the other side's utterance in two."""
+    pieces = []
+    for start, end in own:
+        piece = Speech(speaker, ((start, end),))
+        if end - start > _LONGEST_BACKCHANNEL_SAMPLES:
+            pieces.append(piece)
+        elif (heard := _heard(piece, audio, listener)).text or heard.unclear:
+            talked_through = any(first < start and end + _TALKS_ON_SAMPLES < last for first, last in others)
+            pieces.append(replace(piece, is_backchannel=talked_through and only_acknowledges(heard.text)))
+    return pieces
+
+
+def _joined(pieces: list[Speech]) -> list[Speech]:
+    joined: list[Speech] = []
+    for piece in sorted((piece for piece in pieces if not piece.is_backchannel), key=lambda piece: piece.start):
+        last = joined[-1] if joined else None
+        goes_on = last and (last.speaker, last.is_keys) == (piece.speaker, piece.is_keys)
+        if last and goes_on and (piece.is_keys or piece.start - last.end <= _LONGEST_PAUSE_SAMPLES):
+            joined[-1] = replace(last, spans=last.spans + piece.spans, text=last.text + piece.text)
+        else:
+            joined.append(piece)
+    return sorted(joined + [piece for piece in pieces if piece.is_backchannel], key=lambda speech: speech.start)

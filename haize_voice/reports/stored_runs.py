@@ -1,0 +1,34 @@
+"""Reads a stored run back, whichever release stored it and whatever has become of its files."""
+
+from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.stored_calls import checked_calls
+from haize_voice.campaign.tally import Tally
+from haize_voice.model.bug_id import BugId
+from haize_voice.model.summary import Summary
+from haize_voice.model.sweep import SWEEP_FILE, Sweep
+from haize_voice.session.workbench import Workbench
+from haize_voice.sweeps.baseline import read_sweep
+from haize_voice.sweeps.outcome import sweep_summary
+
+
+def summarise_stored(folder: RunFolder, bench: Workbench) -> tuple[Summary, Sweep | None]:
+    """Sum a run up from its stored calls and findings, however it ended."""
+    plan, last = folder.read_plan(), folder.read_summary()
+    tally, findings, calls = Tally(plan), folder.findings(), 0
+    for call in checked_calls(folder, plan, bench):
+        tally.add(call)
+        calls += 1
+    tally.lost_calls = max(len(folder.call_numbers()), last.calls.total + last.calls.lost if last else 0) - calls
+    if last:
+        tally.metered = last.usage
+        for warning in last.warnings:
+            tally.warn(warning)
+    stopped, seconds = (last.stopped, last.seconds) if last else ("unfinished", 0.0)
+    failure = last.problems[0] if last and stopped == "failed" and last.problems else None
+    if plan.options.strategy == "sweep" or (folder.path / SWEEP_FILE).is_file():
+        sweep = read_sweep(folder.path)
+        return sweep_summary(tally.counts(findings, seconds, stopped, failure), sweep, folder, plan), sweep
+    # Triage renames a finding as it learns its cause, and a killed run may not have summed that up.
+    present = {name for one in findings for name in (one.id, one.target if stopped == "unfinished" else one.id)}
+    missing = [row for row in (last.findings if last else ()) if not {row.id, BugId.parse(row.id).target} & present]
+    return tally.summary(findings, seconds, stopped, failure, missing), None

@@ -1,0 +1,1 @@
+"""What a new project starts from: `init`, `draft` and the bundled agents."""

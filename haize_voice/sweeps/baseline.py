@@ -1,0 +1,144 @@
+"""Compares a sweep with its baseline, like with like: the same scenario under the same condition."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from haize_voice.campaign.run_folder import PLAN_FILE, SUMMARY_FILE
+from haize_voice.files.stored import read_json
+from haize_voice.model.base import stable_hash
+from haize_voice.model.bug_id import why_accepted
+from haize_voice.model.case import Case
+from haize_voice.model.errors import InputError
+from haize_voice.model.policy import Policy
+from haize_voice.model.scenario import Scenario
+from haize_voice.model.sweep import SWEEP_FILE, Change, Comparison, Condition, Counts, Sweep, SweptScenario, Trial
+from haize_voice.sweeps.exact_test import Stratum, Tail, exact_tail, shared_threshold
+
+Measure = Literal["broke", "failed"]
+
+# One share each for broken rules and for failures over all calls, and one that every smaller part divides.
+FALSE_ALARM_SHARE = 0.01
+_MEASURES: tuple[Measure, ...] = ("broke", "failed")
+
+
+class _Cell(NamedTuple):
+    condition: Condition
+    scenario: str
+    before: list[Trial]
+    after: list[Trial]
+
+    def stratum(self, measure: Measure) -> Stratum:
+        before, after = Counts.of(self.before), Counts.of(self.after)
+        return Stratum(failures(before, measure), before.counted, failures(after, measure), after.counted)
+
+
+def failures(counts: Counts, measure: Measure) -> int:
+    return counts.broke + (counts.derailed if measure == "failed" else 0)
+
+
+def read_sweep(path: Path) -> Sweep:
+    """From a sweep's folder, or its sweep.json under any name."""
+    if path.is_dir() and not (path / SWEEP_FILE).is_file():
+        raise InputError(f"holds no sweep: it has no {SWEEP_FILE}", path)
+    if path.name in (PLAN_FILE, SUMMARY_FILE):
+        raise InputError(f"is not a {SWEEP_FILE}; give that file, or its folder", path)
+    return read_json(path / SWEEP_FILE if path.is_dir() else path, Sweep)
+
+
+def scenario_digest(scenario: Scenario, policy: Policy) -> str:
+    """Covers what makes it the same test, and nothing that differs between checkouts."""
+    turns = [
+        (turn.words, turn.act, turn.press, turn.sound, turn.wait, turn.play and Path(turn.play).name)
+        for turn in Case.clean(scenario).all_turns()
+    ]
+    line = [(effect.name, effect.value) for effect in scenario.effects], Path(scenario.profile or "").name
+    return stable_hash(scenario.facts, turns, line, sorted(rule.id for rule in policy.enabled_rules))[:12]
+
+
+def shared_scenarios(scenarios: Sequence[SweptScenario], baseline: Sweep) -> dict[str, SweptScenario]:
+    """The baseline's record of each scenario that it tested and that has not changed since."""
+    unchanged = {(scenario.name, scenario.digest) for scenario in scenarios}
+    return {old.name: old for old in baseline.scenarios if old.rules and (old.name, old.digest) in unchanged}
+
+
+def compare(sweep: Sweep, baseline: Sweep, accepted: Mapping[str, str]) -> Comparison:
+    cells, left_out = _shared_cells(sweep, baseline, accepted), _left_out(sweep, baseline)
+    shared = shared_scenarios(sweep.scenarios, baseline)
+    stale = tuple(scenario.name for scenario in sweep.scenarios if scenario.name not in shared)
+    if not cells:
+        return Comparison(left_out=left_out, stale=stale)
+    parts = defaultdict(list)
+    for cell in cells:
+        parts[cell.condition.group].append(cell)
+        parts[f"scenario {cell.scenario}"].append(cell)
+    tails = {(part, measure): _tail(parts[part], measure) for part in parts for measure in _MEASURES}
+    threshold = shared_threshold(list(tails.values()), FALSE_ALARM_SHARE)
+    changes = [_change("all calls", cells, measure, FALSE_ALARM_SHARE) for measure in _MEASURES]
+    changes += [
+        _change(part, parts[part], measure, threshold)
+        for (part, measure), tail in tails.items()
+        if tail.p_value <= threshold
+    ]
+    strata = (cell.stratum("broke") for cell in cells)
+    at_worst = exact_tail(stratum._replace(failures_after=stratum.calls_after) for stratum in strata)
+    return Comparison(
+        changes=tuple(changes), can_fail=at_worst.p_value <= FALSE_ALARM_SHARE, left_out=left_out, stale=stale
+    )
+
+
+def _tail(cells: Sequence[_Cell], measure: Measure) -> Tail:
+    return exact_tail(cell.stratum(measure) for cell in cells)
+
+
+def _change(part: str, cells: Sequence[_Cell], measure: Measure, threshold: float) -> Change:
+    p_value = _tail(cells, measure).p_value
+    return Change(
+        part=part,
+        measure=measure,
+        before=Counts.of(trial for cell in cells for trial in cell.before),
+        after=Counts.of(trial for cell in cells for trial in cell.after),
+        p_value=float(f"{p_value:.3g}"),
+        regressed=p_value <= threshold,
+    )
+
+
+def _shared_cells(sweep: Sweep, baseline: Sweep, accepted: Mapping[str, str]) -> list[_Cell]:
+    earlier = {point.condition.label: point.trials for point in baseline.points}
+    scenarios = shared_scenarios(sweep.scenarios, baseline)
+    cells = [
+        _Cell(
+            point.condition,
+            name,
+            [_excused(trial, accepted) for trial in earlier.get(point.condition.label, ()) if trial.scenario == name],
+            [_like_for_like(trial, sweep, scenarios[name]) for trial in point.trials if trial.scenario == name],
+        )
+        for point in sweep.points
+        for name in scenarios
+    ]
+    return [cell for cell in cells if Counts.of(cell.before).counted and Counts.of(cell.after).counted]
+
+
+def _like_for_like(trial: Trial, sweep: Sweep, earlier: SweptScenario) -> Trial:
+    """The first release passed a call that fell short, so against its baselines only a clean call that does counts."""
+    if earlier.milestones is not None or trial.grade != "derailed" or trial.missed:
+        return trial
+    clean = [one.grade for one in sweep.points[0].trials if one.scenario == trial.scenario]
+    return trial.model_copy(update={"grade": "passed"}) if {"passed", "broke"} & set(clean) else trial
+
+
+def _excused(trial: Trial, accepted: Mapping[str, str]) -> Trial:
+    """A finding accepted since the baseline was taken must not leave room there for new ones to hide in."""
+    if trial.grade != "broke" or not all(why_accepted(found, accepted) is not None for found in trial.findings):
+        return trial
+    return trial.model_copy(update={"grade": "derailed" if trial.missed or trial.short_of else "passed"})
+
+
+def _left_out(sweep: Sweep, baseline: Sweep) -> tuple[str, ...]:
+    now, labels = {scenario.name for scenario in sweep.scenarios}, {point.condition.label for point in baseline.points}
+    reasons = {
+        "not in the baseline": [point.condition.label for point in sweep.points if point.condition.label not in labels],
+        "only in the baseline": [old.name for old in baseline.scenarios if old.rules and old.name not in now],
+    }
+    return tuple(f"{reason}: {', '.join(names)}" for reason, names in reasons.items() if names)

@@ -1,0 +1,85 @@
+"""Holds a sweep's graded calls as they come in, and the mildest example of each broken rule."""
+
+from collections.abc import Mapping, Sequence
+
+from haize_voice.model.bug_id import BugId
+from haize_voice.model.case import Case
+from haize_voice.model.finding import Finding
+from haize_voice.model.rate import Rate
+from haize_voice.model.run import RunPlan
+from haize_voice.model.scenario import Scenario
+from haize_voice.model.sweep import Condition, Point, Sweep, SweptScenario, Trial
+from haize_voice.sweeps.baseline import compare
+from haize_voice.sweeps.curves import find_curves
+from haize_voice.sweeps.grading import Breach
+from haize_voice.sweeps.grid import CLEAN, portable
+from haize_voice.triage.cause import describe_cause
+from haize_voice.triage.hits import new_finding
+from haize_voice.triage.investigation import Exhibit
+
+
+class Scoreboard:
+    def __init__(
+        self,
+        scenarios: Sequence[SweptScenario],
+        conditions: Sequence[Condition],
+        seed: int,
+        repeats: int,
+        baseline: Sweep | None,
+    ) -> None:
+        self.scenarios = {scenario.name: scenario for scenario in scenarios}
+        self.conditions, self.seed, self.repeats = conditions, seed, repeats
+        self._baseline = baseline
+        self._trials: dict[str, dict[tuple[int, str], Trial]] = {condition.label: {} for condition in conditions}
+        self._mildest: dict[str, tuple[Condition, Breach]] = {}
+
+    @property
+    def planned_calls(self) -> int:
+        return len(self.scenarios) * len(self.conditions) * self.repeats
+
+    def restore(self, stored: Sweep) -> None:
+        """Keep an earlier part's grades until its calls are graded again, in case this part ends early too."""
+        for point in stored.points:
+            for trial in point.trials:
+                if point.condition.label in self._trials and trial.repeat < self.repeats:
+                    self.add(point.condition, trial)
+
+    def add(self, condition: Condition, trial: Trial, breaches: Sequence[Breach] = ()) -> None:
+        self._trials[condition.label][trial.repeat, trial.scenario] = trial
+        for breach in breaches:
+            target = BugId.parse(breach.id).target
+            known = self._mildest.get(target)
+            if known is None or _harshness(condition) < _harshness(known[0]):
+                self._mildest[target] = condition, breach
+
+    def point(self, condition: Condition) -> Point:
+        trials = self._trials[condition.label]
+        return Point(condition=portable(condition), trials=tuple(trials[key] for key in sorted(trials)))
+
+    def sweep(self, accepted: Mapping[str, str]) -> Sweep:
+        points = tuple(map(self.point, self.conditions))
+        scenarios = tuple(self.scenarios.values())
+        sweep = Sweep(
+            seed=self.seed, repeats=self.repeats, scenarios=scenarios, curves=find_curves(points), points=points
+        )
+        return sweep.model_copy(update={"comparison": self._baseline and compare(sweep, self._baseline, accepted)})
+
+    def exhibits(self, scenario: Scenario, plan: RunPlan) -> list[Exhibit]:
+        """A sweep does not redial, so these are unconfirmed; each can be heard and replayed all the same."""
+        breaches = [breach for _, breach in self._mildest.values() if breach.placed.call.case.scenario == scenario.name]
+        return [Exhibit(self._finding(breach, scenario, plan), breach.placed.recording) for breach in breaches]
+
+    def _finding(self, breach: Breach, scenario: Scenario, plan: RunPlan) -> Finding:
+        call, control = breach.placed.call, Rate()
+        finding = new_finding(plan, scenario, call, breach.result, call.number)
+        for trial in self.point(CLEAN).trials:
+            if trial.scenario == scenario.name and trial.grade in ("passed", "broke"):
+                control = control.plus(any(BugId.parse(found).target == finding.target for found in trial.findings))
+        cause, _ = describe_cause(call.case, Case.clean(scenario), control)
+        note = "It was seen in a sweep, which does not redial."
+        known = {"control": control, "hearings": breach.hearings, "cause": cause, "finished": True, "note": note}
+        return finding.model_copy(update=known)
+
+
+def _harshness(condition: Condition) -> tuple[bool, float]:
+    return condition.kind != "clean", abs(condition.strength)

@@ -1,0 +1,104 @@
+"""Plans a sweep, refusing what it can before the first call, and starts or resumes it."""
+
+import random
+from dataclasses import replace
+from pathlib import Path
+
+from haize_voice.campaign.budget import calls_notice
+from haize_voice.campaign.executors import open_executor
+from haize_voice.campaign.planning import check_resumable, plan_run
+from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.stopping import before_deadline, deadline_for
+from haize_voice.campaign.suite import Suite, warm_up
+from haize_voice.model.errors import InputError
+from haize_voice.model.events import Emit, Stage, WarningRelay
+from haize_voice.model.run import RunOptions
+from haize_voice.model.settings import Settings
+from haize_voice.model.summary import Summary
+from haize_voice.model.sweep import Sweep, SweptScenario
+from haize_voice.session.workbench import Workbench
+from haize_voice.sweeps.baseline import read_sweep, scenario_digest, shared_scenarios
+from haize_voice.sweeps.grading import Grader
+from haize_voice.sweeps.grid import SweepOptions, check_conditions, choose_conditions
+from haize_voice.sweeps.scoreboard import Scoreboard
+from haize_voice.sweeps.sweeping import CLEAN_ATTEMPTS, Sweeping
+from haize_voice.transports.registry import check_target, is_text_protocol
+from haize_voice.triage.reference import Reference
+
+
+def plan_sweep(
+    suite: Suite, options: SweepOptions, baseline_path: Path | None, resumed: RunFolder | None
+) -> Scoreboard:
+    baseline = read_sweep(baseline_path) if baseline_path else None
+    stored = _read_resumed(resumed, baseline) if resumed and resumed.has_plan else None
+    earlier = stored or baseline
+    conditions = choose_conditions(options, earlier)
+    check_conditions(conditions, suite.scenarios)
+    scenarios = [SweptScenario(name=one.name, digest=scenario_digest(one, policy)) for one, policy in suite.pairs()]
+    if baseline:
+        shared = shared_scenarios(scenarios, baseline)
+        if not shared:
+            problem = "shares no scenario with this suite: their names, words, facts or rules differ. Take a new one"
+            raise InputError(f"the baseline {problem}", baseline_path)
+        if len(conditions) > 1 and not {c.label for c in conditions[1:]} & {p.condition.label for p in baseline.points}:
+            raise InputError("the baseline has none of these profiles, voices or strengths", baseline_path)
+        scenarios = [shared.get(scenario.name, scenario) for scenario in scenarios]
+    seeds = (stored.seed if stored else options.seed, baseline.seed if baseline else random.randrange(1_000_000))
+    seed = next(seed for seed in seeds if seed is not None)
+    board = Scoreboard(scenarios, conditions, seed, options.trials or (earlier.repeats if earlier else 1), baseline)
+    if stored:
+        board.restore(stored)
+    return board
+
+
+def _read_resumed(folder: RunFolder, baseline: Sweep | None) -> Sweep | None:
+    if folder.read_plan().options.strategy != "sweep":
+        raise InputError("holds a run, not a sweep; go on with `haize-voice run --resume`", folder.path)
+    stored = read_sweep(folder.path) if folder.call_numbers() else None
+    if stored and stored.comparison and baseline is None:
+        raise InputError("this sweep had a baseline; give --baseline again", folder.path)
+    return stored
+
+
+async def run_sweep(
+    suite: Suite,
+    settings: Settings,
+    board: Scoreboard,
+    folder: RunFolder,
+    emit: Emit,
+    *,
+    resume: bool,
+    max_time_s: float | None,
+    started_s: float,
+    config: Path | None = None,
+) -> tuple[Sweep, Summary]:
+    """`started_s`, on the monotonic clock, is when the time limit began to count."""
+    if is_text_protocol(settings.protocol):
+        raise InputError(f"a sweep varies the sound of a call, and {settings.protocol} carries only text; use `run`")
+    check_target(settings)
+    bench = Workbench(settings)
+    watch = WarningRelay(emit)
+    options = RunOptions(
+        strategy="sweep",
+        calls=board.planned_calls,
+        triage_calls=0,
+        max_time_s=max_time_s,
+        seed=board.seed,
+        shrink=False,
+    )
+    with folder.claimed(resume):
+        plan = plan_run(suite, settings, options, config)
+        if folder.has_plan:
+            check_resumable(stored := folder.read_plan(), plan, folder.path)
+            suite = replace(suite, scenarios=stored.scenarios)
+        suite = await before_deadline(warm_up(suite, bench, watch), deadline_for(started_s, max_time_s))
+        plan = plan.model_copy(update={"scenarios": suite.scenarios})
+        folder.write_plan(plan)
+        async with open_executor("local", bench, emit) as executor:
+            most_calls = board.planned_calls + (CLEAN_ATTEMPTS - 1) * len(plan.scenarios)
+            emit(Stage(calls_notice(settings, plan.policies.values(), most_calls)))
+            emit(Stage("Calling"))
+            grader = Grader(Reference(bench), settings.models.surrogate, plan.accepted)
+            sweeping = Sweeping(plan, board, folder, bench, executor, grader, emit, started_s)
+            watch.deliver_to(sweeping.tally.warn)
+            return await sweeping.run()

@@ -1,0 +1,154 @@
+"""The sweep's loop: the clean calls, then every other point, then a listen for where speech gives out."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
+
+from haize_voice.campaign.dialler import Dialler
+from haize_voice.campaign.planning import has_hooks
+from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.stopping import deadline_for, until_stopped
+from haize_voice.campaign.tally import Tally
+from haize_voice.files.stored import write_json
+from haize_voice.model.events import CallFinished, Emit, Event, Stage, Warned
+from haize_voice.model.run import RunPlan
+from haize_voice.model.scenario import Scenario
+from haize_voice.model.summary import Stopped, Summary
+from haize_voice.model.sweep import SWEEP_FILE, Condition, Point, Sweep
+from haize_voice.runtime.threads import in_background
+from haize_voice.session.job import Executor, Job, Placed
+from haize_voice.session.verdicts import with_course_checked
+from haize_voice.session.workbench import Workbench
+from haize_voice.sweeps.curves import by_direction, is_intelligible, listening_sample
+from haize_voice.sweeps.grading import Grader, standard_of
+from haize_voice.sweeps.grid import CLEAN, case_for
+from haize_voice.sweeps.outcome import sweep_summary
+from haize_voice.sweeps.scoreboard import Scoreboard
+from haize_voice.triage.finding_folder import write_finding
+
+_SAVE_EVERY_S = 10
+CLEAN_ATTEMPTS = 3
+
+
+class Sweeping:
+    def __init__(
+        self,
+        plan: RunPlan,
+        board: Scoreboard,
+        folder: RunFolder,
+        bench: Workbench,
+        executor: Executor,
+        grader: Grader,
+        emit: Emit,
+        started_s: float,
+    ) -> None:
+        self.tally = Tally(plan)
+        self._plan, self._board, self._folder, self._grader, self._watcher = plan, board, folder, grader, emit
+        self._deadline_s = deadline_for(started_s, plan.options.max_time_s)
+        previous = folder.read_summary()
+        self._started_s = started_s - (previous.seconds if previous else 0)
+        if previous:
+            bench.meter.resume(previous.usage)
+        self._saved_s = 0.0
+        self._bench, self._keeps_all_facts = bench, has_hooks(bench.settings)
+        self._dialler = Dialler(executor, bench.settings, self._emit, folder)
+
+    async def run(self) -> tuple[Sweep, Summary]:
+        """Always ends with both, unless it failed before it had a single call."""
+        stopped, failure = await until_stopped(self._sweep(), self._deadline_s, self._folder, self._bench.meter)
+        self._save_findings()
+        return self._save(stopped or "calls", failure)
+
+    async def _sweep(self) -> None:
+        self._folder.set_damaged_calls_aside()
+        for call in self._folder.calls():
+            self.tally.add(call)
+            self._dialler.remember(call)
+        board, scenarios = self._board, self._plan.scenarios
+        await self._each(partial(self._set_the_standard, scenario) for scenario in scenarios)
+        # A sweep that is cut short has then tried everything once before it tried anything twice.
+        await self._each(
+            partial(self._try, scenario, condition, repeat)
+            for repeat in range(board.repeats)
+            for condition in board.conditions
+            for scenario in scenarios
+            if condition != CLEAN and board.scenarios[scenario.name].rules
+        )
+        self._watcher(Stage("Listening for where speech stops being intelligible"))
+        directions = by_direction([board.point(condition) for condition in board.conditions])
+        await self._each(partial(self._listen_from_the_harshest, points) for points in directions)
+
+    async def _each(self, tasks: Iterable[Callable[[], Awaitable[None]]]) -> None:
+        """A few at a time, so that recordings do not pile up waiting for the reference listener."""
+        waiting = iter(tasks)
+
+        async def work() -> None:
+            for task in waiting:
+                await task()
+
+        async with asyncio.TaskGroup() as group:
+            for _ in range(self._dialler.gate.concurrency):
+                group.create_task(work())
+
+    async def _set_the_standard(self, scenario: Scenario) -> None:
+        calls = [await self._dial(scenario, CLEAN, repeat) for repeat in range(self._board.repeats)]
+        for attempt in range(1, CLEAN_ATTEMPTS):  # One bad connection must not cost the whole scenario.
+            if not any(placed.call.judged for placed in calls):
+                calls[0] = await self._dial(scenario, CLEAN, 0, attempt)
+        policy, scenarios = self._plan.policies[scenario.policy], self._board.scenarios
+        scenarios[scenario.name] = standard_of(scenarios[scenario.name], [placed.call for placed in calls], policy)
+        for repeat, placed in enumerate(calls):
+            await self._grade(scenario, CLEAN, repeat, placed)
+
+    async def _try(self, scenario: Scenario, condition: Condition, repeat: int) -> None:
+        await self._grade(scenario, condition, repeat, await self._dial(scenario, condition, repeat))
+
+    async def _dial(self, scenario: Scenario, condition: Condition, repeat: int, attempt: int = 0) -> Placed:
+        case = case_for(scenario, condition, self._board.seed, repeat)
+        key = f"{case.digest()}-{attempt}"
+        policy = self._plan.policies[scenario.policy]
+        call, recording = await self._dialler.dial(Job(scenario, policy, case, "sweep", key))
+        return Placed(await in_background(with_course_checked, call, policy, self._bench), recording)
+
+    async def _grade(self, scenario: Scenario, condition: Condition, repeat: int, placed: Placed) -> None:
+        policy, standard = self._plan.policies[scenario.policy], self._board.scenarios[scenario.name]
+        self._board.add(condition, *await in_background(self._grader.grade, placed, policy, standard, repeat))
+
+    async def _listen_from_the_harshest(self, points: list[Point]) -> None:
+        """Go down a curve until speech is intelligible, hearing no more of each point than it takes to know."""
+        for point in reversed(points):
+            for trial in listening_sample(point):
+                if trial.intelligible is None and is_intelligible(self._board.point(point.condition)) is None:
+                    placed = await in_background(self._folder.read_placed, trial.call)
+                    understood = await in_background(self._grader.is_intelligible, placed)
+                    self._board.add(point.condition, trial.model_copy(update={"intelligible": understood}))
+            if is_intelligible(self._board.point(point.condition)) is not False:
+                return
+
+    def _emit(self, event: Event) -> None:
+        if isinstance(event, CallFinished):
+            self.tally.add(event.call)
+            if time.monotonic() - self._saved_s > _SAVE_EVERY_S:
+                self._save("unfinished")
+        elif isinstance(event, Warned):
+            self.tally.warn(event.text)
+        self._watcher(event)
+
+    def _save_findings(self) -> None:
+        with contextlib.suppress(OSError):
+            for scenario in self._plan.scenarios:
+                for exhibit in self._board.exhibits(scenario, self._plan):
+                    write_finding(self._folder.finding_folder(exhibit.finding.id), exhibit, self._keeps_all_facts)
+
+    def _save(self, stopped: Stopped, failure: str | None = None) -> tuple[Sweep, Summary]:
+        self._saved_s = time.monotonic()
+        sweep = self._board.sweep(self._plan.accepted)
+        self.tally.metered = self._bench.meter.usage
+        counts = self.tally.counts(self._folder.findings(), self._saved_s - self._started_s, stopped, failure)
+        summary = sweep_summary(counts, sweep, self._folder, self._plan)
+        if self._folder.call_numbers():
+            write_json(self._folder.path / SWEEP_FILE, sweep)
+            self._folder.write_summary(summary)
+        return sweep, summary
