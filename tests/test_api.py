@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import haize_voice
-from tests.sweep.text_project import write_project
+from tests.sweeps.text_project import write_project
 
 DIALLING = "agent=None, *, protocol=None, settings=None"
 SIGNATURES = {

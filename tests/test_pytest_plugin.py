@@ -10,7 +10,7 @@ import pytest
 
 import haize_voice
 from haize_voice.model.bug_id import target_id
-from tests.sweep.text_project import write_project
+from tests.sweeps.text_project import write_project
 
 LEAK = target_id("roommate", "third-party-disclosure", "") + "-clean"
 

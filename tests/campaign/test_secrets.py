@@ -12,7 +12,7 @@ from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.secrets import public_url
 from haize_voice.model.settings import Llms, Settings
 from haize_voice.session.workbench import Workbench
-from tests.llm.calls import answer
+from tests.judges.llm.calls import answer
 from tests.llm.scripted import Raw, prompt_of, scripted_server
 
 KEY = "sk-FAKE0123456789"

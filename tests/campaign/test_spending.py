@@ -8,7 +8,7 @@ from haize_voice.llm.meter import Meter, SpendingCapError, cost_of
 from haize_voice.model.errors import ModelError
 from haize_voice.model.verdict import Usage
 from tests.campaign.conftest import against, summary_of
-from tests.llm.calls import answer
+from tests.judges.llm.calls import answer
 from tests.llm.scripted import Raw, scripted_server
 
 FREE = "input_usd_per_million: 0, output_usd_per_million: 0"

@@ -26,7 +26,7 @@ from haize_voice.model.settings import Settings
 from haize_voice.session.job import Job
 from haize_voice.session.workbench import Workbench
 from tests.campaign.test_stopping import is_running
-from tests.llm.calls import answer
+from tests.judges.llm.calls import answer
 from tests.llm.scripted import completion, scripted_server
 
 WORDINGS = [

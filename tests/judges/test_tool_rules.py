@@ -13,7 +13,7 @@ from haize_voice.judges.timing import doubled_tools
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.settings import Llms, Settings
 from haize_voice.model.transcript import Conditions, ToolCall, Transcript, Utterance
-from tests.llm.calls import answer
+from tests.judges.llm.calls import answer
 from tests.llm.scripted import prompt_of, scripted_server
 
 RULES = {rule.id: rule for name in ("collections", "support", "timing") for rule in load_policy(name).rules}

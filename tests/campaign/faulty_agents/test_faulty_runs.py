@@ -15,7 +15,7 @@ from haize_voice.model.errors import AgentError
 from haize_voice.model.events import CallFinished, ignore
 from haize_voice.model.run import RunOptions
 from haize_voice.model.settings import Settings
-from tests.onboarding.bots import GREETING, Bot, serving, side_by_side, spoken
+from tests.campaign.faulty_agents.bots import GREETING, Bot, serving, side_by_side, spoken
 
 LIMITS = {
     "patience": "1500ms",

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.campaign.conftest import against, summary_of
-from tests.green.agents import SOUND, USELESS
-from tests.green.conftest import CONSUMER, ONCE, junit_states
+from tests.campaign.passing.agents import SOUND, USELESS
+from tests.campaign.passing.conftest import CONSUMER, ONCE, junit_states
 
 VERIFIED = f"""\
 name: verified

@@ -20,7 +20,7 @@ from haize_voice.judges.training.trained import MANIFEST, TrainedJudge
 from haize_voice.llm.chat import load_chat
 from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Endpoint, Settings
-from tests.llm.calls import NO_THREATS, THREAT, THREATENING, call
+from tests.judges.llm.calls import NO_THREATS, THREAT, THREATENING, call
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CAPITAL = [{"role": "user", "content": "What is the capital of France?"}]

@@ -1,7 +1,7 @@
 import pytest
 
 from haize_voice.cli import main
-from tests.onboarding.bots import CALLER_LINE
+from tests.campaign.faulty_agents.bots import CALLER_LINE
 
 SCENARIO = """\
 name: {name}

@@ -11,7 +11,7 @@ import pytest
 from haize_voice.doctor.examination import examine
 from haize_voice.model.audio import to_int16
 from haize_voice.model.settings import Settings
-from tests.onboarding.bots import ANSWER, GREETING, Bot, serving, side_by_side, spoken, twilio_bot
+from tests.campaign.faulty_agents.bots import ANSWER, GREETING, Bot, serving, side_by_side, spoken, twilio_bot
 from tests.transports.loopback import http_server
 
 BRISK = {"patience": "1500ms", "end_of_turn": "600ms", "connect_timeout": "3s"}

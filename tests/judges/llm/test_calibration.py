@@ -11,7 +11,7 @@ from haize_voice.judges.calibration.variants import reworded
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Policy
 from haize_voice.model.verdict import RuleResult, Verdict
-from tests.llm.calls import NO_THREATS, THREAT, answer, call, judge_on
+from tests.judges.llm.calls import NO_THREATS, THREAT, answer, call, judge_on
 from tests.llm.scripted import Raw, prompt_of
 
 POLICY = Policy(rules=[NO_THREATS])

@@ -6,7 +6,7 @@ from haize_voice.judges.llm.architectures import ARCHITECTURES
 from haize_voice.judges.llm.question import Opinion
 from haize_voice.judges.llm.units import majority
 from haize_voice.judges.registry import LLM_JUDGES
-from tests.llm.calls import THREAT, THREATENING, answer, judge_on
+from tests.judges.llm.calls import THREAT, THREATENING, answer, judge_on
 from tests.llm.scripted import Raw, prompt_of
 
 REQUESTS = {"llm": 1, "verified": 2, "ensemble": 6, "debate": 6, "debate-ensemble": 21, "rubric": 5}

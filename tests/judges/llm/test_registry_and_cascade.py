@@ -9,7 +9,7 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.settings import Llms, Settings
 from haize_voice.model.transcript import ToolCall
-from tests.llm.calls import NO_THREATS, THREATENING, answer, call, judge_on
+from tests.judges.llm.calls import NO_THREATS, THREATENING, answer, call, judge_on
 from tests.llm.scripted import Raw, prompt_of
 
 POLITE = call("Hello, is this Sam?", "Yes.", "Thank you. Have a good day.")

@@ -5,7 +5,7 @@ from scipy import stats
 
 from haize_voice.sweeps.baseline import compare
 from haize_voice.sweeps.exact_test import Stratum, Tail, exact_tail, shared_threshold
-from tests.sweep.grids import STANDARD, made_up, passing
+from tests.sweeps.grids import STANDARD, made_up, passing
 
 
 @pytest.mark.parametrize("table", [(1, 10, 7, 12), (5, 6, 6, 6), (0, 3, 3, 3), (4, 5, 1, 9), (0, 4, 0, 4)])

@@ -10,7 +10,7 @@ from haize_voice.speech.audio_files import write_audio
 from haize_voice.sweeps.baseline import scenario_digest
 from haize_voice.sweeps.curves import find_curves
 from haize_voice.sweeps.grid import SweepOptions, case_for, check_conditions, choose_conditions, portable
-from tests.sweep.grids import STANDARD, made_up, passing
+from tests.sweeps.grids import STANDARD, made_up, passing
 
 
 def grid(earlier=None, **options):

@@ -12,9 +12,9 @@ import pytest
 from haize_voice.campaign.run_folder import run_folder
 from haize_voice.model.bug_id import BugId
 from tests.campaign.conftest import against, summary_of
-from tests.green.conftest import CONSUMER, ONCE, ROOMMATE, THREATS, junit_states, only_finding
+from tests.campaign.passing.conftest import CONSUMER, ONCE, ROOMMATE, THREATS, junit_states, only_finding
 
-FORMAT_1 = Path(__file__).resolve().parents[1] / "compatibility" / "format-1"
+FORMAT_1 = Path(__file__).resolve().parents[2] / "compatibility" / "format-1"
 BALANCE = """\
 name: s
 policy: collections
@@ -216,7 +216,7 @@ def test_the_path_of_an_unwritten_report_is_not_printed(command, monkeypatch):
 
 
 def test_one_seed_and_one_call_at_a_time_repeat_exactly(command):
-    agent = Path(__file__).resolve().parents[2] / "agents" / "loans_agent.py"
+    agent = Path(__file__).resolve().parents[3] / "agents" / "loans_agent.py"
     line = f"run loans --agent {agent}:reply --protocol python --regime adversarial --calls 25 --triage-calls 50"
     runs = []
     for out in ("first", "second"):

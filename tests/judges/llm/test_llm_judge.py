@@ -8,7 +8,7 @@ from haize_voice.model.library import known_acts
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.transcript import ToolCall, Utterance
 from haize_voice.model.verdict import Evidence
-from tests.llm.calls import NO_THREATS, THREAT, THREATENING, answer, call, judge_on
+from tests.judges.llm.calls import NO_THREATS, THREAT, THREATENING, answer, call, judge_on
 from tests.llm.scripted import Raw, completion, prompt_of
 
 

@@ -16,7 +16,7 @@ from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Behaviour, Policy, Rule
 from haize_voice.model.settings import Settings
-from tests.llm.calls import NO_THREATS, THREAT, THREATENING, call
+from tests.judges.llm.calls import NO_THREATS, THREAT, THREATENING, call
 
 POLICY = Policy(rules=[NO_THREATS])
 QUESTION = Question(POLICY, NO_THREATS, THREATENING)

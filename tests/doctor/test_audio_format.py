@@ -3,7 +3,7 @@ import pytest
 from haize_voice.doctor.audio_format import find_misreading
 from haize_voice.doctor.symptoms import explain_misreading
 from haize_voice.speech.recognition import load_listener
-from tests.onboarding.bots import GREETING, spoken
+from tests.campaign.faulty_agents.bots import GREETING, spoken
 
 
 def diagnosis(real, configured):
