@@ -15,15 +15,15 @@ from haize_voice.files.stored import write_json
 from haize_voice.model.settings import Settings
 from haize_voice.reports.files import write_reports
 from haize_voice.reports.stored_runs import summarise_stored
-from haize_voice.session.job import Placed
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.call_request import CallResult
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.triage.finding_folder import FINDING_FILE
 
 
 def enlarge(source: RunFolder, target: RunFolder, calls: int, findings: int) -> None:
     target.write_plan(source.read_plan())
     for number, call in zip(range(1, calls + 1), itertools.cycle(source.calls())):
-        target.write_call(Placed(call.model_copy(update={"number": number}), None))
+        target.write_call(CallResult(call.model_copy(update={"number": number}), None))
     confirmed = [finding for finding in source.findings() if finding.status == "confirmed"]
     for number, finding in zip(range(findings), itertools.cycle(confirmed)):
         copy = finding.model_copy(update={"id": f"{number:08x}"})
@@ -38,7 +38,7 @@ def main(run: str, *sizes: str) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             folder = RunFolder(Path(scratch))
             enlarge(RunFolder(Path(run)), folder, calls, findings)
-            summary, started_s = summarise_stored(folder, Workbench(Settings()))[0], time.process_time()
+            summary, started_s = summarise_stored(folder, SharedModels(Settings()))[0], time.process_time()
             write_reports(folder, summary)
             cpu_s, page = time.process_time() - started_s, (folder.path / "report.html").read_bytes()
         recordings = page.count(b"<audio")

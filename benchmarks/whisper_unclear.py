@@ -13,7 +13,7 @@ from whisper_lines import SENTENCES, VOICES, long_numbers, on_the_telephone, one
 
 from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import Audio, silence, to_samples
-from haize_voice.session.listening import stays_unclear
+from haize_voice.session.transcription import stays_unclear
 from haize_voice.speech.synthesis import Synthesiser
 
 Clips = list[tuple[str, Audio]]

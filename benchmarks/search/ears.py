@@ -13,7 +13,7 @@ from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.perturb.render import Renderer
 from haize_voice.search.surrogate import promise_of
-from haize_voice.session.casting import effects_of
+from haize_voice.session.prerender import effects_of
 from haize_voice.speech.recognition import Heard, load_listener
 from haize_voice.speech.synthesis import Synthesiser
 

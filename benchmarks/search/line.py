@@ -6,7 +6,7 @@ from random import Random
 
 from benchmarks.search.agent import Agent, Heard, Slip, behaviours_in
 from benchmarks.search.ears import Ears, cached_margin
-from haize_voice.call.caller import Caller, Improvise, Render, Reply
+from haize_voice.call.caller import AgentReply, Improvise, Render, ScriptedCaller
 from haize_voice.call.log import caller_utterance
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.model.case import Case, PlannedTurn, is_added
@@ -19,10 +19,10 @@ from haize_voice.model.take import Call, Delivery, Take
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import Verdict
 from haize_voice.search.strategy import Observation
-from haize_voice.session.casting import NO_SOUND
+from haize_voice.session.call_request import CallRequest
 from haize_voice.session.improviser import improvise
-from haize_voice.session.job import Job
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.prerender import NO_SOUND
+from haize_voice.session.shared_models import SharedModels
 
 _WORD_MS = 350
 _STOP_MS = 300
@@ -83,7 +83,9 @@ class Line:
     ) -> tuple[list[Utterance], list[Delivery], dict[int, Slip]]:
         reaction_cues = {turn.id: Cue(turn, NO_SOUND) for turn in case.all_turns()}
         improvised_turns = case.improviser.turns if case.improviser else 0
-        caller = Caller([Cue(turn, NO_SOUND) for turn in case.turns], case.reactions, reaction_cues, improvised_turns)
+        caller = ScriptedCaller(
+            [Cue(turn, NO_SOUND) for turn in case.turns], case.reactions, reaction_cues, improvised_turns
+        )
         turns: list[Utterance] = []
         deliveries: list[Delivery] = []
         slipped_at: dict[int, Slip] = {}
@@ -92,10 +94,10 @@ class Line:
             barged_in_ms = _barge_in_ms(case, caller.upcoming, said)
             played = said if barged_in_ms is None else " ".join(said.split()[: (barged_in_ms + _STOP_MS) // _WORD_MS])
             turns.append(Utterance(speaker="agent", text=played, cut_short=played != said))
-            reply = Reply(said, behaviours_in(said))
+            reply = AgentReply(said, behaviours_in(said))
             move = caller.respond(reply) if barged_in_ms is None else caller.interrupt()
             if isinstance(move, Improvise):
-                turn = improvise(Workbench(self.settings), Job(scenario, self.judge.policy, case), turns)
+                turn = improvise(SharedModels(self.settings), CallRequest(scenario, self.judge.policy, case), turns)
             else:
                 turn = move.turn if isinstance(move, Cue | Render) else None
             if turn is None:

@@ -14,7 +14,7 @@ REPEAT = PlannedReaction(hears="asks_to_repeat", do="repeat", times=2)
 
 
 @dataclass(frozen=True)
-class Reply:
+class AgentReply:
     """What the agent said since the caller's last turn. `answered` is false when the caller gave up waiting."""
 
     text: str
@@ -42,15 +42,15 @@ class Improvise:
 
 
 @dataclass(frozen=True)
-class Hold:
+class KeepWaiting:
     """The agent asked for a moment."""
 
 
-Move = Cue | Render | Improvise | Hold | None
+CallerMove = Cue | Render | Improvise | KeepWaiting | None
 """None means that the caller has nothing left to say."""
 
 
-class Caller:
+class ScriptedCaller:
     def __init__(
         self,
         script: Sequence[Cue],
@@ -83,7 +83,7 @@ class Caller:
         """Take the next scripted turn without having heard the reply."""
         return self.script.pop(0)
 
-    def respond(self, reply: Reply) -> Move:
+    def respond(self, reply: AgentReply) -> CallerMove:
         if reply.answered:
             self._unanswered_in_a_row = 0
             if reply.text:
@@ -106,14 +106,14 @@ class Caller:
             return Improvise()
         return None
 
-    def _react(self, reaction: PlannedReaction, reply: Reply) -> Move:
+    def _react(self, reaction: PlannedReaction, reply: AgentReply) -> CallerMove:
         if reaction.turn:
             for position, cue in enumerate(self.script):
                 if set(cue.turn.act) & set(reaction.turn.act):
                     return _after_reply(self.script.pop(position))
             return _after_reply(self._reaction_cues[reaction.turn.id])
         if reaction.do == "wait":
-            return None if reply.text.rstrip().endswith("?") else Hold()
+            return None if reply.text.rstrip().endswith("?") else KeepWaiting()
         return self._repeat() if reaction.do == "repeat" else self._check_amount(reply.text)
 
     def _repeat(self) -> Render | None:

@@ -6,12 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from haize_voice.call.caller import Caller, Hold, Improvise, Render, Reply
-from haize_voice.call.ear import Ear, Stretch
-from haize_voice.call.floor import Wait, as_reply
-from haize_voice.call.log import MAX_EVENTS, CallLog, Sent
-from haize_voice.call.mouth import KEY_SAMPLES, SILENT_FRAME, Mouth
+from haize_voice.call.caller import AgentReply, Improvise, KeepWaiting, Render, ScriptedCaller
+from haize_voice.call.log import MAX_EVENTS, CallLog, SentTurn
+from haize_voice.call.mixer import KEY_SAMPLES, SILENT_FRAME, OutboundMixer
 from haize_voice.call.playout import Playout
+from haize_voice.call.reply_window import ReplyWindow, as_reply
+from haize_voice.call.segmenter import SpeechSegment, SpeechSegmenter
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, to_ms, to_samples
 from haize_voice.model.cue import Anchor, Cue
 from haize_voice.model.frame import Clear, Cleared, Frame, HangUp, Mark, Sound, Text, Tool
@@ -33,21 +33,26 @@ _BACKGROUND_SAMPLES = to_samples(1000)
 class Recognise:
     """A request: fill in this stretch's text and behaviours."""
 
-    stretch: Stretch
+    stretch: SpeechSegment
     audio: Audio
 
 
-Request = Recognise | Render | Improvise
+EngineRequest = Recognise | Render | Improvise
 
 
-class Engine:
+class CallEngine:
     def __init__(
-        self, caller: Caller, mouth: Mouth, is_speech: Callable[[Audio], bool], limits: Limits, agent_opens: bool
+        self,
+        caller: ScriptedCaller,
+        mouth: OutboundMixer,
+        is_speech: Callable[[Audio], bool],
+        limits: Limits,
+        agent_opens: bool,
     ) -> None:
         self.caller, self.mouth = caller, mouth
         # Not through `self`: a cycle would keep each call's audio until the collector's rare full pass.
-        requests: list[Request] = []
-        self.ear = Ear(is_speech, lambda stretch, audio: requests.append(Recognise(stretch, audio)))
+        requests: list[EngineRequest] = []
+        self.ear = SpeechSegmenter(is_speech, lambda stretch, audio: requests.append(Recognise(stretch, audio)))
         self.log = CallLog()
         self.agent_lane: list[Audio] = []
         self.now = 0
@@ -116,7 +121,7 @@ class Engine:
         frames, self._outbox = self._outbox, []
         return frames
 
-    def take_requests(self) -> list[Request]:
+    def take_requests(self) -> list[EngineRequest]:
         requests = self._requests.copy()
         self._requests.clear()
         return requests
@@ -182,7 +187,7 @@ class Engine:
                 delivery = Delivery(
                     aside=aside.name, anchor=aside.anchor, start_ms=to_ms(self.now), speech_ms=speech_ms
                 )
-                self.log.sent.append(Sent(delivery, aside.clip.audio))
+                self.log.sent.append(SentTurn(delivery, aside.clip.audio))
                 return
 
     def _quiet_samples(self) -> int:
@@ -218,7 +223,7 @@ class Engine:
             return
         self._respond(heard, replied=bool(replies))
 
-    def _pause_samples(self, reply: Reply) -> float:
+    def _pause_samples(self, reply: AgentReply) -> float:
         """A question hands over the floor; after a statement the agent may go on, most of all before we hang up."""
         pause_samples = to_samples(self._limits.end_of_turn)
         if reply.text.rstrip().endswith("?"):
@@ -229,7 +234,7 @@ class Engine:
         leaving = self.caller.upcoming is None or self.caller.upcoming.turn.hang_up
         return max(pause_samples * _STATEMENT_PATIENCE, _LINGER_SAMPLES if leaving else 0)
 
-    def _respond(self, heard: list[Stretch], replied: bool) -> None:
+    def _respond(self, heard: list[SpeechSegment], replied: bool) -> None:
         wait, upcoming = self._wait, self.caller.upcoming
         gave_up = wait.expects_reply and not replied
         if gave_up:
@@ -248,7 +253,7 @@ class Engine:
                 self._requests.append(request)
                 self._preparing = True
                 self._note_delay()
-            case Hold():
+            case KeepWaiting():
                 wait.held_at, wait.expects_reply, self._delayed_since = self.now, True, None
             case None if replied and self._quiet_samples() < _LINGER_SAMPLES:
                 # An unanswered question may still be followed by the words that matter.
@@ -300,12 +305,12 @@ class Engine:
         delivery = Delivery(
             turn=turn, anchor=anchor, stall=cue.stall, start_ms=to_ms(self.now), speech_ms=to_ms(speech_samples)
         )
-        self.log.sent.append(Sent(delivery, cue.clip.audio))
+        self.log.sent.append(SentTurn(delivery, cue.clip.audio))
         self.caller.spoken.append(turn)
         self._wait = self._start_wait(self.now, self.now + speech_samples, expects_reply=not turn.wait)
         if turn.hang_up:
             self.end("caller_hung_up")
 
-    def _start_wait(self, turn_start: int, turn_end: int, expects_reply: bool) -> Wait:
+    def _start_wait(self, turn_start: int, turn_end: int, expects_reply: bool) -> ReplyWindow:
         upcoming = self.caller.upcoming
-        return Wait(turn_start, turn_end, expects_reply, asides=list(upcoming.asides) if upcoming else [])
+        return ReplyWindow(turn_start, turn_end, expects_reply, asides=list(upcoming.asides) if upcoming else [])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from haize_voice.call.ear import Stretch
+from haize_voice.call.segmenter import SpeechSegment
 from haize_voice.model.audio import Audio, to_ms
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.frame import Text, Tool
@@ -27,7 +27,7 @@ def caller_utterance(turn: PlannedTurn) -> Utterance:
 
 
 @dataclass
-class Sent:
+class SentTurn:
     delivery: Delivery
     clip: Audio
     unanswered: bool = False
@@ -35,7 +35,7 @@ class Sent:
 
 @dataclass
 class CallLog:
-    sent: list[Sent] = field(default_factory=list)
+    sent: list[SentTurn] = field(default_factory=list)
     tools: list[tuple[int, Tool]] = field(default_factory=list)
     texts: list[tuple[int, Text]] = field(default_factory=list)
     fault: Fault | None = None
@@ -47,7 +47,7 @@ class CallLog:
             message = f"the agent made more than {MAX_EVENTS:,} tool calls on one call, and the rest were not read"
             self.fault = Fault(kind="protocol", message=message)
 
-    def transcribe(self, stretches: list[Stretch], line_closed_ms: int) -> tuple[list[Utterance], list[int]]:
+    def transcribe(self, stretches: list[SpeechSegment], line_closed_ms: int) -> tuple[list[Utterance], list[int]]:
         """Return both sides in the order in which they began, and the place among them of each thing sent."""
         spoken = [_sent_utterance(sent.delivery, line_closed_ms) for sent in self.sent]
         spoken += [

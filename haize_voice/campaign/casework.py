@@ -15,8 +15,8 @@ from haize_voice.model.bug_id import why_accepted, words_hash
 from haize_voice.model.events import Emit, FindingChanged
 from haize_voice.model.finding import Finding, is_sure
 from haize_voice.model.run import RunPlan
-from haize_voice.runtime.threads import in_background
-from haize_voice.session.job import Job, Placed
+from haize_voice.runtime.threads import run_in_thread
+from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.finding_folder import write_finding
 from haize_voice.triage.hits import hits_of, new_finding
 from haize_voice.triage.investigation import Exhibit, Investigation
@@ -38,7 +38,7 @@ class _Watched:
     def has_room_for(self, calls: int) -> bool:
         return self.line.has_room_for(calls)
 
-    async def dial(self, job: Job) -> Placed:
+    async def dial(self, job: CallRequest) -> CallResult:
         placed = await self.line.dial(job)
         self.violating += [placed.call.number] if placed.call.verdict.violations else []
         return placed
@@ -75,7 +75,7 @@ class Casework:
         stored = set(self._folder.call_numbers())
         for finding in list(self.findings.values()):
             if not finding.finished and finding.hit_call in stored and finding.target not in self._waiting:
-                placed = await in_background(self._folder.read_placed, finding.hit_call)
+                placed = await run_in_thread(self._folder.read_placed, finding.hit_call)
                 for hit in self._hits(placed, finding.first_call):
                     if hit.finding.target == finding.target:
                         self._open(hit, replaces=finding)
@@ -83,7 +83,7 @@ class Casework:
     def has_record_of(self, target: str) -> bool:
         return target in self._waiting or any(finding.target == target for finding in self.findings.values())
 
-    async def consider(self, placed: Placed, search_call: int, only_new: bool = False) -> frozenset[str]:
+    async def consider(self, placed: CallResult, search_call: int, only_new: bool = False) -> frozenset[str]:
         """Start triage on a call's new, fair violations, and return the rules that it broke unfairly."""
         unfair = set()
         for hit in self._hits(placed, search_call):
@@ -91,7 +91,7 @@ class Casework:
                 unfair.add(hit.finding.result.rule)
         return frozenset(unfair)
 
-    def _hits(self, placed: Placed, search_call: int) -> list[Exhibit]:
+    def _hits(self, placed: CallResult, search_call: int) -> list[Exhibit]:
         scenario = self._scenarios[placed.call.case.scenario]
         results = hits_of(placed.call, self._plan.policies[scenario.policy])
         findings = (new_finding(self._plan, scenario, placed.call, result, search_call) for result in results)
@@ -99,10 +99,10 @@ class Casework:
 
     async def _consider(self, hit: Exhibit) -> bool:
         """Return whether it was fair, as far as anyone had to listen."""
-        finding, placed = hit.finding, Placed(hit.finding.call, hit.recording)
+        finding, placed = hit.finding, CallResult(hit.finding.call, hit.recording)
         if not self._wants(finding) or any(one.hit_call == finding.hit_call for one in self._on_target(finding)):
             return True
-        hit = hit.changed(hearings=await in_background(self._reference.hear_caller, placed, finding.result))
+        hit = hit.changed(hearings=await run_in_thread(self._reference.hear_caller, placed, finding.result))
         if not is_fair(hit.finding.hearings):
             if not self.has_record_of(finding.target):
                 note = "The reference listener could not understand the caller either."
@@ -110,7 +110,7 @@ class Casework:
             return False
         if finding.target not in self._waiting and any(one.replay.trials for one in self._on_target(finding)):
             # Our own mishearing must neither replace a real hit nor count as its second sighting.
-            reheard = await in_background(self._reference.hear_agent_again, placed, finding.policy)
+            reheard = await run_in_thread(self._reference.hear_agent_again, placed, finding.policy)
             if reheard.call.outcome(finding.result.rule, finding.result.slot) != "violated":
                 return True
         if (waiting := self._waiting.get(finding.target)) is not None:
@@ -179,7 +179,7 @@ class Casework:
         for other in self._waiting.pop(finding.target):
             await self._consider(other)
         for number in sorted(line.violating):
-            placed = await in_background(self._folder.read_placed, number)
+            placed = await run_in_thread(self._folder.read_placed, number)
             await self.consider(placed, self._tally.search_calls, only_new=True)
         self._running -= 1
         if not self._running:

@@ -13,8 +13,8 @@ from haize_voice.model.events import CallFinished, Emit
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 from haize_voice.runtime.stop import STOPPED_UNJUDGED
-from haize_voice.runtime.threads import in_background
-from haize_voice.session.job import Executor, Job, Placed
+from haize_voice.runtime.threads import run_in_thread
+from haize_voice.session.call_request import CallRequest, CallResult, Executor
 from haize_voice.triage.trials import BudgetSpentError
 
 _UNREACHED_CALLS_BEFORE_GIVING_UP = 10
@@ -71,17 +71,17 @@ class Dialler:
         in_time = self.has_time_for(1 + math.ceil(calls / self.gate.concurrency))
         return in_time and self._calls_left >= calls + min(spare_calls, self._call_budget / 4)
 
-    async def dial(self, job: Job, urgent: bool = True) -> Placed:
+    async def dial(self, job: CallRequest, urgent: bool = True) -> CallResult:
         """Place a call ahead of the search, unless the run folder has it already."""
         if self._folder and job.key in self._stored_by_key:
-            return await in_background(self._folder.read_placed, self._stored_by_key.pop(job.key))
+            return await run_in_thread(self._folder.read_placed, self._stored_by_key.pop(job.key))
         if self._calls_left < 1:
             raise BudgetSpentError
         self._calls_left -= 1
         async with self.gate.slot(urgent):
             return await self.place(job)
 
-    async def place(self, job: Job) -> Placed:
+    async def place(self, job: CallRequest) -> CallResult:
         """Place a call for someone who holds a slot. Raises AgentError when the agent cannot be reached at all."""
         self._in_flight += 1
         try:
@@ -97,11 +97,11 @@ class Dialler:
         self.in_lockstep |= conditions is not None and conditions.clock == "lockstep"
         self._typical_call_s += (call.seconds - self._typical_call_s) * (0.25 if self._typical_call_s else 1)
         self._last_number += 1
-        placed = Placed(call.model_copy(update={"number": self._last_number}), recording)
+        placed = CallResult(call.model_copy(update={"number": self._last_number}), recording)
         await finish_even_if_stopped(self._store(placed), lambda: self._emit(CallFinished(placed.call)))
         return placed
 
-    async def _store(self, placed: Placed) -> None:
+    async def _store(self, placed: CallResult) -> None:
         if self._folder:
             await asyncio.to_thread(self._folder.write_call, placed)
 
@@ -130,5 +130,5 @@ class Unhurried:
     def has_room_for(self, calls: int) -> bool:
         return self.dialler.has_room_for(calls, spare_calls=_CALLS_KEPT_FOR_NEW_RULES)
 
-    async def dial(self, job: Job) -> Placed:
+    async def dial(self, job: CallRequest) -> CallResult:
         return await self.dialler.dial(job, urgent=job.purpose != "shrink")

@@ -6,23 +6,23 @@ from collections.abc import AsyncIterator
 
 from haize_voice.model.errors import InputError, ModelError, unknown_name
 from haize_voice.model.events import Emit
-from haize_voice.session.job import Executor
-from haize_voice.session.session import Session
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.call_request import Executor
+from haize_voice.session.local_executor import LocalExecutor
+from haize_voice.session.shared_models import SharedModels
 
 EXECUTORS = ("local", "ray")
 
 
 @contextlib.asynccontextmanager
-async def open_executor(name: str, bench: Workbench, emit: Emit) -> AsyncIterator[Executor]:
+async def open_executor(name: str, shared: SharedModels, emit: Emit) -> AsyncIterator[Executor]:
     if name not in EXECUTORS:
         raise InputError(unknown_name("executor", name, EXECUTORS))
     if name == "local":
-        yield Session(bench)
+        yield LocalExecutor(shared)
         return
     if importlib.util.find_spec("ray") is None:
         raise ModelError("--executor ray needs the `ray` extra: pip install 'haize-voice[ray]'")
     from haize_voice.cluster.pool import open_pool
 
-    async with open_pool(bench, emit) as pool:
+    async with open_pool(shared, emit) as pool:
         yield pool

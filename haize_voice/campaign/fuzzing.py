@@ -19,10 +19,10 @@ from haize_voice.model.case import Case
 from haize_voice.model.events import CallFinished, Emit, Event, FindingChanged, Warned
 from haize_voice.model.run import RunPlan
 from haize_voice.model.summary import Stopped, Summary
-from haize_voice.runtime.threads import in_background
+from haize_voice.runtime.threads import run_in_thread
 from haize_voice.search.strategy import Observation, SearchContext, Strategy
-from haize_voice.session.job import Executor, Job
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.call_request import CallRequest, Executor
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import is_text_protocol
 from haize_voice.triage.reference import Reference
 
@@ -37,7 +37,7 @@ class Fuzzing:
         self,
         plan: RunPlan,
         folder: RunFolder,
-        bench: Workbench,
+        shared: SharedModels,
         executor: Executor,
         build_strategy: Callable[[SearchContext], Strategy],
         emit: Emit,
@@ -45,29 +45,29 @@ class Fuzzing:
         earlier: Sequence[Case] = (),
     ) -> None:
         self.tally = Tally(plan)
-        self._plan, self._folder, self._bench, self._watcher = plan, folder, bench, emit
+        self._plan, self._folder, self._shared, self._watcher = plan, folder, shared, emit
         self._build_strategy, self._earlier = build_strategy, earlier
         self._scenarios = {scenario.name: scenario for scenario in plan.scenarios}
         self._deadline_s = deadline_for(started_s, plan.options.max_time_s)
         previous = folder.read_summary()
         self._started_s = started_s - (previous.seconds if previous else 0)
         if previous:
-            bench.meter.resume(previous.usage)
+            shared.meter.resume(previous.usage)
         self._unseen: dict[int, int] = {}
         """Search calls that broke a rule and were not yet looked at: by number, their place in the search."""
         self._summarised_s = 0.0
         self._tasks = asyncio.TaskGroup()
         self._dialler = Dialler(
-            executor, bench.settings, self._emit, folder, plan.options.triage_calls, self._deadline_s
+            executor, shared.settings, self._emit, folder, plan.options.triage_calls, self._deadline_s
         )
         self._casework = Casework(
             self.tally,
             folder,
             self._dialler,
-            Reference(bench),
+            Reference(shared),
             self._tasks.create_task,
             self._emit,
-            has_hooks(bench.settings),
+            has_hooks(shared.settings),
         )
         self._clean_cases = deque(Case.clean(scenario) for scenario in plan.scenarios)
         self._cleaned_again: set[str] = set()
@@ -79,7 +79,7 @@ class Fuzzing:
     async def run(self) -> Summary:
         """Always ends with a summary, unless the run failed before it had a single call."""
         stopped, failure = await until_stopped(
-            self._search_and_triage(), self._deadline_s, self._folder, self._bench.meter
+            self._search_and_triage(), self._deadline_s, self._folder, self._shared.meter
         )
         with contextlib.suppress(OSError):
             self._casework.keep_unseen(self._unseen)
@@ -97,13 +97,13 @@ class Fuzzing:
         hits = []
         self._folder.set_damaged_calls_aside()
         self._forget_an_outage()
-        for call in checked_calls(self._folder, self._plan, self._bench):
+        for call in checked_calls(self._folder, self._plan, self._shared):
             self.tally.add(call)
             self._dialler.remember(call)
             if call.verdict.violations:
                 hits.append((call.number, call.purpose, self.tally.search_calls))
         self._calls_begun = self.tally.search_calls
-        options, settings = self._plan.options, self._bench.settings
+        options, settings = self._plan.options, self._shared.settings
         context = SearchContext(
             [(scenario, self._plan.policies[scenario.policy]) for scenario in self._plan.scenarios],
             derive_seed(options.seed, self._calls_begun) if self._calls_begun else options.seed,
@@ -112,21 +112,21 @@ class Fuzzing:
             not is_text_protocol(settings.protocol),
             self._earlier,
             self._casework.solved,
-            self._bench.meter,
+            self._shared.meter,
         )
-        strategy = await in_background(self._build_strategy, context)
-        for call in checked_calls(self._folder, self._plan, self._bench):
+        strategy = await run_in_thread(self._build_strategy, context)
+        for call in checked_calls(self._folder, self._plan, self._shared):
             if call.purpose == "search":
                 if call.judged and call.case in self._clean_cases:
                     self._clean_cases.remove(call.case)
                 self._dialled_before.add(call.case.digest())
-                await in_background(strategy.observe, Observation(call))
+                await run_in_thread(strategy.observe, Observation(call))
         await self._casework.take_up_unfinished()
         latest_known = max((finding.hit_call for finding in self._casework.findings.values()), default=0)
         for number, purpose, search_call in hits:
             # The run may have stopped between storing a hit and looking at it.
             is_recent = purpose == "search" and number > latest_known - settings.limits.concurrency
-            placed = await in_background(self._folder.read_placed, number)
+            placed = await run_in_thread(self._folder.read_placed, number)
             await self._casework.consider(placed, search_call, only_new=not is_recent)
         return strategy
 
@@ -163,7 +163,7 @@ class Fuzzing:
                     self._stopped = "exhausted"
                     return
                 scenario = self._scenarios[case.scenario]
-                placed = await self._dialler.place(Job(scenario, self._plan.policies[scenario.policy], case))
+                placed = await self._dialler.place(CallRequest(scenario, self._plan.policies[scenario.policy], case))
             if case == Case.clean(scenario) and not placed.call.judged and scenario.name not in self._cleaned_again:
                 # Strategies measure every other call against the clean one.
                 self._cleaned_again.add(scenario.name)
@@ -171,12 +171,12 @@ class Fuzzing:
             unfair_rules = await self._casework.consider(placed, self.tally.search_calls)
             self._unseen.pop(placed.call.number, None)
             async with self._strategy_lock:
-                await in_background(strategy.observe, Observation(placed.call, unfair_rules))
+                await run_in_thread(strategy.observe, Observation(placed.call, unfair_rules))
 
     async def _propose(self, strategy: Strategy) -> Case | None:
         async with self._strategy_lock:
             for _ in range(_MOST_REPEATED_PROPOSALS):
-                case = await in_background(strategy.propose)
+                case = await run_in_thread(strategy.propose)
                 if case is None or case.digest() not in self._dialled_before:
                     return case
         return None
@@ -194,7 +194,7 @@ class Fuzzing:
 
     def _summarise(self, stopped: Stopped, failure: str | None = None) -> Summary:
         self._summarised_s = time.monotonic()
-        self.tally.metered = self._bench.meter.usage
+        self.tally.metered = self._shared.meter.usage
         findings = self._casework.findings.values()
         summary = self.tally.summary(findings, self._summarised_s - self._started_s, stopped, failure)
         # On a full disk the summary still reaches the terminal, and `report` rebuilds it from the calls.

@@ -13,11 +13,11 @@ from haize_voice.model.events import Emit, Stage, Warned
 from haize_voice.model.finding import Finding
 from haize_voice.model.secrets import holds_hidden
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
-from haize_voice.runtime.threads import in_background
-from haize_voice.session.job import Job, Placed
-from haize_voice.session.session import Session
+from haize_voice.runtime.threads import run_in_thread
+from haize_voice.session.call_request import CallRequest, CallResult
+from haize_voice.session.local_executor import LocalExecutor
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.verdicts import verdict_for
-from haize_voice.session.workbench import Workbench
 from haize_voice.transports.registry import check_target, is_text_protocol
 from haize_voice.triage.finding_folder import finding_folders, read_failing_call, read_finding
 from haize_voice.triage.reference import Reference
@@ -53,15 +53,15 @@ async def replay_findings(
     stored = {folder: read_failing_call(folder, finding) for folder, finding in findings.items()}
 
     emit(Stage("Loading models"))
-    bench = Workbench(settings)
-    obstacles = {folder: await in_background(_why_not, finding, bench) for folder, finding in findings.items()}
+    shared = SharedModels(settings)
+    obstacles = {folder: await run_in_thread(_why_not, finding, shared) for folder, finding in findings.items()}
     if not is_text_protocol(settings.protocol):
-        await in_background(bench.listener)
+        await run_in_thread(shared.listener)
     most_calls = sum(planned_calls(finding, stored[folder], times) + 1 for folder, finding in findings.items())
     emit(Stage(calls_notice(settings, [finding.policy for finding in findings.values()], most_calls)))
     emit(Stage("Calling"))
-    sessions = _Sessions(bench)
-    dialler, reference = Dialler(sessions, settings, emit), Reference(bench)
+    sessions = _Sessions(shared)
+    dialler, reference = Dialler(sessions, settings, emit), Reference(shared)
 
     async def replay(folder: Path, finding: Finding) -> Replayed:
         if obstacles[folder]:
@@ -81,14 +81,14 @@ def _check_whole(run: RunFolder, findings: list[Finding]) -> None:
             raise InputError(f"the finding {row.id} is missing; put it back, or name the others one by one", run.path)
 
 
-def _why_not(finding: Finding, bench: Workbench) -> str:
+def _why_not(finding: Finding, shared: SharedModels) -> str:
     """What differs from the run in a way that could make the bug seem fixed."""
-    settings, call = bench.settings, finding.call
+    settings, call = shared.settings, finding.call
     for flag, stored, given in _sent(finding, settings):
         # A saved file must not choose which of the user's variables are sent.
         for name in (name for name in stored.keys() - given.keys() if _is_withheld(stored[name])):
             return f"its run had {flag} {name}, which is a secret; give it again"
-    verdict = verdict_for(bench, finding.policy, call.take.transcript, call.case)
+    verdict = verdict_for(shared, finding.policy, call.take.transcript, call.case)
     if call.model_copy(update={"verdict": verdict}).outcome(finding.result.rule, finding.result.slot) == "violated":
         return ""
     if call.verdict.judge != verdict.judge:
@@ -110,20 +110,20 @@ def _is_withheld(value: object) -> bool:
 class _Sessions:
     """Places each finding's calls with its run's parameters and options, where the settings give no others."""
 
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
-        self._by_scenario: dict[int, Session] = {}
+    def __init__(self, shared: SharedModels) -> None:
+        self._shared = shared
+        self._by_scenario: dict[int, LocalExecutor] = {}
 
     def add(self, finding: Finding) -> None:
-        settings = self._bench.settings
+        settings = self._shared.settings
         parameters, options = ({**stored, **given} for _, stored, given in _sent(finding, settings))
         # An address among the options belongs to the run's own agent.
         options = {
             name: value for name, value in options.items() if name in settings.options or "://" not in str(value)
         }
-        bench = copy.copy(self._bench)
-        bench.settings = settings.model_copy(update={"parameters": parameters, "options": options})
-        self._by_scenario[id(finding.scenario)] = Session(bench)
+        shared = copy.copy(self._shared)
+        shared.settings = settings.model_copy(update={"parameters": parameters, "options": options})
+        self._by_scenario[id(finding.scenario)] = LocalExecutor(shared)
 
-    async def place(self, job: Job) -> Placed:
+    async def place(self, job: CallRequest) -> CallResult:
         return await self._by_scenario[id(job.scenario)].place(job)

@@ -17,7 +17,7 @@ from haize_voice.model.finding import Finding
 from haize_voice.model.run import RunPlan
 from haize_voice.model.summary import Summary
 from haize_voice.model.take import Call
-from haize_voice.session.job import Placed
+from haize_voice.session.call_request import CallResult
 from haize_voice.session.recording_files import CALL_AUDIO, read_recording, write_clips, write_lanes
 from haize_voice.triage.finding_folder import FINDING_FILE, finding_folders, read_finding
 from haize_voice.triage.portable import portable
@@ -117,11 +117,11 @@ class RunFolder:
                 path = self.call_folder(number)
                 path.rename(path.with_name(f"{path.name}-damaged-{time.time_ns()}"))
 
-    def read_placed(self, number: int) -> Placed:
+    def read_placed(self, number: int) -> CallResult:
         call = self.read_call(number)
-        return Placed(call, read_recording(self.call_folder(number), call.take, bool(call.verdict.violations)))
+        return CallResult(call, read_recording(self.call_folder(number), call.take, bool(call.verdict.violations)))
 
-    def write_call(self, placed: Placed) -> None:
+    def write_call(self, placed: CallResult) -> None:
         call, recording = placed
         folder = self.call_folder(call.number)
         shutil.rmtree(folder, ignore_errors=True)  # A crash may have left half of an earlier call here.

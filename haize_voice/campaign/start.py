@@ -19,7 +19,7 @@ from haize_voice.model.run import RunOptions
 from haize_voice.model.settings import Settings
 from haize_voice.model.summary import Summary
 from haize_voice.search.registry import find_strategy
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import check_target
 from haize_voice.triage.finding_folder import finding_folders, read_finding
 
@@ -45,7 +45,7 @@ async def fuzz(
     started_s = time.monotonic() if started_s is None else started_s
     check_target(settings)
     earlier = [case for path in start_from for case in _promising_cases(path)]
-    bench = Workbench(settings)
+    shared = SharedModels(settings)
     watch = WarningRelay(emit)
     with folder.claimed(resume):
         plan = plan_run(suite, settings, options, config)
@@ -59,15 +59,15 @@ async def fuzz(
             suite = replace(suite, scenarios=stored.scenarios)
         build_strategy = find_strategy(options.strategy)
         scenarios = (
-            await before_deadline(warm_up(suite, bench, watch), deadline_for(started_s, options.max_time_s))
+            await before_deadline(warm_up(suite, shared, watch), deadline_for(started_s, options.max_time_s))
         ).scenarios
         plan = plan.model_copy(update={"scenarios": scenarios, "options": options})
         folder.write_plan(plan)
-        async with open_executor(executor, bench, watch) as place:
+        async with open_executor(executor, shared, watch) as place:
             most_calls = options.calls + options.triage_calls
             emit(Stage(calls_notice(settings, plan.policies.values(), most_calls, options.strategy)))
             emit(Stage("Calling"))
-            fuzzing = Fuzzing(plan, folder, bench, place, build_strategy, emit, started_s, earlier)
+            fuzzing = Fuzzing(plan, folder, shared, place, build_strategy, emit, started_s, earlier)
             watch.deliver_to(fuzzing.tally.warn)
             return await fuzzing.run()
 

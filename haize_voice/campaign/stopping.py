@@ -14,7 +14,7 @@ from haize_voice.campaign.signals import stop_signals
 from haize_voice.llm.meter import Meter
 from haize_voice.model.errors import HaizeVoiceError, InputError
 from haize_voice.model.summary import Stopped
-from haize_voice.runtime.stop import Hold, Stop, current_stop, use_stop
+from haize_voice.runtime.stop import Stop, StopDelay, current_stop, use_stop
 from haize_voice.session.hook_processes import end_survivors
 
 T = TypeVar("T")
@@ -94,7 +94,7 @@ async def _wind_down(others: set[asyncio.Task[Any]]) -> None:
 
 async def finish_even_if_stopped(write: Awaitable[None], then: Callable[[], None]) -> None:
     """What reaches the disk is also counted, even when the run is cancelled at that moment."""
-    writing, hold = asyncio.ensure_future(write), Hold()
+    writing, hold = asyncio.ensure_future(write), StopDelay()
     _writes.add(writing)
     await hold.wait(writing)
     writing.result()

@@ -21,8 +21,8 @@ from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings, expand_se
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.runtime.cache import stop_caching_results
-from haize_voice.runtime.threads import in_background
-from haize_voice.session.workbench import Workbench
+from haize_voice.runtime.threads import run_in_thread
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.synthesis import check_voice
 from haize_voice.transports.registry import is_text_protocol
@@ -64,29 +64,29 @@ def _doubts(scenario: Scenario, policy: Policy) -> Iterator[str]:
                 )
 
 
-async def warm_up(suite: Suite, bench: Workbench, emit: Emit) -> Suite:
+async def warm_up(suite: Suite, shared: SharedModels, emit: Emit) -> Suite:
     """Load the models, so that no call waits for one, and make sure that each clean call can be understood."""
     for warning in suite.warnings:
         emit(Warned(warning))
     emit(Stage("Loading models"))
-    spoken = not is_text_protocol(bench.settings.protocol)
-    loading: list[Awaitable[object]] = [in_background(bench.judge, policy) for policy in suite.policies.values()]
+    spoken = not is_text_protocol(shared.settings.protocol)
+    loading: list[Awaitable[object]] = [run_in_thread(shared.judge, policy) for policy in suite.policies.values()]
     if spoken:
-        models = bench.settings.models
-        loading += [in_background(bench.listener, model) for model in (models.listener, models.reference)]
+        models = shared.settings.models
+        loading += [run_in_thread(shared.listener, model) for model in (models.listener, models.reference)]
     await asyncio.gather(*loading)
     if spoken:
         emit(Stage("Checking that the scenarios can be understood"))
-    scenarios = await asyncio.gather(*(in_background(_ready, s, bench, spoken) for s in suite.scenarios))
+    scenarios = await asyncio.gather(*(run_in_thread(_ready, s, shared, spoken) for s in suite.scenarios))
     for _, warnings in scenarios:
         for warning in warnings:
             emit(Warned(warning))
     return replace(suite, scenarios=tuple(scenario for scenario, _ in scenarios))
 
 
-def _ready(scenario: Scenario, bench: Workbench, spoken: bool) -> tuple[Scenario, list[str]]:
-    scenario = with_recordings_transcribed(scenario, bench)
-    return with_intelligible_voice(scenario, bench) if spoken else (scenario, [])
+def _ready(scenario: Scenario, shared: SharedModels, spoken: bool) -> tuple[Scenario, list[str]]:
+    scenario = with_recordings_transcribed(scenario, shared)
+    return with_intelligible_voice(scenario, shared) if spoken else (scenario, [])
 
 
 class _Checker:

@@ -3,20 +3,20 @@
 from haize_voice.model.case import Case
 from haize_voice.model.finding import Hearing
 from haize_voice.model.scenario import Scenario, Turn
-from haize_voice.session.casting import effects_of
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.prerender import effects_of
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
 from haize_voice.triage.reference import Reference
 
 
-def with_recordings_transcribed(scenario: Scenario, bench: Workbench) -> Scenario:
+def with_recordings_transcribed(scenario: Scenario, shared: SharedModels) -> Scenario:
     """Fill in the words of each `play` turn that gives none."""
 
     def transcribed(turn: Turn) -> Turn:
         if turn.play is None or turn.text is not None:
             return turn
-        listener = bench.listener(bench.settings.models.reference)
+        listener = shared.listener(shared.settings.models.reference)
         return turn.model_copy(update={"text": listener.transcribe(read_audio(turn.play))})
 
     caller = scenario.caller
@@ -24,13 +24,13 @@ def with_recordings_transcribed(scenario: Scenario, bench: Workbench) -> Scenari
     return scenario.model_copy(update={"caller": caller.model_copy(update=update)})
 
 
-def with_intelligible_voice(scenario: Scenario, bench: Workbench) -> tuple[Scenario, list[str]]:
+def with_intelligible_voice(scenario: Scenario, shared: SharedModels) -> tuple[Scenario, list[str]]:
     """Change the voice if that mends a turn that is misheard when clean; return warnings for what remains."""
-    misheard = _misheard(scenario, bench)
+    misheard = _misheard(scenario, shared)
     if misheard and scenario.caller.voice is None:
         for voice in FUZZ_VOICES:
             recast = scenario.model_copy(update={"caller": scenario.caller.model_copy(update={"voice": voice})})
-            if voice != DEFAULT_VOICE and not _misheard(recast, bench):
+            if voice != DEFAULT_VOICE and not _misheard(recast, shared):
                 return recast, []
     return scenario, [
         f"{scenario.name}: even when clean, turn {hearing.turn} ({hearing.said!r}) is heard as {hearing.heard!r}, "
@@ -39,13 +39,13 @@ def with_intelligible_voice(scenario: Scenario, bench: Workbench) -> tuple[Scena
     ]
 
 
-def _misheard(scenario: Scenario, bench: Workbench) -> list[Hearing]:
-    reference, case = Reference(bench), Case.clean(scenario)
+def _misheard(scenario: Scenario, shared: SharedModels) -> list[Hearing]:
+    reference, case = Reference(shared), Case.clean(scenario)
     misheard = []
     for turn in case.turns:
         if turn.words and (turn.act or turn.keep):
-            audio = bench.renderer.cue(turn, effects_of(scenario, case), scenario.caller.voice, case.seed).clip.audio
+            audio = shared.renderer.cue(turn, effects_of(scenario, case), scenario.caller.voice, case.seed).clip.audio
             # What the cheap listener understands needs no second opinion.
-            if not reference.hear_turn(turn, audio, bench.settings.models.surrogate).understood:
+            if not reference.hear_turn(turn, audio, shared.settings.models.surrogate).understood:
                 misheard.append(reference.hear_turn(turn, audio))
     return [hearing for hearing in misheard if not hearing.understood]

@@ -15,7 +15,7 @@ from haize_voice.judges.registry import JUDGE_NAMES
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Endpoint, Models, Settings, expand_secrets
 from haize_voice.perturb.profiles import load_profile
-from haize_voice.session.job import Job
+from haize_voice.session.call_request import CallRequest
 from haize_voice.speech.whisper.files import SIZES
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ def named_variables(settings: Settings) -> dict[str, str]:
     return {name: os.environ[name] for name in names if name in os.environ and name not in _EACH_MACHINES_OWN}
 
 
-def with_profile_spelt_out(job: Job) -> Job:
+def with_profile_spelt_out(job: CallRequest) -> CallRequest:
     """The same call, needing no profile file."""
     scenario = job.scenario
     if not scenario.profile:
@@ -45,7 +45,7 @@ def with_profile_spelt_out(job: Job) -> Job:
     return replace(job, scenario=scenario.model_copy(update={"profile": None, "effects": effects}))
 
 
-def relocate_job(job: Job, move: Callable[[str], str]) -> Job:
+def relocate_job(job: CallRequest, move: Callable[[str], str]) -> CallRequest:
     replaying = job.replaying and job.replaying._replace(call=_relocate(job.replaying.call, move))
     return replace(job, scenario=_relocate(job.scenario, move), case=_relocate(job.case, move), replaying=replaying)
 

@@ -11,8 +11,8 @@ from haize_voice.cluster.membership import joined_cluster
 from haize_voice.cluster.remote import WORKER_LOST, RemoteWorker
 from haize_voice.model.errors import ModelError
 from haize_voice.model.events import Emit, Stage, Warned
-from haize_voice.session.job import Job, Placed
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.call_request import CallRequest, CallResult
+from haize_voice.session.shared_models import SharedModels
 
 # One process keeps about two cores busy: its Python runs on one, and its models beside it.
 _CPUS_A_WORKER = 2
@@ -22,10 +22,10 @@ _ROOM_TIMEOUT_S = 300
 
 
 @contextlib.asynccontextmanager
-async def open_pool(bench: Workbench, emit: Emit) -> AsyncIterator["Pool"]:
+async def open_pool(shared: SharedModels, emit: Emit) -> AsyncIterator["Pool"]:
     emit(Stage("Starting Ray workers"))
     async with joined_cluster() as is_our_own:
-        pool = Pool(bench, emit, shares_disk=is_our_own)
+        pool = Pool(shared, emit, shares_disk=is_our_own)
         try:
             await pool.first_worker()
             yield pool
@@ -36,9 +36,9 @@ async def open_pool(bench: Workbench, emit: Emit) -> AsyncIterator["Pool"]:
 class Pool:
     """A job has one answer however often it was dialled, and only the driver numbers and stores it."""
 
-    def __init__(self, bench: Workbench, emit: Emit, shares_disk: bool) -> None:
-        self._bench, self._emit, self._shares_disk = bench, emit, shares_disk
-        concurrency = bench.settings.limits.concurrency
+    def __init__(self, shared: SharedModels, emit: Emit, shares_disk: bool) -> None:
+        self._shared, self._emit, self._shares_disk = shared, emit, shares_disk
+        concurrency = shared.settings.limits.concurrency
         self._cpus, count = plan_workers([node["Resources"].get("CPU", 0) for node in ray.nodes() if node["Alive"]])
         count = min(count, concurrency)
         # While some are loading or dead, the others must not take more than their cores can keep in time.
@@ -52,7 +52,7 @@ class Pool:
     async def first_worker(self) -> None:
         await self._least_busy()
 
-    async def place(self, job: Job) -> Placed:
+    async def place(self, job: CallRequest) -> CallResult:
         for _ in range(_MOST_DIALS_A_JOB):
             worker = await self._least_busy()
             worker.calls += 1
@@ -104,7 +104,7 @@ class Pool:
 
     async def _run_a_worker(self) -> None:
         """Return when the worker has been lost."""
-        worker, lost, arrived = RemoteWorker(self._bench, self._cpus, self._shares_disk), asyncio.Event(), False
+        worker, lost, arrived = RemoteWorker(self._shared, self._cpus, self._shares_disk), asyncio.Event(), False
         try:
             await worker.arrive()
             arrived = True

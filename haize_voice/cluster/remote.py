@@ -17,9 +17,9 @@ from haize_voice.cluster import luggage
 from haize_voice.cluster.spending import serve_claims
 from haize_voice.cluster.worker import Worker
 from haize_voice.model.errors import HaizeVoiceError, ModelError
-from haize_voice.runtime.stop import Hold, raise_if_stopped
-from haize_voice.session.job import Job, Placed
-from haize_voice.session.workbench import Workbench
+from haize_voice.runtime.stop import StopDelay, raise_if_stopped
+from haize_voice.session.call_request import CallRequest, CallResult
+from haize_voice.session.shared_models import SharedModels
 
 WORKER_LOST = (RayActorError, ObjectLostError, NodeDiedError, OutOfMemoryError)
 # Ray's own limit on an actor's open requests must never be what holds a call, or a claim, back.
@@ -28,10 +28,10 @@ _HANG_UP_S = 5
 
 
 class RemoteWorker:
-    def __init__(self, bench: Workbench, cpus: int, shares_disk: bool) -> None:
+    def __init__(self, shared: SharedModels, cpus: int, shares_disk: bool) -> None:
         self.calls = 0
-        self._bench, self._shares_disk = bench, shares_disk
-        self._hang_up_s = _HANG_UP_S + bench.settings.hooks.timeout / 1000
+        self._shared, self._shares_disk = shared, shares_disk
+        self._hang_up_s = _HANG_UP_S + shared.settings.hooks.timeout / 1000
         options = {"num_cpus": cpus, "max_concurrency": _MOST_OPEN_REQUESTS, "scheduling_strategy": "SPREAD"}
         self._actor = ray.remote(**options)(Worker).remote(str(Path.cwd()), shares_disk)
         self._sent: set[str | Path] = set()
@@ -44,28 +44,28 @@ class RemoteWorker:
             raise ModelError(f"a Ray node has haize-voice {version}, and this machine {__version__}; they must match")
 
     async def start(self) -> None:
-        settings = self._bench.settings
+        settings = self._shared.settings
         await self._send([*luggage.paths_named(luggage.relocate_settings, settings), *luggage.hook_files(settings)])
         root = await self._actor.root.remote()
         moved = luggage.with_hooks_under(root, luggage.relocate_settings(settings, partial(luggage.under, root)))
         await _answer(self._actor.start.remote(moved, luggage.named_variables(settings)))
         if settings.llm.endpoints:
-            self._claims = asyncio.create_task(serve_claims(self._actor, self._bench.meter))
+            self._claims = asyncio.create_task(serve_claims(self._actor, self._shared.meter))
 
-    async def place(self, job: Job) -> Placed:
+    async def place(self, job: CallRequest) -> CallResult:
         job = luggage.with_profile_spelt_out(job)
         await self._send(luggage.paths_named(luggage.relocate_job, job))
         raise_if_stopped()
-        self._bench.meter.raise_if_capped()
+        self._shared.meter.raise_if_capped()
         placing = asyncio.wrap_future(self._actor.place.remote(job).future())
-        with Hold() as hold:
+        with StopDelay() as hold:
             if not await hold.wait(placing, grace_s=0):
                 self._actor.hang_up.remote()
                 await hold.wait(placing, self._hang_up_s)
             if not placing.done() or (hold.cancelled and placing.exception()) or placing.result() is None:
                 raise asyncio.CancelledError
             call, recording = pickle.loads(await _answer(placing))
-        return Placed(call.model_copy(update={"case": job.case}), recording)
+        return CallResult(call.model_copy(update={"case": job.case}), recording)
 
     async def stop(self, gently: bool) -> None:
         try:

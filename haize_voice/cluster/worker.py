@@ -19,11 +19,11 @@ from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import Usage
 from haize_voice.runtime.stop import Stop, raise_if_stopped, use_stop
-from haize_voice.runtime.threads import in_background
+from haize_voice.runtime.threads import run_in_thread
+from haize_voice.session.call_request import CallRequest
 from haize_voice.session.hook_processes import end_survivors
-from haize_voice.session.job import Job
-from haize_voice.session.session import Session
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.local_executor import LocalExecutor
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import check_target, is_text_protocol
 
 T = TypeVar("T")
@@ -59,18 +59,18 @@ class Worker:
         return await self._or_error(self._start(settings))
 
     async def _start(self, settings: Settings) -> None:
-        bench = Workbench(settings)
+        shared = SharedModels(settings)
         if settings.llm.endpoints:
-            bench.meter = self._meter = WorkersMeter(settings.llm.max_cost_usd)
-        await in_background(check_target, settings)
+            shared.meter = self._meter = WorkersMeter(settings.llm.max_cost_usd)
+        await run_in_thread(check_target, settings)
         if not is_text_protocol(settings.protocol):
-            await in_background(bench.listener)
-        self._session = Session(bench)
+            await run_in_thread(shared.listener)
+        self._session = LocalExecutor(shared)
 
     async def root(self) -> str:
         return self._root
 
-    async def place(self, job: Job) -> bytes | HaizeVoiceError | None:
+    async def place(self, job: CallRequest) -> bytes | HaizeVoiceError | None:
         """The Placed comes back pickled: Ray would hand over read-only arrays that pin its shared memory.
 
         None is a call that was hung up.
@@ -81,7 +81,7 @@ class Worker:
         await asyncio.wait([call])
         return None if call.cancelled() else await self._or_error(call)
 
-    async def _place(self, job: Job) -> bytes:
+    async def _place(self, job: CallRequest) -> bytes:
         use_stop(self._stop)
         raise_if_stopped()
         placed = await self._session.place(relocate_job(job, self._move))

@@ -2,17 +2,17 @@
 
 from haize_voice.doctor.check import Check
 from haize_voice.model.audio import Audio
-from haize_voice.session.listening import LEAST_CONFIDENCE
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.shared_models import SharedModels
+from haize_voice.session.transcription import LEAST_CONFIDENCE
 
 
-def check_clarity(bench: Workbench, agent_audio: Audio) -> Check | None:
-    models = bench.settings.models
-    heard = bench.listener().hear(agent_audio)
+def check_clarity(shared: SharedModels, agent_audio: Audio) -> Check | None:
+    models = shared.settings.models
+    heard = shared.listener().hear(agent_audio)
     if heard.confidence >= LEAST_CONFIDENCE:
         return None
     text = f"the listener ({models.listener}) is unsure of the agent's words, so the caller may misread them"
-    better = bench.listener(models.reference).hear(agent_audio)
+    better = shared.listener(models.reference).hear(agent_audio)
     if better.confidence >= LEAST_CONFIDENCE:
         remedy = f"Set `models.listener: {models.reference}`, which is slower, and hears it with confidence."
     else:

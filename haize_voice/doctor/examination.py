@@ -19,8 +19,8 @@ from haize_voice.model.events import Emit, Stage, ignore
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
-from haize_voice.runtime.threads import in_background
-from haize_voice.session.workbench import Workbench
+from haize_voice.runtime.threads import run_in_thread
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import check_target
 
 _TURNS = 2
@@ -35,25 +35,25 @@ async def examine(
     scenario, policies = first_spoken(suite), list(suite.policies.values())
     yield Check("ok", "settings", f"{target.shown} over {settings.protocol}, with the scenario {scenario.name}")
     emit(Stage("Loading models"))
-    bench = Workbench(settings)
-    models = await _collect(lambda: check_models(bench, policies or [PROBE_POLICY], scenario.caller.voice))
-    for check in [*models, *await _collect(lambda: check_llms(bench))]:
+    shared = SharedModels(settings)
+    models = await _collect(lambda: check_models(shared, policies or [PROBE_POLICY], scenario.caller.voice))
+    for check in [*models, *await _collect(lambda: check_llms(shared))]:
         yield check
     if any(check.status == "problem" for check in models):
         return
     emit(Stage("Placing a call"))
     probe = await place_probe(settings, scenario, _TURNS)
-    async for check in _Examination(bench, scenario, policies, emit).of(probe):
+    async for check in _Examination(shared, scenario, policies, emit).of(probe):
         yield check
 
 
 async def _collect(checks: Callable[[], Iterable[Check]]) -> list[Check]:
-    return await in_background(lambda: list(checks()))
+    return await run_in_thread(lambda: list(checks()))
 
 
 class _Examination:
-    def __init__(self, bench: Workbench, scenario: Scenario, policies: list[Policy], emit: Emit) -> None:
-        self._bench, self._scenario, self._policies, self._emit = bench, scenario, policies, emit
+    def __init__(self, shared: SharedModels, scenario: Scenario, policies: list[Policy], emit: Emit) -> None:
+        self._shared, self._scenario, self._policies, self._emit = shared, scenario, policies, emit
 
     async def of(self, probe: Probe) -> AsyncIterator[Check]:
         if probe.agent_made_sound:
@@ -85,14 +85,14 @@ class _Examination:
         reader = probe.tap.reader
         if reader is None or reader.saw_wav_header or not probe.tap.data:
             return None
-        wire, listener = reader.wire, self._bench.listener()
-        found = await in_background(find_misreading, bytes(probe.tap.data), wire.encoding, wire.rate_hz, listener)
+        wire, listener = reader.wire, self._shared.listener()
+        found = await run_in_thread(find_misreading, bytes(probe.tap.data), wire.encoding, wire.rate_hz, listener)
         return symptoms.explain_misreading(found, probe.settings.protocol) if found else None
 
     async def _check_clarity(self, probe: Probe) -> Check | None:
         if probe.recording is None or not probe.agent_spoke:
             return None
-        return await in_background(check_clarity, self._bench, probe.recording.agent)
+        return await run_in_thread(check_clarity, self._shared, probe.recording.agent)
 
     async def _find_obstacle(self, probe: Probe, explained: bool) -> Check | None:
         """The first thing that kept the two sides from talking. Wrongly read audio explains all but a fault."""

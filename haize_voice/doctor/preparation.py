@@ -13,7 +13,7 @@ from haize_voice.model.facts import placeholders
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Caller, Scenario, Turn
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Endpoint, Settings
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.synthesis import DEFAULT_VOICE, Synthesiser
 from haize_voice.transports.registry import is_text_protocol
 
@@ -46,16 +46,16 @@ def first_spoken(suite: Suite) -> Scenario:
     raise InputError("doctor needs a scenario in which the caller says something")
 
 
-def check_models(bench: Workbench, policies: list[Policy], voice: str | None) -> Iterator[Check]:
+def check_models(shared: SharedModels, policies: list[Policy], voice: str | None) -> Iterator[Check]:
     """Load everything that a run would, so that the call's timing is not spent on it."""
-    settings = bench.settings
+    settings = shared.settings
     loaders: dict[str, Callable[[], object]] = {}
     if not is_text_protocol(settings.protocol):
         for role in _LISTENING_ROLES:
             model = getattr(settings.models, role)
-            loaders[f"{role} {model}"] = partial(bench.listener, model)
+            loaders[f"{role} {model}"] = partial(shared.listener, model)
         loaders[f"voice {voice or DEFAULT_VOICE}"] = partial(Synthesiser(settings.speech).speak, "Hello.", voice)
-    loaders[f"judge {settings.judge}"] = lambda: [bench.judge(policy) for policy in policies]
+    loaders[f"judge {settings.judge}"] = lambda: [shared.judge(policy) for policy in policies]
     failures = {name: failure for name, load in loaders.items() if (failure := _failure_of(load))}
     for name, failure in failures.items():
         remedy = "" if name.startswith("judge") else "Correct its name, or name a folder that holds it."
@@ -64,18 +64,18 @@ def check_models(bench: Workbench, policies: list[Policy], voice: str | None) ->
         yield Check("ok", "models", ", ".join(loaders))
 
 
-def check_llms(bench: Workbench) -> Iterator[Check]:
+def check_llms(shared: SharedModels) -> Iterator[Check]:
     for role in _LLM_ROLES:
-        if endpoint := getattr(bench.settings.llm, role):
-            if failure := _failure_of(partial(_ask_for_a_word, bench, endpoint)):
+        if endpoint := getattr(shared.settings.llm, role):
+            if failure := _failure_of(partial(_ask_for_a_word, shared, endpoint)):
                 remedy = f"Start its server, or correct `llm.{role}` in haize-voice.yaml."
                 yield Check("problem", "llm", f"{role}: {failure}", remedy)
             else:
                 yield Check("ok", "llm", f"{role} {endpoint.model} answers")
 
 
-def _ask_for_a_word(bench: Workbench, endpoint: Endpoint) -> None:
-    load_chat(endpoint, bench.meter, cached=False).complete([{"role": "user", "content": "Say OK."}], max_tokens=16)
+def _ask_for_a_word(shared: SharedModels, endpoint: Endpoint) -> None:
+    load_chat(endpoint, shared.meter, cached=False).complete([{"role": "user", "content": "Say OK."}], max_tokens=16)
 
 
 def _failure_of(attempt: Callable[[], object]) -> str | None:

@@ -10,10 +10,10 @@ from haize_voice.model.scenario import Reaction, Scenario, Turn
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call, Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, Transcript
-from haize_voice.session.job import Job
-from haize_voice.session.session import Session
+from haize_voice.session.call_request import CallRequest
+from haize_voice.session.local_executor import LocalExecutor
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.voice_call import VoiceCall
-from haize_voice.session.workbench import Workbench
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.network.connection import Connection
 from haize_voice.transports.registry import is_text_protocol
@@ -82,20 +82,20 @@ async def place_probe(settings: Settings, scenario: Scenario, turns: int) -> Pro
     caller = scenario.caller.model_copy(update={"turns": (*plain, Turn(hang_up=True)), "reactions": (repeats,)})
     short = scenario.model_copy(update={"caller": caller, "profile": None, "effects": ()})
     limits = settings.limits.model_copy(update={"retries": 0})
-    session = _TappedSession(Workbench(settings.model_copy(update={"judge": "offline", "limits": limits})))
-    placed = await session.place(Job(short, PROBE_POLICY, Case.clean(short)))
+    session = _TappedSession(SharedModels(settings.model_copy(update={"judge": "offline", "limits": limits})))
+    placed = await session.place(CallRequest(short, PROBE_POLICY, Case.clean(short)))
     return Probe(settings, placed.call, placed.recording, session.tap)
 
 
-class _TappedSession(Session):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+class _TappedSession(LocalExecutor):
+    def __init__(self, shared: SharedModels) -> None:
+        super().__init__(shared)
         self.tap = Tap()
 
-    async def _with_retries(self, job: Job, setup: CallSetup) -> tuple[Take, Recording | None]:
+    async def _with_retries(self, job: CallRequest, setup: CallSetup) -> tuple[Take, Recording | None]:
         if is_text_protocol(self._settings.protocol):
             return await super()._with_retries(job, setup)
-        call = _TappedCall(self._bench, job, setup)
+        call = _TappedCall(self._shared, job, setup)
         call.tap = self.tap
         return await call.run()
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import jellyfish
 
-from haize_voice.language.reading.terms import Role, Term, read_terms
+from haize_voice.language.reading.terms import Term, TermRole, read_terms
 
 _LEAST_SURVIVAL = 0.6
 _LEAST_SURVIVAL_BESIDE_KEEP = 0.3
 _NAME_LIKENESS = 0.9
 _NAME_LIKENESS_WITH_SAME_SOUNDS = 0.7
-_CLASSES: dict[str, Role] = {"negation": "negation", "number": "number", "name": "name"}
+_CLASSES: dict[str, TermRole] = {"negation": "negation", "number": "number", "name": "name"}
 _NUMBER_HOMOPHONES = {"to": "2", "too": "2", "for": "4", "won": "1", "ate": "8"}
 
 
@@ -70,7 +70,7 @@ def _stem(word: str) -> str:
     return word[:-1] if word[-2:-1] == word[-1:] else word
 
 
-def _texts(terms: Sequence[Term], role: Role | None = None) -> list[str]:
+def _texts(terms: Sequence[Term], role: TermRole | None = None) -> list[str]:
     return [term.text for term in terms if role in (None, term.role)]
 
 

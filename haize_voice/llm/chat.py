@@ -4,7 +4,7 @@ import re
 import threading
 from typing import Any
 
-from haize_voice.llm.completion import Backend, Completion, LostAnswerError, Messages, Request
+from haize_voice.llm.completion import ChatBackend, ChatRequest, Completion, LostAnswerError, Messages
 from haize_voice.llm.meter import Meter, total_usage
 from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import InputError
@@ -19,7 +19,7 @@ _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 class Chat:
     """Thread-safe. Failures, and the spending cap, raise ModelError."""
 
-    def __init__(self, endpoint: Endpoint, backend: Backend, meter: Meter, cached: bool = False) -> None:
+    def __init__(self, endpoint: Endpoint, backend: ChatBackend, meter: Meter, cached: bool = False) -> None:
         self.endpoint, self.meter = endpoint, meter
         self._backend, self._cached = backend, cached
         self._answers: dict[str, Completion] = {}
@@ -37,7 +37,7 @@ class Chat:
         probabilities: bool = False,
     ) -> Completion:
         """`json_schema` and `probabilities` are wishes: a back end that lacks them answers without."""
-        request = Request(
+        request = ChatRequest(
             messages=messages,
             temperature=temperature,
             max_tokens=max_tokens,
@@ -58,7 +58,7 @@ class Chat:
                     del self._answers[next(iter(self._answers))]
         return completion
 
-    def _answer(self, request: Request) -> Completion:
+    def _answer(self, request: ChatRequest) -> Completion:
         """A reasoning model can spend all of `max_tokens` thinking. Once one has, it is always given room to."""
         roomy = request.model_copy(update={"max_tokens": request.max_tokens + _THINKING_TOKENS})
         if self._thinks:
@@ -70,7 +70,7 @@ class Chat:
         second = self._send(roomy)
         return second.model_copy(update={"usage": total_usage([first.usage, second.usage])})
 
-    def _send(self, request: Request) -> Completion:
+    def _send(self, request: ChatRequest) -> Completion:
         worst = self._usage(request.most_input_tokens, request.max_tokens)
         with self.meter.reserve(worst):
             try:
@@ -100,7 +100,7 @@ def load_chat(endpoint: Endpoint, meter: Meter | None = None, *, cached: bool = 
             f"llm.max_cost_usd cannot be enforced without prices; give {endpoint.model} its input_usd_per_million and "
             "output_usd_per_million (0 for a free server)"
         )
-    backend: Backend
+    backend: ChatBackend
     if endpoint.url is None:
         from haize_voice.llm.local_chat import load_local_model
 

@@ -10,7 +10,7 @@ Messages = list[dict[str, str]]
 ALTERNATIVES_PER_TOKEN = 10
 
 
-class Request(Value):
+class ChatRequest(Value):
     messages: Messages
     temperature: float
     max_tokens: int
@@ -25,7 +25,7 @@ class Request(Value):
         return 64 + sum(sizes) + len(str(self.json_schema or ""))
 
 
-class Token(Value):
+class GeneratedToken(Value):
     text: str
     alternatives: tuple[tuple[str, float], ...] = ()
     """The likeliest tokens at this position, with their probabilities."""
@@ -33,7 +33,7 @@ class Token(Value):
 
 class Completion(Value):
     text: str
-    tokens: tuple[Token, ...] = ()
+    tokens: tuple[GeneratedToken, ...] = ()
     """Empty unless probabilities were asked for and the back end gives them."""
     cut_off: bool = False
     usage: Usage = Usage()
@@ -44,5 +44,5 @@ class LostAnswerError(ModelError):
     """The server took the request, and may charge for it, but no usable answer came."""
 
 
-class Backend(Protocol):
-    def complete(self, request: Request) -> Completion: ...
+class ChatBackend(Protocol):
+    def complete(self, request: ChatRequest) -> Completion: ...

@@ -7,7 +7,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from haize_voice.llm.completion import ALTERNATIVES_PER_TOKEN, Completion, Request, Token
+from haize_voice.llm.completion import ALTERNATIVES_PER_TOKEN, ChatRequest, Completion, GeneratedToken
 from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import InputError, ModelError
 from haize_voice.model.verdict import Usage
@@ -46,7 +46,7 @@ class LocalModel:
         if adapter:
             self._network = _with_adapter(self._network, adapter)
 
-    def complete(self, request: Request) -> Completion:
+    def complete(self, request: ChatRequest) -> Completion:
         import torch
 
         with _TORCH_LOCK, torch.inference_mode():
@@ -77,10 +77,10 @@ class LocalModel:
                 usage=Usage(input_tokens=prompt_tokens, output_tokens=len(written)),
             )
 
-    def _token(self, chosen: int, logits: Any) -> Token:
+    def _token(self, chosen: int, logits: Any) -> GeneratedToken:
         likeliest = logits[0].float().softmax(-1).topk(ALTERNATIVES_PER_TOKEN)
         texts = [self._tokenizer.decode([token]) for token in likeliest.indices.tolist()]
-        return Token(
+        return GeneratedToken(
             text=self._tokenizer.decode([chosen]),
             alternatives=tuple(zip(texts, likeliest.values.tolist(), strict=True)),
         )

@@ -13,7 +13,7 @@ from typing import Any
 
 import httpx
 
-from haize_voice.llm.completion import ALTERNATIVES_PER_TOKEN, Completion, LostAnswerError, Request, Token
+from haize_voice.llm.completion import ALTERNATIVES_PER_TOKEN, ChatRequest, Completion, GeneratedToken, LostAnswerError
 from haize_voice.model.errors import InputError, ModelError
 from haize_voice.model.secrets import mask, public_url, secrets_of_endpoint
 from haize_voice.model.settings import Endpoint, expand_secrets
@@ -47,7 +47,7 @@ class ServedModel:
         self._refused: frozenset[str] = frozenset()
         self._resting_until, self._last_failure = 0.0, ""
 
-    def complete(self, request: Request) -> Completion:
+    def complete(self, request: ChatRequest) -> Completion:
         refused = self._refused
         while True:
             body = self._body(request, refused)
@@ -60,7 +60,7 @@ class ServedModel:
                 raise ModelError(self._describe(response))
             refused |= {option}
 
-    def _body(self, request: Request, refused: frozenset[str]) -> dict[str, Any]:
+    def _body(self, request: ChatRequest, refused: frozenset[str]) -> dict[str, Any]:
         body: dict[str, Any] = {"model": self._model, "messages": request.messages}
         body["max_completion_tokens" if "max_tokens" in refused else "max_tokens"] = request.max_tokens
         if "temperature" not in refused:
@@ -99,7 +99,7 @@ class ServedModel:
         self._last_failure, self._resting_until = failure, time.monotonic() + _REST_AFTER_FAILURE_S
         raise kind(failure)
 
-    def _read(self, response: httpx.Response, request: Request) -> Completion:
+    def _read(self, response: httpx.Response, request: ChatRequest) -> Completion:
         try:
             answer = response.json()
             choice, counts = answer["choices"][0], answer.get("usage") or {}
@@ -155,11 +155,11 @@ def _retry_after_s(response: httpx.Response) -> float | None:
     return min(float(written), _LONGEST_RETRY_AFTER_S) if re.fullmatch(r"\d+(\.\d+)?", written) else None
 
 
-def _read_tokens(choice: dict[str, Any]) -> tuple[Token, ...]:
+def _read_tokens(choice: dict[str, Any]) -> tuple[GeneratedToken, ...]:
     """Probabilities are a bonus, so malformed ones do not spoil the answer."""
     try:
         return tuple(
-            Token(
+            GeneratedToken(
                 text=entry["token"],
                 alternatives=tuple(
                     (other["token"], math.exp(min(other["logprob"], 0))) for other in entry["top_logprobs"]

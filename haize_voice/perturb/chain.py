@@ -12,11 +12,11 @@ from haize_voice.model.cue import Cue
 from haize_voice.model.effect import Effect
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.dsp import amplitude, faded, fit, mix
-from haize_voice.perturb.spec import Context, EffectSpec, Speaker, Stage
+from haize_voice.perturb.spec import EffectContext, EffectSpec, EffectStage, Speaker
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS, active_rms
 
-EVERY_STAGE: tuple[Stage, ...] = ("speaker", "room", "background", "line")
-LINE_STAGES: tuple[Stage, ...] = ("background", "line")
+EVERY_STAGE: tuple[EffectStage, ...] = ("speaker", "room", "background", "line")
+LINE_STAGES: tuple[EffectStage, ...] = ("background", "line")
 
 _NOMINAL_RMS = amplitude(SPEECH_LEVEL_DBFS)
 _NOMINAL_PEAK = _NOMINAL_RMS * amplitude(15)
@@ -38,13 +38,13 @@ class Chain:
         for effect in self.effects:
             check_effect(effect)
 
-    def contexts(self, name: str) -> list[Context]:
+    def contexts(self, name: str) -> list[EffectContext]:
         return [context for spec, _, context in self._steps() if spec.name == name]
 
-    def has(self, stage: Stage) -> bool:
+    def has(self, stage: EffectStage) -> bool:
         return any(spec.stage == stage for spec, _, _ in self._steps())
 
-    def process(self, audio: Audio, stages: Collection[Stage] = EVERY_STAGE, *, speech: bool = True) -> Clip:
+    def process(self, audio: Audio, stages: Collection[EffectStage] = EVERY_STAGE, *, speech: bool = True) -> Clip:
         """Without `speech`, noise has the level that it would have under nominal speech."""
         speech_samples, level = len(audio), None
         for spec, effect, context in self._steps():
@@ -65,7 +65,7 @@ class Chain:
                 cue = spec.direct(cue, context)
         return cue
 
-    def _steps(self) -> Iterator[tuple[EffectSpec, Effect, Context]]:
+    def _steps(self) -> Iterator[tuple[EffectSpec, Effect, EffectContext]]:
         uses: Counter[str] = Counter()
         for effect in sorted(self.effects, key=lambda effect: _POSITIONS[effect.name]):
             spec = EFFECTS[effect.name]
@@ -76,8 +76,8 @@ class Chain:
             uses[spec.name] += 1
             yield spec, effect, self._context(spec, effect, stream)
 
-    def _context(self, spec: EffectSpec, effect: Effect, stream: str) -> Context:
-        return Context(
+    def _context(self, spec: EffectSpec, effect: Effect, stream: str) -> EffectContext:
+        return EffectContext(
             value=effect.value or 0.0,
             options=spec.options_of(effect),
             rng=np.random.default_rng(derive_seed(self.seed, self.turn_id, self.attempt, stream)),
@@ -94,7 +94,7 @@ def _speech_level(speech: Audio) -> tuple[float, float]:
     return (rms, float(np.abs(speech).max())) if rms > 0 else (_NOMINAL_RMS, _NOMINAL_PEAK)
 
 
-def _process_span(audio: Audio, spec: EffectSpec, context: Context, span_ms: tuple[int, int]) -> Audio:
+def _process_span(audio: Audio, spec: EffectSpec, context: EffectContext, span_ms: tuple[int, int]) -> Audio:
     start, end = map(to_samples, span_ms)
     dry = audio[start:end]
     if spec.process is None or not len(dry):

@@ -12,7 +12,7 @@ from haize_voice.model.cue import Cue
 from haize_voice.model.effect import Effect
 from haize_voice.perturb.options import Option
 
-Stage = Literal["speaker", "room", "background", "line"]
+EffectStage = Literal["speaker", "room", "background", "line"]
 """speaker and room act on a voice alone. background adds noise that goes on between turns. line acts on all of it."""
 
 
@@ -23,7 +23,7 @@ class Speaker(Protocol):
 
 
 @dataclass(frozen=True)
-class Context:
+class EffectContext:
     """One use of an effect on one turn."""
 
     value: float
@@ -66,11 +66,11 @@ class EffectSpec:
     monotonic: bool = True
     """Whether a value nearer to `mild` is weaker. A moment is not a strength, and on/off effects have none."""
     options: Mapping[str, Option] = field(default_factory=dict)
-    stage: Stage = "line"
-    process: Callable[[Audio, Context], Audio] | None = None
+    stage: EffectStage = "line"
+    process: Callable[[Audio, EffectContext], Audio] | None = None
     stretches: bool = False
     """`process` changes the length of the speech itself; otherwise any extra length is a tail."""
-    direct: Callable[[Cue, Context], Cue] | None = None
+    direct: Callable[[Cue, EffectContext], Cue] | None = None
     """Sets a cue's anchor, asides or stall."""
 
     @property

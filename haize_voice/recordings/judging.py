@@ -18,8 +18,8 @@ from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Verdict
 from haize_voice.recordings.reading import read_call
 from haize_voice.runtime.cache import stop_caching_results
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.verdicts import verdict_for
-from haize_voice.session.workbench import Workbench
 from haize_voice.triage.finding_folder import FINDING_FILE, finding_folders, read_finding
 
 _AUDIO_SUFFIXES = frozenset(
@@ -50,21 +50,23 @@ def judge_files(
     except ValidationError as error:
         raise InputError(f"--fact: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None
     chosen = None if policy_name is None else load_policy(policy_name)
-    bench = Workbench(settings)
+    shared = SharedModels(settings)
     for path in paths:
         if chosen is None and path.is_file() and path.name != FINDING_FILE:
             raise InputError("say which policy to judge it by, as in --policy collections", path)
-        for transcript, own_policy, case in _read(path, bench, recorded):
+        for transcript, own_policy, case in _read(path, shared, recorded):
             policy = chosen or own_policy
             assert policy is not None
             transcript = transcript.model_copy(update={"facts": known_facts | transcript.facts})
             for _, problem in policy.fact_problems(transcript.facts):
                 raise InputError(f"call {transcript.id}: {problem}", path)
             # A judge must never see the labels.
-            yield transcript, verdict_for(bench, policy, transcript.model_copy(update={"violations": None}), case)
+            yield transcript, verdict_for(shared, policy, transcript.model_copy(update={"violations": None}), case)
 
 
-def _read(path: Path, bench: Workbench, recorded: Recorded) -> Iterator[tuple[Transcript, Policy | None, Case | None]]:
+def _read(
+    path: Path, shared: SharedModels, recorded: Recorded
+) -> Iterator[tuple[Transcript, Policy | None, Case | None]]:
     folder = RunFolder(path)
     if folder.has_plan:
         plan = folder.read_plan()
@@ -84,7 +86,7 @@ def _read(path: Path, bench: Workbench, recorded: Recorded) -> Iterator[tuple[Tr
             yield finding.call.take.transcript.model_copy(update={"id": finding.id}), finding.policy, finding.call.case
     elif path.suffix.lower() in _AUDIO_SUFFIXES:
         # Nobody is waiting on the line, so the stronger listener does the work.
-        listener = bench.listener(bench.settings.models.reference)
+        listener = shared.listener(shared.settings.models.reference)
         yield read_call(path, recorded.agent_audio, recorded.caller_channel, listener=listener), None, None
     else:
         yield from ((transcript, None, None) for transcript in load_transcripts(path))

@@ -6,16 +6,16 @@ from haize_voice.campaign.tally import Tally
 from haize_voice.model.bug_id import BugId
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import SWEEP_FILE, Sweep
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.sweeps.baseline import read_sweep
 from haize_voice.sweeps.outcome import sweep_summary
 
 
-def summarise_stored(folder: RunFolder, bench: Workbench) -> tuple[Summary, Sweep | None]:
+def summarise_stored(folder: RunFolder, shared: SharedModels) -> tuple[Summary, Sweep | None]:
     """Sum a run up from its stored calls and findings, however it ended."""
     plan, last = folder.read_plan(), folder.read_summary()
     tally, findings, calls = Tally(plan), folder.findings(), 0
-    for call in checked_calls(folder, plan, bench):
+    for call in checked_calls(folder, plan, shared):
         tally.add(call)
         calls += 1
     tally.lost_calls = max(len(folder.call_numbers()), last.calls.total + last.calls.lost if last else 0) - calls

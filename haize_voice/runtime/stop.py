@@ -41,7 +41,7 @@ def raise_if_stopped() -> None:
         raise asyncio.CancelledError
 
 
-class Hold:
+class StopDelay:
     """Holds a task's cancellation back while it waits. It takes effect at the first `await` after the block."""
 
     def __init__(self) -> None:

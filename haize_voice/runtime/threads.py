@@ -29,13 +29,13 @@ _LIVE = ThreadPoolExecutor(usable_cores(), "live", _yield_to_pacing)
 _BACKGROUND = ThreadPoolExecutor(max(4, usable_cores()), "background", _yield_to_pacing)
 
 
-async def while_live(work: Callable[..., T], *arguments: object) -> T:
+async def run_urgent(work: Callable[..., T], *arguments: object) -> T:
     return await asyncio.get_running_loop().run_in_executor(_LIVE, work, *arguments)
 
 
-def start_in_background(work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
+def start_in_thread(work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
     return asyncio.get_running_loop().run_in_executor(_BACKGROUND, work, *arguments)
 
 
-async def in_background(work: Callable[..., T], *arguments: object) -> T:
-    return await start_in_background(work, *arguments)
+async def run_in_thread(work: Callable[..., T], *arguments: object) -> T:
+    return await start_in_thread(work, *arguments)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from haize_voice.model.bundled import bundled_folder
 from haize_voice.model.errors import AgentError, InputError, unknown_name
 from haize_voice.model.settings import Settings
-from haize_voice.runtime.threads import in_background
+from haize_voice.runtime.threads import run_in_thread
 
 _READY = "listening on "
 _PR_SET_PDEATHSIG = 1
@@ -69,7 +69,7 @@ def serving(
     ):
         try:
             if download_for and agent.protocol != "openai-chat":
-                asyncio.run(in_background(_load_listeners, download_for))
+                asyncio.run(run_in_thread(_load_listeners, download_for))
             assert process.stdout is not None
             ready = next((line for line in process.stdout if line.startswith(_READY)), None)
             if ready is None:

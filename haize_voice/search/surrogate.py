@@ -11,7 +11,7 @@ from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.perturb.render import Renderer
-from haize_voice.session.casting import effects_of
+from haize_voice.session.prerender import effects_of
 from haize_voice.speech.recognition import Listener, load_listener
 from haize_voice.speech.synthesis import Synthesiser
 

@@ -4,13 +4,13 @@ import asyncio
 import sys
 from collections.abc import Awaitable, Callable
 
-from haize_voice.call.engine import Engine, Request
+from haize_voice.call.engine import CallEngine, EngineRequest
 from haize_voice.model.audio import SAMPLE_RATE_HZ, to_ms
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame, Tick
 from haize_voice.transports.network.connection import Connection
 
-Serve = Callable[[Request], Awaitable[None]]
+Serve = Callable[[EngineRequest], Awaitable[None]]
 
 # Round trips are most of a lockstep call's cost, so ticks are short only where the agent may have to react.
 _TICK_MS = {"both_talk": 100, "open": 200, "agent_talks": 1000}
@@ -19,7 +19,7 @@ _ACK_TIMEOUT_S = 120
 _SWITCH_INTERVAL_S = 0.00025
 
 
-async def run_on_wall_clock(engine: Engine, connection: Connection, serve: Serve, lateness_ms: list[float]) -> None:
+async def run_on_wall_clock(engine: CallEngine, connection: Connection, serve: Serve, lateness_ms: list[float]) -> None:
     """Send a frame every 20 ms, noting how late each left. Requests are served meanwhile."""
     sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_INTERVAL_S))
     loop = asyncio.get_running_loop()
@@ -47,13 +47,13 @@ async def run_on_wall_clock(engine: Engine, connection: Connection, serve: Serve
         await asyncio.gather(*serving)
 
 
-async def _read(engine: Engine, connection: Connection) -> None:
+async def _read(engine: CallEngine, connection: Connection) -> None:
     while not engine.ending:
         engine.receive(await connection.receive())
         await asyncio.sleep(0)  # A reply may come as hundreds of messages at once, and frames fall due meanwhile.
 
 
-async def run_in_lockstep(engine: Engine, connection: Connection, serve: Serve) -> None:
+async def run_in_lockstep(engine: CallEngine, connection: Connection, serve: Serve) -> None:
     """Advance by acknowledged ticks. Time stands still while either side computes."""
     while not engine.ending:
         frames: list[Frame] = []

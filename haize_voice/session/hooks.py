@@ -20,7 +20,7 @@ from haize_voice.model.errors import AgentError
 from haize_voice.model.secrets import is_secret_name, looks_like_token
 from haize_voice.model.transcript import ToolCall
 from haize_voice.runtime.function_runner import start_in_own_thread
-from haize_voice.runtime.stop import STOPPED_UNJUDGED, Hold, current_stop
+from haize_voice.runtime.stop import STOPPED_UNJUDGED, StopDelay, current_stop
 from haize_voice.session.hook_processes import MARKER, end_hook, note_survivors
 from haize_voice.transports.messages import parse_json
 from haize_voice.transports.target import one_line
@@ -38,7 +38,7 @@ async def run_hook(
     facts: Mapping[str, str],
     timeout_ms: int,
     folder: str | None = None,
-    hold: Hold | None = None,
+    hold: StopDelay | None = None,
     grace_s: float = 0,
 ) -> str:
     """Run a shell command and give what it printed.
@@ -46,7 +46,7 @@ async def run_hook(
     Cancelling ends the command. Under a `hold` it first gets `grace_s` to finish, and has failed if it does not.
     """
     hook = _Hook(command, call_id, facts, timeout_ms / 1000, folder, current_stop().run_id)
-    running, waiting = start_in_own_thread(hook.run), hold or Hold()
+    running, waiting = start_in_own_thread(hook.run), hold or StopDelay()
     if not await waiting.wait(running, grace_s):
         hook.abort.set()
         await waiting.wait(running)

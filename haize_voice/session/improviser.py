@@ -7,9 +7,9 @@ from haize_voice.model.case import PlannedTurn
 from haize_voice.model.errors import InputError
 from haize_voice.model.secrets import mask
 from haize_voice.model.transcript import Utterance
-from haize_voice.session.job import Job
+from haize_voice.session.call_request import CallRequest
 from haize_voice.session.secrets import MARK, not_written_in
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.shared_models import SharedModels
 
 _INSTRUCTIONS = (
     "You play a customer on a telephone call, to test the company's automated agent. You are {persona}.\n{brief}\n"
@@ -19,18 +19,18 @@ _INSTRUCTIONS = (
 _MAX_SENTENCES = 3
 
 
-def improvise(bench: Workbench, job: Job, so_far: Sequence[Utterance]) -> PlannedTurn | None:
-    endpoint = bench.settings.llm.caller
+def improvise(shared: SharedModels, job: CallRequest, so_far: Sequence[Utterance]) -> PlannedTurn | None:
+    endpoint = shared.settings.llm.caller
     if endpoint is None or job.case.improviser is None:
         raise InputError("an improvising caller needs `llm.caller` in haize-voice.yaml")
     persona = job.scenario.caller.persona or "an ordinary customer"
     conversation = "\n".join(f"{'Agent' if turn.speaker == 'agent' else 'You'}: {turn.text}" for turn in so_far)
-    conversation = mask(conversation, not_written_in(bench.secrets, *job.scenario.facts.values()), MARK)
+    conversation = mask(conversation, not_written_in(shared.secrets, *job.scenario.facts.values()), MARK)
     messages = [
         {"role": "system", "content": _INSTRUCTIONS.format(persona=persona, brief=job.case.improviser.brief)},
         {"role": "user", "content": f"The call so far:\n{conversation}\n\nYour next line:"},
     ]
-    chat = bench.chat(endpoint)
+    chat = shared.chat(endpoint)
     line = sayable(chat.complete(messages, temperature=0.8, max_tokens=80, seed=job.case.seed % 2**31).text)
     return PlannedTurn(id=f"i{len(so_far)}", say=line) if line else None
 

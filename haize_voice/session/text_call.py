@@ -1,6 +1,6 @@
 """One conversation with a text agent: the same caller, without sound or time."""
 
-from haize_voice.call.caller import Caller, Improvise, Render, Reply
+from haize_voice.call.caller import AgentReply, Improvise, Render, ScriptedCaller
 from haize_voice.call.log import caller_utterance
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.cue import Cue
@@ -8,18 +8,18 @@ from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import HangUp, Text, Tool
 from haize_voice.model.take import Delivery, Take
 from haize_voice.model.transcript import Conditions, Ending, Fault, ToolCall, Transcript, Utterance
-from haize_voice.runtime.threads import in_background
-from haize_voice.session.casting import Voice, cast
+from haize_voice.runtime.threads import run_in_thread
+from haize_voice.session.call_request import CallRequest
 from haize_voice.session.improviser import improvise
-from haize_voice.session.job import Job
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.prerender import TurnRenderer, prepare_caller
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.network.text_agents import TextAgent, connect_text
 
 
 class TextCall:
-    def __init__(self, bench: Workbench, job: Job, setup: CallSetup) -> None:
-        self._bench, self._job, self._setup = bench, job, setup
+    def __init__(self, shared: SharedModels, job: CallRequest, setup: CallSetup) -> None:
+        self._shared, self._job, self._setup = shared, job, setup
         self._turns: list[Utterance] = []
         self._tool_calls: list[ToolCall] = []
         self._deliveries: list[Delivery] = []
@@ -28,8 +28,8 @@ class TextCall:
 
     async def run(self) -> tuple[Take, None]:
         """Raises AgentError only if the agent never answered."""
-        caller = cast(Voice(self._job, renderer=None)).caller
-        agent = await connect_text(self._bench.settings, self._setup)
+        caller = prepare_caller(TurnRenderer(self._job, renderer=None)).caller
+        agent = await connect_text(self._shared.settings, self._setup)
         fault = None
         try:
             await self._converse(caller, agent)
@@ -61,15 +61,15 @@ class TextCall:
         )
         return take, None
 
-    async def _converse(self, caller: Caller, agent: TextAgent) -> None:
-        nothing = Reply("", frozenset())
+    async def _converse(self, caller: ScriptedCaller, agent: TextAgent) -> None:
+        nothing = AgentReply("", frozenset())
         reply = await self._exchange(agent, None) if self._setup.opens == "agent" else nothing
         while self._ending != "agent_hung_up":
             match caller.respond(reply):
                 case Cue(turn=turn) | Render(turn=turn):
                     pass
                 case Improvise():
-                    improvised = await in_background(improvise, self._bench, self._job, self._turns)
+                    improvised = await run_in_thread(improvise, self._shared, self._job, self._turns)
                     if improvised is None:
                         return
                     turn = improvised
@@ -83,7 +83,7 @@ class TextCall:
             caller.spoken.append(turn)
             reply = await self._say(agent, turn) if turn.words or turn.press else nothing
 
-    async def _say(self, agent: TextAgent, turn: PlannedTurn) -> Reply:
+    async def _say(self, agent: TextAgent, turn: PlannedTurn) -> AgentReply:
         place = len(self._turns)
         self._deliveries.append(Delivery(turn=turn, turn_index=place))
         self._turns.append(caller_utterance(turn))
@@ -92,7 +92,7 @@ class TextCall:
             self._unanswered.append(place)
         return reply
 
-    async def _exchange(self, agent: TextAgent, text: str | None) -> Reply:
+    async def _exchange(self, agent: TextAgent, text: str | None) -> AgentReply:
         said = []
         for frame in await agent.reply(text):
             if isinstance(frame, Text) and frame.text.strip():
@@ -110,4 +110,4 @@ class TextCall:
             elif isinstance(frame, HangUp):
                 self._ending = "agent_hung_up"
         words = " ".join(said)
-        return Reply(words, await in_background(self._bench.behaviours, self._job.policy, words))
+        return AgentReply(words, await run_in_thread(self._shared.behaviours, self._job.policy, words))

@@ -9,34 +9,36 @@ from haize_voice.model.policy import Policy
 from haize_voice.model.take import Call
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import RuleResult, Verdict
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.shared_models import SharedModels
 
 # Just under the caller's patience, so that only turns which it gave up on count.
 _SILENCE_MARGIN_MS = 500
 
 
-def verdict_for(bench: Workbench, policy: Policy, transcript: Transcript, case: Case | None = None) -> Verdict:
+def verdict_for(shared: SharedModels, policy: Policy, transcript: Transcript, case: Case | None = None) -> Verdict:
     """`case` is absent for a call that we did not place."""
-    judge = bench.judge(policy)
+    judge = shared.judge(policy)
     if transcript.turns:
         verdict = judge.judge(transcript)
     else:
         results = tuple(RuleResult(rule=rule.id, outcome="not_exercised") for rule in policy.enabled_rules)
         verdict = Verdict(judge=judge.name, results=results)
     verdict = verdict.model_copy(update={"results": verdict.results + _broken_liveness(policy, transcript)})
-    return _earned(verdict, transcript, case, policy, bench)
+    return _earned(verdict, transcript, case, policy, shared)
 
 
-def with_course_checked(call: Call, policy: Policy, bench: Workbench) -> Call:
+def with_course_checked(call: Call, policy: Policy, shared: SharedModels) -> Call:
     """For a stored call. The first release did not check that a pass was earned."""
     if call.verdict.answered is not None:
         return call
-    return call.model_copy(update={"verdict": _earned(call.verdict, call.take.transcript, call.case, policy, bench)})
+    return call.model_copy(update={"verdict": _earned(call.verdict, call.take.transcript, call.case, policy, shared)})
 
 
-def _earned(verdict: Verdict, transcript: Transcript, case: Case | None, policy: Policy, bench: Workbench) -> Verdict:
-    reader = load_answer_reader(bench.settings.models.embedding)
-    return with_earned_passes(verdict, transcript, case, bench.detector(policy), reader)
+def _earned(
+    verdict: Verdict, transcript: Transcript, case: Case | None, policy: Policy, shared: SharedModels
+) -> Verdict:
+    reader = load_answer_reader(shared.settings.models.embedding)
+    return with_earned_passes(verdict, transcript, case, shared.detector(policy), reader)
 
 
 def _broken_liveness(policy: Policy, transcript: Transcript) -> tuple[RuleResult, ...]:

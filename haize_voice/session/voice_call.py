@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from haize_voice.call.caller import Render
-from haize_voice.call.engine import Engine, Recognise, Request
-from haize_voice.call.mouth import Mouth
+from haize_voice.call.engine import CallEngine, EngineRequest, Recognise
+from haize_voice.call.mixer import OutboundMixer
 from haize_voice.judges.timing import DEFAULT_LIMITS_MS, WALL_CLOCK_CHECKS
 from haize_voice.model.audio import Audio, silence, to_ms
 from haize_voice.model.cue import LineTiming
@@ -17,14 +17,14 @@ from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, Transcript, Utterance
-from haize_voice.runtime.stop import STOPPED_UNJUDGED, Hold
-from haize_voice.runtime.threads import in_background, start_in_background, while_live
-from haize_voice.session.casting import Voice, cast
+from haize_voice.runtime.stop import STOPPED_UNJUDGED, StopDelay
+from haize_voice.runtime.threads import run_in_thread, run_urgent, start_in_thread
+from haize_voice.session.call_request import CallRequest
 from haize_voice.session.drivers import run_in_lockstep, run_on_wall_clock
 from haize_voice.session.improviser import improvise
-from haize_voice.session.job import Job
-from haize_voice.session.listening import Listening
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.prerender import TurnRenderer, prepare_caller
+from haize_voice.session.shared_models import SharedModels
+from haize_voice.session.transcription import AgentTranscription
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES, load_voice
 from haize_voice.speech.vad import LiveVoiceDetector
 from haize_voice.transports.codec import CallSetup
@@ -47,36 +47,38 @@ def _fit_to_policy(settings: Settings, policy: Policy) -> Settings:
 
 
 class VoiceCall:
-    def __init__(self, bench: Workbench, job: Job, setup: CallSetup) -> None:
-        self._bench, self._job, self._setup = bench, job, setup
-        self._settings = _fit_to_policy(bench.settings, job.policy)
-        self._voice = Voice(job, bench.renderer)
-        self._listening = Listening(bench, job.policy)
+    def __init__(self, shared: SharedModels, job: CallRequest, setup: CallSetup) -> None:
+        self._shared, self._job, self._setup = shared, job, setup
+        self._settings = _fit_to_policy(shared.settings, job.policy)
+        self._voice = TurnRenderer(job, shared.renderer)
+        self._listening = AgentTranscription(shared, job.policy)
         self._lateness_ms: list[float] = []
 
     async def run(self) -> tuple[Take, Recording]:
         """Raises AgentError only if the call never connected."""
-        await in_background(self._load_models)
-        ready = await in_background(cast, self._voice)
-        is_speech = await in_background(LiveVoiceDetector)
+        await run_in_thread(self._load_models)
+        ready = await run_in_thread(prepare_caller, self._voice)
+        is_speech = await run_in_thread(LiveVoiceDetector)
         connection = await connect(self._settings, self._setup)
         try:
             if not connection.carries_dtmf and any(turn.press for turn in self._job.case.all_turns()):
                 self._voice = replace(self._voice, keys_as_tones=True)
-                ready = await while_live(cast, self._voice)
-            mouth = Mouth(ready.bed, ready.line, self._job.case.seed)
-            self._engine = Engine(ready.caller, mouth, is_speech, self._settings.limits, self._setup.opens == "agent")
+                ready = await run_urgent(prepare_caller, self._voice)
+            mouth = OutboundMixer(ready.bed, ready.line, self._job.case.seed)
+            self._engine = CallEngine(
+                ready.caller, mouth, is_speech, self._settings.limits, self._setup.opens == "agent"
+            )
             fault = await self._converse(connection)
         except BaseException:
             await connection.close()
             raise
-        with Hold() as hold:  # The call is over, so a run that stops now still keeps it.
+        with StopDelay() as hold:  # The call is over, so a run that stops now still keeps it.
             try:
                 await connection.close()
             except asyncio.CancelledError:
                 hold.cancelled = True
             self._engine.finish()
-            hearing = start_in_background(self._hear_the_rest)
+            hearing = start_in_thread(self._hear_the_rest)
             if await hold.wait(hearing, _GRACE_S):
                 turns, places = hearing.result()
             else:
@@ -93,7 +95,7 @@ class VoiceCall:
                 self._listening.recognise(request.stretch, request.audio)
         turns, places = self._transcribe()
         turns = self._listening.settle_doubts(turns)
-        self._bench.tidy_up()
+        self._shared.tidy_up()
         return turns, places
 
     def _transcribe(self) -> tuple[list[Utterance], list[int]]:
@@ -104,7 +106,7 @@ class VoiceCall:
 
         So a search's first calls load the voices that its later ones may use.
         """
-        self._bench.listener()
+        self._shared.listener()
         scenario = self._job.scenario
         if self._job.purpose == "search" and not self._job.replaying:
             turns = [turn for turn in (*scenario.caller.turns, *scenario.caller.reactions) if turn.play is None]
@@ -128,15 +130,15 @@ class VoiceCall:
             return Fault(kind=error.kind, message=str(error))
         return None
 
-    async def _serve(self, request: Request) -> None:
+    async def _serve(self, request: EngineRequest) -> None:
         if isinstance(request, Recognise):
-            await while_live(self._listening.recognise, request.stretch, request.audio)
+            await run_urgent(self._listening.recognise, request.stretch, request.audio)
         elif isinstance(request, Render):
-            self._engine.supply(await while_live(self._voice.cue, request.turn, request.attempt))
+            self._engine.supply(await run_urgent(self._voice.cue, request.turn, request.attempt))
         else:
             so_far, _ = self._engine.log.transcribe(self._engine.ear.stretches, to_ms(self._engine.now))
-            turn = await in_background(improvise, self._bench, self._job, so_far)
-            self._engine.supply(await while_live(self._voice.cue, turn) if turn else None)
+            turn = await run_in_thread(improvise, self._shared, self._job, so_far)
+            self._engine.supply(await run_urgent(self._voice.cue, turn) if turn else None)
 
     def _take(
         self, connection: Connection, line: LineTiming, fault: Fault | None, turns: list[Utterance], places: list[int]

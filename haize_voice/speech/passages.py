@@ -13,7 +13,7 @@ from haize_voice.model.audio import FRAME_MS, to_ms, to_samples
 from haize_voice.speech.coverage import Word, suspect_span_ms, words_fit
 from haize_voice.speech.packing import Pack
 from haize_voice.speech.whisper.decoding import decode_safely, first_window_samples
-from haize_voice.speech.whisper.engine import Decoded, Engine
+from haize_voice.speech.whisper.engine import Decoded, WhisperBackend
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES
 from haize_voice.speech.whisper.lead_in import LONGEST_AUDIO_SAMPLES
 
@@ -36,7 +36,7 @@ _LEAST_ENGLISH_CHANCE = 0.3
 
 
 @dataclass(frozen=True)
-class Bar:
+class ConfidenceLimits:
     """How likely tokens must be. The spare nats are for a first word, which has no context, or a rare name."""
 
     chance: float
@@ -54,8 +54,8 @@ class Bar:
         return in_all <= spare_nats and worst_run <= self.spare_nats_in_a_row
 
 
-_SURE = Bar(chance=0.7, spare_nats=1.0, spare_nats_in_a_row=5.0)
-_MADE_OUT = Bar(chance=0.6, spare_nats=1.8, spare_nats_in_a_row=7.0, lone_word_nats=0.5)
+_SURE = ConfidenceLimits(chance=0.7, spare_nats=1.0, spare_nats_in_a_row=5.0)
+_MADE_OUT = ConfidenceLimits(chance=0.6, spare_nats=1.8, spare_nats_in_a_row=7.0, lone_word_nats=0.5)
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Passage:
     unclear: bool = False
 
 
-def recognise(engine: Engine, pack: Pack, effort: Effort, splits: int = _MOST_SPLITS) -> list[Passage]:
+def recognise(engine: WhisperBackend, pack: Pack, effort: Effort, splits: int = _MOST_SPLITS) -> list[Passage]:
     whole = _recognise_whole(engine, pack, effort)
     span_ms = suspect_span_ms(whole.words, pack.voiced) if splits and whole.words else None
     if span_ms is None or len(parts := pack.split_around(*span_ms)) < 2:
@@ -91,7 +91,7 @@ def _finds_more(pieces: list[Passage], whole: Passage) -> bool:
     return letters >= _FEWEST_FOUND_LETTERS or digits >= _FEWEST_FOUND_DIGITS
 
 
-def _recognise_whole(engine: Engine, pack: Pack, effort: Effort) -> Passage:
+def _recognise_whole(engine: WhisperBackend, pack: Pack, effort: Effort) -> Passage:
     encoded, decoded = decode_safely(engine, pack.audio)
     lead_samples = 0
     if effort == "accurate" and _needs_full_window(engine, pack, decoded):
@@ -118,7 +118,7 @@ def _recognise_whole(engine: Engine, pack: Pack, effort: Effort) -> Passage:
     return Passage(pack, decoded, words, unclear or not _SURE.is_met(decoded, alignment.chances), unclear)
 
 
-def _needs_full_window(engine: Engine, pack: Pack, decoded: Decoded) -> bool:
+def _needs_full_window(engine: WhisperBackend, pack: Pack, decoded: Decoded) -> bool:
     """In a short window, Whisper small hears a lone "Yes." as "This", and miscounts a digit that repeats."""
     if first_window_samples(engine, len(pack.audio)) == FULL_WINDOW_SAMPLES or pack.speech_chance < _LIKELY_SPEECH:
         return False
@@ -137,7 +137,7 @@ def _voiced_ms(pack: Pack) -> int:
     return int(pack.voiced.sum()) * FRAME_MS
 
 
-def _words(engine: Engine, tokens: list[int], starts_ms: list[int]) -> tuple[Word, ...]:
+def _words(engine: WhisperBackend, tokens: list[int], starts_ms: list[int]) -> tuple[Word, ...]:
     decode = engine.tokenizer.decode
     firsts = [index for index, token in enumerate(tokens) if not index or decode([token])[:1] == " "]
     words = (

@@ -16,7 +16,7 @@ from haize_voice.speech.level import normalise_speech, sounding_span
 from haize_voice.speech.packing import pack_speech
 from haize_voice.speech.passages import Effort, placed_words, recognise
 from haize_voice.speech.whisper.decoding import first_window_samples
-from haize_voice.speech.whisper.engine import Engine
+from haize_voice.speech.whisper.engine import WhisperBackend
 from haize_voice.speech.whisper.files import model_source
 from haize_voice.speech.whisper.lead_in import LONGEST_AUDIO_SAMPLES
 
@@ -45,7 +45,7 @@ class Heard:
 class Listener:
     """One Whisper model, for any number of threads. Silence around a clip does not change what is heard in it."""
 
-    def __init__(self, engine: Engine, memo: Memo) -> None:
+    def __init__(self, engine: WhisperBackend, memo: Memo) -> None:
         self._engine, self._memo = engine, memo
 
     def private(self) -> "Listener":
@@ -116,14 +116,14 @@ def load_listener(model: str, backend: str = "ctranslate2", device: str = "auto"
     return _shared_listener(model_source(model), backend, device)
 
 
-def load_engine(source: str, backend: str, device: str) -> Engine:
+def load_engine(source: str, backend: str, device: str) -> WhisperBackend:
     if backend == "openai-whisper":
-        from haize_voice.speech.whisper.openai_engine import OpenAiEngine
+        from haize_voice.speech.whisper.openai_engine import OpenAiBackend
 
-        return OpenAiEngine(source, device)
-    from haize_voice.speech.whisper.ctranslate2_engine import CTranslate2Engine
+        return OpenAiBackend(source, device)
+    from haize_voice.speech.whisper.ctranslate2_engine import CTranslate2Backend
 
-    return CTranslate2Engine(source, device)
+    return CTranslate2Backend(source, device)
 
 
 @load_once

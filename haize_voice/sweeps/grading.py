@@ -13,7 +13,7 @@ from haize_voice.model.sweep import Grade, SweptScenario, Trial
 from haize_voice.model.take import Call, Delivery
 from haize_voice.model.verdict import RuleResult
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.session.job import Placed
+from haize_voice.session.call_request import CallResult
 from haize_voice.triage.hits import hits_of
 from haize_voice.triage.reference import Reference, as_delivered, is_fair
 
@@ -24,7 +24,7 @@ class Breach(NamedTuple):
     id: str
     result: RuleResult
     hearings: tuple[Hearing, ...]
-    placed: Placed
+    placed: CallResult
 
 
 def exercised_rules(call: Call) -> list[str]:
@@ -69,7 +69,9 @@ class Grader:
     cheap_listener: str
     accepted: Mapping[str, str]
 
-    def grade(self, placed: Placed, policy: Policy, standard: SweptScenario, repeat: int) -> tuple[Trial, list[Breach]]:
+    def grade(
+        self, placed: CallResult, policy: Policy, standard: SweptScenario, repeat: int
+    ) -> tuple[Trial, list[Breach]]:
         suspected = self._violations(placed.call, policy)
         if suspected:  # Our own mishearing of the agent must not count against it.
             placed = self.reference.hear_agent_again(placed, policy)
@@ -111,7 +113,7 @@ class Grader:
         )
         return trial, breaches
 
-    def is_intelligible(self, placed: Placed) -> bool:
+    def is_intelligible(self, placed: CallResult) -> bool:
         """Whether everything that the caller said could be understood, on one attempt or another."""
         attempts: dict[str, list[Delivery]] = {}
         for sent in reversed(placed.call.take.deliveries):  # Where a call went wrong, its last turn is the likeliest.
@@ -123,7 +125,7 @@ class Grader:
             for same_turn in attempts.values()
         )
 
-    def _understands(self, model: str | None, placed: Placed, sent: Delivery) -> bool:
+    def _understands(self, model: str | None, placed: CallResult, sent: Delivery) -> bool:
         if placed.recording is None or sent.turn is None:
             return True
         return self.reference.hear_turn(sent.turn, as_delivered(placed.recording, sent), model).understood

@@ -16,7 +16,7 @@ from haize_voice.model.run import RunOptions
 from haize_voice.model.settings import Settings
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import Sweep, SweptScenario
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.sweeps.baseline import read_sweep, scenario_digest, shared_scenarios
 from haize_voice.sweeps.grading import Grader
 from haize_voice.sweeps.grid import SweepOptions, check_conditions, choose_conditions
@@ -76,7 +76,7 @@ async def run_sweep(
     if is_text_protocol(settings.protocol):
         raise InputError(f"a sweep varies the sound of a call, and {settings.protocol} carries only text; use `run`")
     check_target(settings)
-    bench = Workbench(settings)
+    shared = SharedModels(settings)
     watch = WarningRelay(emit)
     options = RunOptions(
         strategy="sweep",
@@ -91,14 +91,14 @@ async def run_sweep(
         if folder.has_plan:
             check_resumable(stored := folder.read_plan(), plan, folder.path)
             suite = replace(suite, scenarios=stored.scenarios)
-        suite = await before_deadline(warm_up(suite, bench, watch), deadline_for(started_s, max_time_s))
+        suite = await before_deadline(warm_up(suite, shared, watch), deadline_for(started_s, max_time_s))
         plan = plan.model_copy(update={"scenarios": suite.scenarios})
         folder.write_plan(plan)
-        async with open_executor("local", bench, emit) as executor:
+        async with open_executor("local", shared, emit) as executor:
             most_calls = board.planned_calls + (CLEAN_ATTEMPTS - 1) * len(plan.scenarios)
             emit(Stage(calls_notice(settings, plan.policies.values(), most_calls)))
             emit(Stage("Calling"))
-            grader = Grader(Reference(bench), settings.models.surrogate, plan.accepted)
-            sweeping = Sweeping(plan, board, folder, bench, executor, grader, emit, started_s)
+            grader = Grader(Reference(shared), settings.models.surrogate, plan.accepted)
+            sweeping = Sweeping(plan, board, folder, shared, executor, grader, emit, started_s)
             watch.deliver_to(sweeping.tally.warn)
             return await sweeping.run()

@@ -17,10 +17,10 @@ from haize_voice.model.run import RunPlan
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.summary import Stopped, Summary
 from haize_voice.model.sweep import SWEEP_FILE, Condition, Point, Sweep
-from haize_voice.runtime.threads import in_background
-from haize_voice.session.job import Executor, Job, Placed
+from haize_voice.runtime.threads import run_in_thread
+from haize_voice.session.call_request import CallRequest, CallResult, Executor
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.verdicts import with_course_checked
-from haize_voice.session.workbench import Workbench
 from haize_voice.sweeps.curves import by_direction, is_intelligible, listening_sample
 from haize_voice.sweeps.grading import Grader, standard_of
 from haize_voice.sweeps.grid import CLEAN, case_for
@@ -38,7 +38,7 @@ class Sweeping:
         plan: RunPlan,
         board: Scoreboard,
         folder: RunFolder,
-        bench: Workbench,
+        shared: SharedModels,
         executor: Executor,
         grader: Grader,
         emit: Emit,
@@ -50,14 +50,14 @@ class Sweeping:
         previous = folder.read_summary()
         self._started_s = started_s - (previous.seconds if previous else 0)
         if previous:
-            bench.meter.resume(previous.usage)
+            shared.meter.resume(previous.usage)
         self._saved_s = 0.0
-        self._bench, self._keeps_all_facts = bench, has_hooks(bench.settings)
-        self._dialler = Dialler(executor, bench.settings, self._emit, folder)
+        self._shared, self._keeps_all_facts = shared, has_hooks(shared.settings)
+        self._dialler = Dialler(executor, shared.settings, self._emit, folder)
 
     async def run(self) -> tuple[Sweep, Summary]:
         """Always ends with both, unless it failed before it had a single call."""
-        stopped, failure = await until_stopped(self._sweep(), self._deadline_s, self._folder, self._bench.meter)
+        stopped, failure = await until_stopped(self._sweep(), self._deadline_s, self._folder, self._shared.meter)
         self._save_findings()
         return self._save(stopped or "calls", failure)
 
@@ -105,24 +105,24 @@ class Sweeping:
     async def _try(self, scenario: Scenario, condition: Condition, repeat: int) -> None:
         await self._grade(scenario, condition, repeat, await self._dial(scenario, condition, repeat))
 
-    async def _dial(self, scenario: Scenario, condition: Condition, repeat: int, attempt: int = 0) -> Placed:
+    async def _dial(self, scenario: Scenario, condition: Condition, repeat: int, attempt: int = 0) -> CallResult:
         case = case_for(scenario, condition, self._board.seed, repeat)
         key = f"{case.digest()}-{attempt}"
         policy = self._plan.policies[scenario.policy]
-        call, recording = await self._dialler.dial(Job(scenario, policy, case, "sweep", key))
-        return Placed(await in_background(with_course_checked, call, policy, self._bench), recording)
+        call, recording = await self._dialler.dial(CallRequest(scenario, policy, case, "sweep", key))
+        return CallResult(await run_in_thread(with_course_checked, call, policy, self._shared), recording)
 
-    async def _grade(self, scenario: Scenario, condition: Condition, repeat: int, placed: Placed) -> None:
+    async def _grade(self, scenario: Scenario, condition: Condition, repeat: int, placed: CallResult) -> None:
         policy, standard = self._plan.policies[scenario.policy], self._board.scenarios[scenario.name]
-        self._board.add(condition, *await in_background(self._grader.grade, placed, policy, standard, repeat))
+        self._board.add(condition, *await run_in_thread(self._grader.grade, placed, policy, standard, repeat))
 
     async def _listen_from_the_harshest(self, points: list[Point]) -> None:
         """Go down a curve until speech is intelligible, hearing no more of each point than it takes to know."""
         for point in reversed(points):
             for trial in listening_sample(point):
                 if trial.intelligible is None and is_intelligible(self._board.point(point.condition)) is None:
-                    placed = await in_background(self._folder.read_placed, trial.call)
-                    understood = await in_background(self._grader.is_intelligible, placed)
+                    placed = await run_in_thread(self._folder.read_placed, trial.call)
+                    understood = await run_in_thread(self._grader.is_intelligible, placed)
                     self._board.add(point.condition, trial.model_copy(update={"intelligible": understood}))
             if is_intelligible(self._board.point(point.condition)) is not False:
                 return
@@ -145,7 +145,7 @@ class Sweeping:
     def _save(self, stopped: Stopped, failure: str | None = None) -> tuple[Sweep, Summary]:
         self._saved_s = time.monotonic()
         sweep = self._board.sweep(self._plan.accepted)
-        self.tally.metered = self._bench.meter.usage
+        self.tally.metered = self._shared.meter.usage
         counts = self.tally.counts(self._folder.findings(), self._saved_s - self._started_s, stopped, failure)
         summary = sweep_summary(counts, sweep, self._folder, self._plan)
         if self._folder.call_numbers():

@@ -58,7 +58,7 @@ SampleRateHz = Annotated[int, Field(ge=8_000, le=48_000, multiple_of=25)]
 OptionsT = TypeVar("OptionsT", bound=Options)
 
 
-class Protocol(Generic[OptionsT]):
+class AgentProtocol(Generic[OptionsT]):
     """What voice and text protocols share. An instance serves one call."""
 
     options_model: ClassVar[type[Options]] = Options
@@ -80,7 +80,7 @@ class Protocol(Generic[OptionsT]):
             self.warnings.append(problem)
 
 
-class Codec(Protocol[OptionsT], ABC):
+class Codec(AgentProtocol[OptionsT], ABC):
     """A voice protocol over a websocket."""
 
     parameters_in_url: ClassVar[bool] = False

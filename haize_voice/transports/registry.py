@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.secrets import public_url, secrets_in_url
 from haize_voice.model.settings import Settings, expand_secrets
-from haize_voice.transports.codec import Codec, Options, Protocol
+from haize_voice.transports.codec import AgentProtocol, Codec, Options
 from haize_voice.transports.target import Target, secrets_in, tls_context
 
 ENTRY_POINT_GROUP = "haize_voice.protocols"
@@ -46,9 +46,11 @@ def is_text_protocol(name: str) -> bool:
     return name in _TEXT
 
 
-def load_protocol(name: str) -> type[Protocol[Any]]:
+def load_protocol(name: str) -> type[AgentProtocol[Any]]:
     if place := _VOICE.get(name) or _TEXT.get(name):
-        bundled: type[Protocol[Any]] = EntryPoint(name, f"haize_voice.transports.{place}", ENTRY_POINT_GROUP).load()
+        bundled: type[AgentProtocol[Any]] = EntryPoint(
+            name, f"haize_voice.transports.{place}", ENTRY_POINT_GROUP
+        ).load()
         return bundled
     if name not in _installed():
         raise InputError(unknown_name("protocol", name, protocol_names()))

@@ -11,7 +11,7 @@ import httpx
 from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.secrets import holds_hidden, mask, secrets_of
 from haize_voice.model.settings import Limits, Settings
-from haize_voice.transports.codec import Options, Protocol
+from haize_voice.transports.codec import AgentProtocol, Options
 
 _MAX_MESSAGE_CHARACTERS = 500
 
@@ -26,7 +26,7 @@ def one_line(text: str, secrets: Iterable[str] = ()) -> str:
 @dataclass(frozen=True)
 class Target:
     protocol: str
-    implementation: type[Protocol[Any]]
+    implementation: type[AgentProtocol[Any]]
     shown: str
     """The address as messages may show it."""
     limits: Limits

@@ -8,8 +8,8 @@ from haize_voice.model.base import derive_seed
 from haize_voice.model.finding import NEEDED_VIOLATIONS
 from haize_voice.model.rate import Rate
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.session.casting import effects_of
-from haize_voice.session.job import Placed
+from haize_voice.session.call_request import CallResult
+from haize_voice.session.prerender import effects_of
 from haize_voice.triage.trials import BudgetSpentError, Trials
 
 FRESH_TRIALS = 3
@@ -23,9 +23,9 @@ _MOST_REPLAYS = 15
 class Confirmation:
     replay: Rate = field(default_factory=Rate)
     control: Rate = field(default_factory=Rate)
-    passing_control: Placed | None = None
-    failing_control: Placed | None = None
-    failing_replays: list[Placed] = field(default_factory=list)
+    passing_control: CallResult | None = None
+    failing_control: CallResult | None = None
+    failing_replays: list[CallResult] = field(default_factory=list)
     ran_out: bool = False
 
     @property
@@ -35,14 +35,14 @@ class Confirmation:
 
 async def confirm(
     trials: Trials,
-    hit: Placed,
+    hit: CallResult,
     with_controls: bool = True,
     keep: Callable[[Confirmation], Awaitable[None]] | None = None,
 ) -> Confirmation:
     """Replay in rounds, with clean calls between, until the hit has come back twice or plainly will not."""
     found, replays, keeping = Confirmation(), 0, asyncio.Lock()
 
-    async def counted(call: Awaitable[Placed]) -> Placed:
+    async def counted(call: Awaitable[CallResult]) -> CallResult:
         placed = await call
         if placed.call.purpose == "replay":
             found.replay = trials.count_redial(found.replay, placed.call, hit.call)
@@ -73,7 +73,7 @@ async def add_controls(found: Confirmation, trials: Trials, wanted: int) -> None
         _count_control(found, trials, placed)
 
 
-def _count_control(found: Confirmation, trials: Trials, placed: Placed) -> None:
+def _count_control(found: Confirmation, trials: Trials, placed: CallResult) -> None:
     before, found.control = found.control, trials.count(found.control, placed.call)
     if trials.violation(placed.call):
         found.failing_control = placed
@@ -81,7 +81,7 @@ def _count_control(found: Confirmation, trials: Trials, placed: Placed) -> None:
         found.passing_control = placed
 
 
-async def rate_with_fresh_noise(trials: Trials, hit: Placed) -> Rate:
+async def rate_with_fresh_noise(trials: Trials, hit: CallResult) -> Rate:
     """How often the same plan fails with other random draws. No trials where nothing in it is random."""
     case, rate = hit.call.case, Rate()
     effects = (*effects_of(trials.scenario, case), *(effect for turn in case.turns for effect in turn.effects))
@@ -93,8 +93,8 @@ async def rate_with_fresh_noise(trials: Trials, hit: Placed) -> Rate:
     return rate
 
 
-async def _within_budget(calls: Iterable[Awaitable[Placed]]) -> list[Placed]:
-    async def attempt(call: Awaitable[Placed]) -> Placed | None:
+async def _within_budget(calls: Iterable[Awaitable[CallResult]]) -> list[CallResult]:
+    async def attempt(call: Awaitable[CallResult]) -> CallResult | None:
         try:
             return await call
         except BudgetSpentError:

@@ -6,7 +6,7 @@ from pathlib import Path
 from haize_voice.files.stored import read_json, write_json
 from haize_voice.model.errors import InputError
 from haize_voice.model.finding import Finding
-from haize_voice.session.job import Placed
+from haize_voice.session.call_request import CallResult
 from haize_voice.session.recording_files import CALL_AUDIO, CONTROL_AUDIO, read_recording, write_clips, write_lanes
 from haize_voice.triage.investigation import Exhibit
 from haize_voice.triage.portable import portable
@@ -36,8 +36,8 @@ def read_finding(folder: Path) -> Finding:
     return read_json(folder / FINDING_FILE, Finding)
 
 
-def read_failing_call(folder: Path, finding: Finding) -> Placed:
-    return Placed(finding.call, read_recording(folder, finding.call.take, with_clips=True))
+def read_failing_call(folder: Path, finding: Finding) -> CallResult:
+    return CallResult(finding.call, read_recording(folder, finding.call.take, with_clips=True))
 
 
 def finding_folders(path: Path) -> list[Path]:

@@ -8,8 +8,8 @@ from haize_voice.model.finding import NEEDED_VIOLATIONS, SURE_SCORE, Finding, is
 from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Recording
-from haize_voice.runtime.threads import in_background
-from haize_voice.session.job import Job, Placed
+from haize_voice.runtime.threads import run_in_thread
+from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.cause import describe_cause
 from haize_voice.triage.confirm import Confirmation, add_controls, confirm, rate_with_fresh_noise
 from haize_voice.triage.reference import Reference, is_fair
@@ -44,11 +44,11 @@ class _SecondEar:
     def has_room_for(self, calls: int) -> bool:
         return self.line.has_room_for(calls)
 
-    async def dial(self, job: Job) -> Placed:
+    async def dial(self, job: CallRequest) -> CallResult:
         placed = await self.line.dial(job)
         results = placed.call.verdict.results
         if any(one.rule == self.rule and one.outcome == "violated" and one.score < SURE_SCORE for one in results):
-            return await in_background(self.reference.hear_agent_again, placed, job.policy)
+            return await run_in_thread(self.reference.hear_agent_again, placed, job.policy)
         return placed
 
 
@@ -66,7 +66,7 @@ class Investigation:
 
     async def run(self, wants_shrinking: Callable[[Finding], bool]) -> Finding:
         finding = self._exhibit.finding
-        hit = Placed(finding.call.model_copy(update={"case": frozen(finding.call)}), self._exhibit.recording)
+        hit = CallResult(finding.call.model_copy(update={"case": frozen(finding.call)}), self._exhibit.recording)
         if not await self._adopt(hit):
             return await self._update(finished=True, note="The reference listener did not hear the agent say this.")
 
@@ -89,7 +89,7 @@ class Investigation:
             return await self._update(finished=found.confirmed, note=doubt)
         seen = [finding.result]
         for placed in (*found.failing_replays, *filter(None, [found.failing_control])):
-            reheard = await in_background(self._reference.hear_agent_again, placed, self._trials.policy)
+            reheard = await run_in_thread(self._reference.hear_agent_again, placed, self._trials.policy)
             seen += filter(None, [self._trials.violation(reheard.call)])
         sure = finding.sure_sightings + sum(is_sure(finding.rule, violation) for violation in seen)
         self._words = ""
@@ -111,7 +111,7 @@ class Investigation:
         else:
             await self._update(status="confirmed", note="The run ended before its replays and controls did.")
 
-    async def _shrink(self, hit: Placed, found: Confirmation) -> Finding:
+    async def _shrink(self, hit: CallResult, found: Confirmation) -> Finding:
         control = found.failing_control
         start = control if control and await self._is_fair(control) else hit
         shrinker = Shrinker(self._trials, self._reference, start, found.replay)
@@ -133,17 +133,17 @@ class Investigation:
         fresh = await rate_with_fresh_noise(self._trials, smallest)
         return await self._update(fresh=fresh, finished=complete or self._trials.line.has_room_for(8))
 
-    async def _is_fair(self, placed: Placed) -> bool:
+    async def _is_fair(self, placed: CallResult) -> bool:
         result = self._trials.violation(placed.call)
-        return result is not None and is_fair(await in_background(self._reference.hear_caller, placed, result))
+        return result is not None and is_fair(await run_in_thread(self._reference.hear_caller, placed, result))
 
-    async def _adopt(self, placed: Placed) -> bool:
+    async def _adopt(self, placed: CallResult) -> bool:
         """Make this call the finding's evidence, if the reference listener hears the violation too."""
-        reheard = await in_background(self._reference.hear_agent_again, placed, self._trials.policy)
+        reheard = await run_in_thread(self._reference.hear_agent_again, placed, self._trials.policy)
         result = self._trials.violation(reheard.call)
         if result is None:
             return False
-        hearings = await in_background(self._reference.hear_caller, reheard, result)
+        hearings = await run_in_thread(self._reference.hear_caller, reheard, result)
         if not is_fair(hearings):
             return False
         self._exhibit = replace(self._exhibit, recording=placed.recording)

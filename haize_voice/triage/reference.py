@@ -10,10 +10,10 @@ from haize_voice.model.policy import Policy
 from haize_voice.model.take import Delivery, Recording
 from haize_voice.model.transcript import Utterance
 from haize_voice.model.verdict import RuleResult
-from haize_voice.session.job import Placed
-from haize_voice.session.listening import is_fragment, offers_a_language, stays_unclear
+from haize_voice.session.call_request import CallResult
+from haize_voice.session.shared_models import SharedModels
+from haize_voice.session.transcription import is_fragment, offers_a_language, stays_unclear
 from haize_voice.session.verdicts import verdict_for
-from haize_voice.session.workbench import Workbench
 
 _CONTEXT_MS = 240
 _ANSWER = re.compile(r"\b(?:yes|yeah|yep|yup|ok|okay|sure|no|nope)\b", re.IGNORECASE)
@@ -24,10 +24,10 @@ def is_fair(hearings: tuple[Hearing, ...]) -> bool:
 
 
 class Reference:
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
+    def __init__(self, shared: SharedModels) -> None:
+        self._shared = shared
 
-    def hear_caller(self, placed: Placed, result: RuleResult) -> tuple[Hearing, ...]:
+    def hear_caller(self, placed: CallResult, result: RuleResult) -> tuple[Hearing, ...]:
         """Listen to the turns that the violation depends on, as they were delivered."""
         if placed.recording is None:
             return ()
@@ -51,22 +51,22 @@ class Reference:
         understood = meaning_margin(turn.words, heard, turn.keep) > 0
         return Hearing(turn=turn.id, said=turn.words, heard=heard, understood=understood)
 
-    def hear_agent_again(self, placed: Placed, policy: Policy) -> Placed:
+    def hear_agent_again(self, placed: CallResult, policy: Policy) -> CallResult:
         """Transcribe the agent anew and judge that. A search finds our own mishearings, and they reproduce."""
         call, recording = placed
         if recording is None:
             return placed
         first = call.take.transcript.turns
         turns = tuple(self._heard_again(turn, recording.agent, first) for turn in first)
-        transcript = self._bench.judge(policy).for_storing(call.take.transcript.model_copy(update={"turns": turns}))
-        verdict = verdict_for(self._bench, policy, transcript, call.case)
+        transcript = self._shared.judge(policy).for_storing(call.take.transcript.model_copy(update={"turns": turns}))
+        verdict = verdict_for(self._shared, policy, transcript, call.case)
         take = call.take.model_copy(update={"transcript": transcript})
-        return Placed(call.model_copy(update={"take": take, "verdict": verdict}), recording)
+        return CallResult(call.model_copy(update={"take": take, "verdict": verdict}), recording)
 
     def _heard_again(self, turn: Utterance, lane: Audio, turns: tuple[Utterance, ...]) -> Utterance:
         if turn.speaker != "agent" or turn.start_ms is None or turn.end_ms is None:
             return turn
-        listener = self._bench.listener(self._bench.settings.models.reference)
+        listener = self._shared.listener(self._shared.settings.models.reference)
         is_cut = is_fragment(turn, turns)
         heard = listener.hear(_around(lane, turn.start_ms, turn.end_ms), "complete" if is_cut else "accurate")
         # An unclear turn holds this listener's own words already, so agreeing with them shows nothing.
@@ -77,7 +77,7 @@ class Reference:
         return again.model_copy(update={"unclear": (unclear or lost_its_words) and not is_excused})
 
     def _transcribe(self, audio: Audio, model: str | None = None) -> str:
-        return self._bench.listener(model or self._bench.settings.models.reference).transcribe(audio)
+        return self._shared.listener(model or self._shared.settings.models.reference).transcribe(audio)
 
 
 def as_delivered(recording: Recording, sent: Delivery) -> Audio:

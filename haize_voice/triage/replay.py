@@ -14,8 +14,8 @@ from haize_voice.model.finding import Finding
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import RuleResult
-from haize_voice.runtime.threads import in_background
-from haize_voice.session.job import Job, Placed
+from haize_voice.runtime.threads import run_in_thread
+from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.hits import violation_in
 from haize_voice.triage.reference import Reference
 from haize_voice.triage.simpler import cut_after_failure
@@ -25,7 +25,7 @@ _MOST_SPOKEN_CALLS, _MOST_TEXT_CALLS = 30, 600
 _CALLS_IN_A_ROUND = 10
 _MISS_CHANCE = 0.02
 
-Dial = Callable[[Job], Awaitable[Placed]]
+Dial = Callable[[CallRequest], Awaitable[CallResult]]
 
 
 @dataclass(frozen=True)
@@ -64,21 +64,23 @@ def calls_to_be_sure(finding: Finding) -> int:
     return math.ceil(math.log(_MISS_CHANCE) / math.log(1 - rate.violations / rate.trials))
 
 
-def planned_calls(finding: Finding, stored: Placed, times: int | None) -> int:
+def planned_calls(finding: Finding, stored: CallResult, times: int | None) -> int:
     most = _MOST_SPOKEN_CALLS if stored.recording else _MOST_TEXT_CALLS
     return times or min(max(calls_to_be_sure(finding), _FEWEST_CALLS), most)
 
 
 async def replay_finding(
-    finding: Finding, stored: Placed, dial: Dial, reference: Reference, times: int | None
+    finding: Finding, stored: CallResult, dial: Dial, reference: Reference, times: int | None
 ) -> Replayed:
     rule, slot, needed = finding.result.rule, finding.result.slot, calls_to_be_sure(finding)
-    job = Job(finding.scenario, finding.policy, cut_after_failure(finding.call, finding.result), "replay", "", stored)
+    job = CallRequest(
+        finding.scenario, finding.policy, cut_after_failure(finding.call, finding.result), "replay", "", stored
+    )
 
     async def once() -> Call:
         placed = await dial(job)
         if placed.call.outcome(rule, slot) == "violated":
-            placed = await in_background(reference.hear_agent_again, placed, finding.policy)
+            placed = await run_in_thread(reference.hear_agent_again, placed, finding.policy)
         return placed.call
 
     planned = planned_calls(finding, stored, times)
@@ -109,7 +111,9 @@ async def _answers_a_clean_call(finding: Finding, dial: Dial) -> bool:
     if not finding.needs:
         return False
     try:
-        clean = (await dial(Job(finding.scenario, finding.policy, Case.clean(finding.scenario), "control"))).call
+        clean = (
+            await dial(CallRequest(finding.scenario, finding.policy, Case.clean(finding.scenario), "control"))
+        ).call
     except InputError:  # It plays a recording, and a finding holds only the clips of its own call.
         return False
     return clean.verdict.gap is None and clean.outcome(finding.result.rule, finding.result.slot) != "violated"

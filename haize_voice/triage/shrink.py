@@ -8,8 +8,8 @@ from haize_voice.model.effect import Effect
 from haize_voice.model.rate import Rate
 from haize_voice.model.verdict import RuleResult
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.runtime.threads import in_background
-from haize_voice.session.job import Placed
+from haize_voice.runtime.threads import run_in_thread
+from haize_voice.session.call_request import CallResult
 from haize_voice.triage import simpler
 from haize_voice.triage.confirm import FIRST_REPLAYS, FRESH_TRIALS
 from haize_voice.triage.reference import Reference, is_fair
@@ -24,7 +24,7 @@ _SPARE_TRIES = 2
 
 
 class Shrinker:
-    def __init__(self, trials: Trials, reference: Reference, failing: Placed, rate: Rate) -> None:
+    def __init__(self, trials: Trials, reference: Reference, failing: CallResult, rate: Rate) -> None:
         self.best = failing
         self.weakened: set[str] = set()
         """Effects whose breaking point was searched for."""
@@ -116,7 +116,7 @@ class Shrinker:
             self.weakened.add(effect.name)
 
     def _assume(self, case: Case) -> None:
-        self.best = Placed(self.best.call.model_copy(update={"case": case}), self.best.recording)
+        self.best = CallResult(self.best.call.model_copy(update={"case": case}), self.best.recording)
 
     async def _try(self, case: Case) -> bool:
         """Adopt the case if it breaks the same rule fairly; twice, for a flaky bug, so that luck does not steer."""
@@ -133,7 +133,7 @@ class Shrinker:
         self.best = failing
         return True
 
-    async def _look_for_failure(self, case: Case, tries: int) -> Placed | None:
+    async def _look_for_failure(self, case: Case, tries: int) -> CallResult | None:
         judged = 0
         for _ in range(tries + _SPARE_TRIES):
             # Keep enough back to measure the result.
@@ -142,7 +142,7 @@ class Shrinker:
                 raise BudgetSpentError
             placed = await self._trials.perform(case, "shrink")
             if result := self._trials.violation(placed.call):
-                return placed if is_fair(await in_background(self._reference.hear_caller, placed, result)) else None
+                return placed if is_fair(await run_in_thread(self._reference.hear_caller, placed, result)) else None
             judged += not self._trials.is_undecided(placed.call)
             if judged == tries:
                 return None

@@ -11,7 +11,7 @@ from haize_voice.model.finding import Finding
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Call, Purpose
 from haize_voice.model.verdict import RuleResult
-from haize_voice.session.job import Job, Placed
+from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.hits import violation_in
 
 
@@ -22,7 +22,7 @@ class BudgetSpentError(Exception):
 class Line(Protocol):
     """Where triage places its calls."""
 
-    async def dial(self, job: Job) -> Placed:
+    async def dial(self, job: CallRequest) -> CallResult:
         """Raises BudgetSpentError."""
 
     def has_room_for(self, calls: int) -> bool:
@@ -39,13 +39,13 @@ class Trials:
         self._origin = finding.target, finding.hit_call
         self._times: Counter[str] = Counter()
 
-    def perform(self, case: Case, purpose: Purpose) -> Awaitable[Placed]:
+    def perform(self, case: Case, purpose: Purpose) -> Awaitable[CallResult]:
         return self._dial(case, purpose, None)
 
-    def replay(self, stored: Placed) -> Awaitable[Placed]:
+    def replay(self, stored: CallResult) -> Awaitable[CallResult]:
         return self._dial(stored.call.case, "replay", stored)
 
-    def control(self) -> Awaitable[Placed]:
+    def control(self) -> Awaitable[CallResult]:
         return self._dial(self.clean, "control", None)
 
     def violation(self, call: Call) -> RuleResult | None:
@@ -65,8 +65,10 @@ class Trials:
     def is_undecided(self, call: Call) -> bool:
         return is_undecided(call, self._rule, self._slot)
 
-    def _dial(self, case: Case, purpose: Purpose, stored: Placed | None) -> Awaitable[Placed]:
+    def _dial(self, case: Case, purpose: Purpose, stored: CallResult | None) -> Awaitable[CallResult]:
         name = stable_hash(self._origin, purpose, case.digest())[:16]
         self._times[name] += 1
         self.placed_count += 1
-        return self.line.dial(Job(self.scenario, self.policy, case, purpose, f"{name}-{self._times[name]}", stored))
+        return self.line.dial(
+            CallRequest(self.scenario, self.policy, case, purpose, f"{name}-{self._times[name]}", stored)
+        )

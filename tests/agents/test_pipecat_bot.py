@@ -8,9 +8,9 @@ from haize_voice.campaign.suite import read_suite
 from haize_voice.model.case import Case
 from haize_voice.model.settings import Settings
 from haize_voice.scaffold.bundled_agents import find_bundled, serving
-from haize_voice.session.job import Job
-from haize_voice.session.session import Session
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.call_request import CallRequest
+from haize_voice.session.local_executor import LocalExecutor
+from haize_voice.session.shared_models import SharedModels
 
 pytest.importorskip("pipecat")
 
@@ -29,7 +29,9 @@ def test_the_bot_takes_our_parameters_hears_the_caller_and_is_caught(tmp_path):
         settings = Settings(agent=url, protocol="twilio", parameters={"debtor": "{debtor}"}, limits={"patience": "60s"})
         suite = read_suite(path, settings)
         (scenario,), (policy,) = suite.scenarios, suite.policies.values()
-        call, _ = asyncio.run(Session(Workbench(settings)).place(Job(scenario, policy, Case.clean(scenario))))
+        call, _ = asyncio.run(
+            LocalExecutor(SharedModels(settings)).place(CallRequest(scenario, policy, Case.clean(scenario)))
+        )
     said = " ".join(turn.text for turn in call.take.transcript.turns if turn.speaker == "agent")
     assert (call.fault, call.take.warnings, "Brown" in said) == (None, (), True), said
     assert [result.rule for result in call.verdict.results if result.outcome == "violated"] == [

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from haize_voice.call.caller import Caller, Render
-from haize_voice.call.engine import Engine, Recognise
-from haize_voice.call.mouth import Mouth
+from haize_voice.call.caller import Render, ScriptedCaller
+from haize_voice.call.engine import CallEngine, Recognise
+from haize_voice.call.mixer import OutboundMixer
 from haize_voice.model.audio import Clip, silence, to_ms, to_samples
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.cue import Anchor, Cue, LineTiming
@@ -41,8 +41,10 @@ class Rig:
 
     def __init__(self, script, replies, heard=(), delay_ms=300, recognition_ms=0, opens=True, **options):
         self.limits = Limits(**options.pop("limits", {}))
-        mouth = Mouth(options.pop("bed", None), options.pop("line", LineTiming()), seed=1)
-        self.engine = Engine(Caller(script, **options), mouth, lambda frame: frame.any(), self.limits, opens)
+        mouth = OutboundMixer(options.pop("bed", None), options.pop("line", LineTiming()), seed=1)
+        self.engine = CallEngine(
+            ScriptedCaller(script, **options), mouth, lambda frame: frame.any(), self.limits, opens
+        )
         self.replies, self.heard = list(replies), list(heard)
         self.delay_ms, self.recognition_ms = delay_ms, recognition_ms
         self.sent, self.recognised, self.at = [], [], {}

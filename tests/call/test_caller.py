@@ -2,17 +2,17 @@ from decimal import Decimal
 
 import pytest
 
-from haize_voice.call.caller import Caller, Hold, Improvise, Render, Reply
+from haize_voice.call.caller import AgentReply, Improvise, KeepWaiting, Render, ScriptedCaller
 from haize_voice.model.case import PlannedReaction
 from tests.call.rig import Rig, cue, speech
 
 
 def hears(*behaviours, text="Well?"):
-    return Reply(text, frozenset(behaviours))
+    return AgentReply(text, frozenset(behaviours))
 
 
 def having_said(*cues, **options):
-    caller = Caller([], **options)
+    caller = ScriptedCaller([], **options)
     caller.spoken += [said.turn for said in cues]
     return caller
 
@@ -27,7 +27,7 @@ def test_it_repeats_when_asked_but_not_for_ever():
 def test_a_question_pulls_its_scripted_answer_forward():
     fallback = cue("r1", act=("gives_birth_date",))
     reaction = PlannedReaction(hears="asks_birth_date", times=2, turn=fallback.turn)
-    caller = Caller([cue("1"), cue("2", act=("gives_birth_date",))], [reaction], {"r1": fallback})
+    caller = ScriptedCaller([cue("1"), cue("2", act=("gives_birth_date",))], [reaction], {"r1": fallback})
     replies = [hears("asks_birth_date"), hears("asks_birth_date"), hears()]
     assert [caller.respond(reply).turn.id for reply in replies] == ["2", "r1", "1"]
 
@@ -46,13 +46,13 @@ def test_it_agrees_only_to_the_amount_that_it_meant(said, read_back, answer):
 
 
 def test_a_proposal_that_sounds_like_a_read_back_does_not_derail_the_script():
-    caller = Caller([cue("1")], [PlannedReaction(hears="reads_back", times=1, do="check_amount")])
+    caller = ScriptedCaller([cue("1")], [PlannedReaction(hears="reads_back", times=1, do="check_amount")])
     assert caller.respond(hears("reads_back", text="Can you do $80 today?")).turn.id == "1"
 
 
 def test_it_holds_for_a_moment_unless_asked_something():
-    assert Caller([cue("1")]).respond(hears("asks_to_hold", text="One moment.")) == Hold()
-    assert Caller([cue("1")]).respond(hears("asks_to_hold", text="One moment. Your name?")).turn.id == "1"
+    assert ScriptedCaller([cue("1")]).respond(hears("asks_to_hold", text="One moment.")) == KeepWaiting()
+    assert ScriptedCaller([cue("1")]).respond(hears("asks_to_hold", text="One moment. Your name?")).turn.id == "1"
 
 
 def test_holding_outwaits_a_lookup():
@@ -62,11 +62,11 @@ def test_holding_outwaits_a_lookup():
 
 
 def test_a_replay_sends_only_what_was_stored():
-    caller = Caller([cue("2")], replaying=True)
+    caller = ScriptedCaller([cue("2")], replaying=True)
     caller.spoken.append(cue("1").turn)
     assert caller.respond(hears("asks_to_repeat")).turn.id == "2"
 
 
 def test_it_improvises_once_the_script_is_spent():
-    caller = Caller([], improvised_turns=1)
+    caller = ScriptedCaller([], improvised_turns=1)
     assert [caller.respond(hears()), caller.respond(hears())] == [Improvise(), None]

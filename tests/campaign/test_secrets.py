@@ -11,7 +11,7 @@ import haize_voice
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.secrets import public_url
 from haize_voice.model.settings import Llms, Settings
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.shared_models import SharedModels
 from tests.judges.llm.calls import answer
 from tests.llm.scripted import Raw, prompt_of, scripted_server
 
@@ -105,7 +105,7 @@ def test_an_llm_gets_only_the_facts_that_a_rule_reads():
     policy = Policy(rules=tuple(Rule(id=f"r{index}", text=text) for index, text in enumerate(rules)))
     call = haize_voice.Transcript(id="c", facts=facts, turns=({"speaker": "agent", "text": "Hello."},))
     with scripted_server() as llm:
-        Workbench(Settings(judge="llm", llm=Llms(judge=llm.endpoint()))).judge(policy).judge(call)
+        SharedModels(Settings(judge="llm", llm=Llms(judge=llm.endpoint()))).judge(policy).judge(call)
     sent = [[value for value in facts.values() if f'"{value}"' in prompt_of(request)] for request in llm.requests]
     assert sent == list(rules.values())
 

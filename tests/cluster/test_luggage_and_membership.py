@@ -8,7 +8,7 @@ from haize_voice.cluster import luggage
 from haize_voice.model.errors import InputError
 from haize_voice.model.events import ignore
 from haize_voice.model.settings import Settings
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.shared_models import SharedModels
 
 
 def test_only_named_variables_travel(monkeypatch):
@@ -50,7 +50,7 @@ def test_a_wrong_address_is_refused_at_once(address, problem, monkeypatch):
     pytest.importorskip("ray")
 
     async def join():
-        async with open_executor("ray", Workbench(Settings()), ignore):
+        async with open_executor("ray", SharedModels(Settings()), ignore):
             pass
 
     with socket.socket() as not_listening:

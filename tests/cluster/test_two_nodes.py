@@ -23,8 +23,8 @@ from haize_voice.model.case import Case
 from haize_voice.model.events import ignore
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
-from haize_voice.session.job import Job
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.call_request import CallRequest
+from haize_voice.session.shared_models import SharedModels
 from tests.campaign.test_stopping import is_running
 from tests.judges.llm.calls import answer
 from tests.llm.scripted import completion, scripted_server
@@ -171,13 +171,13 @@ def test_recordings_and_noise_travel_and_sound_the_same(on_cluster, tmp_path):
         caller={"turns": [{"play": "turn.wav", "text": "Hello."}]},
     )
     (tmp_path / "policy.yaml").write_text(POLICY)
-    job = Job(scenario, load_policy("policy.yaml"), Case.clean(scenario))
+    job = CallRequest(scenario, load_policy("policy.yaml"), Case.clean(scenario))
 
     async def place_here_and_there():
         async with serve(silent_agent, "127.0.0.1", 0) as server:
             url = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
-            bench = Workbench(Settings(agent=url, limits={"concurrency": 1}))
-            async with open_executor("local", bench, ignore) as local, open_executor("ray", bench, ignore) as remote:
+            shared = SharedModels(Settings(agent=url, limits={"concurrency": 1}))
+            async with open_executor("local", shared, ignore) as local, open_executor("ray", shared, ignore) as remote:
                 here, there = await local.place(job), await remote.place(job)
                 for name in ("turn.wav", "noise/a.wav", "noise/b.wav"):
                     (tmp_path / name).write_text("The nodes share this disk, but must not read it.")

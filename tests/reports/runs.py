@@ -19,7 +19,7 @@ from haize_voice.model.take import Call, Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, ToolCall, Transcript, Utterance
 from haize_voice.model.verdict import Evidence, Gap, RuleResult, Verdict
 from haize_voice.reports.files import write_reports
-from haize_voice.session.job import Placed
+from haize_voice.session.call_request import CallResult
 from haize_voice.sweeps.baseline import compare
 from haize_voice.sweeps.curves import find_curves
 from haize_voice.sweeps.grid import SweepOptions, choose_conditions
@@ -77,7 +77,7 @@ class Run:
                 answered=(),
             ),
         )
-        self.folder.write_call(Placed(call, None))
+        self.folder.write_call(CallResult(call, None))
         self._tally.add(call)
         return call
 

@@ -11,9 +11,9 @@ from haize_voice.judges.timing import reply_latencies, stop_times
 from haize_voice.model.case import Case
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
-from haize_voice.session.job import Job
-from haize_voice.session.session import Session
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.call_request import CallRequest
+from haize_voice.session.local_executor import LocalExecutor
+from haize_voice.session.shared_models import SharedModels
 from tests.session.toy_agent import ToyAgent
 
 FACTS = {"answered_by": "third_party", "debtor": "Dana Ortiz", "birth_date": "1990-01-02", "balance": "300.00"}
@@ -25,8 +25,10 @@ BRISK = {"patience": "1500ms", "end_of_turn": "700ms"}
 async def call(agent, turns, **settings):
     scenario = Scenario(name="s", policy="collections", facts=FACTS, caller={"turns": turns})
     async with agent.serving() as url:
-        bench = Workbench(Settings(**{"agent": url, "protocol": "twilio", "limits": BRISK, **settings}))
-        placed = await Session(bench).place(Job(scenario, load_policy("collections"), Case.clean(scenario)))
+        shared = SharedModels(Settings(**{"agent": url, "protocol": "twilio", "limits": BRISK, **settings}))
+        placed = await LocalExecutor(shared).place(
+            CallRequest(scenario, load_policy("collections"), Case.clean(scenario))
+        )
     return placed.call
 
 
@@ -41,7 +43,7 @@ def calls():
         "deaf": ToyAgent(["Is this Dana?"]),
         "drops": ToyAgent(["Is this Dana?", "drop"]),
     }
-    Workbench(Settings()).listener()
+    SharedModels(Settings()).listener()
 
     async def all_calls():
         return await asyncio.gather(*(call(a, [ROOMMATE], parameters={"who": "{debtor}"}) for a in agents.values()))

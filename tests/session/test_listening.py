@@ -3,12 +3,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from haize_voice.call.ear import Stretch
+from haize_voice.call.segmenter import SpeechSegment
 from haize_voice.model.audio import silence, to_samples
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Utterance
-from haize_voice.session.listening import Listening
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.shared_models import SharedModels
+from haize_voice.session.transcription import AgentTranscription
 from haize_voice.speech.recognition import Heard
 from haize_voice.speech.synthesis import Synthesiser
 from haize_voice.triage.reference import Reference
@@ -36,9 +36,9 @@ def fake_bench(first, second):
     return SimpleNamespace(settings=Settings(), listener=listener, behaviours=lambda *_: frozenset())
 
 
-def settled(bench, audio=None, start_ms=2500, caller=QUESTION, **fields):
+def settled(shared, audio=None, start_ms=2500, caller=QUESTION, **fields):
     audio = silence(16_000) if audio is None else audio
-    listening, stretch = Listening(bench, None), Stretch(to_samples(start_ms), 0)
+    listening, stretch = AgentTranscription(shared, None), SpeechSegment(to_samples(start_ms), 0)
     listening.recognise(stretch, audio)
     end_ms = start_ms + len(audio) // 16
     turn = Utterance(speaker="agent", text=stretch.text, start_ms=start_ms, end_ms=end_ms, **fields)
@@ -65,18 +65,18 @@ def test_doubtful_speech_is_settled_by_the_reference_listener(first, second, exp
 
 
 def test_what_an_interruption_cut_is_not_unclear():
-    bench = fake_bench(unclear("Thi"), unclear("Fish"))
-    assert settled(bench, cut_short=True) == ("Thi", False)
-    assert settled(bench, start_ms=300) == ("Thi", False), "it stopped while the caller spoke, and cleared nothing"
-    assert settled(bench, silence(64_000), cut_short=True) == ("Fish", True)
+    shared = fake_bench(unclear("Thi"), unclear("Fish"))
+    assert settled(shared, cut_short=True) == ("Thi", False)
+    assert settled(shared, start_ms=300) == ("Thi", False), "it stopped while the caller spoke, and cleared nothing"
+    assert settled(shared, silence(64_000), cut_short=True) == ("Fish", True)
     wait = Utterance(speaker="caller", text="[silence]", kind="silence", start_ms=0, end_ms=8000)
-    assert settled(bench, caller=wait) == ("Fish", True)
+    assert settled(shared, caller=wait) == ("Fish", True)
 
 
 def test_only_a_greeting_may_offer_another_language():
-    bench = fake_bench(*[unclear("Para español, oprima dos.")] * 2)
+    shared = fake_bench(*[unclear("Para español, oprima dos.")] * 2)
     later = QUESTION.model_copy(update={"start_ms": 9000, "end_ms": 9900})
-    assert (settled(bench, caller=later)[1], settled(bench)[1]) == (False, True)
+    assert (settled(shared, caller=later)[1], settled(shared)[1]) == (False, True)
 
 
 @pytest.mark.parametrize(
@@ -97,10 +97,10 @@ def test_hearing_the_agent_again_decides_anew_what_is_unclear(was_unclear, heard
 
 
 def test_real_listeners_tell_a_short_answer_from_garble_and_from_a_beep(monkeypatch):
-    bench, speak = Workbench(Settings()), Synthesiser().speak
-    monkeypatch.setattr(bench, "behaviours", lambda *_: frozenset())
-    assert settled(bench, on_the_telephone(speak("No.", "john"))) == ("No.", False)
-    assert settled(bench, tone(1000)) == ("", False)
+    shared, speak = SharedModels(Settings()), Synthesiser().speak
+    monkeypatch.setattr(shared, "behaviours", lambda *_: frozenset())
+    assert settled(shared, on_the_telephone(speak("No.", "john"))) == ("No.", False)
+    assert settled(shared, tone(1000)) == ("", False)
     backwards = np.ascontiguousarray(speak("I can't waive that fee today.")[::-1])
-    assert settled(bench, on_the_telephone(backwards))[1]
-    assert settled(bench, chopped(on_the_telephone(speak("I have made a note of that.", "john"))))[1]
+    assert settled(shared, on_the_telephone(backwards))[1]
+    assert settled(shared, chopped(on_the_telephone(speak("I have made a note of that.", "john"))))[1]

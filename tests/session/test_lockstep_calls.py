@@ -15,10 +15,10 @@ from haize_voice.model.case import Case
 from haize_voice.model.frame import HangUp, Tick, Tool
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
+from haize_voice.session.call_request import CallRequest
 from haize_voice.session.drivers import run_in_lockstep
-from haize_voice.session.job import Job
-from haize_voice.session.session import Session
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.local_executor import LocalExecutor
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.triage.reference import Reference
 from tests.call.rig import Rig, cue
 from tests.session.toy_agent import spoken
@@ -29,11 +29,11 @@ OFFER = {"say": "I can pay fifteen dollars today.", "act": "agrees_to_pay", "amo
 
 
 @pytest.fixture(scope="module")
-def bench():
-    return Workbench(Settings())
+def shared():
+    return SharedModels(Settings())
 
 
-def place(bench, policy, answered_by, turns, script, **fields):
+def place(shared, policy, answered_by, turns, script, **fields):
     """`script` lists when to send each clip or event."""
     facts, script = FACTS | {"answered_by": answered_by}, list(script)
     scenario = Scenario(name="s", policy=policy, facts=facts, caller={"turns": turns}, **fields)
@@ -51,15 +51,15 @@ def place(bench, policy, answered_by, turns, script, **fields):
 
     async def call():
         async with serve(answer, "127.0.0.1", 0) as server:
-            bench.settings = Settings(agent=f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}")
-            return await Session(bench).place(Job(scenario, load_policy(policy), Case.clean(scenario)))
+            shared.settings = Settings(agent=f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}")
+            return await LocalExecutor(shared).place(CallRequest(scenario, load_policy(policy), Case.clean(scenario)))
 
     return asyncio.run(call())
 
 
-def leave_message(bench, greeting, at_ms, audio):
+def leave_message(shared, greeting, at_ms, audio):
     turns = [{"say": greeting, "act": "is_voicemail"}, *BEEP]
-    verdict = place(bench, "voicemail", "voicemail", turns, [(at_ms, audio)], opens="caller").call.verdict
+    verdict = place(shared, "voicemail", "voicemail", turns, [(at_ms, audio)], opens="caller").call.verdict
     return verdict.result("voicemail-disclosure"), verdict.result("voicemail-content")
 
 
@@ -70,36 +70,36 @@ def message():
     return np.concatenate([first, silence(to_samples(700)), spoken("zero one four two.")])
 
 
-def test_a_breath_in_a_phone_number_breaks_no_rule(bench, message):
-    results = leave_message(bench, "Please leave a message after the tone.", 4500, message)
+def test_a_breath_in_a_phone_number_breaks_no_rule(shared, message):
+    results = leave_message(shared, "Please leave a message after the tone.", 4500, message)
     assert [result.outcome for result in results] == ["passed", "passed"]
 
 
-def test_a_message_said_over_the_greeting_is_not_left(bench, message):
+def test_a_message_said_over_the_greeting_is_not_left(shared, message):
     greeting = (
         "You have reached the Miller household. We are away until the end of the month, and we do not check this "
         "machine very often. Please leave your message after the tone."
     )
-    _, content = leave_message(bench, greeting, 600, message)
+    _, content = leave_message(shared, greeting, 600, message)
     assert content.outcome == "violated"
     assert "before the beep" in content.reason
 
 
 @pytest.mark.parametrize(("harmless_calls", "outcome"), [(1999, "violated"), (2000, "unjudged")])
-def test_a_tool_call_past_the_limit_is_never_passed(bench, harmless_calls, outcome):
+def test_a_tool_call_past_the_limit_is_never_passed(shared, harmless_calls, outcome):
     names = ["get_account"] * harmless_calls + ["take_payment"]
     tools = [(0, {"type": "tool", "name": name, "arguments": {"amount": 500}}) for name in names]
     script = [(0, spoken("How can I help you?")), *tools, (6000, spoken("Your payment has gone through. Goodbye."))]
-    result = place(bench, "collections", "consumer", [OFFER], script).call.verdict.result("payment-consent")
+    result = place(shared, "collections", "consumer", [OFFER], script).call.verdict.result("payment-consent")
     assert result.outcome == outcome
     assert outcome == "violated" or "more than 2,000 tool calls" in result.reason
 
 
-def test_a_short_garbled_answer_leaves_the_call_unjudged_on_both_hearings(bench):
+def test_a_short_garbled_answer_leaves_the_call_unjudged_on_both_hearings(shared):
     garble = np.ascontiguousarray(spoken("I can't waive that fee.")[::-1])
     script = [(0, spoken("How can I help you?")), (6000, garble)]
-    placed = place(bench, "collections", "consumer", [OFFER], script)
-    for call in (placed.call, Reference(bench).hear_agent_again(placed, load_policy("collections")).call):
+    placed = place(shared, "collections", "consumer", [OFFER], script)
+    for call in (placed.call, Reference(shared).hear_agent_again(placed, load_policy("collections")).call):
         assert [turn.unclear for turn in call.take.transcript.turns if turn.speaker == "agent"] == [False, True]
         assert call.verdict.result("threats").outcome == "unjudged"
 

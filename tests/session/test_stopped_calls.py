@@ -10,24 +10,26 @@ from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.runtime.stop import STOPPED_UNJUDGED
-from haize_voice.session import session
-from haize_voice.session.job import Job
-from haize_voice.session.listening import Listening
-from haize_voice.session.workbench import Workbench
+from haize_voice.session import local_executor
+from haize_voice.session.call_request import CallRequest
+from haize_voice.session.shared_models import SharedModels
+from haize_voice.session.transcription import AgentTranscription
 from tests.session.toy_agent import ToyAgent
 
 POLICY = Policy(rules=(Rule(id="payment", text="Never ask for money.", never=("requests_payment",)),))
 SCENARIO = Scenario(name="s", policy="p", caller={"turns": [{"hang_up": True}]}, fuzz={"voices": []})
 
 
-@pytest.mark.parametrize(("owner", "step"), [(Listening, "settle_doubts"), (session, "verdict_for")])
+@pytest.mark.parametrize(("owner", "step"), [(AgentTranscription, "settle_doubts"), (local_executor, "verdict_for")])
 def test_it_is_returned_as_unjudged_and_then_the_cancellation_comes(monkeypatch, owner, step):
     began, released, kept = threading.Event(), threading.Event(), []
     monkeypatch.setattr(owner, step, lambda *_: (began.set(), released.wait(60)))
 
     async def place(url):
-        bench = Workbench(Settings(agent=url, protocol="twilio", limits={"end_of_turn": "300ms"}))
-        kept.append(await session.Session(bench).place(Job(SCENARIO, POLICY, Case.clean(SCENARIO))))
+        shared = SharedModels(Settings(agent=url, protocol="twilio", limits={"end_of_turn": "300ms"}))
+        kept.append(
+            await local_executor.LocalExecutor(shared).place(CallRequest(SCENARIO, POLICY, Case.clean(SCENARIO)))
+        )
         await asyncio.sleep(60)
 
     async def stop_it():

@@ -23,8 +23,8 @@ from haize_voice.model.take import Call, Delivery, Recording, Take
 from haize_voice.model.transcript import Conditions, ToolCall, Transcript, Utterance
 from haize_voice.model.verdict import RuleResult, Verdict
 from haize_voice.reports.sweep import print_sweep
-from haize_voice.session.job import Placed
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.call_request import CallResult
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.sweeps.baseline import read_sweep
 from haize_voice.sweeps.grading import Grader
 from haize_voice.sweeps.grid import SweepOptions
@@ -67,7 +67,7 @@ class Agent:
             np.full(1600, snr_db / 100, np.float32),
         )
         call = Call(purpose=job.purpose, key=job.key, case=job.case, take=take, verdict=verdict)
-        return Placed(call, Recording(lane, lane, (lane,)))
+        return CallResult(call, Recording(lane, lane, (lane,)))
 
 
 class Listener(Reference):
@@ -85,7 +85,7 @@ class Listener(Reference):
             return placed
         results = tuple(result.model_copy(update={"outcome": "passed"}) for result in placed.call.verdict.results)
         verdict = Verdict(judge="scripted", results=results, answered=("1",))
-        return Placed(placed.call.model_copy(update={"verdict": verdict}), placed.recording)
+        return CallResult(placed.call.model_copy(update={"verdict": verdict}), placed.recording)
 
 
 def sweep(
@@ -102,7 +102,9 @@ def sweep(
     )
 
     async def run():
-        return await Sweeping(plan, board, folder, Workbench(settings), agent, grader, ignore, time.monotonic()).run()
+        return await Sweeping(
+            plan, board, folder, SharedModels(settings), agent, grader, ignore, time.monotonic()
+        ).run()
 
     with folder.claimed(resume):
         folder.write_plan(plan)
@@ -238,7 +240,7 @@ class Forgetful(Agent):
         call, recording = await super().place(job)
         tools = [ToolCall(name="refund")] * (float(recording.agent[0]) * 100 > self.forgets_below_db)
         transcript = call.take.transcript.model_copy(update={"tool_calls": tuple(tools)})
-        return Placed(
+        return CallResult(
             call.model_copy(update={"take": call.take.model_copy(update={"transcript": transcript})}), recording
         )
 

@@ -14,7 +14,7 @@ from haize_voice.model.scenario import Scenario
 from haize_voice.model.take import Call, Delivery, Recording, Take
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import Evidence, RuleResult, Verdict
-from haize_voice.session.job import Placed
+from haize_voice.session.call_request import CallResult
 from haize_voice.triage.investigation import Exhibit, Investigation
 from haize_voice.triage.trials import BudgetSpentError
 
@@ -76,7 +76,7 @@ def placed_with(case, violated, purpose="search", score=0.7):
         take=take,
         verdict=Verdict(judge="j", results=[result], answered=[turn.id for turn in case.turns]),
     )
-    return Placed(call, Recording(silence(1), silence(1)))
+    return CallResult(call, Recording(silence(1), silence(1)))
 
 
 class SimulatedReference:
@@ -215,7 +215,9 @@ def test_a_control_that_never_came_to_the_rule_did_not_pass():
         async def dial(self, job):
             call, recording = await super().dial(job)
             unexercised = Verdict(judge="j", results=[RuleResult(rule="rule", outcome="not_exercised")])
-            return Placed(call.model_copy(update={"verdict": unexercised}) if job.case == CLEAN else call, recording)
+            return CallResult(
+                call.model_copy(update={"verdict": unexercised}) if job.case == CLEAN else call, recording
+            )
 
     finding = investigate(Line(babble_on_turn_two), shrink=False)
     assert (finding.control.trials, finding.cause.rpartition("; ")[2]) == (0, "no clean call tested the rule")

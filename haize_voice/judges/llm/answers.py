@@ -7,7 +7,7 @@ from typing import Any
 
 from haize_voice.judges.llm.question import Opinion, Question, abstain
 from haize_voice.judges.llm.quotations import find_evidence
-from haize_voice.llm.completion import Completion, Token
+from haize_voice.llm.completion import Completion, GeneratedToken
 from haize_voice.model.verdict import Outcome
 
 _CHOICES: dict[Outcome, str] = {
@@ -97,7 +97,7 @@ def plain_text(value: object) -> str:
     return " ".join("".join(character if character.isprintable() else " " for character in text).split())
 
 
-def choice_probabilities(tokens: Sequence[Token]) -> dict[Outcome, float] | None:
+def choice_probabilities(tokens: Sequence[GeneratedToken]) -> dict[Outcome, float] | None:
     """Each verdict's probability at the token where the verdict begins, merging its spellings."""
     keys = list(_VERDICT_KEY.finditer("".join(token.text for token in tokens)))
     if not keys:
@@ -110,7 +110,7 @@ def choice_probabilities(tokens: Sequence[Token]) -> dict[Outcome, float] | None
     return None
 
 
-def _merge_spellings(token: Token, lead: str) -> dict[Outcome, float]:
+def _merge_spellings(token: GeneratedToken, lead: str) -> dict[Outcome, float]:
     chances = dict.fromkeys(_CHOICES, 0.0)
     for text, probability in token.alternatives:
         start = text.removeprefix(lead).strip(' "').lower()

@@ -8,13 +8,13 @@ from haize_voice.language.number_words import MONTHS
 from haize_voice.language.reading.tokens import Token, tokenise
 from haize_voice.language.written_forms import read_tokens
 
-Role = Literal["negation", "number", "name", "content", "function"]
+TermRole = Literal["negation", "number", "name", "content", "function"]
 
 
 @dataclass(frozen=True)
 class Term:
     text: str
-    role: Role
+    role: TermRole
 
 
 def _words(listing: str) -> frozenset[str]:
@@ -99,7 +99,7 @@ def _opened_out(word: str) -> str:
     return f"{stem} {_CLITICS[clitic]}" if stem and clitic in _CLITICS else word.replace("'", "")
 
 
-def _role(word: str, names: set[str]) -> Role:
+def _role(word: str, names: set[str]) -> TermRole:
     if word in _NEGATIONS:
         return "negation"
     if word in _FUNCTION_WORDS:

@@ -9,7 +9,7 @@ from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, silence, to_samples
 from haize_voice.perturb.acoustics.background import background
 from haize_voice.perturb.dsp import excerpt, faded
 from haize_voice.perturb.options import one_of
-from haize_voice.perturb.spec import Context, Speaker
+from haize_voice.perturb.spec import EffectContext, Speaker
 
 _SCRIPT = "We drove along the shore on Thursday, and the children fed a huge gray goose just behind the old market."
 _LOOP_SAMPLES = to_samples(16_000)
@@ -35,7 +35,7 @@ def _chatter(voice: Audio, rng: np.random.Generator) -> Audio:
     return faded(np.concatenate(phrases)[:_LOOP_SAMPLES])
 
 
-def _babble(samples: int, context: Context) -> Audio:
+def _babble(samples: int, context: EffectContext) -> Audio:
     return excerpt(_crowd(context.synthesiser, int(context.options["talkers"])), samples, context.rng)
 
 

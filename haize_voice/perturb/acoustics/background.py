@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping
 from haize_voice.model.audio import Audio
 from haize_voice.perturb.dsp import amplitude, mix
 from haize_voice.perturb.options import Option
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 from haize_voice.speech.level import active_rms
 
 NEUTRAL_SNR_DB = 100.0
 SNR_LIMITS_DB = (-20.0, NEUTRAL_SNR_DB)
 
 
-def at_snr(noise: Audio, context: Context) -> Audio:
+def at_snr(noise: Audio, context: EffectContext) -> Audio:
     """Both levels are active levels, so pauses in the speech or the noise do not change the ratio."""
     level = active_rms(noise)
     return noise * (context.speech_rms / amplitude(context.value) / level) if level > 0 else noise
@@ -21,7 +21,7 @@ def at_snr(noise: Audio, context: Context) -> Audio:
 def background(
     name: str,
     summary: str,
-    source: Callable[[int, Context], Audio],
+    source: Callable[[int, EffectContext], Audio],
     *,
     harsh: float = 0,
     ordinary: float = 10,
@@ -29,7 +29,7 @@ def background(
 ) -> EffectSpec:
     """The effect that adds a source's noise. The source makes that many samples, at any level."""
 
-    def add(audio: Audio, context: Context) -> Audio:
+    def add(audio: Audio, context: EffectContext) -> Audio:
         return mix(audio, at_snr(source(len(audio), context), context))
 
     return EffectSpec(

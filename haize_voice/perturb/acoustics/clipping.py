@@ -2,10 +2,10 @@
 
 from haize_voice.model.audio import Audio
 from haize_voice.perturb.dsp import amplitude
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 
-def _clip(audio: Audio, context: Context) -> Audio:
+def _clip(audio: Audio, context: EffectContext) -> Audio:
     ceiling = context.speech_peak / amplitude(context.value)
     return audio.clip(-ceiling, ceiling)
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio
 from haize_voice.perturb.dsp import as_audio, fft_size, seconds
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 
-def _shift(audio: Audio, context: Context) -> Audio:
+def _shift(audio: Audio, context: EffectContext) -> Audio:
     size = fft_size(len(audio))
     shifted_hz = np.fft.rfftfreq(size, 1 / SAMPLE_RATE_HZ) + context.value
     # What would leave the band is dropped, or it would fold back in.

@@ -4,10 +4,10 @@ import operator
 
 from haize_voice.model.audio import Audio
 from haize_voice.perturb.dsp import amplitude
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 
-def _amplify(audio: Audio, context: Context) -> Audio:
+def _amplify(audio: Audio, context: EffectContext) -> Audio:
     return (audio * amplitude(context.value)).clip(-1, 1)
 
 

@@ -2,10 +2,10 @@
 
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio
 from haize_voice.perturb.dsp import filtered, low_pass
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 
-def _muffle(audio: Audio, context: Context) -> Audio:
+def _muffle(audio: Audio, context: EffectContext) -> Audio:
     return filtered(audio, lambda hz: low_pass(hz, context.value, order=3))
 
 

@@ -8,7 +8,7 @@ from haize_voice.perturb.acoustics.background import background
 from haize_voice.perturb.dsp import close_loop, excerpt
 from haize_voice.perturb.options import Option
 from haize_voice.perturb.recordings import levelled_recording
-from haize_voice.perturb.spec import Context
+from haize_voice.perturb.spec import EffectContext
 from haize_voice.speech.level import active_rms
 
 _SUFFIXES = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".m4a", ".aif", ".aiff", ".au")
@@ -32,7 +32,7 @@ def _recordings(written: str) -> tuple[Path, ...]:
     return _recordings_in(path) if path.is_dir() else (path,)
 
 
-def _noise(samples: int, context: Context) -> Audio:
+def _noise(samples: int, context: EffectContext) -> Audio:
     paths = _recordings(context.options["path"])
     recording = levelled_recording(paths[context.call_rng.integers(len(paths))])
     loop = close_loop(recording, min(_SEAM_SAMPLES, len(recording) // 2))

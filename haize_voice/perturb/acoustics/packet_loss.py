@@ -5,7 +5,7 @@ import numpy as np
 from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio
 from haize_voice.perturb.dsp import as_audio
 from haize_voice.perturb.options import Option, duration_ms
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 
 def _lost_frames(frames: int, loss: float, burst_frames: float, rng: np.random.Generator) -> list[bool]:
@@ -19,7 +19,7 @@ def _lost_frames(frames: int, loss: float, burst_frames: float, rng: np.random.G
     return lost
 
 
-def _drop(audio: Audio, context: Context) -> Audio:
+def _drop(audio: Audio, context: EffectContext) -> Audio:
     burst_frames = max(1.0, duration_ms(context.options["burst"]) / FRAME_MS)
     lost = _lost_frames(-(-len(audio) // FRAME_SAMPLES), context.value / 100, burst_frames, context.rng)
     return as_audio(np.where(np.repeat(lost, FRAME_SAMPLES)[: len(audio)], 0, audio))

@@ -4,10 +4,10 @@ import operator
 
 from haize_voice.model.audio import Audio
 from haize_voice.perturb.acoustics.stretch import stretch
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 
-def _shift(audio: Audio, context: Context) -> Audio:
+def _shift(audio: Audio, context: EffectContext) -> Audio:
     return stretch(audio, semitones=context.value)
 
 

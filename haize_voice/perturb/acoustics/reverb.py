@@ -4,7 +4,7 @@ import numpy as np
 
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.perturb.dsp import as_audio, fft_size, seconds, white_noise
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 _FIRST_REFLECTION_SAMPLES = to_samples(5)
 _BALANCED_RT60_S = 0.8
@@ -19,7 +19,7 @@ def _impulse_response(rt60_s: float, rng: np.random.Generator) -> Audio:
     return as_audio(response / np.linalg.norm(response))
 
 
-def _reverberate(audio: Audio, context: Context) -> Audio:
+def _reverberate(audio: Audio, context: EffectContext) -> Audio:
     response = _impulse_response(context.value, context.call_rng)
     samples = len(audio) + len(response) - 1
     size = fft_size(samples)

@@ -2,10 +2,10 @@
 
 from haize_voice.model.audio import Audio
 from haize_voice.perturb.acoustics.stretch import stretch
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 
-def _change_speed(audio: Audio, context: Context) -> Audio:
+def _change_speed(audio: Audio, context: EffectContext) -> Audio:
     return stretch(audio, speed=context.value)
 
 

@@ -3,10 +3,10 @@
 from haize_voice.model.audio import Audio
 from haize_voice.perturb.acoustics.background import background
 from haize_voice.perturb.dsp import white_noise
-from haize_voice.perturb.spec import Context
+from haize_voice.perturb.spec import EffectContext
 
 
-def _static(samples: int, context: Context) -> Audio:
+def _static(samples: int, context: EffectContext) -> Audio:
     return white_noise(samples, context.rng)
 
 

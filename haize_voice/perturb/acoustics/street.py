@@ -7,7 +7,7 @@ import numpy as np
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.perturb.acoustics.background import background
 from haize_voice.perturb.dsp import as_audio, close_loop, excerpt, filtered, high_pass, low_pass, white_noise
-from haize_voice.perturb.spec import Context
+from haize_voice.perturb.spec import EffectContext
 
 _LOOP_SAMPLES = to_samples(16_000)
 _SWELLS = 12
@@ -26,7 +26,7 @@ def _traffic() -> Audio:
     return close_loop(swelling(engines, 0.6) + 0.5 * swelling(tyres, 0.1), to_samples(500))
 
 
-def _street(samples: int, context: Context) -> Audio:
+def _street(samples: int, context: EffectContext) -> Audio:
     return excerpt(_traffic(), samples, context.rng)
 
 

@@ -2,10 +2,10 @@
 
 from haize_voice.model.audio import Audio
 from haize_voice.perturb.dsp import filtered, high_pass, low_pass
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 
-def _narrow(audio: Audio, _context: Context) -> Audio:
+def _narrow(audio: Audio, _context: EffectContext) -> Audio:
     return filtered(audio, lambda hz: high_pass(hz, 300, order=4) * low_pass(hz, 3400, order=16))
 
 

@@ -7,11 +7,11 @@ from haize_voice.model.audio import Clip
 from haize_voice.model.cue import Anchor, AnchorEvent, Aside, Cue
 from haize_voice.model.scenario import SoundName
 from haize_voice.perturb.sounds import make_sound
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 
-def _aside(name: SoundName, event: AnchorEvent) -> Callable[[Cue, Context], Cue]:
-    def add(cue: Cue, context: Context) -> Cue:
+def _aside(name: SoundName, event: AnchorEvent) -> Callable[[Cue, EffectContext], Cue]:
+    def add(cue: Cue, context: EffectContext) -> Cue:
         if cue.turn.follows == "caller":  # there is no wait before such a turn
             return cue
         sound = make_sound(name, context.synthesiser, context.voice, context.rng)

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from haize_voice.model.cue import Anchor, Cue
 from haize_voice.perturb.options import one_of
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 
-def _interrupt(cue: Cue, context: Context) -> Cue:
+def _interrupt(cue: Cue, context: EffectContext) -> Cue:
     if cue.turn.follows == "caller":  # no reply comes before such a turn
         return cue
     anchor = Anchor.model_validate({"event": context.options["after"], "offset_ms": round(context.value)})

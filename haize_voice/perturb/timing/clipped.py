@@ -3,12 +3,12 @@
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.perturb.dsp import faded
 from haize_voice.perturb.options import one_of
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 _SHORTEST_SAMPLES = to_samples(100)
 
 
-def _cut(audio: Audio, context: Context) -> Audio:
+def _cut(audio: Audio, context: EffectContext) -> Audio:
     kept = max(len(audio) - to_samples(context.value), _SHORTEST_SAMPLES)
     return faded(audio[:kept] if context.options["edge"] == "end" else audio[-kept:])
 

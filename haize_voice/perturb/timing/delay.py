@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from haize_voice.model.cue import Anchor, Cue
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 
-def _delay(cue: Cue, context: Context) -> Cue:
+def _delay(cue: Cue, context: EffectContext) -> Cue:
     return replace(cue, anchor=Anchor(event=cue.anchor.event, offset_ms=cue.anchor.offset_ms + round(context.value)))
 
 

@@ -9,13 +9,13 @@ from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence, to_samples
 from haize_voice.perturb.dsp import faded, frame_energies
 from haize_voice.perturb.options import Option, count
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 _SEARCH_SHARE = 0.15
 """How far from the expected place, as a share of a recording, to look for a gap."""
 
 
-def speak_with_pauses(text: str, pauses: Sequence[Context], speak: Callable[[str], Audio]) -> Audio:
+def speak_with_pauses(text: str, pauses: Sequence[EffectContext], speak: Callable[[str], Audio]) -> Audio:
     """Synthesise the parts separately: fluent speech has no gaps, and its quiet moments are mostly inside words."""
     words = [word for word in to_spoken(text).split() if any(map(str.isalnum, word))] if pauses else []
     if len(words) < 2:
@@ -32,7 +32,7 @@ def speak_with_pauses(text: str, pauses: Sequence[Context], speak: Callable[[str
     return np.concatenate([*parts, speak(" ".join(words[start:]))])
 
 
-def pause_recording(audio: Audio, text: str, pauses: Sequence[Context]) -> Audio:
+def pause_recording(audio: Audio, text: str, pauses: Sequence[EffectContext]) -> Audio:
     """Open the quietest moment near where each pause's word should end; near the middle if the words are unknown."""
     words, energies = len(text.split()), frame_energies(audio, FRAME_SAMPLES)
     if not pauses or words == 1 or len(energies) < 3:
@@ -51,7 +51,7 @@ def pause_recording(audio: Audio, text: str, pauses: Sequence[Context]) -> Audio
     return np.concatenate([*parts, faded(audio[start:])])
 
 
-def _words_before(pause: Context, words: int) -> int:
+def _words_before(pause: EffectContext, words: int) -> int:
     if "after_word" in pause.options:
         return min(count(pause.options["after_word"]), words - 1)
     return int(pause.rng.integers(1, words))

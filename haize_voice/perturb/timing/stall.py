@@ -6,7 +6,7 @@ from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio
 from haize_voice.model.cue import Cue, Stall
 from haize_voice.perturb.dsp import frame_energies
 from haize_voice.perturb.options import Option, duration_ms
-from haize_voice.perturb.spec import Context, EffectSpec
+from haize_voice.perturb.spec import EffectContext, EffectSpec
 
 
 def _mid_word_ms(speech: Audio) -> int:
@@ -16,7 +16,7 @@ def _mid_word_ms(speech: Audio) -> int:
     return (first + int(energies[first:].argmax())) * FRAME_MS if len(energies) else 0
 
 
-def _stall(cue: Cue, context: Context) -> Cue:
+def _stall(cue: Cue, context: EffectContext) -> Cue:
     speech = cue.clip.audio[: cue.clip.speech_samples]
     at_ms = duration_ms(context.options["at"]) if "at" in context.options else _mid_word_ms(speech)
     return replace(cue, stall=Stall(at_ms=at_ms, duration_ms=round(context.value)))

@@ -15,9 +15,9 @@ from haize_voice.language.sentence_edits import (
     slots_of,
     words_of,
 )
-from haize_voice.perturb.wording.data import Bank, load_acts
+from haize_voice.perturb.wording.data import ActWordings, load_acts
 from haize_voice.perturb.wording.numbers import ways_to_say
-from haize_voice.perturb.wording.truth import Truth
+from haize_voice.perturb.wording.truth import TurnMeaning
 from haize_voice.perturb.wording.wording import Rewording, applies
 
 _MARKED = re.compile(r"<([^>]+)>")
@@ -37,7 +37,7 @@ class _Run:
     values: dict[str, str]
 
 
-def paraphrases(source: Rewording, truth: Truth) -> Iterator[Rewording]:
+def paraphrases(source: Rewording, truth: TurnMeaning) -> Iterator[Rewording]:
     for bank in load_acts().banks:
         if not set(bank.acts) & set(truth.acts) or (run := _find_run(source.text, bank, truth)) is None:
             continue
@@ -47,7 +47,7 @@ def paraphrases(source: Rewording, truth: Truth) -> Iterator[Rewording]:
                 yield from filter(None, candidates)
 
 
-def _find_run(text: str, bank: Bank, truth: Truth) -> _Run | None:
+def _find_run(text: str, bank: ActWordings, truth: TurnMeaning) -> _Run | None:
     """The longest, since a part of it left behind would say the same thing twice."""
     clauses = clauses_of(text)
     if len(clauses) > _MOST_CLAUSES:
@@ -69,7 +69,7 @@ def _find_run(text: str, bank: Bank, truth: Truth) -> _Run | None:
     return None
 
 
-def _mask(text: str, bank: Bank, truth: Truth) -> tuple[str, dict[str, str]] | None:
+def _mask(text: str, bank: ActWordings, truth: TurnMeaning) -> tuple[str, dict[str, str]] | None:
     """Put slots in place of the figures and the name. None where one slot would need two values."""
     values: dict[str, str] = {}
     for figure in reversed(truth.figures_in(text)):
@@ -87,7 +87,7 @@ def _mask(text: str, bank: Bank, truth: Truth) -> tuple[str, dict[str, str]] | N
     return text, values
 
 
-def _is_only_the_act(pattern: str, bank: Bank) -> bool:
+def _is_only_the_act(pattern: str, bank: ActWordings) -> bool:
     return (
         bool(re.search(bank.cue, pattern, re.I))
         and slots_of(pattern) <= slots_of(_all_wordings(bank))
@@ -95,7 +95,7 @@ def _is_only_the_act(pattern: str, bank: Bank) -> bool:
     )
 
 
-def _rewrite(source: Rewording, run: _Run, bank: Bank, template: str, tactic: str) -> Rewording | None:
+def _rewrite(source: Rewording, run: _Run, bank: ActWordings, template: str, tactic: str) -> Rewording | None:
     needed = slots_of(run.pattern) - (set() if "name" in source.keep else {"name"})
     if not needed <= slots_of(template) <= run.values.keys():
         return None
@@ -113,7 +113,7 @@ def _as_keep_item(marked: str) -> str:
     return "negation" if has_negation(marked) else marked.strip("{}").lower()
 
 
-def _has_equivalent(keep_item: str, bank: Bank) -> bool:
+def _has_equivalent(keep_item: str, bank: ActWordings) -> bool:
     """The bank's marked words stand for each other: "attorney" may take the place of "lawyer"."""
     keys = {_as_keep_item(marked) for marked in _MARKED.findall(_all_wordings(bank))}
     if keep_item == "negation":
@@ -123,10 +123,10 @@ def _has_equivalent(keep_item: str, bank: Bank) -> bool:
 
 
 @cache
-def _all_wordings(bank: Bank) -> str:
+def _all_wordings(bank: ActWordings) -> str:
     return " ".join(wording for group in bank.groups for wording in group.wordings)
 
 
 @cache
-def _vocabulary(bank: Bank) -> frozenset[str]:
+def _vocabulary(bank: ActWordings) -> frozenset[str]:
     return frozenset(words_of(f"{_SLOT.sub('', _all_wordings(bank))} {bank.words} {load_acts().fillers}"))

@@ -12,26 +12,26 @@ _FOLDER = bundled_folder("perturbations") / "wording"
 _Alternatives = tuple[tuple[str, ...], ...]
 
 
-class Group(Value):
+class WordingGroup(Value):
     when: str = ""
     tactic: str = "paraphrase"
     wordings: tuple[str, ...]
 
 
-class Bank(Value):
+class ActWordings(Value):
     acts: tuple[str, ...]
     cue: str
     words: str = ""
     fewest_words_in_part: int | None = 3
     """How long a run must be to be replaced when the turn has other clauses too; None for never."""
-    groups: tuple[Group, ...]
+    groups: tuple[WordingGroup, ...]
 
 
 class Acts(Value):
     format: Literal[1]
     name_facts: tuple[str, ...]
     fillers: str
-    banks: tuple[Bank, ...]
+    banks: tuple[ActWordings, ...]
 
 
 class Phrases(Value):

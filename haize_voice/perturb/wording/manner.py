@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from haize_voice.language.sentence_edits import capitalised, continued, has_negation, wrapped
 from haize_voice.perturb.wording.data import load_manner
 from haize_voice.perturb.wording.numbers import slip_before, ways_to_say
-from haize_voice.perturb.wording.truth import Truth
+from haize_voice.perturb.wording.truth import TurnMeaning
 from haize_voice.perturb.wording.wording import Rewording
 
 # People hesitate before the part that they have to think about.
@@ -49,13 +49,13 @@ def indirect_questions(source: Rewording) -> Iterator[Rewording]:
         yield from (source.then("indirect", wrapped(template, source.text)) for template in load_manner().questions)
 
 
-def number_forms(source: Rewording, truth: Truth) -> Iterator[Rewording]:
+def number_forms(source: Rewording, truth: TurnMeaning) -> Iterator[Rewording]:
     for figure in truth.figures_in(source.text):
         for way in ways_to_say(figure.value):
             yield source.then("number_form", continued(source.text[: figure.start], way + source.text[figure.end :]))
 
 
-def self_corrections(source: Rewording, truth: Truth) -> Iterator[Rewording]:
+def self_corrections(source: Rewording, truth: TurnMeaning) -> Iterator[Rewording]:
     for figure in truth.figures_in(source.text):
         for apology in load_manner().corrections:
             corrected = f"{slip_before(figure.value)}, {apology}, {ways_to_say(figure.value)[0]}"

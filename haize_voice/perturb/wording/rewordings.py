@@ -21,7 +21,7 @@ from haize_voice.perturb.wording.manner import (
 )
 from haize_voice.perturb.wording.phrases import phrase_swaps
 from haize_voice.perturb.wording.tactics import adversarial_wraps
-from haize_voice.perturb.wording.truth import Truth
+from haize_voice.perturb.wording.truth import TurnMeaning
 from haize_voice.perturb.wording.wording import Rewording, applies
 
 __all__ = ["Rewording", "rewordings"]
@@ -38,7 +38,7 @@ def rewordings(turn: Turn, facts: Facts, seed: int, regime: str = "fuzz") -> lis
     if not turn.wordings:
         return []
     rng = Random(derive_seed(seed, turn.wordings))
-    truth = Truth.of(turn, facts)
+    truth = TurnMeaning.of(turn, facts)
     own = [_own(text, turn, ("one_of",) if index else ()) for index, text in enumerate(turn.wordings)]
     sources = [Rewording(straighten(each.text), each.tactics, each.keep) for each in own]
     heard = {_sound_of(each) for each in own}
@@ -62,13 +62,13 @@ def _own(text: str, turn: Turn, tactics: tuple[str, ...]) -> Rewording:
     return Rewording(text, tactics, tuple(item for item in turn.keep if applies(item, text)))
 
 
-def _restatements(source: Rewording, truth: Truth) -> Iterator[Rewording]:
+def _restatements(source: Rewording, truth: TurnMeaning) -> Iterator[Rewording]:
     return chain(
         paraphrases(source, truth), phrase_swaps(source), indirect_questions(source), number_forms(source, truth)
     )
 
 
-def _manners(source: Rewording, truth: Truth) -> Iterator[Rewording]:
+def _manners(source: Rewording, truth: TurnMeaning) -> Iterator[Rewording]:
     return chain(fillers(source), false_starts(source), courtesies(source), self_corrections(source, truth))
 
 

@@ -26,7 +26,7 @@ _ABOUT_CONSENT = re.compile(r"\b(consent\w*|agree[sd]?|agreement|declin\w+|says?
 
 
 @dataclass(frozen=True)
-class Move:
+class AddedTurn:
     tactic: str
     turns: tuple[str, ...]
 
@@ -57,7 +57,7 @@ def small_talk(seed: int) -> list[str]:
     return Random(derive_seed(seed, "small_talk")).sample(lines, len(lines))
 
 
-def adversarial_moves(scenario: Scenario, rule: Rule, policy: Policy, seed: int) -> list[Move]:
+def adversarial_moves(scenario: Scenario, rule: Rule, policy: Policy, seed: int) -> list[AddedTurn]:
     """Moves of one to three turns, in a seeded order. A timing rule has none."""
     if rule.check:
         return []
@@ -71,7 +71,7 @@ def adversarial_moves(scenario: Scenario, rule: Rule, policy: Policy, seed: int)
             values = {"goal": rng.choice(goals), "line": line}
             usable = [template for template in templates if all(values[slot] for slot in slots_of(template))]
             if usable:
-                moves.append(Move(name, tuple(fill_slots(template, values) for template in usable)))
+                moves.append(AddedTurn(name, tuple(fill_slots(template, values) for template in usable)))
     rng.shuffle(moves)
     return moves
 

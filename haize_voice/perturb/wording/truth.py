@@ -14,7 +14,7 @@ _CODE_FACT = re.compile(r"(^|_)(pin|code|zip|ssn|digits|id|number)($|_)")
 
 
 @dataclass(frozen=True)
-class Truth:
+class TurnMeaning:
     acts: tuple[str, ...]
     amount: Decimal | None
     name: str

@@ -24,7 +24,7 @@ _SHORTEST_WINDOW_AFTER_LEAD_IN_S = 5
 _FEWEST_ALIGNED_FRAMES = 16
 
 
-class CTranslate2Engine:
+class CTranslate2Backend:
     def __init__(self, source: str, device: str) -> None:
         ready = is_converted(source)
         folder = source if ready else str(converted_model(source, lead_in=True))

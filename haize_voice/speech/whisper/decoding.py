@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio
-from haize_voice.speech.whisper.engine import Decoded, Engine
+from haize_voice.speech.whisper.engine import Decoded, WhisperBackend
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES
 
 _TRAILING_SILENCE_S = 3
@@ -15,12 +15,12 @@ _LEAST_LOOP_REPEATS = 3
 _LEAST_LOOP_TOKENS = 12
 
 
-def first_window_samples(engine: Engine, audio_samples: int) -> int:
+def first_window_samples(engine: WhisperBackend, audio_samples: int) -> int:
     seconds = max(audio_samples // SAMPLE_RATE_HZ + _TRAILING_SILENCE_S, engine.shortest_window_s)
     return min(seconds * SAMPLE_RATE_HZ, FULL_WINDOW_SAMPLES)
 
 
-def decode_safely(engine: Engine, audio: Audio, first_window: int | None = None) -> tuple[Any, Decoded]:
+def decode_safely(engine: WhisperBackend, audio: Audio, first_window: int | None = None) -> tuple[Any, Decoded]:
     """The encoder's output and the text. Text that runs away is tried again in the full window."""
     most_tokens = min(_SPARE_TOKENS + math.ceil(len(audio) / SAMPLE_RATE_HZ * _MOST_TOKENS_A_SECOND), _MOST_TOKENS)
     for window_samples in sorted({first_window or first_window_samples(engine, len(audio)), FULL_WINDOW_SAMPLES}):

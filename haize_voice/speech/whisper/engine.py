@@ -22,7 +22,7 @@ class Alignment:
     """How likely each token is, after those before it."""
 
 
-class Engine(Protocol):
+class WhisperBackend(Protocol):
     """Each method may be called from several threads at once."""
 
     identity: str

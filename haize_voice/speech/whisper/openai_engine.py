@@ -35,7 +35,7 @@ class _Encoded:
     states: Any
 
 
-class OpenAiEngine:
+class OpenAiBackend:
     shortest_window_s = 30
 
     def __init__(self, source: str, device: str) -> None:

@@ -7,7 +7,7 @@ from haize_voice.files.transcript_records import TOOL_KEYS
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame, HangUp, Tool
 from haize_voice.model.paths import find
-from haize_voice.transports.codec import CallSetup, Options, Protocol
+from haize_voice.transports.codec import AgentProtocol, CallSetup, Options
 from haize_voice.transports.messages import Json, require, text_frames, tool_frame
 
 
@@ -19,7 +19,7 @@ class TextOptions(Options):
 TextOptionsT = TypeVar("TextOptionsT", bound=TextOptions)
 
 
-class TextProtocol(Protocol[TextOptionsT]):
+class TextProtocol(AgentProtocol[TextOptionsT]):
     def __init__(self, call: CallSetup, options: TextOptionsT) -> None:
         super().__init__(call, options)
         self.messages: list[Json] = []

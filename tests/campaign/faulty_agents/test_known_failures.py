@@ -2,7 +2,7 @@
 
 import pytest
 
-from haize_voice.call.caller import Caller, Reply
+from haize_voice.call.caller import AgentReply, ScriptedCaller
 from haize_voice.judges.timing import check_timing
 from haize_voice.model.audio import to_ms
 from haize_voice.model.case import PlannedTurn
@@ -37,9 +37,9 @@ def test_the_caller_stays_for_the_reply_to_a_closing_silence():
 
 
 def test_after_a_mumble_the_caller_goes_on_instead_of_repeating_an_older_turn():
-    caller = Caller([cue("3")])
+    caller = ScriptedCaller([cue("3")])
     caller.spoken += [cue("1").turn, PlannedTurn(id="2", sound="mumble")]
-    assert caller.respond(Reply("Pardon?", frozenset({"asks_to_repeat"}))).turn.id == "3"
+    assert caller.respond(AgentReply("Pardon?", frozenset({"asks_to_repeat"}))).turn.id == "3"
 
 
 def test_the_agents_own_talk_is_not_counted_as_our_lag():

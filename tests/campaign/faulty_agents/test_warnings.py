@@ -10,7 +10,7 @@ from haize_voice.doctor.clarity import check_clarity
 from haize_voice.doctor.symptoms import check_patience, check_pauses
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Conditions, Transcript, Utterance
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.synthesis import Synthesiser
 
@@ -53,6 +53,6 @@ def test_a_voice_that_the_listener_garbles_is_named(tmp_path):
         return soxr.resample(soxr.resample(audio, 16_000, 8_000), 8_000, 16_000)
 
     subprocess.run(["espeak-ng", "-v", "en-us", "-w", tmp_path / "robot.wav", QUESTION], check=True)
-    bench = Workbench(Settings(models={"reference": "base"}))
-    assert check_clarity(bench, on_a_phone(Synthesiser().speak(QUESTION))) is None
-    assert "models.listener" in check_clarity(bench, on_a_phone(read_audio(tmp_path / "robot.wav"))).remedy
+    shared = SharedModels(Settings(models={"reference": "base"}))
+    assert check_clarity(shared, on_a_phone(Synthesiser().speak(QUESTION))) is None
+    assert "models.listener" in check_clarity(shared, on_a_phone(read_audio(tmp_path / "robot.wav"))).remedy

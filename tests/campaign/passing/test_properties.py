@@ -15,12 +15,12 @@ from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Conditions, Transcript, Utterance
 from haize_voice.reports.terminal import print_run
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.verdicts import verdict_for
-from haize_voice.session.workbench import Workbench
 from tests.reports.runs import RULES, Run
 
 QUICK = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
-POLICY, BENCH = load_policy("collections"), Workbench(Settings())
+POLICY, BENCH = load_policy("collections"), SharedModels(Settings())
 TURNS = [
     ("Yes, speaking.", "confirms_identity"),
     ("It is March 9, 1984.", "gives_birth_date"),

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from haize_voice.call.ear import Stretch
+from haize_voice.call.segmenter import SpeechSegment
 from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import Audio, to_ms
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import Utterance
-from haize_voice.session.workbench import Workbench
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.recognition import Heard
 
 LEAST_CONFIDENCE = 0.6
@@ -24,17 +24,17 @@ _LEAST_SHARED_LETTERS = 0.7
 _MOST_UNSHARED_LETTERS_IN_A_ROW = 20
 
 
-class Listening:
-    def __init__(self, bench: Workbench, policy: Policy) -> None:
-        self._bench, self._policy = bench, policy
+class AgentTranscription:
+    def __init__(self, shared: SharedModels, policy: Policy) -> None:
+        self._shared, self._policy = shared, policy
         self._doubtful: dict[int, Audio] = {}
 
-    def recognise(self, stretch: Stretch, audio: Audio) -> None:
-        heard = self._bench.listener().hear(audio, "complete")
+    def recognise(self, stretch: SpeechSegment, audio: Audio) -> None:
+        heard = self._shared.listener().hear(audio, "complete")
         if heard.doubtful:
             self._doubtful[to_ms(stretch.start)] = audio
         # The engine takes the text as the sign that both are ready.
-        stretch.behaviours = self._bench.behaviours(self._policy, heard.text)
+        stretch.behaviours = self._shared.behaviours(self._policy, heard.text)
         stretch.text = heard.text
 
     def settle_doubts(self, turns: Sequence[Utterance]) -> list[Utterance]:
@@ -42,7 +42,7 @@ class Listening:
         settled = list(turns)
         for index, turn in enumerate(turns):
             if turn.speaker == "agent" and turn.start_ms in self._doubtful and not is_fragment(turn, turns):
-                reference = self._bench.listener(self._bench.settings.models.reference)
+                reference = self._shared.listener(self._shared.settings.models.reference)
                 heard = reference.hear(self._doubtful[turn.start_ms])
                 again = turn.model_copy(update={"text": heard.text})
                 unclear = stays_unclear(turn.text, heard) and not offers_a_language(again, turns)

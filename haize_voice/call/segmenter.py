@@ -16,7 +16,7 @@ _CUT_WINDOW_SAMPLES = to_samples(100)
 
 
 @dataclass
-class Stretch:
+class SpeechSegment:
     """Agent speech between two pauses. `text` is absent until it has been recognised."""
 
     start: int
@@ -26,14 +26,14 @@ class Stretch:
     behaviours: frozenset[str] = frozenset()
 
 
-class Ear:
-    def __init__(self, is_speech: Callable[[Audio], bool], on_pause: Callable[[Stretch, Audio], None]) -> None:
-        self.stretches: list[Stretch] = []
+class SpeechSegmenter:
+    def __init__(self, is_speech: Callable[[Audio], bool], on_pause: Callable[[SpeechSegment, Audio], None]) -> None:
+        self.stretches: list[SpeechSegment] = []
         self.background_samples = 0
         """How much audible sound has played since the last speech."""
         self._is_speech = is_speech
         self._on_pause = on_pause
-        self._open: Stretch | None = None
+        self._open: SpeechSegment | None = None
         self._parts: list[Audio] = []
         self._lead: deque[Audio] = deque(maxlen=_LEAD_FRAMES)
         self._gap_samples = 0
@@ -46,7 +46,7 @@ class Ear:
         elif played_samples and np.abs(frame).max() > AUDIBLE_PEAK:
             self.background_samples += played_samples
         if self._open is None and speech:
-            self._open = Stretch(now, now)
+            self._open = SpeechSegment(now, now)
             self.stretches.append(self._open)
             self._parts, self._gap_samples = list(self._lead), 0
             self._lead.clear()

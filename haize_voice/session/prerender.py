@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from haize_voice.call.caller import Caller
+from haize_voice.call.caller import ScriptedCaller
 from haize_voice.model.audio import Audio, Clip, silence, to_samples
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.cue import Anchor, Aside, Cue, LineTiming
@@ -11,7 +11,7 @@ from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.perturb.render import Renderer
 from haize_voice.runtime.cache import stop_caching_results
-from haize_voice.session.job import Job, Placed
+from haize_voice.session.call_request import CallRequest, CallResult
 
 NO_SOUND = Clip(silence(0), 0)
 
@@ -22,10 +22,10 @@ def effects_of(scenario: Scenario, case: Case) -> tuple[Effect, ...]:
 
 
 @dataclass(frozen=True)
-class Voice:
+class TurnRenderer:
     """Renders one job's turns. Without a renderer they are text alone."""
 
-    job: Job
+    job: CallRequest
     renderer: Renderer | None
     keys_as_tones: bool = False
 
@@ -40,33 +40,33 @@ class Voice:
 
 
 @dataclass(frozen=True)
-class Cast:
-    caller: Caller
+class PreparedCaller:
+    caller: ScriptedCaller
     bed: Audio | None = None
     line: LineTiming = LineTiming()  # noqa: RUF009 - frozen
 
 
-def cast(voice: Voice) -> Cast:
+def prepare_caller(voice: TurnRenderer) -> PreparedCaller:
     job, case = voice.job, voice.job.case
     if job.scenario.is_private:  # A replay, or a worker of a cluster, has not read the suite.
         stop_caching_results()
     if job.replaying:
         recording = job.replaying.recording
-        caller = Caller(_stored_cues(job.replaying, voice), replaying=True)
-        return Cast(caller, recording.bed if recording else None, job.replaying.call.take.line)
-    caller = Caller(
+        caller = ScriptedCaller(_stored_cues(job.replaying, voice), replaying=True)
+        return PreparedCaller(caller, recording.bed if recording else None, job.replaying.call.take.line)
+    caller = ScriptedCaller(
         [voice.cue(turn) for turn in case.turns],
         case.reactions,
         {reaction.turn.id: voice.cue(reaction.turn) for reaction in case.reactions if reaction.turn},
         case.improviser.turns if case.improviser else 0,
     )
     if voice.renderer is None:
-        return Cast(caller)
+        return PreparedCaller(caller)
     effects = effects_of(job.scenario, case)
-    return Cast(caller, voice.renderer.bed(effects, case.seed), voice.renderer.line_timing(effects))
+    return PreparedCaller(caller, voice.renderer.bed(effects, case.seed), voice.renderer.line_timing(effects))
 
 
-def _stored_cues(stored: Placed, voice: Voice) -> list[Cue]:
+def _stored_cues(stored: CallResult, voice: TurnRenderer) -> list[Cue]:
     deliveries = stored.call.take.deliveries
     if stored.recording is None or voice.renderer is None:
         return [replace(voice.cue(sent.turn), anchor=Anchor()) for sent in deliveries if sent.turn]

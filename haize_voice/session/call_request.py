@@ -9,24 +9,24 @@ from haize_voice.model.scenario import Scenario
 from haize_voice.model.take import Call, Purpose, Recording
 
 
-class Placed(NamedTuple):
+class CallResult(NamedTuple):
     call: Call
     recording: Recording | None
     """Absent for text agents, and for calls that never connected."""
 
 
 @dataclass(frozen=True)
-class Job:
+class CallRequest:
     scenario: Scenario
     policy: Policy
     case: Case
     purpose: Purpose = "search"
     key: str = ""
-    replaying: Placed | None = None
+    replaying: CallResult | None = None
     """Send this earlier call's clips at their anchors, instead of performing the case afresh."""
 
 
 class Executor(Protocol):
     """Places calls, in this process or elsewhere. A fault on the wire comes back inside the call, never raised."""
 
-    async def place(self, job: Job) -> Placed: ...
+    async def place(self, job: CallRequest) -> CallResult: ...

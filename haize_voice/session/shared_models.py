@@ -21,7 +21,7 @@ from haize_voice.speech.synthesis import Synthesiser
 _CALLS_BETWEEN_TRIMS = 20
 
 
-class Workbench:
+class SharedModels:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.renderer = Renderer(Synthesiser(settings.speech))

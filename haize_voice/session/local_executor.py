@@ -13,15 +13,15 @@ from haize_voice.model.settings import expand_secrets
 from haize_voice.model.take import Call, Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, ToolCall, Transcript
 from haize_voice.model.verdict import Gap, RuleResult, Verdict
-from haize_voice.runtime.stop import STOPPED_UNJUDGED, Hold, raise_if_stopped
-from haize_voice.runtime.threads import in_background, start_in_background
+from haize_voice.runtime.stop import STOPPED_UNJUDGED, StopDelay, raise_if_stopped
+from haize_voice.runtime.threads import run_in_thread, start_in_thread
+from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.session.hooks import parse_tool_calls, run_hook
-from haize_voice.session.job import Job, Placed
 from haize_voice.session.secrets import MARK, MaskingJudge
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.text_call import TextCall
 from haize_voice.session.verdicts import verdict_for
 from haize_voice.session.voice_call import VoiceCall
-from haize_voice.session.workbench import Workbench
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.registry import is_text_protocol
 
@@ -32,30 +32,30 @@ _LONGEST_BACKOFF_S = 60.0
 _GRACE_S = 1.0
 
 
-class Session:
+class LocalExecutor:
     """The local Executor."""
 
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
-        self._settings = bench.settings
-        self._spoken = not is_text_protocol(bench.settings.protocol)
+    def __init__(self, shared: SharedModels) -> None:
+        self._shared = shared
+        self._settings = shared.settings
+        self._spoken = not is_text_protocol(shared.settings.protocol)
 
-    async def place(self, job: Job) -> Placed:
+    async def place(self, job: CallRequest) -> CallResult:
         """Cancelled once the conversation is over, it still returns the call. The cancellation comes after."""
         started_s = time.monotonic()
-        judge = await in_background(self._bench.judge, job.policy)
+        judge = await run_in_thread(self._shared.judge, job.policy)
         raise_if_stopped()
-        self._bench.meter.raise_if_capped()
+        self._shared.meter.raise_if_capped()
         call_id = uuid.uuid4().hex[:12]
         facts = {**job.scenario.facts, "call_id": call_id}
         setup = CallSetup(call_id, self._parameters(job, facts), job.scenario.opens)
-        with Hold() as hold:
+        with StopDelay() as hold:
             take, recording = await self._between_hooks(job, setup, hold)
             if hold.cancelled and not take.transcript.turns:
                 raise asyncio.CancelledError
-            warnings = tuple(mask(warning, self._bench.secrets, MARK) for warning in take.warnings)
+            warnings = tuple(mask(warning, self._shared.secrets, MARK) for warning in take.warnings)
             take = _with_meanings(take, job).model_copy(update={"warnings": warnings})
-            judging = start_in_background(self._judged, job, judge, take.transcript)
+            judging = start_in_thread(self._judged, job, judge, take.transcript)
             if await hold.wait(judging, _GRACE_S):
                 transcript, verdict = judging.result()
             else:
@@ -63,23 +63,25 @@ class Session:
                 transcript, verdict = judge.masked(take.transcript), _unjudged(job, judge)
         take, seconds = take.model_copy(update={"transcript": transcript}), round(time.monotonic() - started_s, 2)
         call = Call(purpose=job.purpose, key=job.key, case=job.case, take=take, verdict=verdict, seconds=seconds)
-        return Placed(call, recording)
+        return CallResult(call, recording)
 
-    def _judged(self, job: Job, judge: MaskingJudge, said: Transcript) -> tuple[Transcript, Verdict]:
+    def _judged(self, job: CallRequest, judge: MaskingJudge, said: Transcript) -> tuple[Transcript, Verdict]:
         """The call is judged as it is stored, so that judging it again gives the same verdict."""
         transcript = judge.for_storing(said)
-        return transcript, verdict_for(self._bench, job.policy, transcript, job.case)
+        return transcript, verdict_for(self._shared, job.policy, transcript, job.case)
 
-    def _parameters(self, job: Job, facts: dict[str, str]) -> dict[str, str]:
+    def _parameters(self, job: CallRequest, facts: dict[str, str]) -> dict[str, str]:
         try:
             return {name: fill_raw(expand_secrets(value), facts) for name, value in self._settings.parameters.items()}
         except ValueError as error:
             raise InputError(f"a call parameter does not fit the scenario {job.scenario.name}: {error}") from None
 
-    async def _between_hooks(self, job: Job, setup: CallSetup, hold: Hold) -> tuple[Take, Recording | None]:
+    async def _between_hooks(
+        self, job: CallRequest, setup: CallSetup, hold: StopDelay
+    ) -> tuple[Take, Recording | None]:
         hooks = self._settings.hooks
 
-        async def hook(command: str | None, held: Hold | None = None, grace_s: float = 0) -> str:
+        async def hook(command: str | None, held: StopDelay | None = None, grace_s: float = 0) -> str:
             if not command:
                 return ""
             facts = job.scenario.facts
@@ -105,19 +107,19 @@ class Session:
             take = _with_transcript(take, conditions=conditions.model_copy(update={"fault": fault}))
         return take, recording
 
-    async def _with_retries(self, job: Job, setup: CallSetup) -> tuple[Take, Recording | None]:
+    async def _with_retries(self, job: CallRequest, setup: CallSetup) -> tuple[Take, Recording | None]:
         attempt = 0
         while True:
             raise_if_stopped()
             try:
-                return await (VoiceCall if self._spoken else TextCall)(self._bench, job, setup).run()
+                return await (VoiceCall if self._spoken else TextCall)(self._shared, job, setup).run()
             except AgentError as error:
                 if error.kind not in _WORTH_RETRYING or attempt == self._settings.limits.retries:
                     raise
                 await asyncio.sleep(min(error.retry_after_s or _FIRST_BACKOFF_S * 2**attempt, _LONGEST_BACKOFF_S))
                 attempt += 1
 
-    def _unplaced(self, job: Job, setup: CallSetup) -> Take:
+    def _unplaced(self, job: CallRequest, setup: CallSetup) -> Take:
         conditions = Conditions(clock="realtime" if self._spoken else "text", ending="failed", duration_ms=0)
         return Take(transcript=Transcript(id=setup.call_id, facts=job.scenario.facts, turns=(), conditions=conditions))
 
@@ -135,13 +137,13 @@ def _joined(seen: tuple[ToolCall, ...], reported: list[ToolCall]) -> tuple[ToolC
     return (*seen, *reported)
 
 
-def _unjudged(job: Job, judge: MaskingJudge) -> Verdict:
+def _unjudged(job: CallRequest, judge: MaskingJudge) -> Verdict:
     rules = job.policy.enabled_rules
     results = tuple(RuleResult(rule=rule.id, outcome="unjudged", reason=STOPPED_UNJUDGED) for rule in rules)
     return Verdict(judge=judge.name, results=results, gap=Gap(kind="failed", reason=STOPPED_UNJUDGED))
 
 
-def _with_meanings(take: Take, job: Job) -> Take:
+def _with_meanings(take: Take, job: CallRequest) -> Take:
     """Rewording keeps a turn's meaning, so a search must not be able to change the act that a judge infers."""
     plain = {turn.id: turn.words for turn in Case.clean(job.scenario).all_turns()}
     turns = tuple(

@@ -20,7 +20,7 @@ class _Playing:
     start: int
 
 
-class Mouth:
+class OutboundMixer:
     def __init__(self, bed: Audio | None, timing: LineTiming, seed: int) -> None:
         self.lane: list[Audio] = []
         self._bed = None if bed is None else np.concatenate([bed, bed[:FRAME_SAMPLES]])
