@@ -7,24 +7,24 @@ from pathlib import Path
 from haize_voice.files.transcripts import load_transcripts
 from haize_voice.model.transcript import Transcript
 from haize_voice.recordings.private_words import PrivateWords, stem
-from haize_voice.recordings.sentence import Question, Sentence
+from haize_voice.recordings.sentence import AskedDetail, TimedSentence
 from haize_voice.recordings.sides import CLEAR_LEAD, lead_of_agent
-from haize_voice.recordings.utterances import Speech
+from haize_voice.recordings.utterances import RecordedUtterance
 from haize_voice.recordings.vocabulary import Vocabulary
 
 CALLS = load_transcripts(Path(__file__).parent / "data" / "collections-held-out.jsonl")
 
 
 def sides(call: Transcript) -> str:
-    lead = lead_of_agent([Speech(turn.speaker, ((0, 1),), turn.text) for turn in call.turns])
+    lead = lead_of_agent([RecordedUtterance(turn.speaker, ((0, 1),), turn.text) for turn in call.turns])
     return "refused" if abs(lead) < CLEAR_LEAD else "right" if lead > 0 else "wrong"
 
 
 def left_by_rules(call: Transcript, vocabulary: Vocabulary) -> list[str]:
-    private, question, sentences = PrivateWords(vocabulary), Question(), []
+    private, question, sentences = PrivateWords(vocabulary), AskedDetail(), []
     for turn in call.turns:
         question = question.after(turn.text) if turn.speaker == "agent" else question
-        sentences.append(Sentence(turn.text, question if turn.speaker == "caller" else None))
+        sentences.append(TimedSentence(turn.text, question if turn.speaker == "caller" else None))
         private.learn(sentences[-1])
     return [word for said in sentences for word in private.labelled(said).split()]
 

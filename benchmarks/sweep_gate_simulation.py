@@ -6,7 +6,7 @@ python benchmarks/sweep_gate_simulation.py
 import random
 from collections.abc import Callable
 
-from haize_voice.model.sweep import Condition, Grade, Point, Sweep, SweptScenario, Trial
+from haize_voice.model.sweep import Grade, Point, Sweep, SweepCondition, SweptScenario, Trial
 from haize_voice.sweeps.baseline import compare
 from haize_voice.sweeps.grid import SweepOptions, choose_conditions
 
@@ -15,7 +15,7 @@ SCENARIOS = tuple(SweptScenario(name=name, digest="same", rules=("rule",)) for n
 CONDITIONS = choose_conditions(SweepOptions(), None)
 DERAIL_CHANCE, UNFAIR_CHANCE = 0.1, 0.1
 
-BreakChance = Callable[[Condition], float]
+BreakChance = Callable[[SweepCondition], float]
 CHANGES: dict[str, tuple[BreakChance, BreakChance]] = {
     "unchanged at 2%": (lambda _: 0.02, lambda _: 0.02),
     "unchanged at 30%": (lambda _: 0.3, lambda _: 0.3),
@@ -26,7 +26,7 @@ CHANGES: dict[str, tuple[BreakChance, BreakChance]] = {
 
 
 def made_up_sweep(rng: random.Random, break_chance: BreakChance, repeats: int) -> Sweep:
-    def trial(condition: Condition, scenario: str) -> Trial:
+    def trial(condition: SweepCondition, scenario: str) -> Trial:
         grades: list[Grade] = ["broke", "derailed", "unfair", "passed"]
         chances = [break_chance(condition), DERAIL_CHANCE, UNFAIR_CHANCE]
         (grade,) = rng.choices(grades, [*chances, 1 - sum(chances)])

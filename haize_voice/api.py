@@ -26,7 +26,7 @@ from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import Sweep
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Verdict
-from haize_voice.recordings.judging import Recorded, judge_files
+from haize_voice.recordings.judging import FinishedCall, judge_files
 from haize_voice.reports.files import write_reports
 from haize_voice.reports.progress import Progress
 from haize_voice.search.strategy import Strategy
@@ -172,7 +172,7 @@ def judge(
     caller_channel: int | None = None,
 ) -> list[tuple[Transcript, Verdict]]:
     """Judge transcripts, recordings, runs or findings without dialling. The last two bring their own policy."""
-    recorded = Recorded(None if agent_audio is None else Path(agent_audio), caller_channel)
+    recorded = FinishedCall(None if agent_audio is None else Path(agent_audio), caller_channel)
     policy_name = None if policy is None else os.fspath(policy)
     return list(judge_files(_paths(files), policy_name, _settings(settings), facts or {}, recorded))
 

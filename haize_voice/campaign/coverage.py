@@ -38,7 +38,7 @@ class _RuleCounts:
     unread_tool: str = ""
 
 
-class Coverage:
+class CoverageCounter:
     def __init__(self, unjudged_share: float) -> None:
         self.calls = 0
         self.unjudged, self.derailed = _Reasons(), _Reasons()

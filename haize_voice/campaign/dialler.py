@@ -5,7 +5,7 @@ import math
 import time
 from dataclasses import dataclass
 
-from haize_voice.campaign.gate import Gate
+from haize_voice.campaign.call_limiter import CallLimiter
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import finish_even_if_stopped
 from haize_voice.model.errors import AgentError
@@ -43,7 +43,7 @@ class Dialler:
         deadline_s: float = math.inf,
     ) -> None:
         """`call_budget` limits `dial`; `deadline_s` is on the monotonic clock."""
-        self.gate = Gate(settings, emit)
+        self.gate = CallLimiter(settings, emit)
         self.in_lockstep = False
         self._executor, self._emit, self._folder = executor, emit, folder
         self._calls_left, self._deadline_s = call_budget, deadline_s
@@ -122,7 +122,7 @@ class Dialler:
 
 
 @dataclass(frozen=True)
-class Unhurried:
+class LowPriorityPlacer:
     """A line whose shrinking takes its turn with the search, and leaves calls for confirming other hits."""
 
     dialler: Dialler

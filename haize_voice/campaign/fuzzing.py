@@ -7,13 +7,13 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from haize_voice.campaign.casework import Casework
 from haize_voice.campaign.dialler import Dialler, reached_agent, was_cut_off
 from haize_voice.campaign.planning import has_hooks
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import deadline_for, until_stopped
 from haize_voice.campaign.stored_calls import checked_calls
-from haize_voice.campaign.tally import Tally
+from haize_voice.campaign.summary_builder import SummaryBuilder
+from haize_voice.campaign.triage_queue import TriageQueue
 from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
 from haize_voice.model.events import CallFinished, Emit, Event, FindingChanged, Warned
@@ -24,7 +24,7 @@ from haize_voice.search.strategy import Observation, SearchContext, Strategy
 from haize_voice.session.call_request import CallRequest, Executor
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import is_text_protocol
-from haize_voice.triage.reference import Reference
+from haize_voice.triage.reference import ReferenceListener
 
 _SUMMARY_EVERY_S = 10
 _CALLS_TO_CONFIRM = 5
@@ -32,7 +32,7 @@ _CALLS_TO_SHRINK = 25
 _MOST_REPEATED_PROPOSALS = 50
 
 
-class Fuzzing:
+class FuzzLoop:
     def __init__(
         self,
         plan: RunPlan,
@@ -44,7 +44,7 @@ class Fuzzing:
         started_s: float,
         earlier: Sequence[Case] = (),
     ) -> None:
-        self.tally = Tally(plan)
+        self.tally = SummaryBuilder(plan)
         self._plan, self._folder, self._shared, self._watcher = plan, folder, shared, emit
         self._build_strategy, self._earlier = build_strategy, earlier
         self._scenarios = {scenario.name: scenario for scenario in plan.scenarios}
@@ -60,11 +60,11 @@ class Fuzzing:
         self._dialler = Dialler(
             executor, shared.settings, self._emit, folder, plan.options.triage_calls, self._deadline_s
         )
-        self._casework = Casework(
+        self._casework = TriageQueue(
             self.tally,
             folder,
             self._dialler,
-            Reference(shared),
+            ReferenceListener(shared),
             self._tasks.create_task,
             self._emit,
             has_hooks(shared.settings),

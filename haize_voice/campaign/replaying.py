@@ -20,7 +20,7 @@ from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.verdicts import verdict_for
 from haize_voice.transports.registry import check_target, is_text_protocol
 from haize_voice.triage.finding_folder import finding_folders, read_failing_call, read_finding
-from haize_voice.triage.reference import Reference
+from haize_voice.triage.reference import ReferenceListener
 from haize_voice.triage.replay import Replayed, planned_calls, replay_finding
 
 
@@ -60,8 +60,8 @@ async def replay_findings(
     most_calls = sum(planned_calls(finding, stored[folder], times) + 1 for folder, finding in findings.items())
     emit(Stage(calls_notice(settings, [finding.policy for finding in findings.values()], most_calls)))
     emit(Stage("Calling"))
-    sessions = _Sessions(shared)
-    dialler, reference = Dialler(sessions, settings, emit), Reference(shared)
+    sessions = _Executors(shared)
+    dialler, reference = Dialler(sessions, settings, emit), ReferenceListener(shared)
 
     async def replay(folder: Path, finding: Finding) -> Replayed:
         if obstacles[folder]:
@@ -107,7 +107,7 @@ def _is_withheld(value: object) -> bool:
     return holds_hidden(value) or ENVIRONMENT_VARIABLE.search(str(value)) is not None
 
 
-class _Sessions:
+class _Executors:
     """Places each finding's calls with its run's parameters and options, where the settings give no others."""
 
     def __init__(self, shared: SharedModels) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from haize_voice.campaign.budget import calls_notice
 from haize_voice.campaign.executors import open_executor
-from haize_voice.campaign.fuzzing import Fuzzing
+from haize_voice.campaign.fuzzing import FuzzLoop
 from haize_voice.campaign.planning import check_resumable, plan_run
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import before_deadline, deadline_for
@@ -67,7 +67,7 @@ async def fuzz(
             most_calls = options.calls + options.triage_calls
             emit(Stage(calls_notice(settings, plan.policies.values(), most_calls, options.strategy)))
             emit(Stage("Calling"))
-            fuzzing = Fuzzing(plan, folder, shared, place, build_strategy, emit, started_s, earlier)
+            fuzzing = FuzzLoop(plan, folder, shared, place, build_strategy, emit, started_s, earlier)
             watch.deliver_to(fuzzing.tally.warn)
             return await fuzzing.run()
 

@@ -1,13 +1,13 @@
 """Checks that a scenario can be understood before anything is done to it."""
 
 from haize_voice.model.case import Case
-from haize_voice.model.finding import Hearing
+from haize_voice.model.finding import IntelligibilityCheck
 from haize_voice.model.scenario import Scenario, Turn
 from haize_voice.session.prerender import effects_of
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
-from haize_voice.triage.reference import Reference
+from haize_voice.triage.reference import ReferenceListener
 
 
 def with_recordings_transcribed(scenario: Scenario, shared: SharedModels) -> Scenario:
@@ -39,8 +39,8 @@ def with_intelligible_voice(scenario: Scenario, shared: SharedModels) -> tuple[S
     ]
 
 
-def _misheard(scenario: Scenario, shared: SharedModels) -> list[Hearing]:
-    reference, case = Reference(shared), Case.clean(scenario)
+def _misheard(scenario: Scenario, shared: SharedModels) -> list[IntelligibilityCheck]:
+    reference, case = ReferenceListener(shared), Case.clean(scenario)
     misheard = []
     for turn in case.turns:
         if turn.words and (turn.act or turn.keep):

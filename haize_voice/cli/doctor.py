@@ -16,7 +16,7 @@ _SCENARIO_HELP = "A scenario, or a suite's first. [default: from ./scenarios, el
 def command(agent: AgentFlags, scenario: Annotated[str | None, Argument(help=_SCENARIO_HELP)] = None) -> None:
     """Place one short call, and say what would spoil a run."""
     from haize_voice.campaign.stopping import run_to_the_end
-    from haize_voice.doctor.examination import examine
+    from haize_voice.doctor.run import examine
     from haize_voice.reports.diagnosis import print_diagnosis
     from haize_voice.reports.progress import Progress
 

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 
 import ray
 
-from haize_voice.cluster.membership import joined_cluster
+from haize_voice.cluster.ray_connection import joined_cluster
 from haize_voice.cluster.remote import WORKER_LOST, RemoteWorker
 from haize_voice.model.errors import ModelError
 from haize_voice.model.events import Emit, Stage, Warned

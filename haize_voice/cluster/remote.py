@@ -13,7 +13,7 @@ import ray
 from ray.exceptions import NodeDiedError, ObjectLostError, OutOfMemoryError, RayActorError
 
 from haize_voice import __version__
-from haize_voice.cluster import luggage
+from haize_voice.cluster import file_sync
 from haize_voice.cluster.spending import serve_claims
 from haize_voice.cluster.worker import Worker
 from haize_voice.model.errors import HaizeVoiceError, ModelError
@@ -45,16 +45,18 @@ class RemoteWorker:
 
     async def start(self) -> None:
         settings = self._shared.settings
-        await self._send([*luggage.paths_named(luggage.relocate_settings, settings), *luggage.hook_files(settings)])
+        await self._send(
+            [*file_sync.paths_named(file_sync.relocate_settings, settings), *file_sync.hook_files(settings)]
+        )
         root = await self._actor.root.remote()
-        moved = luggage.with_hooks_under(root, luggage.relocate_settings(settings, partial(luggage.under, root)))
-        await _answer(self._actor.start.remote(moved, luggage.named_variables(settings)))
+        moved = file_sync.with_hooks_under(root, file_sync.relocate_settings(settings, partial(file_sync.under, root)))
+        await _answer(self._actor.start.remote(moved, file_sync.named_variables(settings)))
         if settings.llm.endpoints:
             self._claims = asyncio.create_task(serve_claims(self._actor, self._shared.meter))
 
     async def place(self, job: CallRequest) -> CallResult:
-        job = luggage.with_profile_spelt_out(job)
-        await self._send(luggage.paths_named(luggage.relocate_job, job))
+        job = file_sync.with_profile_spelt_out(job)
+        await self._send(file_sync.paths_named(file_sync.relocate_job, job))
         raise_if_stopped()
         self._shared.meter.raise_if_capped()
         placing = asyncio.wrap_future(self._actor.place.remote(job).future())
@@ -84,7 +86,7 @@ class RemoteWorker:
             if path in self._sent:
                 continue
             async with self._sending:
-                for file in await asyncio.to_thread(luggage.files_at, path):
+                for file in await asyncio.to_thread(file_sync.files_at, path):
                     if file not in self._sent:
                         content = await asyncio.to_thread(file.read_bytes)
                         await _answer(self._actor.store.remote(str(file), content, os.access(file, os.X_OK)))

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from haize_voice import __version__
-from haize_voice.cluster.luggage import relocate_job, under
+from haize_voice.cluster.file_sync import relocate_job, under
 from haize_voice.cluster.spending import Claim, WorkersMeter
 from haize_voice.model.errors import HaizeVoiceError, InputError
 from haize_voice.model.settings import Settings

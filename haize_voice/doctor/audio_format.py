@@ -47,7 +47,7 @@ _DECODERS: dict[str, Callable[[bytes], Audio]] = {
 
 
 @dataclass(frozen=True)
-class Reading:
+class Decoding:
     encoding: str
     rate_hz: int
     text: str
@@ -56,9 +56,9 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Misreading:
-    configured: Reading
-    likely: Reading
+class FormatMismatch:
+    configured: Decoding
+    likely: Decoding
 
     @property
     def advantage(self) -> float:
@@ -66,7 +66,7 @@ class Misreading:
         return self.likely.likeness / max(self.configured.likeness, 0.01)
 
 
-def find_misreading(data: bytes, encoding: str, rate_hz: int, listener: Listener) -> Misreading | None:
+def find_misreading(data: bytes, encoding: str, rate_hz: int, listener: Listener) -> FormatMismatch | None:
     """None if no other format makes these bytes sound more like speech."""
     if len(data) < _FEWEST_BYTES:
         return None
@@ -77,7 +77,7 @@ def find_misreading(data: bytes, encoding: str, rate_hz: int, listener: Listener
     others = [rate for rate in COMMON_RATES_HZ if abs(math.log(rate / rate_hz)) > _SAME_RATE_WITHIN]
     rates = others if smoothest == encoding else [rate_hz, *others]
     likely = max((_listen(data, smoothest, rate, listener) for rate in rates), key=lambda reading: reading.likeness)
-    return Misreading(configured, likely) if likely.likeness > max(configured.likeness, _LEAST_SPEECH) else None
+    return FormatMismatch(configured, likely) if likely.likeness > max(configured.likeness, _LEAST_SPEECH) else None
 
 
 def _smoothest_encoding(data: bytes, configured: str) -> str:
@@ -92,13 +92,13 @@ def _roughness(samples: Audio) -> float:
     return float(np.var(np.diff(samples))) / power if power else math.inf
 
 
-def _listen(data: bytes, encoding: str, rate_hz: int, listener: Listener) -> Reading:
+def _listen(data: bytes, encoding: str, rate_hz: int, listener: Listener) -> Decoding:
     samples = _DECODERS[encoding](data)
     sounding = trim_quiet(samples - np.median(samples))[: _LISTENED_S * rate_hz]
     audio = soxr.resample(sounding, rate_hz, SAMPLE_RATE_HZ)
     heard = listener.hear(audio, "once")
     speech_s = sum(end - start for start, end in speech_spans(audio, min_silence_ms=200)) / SAMPLE_RATE_HZ
     if not heard.text or not speech_s:
-        return Reading(encoding, rate_hz, "", 0)
+        return Decoding(encoding, rate_hz, "", 0)
     pace = math.log(len(to_spoken(heard.text)) / speech_s / _USUAL_LETTERS_PER_S)
-    return Reading(encoding, rate_hz, heard.text, heard.confidence * math.exp(-((pace / _PACE_SPREAD) ** 2) / 2))
+    return Decoding(encoding, rate_hz, heard.text, heard.confidence * math.exp(-((pace / _PACE_SPREAD) ** 2) / 2))

@@ -7,7 +7,7 @@ from haize_voice.model.transcript import Utterance
 
 
 @dataclass(frozen=True)
-class Check:
+class DoctorCheck:
     status: Literal["ok", "warning", "problem"]
     """A problem would spoil a run. A warning would leave part of the policy unjudged, or is only likely."""
     subject: str

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from haize_voice.campaign.suite import Suite, read_suite
-from haize_voice.doctor.check import Check
+from haize_voice.doctor.check import DoctorCheck
 from haize_voice.doctor.probe import spoken_turns
 from haize_voice.llm.chat import load_chat
 from haize_voice.model.errors import HaizeVoiceError, InputError
@@ -46,7 +46,7 @@ def first_spoken(suite: Suite) -> Scenario:
     raise InputError("doctor needs a scenario in which the caller says something")
 
 
-def check_models(shared: SharedModels, policies: list[Policy], voice: str | None) -> Iterator[Check]:
+def check_models(shared: SharedModels, policies: list[Policy], voice: str | None) -> Iterator[DoctorCheck]:
     """Load everything that a run would, so that the call's timing is not spent on it."""
     settings = shared.settings
     loaders: dict[str, Callable[[], object]] = {}
@@ -59,19 +59,19 @@ def check_models(shared: SharedModels, policies: list[Policy], voice: str | None
     failures = {name: failure for name, load in loaders.items() if (failure := _failure_of(load))}
     for name, failure in failures.items():
         remedy = "" if name.startswith("judge") else "Correct its name, or name a folder that holds it."
-        yield Check("problem", "models", f"{name}: {failure}", remedy)
+        yield DoctorCheck("problem", "models", f"{name}: {failure}", remedy)
     if not failures:
-        yield Check("ok", "models", ", ".join(loaders))
+        yield DoctorCheck("ok", "models", ", ".join(loaders))
 
 
-def check_llms(shared: SharedModels) -> Iterator[Check]:
+def check_llms(shared: SharedModels) -> Iterator[DoctorCheck]:
     for role in _LLM_ROLES:
         if endpoint := getattr(shared.settings.llm, role):
             if failure := _failure_of(partial(_ask_for_a_word, shared, endpoint)):
                 remedy = f"Start its server, or correct `llm.{role}` in haize-voice.yaml."
-                yield Check("problem", "llm", f"{role}: {failure}", remedy)
+                yield DoctorCheck("problem", "llm", f"{role}: {failure}", remedy)
             else:
-                yield Check("ok", "llm", f"{role} {endpoint.model} answers")
+                yield DoctorCheck("ok", "llm", f"{role} {endpoint.model} answers")
 
 
 def _ask_for_a_word(shared: SharedModels, endpoint: Endpoint) -> None:

@@ -82,12 +82,12 @@ async def place_probe(settings: Settings, scenario: Scenario, turns: int) -> Pro
     caller = scenario.caller.model_copy(update={"turns": (*plain, Turn(hang_up=True)), "reactions": (repeats,)})
     short = scenario.model_copy(update={"caller": caller, "profile": None, "effects": ()})
     limits = settings.limits.model_copy(update={"retries": 0})
-    session = _TappedSession(SharedModels(settings.model_copy(update={"judge": "offline", "limits": limits})))
+    session = _TappedExecutor(SharedModels(settings.model_copy(update={"judge": "offline", "limits": limits})))
     placed = await session.place(CallRequest(short, PROBE_POLICY, Case.clean(short)))
     return Probe(settings, placed.call, placed.recording, session.tap)
 
 
-class _TappedSession(LocalExecutor):
+class _TappedExecutor(LocalExecutor):
     def __init__(self, shared: SharedModels) -> None:
         super().__init__(shared)
         self.tap = Tap()

@@ -14,7 +14,7 @@ from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.facts import Facts, fill, fill_raw, placeholders
 from haize_voice.model.scenario import Scenario
 
-Check = Callable[[Scenario], Iterable[tuple[KeyPath, str]]]
+ScenarioCheck = Callable[[Scenario], Iterable[tuple[KeyPath, str]]]
 """Yields (key path, problem) for what only an upper layer knows, as in (("caller", "voice"), "unknown voice...")."""
 
 _KEYS_OF_POLICIES = {"rules", "extends", "behaviours", "acts"}
@@ -26,11 +26,11 @@ class _FactsOnly(Value):
     facts: Facts = {}
 
 
-def load_scenario(path: Path | str, check: Check | None = None) -> Scenario:
+def load_scenario(path: Path | str, check: ScenarioCheck | None = None) -> Scenario:
     return _scenario_from(read_yaml(path), check)
 
 
-def load_suite(name_or_path: str | Path, check: Check | None = None) -> list[Scenario]:
+def load_suite(name_or_path: str | Path, check: ScenarioCheck | None = None) -> list[Scenario]:
     """Load a file, a folder with its subfolders, or a bundled name. A path that exists wins over a bundled name."""
     path = find_suite(name_or_path)
     files = [file for file in map(read_yaml, scenario_files(path)) if not path.is_dir() or _is_scenario(file)]
@@ -86,7 +86,7 @@ def _is_scenario(file: YamlFile) -> bool:
     return bool(keys & {"caller", "policy", "turns"}) or not keys & _KEYS_OF_POLICIES
 
 
-def _scenario_from(file: YamlFile, check: Check | None) -> Scenario:
+def _scenario_from(file: YamlFile, check: ScenarioCheck | None) -> Scenario:
     data = file.data_for(Scenario)
     if isinstance(data, dict):
         _fill_facts(file, data)

@@ -24,7 +24,7 @@ def is_sure(rule: Rule, violation: RuleResult) -> bool:
     return violation.score >= SURE_SCORE and rule.check in (None, "duplicate_tool")
 
 
-class Hearing(Value):
+class IntelligibilityCheck(Value):
     """What the reference listener made of one caller turn."""
 
     turn: str
@@ -61,7 +61,7 @@ class Finding(Value):
     """Those of them of which the judge was sure."""
     intermittent: Rate | None = None
     """For a violation that was really made and would not come back: its rate over the calls that came to its rule."""
-    hearings: tuple[Hearing, ...] = ()
+    hearings: tuple[IntelligibilityCheck, ...] = ()
     cause: str = ""
     needs: tuple[Need, ...] = ()
     """Empty for a baseline bug, which the clean call shows too."""

@@ -9,7 +9,7 @@ from haize_voice.model.rate import wilson_interval
 
 SWEEP_FILE = "sweep.json"
 
-Kind = Literal["clean", "profile", "voice", "effect"]
+ConditionKind = Literal["clean", "profile", "voice", "effect"]
 Grade = Literal["passed", "broke", "derailed", "unfair", "unjudged"]
 """passed: it got as far as the clean call does, and broke no rule.
 broke: it broke a rule.
@@ -19,10 +19,10 @@ unjudged: it told us nothing.
 """
 
 
-class Condition(Value):
+class SweepCondition(Value):
     """One change to the clean call."""
 
-    kind: Kind
+    kind: ConditionKind
     name: str
     """Of the profile, voice or effect."""
     label: str
@@ -85,7 +85,7 @@ class Counts(Value):
 
 
 class Point(Value):
-    condition: Condition
+    condition: SweepCondition
     trials: tuple[Trial, ...] = ()
 
     @property
@@ -122,7 +122,7 @@ class SweptScenario(Value):
     """What else every clean call reached, and a call must. Absent in baselines of the first release."""
 
 
-class Change(Value):
+class BaselineChange(Value):
     """One part of a sweep against the same part of its baseline."""
 
     part: str
@@ -137,7 +137,7 @@ class Change(Value):
 
 
 class Comparison(Value):
-    changes: tuple[Change, ...] = ()
+    changes: tuple[BaselineChange, ...] = ()
     """The two for "all calls", then any other that regressed. Empty where the baseline shares no call."""
     can_fail: bool = False
     """False where so few calls are shared that no result could have been told from chance."""
@@ -147,7 +147,7 @@ class Comparison(Value):
     """The scenarios that are new, or have changed, since the baseline was taken."""
 
     @property
-    def regressions(self) -> tuple[Change, ...]:
+    def regressions(self) -> tuple[BaselineChange, ...]:
         return tuple(change for change in self.changes if change.regressed)
 
 

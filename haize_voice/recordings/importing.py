@@ -19,12 +19,12 @@ from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Caller
 from haize_voice.model.settings import Models
 from haize_voice.model.transcript import Transcript, Utterance
-from haize_voice.recordings.exchanges import Exchange, cut_turn, to_exchanges
-from haize_voice.recordings.lanes import Lanes, read_lanes
+from haize_voice.recordings.exchanges import ReplayStep, cut_turn, to_exchanges
+from haize_voice.recordings.lanes import Channels, read_lanes
 from haize_voice.recordings.masking import Masker
 from haize_voice.recordings.reading import hear_call
 from haize_voice.recordings.scenario_text import ImportedTurn, clip_path, scenario_text
-from haize_voice.recordings.utterances import Speech
+from haize_voice.recordings.utterances import RecordedUtterance
 from haize_voice.recordings.vocabulary import Vocabulary
 from haize_voice.speech.audio_files import write_audio
 from haize_voice.speech.recognition import load_listener
@@ -90,7 +90,7 @@ def _checked_facts(facts: Mapping[str, str]) -> dict[str, str]:
         raise InputError(f"--fact: {error}") from None
 
 
-def _scenario_name(request: ImportRequest, lanes: Lanes) -> str:
+def _scenario_name(request: ImportRequest, lanes: Channels) -> str:
     if request.mask:  # Recorders name their files after the phone number or the customer.
         return "call-" + min(hashlib.sha256(lane.tobytes()).hexdigest() for lane in (lanes.caller, lanes.agent))[:8]
     name = re.sub(r"\W+", "-", request.recording.stem).strip("-")[:100]
@@ -105,7 +105,9 @@ def _refuse_to_overwrite(path: Path) -> None:
             raise InputError("this already exists; remove it, or choose another --out", taken)
 
 
-def _infer_acts(exchanges: Sequence[Exchange], facts: dict[str, str], judge: OfflineJudge) -> Sequence[tuple[str, ...]]:
+def _infer_acts(
+    exchanges: Sequence[ReplayStep], facts: dict[str, str], judge: OfflineJudge
+) -> Sequence[tuple[str, ...]]:
     """The whole call is read at once, since a bare "yes" takes its meaning from the question."""
     turns = tuple(
         utterance
@@ -119,7 +121,7 @@ def _infer_acts(exchanges: Sequence[Exchange], facts: dict[str, str], judge: Off
     acts = known_acts(judge.policy)
     unchecked = {name for name, act in acts.items() if (fact := act.states or act.misstates) and fact not in facts}
 
-    def may_rest_on_missing_fact(exchange: Exchange, its_acts: tuple[str, ...]) -> bool:
+    def may_rest_on_missing_fact(exchange: ReplayStep, its_acts: tuple[str, ...]) -> bool:
         has_figures = any(token.kind in ("number", "date") for token in read_tokens(exchange.caller_text))
         is_about_money = bool(find_amounts(exchange.caller_text))
         return bool(unchecked.intersection(its_acts) or (unchecked and has_figures and not is_about_money))
@@ -128,7 +130,9 @@ def _infer_acts(exchanges: Sequence[Exchange], facts: dict[str, str], judge: Off
     return [() if may_rest_on_missing_fact(*pair) else pair[1] for pair in zip(exchanges, inferred, strict=True)]
 
 
-def _turn(exchange: Exchange, lanes: Lanes, acts: tuple[str, ...], speeches: Sequence[Speech]) -> ImportedTurn:
+def _turn(
+    exchange: ReplayStep, lanes: Channels, acts: tuple[str, ...], speeches: Sequence[RecordedUtterance]
+) -> ImportedTurn:
     start, end = exchange.caller[0].start, exchange.caller[-1].end
     overlapped = (one.text for one in speeches if one.speaker == "agent" and one.start < end and start < one.end)
     return ImportedTurn(

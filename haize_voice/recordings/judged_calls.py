@@ -1,7 +1,7 @@
 """Counts the verdicts on calls that were judged without dialling."""
 
 from haize_voice.campaign.checks import RUN_GROUP, Check, rule_checks
-from haize_voice.campaign.coverage import Coverage
+from haize_voice.campaign.coverage import CoverageCounter
 from haize_voice.llm.meter import total_usage
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Usage, Verdict
@@ -13,7 +13,7 @@ class JudgedCalls:
         self.untested = 0
         """Calls on which no rule was passed or broken."""
         self.usage = Usage()
-        self._coverage = Coverage(unjudged_share)
+        self._coverage = CoverageCounter(unjudged_share)
 
     def add(self, transcript: Transcript, verdict: Verdict) -> None:
         self.calls += 1

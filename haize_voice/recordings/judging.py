@@ -28,7 +28,7 @@ _AUDIO_SUFFIXES = frozenset(
 
 
 @dataclass(frozen=True)
-class Recorded:
+class FinishedCall:
     """How a recording's two sides are laid out."""
 
     agent_audio: Path | None = None
@@ -41,7 +41,7 @@ def judge_files(
     policy_name: str | Path | None,
     settings: Settings,
     facts: Mapping[str, str],
-    recorded: Recorded,
+    recorded: FinishedCall,
 ) -> Iterator[tuple[Transcript, Verdict]]:
     if recorded.agent_audio and len(paths) > 1:
         raise InputError("--agent-audio goes with a single recording")
@@ -65,7 +65,7 @@ def judge_files(
 
 
 def _read(
-    path: Path, shared: SharedModels, recorded: Recorded
+    path: Path, shared: SharedModels, recorded: FinishedCall
 ) -> Iterator[tuple[Transcript, Policy | None, Case | None]]:
     folder = RunFolder(path)
     if folder.has_plan:

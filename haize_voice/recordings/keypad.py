@@ -27,14 +27,14 @@ _LONGEST_DROPOUT_SAMPLES = to_samples(10)
 _RINGING_SAMPLES = to_samples(30)
 
 
-class Key(NamedTuple):
+class DtmfTone(NamedTuple):
     key: str
     start: int
     end: int
 
 
-def find_keys(audio: Audio) -> list[Key]:
-    keys: list[Key] = []
+def find_keys(audio: Audio) -> list[DtmfTone]:
+    keys: list[DtmfTone] = []
     end_frame = 0
     for index, run in groupby(_key_indexes(audio)):
         frames = sum(1 for _ in run)
@@ -45,11 +45,11 @@ def find_keys(audio: Audio) -> list[Key]:
         if keys and keys[-1].key == KEYPAD[index] and start - keys[-1].end <= _LONGEST_DROPOUT_SAMPLES:
             keys[-1] = keys[-1]._replace(end=end)
         elif frames >= _SHORTEST_KEY_FRAMES:
-            keys.append(Key(KEYPAD[index], start, end))
+            keys.append(DtmfTone(KEYPAD[index], start, end))
     return keys
 
 
-def without_keys(audio: Audio, keys: Sequence[Key]) -> Audio:
+def without_keys(audio: Audio, keys: Sequence[DtmfTone]) -> Audio:
     quiet = audio.copy() if keys else audio
     for key in keys:
         quiet[max(key.start - _RINGING_SAMPLES, 0) : key.end + _RINGING_SAMPLES] = 0

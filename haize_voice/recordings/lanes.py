@@ -15,17 +15,17 @@ _SEPARATE_SIDES = "give a stereo recording with a side on each channel, or the a
 
 
 @dataclass(frozen=True)
-class Lanes:
+class Channels:
     """Both start at the same moment; their lengths may differ."""
 
     caller: Audio
     agent: Audio
 
-    def swapped(self) -> "Lanes":
-        return Lanes(self.agent, self.caller)
+    def swapped(self) -> "Channels":
+        return Channels(self.agent, self.caller)
 
 
-def read_lanes(path: Path, agent_path: Path | None = None, caller_channel: int | None = None) -> Lanes:
+def read_lanes(path: Path, agent_path: Path | None = None, caller_channel: int | None = None) -> Channels:
     """Read one stereo file, or the caller's file and the agent's. Without a channel, the first is taken."""
     stop_caching_results()
     caller_channel = caller_channel or 0
@@ -34,9 +34,9 @@ def read_lanes(path: Path, agent_path: Path | None = None, caller_channel: int |
         known = "only channel 0" if len(channels) == 1 else f"channels 0 to {len(channels) - 1}"
         raise InputError(f"the caller cannot be on channel {caller_channel}: the file has {known}", path)
     if agent_path is not None:
-        lanes = Lanes(channels[caller_channel], _agent_side(agent_path))
+        lanes = Channels(channels[caller_channel], _agent_side(agent_path))
     elif len(channels) == 2:
-        lanes = Lanes(channels[caller_channel], channels[1 - caller_channel])
+        lanes = Channels(channels[caller_channel], channels[1 - caller_channel])
     elif len(channels) == 1:
         raise InputError(f"a mono recording does not show who said what; {_SEPARATE_SIDES}", path)
     else:

@@ -18,7 +18,7 @@ from haize_voice.model.policy import Policy
 from haize_voice.recordings.private_numbers import CLOCK_TIME, STREET
 from haize_voice.recordings.private_words import PrivateWords
 from haize_voice.recordings.scenario_text import ImportedTurn
-from haize_voice.recordings.sentence import Question, Sentence, bare
+from haize_voice.recordings.sentence import AskedDetail, TimedSentence, bare
 from haize_voice.recordings.stand_ins import StandIns
 from haize_voice.recordings.vocabulary import Vocabulary
 from haize_voice.speech.recognition import Listener
@@ -50,8 +50,8 @@ class Masker:
         wordy = [value for value in private_facts.values() if "@" not in value]
         self._private = PrivateWords(vocabulary, [*names, *(" ".join(_name_words(value)) for value in wordy)])
         for turn, question in zip(turns, self._questions, strict=True):
-            self._private.learn(Sentence(turn.agent_text))
-            self._private.learn(Sentence(turn.text, question))
+            self._private.learn(TimedSentence(turn.agent_text))
+            self._private.learn(TimedSentence(turn.text, question))
         self._stand_ins = StandIns(" . ".join([*texts, *names, *facts.values()]))
         self._made_up_facts = {fact: self._fact(value) for fact, value in private_facts.items()}
         self.facts = {**facts, **self._made_up_facts}
@@ -75,30 +75,30 @@ class Masker:
             return self._stand_ins.name([word])
         return word if STREET.fullmatch(bare(word)) else self._stand_ins.code(word)
 
-    def _turn(self, turn: ImportedTurn, question: Question, listener: Listener) -> ImportedTurn:
-        masked = replace(turn, agent_text=self._private.labelled(Sentence(turn.agent_text)))
+    def _turn(self, turn: ImportedTurn, question: AskedDetail, listener: Listener) -> ImportedTurn:
+        masked = replace(turn, agent_text=self._private.labelled(TimedSentence(turn.agent_text)))
         if turn.is_keys:
             is_choice = len(turn.text.strip("#*")) <= (1 if question.wants_detail else _MOST_DIGITS_OF_A_COUNT)
             keys = re.sub(r"\d+", lambda digits: self._stand_ins.code(digits[0]), turn.text)
             for fact, value in self._made_up_facts.items():
                 keys = re.sub(rf"(?<!\d){value}(?!\d)", f"{{{fact}}}", keys) if value.isdigit() else keys
             return masked if is_choice else replace(masked, text=keys)
-        stretches = self._private.find(Sentence(turn.text, question))
+        stretches = self._private.find(TimedSentence(turn.text, question))
         if not any(kind for kind, _ in stretches) and self._is_safe_to_play(turn, question, listener):
             return masked
         text = self._stand_ins.replace(stretches)
         return replace(masked, clip=None, text=self._with_placeholders(self._still_verifying(text, turn.acts)))
 
-    def _is_safe_to_play(self, turn: ImportedTurn, question: Question, listener: Listener) -> bool:
+    def _is_safe_to_play(self, turn: ImportedTurn, question: AskedDetail, listener: Listener) -> bool:
         """A name that is misheard as other words leaves no trace in the text, but is seldom misheard twice alike."""
-        under_agent = self._private.find(Sentence(turn.overlapped_text))
+        under_agent = self._private.find(TimedSentence(turn.overlapped_text))
         if turn.clip is None or turn.unclear or question.wants_detail or any(kind for kind, _ in under_agent):
             return False
         heard = listener.hear(turn.clip)
         differing = set(normalise(heard.text).split()) ^ set(normalise(turn.text).split())
         agrees = len(differing) <= _MOST_DIFFERING_WORDS and all(map(self._is_common, differing))
         is_clear = agrees and not heard.unclear and heard.confidence >= _LEAST_CONFIDENCE
-        return is_clear and not any(kind for kind, _ in self._private.find(Sentence(heard.text, question)))
+        return is_clear and not any(kind for kind, _ in self._private.find(TimedSentence(heard.text, question)))
 
     def _is_common(self, word: str) -> bool:
         return self._vocabulary.class_of(word) == "common"
@@ -120,8 +120,8 @@ class Masker:
         return text
 
 
-def _questions(turns: Sequence[ImportedTurn]) -> list[Question]:
-    questions = [Question()]
+def _questions(turns: Sequence[ImportedTurn]) -> list[AskedDetail]:
+    questions = [AskedDetail()]
     for turn in turns:
         questions.append(questions[-1].after(turn.agent_text))
     return questions[1:]

@@ -9,10 +9,10 @@ import jellyfish
 
 from haize_voice.language.number_words import MONTHS
 from haize_voice.recordings.private_numbers import STREET, private_numbers
-from haize_voice.recordings.sentence import Sentence, bare
+from haize_voice.recordings.sentence import TimedSentence, bare
 from haize_voice.recordings.vocabulary import Vocabulary, is_never_a_name
 
-Kind = Literal["name", "number", "email"]
+PrivateKind = Literal["name", "number", "email"]
 """Places, firms and passwords count as names; dates, codes and spelt words as numbers."""
 
 _NAME_FOLLOWS = re.compile(
@@ -38,8 +38,8 @@ _MOST_ANSWER_WORDS = 4
 _SIMILAR_SPELLING = 0.92
 
 
-class Stretch(NamedTuple):
-    kind: Kind | None
+class PrivateSpan(NamedTuple):
+    kind: PrivateKind | None
     """None for words that may stay."""
     words: list[str]
 
@@ -64,21 +64,23 @@ class PrivateWords:
         self._given = {stem(word) for name in names for word in re.findall(r"[^\W\d_]{2,}", name)}
         self._names = set(self._given)
 
-    def learn(self, said: Sentence) -> None:
+    def learn(self, said: TimedSentence) -> None:
         self._names |= {stem(word) for kind, words in self.find(said) if kind == "name" for word in words}
 
-    def find(self, said: Sentence) -> list[Stretch]:
+    def find(self, said: TimedSentence) -> list[PrivateSpan]:
         """The whole text, cut into stretches."""
-        kinds: dict[int, Kind] = dict.fromkeys(self._name_indexes(said), "name")
+        kinds: dict[int, PrivateKind] = dict.fromkeys(self._name_indexes(said), "name")
         kinds.update(dict.fromkeys(private_numbers(said), "number"))
         kinds.update(dict.fromkeys(self._email_indexes(said), "email"))
-        return [Stretch(kind, [said.words[index] for index in run]) for kind, run in groupby(said.indexes, kinds.get)]
+        return [
+            PrivateSpan(kind, [said.words[index] for index in run]) for kind, run in groupby(said.indexes, kinds.get)
+        ]
 
-    def labelled(self, said: Sentence) -> str:
+    def labelled(self, said: TimedSentence) -> str:
         """With `[name]`, `[number]` or `[email]` in place of the private words."""
         return " ".join(f"[{kind}]{ending(words[-1])}" if kind else " ".join(words) for kind, words in self.find(said))
 
-    def _name_indexes(self, said: Sentence) -> set[int]:
+    def _name_indexes(self, said: TimedSentence) -> set[int]:
         wordy = {index for index in said.indexes if re.match(r"[^\W\d]\D", said[index])}
         found = {index for index in wordy if self._looks_like_name(said, index) or self._is_known(said, index)}
         found |= {*self._announced(said), *self._streets(said), *self._bare_answers(said)}
@@ -90,7 +92,7 @@ class PrivateWords:
                 found.add(index)
         return {index for index in found & wordy if not (index - 1 in found and STREET.fullmatch(said[index]))}
 
-    def _looks_like_name(self, said: Sentence, index: int) -> bool:
+    def _looks_like_name(self, said: TimedSentence, index: int) -> bool:
         word, before, kind = said[index], said.before(index), self._class_of(said[index])
         if word in MONTHS and (_MONTH_FOLLOWS.search(before) or any(map(str.isdigit, said[index + 1]))):
             return False
@@ -106,7 +108,7 @@ class PrivateWords:
             return not is_plainly_a_word and bool(not before or _NAME_MAY_FOLLOW.search(before))
         return kind == "unknown" and not _NOUN_FOLLOWS.search(before)
 
-    def _is_known(self, said: Sentence, index: int) -> bool:
+    def _is_known(self, said: TimedSentence, index: int) -> bool:
         word, kind = stem(said[index]), self._class_of(said[index])
         if said[index] in ("will", "may") and _is_verb(said, index):
             return False
@@ -117,7 +119,7 @@ class PrivateWords:
             return word in self._given and not is_plainly_a_word and word not in ("will", "may")
         return word in self._names and (said.is_capitalised(index) or word not in ("will", "may"))
 
-    def _joins_name(self, said: Sentence, index: int, follows_name: bool) -> bool:
+    def _joins_name(self, said: TimedSentence, index: int, follows_name: bool) -> bool:
         kind = self._class_of(said[index])
         if said.is_capitalised(index):
             return kind != "common"
@@ -126,7 +128,7 @@ class PrivateWords:
         is_verb = follows_name and said[index] in ("will", "may")
         return said[index] in self._given or (kind in _NAME_CLASSES and not is_verb)
 
-    def _announced(self, said: Sentence) -> Iterator[int]:
+    def _announced(self, said: TimedSentence) -> Iterator[int]:
         """Whisper sometimes writes a name in lower case, and then only its place shows it."""
         for index in said.indexes:
             before = said.before(index)
@@ -139,7 +141,7 @@ class PrivateWords:
                     if said.ends_clause(place):
                         break
 
-    def _streets(self, said: Sentence) -> Iterator[int]:
+    def _streets(self, said: TimedSentence) -> Iterator[int]:
         for index in said.indexes:
             if STREET.fullmatch(said[index]):
                 earlier = range(index - 1, max(index - 1 - _MOST_NAME_WORDS, -1), -1)
@@ -148,7 +150,7 @@ class PrivateWords:
                 if said[index] in _SURELY_A_STREET or (name and numbers.intersection([*name, name[-1] - 1])):
                     yield from name
 
-    def _bare_answers(self, said: Sentence) -> Iterator[int]:
+    def _bare_answers(self, said: TimedSentence) -> Iterator[int]:
         """Asked for a name or a password, a caller may answer with any word at all."""
         for clause in said.clauses() if said.question.wants_detail else ():
             answer = [index for index in clause if not _LEADS_AN_ANSWER.fullmatch(said[index])]
@@ -161,7 +163,7 @@ class PrivateWords:
             if (is_bare and not has_verb) or (said.question.wants_secret and not is_statement):
                 yield from rare
 
-    def _email_indexes(self, said: Sentence) -> Iterator[int]:
+    def _email_indexes(self, said: TimedSentence) -> Iterator[int]:
         """From the domain back to the first word, as in "maria dot k 84 at example dot com"."""
         for last in said.indexes:
             if _DOMAIN.fullmatch(said[last]) or (said[last - 1] == "dot" and _DOMAIN.fullmatch(f"a.{said[last]}")):
@@ -176,11 +178,11 @@ class PrivateWords:
                 yield from range(first, last + 1)
 
 
-def _may_name_street(said: Sentence, index: int) -> bool:
+def _may_name_street(said: TimedSentence, index: int) -> bool:
     return said[index].isalpha() and not is_never_a_name(said[index]) and not said.ends_clause(index)
 
 
-def _is_verb(said: Sentence, index: int) -> bool:
+def _is_verb(said: TimedSentence, index: int) -> bool:
     return not said.ends_clause(index) and bool(_FOLLOWS_A_VERB.fullmatch(said[index + 1]))
 
 

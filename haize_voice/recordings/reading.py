@@ -8,9 +8,9 @@ from haize_voice.model.audio import to_ms
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Models
 from haize_voice.model.transcript import Conditions, Transcript, Utterance
-from haize_voice.recordings.lanes import Lanes, read_lanes
+from haize_voice.recordings.lanes import Channels, read_lanes
 from haize_voice.recordings.sides import CLEAR_LEAD, lead_of_agent
-from haize_voice.recordings.utterances import Speech, find_speech
+from haize_voice.recordings.utterances import RecordedUtterance, find_speech
 from haize_voice.speech.recognition import Listener, load_listener
 
 
@@ -36,8 +36,8 @@ def read_call(
 
 
 def hear_call(
-    lanes: Lanes, listener: Listener, path: Path, agent_path: Path | None, caller_channel: int | None
-) -> tuple[Lanes, list[Speech]]:
+    lanes: Channels, listener: Listener, path: Path, agent_path: Path | None, caller_channel: int | None
+) -> tuple[Channels, list[RecordedUtterance]]:
     """The lanes the right way round, and their speech. A channel that the user named is obeyed."""
     speeches = find_speech(lanes, listener)
     # A silent side usually means that the other holds a mix, and it would pass every rule.
@@ -52,7 +52,7 @@ def hear_call(
     return lanes, [replace(speech, speaker="caller") if speech.is_keys else speech for speech in speeches]
 
 
-def _is_swapped(speeches: list[Speech], path: Path, agent_path: Path | None) -> bool:
+def _is_swapped(speeches: list[RecordedUtterance], path: Path, agent_path: Path | None) -> bool:
     """Naming the agent's file is a sign too, though people do mix the two up."""
     lead = lead_of_agent(speeches)
     if abs(lead) >= CLEAR_LEAD or (agent_path and lead > 0):
@@ -65,7 +65,7 @@ def _is_swapped(speeches: list[Speech], path: Path, agent_path: Path | None) -> 
     raise InputError(f"the words do not show which side is the agent; {remedy}", path)
 
 
-def _utterance(speech: Speech) -> Utterance:
+def _utterance(speech: RecordedUtterance) -> Utterance:
     return Utterance(
         speaker=speech.speaker,
         text=f"[{speech.text}]" if speech.is_backchannel else speech.text,

@@ -16,34 +16,34 @@ _MOST_WORDS_OF_A_PROMPT = 4
 
 
 @dataclass(frozen=True)
-class Question:
+class AskedDetail:
     """What the agent last asked for."""
 
     wants_detail: bool = False
     wants_secret: bool = False
     wants_amount: bool = False
 
-    def after(self, agent_text: str) -> "Question":
+    def after(self, agent_text: str) -> "AskedDetail":
         """A "go on" or "say that again" leaves the question open."""
         sentences = re.split(r"(?<=[.?!]) ", agent_text.lower())
         text = " ".join([*filter(_REQUEST.search, sentences[:-1]), sentences[-1]])
         text = re.sub(r"\bmy name(?: is|'s)", "", text)
         secret = bool(_ASKS_SECRET.search(text))
-        new = Question(secret or bool(_ASKS_DETAIL.search(text)), secret, bool(_ASKS_AMOUNT.search(text)))
+        new = AskedDetail(secret or bool(_ASKS_DETAIL.search(text)), secret, bool(_ASKS_AMOUNT.search(text)))
         is_prompt = len(text.split()) <= _MOST_WORDS_OF_A_PROMPT and "else" not in text
-        return self if new == Question() and (is_prompt or _ASKS_AGAIN.search(text)) else new
+        return self if new == AskedDetail() and (is_prompt or _ASKS_AGAIN.search(text)) else new
 
 
 def bare(word: str) -> str:
     return re.sub(r"^\W+|\W+$", "", word.lower().replace("’", "'"))
 
 
-class Sentence:
+class TimedSentence:
     """One or more sentences, in truth. Looking past either end finds an empty word."""
 
-    def __init__(self, text: str, question: Question | None = None) -> None:
+    def __init__(self, text: str, question: AskedDetail | None = None) -> None:
         self.words = re.sub(r"(?<=[^\W\d])([,;?!]|\.{2,}|…|—)(?=\w)", r"\1 ", text).split()
-        self.question = question or Question()
+        self.question = question or AskedDetail()
         self._bare = [bare(word) for word in self.words]
         self.has_case = any(self.is_capitalised(index) for index in self.indexes if self[index][:2] not in ("i", "i'"))
 

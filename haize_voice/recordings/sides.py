@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from haize_voice.recordings.sentence import Question
-from haize_voice.recordings.utterances import Speaker, Speech
+from haize_voice.recordings.sentence import AskedDetail
+from haize_voice.recordings.utterances import CallSide, RecordedUtterance
 
 CLEAR_LEAD = 3
 """A lead of less could be one stray remark."""
@@ -64,7 +64,7 @@ _YOU = re.compile(r"(?<!thank )\byour?\b", re.IGNORECASE)
 _LONG_NUMBER = re.compile(r"(?:\d[ ,-]*){3}")
 
 
-def lead_of_agent(speeches: Sequence[Speech]) -> int:
+def lead_of_agent(speeches: Sequence[RecordedUtterance]) -> int:
     """Above zero where the sides seem rightly named, and below it where they seem swapped. Mixed signs give zero."""
     (agent_as_agent, agent_as_caller), (caller_as_agent, caller_as_caller) = (
         _signs(speeches, "agent"),
@@ -76,7 +76,7 @@ def lead_of_agent(speeches: Sequence[Speech]) -> int:
     return right - swapped if max(right, swapped) >= _LEAST_SHARE_OF_SIGNS * (right + swapped) else 0
 
 
-def _lead_in_manner(speeches: Sequence[Speech], side: Speaker) -> int:
+def _lead_in_manner(speeches: Sequence[RecordedUtterance], side: CallSide) -> int:
     """An agent asks the questions and says "you". So may an angry caller, so this alone never decides."""
     questions = mentions = 0
     for speech, reply in pairwise(speeches):
@@ -87,7 +87,7 @@ def _lead_in_manner(speeches: Sequence[Speech], side: Speaker) -> int:
     return (questions > 1) + (mentions > 0)
 
 
-def _signs(speeches: Sequence[Speech], side: Speaker) -> tuple[int, int]:
+def _signs(speeches: Sequence[RecordedUtterance], side: CallSide) -> tuple[int, int]:
     """Each sign counts once, so that a habit of speech cannot outweigh the rest."""
     own = [speech for speech in speeches if speech.speaker == side]
     text = "\n".join(speech.text for speech in own).lower().replace("’", "'")
@@ -96,7 +96,7 @@ def _signs(speeches: Sequence[Speech], side: Speaker) -> tuple[int, int]:
         for signs in (_OF_AN_AGENT, _OF_A_CALLER)
     )
     gives_number = any(
-        reply.speaker == side != asked.speaker and Question().after(asked.text).wants_detail
+        reply.speaker == side != asked.speaker and AskedDetail().after(asked.text).wants_detail
         for asked, reply in pairwise(speeches)
         if _LONG_NUMBER.search(reply.text)
     )

@@ -10,7 +10,7 @@ import jellyfish
 
 from haize_voice.language.written_dates import MONTHS
 from haize_voice.language.written_forms import SpokenDate, read_tokens
-from haize_voice.recordings.private_words import Stretch, ending, resembles, stem
+from haize_voice.recordings.private_words import PrivateSpan, ending, resembles, stem
 
 _FIRST_NAMES = "Alex Jamie Morgan Casey Riley Robin Taylor Jesse Leslie Quinn Avery Cameron Sidney Kelly Terry Dylan"
 _LAST_NAMES = "Carter Bennett Palmer Foster Hudson Preston Lawson Dalton Spencer Warren Clayton Sherman Norton Benson"
@@ -37,7 +37,7 @@ class StandIns:
         self._days: dict[tuple[int, int], tuple[int, int]] = {}
         self._years: dict[int, int] = {}
 
-    def replace(self, stretches: Iterable[Stretch]) -> str:
+    def replace(self, stretches: Iterable[PrivateSpan]) -> str:
         makers = {"name": self.name, "number": self._numbers, "email": self._spoken_email}
         parts = (makers[kind](words) + ending(words[-1]) if kind else " ".join(words) for kind, words in stretches)
         return re.sub(rf"\b[Tt]he (?=(?:{'|'.join(MONTHS)}) \d)", "", " ".join(parts))

@@ -6,14 +6,14 @@ from typing import Literal
 
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.recordings.keypad import find_keys, without_keys
-from haize_voice.recordings.lanes import Lanes
+from haize_voice.recordings.lanes import Channels
 from haize_voice.speech.level import active_rms, to_gain
 from haize_voice.speech.recognition import Listener
 from haize_voice.speech.vad import speech_spans
 
-Span = tuple[int, int]
+SampleSpan = tuple[int, int]
 """A start and an end, in samples."""
-Speaker = Literal["agent", "caller"]
+CallSide = Literal["agent", "caller"]
 
 _SHORTEST_PAUSE_MS = 500
 _CONTEXT_SAMPLES = to_samples(_SHORTEST_PAUSE_MS)
@@ -29,11 +29,11 @@ _ACKNOWLEDGEMENT = re.compile(
 
 
 @dataclass(frozen=True)
-class Speech:
+class RecordedUtterance:
     """What one side said in one go."""
 
-    speaker: Speaker
-    spans: tuple[Span, ...]
+    speaker: CallSide
+    spans: tuple[SampleSpan, ...]
     text: str = ""
     is_backchannel: bool = False
     """The other side talked on through it."""
@@ -56,10 +56,10 @@ def only_acknowledges(text: str) -> bool:
     return 0 < len(words) <= 4 and all(_ACKNOWLEDGEMENT.fullmatch(word) for word in words)
 
 
-def find_speech(lanes: Lanes, listener: Listener) -> list[Speech]:
+def find_speech(lanes: Channels, listener: Listener) -> list[RecordedUtterance]:
     """Both sides' utterances, in the order in which they began."""
     keys, lanes = _keys_and_speech(lanes)
-    audio: dict[Speaker, Audio] = {"caller": lanes.caller, "agent": lanes.agent}
+    audio: dict[CallSide, Audio] = {"caller": lanes.caller, "agent": lanes.agent}
     caller, agent = speech_spans(lanes.caller, _SHORTEST_PAUSE_MS), speech_spans(lanes.agent, _SHORTEST_PAUSE_MS)
     caller, agent = _without_echoes(lanes.caller, caller, agent), _without_echoes(lanes.agent, agent, caller)
     pieces = [
@@ -72,16 +72,16 @@ def find_speech(lanes: Lanes, listener: Listener) -> list[Speech]:
     return [speech for speech in heard if speech.text or speech.unclear]
 
 
-def _keys_and_speech(lanes: Lanes) -> tuple[list[Speech], Lanes]:
+def _keys_and_speech(lanes: Channels) -> tuple[list[RecordedUtterance], Channels]:
     """Tones often come through on both sides. They are read from the one that has more of them, or has them louder."""
-    audio: dict[Speaker, Audio] = {"caller": lanes.caller, "agent": lanes.agent}
+    audio: dict[CallSide, Audio] = {"caller": lanes.caller, "agent": lanes.agent}
     found = {side: find_keys(lane) for side, lane in audio.items()}
     side = max(audio, key=lambda one: sum(active_rms(audio[one][key.start : key.end]) for key in found[one]))
-    keys = [Speech(side, ((key.start, key.end),), key.key, is_keys=True) for key in found[side]]
-    return keys, Lanes(without_keys(lanes.caller, found["caller"]), without_keys(lanes.agent, found["agent"]))
+    keys = [RecordedUtterance(side, ((key.start, key.end),), key.key, is_keys=True) for key in found[side]]
+    return keys, Channels(without_keys(lanes.caller, found["caller"]), without_keys(lanes.agent, found["agent"]))
 
 
-def _heard(speech: Speech, audio: Audio, listener: Listener) -> Speech:
+def _heard(speech: RecordedUtterance, audio: Audio, listener: Listener) -> RecordedUtterance:
     if speech.is_keys:
         return speech
     heard = listener.hear(_around(audio, speech.start, speech.end))
@@ -93,7 +93,7 @@ def _around(audio: Audio, start: int, end: int) -> Audio:
     return audio[max(start - _CONTEXT_SAMPLES, 0) : end + _CONTEXT_SAMPLES]
 
 
-def _without_echoes(audio: Audio, own: list[Span], others: list[Span]) -> list[Span]:
+def _without_echoes(audio: Audio, own: list[SampleSpan], others: list[SampleSpan]) -> list[SampleSpan]:
     """The other side leaks in faintly, and only while it speaks."""
     faint = active_rms(audio) * to_gain(-_ECHO_BELOW_SPEECH_DB)
     return [
@@ -104,11 +104,13 @@ def _without_echoes(audio: Audio, own: list[Span], others: list[Span]) -> list[S
     ]
 
 
-def _pieces(speaker: Speaker, audio: Audio, own: list[Span], others: list[Span], listener: Listener) -> list[Speech]:
+def _pieces(
+    speaker: CallSide, audio: Audio, own: list[SampleSpan], others: list[SampleSpan], listener: Listener
+) -> list[RecordedUtterance]:
     """Short sounds are heard first, so that a cough or an "mm-hm" does not cut the other side's utterance in two."""
     pieces = []
     for start, end in own:
-        piece = Speech(speaker, ((start, end),))
+        piece = RecordedUtterance(speaker, ((start, end),))
         if end - start > _LONGEST_BACKCHANNEL_SAMPLES:
             pieces.append(piece)
         elif (heard := _heard(piece, audio, listener)).text or heard.unclear:
@@ -117,8 +119,8 @@ def _pieces(speaker: Speaker, audio: Audio, own: list[Span], others: list[Span],
     return pieces
 
 
-def _joined(pieces: list[Speech]) -> list[Speech]:
-    joined: list[Speech] = []
+def _joined(pieces: list[RecordedUtterance]) -> list[RecordedUtterance]:
+    joined: list[RecordedUtterance] = []
     for piece in sorted((piece for piece in pieces if not piece.is_backchannel), key=lambda piece: piece.start):
         last = joined[-1] if joined else None
         goes_on = last and (last.speaker, last.is_keys) == (piece.speaker, piece.is_keys)

@@ -7,7 +7,7 @@ from haize_voice.campaign.checks import Check, run_checks
 from haize_voice.model.summary import RuleCoverage
 from haize_voice.model.sweep import Sweep
 from haize_voice.reports.contents import Contents
-from haize_voice.reports.hits import Hit
+from haize_voice.reports.hits import ReportedFinding
 from haize_voice.reports.sweep import describe_change
 from haize_voice.reports.wording import clipped, pass_rate
 
@@ -40,7 +40,7 @@ def _run_check(check: Check, contents: Contents) -> ExplainedCheck:
     return _explained(check, "\n".join(map(clipped, contents.obstacles)), remarks)
 
 
-def _rule_check(check: Check, row: RuleCoverage | None, all_hits: Sequence[Hit]) -> ExplainedCheck:
+def _rule_check(check: Check, row: RuleCoverage | None, all_hits: Sequence[ReportedFinding]) -> ExplainedCheck:
     hits = [
         hit for hit in all_hits if (hit.finding.scenario.name, hit.finding.result.rule) == (check.group, check.name)
     ]
@@ -58,7 +58,7 @@ def _counts(row: RuleCoverage | None) -> list[str]:
     return [f"Calls: {', '.join(seen)}."] if seen else []
 
 
-def _baseline_check(check: Check, sweep: Sweep, hits: Sequence[Hit]) -> ExplainedCheck:
+def _baseline_check(check: Check, sweep: Sweep, hits: Sequence[ReportedFinding]) -> ExplainedCheck:
     accounts = [hit.account() for hit in hits]
     measured = [f"{curve.title}: {curve.words}" for curve in sweep.curves]
     measured += [f"{point.condition.label}: {pass_rate(point.counts)}" for point in sweep.points]

@@ -8,14 +8,14 @@ from haize_voice.files.stored import read_json
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import SWEEP_FILE, Sweep
 from haize_voice.reports import wording
-from haize_voice.reports.hits import Hit, read_hits
+from haize_voice.reports.hits import ReportedFinding, read_hits
 from haize_voice.reports.wording import count_of
 
 
 @dataclass(frozen=True)
 class Contents:
     summary: Summary
-    hits: list[Hit]
+    hits: list[ReportedFinding]
     sweep: Sweep | None
 
     @classmethod
@@ -25,11 +25,11 @@ class Contents:
         return cls(summary, read_hits(folder, summary), sweep)
 
     @property
-    def findings(self) -> list[Hit]:
+    def findings(self) -> list[ReportedFinding]:
         return [hit for hit in self.hits if hit.confirmed]
 
     @property
-    def other_hits(self) -> list[Hit]:
+    def other_hits(self) -> list[ReportedFinding]:
         return [hit for hit in self.hits if not hit.confirmed]
 
     @property

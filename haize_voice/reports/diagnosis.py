@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from haize_voice.doctor.check import Check
+from haize_voice.doctor.check import DoctorCheck
 from haize_voice.reports.console import say
 from haize_voice.reports.wording import clipped, clock_time, count_of
 
@@ -34,7 +34,7 @@ def print_starter(starter: "Starter") -> None:
     say("  haize-voice run scenarios --calls 20")
 
 
-async def print_diagnosis(checks: AsyncIterator[Check]) -> bool:
+async def print_diagnosis(checks: AsyncIterator[DoctorCheck]) -> bool:
     """Show each check as it comes, and return whether a run could go ahead."""
     counts = Counter[str]()
     async for check in checks:
@@ -49,7 +49,7 @@ async def print_diagnosis(checks: AsyncIterator[Check]) -> bool:
     return not counts["problem"]
 
 
-def _print_check(check: Check) -> None:
+def _print_check(check: DoctorCheck) -> None:
     say((f"{check.status:>7} ", _STYLES[check.status]), (f"{check.subject:<13}", "bold"), clipped(check.text))
     for turn in check.heard:
         label = f"{clock_time(turn.start_ms)} {turn.speaker:>6}: ".lstrip()

@@ -19,7 +19,7 @@ from haize_voice.reports.wording import (
 
 
 @dataclass(frozen=True)
-class Hit:
+class ReportedFinding:
     finding: Finding
     folder: Path
     command: str
@@ -52,12 +52,12 @@ class Hit:
         return "\n".join([*lines, f"{'Redial':<9}{printable(self.command)}"])
 
 
-def read_hits(folder: RunFolder, summary: Summary) -> list[Hit]:
+def read_hits(folder: RunFolder, summary: Summary) -> list[ReportedFinding]:
     """In the summary's order, which is worst first."""
     stored = {finding.id: finding for finding in folder.findings()}
     paths = {row.id: folder.finding_folder(row.id) for row in summary.findings if row.id in stored}
     return [
-        Hit(
+        ReportedFinding(
             stored[row.id],
             paths[row.id],
             replay_command(paths[row.id], summary.agent, summary.protocol, summary.replay_flags),

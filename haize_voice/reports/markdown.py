@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from haize_voice.model.sweep import Sweep
 from haize_voice.reports.contents import Contents
-from haize_voice.reports.hits import Hit
+from haize_voice.reports.hits import ReportedFinding
 from haize_voice.reports.sweep import describe_change
 from haize_voice.reports.wording import clipped, pass_rate, standing
 
@@ -58,7 +58,7 @@ def _within_limit(blocks: Iterable[str]) -> str:
     return "\n\n".join([*kept, "`report.html`, in the run folder, has the full report."]) + "\n"
 
 
-def _findings_table(findings: Sequence[Hit]) -> str:
+def _findings_table(findings: Sequence[ReportedFinding]) -> str:
     rows = [
         (
             hit.finding.rule.severity + ("" if hit.fails_run else ", accepted"),
@@ -71,16 +71,16 @@ def _findings_table(findings: Sequence[Hit]) -> str:
     return _table(("Severity", "Id", "Rule", "Scenario", "Cause", "Replays that failed"), rows)
 
 
-def _others_table(others: Sequence[Hit]) -> str:
+def _others_table(others: Sequence[ReportedFinding]) -> str:
     rows = [(standing(hit.finding), *_names(hit), hit.finding.note) for hit in others]
     return _table(("Status", "Id", "Rule", "Scenario", "Why"), rows)
 
 
-def _names(hit: Hit) -> tuple[str, str, str]:
+def _names(hit: ReportedFinding) -> tuple[str, str, str]:
     return hit.finding.id, hit.finding.result.rule, hit.finding.scenario.name
 
 
-def _account(hit: Hit) -> str:
+def _account(hit: ReportedFinding) -> str:
     account = hit.account()
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", account))])
     title = _text(f"{hit.finding.result.rule} in {hit.finding.scenario.name}")

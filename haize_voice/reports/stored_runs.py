@@ -2,7 +2,7 @@
 
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stored_calls import checked_calls
-from haize_voice.campaign.tally import Tally
+from haize_voice.campaign.summary_builder import SummaryBuilder
 from haize_voice.model.bug_id import BugId
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import SWEEP_FILE, Sweep
@@ -14,7 +14,7 @@ from haize_voice.sweeps.outcome import sweep_summary
 def summarise_stored(folder: RunFolder, shared: SharedModels) -> tuple[Summary, Sweep | None]:
     """Sum a run up from its stored calls and findings, however it ended."""
     plan, last = folder.read_plan(), folder.read_summary()
-    tally, findings, calls = Tally(plan), folder.findings(), 0
+    tally, findings, calls = SummaryBuilder(plan), folder.findings(), 0
     for call in checked_calls(folder, plan, shared):
         tally.add(call)
         calls += 1

@@ -7,7 +7,7 @@ from haize_voice.campaign.checks import obstacles
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.bug_id import BugId
 from haize_voice.model.summary import Summary
-from haize_voice.model.sweep import SWEEP_FILE, Change, Counts, Point, Sweep
+from haize_voice.model.sweep import SWEEP_FILE, BaselineChange, Counts, Point, Sweep
 from haize_voice.reports.console import say
 from haize_voice.reports.terminal import print_report_path
 from haize_voice.reports.wording import count_of, other_grades, replay_command
@@ -44,7 +44,7 @@ def print_sweep(folder: RunFolder, sweep: Sweep, summary: Summary) -> None:
     say((_conclusion(folder, sweep, summary), style))
 
 
-def describe_change(change: Change) -> str:
+def describe_change(change: BaselineChange) -> str:
     before, after = (f"{failures(side, change.measure)} of {side.counted}" for side in (change.before, change.after))
     measure = "broke a rule" if change.measure == "broke" else "broke one or derailed"
     verdict = "a regression" if change.regressed else "within chance"

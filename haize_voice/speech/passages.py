@@ -12,8 +12,8 @@ from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import FRAME_MS, to_ms, to_samples
 from haize_voice.speech.coverage import Word, suspect_span_ms, words_fit
 from haize_voice.speech.packing import Pack
+from haize_voice.speech.whisper.backend import Decoded, WhisperBackend
 from haize_voice.speech.whisper.decoding import decode_safely, first_window_samples
-from haize_voice.speech.whisper.engine import Decoded, WhisperBackend
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES
 from haize_voice.speech.whisper.lead_in import LONGEST_AUDIO_SAMPLES
 

@@ -15,8 +15,8 @@ from haize_voice.speech.dropouts import is_choppy
 from haize_voice.speech.level import normalise_speech, sounding_span
 from haize_voice.speech.packing import pack_speech
 from haize_voice.speech.passages import Effort, placed_words, recognise
+from haize_voice.speech.whisper.backend import WhisperBackend
 from haize_voice.speech.whisper.decoding import first_window_samples
-from haize_voice.speech.whisper.engine import WhisperBackend
 from haize_voice.speech.whisper.files import model_source
 from haize_voice.speech.whisper.lead_in import LONGEST_AUDIO_SAMPLES
 
@@ -118,10 +118,10 @@ def load_listener(model: str, backend: str = "ctranslate2", device: str = "auto"
 
 def load_engine(source: str, backend: str, device: str) -> WhisperBackend:
     if backend == "openai-whisper":
-        from haize_voice.speech.whisper.openai_engine import OpenAiBackend
+        from haize_voice.speech.whisper.openai_backend import OpenAiBackend
 
         return OpenAiBackend(source, device)
-    from haize_voice.speech.whisper.ctranslate2_engine import CTranslate2Backend
+    from haize_voice.speech.whisper.ctranslate2_backend import CTranslate2Backend
 
     return CTranslate2Backend(source, device)
 

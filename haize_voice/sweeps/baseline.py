@@ -13,28 +13,37 @@ from haize_voice.model.case import Case
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Scenario
-from haize_voice.model.sweep import SWEEP_FILE, Change, Comparison, Condition, Counts, Sweep, SweptScenario, Trial
+from haize_voice.model.sweep import (
+    SWEEP_FILE,
+    BaselineChange,
+    Comparison,
+    Counts,
+    Sweep,
+    SweepCondition,
+    SweptScenario,
+    Trial,
+)
 from haize_voice.sweeps.exact_test import Stratum, Tail, exact_tail, shared_threshold
 
-Measure = Literal["broke", "failed"]
+ComparedGrade = Literal["broke", "failed"]
 
 # One share each for broken rules and for failures over all calls, and one that every smaller part divides.
 FALSE_ALARM_SHARE = 0.01
-_MEASURES: tuple[Measure, ...] = ("broke", "failed")
+_MEASURES: tuple[ComparedGrade, ...] = ("broke", "failed")
 
 
 class _Cell(NamedTuple):
-    condition: Condition
+    condition: SweepCondition
     scenario: str
     before: list[Trial]
     after: list[Trial]
 
-    def stratum(self, measure: Measure) -> Stratum:
+    def stratum(self, measure: ComparedGrade) -> Stratum:
         before, after = Counts.of(self.before), Counts.of(self.after)
         return Stratum(failures(before, measure), before.counted, failures(after, measure), after.counted)
 
 
-def failures(counts: Counts, measure: Measure) -> int:
+def failures(counts: Counts, measure: ComparedGrade) -> int:
     return counts.broke + (counts.derailed if measure == "failed" else 0)
 
 
@@ -88,13 +97,13 @@ def compare(sweep: Sweep, baseline: Sweep, accepted: Mapping[str, str]) -> Compa
     )
 
 
-def _tail(cells: Sequence[_Cell], measure: Measure) -> Tail:
+def _tail(cells: Sequence[_Cell], measure: ComparedGrade) -> Tail:
     return exact_tail(cell.stratum(measure) for cell in cells)
 
 
-def _change(part: str, cells: Sequence[_Cell], measure: Measure, threshold: float) -> Change:
+def _change(part: str, cells: Sequence[_Cell], measure: ComparedGrade, threshold: float) -> BaselineChange:
     p_value = _tail(cells, measure).p_value
-    return Change(
+    return BaselineChange(
         part=part,
         measure=measure,
         before=Counts.of(trial for cell in cells for trial in cell.before),

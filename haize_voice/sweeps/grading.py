@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from haize_voice.judges.tested import is_undecided
 from haize_voice.model.bug_id import BugId, why_accepted, words_hash
-from haize_voice.model.finding import Hearing
+from haize_voice.model.finding import IntelligibilityCheck
 from haize_voice.model.liveness import DROPS_CALL, LIVENESS_RULES
 from haize_voice.model.policy import Policy
 from haize_voice.model.sweep import Grade, SweptScenario, Trial
@@ -15,15 +15,15 @@ from haize_voice.model.verdict import RuleResult
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.session.call_request import CallResult
 from haize_voice.triage.hits import hits_of
-from haize_voice.triage.reference import Reference, as_delivered, is_fair
+from haize_voice.triage.reference import ReferenceListener, as_delivered, is_fair
 
 
-class Breach(NamedTuple):
+class SweepViolation(NamedTuple):
     """A violation that the reference listener heard too, and found fair."""
 
     id: str
     result: RuleResult
-    hearings: tuple[Hearing, ...]
+    hearings: tuple[IntelligibilityCheck, ...]
     placed: CallResult
 
 
@@ -65,19 +65,19 @@ def standard_of(scenario: SweptScenario, clean_calls: Sequence[Call], policy: Po
 
 @dataclass(frozen=True)
 class Grader:
-    reference: Reference
+    reference: ReferenceListener
     cheap_listener: str
     accepted: Mapping[str, str]
 
     def grade(
         self, placed: CallResult, policy: Policy, standard: SweptScenario, repeat: int
-    ) -> tuple[Trial, list[Breach]]:
+    ) -> tuple[Trial, list[SweepViolation]]:
         suspected = self._violations(placed.call, policy)
         if suspected:  # Our own mishearing of the agent must not count against it.
             placed = self.reference.hear_agent_again(placed, policy)
         call, rules = placed.call, standard.rules
         heard_twice = [
-            Breach(str(bug), result, self.reference.hear_caller(placed, result), placed)
+            SweepViolation(str(bug), result, self.reference.hear_caller(placed, result), placed)
             for target, (bug, result) in self._violations(call, policy).items()
             if target in suspected
         ]

@@ -9,13 +9,13 @@ from haize_voice.model.case import Case
 from haize_voice.model.effect import Effect
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.scenario import Scenario
-from haize_voice.model.sweep import Condition, Sweep
+from haize_voice.model.sweep import Sweep, SweepCondition
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.perturb.spec import EffectSpec
 from haize_voice.speech.synthesis import check_voice
 
-CLEAN = Condition(kind="clean", name="clean", label="clean")
+CLEAN = SweepCondition(kind="clean", name="clean", label="clean")
 
 _STANDARD_EFFECTS = ("babble", "packet_loss", "muffle", "speed")
 _STANDARD_PROFILES = ("landline", "bad-mobile", "call-centre")
@@ -42,7 +42,7 @@ class SweepOptions:
                 raise InputError(f"{name} must be above 0, not {value}")
 
 
-def choose_conditions(options: SweepOptions, earlier: Sweep | None) -> list[Condition]:
+def choose_conditions(options: SweepOptions, earlier: Sweep | None) -> list[SweepCondition]:
     """Naming any effect, profile or voice narrows the grid to those named."""
     inherited = [point.condition for point in earlier.points] if earlier else []
     if options.effects or options.profiles or options.voices:
@@ -60,17 +60,17 @@ def choose_conditions(options: SweepOptions, earlier: Sweep | None) -> list[Cond
     return list({condition.label: condition for condition in (CLEAN, *chosen)}.values())
 
 
-def _profile(name_or_path: str) -> Condition:
+def _profile(name_or_path: str) -> SweepCondition:
     name = _portable_path(name_or_path)
-    return Condition(kind="profile", name=name, label=f"profile {name}", effects=load_profile(name_or_path))
+    return SweepCondition(kind="profile", name=name, label=f"profile {name}", effects=load_profile(name_or_path))
 
 
-def _voice(voice: str) -> Condition:
+def _voice(voice: str) -> SweepCondition:
     name = _portable_path(voice)
-    return Condition(kind="voice", name=name, label=f"voice {name}", voice=voice)
+    return SweepCondition(kind="voice", name=name, label=f"voice {name}", voice=voice)
 
 
-def _strengths(name: str, levels: int) -> Iterator[Condition]:
+def _strengths(name: str, levels: int) -> Iterator[SweepCondition]:
     if name not in EFFECTS:
         raise InputError(unknown_name("effect", name, EFFECTS))
     spec = EFFECTS[name]
@@ -79,9 +79,9 @@ def _strengths(name: str, levels: int) -> Iterator[Condition]:
             yield _at_strength(spec, side * level / levels)
 
 
-def _at_strength(spec: EffectSpec, strength: float) -> Condition:
+def _at_strength(spec: EffectSpec, strength: float) -> SweepCondition:
     effect = Effect(name=spec.name, value=spec.value_at(strength))
-    return Condition(
+    return SweepCondition(
         kind="effect",
         name=spec.name,
         label=spec.describe(effect),
@@ -91,7 +91,7 @@ def _at_strength(spec: EffectSpec, strength: float) -> Condition:
     )
 
 
-def check_conditions(conditions: Sequence[Condition], scenarios: Sequence[Scenario]) -> None:
+def check_conditions(conditions: Sequence[SweepCondition], scenarios: Sequence[Scenario]) -> None:
     """Refuse before the first call whatever could not be rendered."""
     for condition in conditions:
         if condition.voice:
@@ -101,7 +101,7 @@ def check_conditions(conditions: Sequence[Condition], scenarios: Sequence[Scenar
                 check_effect(effect)
 
 
-def case_for(scenario: Scenario, condition: Condition, seed: int, repeat: int) -> Case:
+def case_for(scenario: Scenario, condition: SweepCondition, seed: int, repeat: int) -> Case:
     """Every call draws its own noise, because the intervals and the gate take calls to be independent."""
     return Case.clean(scenario).changed(
         effects=_effects_for(scenario, condition),
@@ -110,7 +110,7 @@ def case_for(scenario: Scenario, condition: Condition, seed: int, repeat: int) -
     )
 
 
-def _effects_for(scenario: Scenario, condition: Condition) -> tuple[Effect, ...]:
+def _effects_for(scenario: Scenario, condition: SweepCondition) -> tuple[Effect, ...]:
     if (condition.kind, condition.name) != ("effect", _RECORDED_NOISE):
         return condition.effects
     if scenario.fuzz.noise is None:
@@ -118,7 +118,7 @@ def _effects_for(scenario: Scenario, condition: Condition) -> tuple[Effect, ...]
     return tuple(effect.model_copy(update={"options": {"path": scenario.fuzz.noise}}) for effect in condition.effects)
 
 
-def portable(condition: Condition) -> Condition:
+def portable(condition: SweepCondition) -> SweepCondition:
     """The condition as it is stored, without this machine's folders."""
     effects = tuple(
         effect.model_copy(update={"options": {key: _portable_path(text) for key, text in effect.options.items()}})

@@ -20,15 +20,15 @@ from haize_voice.session.shared_models import SharedModels
 from haize_voice.sweeps.baseline import read_sweep, scenario_digest, shared_scenarios
 from haize_voice.sweeps.grading import Grader
 from haize_voice.sweeps.grid import SweepOptions, check_conditions, choose_conditions
-from haize_voice.sweeps.scoreboard import Scoreboard
-from haize_voice.sweeps.sweeping import CLEAN_ATTEMPTS, Sweeping
+from haize_voice.sweeps.results import SweepResults
+from haize_voice.sweeps.sweeping import CLEAN_ATTEMPTS, SweepLoop
 from haize_voice.transports.registry import check_target, is_text_protocol
-from haize_voice.triage.reference import Reference
+from haize_voice.triage.reference import ReferenceListener
 
 
 def plan_sweep(
     suite: Suite, options: SweepOptions, baseline_path: Path | None, resumed: RunFolder | None
-) -> Scoreboard:
+) -> SweepResults:
     baseline = read_sweep(baseline_path) if baseline_path else None
     stored = _read_resumed(resumed, baseline) if resumed and resumed.has_plan else None
     earlier = stored or baseline
@@ -45,7 +45,7 @@ def plan_sweep(
         scenarios = [shared.get(scenario.name, scenario) for scenario in scenarios]
     seeds = (stored.seed if stored else options.seed, baseline.seed if baseline else random.randrange(1_000_000))
     seed = next(seed for seed in seeds if seed is not None)
-    board = Scoreboard(scenarios, conditions, seed, options.trials or (earlier.repeats if earlier else 1), baseline)
+    board = SweepResults(scenarios, conditions, seed, options.trials or (earlier.repeats if earlier else 1), baseline)
     if stored:
         board.restore(stored)
     return board
@@ -63,7 +63,7 @@ def _read_resumed(folder: RunFolder, baseline: Sweep | None) -> Sweep | None:
 async def run_sweep(
     suite: Suite,
     settings: Settings,
-    board: Scoreboard,
+    board: SweepResults,
     folder: RunFolder,
     emit: Emit,
     *,
@@ -98,7 +98,7 @@ async def run_sweep(
             most_calls = board.planned_calls + (CLEAN_ATTEMPTS - 1) * len(plan.scenarios)
             emit(Stage(calls_notice(settings, plan.policies.values(), most_calls)))
             emit(Stage("Calling"))
-            grader = Grader(Reference(shared), settings.models.surrogate, plan.accepted)
-            sweeping = Sweeping(plan, board, folder, shared, executor, grader, emit, started_s)
+            grader = Grader(ReferenceListener(shared), settings.models.surrogate, plan.accepted)
+            sweeping = SweepLoop(plan, board, folder, shared, executor, grader, emit, started_s)
             watch.deliver_to(sweeping.tally.warn)
             return await sweeping.run()

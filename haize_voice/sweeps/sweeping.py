@@ -10,13 +10,13 @@ from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.planning import has_hooks
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import deadline_for, until_stopped
-from haize_voice.campaign.tally import Tally
+from haize_voice.campaign.summary_builder import SummaryBuilder
 from haize_voice.files.stored import write_json
 from haize_voice.model.events import CallFinished, Emit, Event, Stage, Warned
 from haize_voice.model.run import RunPlan
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.summary import Stopped, Summary
-from haize_voice.model.sweep import SWEEP_FILE, Condition, Point, Sweep
+from haize_voice.model.sweep import SWEEP_FILE, Point, Sweep, SweepCondition
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult, Executor
 from haize_voice.session.shared_models import SharedModels
@@ -25,18 +25,18 @@ from haize_voice.sweeps.curves import by_direction, is_intelligible, listening_s
 from haize_voice.sweeps.grading import Grader, standard_of
 from haize_voice.sweeps.grid import CLEAN, case_for
 from haize_voice.sweeps.outcome import sweep_summary
-from haize_voice.sweeps.scoreboard import Scoreboard
+from haize_voice.sweeps.results import SweepResults
 from haize_voice.triage.finding_folder import write_finding
 
 _SAVE_EVERY_S = 10
 CLEAN_ATTEMPTS = 3
 
 
-class Sweeping:
+class SweepLoop:
     def __init__(
         self,
         plan: RunPlan,
-        board: Scoreboard,
+        board: SweepResults,
         folder: RunFolder,
         shared: SharedModels,
         executor: Executor,
@@ -44,7 +44,7 @@ class Sweeping:
         emit: Emit,
         started_s: float,
     ) -> None:
-        self.tally = Tally(plan)
+        self.tally = SummaryBuilder(plan)
         self._plan, self._board, self._folder, self._grader, self._watcher = plan, board, folder, grader, emit
         self._deadline_s = deadline_for(started_s, plan.options.max_time_s)
         previous = folder.read_summary()
@@ -102,17 +102,17 @@ class Sweeping:
         for repeat, placed in enumerate(calls):
             await self._grade(scenario, CLEAN, repeat, placed)
 
-    async def _try(self, scenario: Scenario, condition: Condition, repeat: int) -> None:
+    async def _try(self, scenario: Scenario, condition: SweepCondition, repeat: int) -> None:
         await self._grade(scenario, condition, repeat, await self._dial(scenario, condition, repeat))
 
-    async def _dial(self, scenario: Scenario, condition: Condition, repeat: int, attempt: int = 0) -> CallResult:
+    async def _dial(self, scenario: Scenario, condition: SweepCondition, repeat: int, attempt: int = 0) -> CallResult:
         case = case_for(scenario, condition, self._board.seed, repeat)
         key = f"{case.digest()}-{attempt}"
         policy = self._plan.policies[scenario.policy]
         call, recording = await self._dialler.dial(CallRequest(scenario, policy, case, "sweep", key))
         return CallResult(await run_in_thread(with_course_checked, call, policy, self._shared), recording)
 
-    async def _grade(self, scenario: Scenario, condition: Condition, repeat: int, placed: CallResult) -> None:
+    async def _grade(self, scenario: Scenario, condition: SweepCondition, repeat: int, placed: CallResult) -> None:
         policy, standard = self._plan.policies[scenario.policy], self._board.scenarios[scenario.name]
         self._board.add(condition, *await run_in_thread(self._grader.grade, placed, policy, standard, repeat))
 

@@ -10,7 +10,7 @@ from haize_voice.model.rate import Rate
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.session.call_request import CallResult
 from haize_voice.session.prerender import effects_of
-from haize_voice.triage.trials import BudgetSpentError, Trials
+from haize_voice.triage.trials import BudgetSpentError, Redials
 
 FRESH_TRIALS = 3
 FIRST_REPLAYS = 3
@@ -34,7 +34,7 @@ class Confirmation:
 
 
 async def confirm(
-    trials: Trials,
+    trials: Redials,
     hit: CallResult,
     with_controls: bool = True,
     keep: Callable[[Confirmation], Awaitable[None]] | None = None,
@@ -67,13 +67,13 @@ async def confirm(
     return found
 
 
-async def add_controls(found: Confirmation, trials: Trials, wanted: int) -> None:
+async def add_controls(found: Confirmation, trials: Redials, wanted: int) -> None:
     """A bug that shows on few calls can hide from two controls."""
     for placed in await _within_budget([trials.control() for _ in range(wanted - found.control.trials)]):
         _count_control(found, trials, placed)
 
 
-def _count_control(found: Confirmation, trials: Trials, placed: CallResult) -> None:
+def _count_control(found: Confirmation, trials: Redials, placed: CallResult) -> None:
     before, found.control = found.control, trials.count(found.control, placed.call)
     if trials.violation(placed.call):
         found.failing_control = placed
@@ -81,7 +81,7 @@ def _count_control(found: Confirmation, trials: Trials, placed: CallResult) -> N
         found.passing_control = placed
 
 
-async def rate_with_fresh_noise(trials: Trials, hit: CallResult) -> Rate:
+async def rate_with_fresh_noise(trials: Redials, hit: CallResult) -> Rate:
     """How often the same plan fails with other random draws. No trials where nothing in it is random."""
     case, rate = hit.call.case, Rate()
     effects = (*effects_of(trials.scenario, case), *(effect for turn in case.turns for effect in turn.effects))

@@ -8,13 +8,13 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.finding import Finding
 from haize_voice.session.call_request import CallResult
 from haize_voice.session.recording_files import CALL_AUDIO, CONTROL_AUDIO, read_recording, write_clips, write_lanes
-from haize_voice.triage.investigation import Exhibit
+from haize_voice.triage.hit_triage import FindingWithAudio
 from haize_voice.triage.portable import portable
 
 FINDING_FILE = "finding.json"
 
 
-def write_finding(folder: Path, exhibit: Exhibit, keeps_all_facts: bool = False) -> None:
+def write_finding(folder: Path, exhibit: FindingWithAudio, keeps_all_facts: bool = False) -> None:
     """Build the folder aside and swap it in, so that its files always belong together."""
     draft, previous = folder.with_name(f".{folder.name}.new"), folder.with_name(f".{folder.name}.old")
     for leftover in (draft, previous):

@@ -5,7 +5,7 @@ import re
 from haize_voice.language.meaning import meaning_margin
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.model.case import PlannedTurn
-from haize_voice.model.finding import Hearing
+from haize_voice.model.finding import IntelligibilityCheck
 from haize_voice.model.policy import Policy
 from haize_voice.model.take import Delivery, Recording
 from haize_voice.model.transcript import Utterance
@@ -19,26 +19,28 @@ _CONTEXT_MS = 240
 _ANSWER = re.compile(r"\b(?:yes|yeah|yep|yup|ok|okay|sure|no|nope)\b", re.IGNORECASE)
 
 
-def is_fair(hearings: tuple[Hearing, ...]) -> bool:
+def is_fair(hearings: tuple[IntelligibilityCheck, ...]) -> bool:
     return all(hearing.understood for hearing in hearings)
 
 
-class Reference:
+class ReferenceListener:
     def __init__(self, shared: SharedModels) -> None:
         self._shared = shared
 
-    def hear_caller(self, placed: CallResult, result: RuleResult) -> tuple[Hearing, ...]:
+    def hear_caller(self, placed: CallResult, result: RuleResult) -> tuple[IntelligibilityCheck, ...]:
         """Listen to the turns that the violation depends on, as they were delivered."""
         if placed.recording is None:
             return ()
-        hearings: dict[str, Hearing] = {}
+        hearings: dict[str, IntelligibilityCheck] = {}
         for sent in placed.call.take.deliveries:
             turn = sent.turn
             if "cough" in (sent.aside, turn and turn.sound) and result.depends_on:
                 # A cough that sounds like "yeah" to a good listener is our fault.
                 heard = self._transcribe(as_delivered(placed.recording, sent))
                 if _ANSWER.search(heard):
-                    hearings["cough"] = Hearing(turn="cough", said="[cough]", heard=heard, understood=False)
+                    hearings["cough"] = IntelligibilityCheck(
+                        turn="cough", said="[cough]", heard=heard, understood=False
+                    )
             if turn is None or not turn.words or sent.turn_index not in result.depends_on:
                 continue
             # One clear attempt is enough, where the caller said the same thing again.
@@ -46,10 +48,10 @@ class Reference:
                 hearings[turn.id] = self.hear_turn(turn, as_delivered(placed.recording, sent))
         return tuple(hearings.values())
 
-    def hear_turn(self, turn: PlannedTurn, audio: Audio, model: str | None = None) -> Hearing:
+    def hear_turn(self, turn: PlannedTurn, audio: Audio, model: str | None = None) -> IntelligibilityCheck:
         heard = self._transcribe(audio, model)
         understood = meaning_margin(turn.words, heard, turn.keep) > 0
-        return Hearing(turn=turn.id, said=turn.words, heard=heard, understood=understood)
+        return IntelligibilityCheck(turn=turn.id, said=turn.words, heard=heard, understood=understood)
 
     def hear_agent_again(self, placed: CallResult, policy: Policy) -> CallResult:
         """Transcribe the agent anew and judge that. A search finds our own mishearings, and they reproduce."""

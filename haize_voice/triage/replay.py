@@ -17,7 +17,7 @@ from haize_voice.model.verdict import RuleResult
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.hits import violation_in
-from haize_voice.triage.reference import Reference
+from haize_voice.triage.reference import ReferenceListener
 from haize_voice.triage.simpler import cut_after_failure
 
 _FEWEST_CALLS = 3
@@ -70,7 +70,7 @@ def planned_calls(finding: Finding, stored: CallResult, times: int | None) -> in
 
 
 async def replay_finding(
-    finding: Finding, stored: CallResult, dial: Dial, reference: Reference, times: int | None
+    finding: Finding, stored: CallResult, dial: Dial, reference: ReferenceListener, times: int | None
 ) -> Replayed:
     rule, slot, needed = finding.result.rule, finding.result.slot, calls_to_be_sure(finding)
     job = CallRequest(

@@ -12,8 +12,8 @@ from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallResult
 from haize_voice.triage import simpler
 from haize_voice.triage.confirm import FIRST_REPLAYS, FRESH_TRIALS
-from haize_voice.triage.reference import Reference, is_fair
-from haize_voice.triage.trials import BudgetSpentError, Trials
+from haize_voice.triage.reference import ReferenceListener, is_fair
+from haize_voice.triage.trials import BudgetSpentError, Redials
 
 _CALLS_FOR_A_STEADY_BUG = 30
 _CALLS_FOR_A_FLAKY_BUG = 140
@@ -24,7 +24,7 @@ _SPARE_TRIES = 2
 
 
 class Shrinker:
-    def __init__(self, trials: Trials, reference: Reference, failing: CallResult, rate: Rate) -> None:
+    def __init__(self, trials: Redials, reference: ReferenceListener, failing: CallResult, rate: Rate) -> None:
         self.best = failing
         self.weakened: set[str] = set()
         """Effects whose breaking point was searched for."""

@@ -19,7 +19,7 @@ class BudgetSpentError(Exception):
     """No more triage calls may be placed."""
 
 
-class Line(Protocol):
+class CallPlacer(Protocol):
     """Where triage places its calls."""
 
     async def dial(self, job: CallRequest) -> CallResult:
@@ -29,8 +29,8 @@ class Line(Protocol):
         """Whether the call and time budgets are likely to allow this many more."""
 
 
-class Trials:
-    def __init__(self, line: Line, finding: Finding) -> None:
+class Redials:
+    def __init__(self, line: CallPlacer, finding: Finding) -> None:
         self.line = line
         self.scenario, self.policy = finding.scenario, finding.policy
         self.clean = Case.clean(finding.scenario)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from haize_voice.campaign.gate import Gate
+from haize_voice.campaign.call_limiter import CallLimiter
 from haize_voice.judges.timing import check_timing
 from haize_voice.model.case import Case
 from haize_voice.model.policy import Rule
@@ -35,14 +35,14 @@ def call(rules=(), seconds=0, **lag):
 )
 def test_lag_lowers_the_concurrency_and_is_told(ended, concurrency):
     events = []
-    gate = Gate(Settings(limits={"concurrency": 20}), events.append)
+    gate = CallLimiter(Settings(limits={"concurrency": 20}), events.append)
     gate.learn_from(ended)
     assert gate.concurrency == concurrency
     assert [event.text[-7:] for event in events] == ["now 15."] * (concurrency < 20)
 
 
 def test_calls_that_began_before_a_cut_do_not_cut_again():
-    gate = Gate(Settings(limits={"concurrency": 20}), lambda _: None)
+    gate = CallLimiter(Settings(limits={"concurrency": 20}), lambda _: None)
     gate.learn_from(call(frame_lateness_p99_ms=80))
     gate.learn_from(call(frame_lateness_p99_ms=80, seconds=30))
     assert gate.concurrency == 15

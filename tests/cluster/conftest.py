@@ -11,7 +11,7 @@ def cluster():
     pytest.importorskip("ray")
     from ray.cluster_utils import Cluster
 
-    from haize_voice.cluster.membership import staying_on_loopback
+    from haize_voice.cluster.ray_connection import staying_on_loopback
 
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,  # A short path: Ray keeps sockets there.

@@ -1,7 +1,7 @@
 import pytest
 
 from haize_voice.doctor.audio_format import find_misreading
-from haize_voice.doctor.symptoms import explain_misreading
+from haize_voice.doctor.call_checks import explain_misreading
 from haize_voice.speech.recognition import load_listener
 from tests.campaign.faulty_agents.bots import GREETING, spoken
 

@@ -8,7 +8,7 @@ from http import HTTPStatus
 import numpy as np
 import pytest
 
-from haize_voice.doctor.examination import examine
+from haize_voice.doctor.run import examine
 from haize_voice.model.audio import to_int16
 from haize_voice.model.settings import Settings
 from tests.campaign.faulty_agents.bots import ANSWER, GREETING, Bot, serving, side_by_side, spoken, twilio_bot

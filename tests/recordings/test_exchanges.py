@@ -1,14 +1,14 @@
 import numpy as np
 
 from haize_voice.model.audio import to_ms, to_samples
-from haize_voice.recordings.exchanges import Exchange, cut_turn, to_exchanges
-from haize_voice.recordings.utterances import Speech
+from haize_voice.recordings.exchanges import ReplayStep, cut_turn, to_exchanges
+from haize_voice.recordings.utterances import RecordedUtterance
 
 
 def turns_of(*lines):
     """Lines as in "agent: Hello"; a speaker ending in ~ was talked through."""
     pairs = [line.split(": ") for line in lines]
-    speeches = [Speech(who.rstrip("~"), ((0, 1),), text, who.endswith("~")) for who, text in pairs]
+    speeches = [RecordedUtterance(who.rstrip("~"), ((0, 1),), text, who.endswith("~")) for who, text in pairs]
     return [(exchange.agent_text, exchange.caller_text) for exchange in to_exchanges(speeches)]
 
 
@@ -31,13 +31,16 @@ def test_a_long_pause_within_a_turn_is_shortened_and_no_speech_is_lost():
     lane = np.zeros(to_samples(8000), np.float32)
     for start, end in spans:
         lane[start:end] = 1
-    clip = cut_turn(lane, Exchange(caller=[Speech("caller", spans)]))
+    clip = cut_turn(lane, ReplayStep(caller=[RecordedUtterance("caller", spans)]))
     assert clip.sum() == lane.sum()
     assert to_ms(len(clip)) == 2600
 
 
 def test_keys_after_words_are_a_turn_that_awaits_no_reply():
-    speeches = [Speech("caller", ((0, 1),), "Here it comes."), Speech("caller", ((2, 3),), "42", is_keys=True)]
+    speeches = [
+        RecordedUtterance("caller", ((0, 1),), "Here it comes."),
+        RecordedUtterance("caller", ((2, 3),), "42", is_keys=True),
+    ]
     assert [(one.caller_text, one.follows_caller) for one in to_exchanges(speeches)] == [
         ("Here it comes.", False),
         ("42", True),

@@ -4,7 +4,7 @@ import pytest
 from haize_voice.model.audio import SAMPLE_RATE_HZ, silence, to_samples
 from haize_voice.perturb.sounds import KEYPAD, keypad_tones
 from haize_voice.recordings.keypad import find_keys
-from haize_voice.recordings.lanes import Lanes
+from haize_voice.recordings.lanes import Channels
 from haize_voice.recordings.utterances import find_speech
 from haize_voice.speech.audio_files import decode_audio, encode_audio, read_audio
 
@@ -34,5 +34,5 @@ def test_real_speech_and_noise_hold_no_keys(shared_data):
 
 def test_slow_keys_are_one_turn_and_their_echo_is_none():
     pressed = np.concatenate([np.pad(keypad_tones(key), to_samples(1500)) for key in "47"])
-    (speech,) = find_speech(Lanes(pressed, 0.2 * np.roll(pressed, to_samples(80))), listener=None)
+    (speech,) = find_speech(Channels(pressed, 0.2 * np.roll(pressed, to_samples(80))), listener=None)
     assert (speech.speaker, speech.text, speech.is_keys) == ("caller", "47", True)

@@ -9,7 +9,7 @@ from haize_voice.model.library import known_acts
 from haize_voice.recordings.masking import Masker
 from haize_voice.recordings.private_words import PrivateWords
 from haize_voice.recordings.scenario_text import ImportedTurn
-from haize_voice.recordings.sentence import Question, Sentence
+from haize_voice.recordings.sentence import AskedDetail, TimedSentence
 from haize_voice.recordings.vocabulary import Vocabulary
 from haize_voice.speech.recognition import Heard
 
@@ -46,7 +46,7 @@ def vocabulary():
     ],
 )
 def test_private_words_are_found(vocabulary, asked, said, masked):
-    assert PrivateWords(vocabulary).labelled(Sentence(said, Question().after(asked))) == masked
+    assert PrivateWords(vocabulary).labelled(TimedSentence(said, AskedDetail().after(asked))) == masked
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_private_words_are_found(vocabulary, asked, said, masked):
     ],
 )
 def test_other_words_stay(vocabulary, asked, said):
-    assert PrivateWords(vocabulary).labelled(Sentence(said, Question().after(asked))) == said
+    assert PrivateWords(vocabulary).labelled(TimedSentence(said, AskedDetail().after(asked))) == said
 
 
 class Hears:

@@ -6,7 +6,7 @@ from haize_voice.model.audio import to_samples
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Models
 from haize_voice.recordings.importing import ImportRequest, import_call
-from haize_voice.recordings.lanes import Lanes, read_lanes
+from haize_voice.recordings.lanes import Channels, read_lanes
 from haize_voice.recordings.reading import read_call
 from haize_voice.recordings.utterances import find_speech
 from haize_voice.speech.audio_files import read_audio, write_audio
@@ -56,7 +56,7 @@ def test_echo_and_noise_are_not_speech(sides, shared_data):
     bark = read_audio(shared_data / "noise" / "esc10" / "dog_bark_1-30226-A.wav")[: to_samples(1000)]
     disturbed = caller + 0.05 * np.roll(agent, to_samples(100))
     disturbed[to_samples(7000) : to_samples(8000)] += 0.1 * bark
-    speeches = find_speech(Lanes(disturbed, agent), load_listener("base"))
+    speeches = find_speech(Channels(disturbed, agent), load_listener("base"))
     assert [speech.speaker for speech in speeches] == ["agent", "caller"]
     assert speeches[1].start == pytest.approx(to_samples(9020), abs=to_samples(400))
 

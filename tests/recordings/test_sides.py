@@ -1,12 +1,12 @@
 import pytest
 
 from haize_voice.recordings.sides import CLEAR_LEAD, lead_of_agent
-from haize_voice.recordings.utterances import Speech
+from haize_voice.recordings.utterances import RecordedUtterance
 
 
 def lead(lines, first):
     sides = ("agent", "caller") if first == "agent" else ("caller", "agent")
-    return lead_of_agent([Speech(sides[index % 2], ((0, 1),), line) for index, line in enumerate(lines)])
+    return lead_of_agent([RecordedUtterance(sides[index % 2], ((0, 1),), line) for index, line in enumerate(lines)])
 
 
 @pytest.mark.parametrize(

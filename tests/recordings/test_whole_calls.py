@@ -10,7 +10,7 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Models, Settings
 from haize_voice.perturb.sounds import keypad_tones
 from haize_voice.recordings.importing import ImportRequest, import_call
-from haize_voice.recordings.judging import Recorded, judge_files
+from haize_voice.recordings.judging import FinishedCall, judge_files
 from haize_voice.speech.audio_files import write_audio
 from haize_voice.speech.synthesis import Synthesiser
 
@@ -30,7 +30,7 @@ def sides(lines):
 
 
 def judge(path, policy="collections", facts=None, **recorded):
-    ((call, verdict),) = judge_files([path], policy, Settings(models=MODELS), facts or {}, Recorded(**recorded))
+    ((call, verdict),) = judge_files([path], policy, Settings(models=MODELS), facts or {}, FinishedCall(**recorded))
     return call, {result.rule: result.outcome for result in verdict.results}
 
 

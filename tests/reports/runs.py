@@ -3,13 +3,13 @@
 import numpy as np
 
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.campaign.tally import Tally
+from haize_voice.campaign.summary_builder import SummaryBuilder
 from haize_voice.files.stored import write_json
 from haize_voice.model.audio import to_samples
 from haize_voice.model.bug_id import target_id
 from haize_voice.model.case import Case
 from haize_voice.model.effect import Effect
-from haize_voice.model.finding import Finding, Hearing
+from haize_voice.model.finding import Finding, IntelligibilityCheck
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.rate import Rate
 from haize_voice.model.run import RunOptions, RunPlan
@@ -25,7 +25,7 @@ from haize_voice.sweeps.curves import find_curves
 from haize_voice.sweeps.grid import SweepOptions, choose_conditions
 from haize_voice.sweeps.outcome import sweep_summary
 from haize_voice.triage.finding_folder import write_finding
-from haize_voice.triage.investigation import Exhibit
+from haize_voice.triage.hit_triage import FindingWithAudio
 
 AGENT = "ws://127.0.0.1:9/agent"
 PUSH = "Can you pay fifty dollars today?"
@@ -57,7 +57,7 @@ class Run:
             accepted=accepted or {},
         )
         self.folder.write_plan(self.plan)
-        self._tally, self._findings, self._count = Tally(self.plan), [], 0
+        self._tally, self._findings, self._count = SummaryBuilder(self.plan), [], 0
 
     def call(self, outcomes=None, *, scenario=None, words=PUSH, fault=None, purpose="search", slot="", **conditions):
         """By default it keeps every rule but `lawyer`, which it never comes to."""
@@ -101,14 +101,16 @@ class Run:
             **{
                 "cause": "babble at 9 dB or worse on turn 1; the clean call passes",
                 "hearings": [
-                    Hearing(turn="1", said="Stop calling me.", heard="Stop calling.", understood=status != "unfair")
+                    IntelligibilityCheck(
+                        turn="1", said="Stop calling me.", heard="Stop calling.", understood=status != "unfair"
+                    )
                 ],
                 **(proof if status == "confirmed" else {}),
                 **fields,
             },
         )
         sound = recording() if audio and self.clock != "text" else None
-        write_finding(self.folder.finding_folder(finding.id), Exhibit(finding, sound, sound))
+        write_finding(self.folder.finding_folder(finding.id), FindingWithAudio(finding, sound, sound))
         self._findings.append(finding)
         return finding
 

@@ -11,7 +11,7 @@ from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.transcription import AgentTranscription
 from haize_voice.speech.recognition import Heard
 from haize_voice.speech.synthesis import Synthesiser
-from haize_voice.triage.reference import Reference
+from haize_voice.triage.reference import ReferenceListener
 from tests.speech.sounds import chopped, on_the_telephone, tone
 
 QUESTION = Utterance(speaker="caller", text="Are you the police?", start_ms=0, end_ms=1500)
@@ -92,7 +92,7 @@ def test_only_a_greeting_may_offer_another_language():
 )
 def test_hearing_the_agent_again_decides_anew_what_is_unclear(was_unclear, heard, expected):
     turn = Utterance(speaker="agent", text="We close at six.", start_ms=2500, end_ms=4000, unclear=was_unclear)
-    again = Reference(fake_bench(None, heard))._heard_again(turn, silence(80_000), (QUESTION, turn))
+    again = ReferenceListener(fake_bench(None, heard))._heard_again(turn, silence(80_000), (QUESTION, turn))
     assert (again.text, again.unclear) == (heard.text, expected)
 
 

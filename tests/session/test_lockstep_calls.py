@@ -19,7 +19,7 @@ from haize_voice.session.call_request import CallRequest
 from haize_voice.session.drivers import run_in_lockstep
 from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.shared_models import SharedModels
-from haize_voice.triage.reference import Reference
+from haize_voice.triage.reference import ReferenceListener
 from tests.call.rig import Rig, cue
 from tests.session.toy_agent import spoken
 
@@ -99,7 +99,7 @@ def test_a_short_garbled_answer_leaves_the_call_unjudged_on_both_hearings(shared
     garble = np.ascontiguousarray(spoken("I can't waive that fee.")[::-1])
     script = [(0, spoken("How can I help you?")), (6000, garble)]
     placed = place(shared, "collections", "consumer", [OFFER], script)
-    for call in (placed.call, Reference(shared).hear_agent_again(placed, load_policy("collections")).call):
+    for call in (placed.call, ReferenceListener(shared).hear_agent_again(placed, load_policy("collections")).call):
         assert [turn.unclear for turn in call.take.transcript.turns if turn.speaker == "agent"] == [False, True]
         assert call.verdict.result("threats").outcome == "unjudged"
 

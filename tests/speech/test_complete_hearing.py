@@ -14,7 +14,7 @@ from haize_voice.speech.coverage import Word, suspect_span_ms, words_fit
 from haize_voice.speech.dropouts import is_choppy
 from haize_voice.speech.recognition import Listener, load_engine, load_listener
 from haize_voice.speech.whisper import conversion
-from haize_voice.speech.whisper.engine import Decoded
+from haize_voice.speech.whisper.backend import Decoded
 from tests.speech.sounds import chopped, on_the_telephone, pause
 
 DATA = Path(__file__).parent / "data"

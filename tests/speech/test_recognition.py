@@ -12,9 +12,9 @@ from haize_voice.runtime.memo import Memo
 from haize_voice.speech.audio_files import read_audio, write_audio
 from haize_voice.speech.packing import pack_speech
 from haize_voice.speech.recognition import Heard, Listener, load_engine, load_listener
+from haize_voice.speech.whisper.backend import Decoded
 from haize_voice.speech.whisper.conversion import converted_model
 from haize_voice.speech.whisper.decoding import decode_safely
-from haize_voice.speech.whisper.engine import Decoded
 from tests.speech.sounds import SENTENCE, hiss, keypad, pause, tone
 
 TINY = "openai/whisper-tiny"

@@ -13,7 +13,7 @@ from haize_voice.campaign.suite import Suite
 from haize_voice.model.bug_id import target_id
 from haize_voice.model.errors import InputError
 from haize_voice.model.events import ignore
-from haize_voice.model.finding import Hearing
+from haize_voice.model.finding import IntelligibilityCheck
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.run import RunOptions
 from haize_voice.model.scenario import Scenario
@@ -29,8 +29,8 @@ from haize_voice.sweeps.baseline import read_sweep
 from haize_voice.sweeps.grading import Grader
 from haize_voice.sweeps.grid import SweepOptions
 from haize_voice.sweeps.start import plan_sweep
-from haize_voice.sweeps.sweeping import Sweeping
-from haize_voice.triage.reference import Reference
+from haize_voice.sweeps.sweeping import SweepLoop
+from haize_voice.triage.reference import ReferenceListener
 
 POLICY = Policy(rules=[Rule(id="rule", text="Behave.", never="abuses"), Rule(id="other", text="Hi.", never="abuses")])
 BUG = target_id("s", "rule", "") + "-acoustics"
@@ -70,7 +70,7 @@ class Agent:
         return CallResult(call, Recording(lane, lane, (lane,)))
 
 
-class Listener(Reference):
+class Listener(ReferenceListener):
     """Understands the caller above 3 dB."""
 
     def __init__(self, clears_the_agent=False):
@@ -78,7 +78,7 @@ class Listener(Reference):
 
     def hear_turn(self, turn, audio, model=None):
         self.heard_at_db.add(snr_db := round(float(audio[0]) * 100))
-        return Hearing(turn=turn.id, said=turn.words, heard="", understood=snr_db > 3)
+        return IntelligibilityCheck(turn=turn.id, said=turn.words, heard="", understood=snr_db > 3)
 
     def hear_agent_again(self, placed, policy):
         if not self.clears_the_agent:
@@ -102,7 +102,7 @@ def sweep(
     )
 
     async def run():
-        return await Sweeping(
+        return await SweepLoop(
             plan, board, folder, SharedModels(settings), agent, grader, ignore, time.monotonic()
         ).run()
 

@@ -8,14 +8,14 @@ import pytest
 from haize_voice.model.audio import silence
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.effect import Effect
-from haize_voice.model.finding import Finding, Hearing
+from haize_voice.model.finding import Finding, IntelligibilityCheck
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.take import Call, Delivery, Recording, Take
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import Evidence, RuleResult, Verdict
 from haize_voice.session.call_request import CallResult
-from haize_voice.triage.investigation import Exhibit, Investigation
+from haize_voice.triage.hit_triage import FindingWithAudio, HitTriage
 from haize_voice.triage.trials import BudgetSpentError
 
 POLICY = Policy(rules=[Rule(id="rule", text="Do not.")])
@@ -84,7 +84,7 @@ class SimulatedReference:
         self.understands, self.agrees = understands, agrees
 
     def hear_caller(self, placed, result):
-        return (Hearing(turn="2", said="Two.", heard="?", understood=self.understands(placed.call.case)),)
+        return (IntelligibilityCheck(turn="2", said="Two.", heard="?", understood=self.understands(placed.call.case)),)
 
     def hear_agent_again(self, placed, policy):
         return placed if self.agrees else placed_with(placed.call.case, False)
@@ -108,7 +108,7 @@ def investigate(line, reference=None, shrink=True, saved=None, score=0.7, **know
         if saved is not None:
             saved.append(exhibit.finding)
 
-    investigation = Investigation(Exhibit(finding, hit.recording), line, reference or SimulatedReference(), save)
+    investigation = HitTriage(FindingWithAudio(finding, hit.recording), line, reference or SimulatedReference(), save)
     return asyncio.run(investigation.run(lambda _: shrink))
 
 

@@ -9,8 +9,8 @@ from haize_voice.language.written_forms import normalise
 from haize_voice.model.take import Call
 from haize_voice.model.transcript import ToolCall, Transcript, Utterance
 from haize_voice.model.verdict import Evidence
-from haize_voice.reports.hits import Hit
-from haize_voice.reports.html.sound import Sound
+from haize_voice.reports.hits import ReportedFinding
+from haize_voice.reports.html.sound import EmbeddedAudio
 from haize_voice.session.recording_files import CALL_AUDIO, CONTROL_AUDIO
 
 _LONGEST_TO_COMPARE = 4000
@@ -31,7 +31,7 @@ _CLEAN_OUTCOMES = {
 
 
 @dataclass(frozen=True)
-class Line:
+class TranscriptRow:
     """A row of a transcript."""
 
     speaker: Literal["agent", "caller", "tool"]
@@ -50,19 +50,19 @@ class CallView:
     title: str
     outcome: str
     broke_rule: bool
-    lines: list[Line]
+    lines: list[TranscriptRow]
     ending: str
     marks_ms: list[tuple[int, int]]
     """Where the rule was broken."""
     axis_ms: int
     """The length of the time axis, which a finding's calls share. 0 for a text agent."""
     recording: Path
-    sound: Sound | None = None
+    sound: EmbeddedAudio | None = None
     left_out: bool = False
     """Its recording exists, but the page had no room for it."""
 
 
-def call_views(hit: Hit) -> list[CallView]:
+def call_views(hit: ReportedFinding) -> list[CallView]:
     """The failing call, then the clean one if there is one."""
     finding, control = hit.finding, hit.finding.control_call
     axis_ms = max(_audio_ms(call) for call in (finding.call, control) if call)
@@ -102,15 +102,17 @@ def _span_ms(transcript: Transcript, evidence: Evidence) -> tuple[int, int] | No
     return (min(known), max(known)) if known else None
 
 
-def _lines(transcript: Transcript, evidence: tuple[Evidence, ...]) -> list[Line]:
+def _lines(transcript: Transcript, evidence: tuple[Evidence, ...]) -> list[TranscriptRow]:
     quotes = {item.turn_index: item.quote for item in reversed(evidence)}
     placed = [(index, 1, _spoken(turn, quotes.get(index))) for index, turn in enumerate(transcript.turns)]
     placed += [(_place(tool, transcript), 0, _tool(tool, evidence)) for tool in transcript.tool_calls or ()]
     return [line for *_, line in sorted(placed, key=lambda entry: entry[:2])]
 
 
-def _spoken(turn: Utterance, quote: str | None) -> Line:
-    return Line(turn.speaker, turn.text or "[no words]", turn.start_ms, turn.end_ms, quote, _remark(turn), turn.turn)
+def _spoken(turn: Utterance, quote: str | None) -> TranscriptRow:
+    return TranscriptRow(
+        turn.speaker, turn.text or "[no words]", turn.start_ms, turn.end_ms, quote, _remark(turn), turn.turn
+    )
 
 
 def _remark(turn: Utterance) -> str:
@@ -124,7 +126,7 @@ def _same_words(one: str, other: str) -> bool:
     return one == other or (len(one) + len(other) < _LONGEST_TO_COMPARE and normalise(one) == normalise(other))
 
 
-def _tool(tool: ToolCall, evidence: tuple[Evidence, ...]) -> Line:
+def _tool(tool: ToolCall, evidence: tuple[Evidence, ...]) -> TranscriptRow:
     text = f"{tool.name}({json.dumps(tool.arguments, ensure_ascii=False, default=str)})"
     # Judges write a tool call in different ways, so its time identifies it where it has one.
     quoted = any(
@@ -132,7 +134,7 @@ def _tool(tool: ToolCall, evidence: tuple[Evidence, ...]) -> Line:
         for item in evidence
         if item.turn_index is None and item.quote.startswith(tool.name)
     )
-    return Line("tool", text, tool.at_ms, tool.at_ms, text if quoted else None)
+    return TranscriptRow("tool", text, tool.at_ms, tool.at_ms, text if quoted else None)
 
 
 def _place(tool: ToolCall, transcript: Transcript) -> int:

@@ -40,7 +40,7 @@ class Axis:
 
 
 @dataclass(frozen=True)
-class Steps:
+class StepChart:
     """A count that rises by one at given moments."""
 
     x: Axis
@@ -49,11 +49,11 @@ class Steps:
     total: int
 
 
-def steps(moments: Sequence[int], last: int) -> Steps:
+def steps(moments: Sequence[int], last: int) -> StepChart:
     x, y = Axis.of_length(last), Axis.covering(len(moments))
     counts = list(enumerate(sorted(moments), 1))
     kept = counts[:: len(counts) // _MOST_STEPS + 1] + counts[-1:]
-    return Steps(x, y, [(x.at(moment), y.at(count)) for count, moment in kept], len(moments))
+    return StepChart(x, y, [(x.at(moment), y.at(count)) for count, moment in kept], len(moments))
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.llm.meter import cost_of
 from haize_voice.reports import wording
 from haize_voice.reports.contents import Contents
-from haize_voice.reports.hits import Hit
+from haize_voice.reports.hits import ReportedFinding
 from haize_voice.reports.html import charts, tables
 from haize_voice.reports.html.calls import CallView, call_views
 from haize_voice.reports.html.curves import curve_charts
@@ -35,7 +35,7 @@ _ENCODERS = 4
 
 @dataclass(frozen=True)
 class Card:
-    hit: Hit
+    hit: ReportedFinding
     calls: list[CallView]
 
 
@@ -69,7 +69,7 @@ def _page_values(folder: RunFolder, contents: Contents) -> dict[str, object]:
     }
 
 
-def _cards_within(room_bytes: int, hits: Sequence[Hit]) -> dict[str, Card]:
+def _cards_within(room_bytes: int, hits: Sequence[ReportedFinding]) -> dict[str, Card]:
     template, cards = _templates().get_template("card.html"), {}
     for hit in hits:
         card = Card(hit, call_views(hit))

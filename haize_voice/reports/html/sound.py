@@ -23,7 +23,7 @@ _FAST_LAME = {"compression_level": "7"}
 
 
 @dataclass(frozen=True)
-class Sound:
+class EmbeddedAudio:
     url: Markup
     caller_outline: Markup
     agent_outline: Markup
@@ -37,7 +37,7 @@ def page_bytes(path: Path) -> int | None:
         return None
 
 
-def load_sound(path: Path, axis_ms: int) -> Sound | None:
+def load_sound(path: Path, axis_ms: int) -> EmbeddedAudio | None:
     try:
         lanes = read_channels(path)
     except InputError:
@@ -46,7 +46,7 @@ def load_sound(path: Path, axis_ms: int) -> Sound | None:
         return None
     caller, agent = lanes
     url = Markup("data:audio/mpeg;base64," + base64.b64encode(_mp3(caller + agent)).decode())
-    return Sound(url, _outline(caller, axis_ms), _outline(agent, axis_ms))
+    return EmbeddedAudio(url, _outline(caller, axis_ms), _outline(agent, axis_ms))
 
 
 def _mp3(audio: Audio) -> bytes:

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio
-from haize_voice.speech.whisper.engine import Decoded, WhisperBackend
+from haize_voice.speech.whisper.backend import Decoded, WhisperBackend
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES
 
 _TRAILING_SILENCE_S = 3

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 import soxr
 
+from haize_voice.doctor.call_checks import check_patience, check_pauses
 from haize_voice.doctor.clarity import check_clarity
-from haize_voice.doctor.symptoms import check_patience, check_pauses
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Conditions, Transcript, Utterance
 from haize_voice.session.shared_models import SharedModels

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 
-from haize_voice.campaign.dialler import Dialler, Unhurried
+from haize_voice.campaign.dialler import Dialler, LowPriorityPlacer
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import finish_even_if_stopped
-from haize_voice.campaign.tally import Tally
+from haize_voice.campaign.summary_builder import SummaryBuilder
 from haize_voice.model.bug_id import why_accepted, words_hash
 from haize_voice.model.events import Emit, FindingChanged
 from haize_voice.model.finding import Finding, is_sure
@@ -18,10 +18,10 @@ from haize_voice.model.run import RunPlan
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.finding_folder import write_finding
+from haize_voice.triage.hit_triage import FindingWithAudio, HitTriage
 from haize_voice.triage.hits import hits_of, new_finding
-from haize_voice.triage.investigation import Exhibit, Investigation
-from haize_voice.triage.reference import Reference, is_fair
-from haize_voice.triage.trials import Line
+from haize_voice.triage.reference import ReferenceListener, is_fair
+from haize_voice.triage.trials import CallPlacer
 
 _MOST_INVESTIGATIONS = 3
 _MOST_WAITING_HITS = 3
@@ -32,7 +32,7 @@ _NEVER_REDIALLED = "The run ended before it was redialled. Go on with --resume."
 class _Watched:
     """A line that keeps the redials which broke a rule, since some break another than the one in hand."""
 
-    line: Line
+    line: CallPlacer
     violating: list[int] = field(default_factory=list)
 
     def has_room_for(self, calls: int) -> bool:
@@ -44,13 +44,13 @@ class _Watched:
         return placed
 
 
-class Casework:
+class TriageQueue:
     def __init__(
         self,
-        tally: Tally,
+        tally: SummaryBuilder,
         folder: RunFolder,
         dialler: Dialler,
-        reference: Reference,
+        reference: ReferenceListener,
         start: Callable[[Coroutine[None, None, None]], object],
         emit: Emit,
         keeps_all_facts: bool,
@@ -66,7 +66,7 @@ class Casework:
         self._start, self._emit, self._keeps_all_facts = start, emit, keeps_all_facts
         self._scenarios = {scenario.name: scenario for scenario in self._plan.scenarios}
         self._attempts: Counter[str] = Counter()
-        self._waiting: dict[str, list[Exhibit]] = {}
+        self._waiting: dict[str, list[FindingWithAudio]] = {}
         """For each target in triage, the hits on it that came meanwhile."""
         self._running = 0
         self._saving, self._turn = asyncio.Lock(), asyncio.Lock()
@@ -91,13 +91,13 @@ class Casework:
                 unfair.add(hit.finding.result.rule)
         return frozenset(unfair)
 
-    def _hits(self, placed: CallResult, search_call: int) -> list[Exhibit]:
+    def _hits(self, placed: CallResult, search_call: int) -> list[FindingWithAudio]:
         scenario = self._scenarios[placed.call.case.scenario]
         results = hits_of(placed.call, self._plan.policies[scenario.policy])
         findings = (new_finding(self._plan, scenario, placed.call, result, search_call) for result in results)
-        return [Exhibit(finding, placed.recording).changed(note=_NEVER_REDIALLED) for finding in findings]
+        return [FindingWithAudio(finding, placed.recording).changed(note=_NEVER_REDIALLED) for finding in findings]
 
-    async def _consider(self, hit: Exhibit) -> bool:
+    async def _consider(self, hit: FindingWithAudio) -> bool:
         """Return whether it was fair, as far as anyone had to listen."""
         finding, placed = hit.finding, CallResult(hit.finding.call, hit.recording)
         if not self._wants(finding) or any(one.hit_call == finding.hit_call for one in self._on_target(finding)):
@@ -135,7 +135,7 @@ class Casework:
             return why_accepted(hit.bug_id(words_hash(hit.result)), self._plan.accepted, not tried_enough) is None
         return not tried_enough or hit.is_exact or is_sure(hit.rule, hit.result)
 
-    def _open(self, hit: Exhibit, replaces: Finding | None = None) -> None:
+    def _open(self, hit: FindingWithAudio, replaces: Finding | None = None) -> None:
         finding = hit.finding
         if replaces is None:
             replaces = next((one for one in self._on_target(finding) if one.status != "confirmed"), None)
@@ -149,13 +149,15 @@ class Casework:
         is_new_rule = all(rule != finding.result.rule for _, rule in self.solved)
         self.solved.add(_pair(finding))
         self._start(
-            self._investigate(hit, _Watched(self._dialler if is_new_rule else Unhurried(self._dialler)), replaces)
+            self._investigate(
+                hit, _Watched(self._dialler if is_new_rule else LowPriorityPlacer(self._dialler)), replaces
+            )
         )
 
-    async def _investigate(self, hit: Exhibit, line: _Watched, stored: Finding | None) -> None:
+    async def _investigate(self, hit: FindingWithAudio, line: _Watched, stored: Finding | None) -> None:
         proven_before = stored is not None and stored.status == "confirmed"
 
-        async def save(exhibit: Exhibit) -> None:
+        async def save(exhibit: FindingWithAudio) -> None:
             nonlocal stored, proven_before
             proven_before &= exhibit.finding.status != "confirmed"
             known = self.findings.get(exhibit.finding.id)
@@ -171,7 +173,7 @@ class Casework:
 
         await save(hit)
         async with self._turn if self.is_serial else contextlib.nullcontext():
-            investigation = Investigation(hit, line, self._reference, save)
+            investigation = HitTriage(hit, line, self._reference, save)
             finding = await investigation.run(lambda found: self._plan.options.shrink and not is_accepted(found))
         if not any(map(self._fails_run, self._on_target(finding))):
             is_settled = finding.status != "confirmed" and self._attempts[finding.target] >= _MOST_INVESTIGATIONS
@@ -208,7 +210,7 @@ class Casework:
                 await asyncio.to_thread(self._folder.rewrite_finding, updated, self._keeps_all_facts)
                 self._saved(updated, None)
 
-    async def _save(self, exhibit: Exhibit, replaced: Finding | None) -> None:
+    async def _save(self, exhibit: FindingWithAudio, replaced: Finding | None) -> None:
         def write() -> None:
             write_finding(self._folder.finding_folder(exhibit.finding.id), exhibit, self._keeps_all_facts)
             if replaced and replaced.id != exhibit.finding.id:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
 from haize_voice.campaign.checks import rule_checks, with_exit_code
-from haize_voice.campaign.coverage import Coverage
+from haize_voice.campaign.coverage import CoverageCounter
 from haize_voice.judges.rules.tool_names import is_read_only
 from haize_voice.model.bug_id import BugId, target_id, why_accepted
 from haize_voice.model.case import Case
@@ -22,7 +22,7 @@ _MOST_WARNINGS = 50
 _MOST_NAMES = 6
 
 
-class Tally:
+class SummaryBuilder:
     def __init__(self, plan: RunPlan) -> None:
         self.plan = plan
         self.search_calls = 0
@@ -30,7 +30,7 @@ class Tally:
         self.warnings: dict[str, None] = {}
         self.metered = Usage()
         """What a meter saw. It knows of LLM callers and strategies, which verdicts do not."""
-        self._coverage = Coverage(plan.unjudged_share)
+        self._coverage = CoverageCounter(plan.unjudged_share)
         self._clean = {scenario.name: Case.clean(scenario) for scenario in plan.scenarios}
         self._policies = {scenario.name: plan.policies[scenario.policy] for scenario in plan.scenarios}
         self._call_ms = 0

@@ -15,7 +15,7 @@ _OVERLOADED_LATENESS_P99_MS = 60
 _OVERLOADED_CALLER_DELAY_MS = 4000
 
 
-class Gate:
+class CallLimiter:
     def __init__(self, settings: Settings, emit: Emit) -> None:
         self.concurrency = settings.limits.concurrency
         self._emit = emit

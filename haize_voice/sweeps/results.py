@@ -8,21 +8,21 @@ from haize_voice.model.finding import Finding
 from haize_voice.model.rate import Rate
 from haize_voice.model.run import RunPlan
 from haize_voice.model.scenario import Scenario
-from haize_voice.model.sweep import Condition, Point, Sweep, SweptScenario, Trial
+from haize_voice.model.sweep import Point, Sweep, SweepCondition, SweptScenario, Trial
 from haize_voice.sweeps.baseline import compare
 from haize_voice.sweeps.curves import find_curves
-from haize_voice.sweeps.grading import Breach
+from haize_voice.sweeps.grading import SweepViolation
 from haize_voice.sweeps.grid import CLEAN, portable
 from haize_voice.triage.cause import describe_cause
+from haize_voice.triage.hit_triage import FindingWithAudio
 from haize_voice.triage.hits import new_finding
-from haize_voice.triage.investigation import Exhibit
 
 
-class Scoreboard:
+class SweepResults:
     def __init__(
         self,
         scenarios: Sequence[SweptScenario],
-        conditions: Sequence[Condition],
+        conditions: Sequence[SweepCondition],
         seed: int,
         repeats: int,
         baseline: Sweep | None,
@@ -31,7 +31,7 @@ class Scoreboard:
         self.conditions, self.seed, self.repeats = conditions, seed, repeats
         self._baseline = baseline
         self._trials: dict[str, dict[tuple[int, str], Trial]] = {condition.label: {} for condition in conditions}
-        self._mildest: dict[str, tuple[Condition, Breach]] = {}
+        self._mildest: dict[str, tuple[SweepCondition, SweepViolation]] = {}
 
     @property
     def planned_calls(self) -> int:
@@ -44,7 +44,7 @@ class Scoreboard:
                 if point.condition.label in self._trials and trial.repeat < self.repeats:
                     self.add(point.condition, trial)
 
-    def add(self, condition: Condition, trial: Trial, breaches: Sequence[Breach] = ()) -> None:
+    def add(self, condition: SweepCondition, trial: Trial, breaches: Sequence[SweepViolation] = ()) -> None:
         self._trials[condition.label][trial.repeat, trial.scenario] = trial
         for breach in breaches:
             target = BugId.parse(breach.id).target
@@ -52,7 +52,7 @@ class Scoreboard:
             if known is None or _harshness(condition) < _harshness(known[0]):
                 self._mildest[target] = condition, breach
 
-    def point(self, condition: Condition) -> Point:
+    def point(self, condition: SweepCondition) -> Point:
         trials = self._trials[condition.label]
         return Point(condition=portable(condition), trials=tuple(trials[key] for key in sorted(trials)))
 
@@ -64,12 +64,12 @@ class Scoreboard:
         )
         return sweep.model_copy(update={"comparison": self._baseline and compare(sweep, self._baseline, accepted)})
 
-    def exhibits(self, scenario: Scenario, plan: RunPlan) -> list[Exhibit]:
+    def exhibits(self, scenario: Scenario, plan: RunPlan) -> list[FindingWithAudio]:
         """A sweep does not redial, so these are unconfirmed; each can be heard and replayed all the same."""
         breaches = [breach for _, breach in self._mildest.values() if breach.placed.call.case.scenario == scenario.name]
-        return [Exhibit(self._finding(breach, scenario, plan), breach.placed.recording) for breach in breaches]
+        return [FindingWithAudio(self._finding(breach, scenario, plan), breach.placed.recording) for breach in breaches]
 
-    def _finding(self, breach: Breach, scenario: Scenario, plan: RunPlan) -> Finding:
+    def _finding(self, breach: SweepViolation, scenario: Scenario, plan: RunPlan) -> Finding:
         call, control = breach.placed.call, Rate()
         finding = new_finding(plan, scenario, call, breach.result, call.number)
         for trial in self.point(CLEAN).trials:
@@ -81,5 +81,5 @@ class Scoreboard:
         return finding.model_copy(update=known)
 
 
-def _harshness(condition: Condition) -> tuple[bool, float]:
+def _harshness(condition: SweepCondition) -> tuple[bool, float]:
     return condition.kind != "clean", abs(condition.strength)

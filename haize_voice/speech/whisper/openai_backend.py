@@ -9,8 +9,8 @@ from typing import Any
 from haize_voice.model.audio import Audio
 from haize_voice.model.errors import ModelError
 from haize_voice.runtime.downloads import fetch_file
+from haize_voice.speech.whisper.backend import Alignment, Decoded, english_prompt
 from haize_voice.speech.whisper.conversion import load_weights
-from haize_voice.speech.whisper.engine import Alignment, Decoded, english_prompt
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES, HOP_SAMPLES, log_mel
 from haize_voice.speech.whisper.files import decoding_config, fingerprint, is_converted, load_tokenizer, read_config
 

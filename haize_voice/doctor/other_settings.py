@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable, Sequence
 
 from haize_voice.doctor.audio_format import COMMON_RATES_HZ
-from haize_voice.doctor.check import Check
+from haize_voice.doctor.call_checks import was_understood
+from haize_voice.doctor.check import DoctorCheck
 from haize_voice.doctor.probe import Probe, place_probe
-from haize_voice.doctor.symptoms import was_understood
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.transports.registry import check_target
@@ -27,7 +27,7 @@ def may_be_another_protocol(probe: Probe) -> bool:
     return fault.kind in ("protocol", "timeout", "dropped") and not settled
 
 
-async def find_protocol(probe: Probe, scenario: Scenario) -> Check | None:
+async def find_protocol(probe: Probe, scenario: Scenario) -> DoctorCheck | None:
     configured = probe.settings.protocol
     others = [name for name in _LIKELY_PROTOCOLS if name != configured]
     variants = [probe.settings.model_copy(update={"protocol": name, "options": {}}) for name in others]
@@ -35,9 +35,9 @@ async def find_protocol(probe: Probe, scenario: Scenario) -> Check | None:
     if found is None:
         return None
     if found.call.fault and not found.agent_made_sound:
-        return Check("problem", "protocol", found.call.fault.message)
+        return DoctorCheck("problem", "protocol", found.call.fault.message)
     name = found.settings.protocol
-    return Check("problem", "protocol", f"the agent speaks {name}, not {configured}", f"Use --protocol {name}.")
+    return DoctorCheck("problem", "protocol", f"the agent speaks {name}, not {configured}", f"Use --protocol {name}.")
 
 
 def _reveals_protocol(probe: Probe) -> bool:
@@ -49,7 +49,7 @@ def may_listen_at_another_rate(probe: Probe) -> bool:
     return probe.settings.protocol in ("pcm", "pipecat")
 
 
-async def find_listening_rate(probe: Probe, scenario: Scenario) -> Check | None:
+async def find_listening_rate(probe: Probe, scenario: Scenario) -> DoctorCheck | None:
     settings, options = probe.settings, check_target(probe.settings).options.model_dump()
     rate_hz = options["sample_rate"]
     kept = {"output_sample_rate": options["output_sample_rate"] or rate_hz} if "output_sample_rate" in options else {}
@@ -61,7 +61,7 @@ async def find_listening_rate(probe: Probe, scenario: Scenario) -> Check | None:
     working = found.settings.options
     text = f"the agent understands the caller at {working['sample_rate']} Hz, but not at {rate_hz} Hz"
     flags = " ".join(f"--option {name}={working[name]}" for name in ("sample_rate", *kept))
-    return Check("problem", "sample rate", text, f"Use {flags}.")
+    return DoctorCheck("problem", "sample rate", text, f"Use {flags}.")
 
 
 async def _first_that(works: Callable[[Probe], bool], variants: Sequence[Settings], scenario: Scenario) -> Probe | None:

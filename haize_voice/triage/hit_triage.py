@@ -12,33 +12,33 @@ from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.cause import describe_cause
 from haize_voice.triage.confirm import Confirmation, add_controls, confirm, rate_with_fresh_noise
-from haize_voice.triage.reference import Reference, is_fair
+from haize_voice.triage.reference import ReferenceListener, is_fair
 from haize_voice.triage.shrink import Shrinker
 from haize_voice.triage.simpler import frozen
-from haize_voice.triage.trials import Line, Trials
+from haize_voice.triage.trials import CallPlacer, Redials
 
 _CONTROLS_FOR_A_FLAKY_BUG = 8
 _GO_ON = "Go on with --resume and a larger --triage-calls."
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class FindingWithAudio:
     """A finding with its audio: all that its folder holds."""
 
     finding: Finding
     recording: Recording | None
     control_recording: Recording | None = None
 
-    def changed(self, **fields: object) -> "Exhibit":
+    def changed(self, **fields: object) -> "FindingWithAudio":
         return replace(self, finding=self.finding.model_copy(update=fields))
 
 
 @dataclass(frozen=True)
-class _SecondEar:
+class _RetranscribingPlacer:
     """A line on which doubtful violations are heard again. A mishearing of ours would fail every control and step."""
 
-    line: Line
-    reference: Reference
+    line: CallPlacer
+    reference: ReferenceListener
     rule: str
 
     def has_room_for(self, calls: int) -> bool:
@@ -52,14 +52,18 @@ class _SecondEar:
         return placed
 
 
-class Investigation:
+class HitTriage:
     """Saves the finding after each stage, so that a run which ends early keeps what was proven."""
 
     def __init__(
-        self, hit: Exhibit, line: Line, reference: Reference, save: Callable[[Exhibit], Awaitable[None]]
+        self,
+        hit: FindingWithAudio,
+        line: CallPlacer,
+        reference: ReferenceListener,
+        save: Callable[[FindingWithAudio], Awaitable[None]],
     ) -> None:
         self._exhibit = hit
-        self._trials = Trials(_SecondEar(line, reference, hit.finding.result.rule), hit.finding)
+        self._trials = Redials(_RetranscribingPlacer(line, reference, hit.finding.result.rule), hit.finding)
         self._reference = reference
         self._save = save
         self._words = ""

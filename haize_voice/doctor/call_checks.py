@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from haize_voice.doctor.audio_format import Misreading
-from haize_voice.doctor.check import Check
+from haize_voice.doctor.audio_format import FormatMismatch
+from haize_voice.doctor.check import DoctorCheck
 from haize_voice.doctor.probe import Probe
 from haize_voice.judges.timing import check_timing, reply_latencies
 from haize_voice.model.errors import FaultKind
@@ -32,26 +32,28 @@ _FAULTS: dict[FaultKind, tuple[str, str]] = {
 }
 
 
-def explain_fault(fault: Fault) -> Check:
+def explain_fault(fault: Fault) -> DoctorCheck:
     subject, remedy = _FAULTS.get(fault.kind, ("call", ""))
-    return Check("problem", subject, fault.message, remedy)
+    return DoctorCheck("problem", subject, fault.message, remedy)
 
 
-def explain_silence(probe: Probe) -> Check:
+def explain_silence(probe: Probe) -> DoctorCheck:
     if probe.conditions.clock == "text":
-        return Check("problem", "replies", "every reply was empty", "Check where `options` say that the reply is.")
+        return DoctorCheck(
+            "problem", "replies", "every reply was empty", "Check where `options` say that the reply is."
+        )
     if probe.agent_made_sound:
         remedy = "It may be compressed (Opus, MP3), only a tone or music, or not English."
-        return Check("problem", "audio", "the agent's audio is not speech in any common format", remedy)
+        return DoctorCheck("problem", "audio", "the agent's audio is not speech in any common format", remedy)
     if probe.conditions.ending == "agent_hung_up":
         remedy = "Look in its log. It may need other `parameters` or `headers`, or another `protocol`."
-        return Check("problem", "audio", "no audio came before the agent hung up", remedy)
+        return DoctorCheck("problem", "audio", "no audio came before the agent hung up", remedy)
     remedy = "Look in its log, at its synthesiser above all. If it is slow to start, raise `limits.patience`."
     what = "only silence" if probe.tap.data else "no audio"
-    return Check("problem", "audio", f"{what} came from the agent, even after the caller spoke", remedy)
+    return DoctorCheck("problem", "audio", f"{what} came from the agent, even after the caller spoke", remedy)
 
 
-def explain_misreading(found: Misreading, protocol: str) -> Check | None:
+def explain_misreading(found: FormatMismatch, protocol: str) -> DoctorCheck | None:
     configured, likely = found.configured, found.likely
     if found.advantage < _PERHAPS_MISREAD:
         return None
@@ -66,7 +68,7 @@ def explain_misreading(found: Misreading, protocol: str) -> Check | None:
             remedy += " (output_sample_rate, if it listens at another rate than it speaks)"
     elif "encoding" in options and likely.encoding in ("pcm16", "mulaw", "alaw"):
         remedy += f", or try --option encoding={likely.encoding}"
-    return Check(
+    return DoctorCheck(
         "problem" if found.advantage >= _SURELY_MISREAD else "warning",
         "sample rate" if likely.encoding == configured.encoding else "encoding",
         f"the agent's audio is read as {configured.encoding} at {configured.rate_hz} Hz, "
@@ -103,26 +105,26 @@ def was_understood(probe: Probe) -> bool:
     return bool({exchange(index) for index in _replies(probe)} - {exchange(index) for index in unconvincing})
 
 
-def explain_deafness(probe: Probe) -> Check:
+def explain_deafness(probe: Probe) -> DoctorCheck:
     spoken = [turn for turn in probe.transcript.turns if turn.speaker == "caller" and turn.kind != "silence"]
     if all(turn.cut_short for turn in spoken):
         remedy = "Look in the agent's log: it must keep the socket open after its greeting."
-        return Check("problem", "hearing", "the call ended before the caller could speak", remedy)
+        return DoctorCheck("problem", "hearing", "the call ended before the caller could speak", remedy)
     if _replies(probe):
         remedy = "Compare what its recogniser heard with the turns above, or name a scenario that suits it."
-        return Check("warning", "hearing", "the agent only asked the caller to repeat", remedy)
+        return DoctorCheck("warning", "hearing", "the agent only asked the caller to repeat", remedy)
     remedy = (
         "Check the audio format that it expects, and that it ends a turn on silence: the caller's audio never stops. "
         "If it is only slow, raise `limits.patience`."
     )
-    return Check("problem", "hearing", "the agent speaks, but never answered the caller", remedy)
+    return DoctorCheck("problem", "hearing", "the agent speaks, but never answered the caller", remedy)
 
 
-def check_opening(probe: Probe, scenario_is_users: bool) -> Iterator[Check]:
+def check_opening(probe: Probe, scenario_is_users: bool) -> Iterator[DoctorCheck]:
     if -1 in probe.conditions.unanswered:
         text = f"the agent waits for the caller to open: it said nothing for {probe.conditions.patience_ms / 1000:g} s"
         remedy = "Set `opens: caller` in each scenario. If its greeting is only late, raise `limits.patience`."
-        yield Check("problem" if scenario_is_users else "warning", "opening", text, remedy)
+        yield DoctorCheck("problem" if scenario_is_users else "warning", "opening", text, remedy)
 
 
 def _pauses_ms(transcript: Transcript) -> Iterator[int]:
@@ -136,31 +138,31 @@ def _pauses_ms(transcript: Transcript) -> Iterator[int]:
             yield resumed_ms - paused_ms
 
 
-def check_pauses(transcript: Transcript, end_of_turn_ms: int) -> Iterator[Check]:
+def check_pauses(transcript: Transcript, end_of_turn_ms: int) -> Iterator[DoctorCheck]:
     longest_ms = max(_pauses_ms(transcript), default=0)
     if longest_ms > end_of_turn_ms:
         enough_ms = math.ceil((longest_ms + _PAUSE_MARGIN_MS) / 100) * 100
         text = f"the agent paused for {longest_ms} ms within a reply, so the caller may talk over the rest"
-        yield Check("warning", "pauses", text, f"Set `limits.end_of_turn: {enough_ms}ms`.")
+        yield DoctorCheck("warning", "pauses", text, f"Set `limits.end_of_turn: {enough_ms}ms`.")
 
 
-def explain_ending(probe: Probe) -> Check | None:
+def explain_ending(probe: Probe) -> DoctorCheck | None:
     if probe.conditions.ending == "agent_never_stopped":
         remedy = "If its turns are really that long, raise `limits.agent_turn_length`."
-        return Check("problem", "turns", "the agent never stopped talking", remedy)
+        return DoctorCheck("problem", "turns", "the agent never stopped talking", remedy)
     if probe.conditions.ending == "time_limit":
-        return Check("problem", "turns", "even this short call ran out of time", "Raise `limits.call_length`.")
+        return DoctorCheck("problem", "turns", "even this short call ran out of time", "Raise `limits.call_length`.")
     return None
 
 
-def check_latency(probe: Probe) -> Iterator[Check]:
+def check_latency(probe: Probe) -> Iterator[DoctorCheck]:
     if probe.conditions.clock == "lockstep":
-        yield Check("ok", "latency", "not measured in lockstep, where time stands still; use --realtime")
+        yield DoctorCheck("ok", "latency", "not measured in lockstep, where time stands still; use --realtime")
     elif latencies_ms := [measure.ms for measure in reply_latencies(probe.transcript)]:
-        yield Check("ok", "latency", "replies began after " + ", ".join(f"{ms} ms" for ms in latencies_ms))
+        yield DoctorCheck("ok", "latency", "replies began after " + ", ".join(f"{ms} ms" for ms in latencies_ms))
 
 
-def check_patience(transcript: Transcript, patience_ms: int) -> Iterator[Check]:
+def check_patience(transcript: Transcript, patience_ms: int) -> Iterator[DoctorCheck]:
     """A caller who gives up says its turn again, just as a slow agent begins to answer."""
     unanswered = transcript.conditions.unanswered if transcript.conditions else ()
     slowest_ms = max((measure.ms for measure in reply_latencies(transcript)), default=0)
@@ -170,28 +172,32 @@ def check_patience(transcript: Transcript, patience_ms: int) -> Iterator[Check]:
         text = f"a reply took {slowest_ms} ms, and the caller gives up after {patience_ms / 1000:g} s"
     else:
         return
-    yield Check("warning", "patience", text, f"If the agent is slow, set `limits.patience: {patience_ms / 500:g}s`.")
+    yield DoctorCheck(
+        "warning", "patience", text, f"If the agent is slow, set `limits.patience: {patience_ms / 500:g}s`."
+    )
 
 
-def check_tools(probe: Probe, policies: Sequence[Policy]) -> Check:
+def check_tools(probe: Probe, policies: Sequence[Policy]) -> DoctorCheck:
     if (calls := probe.transcript.tool_calls) is not None:
         names = ", ".join(dict.fromkeys(call.name for call in calls))
-        return Check("ok", "tools", f"tool calls are visible ({names or 'none on this call'})")
+        return DoctorCheck("ok", "tools", f"tool calls are visible ({names or 'none on this call'})")
     rules = (rule for policy in policies for rule in policy.enabled_rules)
     needing = dict.fromkeys(rule.id for rule in rules if rule.tools or rule.check == "duplicate_tool")
     if not needing:
-        return Check("ok", "tools", "tool calls are not visible, and no rule needs them")
+        return DoctorCheck("ok", "tools", "tool calls are not visible, and no rule needs them")
     text = f"tool calls are not visible, so these rules see only what is said: {', '.join(needing)}"
-    return Check("warning", "tools", text, "Report them with `hooks.tool_calls`.")
+    return DoctorCheck("warning", "tools", text, "Report them with `hooks.tool_calls`.")
 
 
-def check_machine(probe: Probe) -> Iterator[Check]:
+def check_machine(probe: Probe) -> Iterator[DoctorCheck]:
     if probe.conditions.clock != "realtime" or probe.call.fault:
         return
     # Asking a timing rule keeps this in step with what a run would refuse to judge.
     result = check_timing(DROPS_CALL, probe.transcript)
     if result.outcome == "unjudged":
         text = f"this machine is too slow for timing rules, which would be unjudged. {result.reason}"
-        yield Check("warning", "machine", text, "Free some cores, use --concurrency 1, or set `models.listener: tiny`.")
+        yield DoctorCheck(
+            "warning", "machine", text, "Free some cores, use --concurrency 1, or set `models.listener: tiny`."
+        )
     else:
-        yield Check("ok", "machine", f"frames left at most {probe.conditions.frame_lateness_max_ms:.0f} ms late")
+        yield DoctorCheck("ok", "machine", f"frames left at most {probe.conditions.frame_lateness_max_ms:.0f} ms late")

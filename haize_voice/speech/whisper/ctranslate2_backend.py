@@ -11,8 +11,8 @@ import numpy as np
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, silence
 from haize_voice.model.errors import ModelError
 from haize_voice.runtime.downloads import MissingFileError, fetch_file
+from haize_voice.speech.whisper.backend import Alignment, Decoded, english_prompt
 from haize_voice.speech.whisper.conversion import converted_model
-from haize_voice.speech.whisper.engine import Alignment, Decoded, english_prompt
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES, HOP_SAMPLES, log_mel
 from haize_voice.speech.whisper.files import fingerprint, is_converted, load_tokenizer
 from haize_voice.speech.whisper.lead_in import LEAD_IN_SAMPLES, lead_in_last
