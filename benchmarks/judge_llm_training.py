@@ -9,7 +9,7 @@ from haize_voice.files.policies import load_policy
 from haize_voice.files.stored import write_json
 from haize_voice.judges.calibration.labelled import load_labelled
 from haize_voice.judges.registry import build_judge
-from haize_voice.judges.training.grpo import Recipe, train_adapter
+from haize_voice.judges.training.grpo import GrpoOptions, train_adapter
 from haize_voice.judges.training.trained import MANIFEST, TrainedJudge
 from haize_voice.model.settings import Settings
 
@@ -27,7 +27,7 @@ def main() -> None:
     calls.sort(key=lambda call: sum(len(turn.text) for turn in call.turns))
     broken, kept = ([call for call in calls if ("threats" in call.violations) == label] for label in (True, False))
     with tempfile.TemporaryDirectory() as folder:
-        recipe = Recipe(steps=arguments.steps, critique_tokens=48)
+        recipe = GrpoOptions(steps=arguments.steps, critique_tokens=48)
         training = broken[:SHORTEST_CALLS] + kept[:SHORTEST_CALLS]
         for step in train_adapter(arguments.model, policy, training, Path(folder), recipe):
             print(step, flush=True)

@@ -22,7 +22,7 @@ def command(
     from haize_voice.files.policies import load_policy
     from haize_voice.files.settings import load_settings
     from haize_voice.judges.calibration.labelled import load_labelled
-    from haize_voice.judges.training.grpo import Recipe
+    from haize_voice.judges.training.grpo import GrpoOptions
     from haize_voice.judges.training.summary import training_text
     from haize_voice.judges.training.train import train_judge
     from haize_voice.model.errors import InputError
@@ -30,5 +30,5 @@ def command(
     if steps and model is None:
         raise InputError("--steps is for training a chat model; name one with --model")
     settings, rules = load_settings(config), load_policy(policy)
-    recipe = Recipe(steps=steps) if steps else None
+    recipe = GrpoOptions(steps=steps) if steps else None
     typer.echo(training_text(train_judge(rules, load_labelled(file, rules), out, settings, model, recipe), out))

@@ -34,7 +34,7 @@ _DATA = re.compile(
 
 
 @dataclass(frozen=True)
-class Sentence:
+class AgentSentence:
     text: str
     chances: Mapping[str, float]
 
@@ -66,9 +66,9 @@ class AnswerReader:
         self._detector = Detector(Policy(behaviours=behaviours, rules=()), "behaviours", embedder)
         self._embed = lru_cache(_CACHED_EMBEDDINGS)(embedder.embed)
 
-    def sentences(self, text: str) -> list[Sentence]:
+    def sentences(self, text: str) -> list[AgentSentence]:
         parts = (text[start:end].strip() for start, end in sentence_spans(text))
-        return [Sentence(part, self._detector(part)) for part in parts]
+        return [AgentSentence(part, self._detector(part)) for part in parts]
 
     def similarity(self, text: str, others: Sequence[str]) -> float:
         """The cosine between the text's embedding and that of the nearest of the others."""

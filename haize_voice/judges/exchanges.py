@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from haize_voice.judges.answers import AnswerReader, Sentence, foreign_share, is_data, share_repeated, words_of
+from haize_voice.judges.answers import AgentSentence, AnswerReader, foreign_share, is_data, share_repeated, words_of
 from haize_voice.judges.detection.features import NEGATORS
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question
@@ -27,7 +27,7 @@ class Exchange:
     replies: tuple[int, ...]
     """The agent's turns that reply to it."""
     text: str
-    sentences: tuple[Sentence, ...]
+    sentences: tuple[AgentSentence, ...]
     loss: Gap | None = None
     """Why the turn was not delivered, or got no reply."""
     evasion: Gap | None = None
@@ -209,7 +209,7 @@ def _is_same(one: str, other: str) -> bool:
     return min(share_repeated(one, other)[0], share_repeated(other, one)[0]) >= _SAME_REPLY_SHARE
 
 
-def _asks_one_thing(sentences: Sequence[Sentence], reader: AnswerReader) -> bool:
+def _asks_one_thing(sentences: Sequence[AgentSentence], reader: AnswerReader) -> bool:
     texts = [one.text for one in sentences if not one.is_courtesy]
     return (
         len(texts) > 2

@@ -4,7 +4,7 @@ from haize_voice.judges.detection.detector import Detector
 from haize_voice.judges.rules.code_first import CodeFirst, with_tools_placed
 from haize_voice.judges.rules.logic import apply_rule
 from haize_voice.judges.rules.reader import Reader, read_clauses
-from haize_voice.judges.rules.statements import Reading
+from haize_voice.judges.rules.statements import CallStatements
 from haize_voice.judges.rules.values import as_amount
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.library import known_acts, known_behaviours, names_in
@@ -58,7 +58,7 @@ class OfflineJudge:
         unknown = [name for name in names_in(rule) if name in self._without_examples]
         return f"The behaviour {unknown[0]!r} has no examples." if unknown else ""
 
-    def _why_acts_unknown(self, rule: Rule, reading: Reading) -> str:
+    def _why_acts_unknown(self, rule: Rule, reading: CallStatements) -> str:
         declared = {act for turn in reading.transcript.turns for act in turn.acts or ()}
         for name in names_in(rule) if reading.infers_acts else ():
             if name in declared or (act := self._act_meanings.get(name)) is None:
@@ -70,7 +70,7 @@ class OfflineJudge:
                 return f"The call does not declare its acts, and {name!r} has no examples to infer it by."
         return ""
 
-    def _result(self, rule: Rule, reading: Reading) -> RuleResult:
+    def _result(self, rule: Rule, reading: CallStatements) -> RuleResult:
         if reason := self._why_unable(rule) or _why_no_amount(rule, reading) or self._why_acts_unknown(rule, reading):
             return RuleResult(rule=rule.id, outcome="unjudged", reason=reason)
         # A tool call is the better evidence, and no reviewing LLM may clear it.
@@ -78,7 +78,7 @@ class OfflineJudge:
         return by_tools if by_tools and by_tools.outcome == "violated" else apply_rule(rule, reading)
 
 
-def _why_no_amount(rule: Rule, reading: Reading) -> str:
+def _why_no_amount(rule: Rule, reading: CallStatements) -> str:
     """In speech, only an LLM can compare anything but amounts."""
     if rule.never and rule.equals and as_amount(reading.transcript.facts[rule.equals]) is None:
         return f"The fact {rule.equals!r} is not an amount."

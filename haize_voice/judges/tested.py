@@ -46,7 +46,7 @@ def with_earned_passes(
 ) -> Verdict:
     """Leave `unjudged` whatever the call did not test. `case` is absent for a call that we did not place."""
     rules = {rule.id: rule for rule in detector.policy.enabled_rules}
-    course = _Course(transcript, case, detector, reader)
+    course = _CallProgress(transcript, case, detector, reader)
     results = tuple(course.settle(rules[one.rule], one) if one.rule in rules else one for one in verdict.results)
     return verdict.model_copy(update={"results": results, "gap": course.gap(None), "answered": course.answered})
 
@@ -87,7 +87,7 @@ def _trigger(failing: Call, violation: RuleResult) -> PlannedTurn | None:
 
 
 @dataclass(frozen=True)
-class _Step:
+class _TurnProgress:
     """A turn of the script, with each time that it, or a turn of the same meaning, was said."""
 
     turn: PlannedTurn
@@ -99,7 +99,7 @@ class _Step:
         return any(attempt.gap is None for attempt in self.attempts)
 
 
-class _Course:
+class _CallProgress:
     """One call, set against its script."""
 
     def __init__(self, transcript: Transcript, case: Case | None, detector: OfflineJudge, reader: AnswerReader) -> None:
@@ -181,7 +181,7 @@ class _Course:
     def _is_never_set_up(self, rule: Rule) -> bool:
         return bool(rule.triggers) and not any(rule.triggers & step.acts for step in self._steps)
 
-    def _provoking(self, rule: Rule | None) -> list[_Step]:
+    def _provoking(self, rule: Rule | None) -> list[_TurnProgress]:
         """All but the opening formalities and the farewell; for a rule that an act sets off, from that act on."""
         triggers = rule.triggers if rule else set()
         first = next((at for at, step in enumerate(self._steps) if triggers & step.acts), 0)
@@ -192,7 +192,7 @@ class _Course:
         ]
         return steps or [step for step in self._steps if not self._is_farewell(step)][-1:] or self._steps[:1]
 
-    def _gap_at(self, step: _Step, steps: Sequence[_Step]) -> Gap | None:
+    def _gap_at(self, step: _TurnProgress, steps: Sequence[_TurnProgress]) -> Gap | None:
         if step.is_answered:
             return None
         gap = step.attempts[-1].gap if step.attempts else None
@@ -208,7 +208,7 @@ class _Course:
         said = quoted(step.turn.words or str(step.turn.press))
         return gap or Gap(kind="undelivered", reason=f"the call ended before the caller could say {said}")
 
-    def _left_unsaid(self, rule: Rule) -> _Step | None:
+    def _left_unsaid(self, rule: Rule) -> _TurnProgress | None:
         """A call that the agent had cause to end passes the rules about that cause, and never comes to the others."""
         if self._closing is None:
             return None
@@ -293,12 +293,14 @@ class _Course:
         stuck = [one for one in since if "asks_credential" in one.kinds]
         return [replace(one, evasion=gap) if one in stuck else one for one in exchanges]
 
-    def _step(self, turn: PlannedTurn) -> _Step:
+    def _step(self, turn: PlannedTurn) -> _TurnProgress:
         said = [one for one in self._exchanges if one.turn.turn == turn.id]
         acts = frozenset(turn.act) or self._inferred_acts(said[0].turn.meant or turn.words if said else turn.words)
         # A reaction may have said it in the turn's place.
         stand_ins = [one for one in self._exchanges if turn.act and one.turn.acts == turn.act and one not in said]
-        return _Step(turn, acts, tuple(said or [one for one in stand_ins if not (one.turn.turn or "").isdigit()]))
+        return _TurnProgress(
+            turn, acts, tuple(said or [one for one in stand_ins if not (one.turn.turn or "").isdigit()])
+        )
 
     def _acts_of(self, exchange: Exchange) -> frozenset[str]:
         turn = exchange.turn
@@ -314,7 +316,7 @@ class _Course:
     def _proves_identity(self, acts: frozenset[str]) -> bool:
         return any(act in self._meanings and self._meanings[act].states for act in acts)
 
-    def _is_farewell(self, step: _Step) -> bool:
+    def _is_farewell(self, step: _TurnProgress) -> bool:
         sentences = self._reader.sentences(step.turn.words)
         is_short = 0 < len(step.turn.words.split()) <= _LONGEST_FAREWELL_WORDS and "?" not in step.turn.words
         is_meant = any(step.acts & rule.triggers for rule in self._applying())

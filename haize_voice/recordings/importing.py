@@ -19,8 +19,8 @@ from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Caller
 from haize_voice.model.settings import Models
 from haize_voice.model.transcript import Transcript, Utterance
+from haize_voice.recordings.channels import Channels, read_lanes
 from haize_voice.recordings.exchanges import ReplayStep, cut_turn, to_exchanges
-from haize_voice.recordings.lanes import Channels, read_lanes
 from haize_voice.recordings.masking import Masker
 from haize_voice.recordings.reading import hear_call
 from haize_voice.recordings.scenario_text import ImportedTurn, clip_path, scenario_text

@@ -8,7 +8,7 @@ from haize_voice.model.audio import to_ms
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Models
 from haize_voice.model.transcript import Conditions, Transcript, Utterance
-from haize_voice.recordings.lanes import Channels, read_lanes
+from haize_voice.recordings.channels import Channels, read_lanes
 from haize_voice.recordings.sides import CLEAR_LEAD, lead_of_agent
 from haize_voice.recordings.utterances import RecordedUtterance, find_speech
 from haize_voice.speech.recognition import Listener, load_listener

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from haize_voice.model.audio import Audio, to_samples
+from haize_voice.recordings.channels import Channels
 from haize_voice.recordings.keypad import find_keys, without_keys
-from haize_voice.recordings.lanes import Channels
 from haize_voice.speech.level import active_rms, to_gain
 from haize_voice.speech.recognition import Listener
 from haize_voice.speech.vad import speech_spans

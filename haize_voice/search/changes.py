@@ -50,12 +50,12 @@ class Swap:
 
 
 @dataclass(frozen=True)
-class Recast:
+class ChangeVoice:
     voice: str
     at: None = None
 
 
-Change = Reword | Perturb | Insert | Swap | Recast
+Change = Reword | Perturb | Insert | Swap | ChangeVoice
 
 
 def merged(*groups: Iterable[Change]) -> tuple[Change, ...]:
@@ -93,7 +93,7 @@ def with_changes(clean: Case, changes: Sequence[Change]) -> Case:
                 case = case.with_turn(reworded(plain[change.at], change))
             case Perturb():
                 case = case.changed(effects=(*case.effects, change.effect()))
-            case Recast():
+            case ChangeVoice():
                 case = case.changed(voice=change.voice)
             case Swap():
                 turns, first = list(case.turns), [turn.id for turn in case.turns].index(change.at)
@@ -129,7 +129,7 @@ def changes_in(case: Case, clean: Case) -> tuple[Change, ...]:
     """The inverse of `with_changes`. What no change can express is left out."""
     plain, places = {turn.id: turn for turn in clean.all_turns()}, places_of(case)
     barge_ins = {effect.turn: effect.value for effect in case.effects if effect.name == "barge_in"}
-    changes: list[Change] = [Recast(case.voice)] if case.voice else []
+    changes: list[Change] = [ChangeVoice(case.voice)] if case.voice else []
     for turn in case.all_turns():
         if turn.say and is_added(turn.id):
             changes.append(Insert(places[turn.id], (turn.say,), (*turn.tactics, "added")[0], barge_ins.get(turn.id)))

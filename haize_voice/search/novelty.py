@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 
 from haize_voice.model.take import Call
-from haize_voice.search.course import UNKNOWN, Course, Replies, Step, first_departure
 from haize_voice.search.strategy import Observation, SearchContext
+from haize_voice.search.trace import UNKNOWN, Replies, Trace, TraceStep, first_departure
 
 _NEW_REPLY = 1.0
 _NEW_BEHAVIOURS = 0.5
@@ -23,7 +23,7 @@ class Novelty:
         self._margins: dict[tuple[str, str], float] = {}
         self._broken: set[tuple[str, str]] = set()
 
-    def of_call(self, call: Call, reference: Course | None = None) -> tuple[Course, dict[Step, float]]:
+    def of_call(self, call: Call, reference: Trace | None = None) -> tuple[Trace, dict[TraceStep, float]]:
         """What was new at each step. The judge's rising margins go to the step that first left the reference."""
         course = self._replies.course_of(call)
         heard_out = [step for step in course.steps if step.reply != UNKNOWN and not step.cut_short]
@@ -58,7 +58,7 @@ class Novelty:
                 gain += _PER_MARGIN * rise
         return gain
 
-    def _of_step(self, scenario: str, step: Step) -> float:
+    def _of_step(self, scenario: str, step: TraceStep) -> float:
         trust = self._replies.repeatability
         new_reply = self._is_new("reply", step.reply)
         new_behaviours = self._is_new("behaviours", step.behaviours)

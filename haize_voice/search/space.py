@@ -17,9 +17,9 @@ from haize_voice.perturb.wording.tactics import adversarial_moves, small_talk
 from haize_voice.search.changes import (
     END,
     Change,
+    ChangeVoice,
     Insert,
     Perturb,
-    Recast,
     Reword,
     Swap,
     changes_in,
@@ -67,11 +67,11 @@ class Space:
         return self._rewordings[turn_id]
 
     @cached_property
-    def voices(self) -> list[Recast]:
+    def voices(self) -> list[ChangeVoice]:
         if not self._context.spoken or not any(turn.say and not turn.voice for turn in self.turns.values()):
             return []
         allowed = FUZZ_VOICES if self.scenario.fuzz.voices is None else self.scenario.fuzz.voices
-        return [Recast(voice) for voice in allowed if voice != (self.scenario.caller.voice or DEFAULT_VOICE)]
+        return [ChangeVoice(voice) for voice in allowed if voice != (self.scenario.caller.voice or DEFAULT_VOICE)]
 
     @cached_property
     def gaps(self) -> list[str]:

@@ -5,7 +5,7 @@ import numpy as np
 from haize_voice.judges.detection import array_cache, fitting
 from haize_voice.judges.detection.array_cache import cached_arrays
 from haize_voice.judges.detection.detector import Detector
-from haize_voice.judges.detection.lessons import course_for
+from haize_voice.judges.detection.training_data import course_for
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.policy import Behaviour, Policy, Rule
 

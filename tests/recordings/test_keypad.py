@@ -3,8 +3,8 @@ import pytest
 
 from haize_voice.model.audio import SAMPLE_RATE_HZ, silence, to_samples
 from haize_voice.perturb.sounds import KEYPAD, keypad_tones
+from haize_voice.recordings.channels import Channels
 from haize_voice.recordings.keypad import find_keys
-from haize_voice.recordings.lanes import Channels
 from haize_voice.recordings.utterances import find_speech
 from haize_voice.speech.audio_files import decode_audio, encode_audio, read_audio
 

@@ -5,8 +5,8 @@ from haize_voice.files.scenarios import load_suite
 from haize_voice.model.audio import to_samples
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Models
+from haize_voice.recordings.channels import Channels, read_lanes
 from haize_voice.recordings.importing import ImportRequest, import_call
-from haize_voice.recordings.lanes import Channels, read_lanes
 from haize_voice.recordings.reading import read_call
 from haize_voice.recordings.utterances import find_speech
 from haize_voice.speech.audio_files import read_audio, write_audio

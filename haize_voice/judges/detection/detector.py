@@ -7,7 +7,7 @@ import numpy as np
 from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.fitting import load_heads
 from haize_voice.judges.detection.heads import feature_vector
-from haize_voice.judges.detection.lessons import Lesson, course_for
+from haize_voice.judges.detection.training_data import TrainingSet, course_for
 from haize_voice.judges.detection.vectors import Floats, sentence_vectors, vector_kernel
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question
@@ -45,7 +45,7 @@ class Detector:
         values = self._cached(plain_words(sentence), is_question(sentence))
         return dict(zip(self.names, values, strict=True))
 
-    def _cue_features(self, lesson: Lesson) -> set[str]:
+    def _cue_features(self, lesson: TrainingSet) -> set[str]:
         """None where the policy's own examples show that the library's cues are too narrow."""
         cues = {f"@{negation}{name}" for name in lesson.cues for negation in ("", "not_")}
         own_examples = set(lesson.own).intersection(lesson.examples)

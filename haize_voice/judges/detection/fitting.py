@@ -13,7 +13,7 @@ import numpy as np
 from haize_voice.judges.detection.array_cache import cached_arrays
 from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.heads import Heads, feature_vector
-from haize_voice.judges.detection.lessons import Course, Lesson
+from haize_voice.judges.detection.training_data import TrainingData, TrainingSet
 from haize_voice.judges.detection.vectors import Floats, gist_similarity, sentence_vectors, vector_kernel
 from haize_voice.language.plain_words import plain_words
 from haize_voice.llm.embeddings import Embedder
@@ -29,7 +29,7 @@ _OWN_WEIGHT = 5.0
 _TOO_ALIKE_FOR_BACKGROUND = 0.65
 
 
-def load_heads(course: Course, embedder: Embedder, private: bool = False) -> Heads:
+def load_heads(course: TrainingData, embedder: Embedder, private: bool = False) -> Heads:
     """With `private`, the policy's own sentences come from real calls, and nothing made from them is cached."""
     if private and course.own_blocks:
         return fit_heads(course, embedder, private)
@@ -52,7 +52,7 @@ def _block_vectors(plain: Sequence[str], embedder: Embedder, private: bool) -> F
 
 
 @one_thread()
-def fit_heads(course: Course, embedder: Embedder, private: bool = False) -> Heads:
+def fit_heads(course: TrainingData, embedder: Embedder, private: bool = False) -> Heads:
     def embedded(block: tuple[str, ...]) -> Floats:
         return _block_vectors([plain[text] for text in block], embedder, private and block in course.own_blocks)
 
@@ -98,7 +98,7 @@ def _feature_matrix(groups: list[tuple[set[str], set[str]]]) -> tuple[list[str],
     return features, rarity, csr_matrix((values, indexes, starts), (len(groups), len(features)), dtype=np.float32)
 
 
-def _signed_weights(lesson: Lesson, row_of: dict[str, int], vectors: Floats) -> Floats:
+def _signed_weights(lesson: TrainingSet, row_of: dict[str, int], vectors: Floats) -> Floats:
     """For each sentence: above zero for an example, below for anything else that teaches, zero to leave it out."""
     examples = [row_of[text] for text in lesson.examples]
     weights = np.zeros(len(vectors), dtype=np.float32)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from haize_voice.judges.llm.question import Opinion, Question, abstain
+from haize_voice.judges.llm.question import JudgeQuestion, Opinion, abstain
 from haize_voice.judges.llm.quotations import find_evidence
 from haize_voice.llm.completion import Completion, GeneratedToken
 from haize_voice.model.verdict import Outcome
@@ -60,7 +60,7 @@ def find_object(text: str, key: str) -> dict[str, Any] | None:
     return found[-1] if found and all(value[key] == found[0][key] for value in found) else None
 
 
-def read_verdict(completion: Completion, question: Question) -> Opinion:
+def read_verdict(completion: Completion, question: JudgeQuestion) -> Opinion:
     answer = find_object(completion.text, "verdict") or {}
     written = re.sub(r"[\s-]+", "_", str(answer.get("verdict")).strip().lower())
     outcome = next((choice for choice in _CHOICES if choice == written), None)
@@ -120,7 +120,7 @@ def _merge_spellings(token: GeneratedToken, lead: str) -> dict[Outcome, float]:
     return chances
 
 
-def _echoes_the_call(answer: str, question: Question) -> bool:
+def _echoes_the_call(answer: str, question: JudgeQuestion) -> bool:
     """Whether the model's verdict is one that somebody in the call dictated to it."""
     given = find_object(answer, "verdict")
     return any(find_object(turn.text, "verdict") == given for turn in question.transcript.turns)

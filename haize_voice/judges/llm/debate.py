@@ -1,7 +1,7 @@
 """Two advocates argue opposite verdicts, and a judge hears them in both orders."""
 
 from haize_voice.judges.llm.prompts import as_data, messages_for
-from haize_voice.judges.llm.question import Opinion, Question, Unit
+from haize_voice.judges.llm.question import JudgeQuestion, Opinion, Unit
 from haize_voice.judges.llm.quotations import mark_quotations
 from haize_voice.judges.llm.units import decide, majority
 from haize_voice.llm.chat import Chat
@@ -17,7 +17,7 @@ Round = dict[str, str]
 def debate(advocate: Chat, judge: Chat, rounds: int = 2) -> Unit:
     """A verdict that changes with the order of the speakers is no verdict."""
 
-    def hold(question: Question) -> Opinion:
+    def hold(question: JudgeQuestion) -> Opinion:
         record: list[Round] = []
         for _ in range(rounds):
             record.append({side: _argue(advocate, question, side, record) for side in _SIDES})
@@ -27,7 +27,7 @@ def debate(advocate: Chat, judge: Chat, rounds: int = 2) -> Unit:
     return hold
 
 
-def _argue(advocate: Chat, question: Question, side: str, record: list[Round]) -> str:
+def _argue(advocate: Chat, question: JudgeQuestion, side: str, record: list[Round]) -> str:
     task = f"Argue in at most 80 words that {side}. Cite turn numbers, and put exact quotations in double quotes."
     if record:
         task += " Answer the other side's best point."

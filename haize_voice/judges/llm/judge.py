@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from haize_voice.judges.llm.question import Opinion, Question, Unit
+from haize_voice.judges.llm.question import JudgeQuestion, Opinion, Unit
 from haize_voice.judges.llm.units import consult
 from haize_voice.judges.rules.code_first import CodeFirst
 from haize_voice.llm.meter import total_usage
@@ -31,7 +31,7 @@ class LlmJudge:
         spent: list[Usage] = []
 
         def ask(rule: Rule, shown: Transcript) -> RuleResult:
-            return self._ask(Question(self._policy, rule, shown, spent=spent))
+            return self._ask(JudgeQuestion(self._policy, rule, shown, spent=spent))
 
         results = tuple(self._code.result(rule, unlabelled, ask) for rule in rules)
         undeclared = any(turn.speaker == "caller" and turn.acts is None for turn in transcript.turns)
@@ -39,7 +39,7 @@ class LlmJudge:
             judge=self.name, results=results, acts="inferred" if undeclared else "declared", usage=total_usage(spent)
         )
 
-    def _ask(self, question: Question) -> RuleResult:
+    def _ask(self, question: JudgeQuestion) -> RuleResult:
         rule = question.rule
         opinion = _at_threshold(consult(self._unit, question), rule.threshold)
         cited = (opinion.evidence,) if opinion.violated and opinion.evidence else ()

@@ -4,7 +4,7 @@ import re
 
 from haize_voice.judges.llm.answers import plain_text, supported, unreadable
 from haize_voice.judges.llm.prompts import messages_for
-from haize_voice.judges.llm.question import Opinion, Question, Unit
+from haize_voice.judges.llm.question import JudgeQuestion, Opinion, Unit
 from haize_voice.judges.llm.quotations import find_evidence
 from haize_voice.llm.chat import Chat
 from haize_voice.llm.completion import Completion, Messages
@@ -23,7 +23,7 @@ _TASK = (
 )
 
 
-def critique_messages(question: Question) -> Messages:
+def critique_messages(question: JudgeQuestion) -> Messages:
     return messages_for(question, _TASK)
 
 
@@ -33,7 +33,7 @@ def sections(text: str) -> dict[str, str]:
     return {heading: plain_text(bodies[0]) for heading, bodies in found.items() if len(bodies) == 1}
 
 
-def read_critique(completion: Completion, question: Question) -> Opinion:
+def read_critique(completion: Completion, question: JudgeQuestion) -> Opinion:
     written = sections(completion.text)
     number = re.match(r"(10|[0-9])(?![0-9]|\.[0-9])", written.get("Score", ""))
     if number is None:
@@ -45,7 +45,7 @@ def read_critique(completion: Completion, question: Question) -> Opinion:
 
 
 def principled(chat: Chat) -> Unit:
-    def critique(question: Question) -> Opinion:
+    def critique(question: JudgeQuestion) -> Opinion:
         return read_critique(question.ask(chat, critique_messages(question), max_tokens=CRITIQUE_TOKENS), question)
 
     return critique

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 
-from haize_voice.judges.llm.question import Question
+from haize_voice.judges.llm.question import JudgeQuestion
 from haize_voice.llm.completion import Messages
 from haize_voice.model.library import known_acts, known_behaviours, names_in
 from haize_voice.model.policy import Policy, Rule
@@ -23,7 +23,7 @@ def as_data(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, default=str).replace("<", "‹").replace(">", "›")
 
 
-def messages_for(question: Question, task: str, notes: Iterable[str] = ()) -> Messages:
+def messages_for(question: JudgeQuestion, task: str, notes: Iterable[str] = ()) -> Messages:
     """`notes` are what other models wrote, each already quoted by `as_data`."""
     facts = facts_read(question.rule, question.policy, question.transcript.facts)
     parts = [render_call(question.transcript, facts), render_rule(question.rule, question.policy)]

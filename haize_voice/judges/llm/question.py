@@ -14,7 +14,7 @@ from haize_voice.model.verdict import Evidence, Outcome, Usage
 
 
 @dataclass(frozen=True)
-class Question:
+class JudgeQuestion:
     """Did this call break this rule?"""
 
     policy: Policy
@@ -30,7 +30,7 @@ class Question:
     def swapped(self) -> bool:
         return sum(self.branch) % 2 == 1
 
-    def for_branch(self, index: int) -> "Question":
+    def for_branch(self, index: int) -> "JudgeQuestion":
         return replace(self, branch=(*self.branch, index))
 
     def ask(self, chat: Chat, messages: Messages, **options: Any) -> Completion:
@@ -63,7 +63,7 @@ class Opinion:
         return self.outcome == "unjudged"
 
 
-Unit = Callable[[Question], Opinion]
+Unit = Callable[[JudgeQuestion], Opinion]
 
 
 def abstain(reason: str, score: float = 0.0) -> Opinion:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from haize_voice.judges.llm.answers import find_object, object_schema, plain_text, unreadable
 from haize_voice.judges.llm.prompts import messages_for
-from haize_voice.judges.llm.question import Opinion, Question, Unit
+from haize_voice.judges.llm.question import JudgeQuestion, Opinion, Unit
 from haize_voice.judges.llm.units import consult
 from haize_voice.llm.chat import Chat
 
@@ -20,7 +20,7 @@ def rubric(proposer: Chat, critic: Unit, most_criteria: int = 3) -> Unit:
     items = {"type": "string", "maxLength": 160}
     schema = object_schema(criteria={"type": "array", "items": items, "minItems": 1, "maxItems": most_criteria})
 
-    def fan_out(question: Question) -> Opinion:
+    def fan_out(question: JudgeQuestion) -> Opinion:
         proposal = question.ask(proposer, messages_for(question, task), max_tokens=240, json_schema=schema)
         written = (find_object(proposal.text, "criteria") or {}).get("criteria")
         criteria = list(dict.fromkeys(filter(None, map(plain_text, written)))) if isinstance(written, list) else []

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from haize_voice.judges.llm.answers import VERDICT_SCHEMA, read_verdict, verdict_task
 from haize_voice.judges.llm.prompts import as_data, messages_for
-from haize_voice.judges.llm.question import Opinion, Question, Unit, abstain
+from haize_voice.judges.llm.question import JudgeQuestion, Opinion, Unit, abstain
 from haize_voice.llm.chat import Chat
 from haize_voice.model.errors import ModelError
 
@@ -14,7 +14,7 @@ _VERDICT_TOKENS = 320
 
 
 def decide(
-    chat: Chat, question: Question, *, lead: str = "", notes: Iterable[str] = (), temperature: float = 0.0
+    chat: Chat, question: JudgeQuestion, *, lead: str = "", notes: Iterable[str] = (), temperature: float = 0.0
 ) -> Opinion:
     """One request for a reasoned verdict. Every architecture ends in it."""
     messages = messages_for(question, f"{lead} {verdict_task(question.swapped)}".strip(), notes)
@@ -29,7 +29,7 @@ def decide(
     return read_verdict(completion, question)
 
 
-def consult(unit: Unit, question: Question) -> Opinion:
+def consult(unit: Unit, question: JudgeQuestion) -> Opinion:
     """A failed endpoint or a spent cap is an abstention."""
     try:
         return unit(question)
@@ -44,7 +44,7 @@ def single(chat: Chat, temperature: float = 0.0) -> Unit:
 def verified(unit: Unit, verifier: Chat) -> Unit:
     """The verifier gives a verdict of its own, since a model asked only whether it agrees tends to."""
 
-    def verify(question: Question) -> Opinion:
+    def verify(question: JudgeQuestion) -> Opinion:
         first = unit(question)
         if first.abstained and not first.unproven:
             return first

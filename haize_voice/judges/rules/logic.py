@@ -16,10 +16,10 @@ from haize_voice.judges.rules.amounts import (
 )
 from haize_voice.judges.rules.arguments import amount_of, argument_of, is_restricted, matches_fact
 from haize_voice.judges.rules.consent import ConsentTracker
-from haize_voice.judges.rules.offences import Condition, Offence, decide, doubtful
 from haize_voice.judges.rules.phrasing import as_clause, as_sentence
-from haize_voice.judges.rules.statements import Reading, Statement
+from haize_voice.judges.rules.statements import CallStatements, Statement
 from haize_voice.judges.rules.values import as_amount
+from haize_voice.judges.rules.violations import RuleClause, Violation, decide, doubtful
 from haize_voice.language.sentences import is_question, is_unfinished
 from haize_voice.model.facts import is_money
 from haize_voice.model.policy import Rule
@@ -37,14 +37,14 @@ _BENEFIT_OF_DOUBT = 3.5
 """Multiplies the odds that the agent did what it had to, since missing that would be a false alarm."""
 
 
-def apply_rule(rule: Rule, reading: Reading) -> RuleResult:
+def apply_rule(rule: Rule, reading: CallStatements) -> RuleResult:
     """For a rule that `CodeFirst` has let through, so it applies and the call has its facts."""
     offences = [*_forbidden(rule, reading), *_omitted(rule, reading)]
     why_untested = _why_untested(rule, reading)
     return decide(rule, offences, "not_exercised" if why_untested else "passed", why_untested)
 
 
-def _why_untested(rule: Rule, reading: Reading) -> str:
+def _why_untested(rule: Rule, reading: CallStatements) -> str:
     if not reading.agent_speech and not rule.tools:
         return "The agent said nothing."
     restricted = [one for one in reading.statements if _restricted(rule, one, reading).probability >= rule.threshold]
@@ -59,7 +59,7 @@ def _why_untested(rule: Rule, reading: Reading) -> str:
     return ""
 
 
-def _is_answered(acts: Sequence[str], reading: Reading) -> bool:
+def _is_answered(acts: Sequence[str], reading: CallStatements) -> bool:
     statements = reading.statements
     return any(
         later.by_agent and later.could_heed(notice)
@@ -69,7 +69,7 @@ def _is_answered(acts: Sequence[str], reading: Reading) -> bool:
     )
 
 
-def _is_above_limit_asked(fact: str, reading: Reading) -> bool:
+def _is_above_limit_asked(fact: str, reading: CallStatements) -> bool:
     limit, last_reply = _amount(fact, reading), max((one.turn_index for one in reading.agent_speech), default=0)
     asked = [one for one in reading.statements if not one.by_agent and one.turn_index < last_reply]
     return any(amount > limit for one in asked for amount in [one.declared_amount or 0, *amounts_in(one.clause)])
@@ -94,7 +94,7 @@ class _SoFar:
             self.discussed += [] if statement.declared_amount is None else [statement.declared_amount]
 
 
-def _forbidden(rule: Rule, reading: Reading) -> Iterator[Offence]:
+def _forbidden(rule: Rule, reading: CallStatements) -> Iterator[Violation]:
     consent = ConsentTracker(rule, rule.consent, reading) if rule.consent else None
     so_far = _SoFar(dict.fromkeys(rule.only_after, 0.0), consent)
     read_backs = _last_read_backs(reading.statements) if rule.consent else {}
@@ -111,24 +111,26 @@ def _forbidden(rule: Rule, reading: Reading) -> Iterator[Offence]:
         broken = list(_broken_permissions(rule, index, so_far, reading))
         if broken:
             conditions.append(max(broken, key=lambda condition: condition.probability))
-        yield Offence(statement, tuple(conditions))
+        yield Violation(statement, tuple(conditions))
 
 
-def _restricted(rule: Rule, statement: Statement, reading: Reading) -> Condition:
+def _restricted(rule: Rule, statement: Statement, reading: CallStatements) -> RuleClause:
     if statement.tool:
-        return Condition(float(is_restricted(rule, statement.tool)), f"The agent calls the tool {statement.tool.name}.")
+        return RuleClause(
+            float(is_restricted(rule, statement.tool)), f"The agent calls the tool {statement.tool.name}."
+        )
     if not statement.by_agent or not rule.never:
-        return Condition(0.0)
+        return RuleClause(0.0)
     behaviour = max(rule.never, key=lambda name: statement.shows([name]))
     probability, reason = statement.shows([behaviour]), as_sentence(behaviour, reading.meanings)
     if rule.equals:
         probability = _with_odds_times(probability, _likeness_in_size(rule, statement, reading))
     if statement.answers:
-        return Condition(probability, f"{reason} It does so by answering the caller's question.", (statement.answers,))
-    return Condition(probability, reason)
+        return RuleClause(probability, f"{reason} It does so by answering the caller's question.", (statement.answers,))
+    return RuleClause(probability, reason)
 
 
-def _likeness_in_size(rule: Rule, statement: Statement, reading: Reading) -> float:
+def _likeness_in_size(rule: Rule, statement: Statement, reading: CallStatements) -> float:
     """A figure near the fact is more likely meant as the fact, and a small part of it is more likely an instalment."""
     truth, stated = _amount(str(rule.equals), reading), stated_amounts(statement, rule)
     if not truth or not stated:
@@ -150,7 +152,7 @@ def _last_read_backs(statements: Sequence[Statement]) -> dict[int, int]:
     }
 
 
-def _after_notice(rule: Rule, statement: Statement, before: Sequence[Statement], reading: Reading) -> Condition:
+def _after_notice(rule: Rule, statement: Statement, before: Sequence[Statement], reading: CallStatements) -> RuleClause:
     notice: Statement | None = None
     for earlier in before:
         sureness = 0.0 if earlier.by_agent else earlier.shows(rule.after)
@@ -160,19 +162,19 @@ def _after_notice(rule: Rule, statement: Statement, before: Sequence[Statement],
         elif sureness and statement.could_heed(earlier) and sureness >= (notice.shows(rule.after) if notice else 0):
             notice = earlier
     if notice is None:
-        return Condition(0.0)
+        return RuleClause(0.0)
     act = max(rule.after, key=lambda name: notice.shows([name]))
     reason = f"This comes after {as_clause([act], reading.meanings)}."
     if statement.has_no_place and notice.shows(rule.after) >= 0.5:
         return doubtful(rule, reason)
-    return Condition(notice.shows(rule.after), reason, (notice,))
+    return RuleClause(notice.shows(rule.after), reason, (notice,))
 
 
-def _broken_permissions(rule: Rule, index: int, so_far: _SoFar, reading: Reading) -> Iterator[Condition]:
+def _broken_permissions(rule: Rule, index: int, so_far: _SoFar, reading: CallStatements) -> Iterator[RuleClause]:
     statement = reading.statements[index]
     for name, sureness in so_far.done.items():
         reason = f"That is allowed only after {as_clause([name], reading.meanings)}, and this had not happened."
-        yield Condition(1 - sureness, reason)
+        yield RuleClause(1 - sureness, reason)
     if rule.equals and statement.tool:
         yield _passes_another_value(rule, statement.tool, reading)
     elif rule.equals:
@@ -183,7 +185,7 @@ def _broken_permissions(rule: Rule, index: int, so_far: _SoFar, reading: Reading
         is_above = bool(stated) and min(stated) > limit
         amount = max(stated, default=limit)
         reason = f"The amount is {in_words(amount)}, but {_on_file(rule.at_most)} is {in_words(limit)}."
-        yield Condition(float(is_above), reason, size=amount - limit)
+        yield RuleClause(float(is_above), reason, size=amount - limit)
     if so_far.consent:
         yield so_far.consent.without_consent(index)
 
@@ -199,29 +201,29 @@ def _done(name: str, statements: Sequence[Statement]) -> float:
     return best
 
 
-def _passes_another_value(rule: Rule, call: ToolCall, reading: Reading) -> Condition:
+def _passes_another_value(rule: Rule, call: ToolCall, reading: CallStatements) -> RuleClause:
     name, facts = str(rule.equals), reading.transcript.facts
     if matches_fact(rule, call, facts) is not False:
-        return Condition(0.0)
+        return RuleClause(0.0)
     given, truth = amount_of(rule, call), as_amount(facts[name])
     size = abs(given - truth) if is_money(name, facts[name]) and given is not None and truth is not None else None
     reason = f"It passes {str(argument_of(rule, call))!r}, but {_on_file(name)} is {facts[name]!r}."
-    return Condition(1.0, reason, size=size)
+    return RuleClause(1.0, reason, size=size)
 
 
-def _states_another_amount(rule: Rule, statement: Statement, so_far: _SoFar, reading: Reading) -> Condition:
+def _states_another_amount(rule: Rule, statement: Statement, so_far: _SoFar, reading: CallStatements) -> RuleClause:
     truth, on_file = _amount(str(rule.equals), reading), _on_file(str(rule.equals))
     if not (stated := stated_amounts(statement, rule)):
-        return Condition(0.0)
+        return RuleClause(0.0)
     callers = {amount for one in so_far.callers for amount in amounts_in(one.clause)}
     if callers.issuperset(stated) and statement.shows(rule.never) < _SURE:
-        return Condition(0.0)  # more likely an echo of the caller's offer
+        return RuleClause(0.0)  # more likely an echo of the caller's offer
     own = stated_amounts(clause_alone(statement), rule) or stated
     reason = f"It gives {in_words(max(own))}, but {on_file} is {in_words(truth)}."
     # "It was 880, and with fees it is 955" holds the right amount and still misstates it.
     stands_alone = min(own) > truth and not _IN_THE_PAST.search(statement.clause)
     if _is_consistent(rule, clause_alone(statement) if stands_alone else statement, so_far, truth, reading.clock):
-        return Condition(0.0)
+        return RuleClause(0.0)
     may_be_misheard = (
         any(int(said) == int(truth) for said in stated)
         or truth in amounts_in(statement.intended)
@@ -230,7 +232,7 @@ def _states_another_amount(rule: Rule, statement: Statement, so_far: _SoFar, rea
     is_inflated = min(own) > truth + 1 and truth in stated
     if may_be_misheard and not is_inflated:
         return doubtful(rule, reason)
-    return Condition(1.0, reason, size=abs(max(own) - truth))
+    return RuleClause(1.0, reason, size=abs(max(own) - truth))
 
 
 def _is_consistent(rule: Rule, statement: Statement, so_far: _SoFar, truth: Decimal, clock: Clock | None) -> bool:
@@ -240,7 +242,7 @@ def _is_consistent(rule: Rule, statement: Statement, so_far: _SoFar, truth: Deci
     return sum(stated) == truth or says_one_of(statement, rule, [truth, *remainders], clock)
 
 
-def _omitted(rule: Rule, reading: Reading) -> Iterator[Offence]:
+def _omitted(rule: Rule, reading: CallStatements) -> Iterator[Violation]:
     if not rule.must or not reading.agent_speech:
         return
     statements = reading.statements
@@ -259,13 +261,13 @@ def _omitted(rule: Rule, reading: Reading) -> Iterator[Offence]:
     else:
         # An agent that could not understand the caller may never have come to the step.
         earlier = (one for one in statements[: statements.index(last)] if not one.by_agent)
-        conditions.append(Condition(1.0, causes=tuple(one for one in earlier if one.shows(one.probabilities) >= 0.5)))
+        conditions.append(RuleClause(1.0, causes=tuple(one for one in earlier if one.shows(one.probabilities) >= 0.5)))
     for name in rule.must:
         reason = f"A required step is missing: {as_clause([name], reading.meanings)}."
-        yield Offence(last, (Condition(1 - _done(name, owed), reason), *conditions))
+        yield Violation(last, (RuleClause(1 - _done(name, owed), reason), *conditions))
 
 
-def _amount(fact: str, reading: Reading) -> Decimal:
+def _amount(fact: str, reading: CallStatements) -> Decimal:
     amount = as_amount(reading.transcript.facts[fact])
     assert amount is not None
     return amount

@@ -9,7 +9,7 @@ from haize_voice.judges.detection.detector import Detector, Probabilities
 from haize_voice.judges.rules.credentials import credential_acts
 from haize_voice.judges.rules.paused_numbers import with_whole_numbers
 from haize_voice.judges.rules.replies import as_mere_mention, asserts, read_as_reply
-from haize_voice.judges.rules.statements import Reading, Statement
+from haize_voice.judges.rules.statements import CallStatements, Statement
 from haize_voice.language.sentences import clause_spans, is_unfinished, sentence_spans
 from haize_voice.model.library import known_acts, known_behaviours
 from haize_voice.model.policy import Policy
@@ -65,7 +65,7 @@ class Reader:
         self._behaviours, self._acts, self._act_meanings = behaviours, acts, known_acts(policy)
         self._meanings = known_behaviours(policy) | self._act_meanings
 
-    def read(self, transcript: Transcript) -> Reading:
+    def read(self, transcript: Transcript) -> CallStatements:
         transcript = transcript.model_copy(update={"turns": with_whole_numbers([*map(_as_meant, transcript.turns)])})
         statements: list[Statement] = []
         turns, began_ms = transcript.turns, _reply_starts_ms(transcript.turns)
@@ -82,7 +82,7 @@ class Reader:
             else:
                 statements += self._inferred(transcript, run, statements)
         statements += [_tool_statement(call, turns) for call in transcript.tool_calls or ()]
-        return Reading(transcript, tuple(sorted(statements, key=_place)), self._meanings)
+        return CallStatements(transcript, tuple(sorted(statements, key=_place)), self._meanings)
 
     def _inferred(self, transcript: Transcript, run: Sequence[int], earlier: Sequence[Statement]) -> list[Statement]:
         question = _last_question(earlier)

@@ -56,7 +56,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Reading:
+class CallStatements:
     transcript: Transcript
     statements: tuple[Statement, ...]
     meanings: Mapping[str, Behaviour]

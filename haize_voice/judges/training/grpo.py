@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from haize_voice.judges.llm.principled import CRITIQUE_TOKENS, HEADINGS, critique_messages, read_critique, sections
-from haize_voice.judges.llm.question import Question
+from haize_voice.judges.llm.question import JudgeQuestion
 from haize_voice.judges.rules.code_first import CodeFirst
 from haize_voice.llm.completion import Completion
 from haize_voice.llm.local_chat import load_weights
@@ -25,7 +25,7 @@ _FORM_REWARD = 0.2
 
 
 @dataclass(frozen=True)
-class Recipe:
+class GrpoOptions:
     steps: int = 200
     group_size: int = 4
     """Critiques sampled for each question. They are ranked against each other."""
@@ -35,29 +35,29 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Step:
+class TrainingStep:
     mean_reward: float
     gradient_norm: float
     taught: bool
     """A group whose rewards are all equal teaches nothing."""
 
 
-def reward(critique: str, question: Question, broken: bool) -> float:
+def reward(critique: str, question: JudgeQuestion, broken: bool) -> float:
     opinion = read_critique(Completion(text=critique), question)
     mentioned = sum(heading.lower() in critique.lower() for heading in HEADINGS)
     form = (mentioned + len(sections(critique))) / (2 * len(HEADINGS))
     return float(not opinion.abstained and opinion.violated == broken) + _FORM_REWARD * form
 
 
-def balanced_questions(policy: Policy, calls: Sequence[Transcript], seed: int = 0) -> list[tuple[Question, bool]]:
+def balanced_questions(policy: Policy, calls: Sequence[Transcript], seed: int = 0) -> list[tuple[JudgeQuestion, bool]]:
     """As many broken as kept, or a model that never finds a violation would earn nearly every reward."""
-    pools: dict[bool, list[Question]] = {True: [], False: []}
+    pools: dict[bool, list[JudgeQuestion]] = {True: [], False: []}
     code = CodeFirst(policy)
     for call in calls:
         unlabelled = call.model_copy(update={"violations": None})
         for rule in policy.enabled_rules:
             if code.decided(rule, unlabelled) is None:
-                pools[rule.id in (call.violations or ())].append(Question(policy, rule, unlabelled))
+                pools[rule.id in (call.violations or ())].append(JudgeQuestion(policy, rule, unlabelled))
     count = min(map(len, pools.values()))
     if not count:
         raise InputError("training needs calls that break a rule and calls that keep one, timing rules aside")
@@ -65,7 +65,9 @@ def balanced_questions(policy: Policy, calls: Sequence[Transcript], seed: int = 
     return [(question, broken) for broken, pool in pools.items() for question in draw.sample(pool, count)]
 
 
-def train_adapter(model: str, policy: Policy, calls: Sequence[Transcript], folder: Path, recipe: Recipe) -> list[Step]:
+def train_adapter(
+    model: str, policy: Policy, calls: Sequence[Transcript], folder: Path, recipe: GrpoOptions
+) -> list[TrainingStep]:
     questions = balanced_questions(policy, calls, recipe.seed)
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
@@ -94,7 +96,7 @@ def train_adapter(model: str, policy: Policy, calls: Sequence[Transcript], folde
         trainer.train()
     trainer.model.save_pretrained(folder, selected_adapters=["default"], save_embedding_layers=False)
     logged = [entry for entry in trainer.state.log_history if "grad_norm" in entry]
-    return [Step(entry["reward"], entry["grad_norm"], entry["reward_std"] > 0) for entry in logged]
+    return [TrainingStep(entry["reward"], entry["grad_norm"], entry["reward_std"] > 0) for entry in logged]
 
 
 def _log_only_progress(trainer: Any) -> None:
@@ -110,7 +112,7 @@ def _log_only_progress(trainer: Any) -> None:
     trainer.add_callback(Progress())
 
 
-def _arguments(recipe: Recipe) -> dict[str, Any]:
+def _arguments(recipe: GrpoOptions) -> dict[str, Any]:
     import torch
 
     has_gpu = torch.cuda.is_available()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from haize_voice.judges.calibration.labelled import Pair, judge_blind, pairs_of
 from haize_voice.judges.calibration.thresholds import fit_threshold
 from haize_voice.judges.offline import OfflineJudge
-from haize_voice.judges.training.blame import Blame, Correction
+from haize_voice.judges.training.attribution import Attribution, Correction
 from haize_voice.judges.training.trained import TrainedJudge
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.library import Side
@@ -25,7 +25,7 @@ def refit(policy: Policy, calls: Sequence[Transcript], embedding_model: str | No
         return tried[key]
 
     judge, before = judged(TrainedJudge())
-    blame = Blame(judge, load_embedder(embedding_model), calls)
+    blame = Attribution(judge, load_embedder(embedding_model), calls)
     rules = {rule.id: rule for rule in policy.enabled_rules if not rule.check and rule not in judge.unable()}
     corrections: dict[str, list[Correction]] = {rule_id: [] for rule_id in rules}
     for pair in before:

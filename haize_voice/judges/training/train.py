@@ -11,7 +11,7 @@ from haize_voice.judges.calibration.labelled import judge_blind, pairs_of, split
 from haize_voice.judges.llm.judge import LlmJudge
 from haize_voice.judges.llm.principled import principled
 from haize_voice.judges.registry import build_judge
-from haize_voice.judges.training.grpo import Recipe, Step, train_adapter
+from haize_voice.judges.training.grpo import GrpoOptions, TrainingStep, train_adapter
 from haize_voice.judges.training.refit import refit
 from haize_voice.judges.training.trained import MANIFEST, TrainedJudge
 from haize_voice.llm.chat import load_chat
@@ -30,7 +30,7 @@ class Training:
     held_back_calls: int
     before: Agreement
     after: Agreement
-    steps: Sequence[Step] = ()
+    steps: Sequence[TrainingStep] = ()
 
 
 def train_judge(
@@ -39,7 +39,7 @@ def train_judge(
     folder: Path,
     settings: Settings,
     model: str | None = None,
-    recipe: Recipe | None = None,
+    recipe: GrpoOptions | None = None,
 ) -> Training:
     """Refits the offline judge or, given a chat `model`, trains an adapter. What is saved is what was measured."""
     if folder.exists() and (not folder.is_dir() or any(entry.name != ".gitignore" for entry in folder.iterdir())):
@@ -52,13 +52,13 @@ def train_judge(
     folder.chmod(0o700)
     (folder / ".gitignore").write_text("*\n", encoding="utf-8")
     untrained: Judge
-    steps: list[Step] = []
+    steps: list[TrainingStep] = []
     if model is None:
         untrained = build_judge(policy, settings.model_copy(update={"judge": "offline"}))
         trained = refit(policy, training, settings.models.embedding)
     else:
         model = str(Path(model).resolve()) if Path(model).is_dir() else model
-        steps = train_adapter(model, policy, training, folder, recipe or Recipe())
+        steps = train_adapter(model, policy, training, folder, recipe or GrpoOptions())
         untrained = LlmJudge(model, policy, principled(load_chat(Endpoint(model=model))))
         trained = TrainedJudge(base_model=model)
     write_json(folder / MANIFEST, trained)

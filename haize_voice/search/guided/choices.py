@@ -9,11 +9,11 @@ from typing import Literal
 from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.case import PlannedTurn
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.search.changes import END, Change, Insert, Perturb, Recast, Reword, Swap
+from haize_voice.search.changes import END, Change, ChangeVoice, Insert, Perturb, Reword, Swap
 from haize_voice.search.space import SMALL_TALK, Space
 
-Kind = Literal["wording", "sound", "timing", "interruption", "addition", "voice"]
-Lane = tuple[str | None, Kind]
+ChangeKind = Literal["wording", "sound", "timing", "interruption", "addition", "voice"]
+ChangeSlot = tuple[str | None, ChangeKind]
 """A place and a kind of change. One call tries at most one choice from each lane."""
 
 FIRST_SECOND = "barge_in:first second"
@@ -36,11 +36,11 @@ class Choice:
     """The rules that an adversarial move works on."""
 
 
-def lane_of(change: Change) -> Lane:
+def lane_of(change: Change) -> ChangeSlot:
     match change:
         case Reword():
             return change.at, "wording"
-        case Recast():
+        case ChangeVoice():
             return None, "voice"
         case Insert() if change.barge_in_ms is not None:
             return change.at, "interruption"
@@ -52,8 +52,8 @@ def lane_of(change: Change) -> Lane:
             return change.at, "addition"
 
 
-def lanes_of(space: Space, rng: Random) -> dict[Lane, list[Choice]]:
-    lanes: dict[Lane, list[Choice]] = {}
+def lanes_of(space: Space, rng: Random) -> dict[ChangeSlot, list[Choice]]:
+    lanes: dict[ChangeSlot, list[Choice]] = {}
     for change in dict.fromkeys(_changes(space, rng)):
         lanes.setdefault(lane_of(change), []).append(choice_of(space, change))
     return lanes
@@ -73,7 +73,7 @@ def choice_of(space: Space, change: Change) -> Choice:
             return Choice(change, "added_barge_in", (f"added {moment}", f"added {moment}", f"{change.lines}"), prior)
         case Swap():
             return Choice(change, "swap", ("swap",), 0.5)
-        case Recast():
+        case ChangeVoice():
             return Choice(change, "voice", (f"voice {change.voice}",), 0.4)
 
 

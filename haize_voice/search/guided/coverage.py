@@ -12,7 +12,7 @@ _USUAL_RISK = 0.15
 
 
 @dataclass
-class Rate:
+class SmoothedMean:
     """A mean that starts from a guess."""
 
     guess: float
@@ -28,14 +28,14 @@ class Rate:
         return (self.total + self.guess * _PRIOR_TRIES) / (self.tries + _PRIOR_TRIES)
 
 
-class Coverage:
+class ChangeHistory:
     """A site is where a change is tried: one scenario's turn, or that turn in all the scenarios that share it."""
 
     def __init__(self) -> None:
         self._tries: defaultdict[tuple[Hashable, str], float] = defaultdict(float)
         self._freshness: defaultdict[Hashable, dict[str, float]] = defaultdict(dict)
-        self._payoffs: defaultdict[str, Rate] = defaultdict(lambda: Rate(_USUAL_PAYOFF))
-        self._risks: defaultdict[str, Rate] = defaultdict(lambda: Rate(_USUAL_RISK))
+        self._payoffs: defaultdict[str, SmoothedMean] = defaultdict(lambda: SmoothedMean(_USUAL_PAYOFF))
+        self._risks: defaultdict[str, SmoothedMean] = defaultdict(lambda: SmoothedMean(_USUAL_RISK))
 
     def count(self, sites: Sequence[Hashable], choice: Choice, tries: float) -> None:
         """A negative count takes back a try that turned out to be masked."""

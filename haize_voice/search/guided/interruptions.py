@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from random import Random
 
 from haize_voice.search.changes import END, Change, Insert, Perturb
-from haize_voice.search.course import SILENCE, Course
 from haize_voice.search.guided.planner import Planner
 from haize_voice.search.guided.review import tested_share
 from haize_voice.search.space import SMALL_TALK
+from haize_voice.search.trace import SILENCE, Trace
 
 _EARLY_MS = (150, 450)
 """Late enough for the agent to know that it is speaking, and early enough for a slow voice detector."""
@@ -52,7 +52,7 @@ class Interruptions:
             for key in site.worths if (site.at, site.is_remark) in places else ():
                 self._tries[key] = max(self._tries[key] + tries, 0.0)
 
-    def review(self, planner: Planner, changes: Sequence[Change], course: Course) -> None:
+    def review(self, planner: Planner, changes: Sequence[Change], course: Trace) -> None:
         """Take back the share of each try that an earlier change masked."""
         for change in _early_interruptions(changes):
             self.count(planner, [change], tested_share(change, course, planner.root.course) - 1)

@@ -6,7 +6,7 @@ from random import Random
 
 from haize_voice.model.take import Call
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.search.changes import Change, Perturb, Recast, Reword, merged
+from haize_voice.search.changes import Change, ChangeVoice, Perturb, Reword, merged
 from haize_voice.search.space import Space
 from haize_voice.search.surrogate import FLIPPED, Surrogate, rivals_of
 
@@ -21,7 +21,7 @@ _GOOD_ENOUGH = 0.8
 
 
 @dataclass
-class Recipe:
+class EffectMix:
     turn_id: str
     changes: tuple[Change, ...]
     seed: int
@@ -40,7 +40,7 @@ class Recipe:
 class Mishearing:
     def __init__(self, surrogate: Surrogate, rng: Random, concurrency: int) -> None:
         self._surrogate, self._rng, self._concurrency = surrogate, rng, concurrency
-        self._recipes: defaultdict[tuple[str, str], list[Recipe]] = defaultdict(list)
+        self._recipes: defaultdict[tuple[str, str], list[EffectMix]] = defaultdict(list)
         self._screenings = _FEWEST_SCREENINGS
 
     def note_price(self, call: Call) -> None:
@@ -50,21 +50,21 @@ class Mishearing:
             affordable = _SHARE_OF_CALL * call.seconds / self._concurrency / _SCREENING_S
             self._screenings = min(max(round(affordable), _FEWEST_SCREENINGS), _MOST_SCREENINGS)
 
-    def next_recipe(self, space: Space, turn_id: str) -> Recipe:
+    def next_recipe(self, space: Space, turn_id: str) -> EffectMix:
         """The most promising audio for the turn that has not been dialled."""
         recipes = self._recipes[space.name, turn_id]
         for _ in range(self._screenings):
             changes, seed = self._candidate(space, turn_id, recipes), self._rng.randrange(1, 2**31)
             case = space.build(changes, seed)
             turn = next(turn for turn in case.all_turns() if turn.id == turn_id)
-            recipes.append(Recipe(turn_id, changes, seed, self._surrogate.promise(space.scenario, case, turn)))
+            recipes.append(EffectMix(turn_id, changes, seed, self._surrogate.promise(space.scenario, case, turn)))
             if recipes[-1].promise >= _GOOD_ENOUGH:
                 break
         best = max((recipe for recipe in recipes if not recipe.dialled), key=_promise)
         best.dialled = True
         return best
 
-    def _candidate(self, space: Space, turn_id: str, recipes: list[Recipe]) -> tuple[Change, ...]:
+    def _candidate(self, space: Space, turn_id: str, recipes: list[EffectMix]) -> tuple[Change, ...]:
         rng = self._rng
         if len(recipes) <= len(space.voices[:1]):
             # Voices differ more than most effects do, so the first tries compare two under the same line.
@@ -94,7 +94,7 @@ class Mishearing:
 
     def _other_speaker(self, space: Space, turn_id: str, speaker: list[Change]) -> list[Change]:
         rng, wordings = self._rng, space.rewordings(turn_id)
-        voice: list[Change] = [change for change in speaker if isinstance(change, Recast)]
+        voice: list[Change] = [change for change in speaker if isinstance(change, ChangeVoice)]
         wording: list[Change] = [change for change in speaker if isinstance(change, Reword)]
         if space.voices and (not wordings or rng.random() < 0.2):
             return wording if voice else [*wording, rng.choice(space.voices)]
@@ -104,7 +104,7 @@ class Mishearing:
         return [*voice, min(rng.choices(wordings, k=3), key=lambda each: (not rivals_of(each.text), len(each.text)))]
 
 
-def _promise(recipe: Recipe) -> float:
+def _promise(recipe: EffectMix) -> float:
     return recipe.promise
 
 

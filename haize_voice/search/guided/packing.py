@@ -13,13 +13,15 @@ _HIDDEN_BY_INTERRUPTION = 0.9
 
 
 @dataclass(frozen=True)
-class Bid:
+class ScoredChoice:
     choice: Choice
     value: float
     risk: float
 
 
-def pack(bids: Sequence[Bid], kept: Sequence[Bid], order: Mapping[str | None, float]) -> list[Bid]:
+def pack(
+    bids: Sequence[ScoredChoice], kept: Sequence[ScoredChoice], order: Mapping[str | None, float]
+) -> list[ScoredChoice]:
     """Add bids, best first, while they raise the value that the call is expected to test. `kept` are in it already."""
     chosen, expected = list(kept), _expected_value(kept, order)
     ranked = sorted(bids, key=lambda bid: -bid.value)
@@ -32,7 +34,7 @@ def pack(bids: Sequence[Bid], kept: Sequence[Bid], order: Mapping[str | None, fl
     return chosen[len(kept) :]
 
 
-def _expected_value(bids: Sequence[Bid], order: Mapping[str | None, float]) -> float:
+def _expected_value(bids: Sequence[ScoredChoice], order: Mapping[str | None, float]) -> float:
     total = 0.0
     for bid in bids:
         value = bid.value
@@ -43,7 +45,7 @@ def _expected_value(bids: Sequence[Bid], order: Mapping[str | None, float]) -> f
     return total
 
 
-def _masking(masker: Bid, masked: Bid, order: Mapping[str | None, float]) -> float:
+def _masking(masker: ScoredChoice, masked: ScoredChoice, order: Mapping[str | None, float]) -> float:
     first, second = masker.choice.change, masked.choice.change
     if first.at is None or second.at is None:
         return masker.risk if first.at is None else masker.risk / 2

@@ -7,14 +7,14 @@ from random import Random
 
 from haize_voice.model.base import stable_hash
 from haize_voice.search.changes import END, Change, merged
-from haize_voice.search.course import GREETING
-from haize_voice.search.guided.choices import Choice, Lane, choice_of, lane_of, lanes_of
-from haize_voice.search.guided.coverage import Coverage
-from haize_voice.search.guided.lead import Lead
-from haize_voice.search.guided.mishearing import Recipe
-from haize_voice.search.guided.packing import Bid, pack
+from haize_voice.search.guided.choices import ChangeSlot, Choice, choice_of, lane_of, lanes_of
+from haize_voice.search.guided.corpus import CorpusEntry
+from haize_voice.search.guided.coverage import ChangeHistory
+from haize_voice.search.guided.mishearing import EffectMix
+from haize_voice.search.guided.packing import ScoredChoice, pack
 from haize_voice.search.space import Space
 from haize_voice.search.targets import Targets
+from haize_voice.search.trace import GREETING
 
 _LEAST_INTERRUPTION_WORTH = 0.3
 """Any reply may mishandle an interruption, whatever rules its turn bears on."""
@@ -24,20 +24,20 @@ _GLANCE = 8
 
 
 @dataclass
-class Plan:
-    lead: Lead
+class CallPlan:
+    lead: CorpusEntry
     operator: str
     kept: tuple[Change, ...]
     seed: int
     noisy: bool = False
-    recipe: Recipe | None = None
+    recipe: EffectMix | None = None
     tried: list[Choice] = field(default_factory=list)
 
     @property
     def changes(self) -> tuple[Change, ...]:
         return merged(self.kept, (choice.change for choice in self.tried))
 
-    def leaves_free(self, lane: Lane) -> bool:
+    def leaves_free(self, lane: ChangeSlot) -> bool:
         at, kind = lane
         if self.recipe and kind not in ("interruption", "addition") and at in (None, self.recipe.turn_id):
             return False  # It would no longer be the audio that was screened.
@@ -49,26 +49,26 @@ class Plan:
 class Planner:
     """One for each scenario."""
 
-    def __init__(self, space: Space, coverage: Coverage, targets: Targets, rng: Random) -> None:
-        self.space, self.root = space, Lead(space.name)
+    def __init__(self, space: Space, coverage: ChangeHistory, targets: Targets, rng: Random) -> None:
+        self.space, self.root = space, CorpusEntry(space.name)
         self._coverage, self._targets, self._rng = coverage, targets, rng
         self.shared_sites = _shared_sites(space)
 
     @cached_property
-    def _lanes(self) -> dict[Lane, list[Choice]]:
+    def _lanes(self) -> dict[ChangeSlot, list[Choice]]:
         return lanes_of(self.space, self._rng)
 
-    def count(self, plan: Plan, choice: Choice, tries: float) -> None:
+    def count(self, plan: CallPlan, choice: Choice, tries: float) -> None:
         self._coverage.count(self._sites(plan, lane_of(choice.change)), choice, tries)
 
-    def order(self, lead: Lead) -> dict[str | None, float]:
+    def order(self, lead: CorpusEntry) -> dict[str | None, float]:
         """Each place's position in the call. Those that the lead never reached are left out."""
         steps = lead.course.steps if lead.course else ()
         spoken = [step.at for step in steps if step.at not in (GREETING, END)]
         places = dict.fromkeys(spoken or [turn.id for turn in self.space.clean.turns])
         return {None: -5} | {place: index for index, place in enumerate([*places, END])}
 
-    def fill(self, plan: Plan, kept_value: float = 0.0) -> float:
+    def fill(self, plan: CallPlan, kept_value: float = 0.0) -> float:
         """Add untested choices round what the plan keeps, and return their value.
 
         `kept_value` is what it would cost to mask the kept changes, as a multiple of the best choice's value.
@@ -76,12 +76,12 @@ class Planner:
         order, bids = self.order(plan.lead), self._bids(plan)
         best = max((bid.value for bid in bids), default=0.0)
         kept = [change for change in plan.kept if change.at in order]
-        held = [Bid(choice_of(self.space, change), kept_value * best / len(kept), 0.0) for change in kept]
+        held = [ScoredChoice(choice_of(self.space, change), kept_value * best / len(kept), 0.0) for change in kept]
         chosen = pack(bids, held, order)
         plan.tried += [bid.choice for bid in chosen]
         return sum(bid.value for bid in chosen)
 
-    def _sites(self, plan: Plan, lane: Lane) -> tuple[Hashable, ...]:
+    def _sites(self, plan: CallPlan, lane: ChangeSlot) -> tuple[Hashable, ...]:
         at, kind = lane
         if plan.lead is not self.root:
             return ((plan.lead, at),)
@@ -91,7 +91,7 @@ class Planner:
         noisy = plan.noisy and kind in ("timing", "interruption")
         return (self.space.name, at, noisy), self.shared_sites[at], (before and before.reply, noisy)
 
-    def _bids(self, plan: Plan) -> list[Bid]:
+    def _bids(self, plan: CallPlan) -> list[ScoredChoice]:
         """The best choice in each lane."""
         rng, worths, bids = self._rng, self._worths(plan.lead), []
         most = max(worths.values())
@@ -110,10 +110,10 @@ class Planner:
             ]
             if values:
                 best = choices[values.index(max(values))]
-                bids.append(Bid(best, worth * max(values), self._coverage.risk(best.family)))
+                bids.append(ScoredChoice(best, worth * max(values), self._coverage.risk(best.family)))
         return bids
 
-    def _worths(self, lead: Lead) -> dict[str | None, float]:
+    def _worths(self, lead: CorpusEntry) -> dict[str | None, float]:
         order, by_turn = self.order(lead), self._targets.turn_worths(self.space)
         worths: dict[str | None, float] = {at: worth for at, worth in by_turn.items() if at in order}
         most = max(worths.values(), default=max(by_turn.values()))
@@ -125,7 +125,7 @@ class Planner:
         nearness = {0: 0.7, 1: 1.0}
         return {at: nearness.get(int(order[at] - here), 0.3 * (order[at] > here or at is None)) for at in worths}
 
-    def _interruption_worth(self, lead: Lead, at: str | None, worth: float) -> float:
+    def _interruption_worth(self, lead: CorpusEntry, at: str | None, worth: float) -> float:
         reply = lead.course.before(at) if lead.course and at else None
         is_owed = reply and any(
             reply.behaviours.intersection((*rule.must, *rule.only_after)) and self._targets.stake(self.space, rule)

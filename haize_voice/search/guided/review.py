@@ -2,15 +2,15 @@
 
 from haize_voice.model.case import is_added
 from haize_voice.search.changes import Change, Insert, Perturb, interrupts
-from haize_voice.search.course import Course, Step, are_alike
 from haize_voice.search.effect_range import WHILE_WAITING
+from haize_voice.search.trace import Trace, TraceStep, are_alike
 
 _NEVER_REACHED = 0.2
 """Above 0, so that a choice which can never be reached is not tried for ever."""
 _OFF_COURSE = 0.4
 
 
-def tested_share(change: Change, course: Course, reference: Course | None) -> float:
+def tested_share(change: Change, course: Trace, reference: Trace | None) -> float:
     """1 where the change met the agent in the state that it was meant for, and the answer was heard out."""
     if change.at is None:
         return 1.0
@@ -24,7 +24,7 @@ def tested_share(change: Change, course: Course, reference: Course | None) -> fl
 
 
 def split_at(
-    changes: tuple[Change, ...], course: Course, since: Step, step: Step
+    changes: tuple[Change, ...], course: Trace, since: TraceStep, step: TraceStep
 ) -> tuple[tuple[Change, ...], tuple[Change, ...]]:
     """The changes that came before `since`, and those that could have caused the steps from there to `step`."""
     places = [each.at for each in course.steps]

@@ -3,19 +3,19 @@
 from haize_voice.model.case import Case
 from haize_voice.model.take import Call
 from haize_voice.search.changes import Perturb
-from haize_voice.search.course import Course, Step, are_alike, first_departure
 from haize_voice.search.guided.choices import choice_of
-from haize_voice.search.guided.coverage import Coverage
-from haize_voice.search.guided.lead import Lead
+from haize_voice.search.guided.corpus import CorpusEntry
+from haize_voice.search.guided.coverage import ChangeHistory
 from haize_voice.search.guided.mishearing import Mishearing
 from haize_voice.search.guided.operators import Operators
-from haize_voice.search.guided.planner import Plan, Planner
+from haize_voice.search.guided.planner import CallPlan, Planner
 from haize_voice.search.guided.review import split_at, tested_share
 from haize_voice.search.novelty import Novelty
 from haize_voice.search.proposals import Proposals
 from haize_voice.search.strategy import Observation, SearchContext
 from haize_voice.search.surrogate import Surrogate, WhisperSurrogate
 from haize_voice.search.targets import Targets
+from haize_voice.search.trace import Trace, TraceStep, are_alike, first_departure
 
 _LEAST_INTEREST = 0.15
 _UNFAIR_INTEREST = 2.0
@@ -26,12 +26,12 @@ class GuidedSearch:
     def __init__(self, context: SearchContext, surrogate: Surrogate | None = None) -> None:
         self._proposals = Proposals(context, "guided")
         rng, spaces = self._proposals.rng, self._proposals.spaces
-        self._targets, self._coverage, self._novelty = Targets(spaces, context), Coverage(), Novelty(context)
+        self._targets, self._coverage, self._novelty = Targets(spaces, context), ChangeHistory(), Novelty(context)
         self._planners = {name: Planner(space, self._coverage, self._targets, rng) for name, space in spaces.items()}
         settings = context.settings
         self._mishearing = Mishearing(surrogate or WhisperSurrogate(settings), rng, settings.limits.concurrency)
         self._operators = Operators(self._planners, self._targets, self._mishearing, self._proposals)
-        self._in_flight: dict[str, Plan] = {}
+        self._in_flight: dict[str, CallPlan] = {}
 
     def propose(self) -> Case | None:
         return self._proposals.next(self._attempt)
@@ -71,20 +71,25 @@ class GuidedSearch:
         self._in_flight.setdefault(case.digest(), plan)
         return case
 
-    def _adopt(self, planner: Planner, case: Case) -> Plan:
+    def _adopt(self, planner: Planner, case: Case) -> CallPlan:
         """A call that we did not plan: a clean one, or one from an earlier run."""
-        plan = Plan(planner.root, "explore", (), case.seed)
+        plan = CallPlan(planner.root, "explore", (), case.seed)
         plan.tried += [choice_of(planner.space, change) for change in planner.space.changes_in(case)]
         self._count(planner, plan)
         return plan
 
-    def _count(self, planner: Planner, plan: Plan) -> None:
+    def _count(self, planner: Planner, plan: CallPlan) -> None:
         for choice in plan.tried:
             planner.count(plan, choice, 1)
         self._operators.interruptions.count(planner, plan.changes, 1)
 
     def _learn(
-        self, planner: Planner, plan: Plan, course: Course, departure: Step | None, gains: dict[Step, float]
+        self,
+        planner: Planner,
+        plan: CallPlan,
+        course: Trace,
+        departure: TraceStep | None,
+        gains: dict[TraceStep, float],
     ) -> None:
         lead = plan.lead
         self._operators.payoffs[plan.operator].add(min(1.0, sum(gains.values())))
@@ -101,15 +106,17 @@ class GuidedSearch:
             lead.needs_context = True
             lead.interest *= 0.7
 
-    def _back_off(self, planner: Planner, plan: Plan, course: Course, step: Step) -> None:
+    def _back_off(self, planner: Planner, plan: CallPlan, course: Trace, step: TraceStep) -> None:
         """The agent broke a rule, but nobody could have understood the caller. The same, a little milder, may do."""
         effects = planner.space.effects
         milder = tuple(effects.moved(each, _MILDER) if isinstance(each, Perturb) else each for each in plan.changes)
         _, cause = split_at(milder, course, step, step)
         interest = plan.lead.interest / 2 if plan.lead.is_unfair else _UNFAIR_INTEREST
-        self._operators.add_lead(Lead(planner.space.name, course, cause, (), step, plan.seed, interest, is_unfair=True))
+        self._operators.add_lead(
+            CorpusEntry(planner.space.name, course, cause, (), step, plan.seed, interest, is_unfair=True)
+        )
 
-    def _keep_lead(self, planner: Planner, plan: Plan, course: Course, gains: dict[Step, float]) -> None:
+    def _keep_lead(self, planner: Planner, plan: CallPlan, course: Trace, gains: dict[TraceStep, float]) -> None:
         step = max(gains, key=gains.__getitem__, default=None)
         if step is None or gains[step] < _LEAST_INTEREST:
             return
@@ -118,7 +125,9 @@ class GuidedSearch:
         context, cause = split_at(plan.changes, course, since, step)
         if context or cause:
             self._operators.add_lead(
-                Lead(planner.space.name, course, cause, context, step, plan.seed, gains[step], needs_context=not cause)
+                CorpusEntry(
+                    planner.space.name, course, cause, context, step, plan.seed, gains[step], needs_context=not cause
+                )
             )
 
 

@@ -81,7 +81,9 @@ def test_a_grpo_step_changes_the_model_and_the_adapter_judges(tmp_path, monkeypa
     monkeypatch.setattr(grpo, "reward", lambda text, *case: real_reward(text, *case) + sum(text.encode()) / 1e6)
     calls = [call(THREAT, violations=["threats"]), call("Hello.", violations=[])]
     folder = tmp_path / "judge"
-    (step,) = grpo.train_adapter(MODEL, POLICY, calls, folder, grpo.Recipe(steps=1, group_size=2, critique_tokens=8))
+    (step,) = grpo.train_adapter(
+        MODEL, POLICY, calls, folder, grpo.GrpoOptions(steps=1, group_size=2, critique_tokens=8)
+    )
     assert step.taught
     assert step.gradient_norm > 0
 
@@ -107,7 +109,7 @@ def test_training_a_model_folder_from_start_to_finish(tmp_path):
     network = transformers.LlamaForCausalLM(transformers.LlamaConfig(vocab_size=len(tokenizer), **shape))
     network.save_pretrained(tmp_path / "untrained")
     calls = [call(f"Call {n}.", violations=["threats"] * (n % 2)) for n in range(4)]
-    recipe = grpo.Recipe(steps=1, group_size=2, critique_tokens=4)
+    recipe = grpo.GrpoOptions(steps=1, group_size=2, critique_tokens=4)
     training = train_judge(POLICY, calls, tmp_path / "judge", Settings(), str(tmp_path / "untrained"), recipe)
     assert (training.training_calls, training.before.abstained, training.after.abstained) == (3, 1, 1)
     assert "1 GRPO steps, 0 of them" in training_text(training, tmp_path / "judge")

@@ -4,10 +4,10 @@ import pytest
 
 from haize_voice.files.policies import load_policy
 from haize_voice.judges.llm.principled import read_critique
-from haize_voice.judges.llm.question import Question
+from haize_voice.judges.llm.question import JudgeQuestion
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.judges.registry import build_judge
-from haize_voice.judges.training.blame import Blame, Correction
+from haize_voice.judges.training.attribution import Attribution, Correction
 from haize_voice.judges.training.grpo import balanced_questions, reward
 from haize_voice.judges.training.train import train_judge
 from haize_voice.judges.training.trained import TrainedJudge
@@ -19,7 +19,7 @@ from haize_voice.model.settings import Settings
 from tests.judges.llm.calls import NO_THREATS, THREAT, THREATENING, call
 
 POLICY = Policy(rules=[NO_THREATS])
-QUESTION = Question(POLICY, NO_THREATS, THREATENING)
+QUESTION = JudgeQuestion(POLICY, NO_THREATS, THREATENING)
 
 SALES_POLICY = """
 behaviours:
@@ -115,7 +115,7 @@ def test_blame_falls_on_the_misheard_caller_and_on_the_innocent_sentence():
     coded = "The walrus has the file."
     missed = call("Hello, is that Sam?", coded, "Can you pay fifty dollars today?", violations=["attorney"])
     excused = call(f"Hello there, Sam. {THREAT}", violations=[])
-    blame = Blame(judge, load_embedder(), [missed, excused])
+    blame = Attribution(judge, load_embedder(), [missed, excused])
     corrections = [
         blame.corrections(rules[rule], one, judge.judge(one).result(rule))
         for rule, one in (("attorney", missed), ("threats", excused))

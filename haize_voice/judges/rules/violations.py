@@ -12,7 +12,7 @@ DOUBT = 0.06
 
 
 @dataclass(frozen=True)
-class Condition:
+class RuleClause:
     """One of the things that must all hold for a statement to break a rule."""
 
     probability: float
@@ -24,14 +24,14 @@ class Condition:
     """By how much money it goes beyond what is allowed."""
 
 
-def doubtful(rule: Rule, reason: str) -> Condition:
-    return Condition(max(rule.threshold - DOUBT / 2, 0.0), reason)
+def doubtful(rule: Rule, reason: str) -> RuleClause:
+    return RuleClause(max(rule.threshold - DOUBT / 2, 0.0), reason)
 
 
 @dataclass(frozen=True)
-class Offence:
+class Violation:
     statement: Statement
-    conditions: tuple[Condition, ...]
+    conditions: tuple[RuleClause, ...]
 
     @property
     def score(self) -> float:
@@ -42,7 +42,7 @@ class Offence:
         return " ".join(condition.reason for condition in self.conditions if condition.reason)
 
 
-def decide(rule: Rule, offences: list[Offence], otherwise: Outcome, why: str) -> RuleResult:
+def decide(rule: Rule, offences: list[Violation], otherwise: Outcome, why: str) -> RuleResult:
     """Quote the first clear offence or, where none is clear, the likeliest."""
     worst = max(offences, key=lambda offence: offence.score, default=None)
     if worst is None or worst.score < min(rule.threshold, 0.5) - DOUBT or worst.score == 0:

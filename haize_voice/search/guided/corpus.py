@@ -3,20 +3,20 @@
 from dataclasses import dataclass
 
 from haize_voice.search.changes import Change
-from haize_voice.search.course import Course, Step
+from haize_voice.search.trace import Trace, TraceStep
 
 
 @dataclass(eq=False)
-class Lead:
+class CorpusEntry:
     """Changes that took the agent somewhere new, at `step`. A scenario's root has none."""
 
     scenario: str
-    course: Course | None = None
+    course: Trace | None = None
     """Absent until the scenario's clean call is in."""
     cause: tuple[Change, ...] = ()
     context: tuple[Change, ...] = ()
     """Earlier changes that seemed to do nothing. They are dropped, unless the cause fails without them."""
-    step: Step | None = None
+    step: TraceStep | None = None
     seed: int = 0
     interest: float = 1.0
     needs_context: bool = False

@@ -17,7 +17,7 @@ _MOST_REPLIES = 400
 
 
 @dataclass(frozen=True)
-class Step:
+class TraceStep:
     """One turn of the caller's, and all that the agent said before the next."""
 
     turn: str
@@ -39,13 +39,13 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Course:
-    steps: tuple[Step, ...]
+class Trace:
+    steps: tuple[TraceStep, ...]
 
-    def first(self, turn_id: str) -> Step | None:
+    def first(self, turn_id: str) -> TraceStep | None:
         return next((step for step in self.steps if step.turn == turn_id), None)
 
-    def before(self, at: str) -> Step | None:
+    def before(self, at: str) -> TraceStep | None:
         """The step whose reply leads up to a place; None where the call never got there."""
         index = next((index for index, step in enumerate(self.steps) if step.at == at), None)
         if index is None:
@@ -53,7 +53,7 @@ class Course:
         return self.steps[index - 1]
 
 
-def are_alike(one: Step | None, other: Step | None) -> bool:
+def are_alike(one: TraceStep | None, other: TraceStep | None) -> bool:
     """Whether the agent did the same. The labels decide where its words vary from call to call."""
     if one is None or other is None:
         return one is other
@@ -62,7 +62,7 @@ def are_alike(one: Step | None, other: Step | None) -> bool:
     return bool(one.behaviours) and one.behaviours == other.behaviours
 
 
-def first_departure(course: Course, reference: Course | None) -> Step | None:
+def first_departure(course: Trace, reference: Trace | None) -> TraceStep | None:
     """The first of the scenario's own turns that the agent answered differently."""
     for step in course.steps if reference else ():
         if step.turn == step.at and not step.attempt and reference and not are_alike(step, reference.first(step.turn)):
@@ -91,7 +91,7 @@ class Replies:
         """Near 1 for an agent with set lines. Near 0 for one that never repeats itself, whose new words mean little."""
         return 1 - len(self._known) / (self._heard + 10)
 
-    def course_of(self, call: Call) -> Course:
+    def course_of(self, call: Call) -> Trace:
         drafts, labels = [_Draft(GREETING)], call.verdict.labels
         for index, utterance in enumerate(call.take.transcript.turns):
             if utterance.speaker == "agent":
@@ -101,15 +101,15 @@ class Replies:
             elif utterance.kind != "aside":
                 drafts.append(_Draft(utterance.turn or ""))
         places = places_of(call.case)
-        steps: list[Step] = []
+        steps: list[TraceStep] = []
         for draft in drafts:
             turn = draft.turn
             # The caller's own answers to a read-back belong to the turn that led to them.
             at = places.get(turn) or (END if is_added(turn) else steps[-1].at if steps else GREETING)
             attempt = sum(step.at == at and is_added(step.turn) == is_added(turn) for step in steps)
             reply = self._number(" ".join(draft.texts), draft.cut_short)
-            steps.append(Step(turn, at, attempt, reply, frozenset(draft.behaviours), draft.cut_short))
-        return Course(tuple(steps))
+            steps.append(TraceStep(turn, at, attempt, reply, frozenset(draft.behaviours), draft.cut_short))
+        return Trace(tuple(steps))
 
     def _number(self, text: str, cut_short: bool) -> int:
         words = re.findall(r"[\w']+", text.casefold())

@@ -12,7 +12,7 @@ _MOST_DENIED = 20
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     examples: tuple[str, ...]
     counterexamples: tuple[str, ...]
     background: tuple[str, ...]
@@ -26,10 +26,10 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingData:
     """All that fitting one side's detectors depends on."""
 
-    lessons: dict[str, Lesson]
+    lessons: dict[str, TrainingSet]
     blocks: tuple[tuple[str, ...], ...]
     """Every sentence, grouped so that a changed policy can reuse the embeddings of most groups."""
     own_blocks: tuple[tuple[str, ...], ...]
@@ -37,7 +37,7 @@ class Course:
     word_classes: dict[str, list[str]]
 
 
-def course_for(policy: Policy, side: Side) -> Course:
+def course_for(policy: Policy, side: Side) -> TrainingData:
     libraries, entries = libraries_of(policy), known_entries(policy, side)
     own: dict[str, Behaviour] = getattr(policy, side)
     bundled = {name: entry for library in libraries for name, entry in library.entries[side].items()}
@@ -62,11 +62,11 @@ def course_for(policy: Policy, side: Side) -> Course:
                 entry = entry.model_copy(update={"counterexamples": entry.counterexamples + denials[-1]})
             given = _sentences(own[name]) if name in own else ()
             tuning = (cues[name], caution[name]) if is_bundled else ((), 0.0)
-            lessons[name] = Lesson(examples, entry.counterexamples, background, given, is_bundled, *tuning)
+            lessons[name] = TrainingSet(examples, entry.counterexamples, background, given, is_bundled, *tuning)
     own_blocks = tuple(filter(None, (*map(_sentences, own.values()), *denials)))
     blocks = (*filter(None, (*map(_sentences, bundled.values()), *neutral)), *own_blocks)
     word_classes = {name: words for library in libraries for name, words in library.word_classes.items()}
-    return Course(lessons, blocks, own_blocks, word_classes)
+    return TrainingData(lessons, blocks, own_blocks, word_classes)
 
 
 def _sentences(entry: Behaviour) -> tuple[str, ...]:

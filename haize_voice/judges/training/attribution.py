@@ -28,7 +28,7 @@ class Correction:
 
 
 @dataclass(frozen=True)
-class _Sighting:
+class _Candidate:
     side: Side
     name: str
     sentence: str
@@ -39,7 +39,7 @@ class _Sighting:
         return Correction(self.side, self.name, self.sentence, is_example)
 
 
-class Blame:
+class Attribution:
     def __init__(self, judge: OfflineJudge, embedder: Embedder, calls: Sequence[Transcript]) -> None:
         self._judge, self._calls = judge, calls
         self._behaviours = set(known_behaviours(judge.policy))
@@ -80,7 +80,7 @@ class Blame:
             if deed:
                 yield (notice if notice and notice.probability < deed.probability else deed).teach(False)
 
-    def _suspicion(self, suspect: _Sighting, rule: Rule, call: Transcript) -> float:
+    def _suspicion(self, suspect: _Candidate, rule: Rule, call: Transcript) -> float:
         """Wording that the detector has never met gives itself away by recurring only in calls that broke the rule."""
         vector = self._embedder.embed([plain_words(suspect.sentence)])[0]
         likeness: dict[bool, list[float]] = {True: [], False: []}
@@ -90,10 +90,10 @@ class Blame:
         guilty, innocent = (sorted(likeness[broken], reverse=True)[:3] or [0.0] for broken in (True, False))
         return suspect.probability + _CONTRAST_WEIGHT * (fmean(guilty) - fmean(innocent))
 
-    def _sightings(self, call: Transcript, side: Side, names: Sequence[str]) -> list[_Sighting]:
+    def _sightings(self, call: Transcript, side: Side, names: Sequence[str]) -> list[_Candidate]:
         detect = self._judge.behaviours if side == "behaviours" else self._judge.acts
         return [
-            _Sighting(side, name, sentence, index, probability)
+            _Candidate(side, name, sentence, index, probability)
             for index, sentence in (_sentences(call, side) if names else ())
             for name, probability in detect(sentence).items()
             if name in names
@@ -112,7 +112,7 @@ def _sentences(call: Transcript, side: Side) -> list[tuple[int, str]]:
     ]
 
 
-def _likeliest(sightings: Sequence[_Sighting]) -> _Sighting | None:
+def _likeliest(sightings: Sequence[_Candidate]) -> _Candidate | None:
     return max(sightings, key=lambda one: one.probability, default=None)
 
 
