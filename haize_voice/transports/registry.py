@@ -17,17 +17,17 @@ from haize_voice.transports.target import Target, secrets_in, tls_context
 ENTRY_POINT_GROUP = "haize_voice.protocols"
 
 _VOICE = {
-    "native": "native:NativeCodec",
-    "twilio": "twilio:TwilioCodec",
-    "pcm": "pcm:PcmCodec",
-    "telnyx": "telnyx:TelnyxCodec",
-    "plivo": "plivo:PlivoCodec",
-    "exotel": "exotel:ExotelCodec",
-    "vonage": "vonage:VonageCodec",
-    "pipecat": "pipecat:PipecatCodec",
-    "openai-realtime": "openai_realtime:OpenAiRealtimeCodec",
-    "deepgram": "deepgram:DeepgramCodec",
-    "elevenlabs": "elevenlabs:ElevenLabsCodec",
+    "native": "protocols.native:NativeCodec",
+    "twilio": "protocols.twilio:TwilioCodec",
+    "pcm": "protocols.pcm:PcmCodec",
+    "telnyx": "protocols.telnyx:TelnyxCodec",
+    "plivo": "protocols.plivo:PlivoCodec",
+    "exotel": "protocols.exotel:ExotelCodec",
+    "vonage": "protocols.vonage:VonageCodec",
+    "pipecat": "protocols.pipecat:PipecatCodec",
+    "openai-realtime": "protocols.openai_realtime:OpenAiRealtimeCodec",
+    "deepgram": "protocols.deepgram:DeepgramCodec",
+    "elevenlabs": "protocols.elevenlabs:ElevenLabsCodec",
 }
 _TEXT = {
     "openai-chat": "text.openai_chat:OpenAiChat",
