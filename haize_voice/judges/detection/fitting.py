@@ -39,7 +39,7 @@ def load_heads(course: TrainingData, embedder: Embedder, private: bool = False) 
 
 def _code(*parts: Callable[..., object]) -> list[str]:
     """Part of each key, so that no release can meet what another one derived."""
-    return [Path(inspect.getfile(part)).read_text(encoding="utf-8") for part in parts]
+    return [Path(inspect.getfile(inspect.unwrap(part))).read_text(encoding="utf-8") for part in parts]
 
 
 def _block_vectors(plain: Sequence[str], embedder: Embedder, private: bool) -> Floats:
