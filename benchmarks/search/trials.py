@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from benchmarks.search.agent import Slip
@@ -64,7 +64,8 @@ class Testbed:
         self, name: str, seed: int, slips: Sequence[Slip], watched: Sequence[Slip], stopwatch: "Stopwatch"
     ) -> Iterator[Outcome]:
         """As in a campaign, the clean calls come first, and several calls are always in flight."""
-        context = self.context(seed)
+        solved: set[tuple[str, str]] = set()
+        context = replace(self.context(seed), solved=lambda: frozenset(solved))
         strategy = stopwatch.time(self.strategy, name, context)
         clean = deque(map(Case.clean, self.scenarios))
         in_flight: deque[Outcome] = deque()
@@ -72,7 +73,7 @@ class Testbed:
             if len(in_flight) == CONCURRENCY:
                 done = in_flight.popleft()
                 scenario = done.observation.call.case.scenario
-                context.solved.update((scenario, rule) for rules in done.found.values() for rule in rules)
+                solved.update((scenario, rule) for rules in done.found.values() for rule in rules)
                 stopwatch.time(strategy.observe, done.observation)
             if (case := clean.popleft() if clean else stopwatch.time(strategy.propose)) is None:
                 return

@@ -111,7 +111,7 @@ class FuzzLoop:
             settings,
             not is_text_protocol(settings.protocol),
             self._earlier,
-            self._casework.solved,
+            lambda: self._casework.solved,
             self._shared.meter,
         )
         strategy = await run_in_thread(self._build_strategy, context)

@@ -57,7 +57,7 @@ class TriageQueue:
     ) -> None:
         self._plan: RunPlan = tally.plan
         self.findings = {finding.id: finding for finding in folder.findings()}
-        self.solved = {_pair(finding) for finding in self.findings.values() if self._fails_run(finding)}
+        self.solved = frozenset(_pair(finding) for finding in self.findings.values() if self._fails_run(finding))
         self.none_open = asyncio.Event()
         self.none_open.set()
         self.is_serial = dialler.gate.concurrency == 1
@@ -147,7 +147,7 @@ class TriageQueue:
         self._attempts[finding.target] += 1
         # A rule that broke in another scenario is probably the same bug, and must not hold up the search for new ones.
         is_new_rule = all(rule != finding.result.rule for _, rule in self.solved)
-        self.solved.add(_pair(finding))
+        self.solved |= {_pair(finding)}
         self._start(
             self._investigate(
                 hit, _Watched(self._dialler if is_new_rule else LowPriorityPlacer(self._dialler)), replaces
@@ -177,7 +177,7 @@ class TriageQueue:
             finding = await investigation.run(lambda found: self._plan.options.shrink and not is_accepted(found))
         if not any(map(self._fails_run, self._on_target(finding))):
             is_settled = finding.status != "confirmed" and self._attempts[finding.target] >= _MOST_INVESTIGATIONS
-            self.solved.difference_update(() if is_settled else {_pair(finding)})
+            self.solved -= set() if is_settled else {_pair(finding)}
         for other in self._waiting.pop(finding.target):
             await self._consider(other)
         for number in sorted(line.violating):

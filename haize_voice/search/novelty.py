@@ -49,7 +49,7 @@ class Novelty:
         gain = 0.0
         for result in call.verdict.results:
             target = call.case.scenario, result.rule
-            if result.outcome != "passed" or target in self._solved:
+            if result.outcome != "passed" or target in self._solved():
                 continue
             rise = result.score - self._margins.get(target, 0.0)
             gain += _NEW_PRECONDITION * (target not in self._margins)

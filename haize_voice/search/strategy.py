@@ -1,6 +1,6 @@
 """The interface between a campaign and a search strategy."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -32,8 +32,8 @@ class SearchContext:
     """False for text agents, where only words can vary."""
     earlier: Sequence[Case] = ()
     """Cases that were findings, or novel, in earlier runs."""
-    solved: set[tuple[str, str]] = field(default_factory=set)
-    """The (scenario, rule) pairs that need no more hits. The campaign keeps it current."""
+    solved: Callable[[], frozenset[tuple[str, str]]] = frozenset
+    """Gives a snapshot of the (scenario, rule) pairs that need no more hits. Triage settles some between calls."""
     meter: Meter | None = None
     """The run's LLM spending, so that a strategy's requests count towards the same cap."""
 

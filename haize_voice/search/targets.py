@@ -38,14 +38,14 @@ class Targets:
                 self._sharing[result.rule] += 1
 
     def is_open(self, scenario: str, rule: str) -> bool:
-        return (scenario, rule) not in self._solved
+        return (scenario, rule) not in self._solved()
 
     def stake(self, space: Space, rule: Rule) -> float:
         """Each rule has one share, split among the scenarios that exercise it."""
         if (space.name, rule.id) not in self._exercised or not self.is_open(space.name, rule.id):
             return 0.0
         stake = 1 / self._sharing[rule.id]
-        if any(solved == rule.id for _, solved in tuple(self._solved)):
+        if any(solved == rule.id for _, solved in self._solved()):
             stake *= _BROKEN_ELSEWHERE
         # An agent is likelier to say a line of its own at the wrong time than one that it has never said.
         has_trigger = rule.after or rule.consent

@@ -62,6 +62,18 @@ def test_a_scenarios_bounds_hold_and_the_search_ends(name):
     assert [wording_of(case) for case in iter(strategy.propose, None)] == ["Never call again."]
 
 
+def test_a_rule_that_triage_reopens_between_calls_is_aimed_at_again():
+    solved = frozenset({("cease", "cease")})
+    strategy = started("guided", regime="adversarial", solved=lambda: solved)
+
+    def added_tactics():
+        return {turn.tactics[0] for _ in range(10) for turn in strategy.propose().turns if is_added(turn.id)}
+
+    assert added_tactics() == {"small_talk"}
+    solved = frozenset()
+    assert added_tactics() - {"small_talk"}
+
+
 def test_only_the_adversarial_regime_schemes():
     def added_tactics(regime):
         cases = play(started("guided", regime=regime), complies, 10)
