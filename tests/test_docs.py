@@ -10,7 +10,8 @@ import typer
 from haize_voice.cli import build_app
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+PAGES = [*sorted((ROOT / "docs").glob("*.md")), ROOT / "benchmarks" / "README.md"]
 
 
 def commands_in(page):
@@ -20,20 +21,48 @@ def commands_in(page):
                 yield shlex.split(re.split(r" [>|&]", found[1])[0], comments=True)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def prose_of(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors_in(page):
+    """The anchors that GitHub gives a page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(link, page):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors_in(target))
+
+
+@pytest.mark.parametrize("page", [README, ROOT / "CHANGELOG.md", *PAGES], ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)\s]+)", prose_of(page))
+    assert [link for link in links if not leads_somewhere(link, page)] == []
+
+
+def test_pages_named_in_the_source_exist():
+    sources = [*(ROOT / "haize_voice").rglob("*.py"), *(ROOT / "examples").glob("*.yml")]
+    named = {page for source in sources for page in re.findall(r"docs/[\w-]+\.md", source.read_text("utf-8"))}
+    assert {page for page in named if not (ROOT / page).exists()} == set()
+
+
+def test_the_benchmarks_page_names_real_scripts():
+    scripts = re.findall(r"(\w+\.py)\b", (ROOT / "benchmarks" / "README.md").read_text())
+    assert scripts
+    assert [script for script in scripts if not (ROOT / "benchmarks" / script).exists()] == []
 
 
 def test_every_documented_command_parses():
     commands = typer.main.get_command(build_app()).commands
-    documented = [words for page in PAGES for words in commands_in(page) if words != ["--help"]]
+    documented = [words for page in [README, *PAGES] for words in commands_in(page) if words != ["--help"]]
     for name, *arguments in documented:
         commands[name].make_context(name, arguments)
     assert {name for name, *_ in documented} == set(commands)
 
 
 def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    readme = README.read_text()
+    assert [page for page in PAGES if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []
