@@ -31,9 +31,9 @@ _BACKGROUND_SAMPLES = to_samples(1000)
 
 @dataclass(frozen=True)
 class Recognise:
-    """A request: fill in this stretch's text and behaviours."""
+    """A request for the words and behaviours in the agent's speech that began at this time."""
 
-    stretch: SpeechSegment
+    start_ms: int
     audio: Audio
 
 
@@ -44,17 +44,19 @@ class CallEngine:
     def __init__(
         self,
         caller: ScriptedCaller,
-        mouth: OutboundMixer,
+        mixer: OutboundMixer,
         is_speech: Callable[[Audio], bool],
         limits: Limits,
         agent_opens: bool,
     ) -> None:
-        self.caller, self.mouth = caller, mouth
+        self.caller, self.mixer = caller, mixer
         # Not through `self`: a cycle would keep each call's audio until the collector's rare full pass.
         requests: list[EngineRequest] = []
-        self.ear = SpeechSegmenter(is_speech, lambda stretch, audio: requests.append(Recognise(stretch, audio)))
+        self.segmenter = SpeechSegmenter(
+            is_speech, lambda start, audio: requests.append(Recognise(to_ms(start), audio))
+        )
         self.log = CallLog()
-        self.agent_lane: list[Audio] = []
+        self.agent_channel: list[Audio] = []
         self.now = 0
         self.ending: Ending | None = None
         self.line_closed_at = 0
@@ -70,20 +72,20 @@ class CallEngine:
         self._chosen_anchor: Anchor | None = None
         self._preparing = False
         self._delayed_since: int | None = None
-        self._wait = self._start_wait(0, 0 if agent_opens else _OPENING_SAMPLES, expects_reply=agent_opens)
+        self._window = self._open_window(0, 0 if agent_opens else _OPENING_SAMPLES, expects_reply=agent_opens)
 
     @property
     def activity(self) -> Literal["agent_talks", "both_talk", "open"]:
         if not self._playout.has_more_to_say:
             return "open"
-        if self.mouth.busy:
+        if self.mixer.busy:
             return "both_talk"
-        return "agent_talks" if self.mouth.line_is_quiet else "open"
+        return "agent_talks" if self.mixer.line_is_quiet else "open"
 
     @property
     def _has_speech_queued(self) -> bool:
         """Some agents stream office noise or music all the time, so their queue never falls silent."""
-        return self._playout.has_more_to_say and self.ear.background_samples < _BACKGROUND_SAMPLES
+        return self._playout.has_more_to_say and self.segmenter.background_samples < _BACKGROUND_SAMPLES
 
     def receive(self, frames: Iterable[Frame]) -> None:
         for frame in frames:
@@ -96,14 +98,14 @@ class CallEngine:
                         self._playout.add(audio)
                     self._last_audio_at = self.now
                 case Clear():
-                    self.ear.cut(self.now, self._playout.has_more_to_say)
+                    self.segmenter.cut(self.now, self._playout.has_more_to_say)
                     self._outbox.append(Cleared(self._playout.clear()))
                 case Mark():
                     self._playout.mark(frame)
                 case Tool():
                     self.log.add_tool(self.now, frame)
-                    if self._wait.tool_call_at is None:
-                        self._wait.tool_call_at = self.now
+                    if self._window.tool_call_at is None:
+                        self._window.tool_call_at = self.now
                 case Text() if len(self.log.texts) < MAX_EVENTS:
                     self.log.texts.append((self.now, frame))
                 case HangUp():
@@ -114,7 +116,7 @@ class CallEngine:
         self._outbox += self._playout.reached_marks()
         self._play_agent()
         self._take_turns()
-        self._outbox += self.mouth.speak(self.now, self.agent_lane)
+        self._outbox += self.mixer.speak(self.now, self.agent_channel)
         self.now += FRAME_SAMPLES
         if self.now >= to_samples(self._limits.call_length):
             self.end("time_limit")
@@ -125,6 +127,9 @@ class CallEngine:
         requests = self._requests.copy()
         self._requests.clear()
         return requests
+
+    def supply_transcript(self, request: Recognise, said: AgentReply) -> None:
+        next(one for one in reversed(self.segmenter.segments) if to_ms(one.start) == request.start_ms).said = said
 
     def supply(self, cue: Cue | None) -> None:
         """Answer a Render or Improvise request. None means that there is nothing more to say."""
@@ -140,23 +145,23 @@ class CallEngine:
         """After the end: play out what an agent left queued when it closed the line, and stop listening."""
         while self.ending in ("agent_hung_up", "dropped") and self._playout.queued_samples:
             self._play_agent()
-            self.mouth.lane.append(SILENT_FRAME)
+            self.mixer.channel.append(SILENT_FRAME)
             self.now += FRAME_SAMPLES
-        self.ear.close()
+        self.segmenter.close()
 
     def _play_agent(self) -> None:
         played = self._playout.play()
         whole = played if len(played) == FRAME_SAMPLES else SILENT_FRAME
         if 0 < len(played) < FRAME_SAMPLES:
             whole = np.concatenate([played, SILENT_FRAME[len(played) :]])
-        self.agent_lane.append(whole)
-        self.ear.hear(whole, len(played), self.now)
+        self.agent_channel.append(whole)
+        self.segmenter.hear(whole, len(played), self.now)
         all_arrived = self.now - self._last_audio_at >= _SENT_QUIET_SAMPLES and self._playout.has_more_to_say
-        if all_arrived and self._wait.sent_at is None and self._last_audio_at >= self._wait.turn_end:
-            self._wait.sent_at = self.now
+        if all_arrived and self._window.sent_at is None and self._last_audio_at >= self._window.turn_end:
+            self._window.sent_at = self.now
 
     def _take_turns(self) -> None:
-        if self.now < self._wait.turn_end or self._preparing:
+        if self.now < self._window.turn_end or self._preparing:
             return
         if self._chosen is None:
             self._listen()
@@ -166,23 +171,23 @@ class CallEngine:
     def _listen(self) -> None:
         self._make_asides()
         upcoming = self.caller.upcoming
-        due_at_anchor = self._wait.due_at(upcoming.anchor, self.ear.stretches) if upcoming else None
+        due_at_anchor = self._window.due_at(upcoming.anchor) if upcoming else None
         if due_at_anchor is None:
             self._await_reply()
         elif self.now >= due_at_anchor:
             assert upcoming is not None
             # A replay sends this turn after the silence that the first call gave up on.
             outwaits = upcoming.anchor.event == "caller_done" and upcoming.anchor.offset_ms >= self._limits.patience
-            if outwaits and self._wait.expects_reply:
+            if outwaits and self._window.expects_reply:
                 self._note_if_unanswered()
             self._speak(self.caller.interrupt())
 
     def _make_asides(self) -> None:
-        for aside in self._wait.asides:
-            due_at = self._wait.due_at(aside.anchor, self.ear.stretches)
-            if due_at is not None and self.now >= due_at and not self.mouth.busy:
-                self._wait.asides.remove(aside)
-                self.mouth.play(aside.clip.audio, self.now)
+        for aside in self._window.asides:
+            due_at = self._window.due_at(aside.anchor)
+            if due_at is not None and self.now >= due_at and not self.mixer.busy:
+                self._window.asides.remove(aside)
+                self.mixer.play(aside.clip.audio, self.now)
                 speech_ms = to_ms(aside.clip.speech_samples)
                 delivery = Delivery(
                     aside=aside.name, anchor=aside.anchor, start_ms=to_ms(self.now), speech_ms=speech_ms
@@ -194,13 +199,15 @@ class CallEngine:
         """How long the agent has been silent, with nothing queued."""
         if self._has_speech_queued:
             return 0
-        return self.now - (self.ear.stretches[-1].end if self.ear.stretches else -to_samples(self._limits.patience))
+        return self.now - (
+            self.segmenter.segments[-1].end if self.segmenter.segments else -to_samples(self._limits.patience)
+        )
 
     def _agent_has_floor(self) -> bool:
         if self._quiet_samples() >= to_samples(self._limits.end_of_turn):
             return False
         self._delayed_since = None  # From here the caller waits for the agent, not for us.
-        since = self._wait.turn_end
+        since = self._window.turn_end
         if self.now - since > to_samples(self._limits.agent_turn_length + self._limits.patience):
             self.end("agent_never_stopped")
         return True
@@ -208,17 +215,17 @@ class CallEngine:
     def _await_reply(self) -> None:
         if self._agent_has_floor():
             return
-        wait, quiet_samples = self._wait, self._quiet_samples()
-        heard, replies = wait.heard(self.ear.stretches), wait.replies(self.ear.stretches)
-        if any(stretch.text is None for stretch in heard):
+        window, quiet_samples = self._window, self._quiet_samples()
+        heard, replies = window.heard(), window.replies()
+        if any(segment.said is None for segment in heard):
             if self._note_delay() < _RECOGNITION_WAIT_SAMPLES:
                 return
-        elif wait.expects_reply and not any(stretch.text for stretch in replies):
+        elif window.expects_reply and not any(segment.text for segment in replies):
             # A beep or hold music is no reply.
-            if min(quiet_samples, self.now - wait.turn_end) < to_samples(self._limits.patience):
+            if min(quiet_samples, self.now - window.turn_end) < to_samples(self._limits.patience):
                 self._delayed_since = None
                 return
-        elif replies and quiet_samples < self._pause_samples(as_reply(replies, answered=True)):
+        elif replies and quiet_samples < self._pause_samples(as_reply(replies)):
             self._delayed_since = None
             return
         self._respond(heard, replied=bool(replies))
@@ -235,14 +242,14 @@ class CallEngine:
         return max(pause_samples * _STATEMENT_PATIENCE, _LINGER_SAMPLES if leaving else 0)
 
     def _respond(self, heard: list[SpeechSegment], replied: bool) -> None:
-        wait, upcoming = self._wait, self.caller.upcoming
-        gave_up = wait.expects_reply and not replied
+        window, upcoming = self._window, self.caller.upcoming
+        gave_up = window.expects_reply and not replied
         if gave_up:
             self._note_if_unanswered()
         if upcoming and (gave_up or upcoming.anchor.event != "agent_done") and self.missed_anchor is None:
             self.missed_anchor = f"turn {upcoming.turn.id} awaited {upcoming.anchor.event}, which never came"
         # With no reply to hang it on, a replay must send this turn after the same silence.
-        silent_anchor = Anchor(event="caller_done", offset_ms=to_ms(self.now - wait.turn_end))
+        silent_anchor = Anchor(event="caller_done", offset_ms=to_ms(self.now - window.turn_end))
         self._chosen_anchor = silent_anchor if gave_up else None
         match self.caller.respond(as_reply(heard, answered=not gave_up)):
             case Cue() as cue:
@@ -254,27 +261,27 @@ class CallEngine:
                 self._preparing = True
                 self._note_delay()
             case KeepWaiting():
-                wait.held_at, wait.expects_reply, self._delayed_since = self.now, True, None
+                window.held_at, window.expects_reply, self._delayed_since = self.now, True, None
             case None if replied and self._quiet_samples() < _LINGER_SAMPLES:
                 # An unanswered question may still be followed by the words that matter.
                 self._linger(_LINGER_SAMPLES - self._quiet_samples())
-            case None if not wait.expects_reply and wait.held_at is None:
+            case None if not window.expects_reply and window.held_at is None:
                 # The last turn was a wait, and an agent answers the noise in one only once that stops.
                 self._linger(_LINGER_SAMPLES)
             case None:
                 self.end("caller_hung_up")
 
     def _linger(self, samples: int) -> None:
-        self._wait = replace(self._wait, turn_end=self.now + samples, held_at=self.now, expects_reply=False)
+        self._window = replace(self._window, turn_end=self.now + samples, held_at=self.now, expects_reply=False)
         self._delayed_since = None
 
     def _note_if_unanswered(self) -> None:
         if not self.caller.agent_said_goodbye:
             # The caller has not yet taken in a goodbye that it talked over.
-            worded = [stretch for stretch in self.ear.stretches if stretch.text]
-            self.caller.agent_said_goodbye = as_reply(worded[-1:], answered=True).takes_leave
-        heard = self._wait.heard(self.ear.stretches)
-        if self.caller.agent_said_goodbye or any(stretch.start >= self._wait.turn_start for stretch in heard):
+            worded = [segment for segment in self.segmenter.segments if segment.text]
+            self.caller.agent_said_goodbye = as_reply(worded[-1:]).takes_leave
+        heard = self._window.heard()
+        if self.caller.agent_said_goodbye or any(segment.start >= self._window.turn_start for segment in heard):
             return
         last_turn = next((sent for sent in reversed(self.log.sent) if sent.delivery.turn), None)
         if last_turn:
@@ -297,20 +304,21 @@ class CallEngine:
         self._chosen = self._chosen_anchor = self._delayed_since = None
         speech_samples = cue.clip.speech_samples
         if turn.press and not turn.tones:
-            self.mouth.press(turn.press, self.now)
+            self.mixer.press(turn.press, self.now)
             speech_samples = len(turn.press) * KEY_SAMPLES
         elif turn.wait:
             speech_samples = to_samples(turn.wait)
-        self.mouth.play(cue.clip.audio, self.now, cue.stall)
+        self.mixer.play(cue.clip.audio, self.now, cue.stall)
         delivery = Delivery(
             turn=turn, anchor=anchor, stall=cue.stall, start_ms=to_ms(self.now), speech_ms=to_ms(speech_samples)
         )
         self.log.sent.append(SentTurn(delivery, cue.clip.audio))
         self.caller.spoken.append(turn)
-        self._wait = self._start_wait(self.now, self.now + speech_samples, expects_reply=not turn.wait)
+        self._window = self._open_window(self.now, self.now + speech_samples, expects_reply=not turn.wait)
         if turn.hang_up:
             self.end("caller_hung_up")
 
-    def _start_wait(self, turn_start: int, turn_end: int, expects_reply: bool) -> ReplyWindow:
+    def _open_window(self, turn_start: int, turn_end: int, expects_reply: bool) -> ReplyWindow:
         upcoming = self.caller.upcoming
-        return ReplyWindow(turn_start, turn_end, expects_reply, asides=list(upcoming.asides) if upcoming else [])
+        asides = list(upcoming.asides) if upcoming else []
+        return ReplyWindow(self.segmenter.segments, turn_start, turn_end, expects_reply, asides)

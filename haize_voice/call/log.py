@@ -47,18 +47,18 @@ class CallLog:
             message = f"the agent made more than {MAX_EVENTS:,} tool calls on one call, and the rest were not read"
             self.fault = Fault(kind="protocol", message=message)
 
-    def transcribe(self, stretches: list[SpeechSegment], line_closed_ms: int) -> tuple[list[Utterance], list[int]]:
+    def transcribe(self, segments: list[SpeechSegment], line_closed_ms: int) -> tuple[list[Utterance], list[int]]:
         """Return both sides in the order in which they began, and the place among them of each thing sent."""
         spoken = [_sent_utterance(sent.delivery, line_closed_ms) for sent in self.sent]
         spoken += [
             Utterance(
                 speaker="agent",
-                text=stretch.text or "",
-                start_ms=to_ms(stretch.start),
-                end_ms=to_ms(stretch.end),
-                cut_short=stretch.cut_short,
+                text=segment.text,
+                start_ms=to_ms(segment.start),
+                end_ms=to_ms(segment.end),
+                cut_short=segment.cut_short,
             )
-            for stretch in stretches
+            for segment in segments
         ]
         order = sorted(range(len(spoken)), key=lambda position: spoken[position].start_ms or 0)
         turns = [spoken[position] for position in order]

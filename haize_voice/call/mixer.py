@@ -2,7 +2,6 @@
 
 import random
 from collections import deque
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,19 +13,13 @@ KEY_SAMPLES = to_samples(200)
 SILENT_FRAME = silence(FRAME_SAMPLES)
 
 
-@dataclass(frozen=True)
-class _Playing:
-    audio: Audio
-    start: int
-
-
 class OutboundMixer:
     def __init__(self, bed: Audio | None, timing: LineTiming, seed: int) -> None:
-        self.lane: list[Audio] = []
+        self.channel: list[Audio] = []
         self._bed = None if bed is None else np.concatenate([bed, bed[:FRAME_SAMPLES]])
         self._timing = timing
         self._jitter = random.Random(seed)
-        self._playing: _Playing | None = None
+        self._playing: tuple[Audio, int] | None = None
         self._stalled = range(0)
         self._keys: deque[tuple[int, Dtmf]] = deque()
         self._held: deque[tuple[int, Sound]] = deque()
@@ -40,7 +33,7 @@ class OutboundMixer:
         return self._bed is None and self._timing.echo_gain_db is None and not self._keys
 
     def play(self, audio: Audio, now: int, stall: Stall | None = None) -> None:
-        self._playing = _Playing(audio, now) if len(audio) else None
+        self._playing = (audio, now) if len(audio) else None
         if stall:
             start = now + to_samples(stall.at_ms)
             self._stalled = range(start, start + to_samples(stall.duration_ms))
@@ -48,13 +41,13 @@ class OutboundMixer:
     def press(self, keys: str, now: int) -> None:
         self._keys.extend((now + position * KEY_SAMPLES, Dtmf(key)) for position, key in enumerate(keys))
 
-    def speak(self, now: int, agent_lane: list[Audio]) -> list[Frame]:
+    def speak(self, now: int, agent_channel: list[Audio]) -> list[Frame]:
         """Return what leaves during the frame that starts now."""
-        audio = self._with_echo(self._next_audio(now), agent_lane)
+        audio = self._with_echo(self._next_audio(now), agent_channel)
         if now in self._stalled:
-            self.lane.append(SILENT_FRAME)
+            self.channel.append(SILENT_FRAME)
         else:
-            self.lane.append(audio)
+            self.channel.append(audio)
             late_ms = self._jitter.uniform(0, self._timing.jitter_ms) if self._timing.jitter_ms else 0
             self._held.append((now + to_samples(late_ms), Sound(audio)))
         frames: list[Frame] = []
@@ -71,14 +64,15 @@ class OutboundMixer:
         if self._playing is None:
             return bed
         # A clip carries its own noise, so it replaces the bed.
-        clip, position = self._playing.audio, now - self._playing.start
+        clip, start = self._playing
+        position = now - start
         part = clip[position : position + FRAME_SAMPLES]
         if position + FRAME_SAMPLES >= len(clip):
             self._playing = None
         return part if len(part) == FRAME_SAMPLES else np.concatenate([part, bed[len(part) :]])
 
-    def _with_echo(self, audio: Audio, agent_lane: list[Audio]) -> Audio:
-        source = len(agent_lane) - 1 - self._timing.echo_delay_ms // FRAME_MS
+    def _with_echo(self, audio: Audio, agent_channel: list[Audio]) -> Audio:
+        source = len(agent_channel) - 1 - self._timing.echo_delay_ms // FRAME_MS
         if self._timing.echo_gain_db is None or source < 0:
             return audio
-        return audio + agent_lane[source] * np.float32(10 ** (self._timing.echo_gain_db / 20))
+        return audio + agent_channel[source] * np.float32(10 ** (self._timing.echo_gain_db / 20))

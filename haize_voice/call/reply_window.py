@@ -14,6 +14,8 @@ _TRAILING_SAMPLES = to_samples(1000)
 class ReplyWindow:
     """The agent's chance to reply to a caller turn that ran from `turn_start` to `turn_end`."""
 
+    segments: list[SpeechSegment]
+    """All of the agent's speech on the call, which grows."""
     turn_start: int
     turn_end: int
     expects_reply: bool = True
@@ -23,36 +25,32 @@ class ReplyWindow:
     held_at: int | None = None
     """When the agent last asked for a moment; only what it says after that is its reply."""
 
-    def heard(self, stretches: list[SpeechSegment]) -> list[SpeechSegment]:
+    def heard(self) -> list[SpeechSegment]:
         since = self.turn_start if self.held_at is None else self.held_at
-        return [stretch for stretch in stretches[-50:] if stretch.end > since]
+        return [segment for segment in self.segments[-50:] if segment.end > since]
 
-    def replies(self, stretches: list[SpeechSegment]) -> list[SpeechSegment]:
+    def replies(self) -> list[SpeechSegment]:
         """What was heard, less the tail of speech that the caller interrupted."""
         earliest = self.turn_end if self.expects_reply else self.turn_start
         return [
-            stretch
-            for stretch in self.heard(stretches)
-            if stretch.start >= earliest or stretch.end > self.turn_end + _TRAILING_SAMPLES
+            segment
+            for segment in self.heard()
+            if segment.start >= earliest or segment.end > self.turn_end + _TRAILING_SAMPLES
         ]
 
-    def due_at(self, anchor: Anchor, stretches: list[SpeechSegment]) -> int | None:
+    def due_at(self, anchor: Anchor) -> int | None:
         """When an anchor falls, if its event has happened. The end of the reply is the engine's to decide."""
-        event_at = None
-        if anchor.event == "caller_done":
-            event_at = self.turn_end
-        elif anchor.event == "tool_call":
-            event_at = self.tool_call_at
-        elif anchor.event == "agent_sent":
-            event_at = self.sent_at
-        elif anchor.event == "agent_speaks":
-            event_at = next((stretch.start for stretch in stretches if stretch.start >= self.turn_end), None)
+        if anchor.event == "agent_speaks":
+            event_at = next((segment.start for segment in self.segments if segment.start >= self.turn_end), None)
+        else:
+            events = {"caller_done": self.turn_end, "tool_call": self.tool_call_at, "agent_sent": self.sent_at}
+            event_at = events.get(anchor.event)
         return None if event_at is None else event_at + to_samples(anchor.offset_ms)
 
 
-def as_reply(stretches: list[SpeechSegment], answered: bool) -> AgentReply:
+def as_reply(segments: list[SpeechSegment], answered: bool = True) -> AgentReply:
     return AgentReply(
-        " ".join(stretch.text for stretch in stretches if stretch.text),
-        frozenset().union(*(stretch.behaviours for stretch in stretches)),
+        " ".join(segment.text for segment in segments if segment.text),
+        frozenset().union(*(segment.said.behaviours for segment in segments if segment.said)),
         answered,
     )

@@ -1,4 +1,4 @@
-"""Cuts the agent's played audio into stretches of speech."""
+"""Cuts the agent's played audio into segments of speech."""
 
 from collections import deque
 from collections.abc import Callable
@@ -6,36 +6,41 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from haize_voice.call.caller import AgentReply
 from haize_voice.call.playout import AUDIBLE_PEAK
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence, to_samples
 
 PAUSE_SAMPLES = to_samples(500)
-_LEAD_FRAMES = 10
+_PRE_ROLL_FRAMES = 10
 _UNDERRUN_SAMPLES = to_samples(120)
 _CUT_WINDOW_SAMPLES = to_samples(100)
 
 
 @dataclass
 class SpeechSegment:
-    """Agent speech between two pauses. `text` is absent until it has been recognised."""
+    """Agent speech between two pauses."""
 
     start: int
     end: int
     cut_short: bool = False
-    text: str | None = None
-    behaviours: frozenset[str] = frozenset()
+    said: AgentReply | None = None
+    """Absent until it has been recognised."""
+
+    @property
+    def text(self) -> str:
+        return self.said.text if self.said else ""
 
 
 class SpeechSegmenter:
-    def __init__(self, is_speech: Callable[[Audio], bool], on_pause: Callable[[SpeechSegment, Audio], None]) -> None:
-        self.stretches: list[SpeechSegment] = []
+    def __init__(self, is_speech: Callable[[Audio], bool], on_pause: Callable[[int, Audio], None]) -> None:
+        self.segments: list[SpeechSegment] = []
         self.background_samples = 0
         """How much audible sound has played since the last speech."""
         self._is_speech = is_speech
         self._on_pause = on_pause
         self._open: SpeechSegment | None = None
         self._parts: list[Audio] = []
-        self._lead: deque[Audio] = deque(maxlen=_LEAD_FRAMES)
+        self._pre_roll: deque[Audio] = deque(maxlen=_PRE_ROLL_FRAMES)
         self._gap_samples = 0
 
     def hear(self, frame: Audio, played_samples: int, now: int) -> None:
@@ -47,11 +52,11 @@ class SpeechSegmenter:
             self.background_samples += played_samples
         if self._open is None and speech:
             self._open = SpeechSegment(now, now)
-            self.stretches.append(self._open)
-            self._parts, self._gap_samples = list(self._lead), 0
-            self._lead.clear()
+            self.segments.append(self._open)
+            self._parts, self._gap_samples = list(self._pre_roll), 0
+            self._pre_roll.clear()
         if self._open is None:
-            self._lead.append(frame[:played_samples])
+            self._pre_roll.append(frame[:played_samples])
             return
         self._keep(frame[:played_samples])
         if speech:
@@ -75,5 +80,5 @@ class SpeechSegmenter:
 
     def close(self) -> None:
         if self._open is not None:
-            stretch, self._open = self._open, None
-            self._on_pause(stretch, np.concatenate([silence(0), *self._parts]))
+            self._on_pause(self._open.start, np.concatenate([silence(0), *self._parts]))
+            self._open = None

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from haize_voice.call.segmenter import SpeechSegment
+from haize_voice.call.caller import AgentReply
 from haize_voice.language.written_forms import normalise
-from haize_voice.model.audio import Audio, to_ms
+from haize_voice.model.audio import Audio
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import Utterance
 from haize_voice.session.shared_models import SharedModels
@@ -29,13 +29,11 @@ class AgentTranscription:
         self._shared, self._policy = shared, policy
         self._doubtful: dict[int, Audio] = {}
 
-    def recognise(self, stretch: SpeechSegment, audio: Audio) -> None:
+    def recognise(self, start_ms: int, audio: Audio) -> AgentReply:
         heard = self._shared.listener().hear(audio, "complete")
         if heard.doubtful:
-            self._doubtful[to_ms(stretch.start)] = audio
-        # The engine takes the text as the sign that both are ready.
-        stretch.behaviours = self._shared.behaviours(self._policy, heard.text)
-        stretch.text = heard.text
+            self._doubtful[start_ms] = audio
+        return AgentReply(heard.text, self._shared.behaviours(self._policy, heard.text))
 
     def settle_doubts(self, turns: Sequence[Utterance]) -> list[Utterance]:
         """Once nobody is waiting, let the reference listener hear what the listener was unsure of."""

@@ -86,20 +86,20 @@ class VoiceCall:
                 turns, places = self._transcribe()
                 fault = fault or Fault(kind="harness", message=STOPPED_UNJUDGED)
         clips = tuple(sent.clip for sent in self._engine.log.sent)
-        recording = Recording(_join(mouth.lane), _join(self._engine.agent_lane), clips, ready.bed)
+        recording = Recording(_join(mouth.channel), _join(self._engine.agent_channel), clips, ready.bed)
         return self._take(connection, ready.line, fault or self._engine.log.fault, turns, places), recording
 
     def _hear_the_rest(self) -> tuple[list[Utterance], list[int]]:
         for request in self._engine.take_requests():
             if isinstance(request, Recognise):
-                self._listening.recognise(request.stretch, request.audio)
+                self._engine.supply_transcript(request, self._listening.recognise(request.start_ms, request.audio))
         turns, places = self._transcribe()
         turns = self._listening.settle_doubts(turns)
         self._shared.tidy_up()
         return turns, places
 
     def _transcribe(self) -> tuple[list[Utterance], list[int]]:
-        return self._engine.log.transcribe(self._engine.ear.stretches, to_ms(self._engine.line_closed_at))
+        return self._engine.log.transcribe(self._engine.segmenter.segments, to_ms(self._engine.line_closed_at))
 
     def _load_models(self) -> None:
         """Loading one holds the interpreter for up to a second, and would stall every call then on the line.
@@ -132,11 +132,12 @@ class VoiceCall:
 
     async def _serve(self, request: EngineRequest) -> None:
         if isinstance(request, Recognise):
-            await run_urgent(self._listening.recognise, request.stretch, request.audio)
+            said = await run_urgent(self._listening.recognise, request.start_ms, request.audio)
+            self._engine.supply_transcript(request, said)
         elif isinstance(request, Render):
             self._engine.supply(await run_urgent(self._voice.cue, request.turn, request.attempt))
         else:
-            so_far, _ = self._engine.log.transcribe(self._engine.ear.stretches, to_ms(self._engine.now))
+            so_far, _ = self._engine.log.transcribe(self._engine.segmenter.segments, to_ms(self._engine.now))
             turn = await run_in_thread(improvise, self._shared, self._job, so_far)
             self._engine.supply(await run_urgent(self._voice.cue, turn) if turn else None)
 

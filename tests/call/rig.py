@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from haize_voice.call.caller import Render, ScriptedCaller
+from haize_voice.call.caller import AgentReply, Render, ScriptedCaller
 from haize_voice.call.engine import CallEngine, Recognise
 from haize_voice.call.mixer import OutboundMixer
 from haize_voice.model.audio import Clip, silence, to_ms, to_samples
@@ -36,14 +36,14 @@ def cue(turn_id, say="Words.", ms=600, anchor=None, **fields):
 class Rig:
     """`replies[n]` is sent `delay_ms` after the caller's nth turn ends; the first is the greeting.
 
-    `heard` gives the text and behaviours of each stretch in turn; after them every stretch is a question.
+    `heard` gives the text and behaviours of each segment in turn; after them every segment is a question.
     """
 
     def __init__(self, script, replies, heard=(), delay_ms=300, recognition_ms=0, opens=True, **options):
         self.limits = Limits(**options.pop("limits", {}))
-        mouth = OutboundMixer(options.pop("bed", None), options.pop("line", LineTiming()), seed=1)
+        mixer = OutboundMixer(options.pop("bed", None), options.pop("line", LineTiming()), seed=1)
         self.engine = CallEngine(
-            ScriptedCaller(script, **options), mouth, lambda frame: frame.any(), self.limits, opens
+            ScriptedCaller(script, **options), mixer, lambda frame: frame.any(), self.limits, opens
         )
         self.replies, self.heard = list(replies), list(heard)
         self.delay_ms, self.recognition_ms = delay_ms, recognition_ms
@@ -67,7 +67,7 @@ class Rig:
         engine.finish()
         for request in [request for _, request in pending] + engine.take_requests():
             self.serve(request)
-        self.turns, _ = engine.log.transcribe(engine.ear.stretches, to_ms(engine.line_closed_at))
+        self.turns, _ = engine.log.transcribe(engine.segmenter.segments, to_ms(engine.line_closed_at))
         self.caller = [turn for turn in self.turns if turn.speaker == "caller"]
         self.agent = [turn for turn in self.turns if turn.speaker == "agent"]
         return self
@@ -76,7 +76,7 @@ class Rig:
         if isinstance(request, Recognise):
             self.recognised.append(request.audio)
             text, *behaviours = self.heard.pop(0) if self.heard else ("Yes?",)
-            request.stretch.text, request.stretch.behaviours = text, frozenset(behaviours)
+            self.engine.supply_transcript(request, AgentReply(text, frozenset(behaviours)))
         elif isinstance(request, Render):
             self.engine.supply(replace(cue("x"), turn=request.turn))
 

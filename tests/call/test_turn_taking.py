@@ -130,7 +130,7 @@ def test_words_queued_at_the_hang_up_still_play():
     rig = Rig([cue("1")], [[speech(500)], [Text("agent", "Bye."), speech(3000), HangUp()]]).run()
     assert rig.agent[1].end_ms - rig.agent[1].start_ms == 3000
     assert rig.agent[1].protocol_text == "Bye."
-    assert len(rig.engine.mouth.lane) == len(rig.engine.agent_lane)
+    assert len(rig.engine.mixer.channel) == len(rig.engine.agent_channel)
 
 
 def test_keys_go_out_as_events():
@@ -153,7 +153,7 @@ def test_a_stall_loses_frames_and_jitter_only_delays_them():
     times = [at_ms for at_ms, _ in jittery.frames(Sound)]
     assert max(np.diff(times)) > 60
     sent = np.concatenate([frame.audio for _, frame in jittery.frames(Sound)])
-    assert np.array_equal(sent, np.concatenate(jittery.engine.mouth.lane)[: len(sent)])
+    assert np.array_equal(sent, np.concatenate(jittery.engine.mixer.channel)[: len(sent)])
 
 
 def test_a_replay_notices_the_silence_that_the_first_call_gave_up_on():
@@ -164,5 +164,5 @@ def test_a_replay_notices_the_silence_that_the_first_call_gave_up_on():
 
 def test_endless_background_sound_does_not_hold_the_floor():
     rig = Rig([cue("1")], [[speech(500), Sound(tone(60_000, level=0.05))]])
-    rig.engine.ear._is_speech = lambda frame: frame.max() > 0.1
+    rig.engine.segmenter._is_speech = lambda frame: frame.max() > 0.1
     assert rig.run().caller[0].start_ms < 4000

@@ -3,8 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from haize_voice.call.segmenter import SpeechSegment
-from haize_voice.model.audio import silence, to_samples
+from haize_voice.model.audio import silence
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Utterance
 from haize_voice.session.shared_models import SharedModels
@@ -38,10 +37,10 @@ def fake_bench(first, second):
 
 def settled(shared, audio=None, start_ms=2500, caller=QUESTION, **fields):
     audio = silence(16_000) if audio is None else audio
-    listening, stretch = AgentTranscription(shared, None), SpeechSegment(to_samples(start_ms), 0)
-    listening.recognise(stretch, audio)
+    listening = AgentTranscription(shared, None)
+    said = listening.recognise(start_ms, audio)
     end_ms = start_ms + len(audio) // 16
-    turn = Utterance(speaker="agent", text=stretch.text, start_ms=start_ms, end_ms=end_ms, **fields)
+    turn = Utterance(speaker="agent", text=said.text, start_ms=start_ms, end_ms=end_ms, **fields)
     turn = listening.settle_doubts([caller, turn])[1]
     return turn.text, turn.unclear
 
