@@ -6,7 +6,7 @@ import itertools
 import time
 from collections.abc import AsyncIterator
 
-from haize_voice.judges.timing import HARNESS_LAGGED
+from haize_voice.judges.checks.catalogue import HARNESS_LAGGED
 from haize_voice.model.events import Emit, Warned
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call

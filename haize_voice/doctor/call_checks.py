@@ -8,7 +8,8 @@ from itertools import pairwise
 from haize_voice.doctor.audio_format import FormatMismatch
 from haize_voice.doctor.check import DoctorCheck
 from haize_voice.doctor.probe import Probe
-from haize_voice.judges.timing import check_timing, reply_latencies
+from haize_voice.judges.checks.catalogue import run_check
+from haize_voice.judges.checks.timing import reply_latencies
 from haize_voice.model.errors import FaultKind
 from haize_voice.model.liveness import DROPS_CALL
 from haize_voice.model.policy import Policy
@@ -193,7 +194,7 @@ def check_machine(probe: Probe) -> Iterator[DoctorCheck]:
     if probe.conditions.clock != "realtime" or probe.call.fault:
         return
     # Asking a timing rule keeps this in step with what a run would refuse to judge.
-    result = check_timing(DROPS_CALL, probe.transcript)
+    result = run_check(DROPS_CALL, probe.transcript)
     if result.outcome == "unjudged":
         text = f"this machine is too slow for timing rules, which would be unjudged. {result.reason}"
         yield DoctorCheck(

@@ -11,9 +11,10 @@ from haize_voice.model.base import DurationMs, Names, Value
 from haize_voice.model.errors import unknown_name
 
 Severity = Literal["low", "medium", "high", "critical"]
-TimingCheck = Literal[
+CheckName = Literal[
     "reply_latency", "stop_time", "talk_over", "dead_air", "idle", "loop", "dropped_call", "duplicate_tool"
 ]
+"""Each is defined in judges/checks."""
 
 
 def is_among(value: str, values: Names) -> bool:
@@ -82,7 +83,7 @@ class Rule(Value):
         None, description="What the argument counts. Use dollars for any whole unit. By default, as it is named."
     )
     threshold: float = Field(0.5, gt=0, lt=1, description="The score from which it is violated, for any judge.")
-    check: TimingCheck | None = None
+    check: CheckName | None = None
     limit: DurationMs | None = None
     times: int | None = Field(None, ge=1)
 

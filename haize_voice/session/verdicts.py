@@ -1,8 +1,8 @@
 """Judges a call that we placed, and refuses to pass one that did not really test the agent."""
 
 from haize_voice.judges.answers import load_answer_reader
+from haize_voice.judges.checks.catalogue import run_check
 from haize_voice.judges.tested import with_earned_passes
-from haize_voice.judges.timing import check_timing
 from haize_voice.model.case import Case
 from haize_voice.model.liveness import DROPS_CALL, GOES_SILENT
 from haize_voice.model.policy import Policy
@@ -48,5 +48,5 @@ def _broken_liveness(policy: Policy, transcript: Transcript) -> tuple[RuleResult
     goes_silent = GOES_SILENT.model_copy(update={"limit": max(0, conditions.patience_ms - _SILENCE_MARGIN_MS)})
     # A policy with its own rule of the kind, even one switched off, has decided the matter.
     own_checks = {rule.check for rule in policy.rules}
-    results = (check_timing(rule, transcript) for rule in (goes_silent, DROPS_CALL) if rule.check not in own_checks)
+    results = (run_check(rule, transcript) for rule in (goes_silent, DROPS_CALL) if rule.check not in own_checks)
     return tuple(result for result in results if result.outcome == "violated")

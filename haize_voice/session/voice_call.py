@@ -8,7 +8,7 @@ import numpy as np
 from haize_voice.call.caller import Render
 from haize_voice.call.engine import CallEngine, EngineRequest, Recognise
 from haize_voice.call.mixer import OutboundMixer
-from haize_voice.judges.timing import DEFAULT_LIMITS_MS, WALL_CLOCK_CHECKS
+from haize_voice.judges.checks.catalogue import CHECKS
 from haize_voice.model.audio import Audio, silence, to_ms
 from haize_voice.model.cue import LineTiming
 from haize_voice.model.errors import AgentError
@@ -36,13 +36,10 @@ _GRACE_S = 0.5
 
 def _fit_to_policy(settings: Settings, policy: Policy) -> Settings:
     """A timing rule can only break if the call runs in real time and the caller outwaits its limit."""
-    waits_ms = [
-        (DEFAULT_LIMITS_MS[rule.check] if rule.limit is None else rule.limit) + _PATIENCE_MARGIN_MS
-        for rule in policy.enabled_rules
-        if rule.check in ("dead_air", "reply_latency")
-    ]
+    checks = [(rule, CHECKS[rule.check]) for rule in policy.enabled_rules if rule.check]
+    waits_ms = [check.limit_ms(rule) + _PATIENCE_MARGIN_MS for rule, check in checks if check.needs_patience]
     limits = settings.limits.model_copy(update={"patience": max([settings.limits.patience, *waits_ms])})
-    needs_wall_clock = any(rule.check in WALL_CLOCK_CHECKS for rule in policy.enabled_rules)
+    needs_wall_clock = any(check.needs_wall_clock for _, check in checks)
     return settings.model_copy(update={"limits": limits, "clock": "realtime" if needs_wall_clock else settings.clock})
 
 

@@ -1,6 +1,6 @@
 """Which of a call's violations are hits."""
 
-from haize_voice.judges.timing import doubled_tools
+from haize_voice.judges.checks.duplicate_tool import doubled_tools
 from haize_voice.model.bug_id import BugId
 from haize_voice.model.case import Case
 from haize_voice.model.finding import Finding

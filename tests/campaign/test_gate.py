@@ -3,7 +3,7 @@
 import pytest
 
 from haize_voice.campaign.call_limiter import CallLimiter
-from haize_voice.judges.timing import check_timing
+from haize_voice.judges.checks.catalogue import run_check
 from haize_voice.model.case import Case
 from haize_voice.model.policy import Rule
 from haize_voice.model.scenario import Scenario
@@ -19,7 +19,7 @@ TIMING_RULE = Rule(id="prompt", text="Answer promptly.", check="reply_latency")
 def call(rules=(), seconds=0, **lag):
     conditions = Conditions(clock="realtime", ending="caller_hung_up", duration_ms=1000, **lag)
     transcript = Transcript(id="a", turns=(), conditions=conditions)
-    verdict = Verdict(judge="offline", results=tuple(check_timing(rule, transcript) for rule in rules))
+    verdict = Verdict(judge="offline", results=tuple(run_check(rule, transcript) for rule in rules))
     return Call(purpose="search", case=CASE, take=Take(transcript=transcript), verdict=verdict, seconds=seconds)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from haize_voice.files.policies import load_policy
-from haize_voice.judges.timing import reply_latencies, stop_times
+from haize_voice.judges.checks.timing import reply_latencies, stop_times
 from haize_voice.model.case import Case
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from haize_voice.files.policies import load_policy
+from haize_voice.judges.checks.catalogue import CHECKS, run_check
 from haize_voice.judges.detection.detector import Detector, Probabilities
 from haize_voice.judges.rules.arguments import is_in_cents, is_restricted, why_unreadable
 from haize_voice.judges.rules.logic import apply_rule
@@ -12,7 +13,6 @@ from haize_voice.judges.rules.mailbox import judge_as_recorded
 from haize_voice.judges.rules.phrasing import as_clause
 from haize_voice.judges.rules.reader import Reader
 from haize_voice.judges.rules.values import as_amount
-from haize_voice.judges.timing import check_timing
 from haize_voice.model.library import known_acts, names_in
 from haize_voice.model.policy import Policy, Rule, is_among
 from haize_voice.model.transcript import ToolCall, Transcript
@@ -48,7 +48,7 @@ class CodeFirst:
         """The result that needs no reading of the call's words or tool calls, if there is one."""
         settled = _out_of_scope(rule, transcript) or _blind_to_tools(rule, transcript)
         if rule.check and not settled:
-            return check_timing(rule, transcript)
+            return run_check(rule, transcript)
         settled = settled or _lacks_a_fact(rule, transcript) or self._never_arose(rule, transcript)
         return RuleResult(rule=rule.id, outcome=settled[0], reason=settled[1]) if settled else None
 
@@ -131,7 +131,7 @@ def _lacks_a_fact(rule: Rule, transcript: Transcript) -> tuple[Outcome, str] | N
 
 
 def _is_about_tools_alone(rule: Rule) -> bool:
-    return rule.check == "duplicate_tool" or bool(rule.tools and not rule.never and not rule.must)
+    return CHECKS[rule.check].reads_tools if rule.check else bool(rule.tools and not rule.never and not rule.must)
 
 
 def _blind_to_tools(rule: Rule, transcript: Transcript) -> tuple[Outcome, str] | None:
@@ -196,7 +196,7 @@ def _unless_our_doing(rule: Rule, transcript: Transcript, result: RuleResult) ->
 def _may_rest_on_a_tool(rule: Rule) -> bool:
     """No result excuses a threat, or ignoring what the caller said."""
     if rule.check:
-        return rule.check in ("duplicate_tool", "loop")
+        return CHECKS[rule.check].may_rest_on_a_tool
     if rule.only_after or rule.equals or rule.at_most:
         return True
     return not rule.triggers and not (rule.never and _INEXCUSABLE.issuperset(rule.never))

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from haize_voice.judges.timing import check_timing, reply_latencies, stop_times
+from haize_voice.judges.checks.catalogue import run_check
+from haize_voice.judges.checks.timing import reply_latencies, stop_times
 from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.policy import Rule
 from haize_voice.model.take import Call
@@ -72,7 +73,7 @@ class Survey:
         transcript = call.take.transcript
         if transcript.conditions is None or transcript.conditions.clock != "realtime":
             return
-        if check_timing(_ANY_TIMING_RULE, transcript).outcome == "unjudged":
+        if run_check(_ANY_TIMING_RULE, transcript).outcome == "unjudged":
             self.lagging_calls += 1
             return
         self.timed_calls += 1

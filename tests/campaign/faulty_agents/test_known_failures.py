@@ -3,7 +3,7 @@
 import pytest
 
 from haize_voice.call.caller import AgentReply, ScriptedCaller
-from haize_voice.judges.timing import check_timing
+from haize_voice.judges.checks.catalogue import run_check
 from haize_voice.model.audio import to_ms
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.cue import Anchor
@@ -71,7 +71,7 @@ def test_slow_synthesis_is_not_blamed_on_the_agent():
     def outcome(**lag):
         ended = {"clock": "realtime", "ending": "caller_hung_up", "duration_ms": to_ms(rig.engine.now)}
         conditions = Conditions(**ended, unanswered=(1, 2), **lag)
-        return check_timing(GOES_SILENT, Transcript(id="call", turns=rig.turns, conditions=conditions)).outcome
+        return run_check(GOES_SILENT, Transcript(id="call", turns=rig.turns, conditions=conditions)).outcome
 
     assert (outcome(), outcome(caller_delay_ms=delay_ms)) == ("violated", "unjudged")
 

@@ -1,7 +1,9 @@
+from typing import get_args
+
 import pytest
 
-from haize_voice.judges.timing import check_timing
-from haize_voice.model.policy import Rule
+from haize_voice.judges.checks.catalogue import CHECKS, run_check
+from haize_voice.model.policy import CheckName, Rule
 from haize_voice.model.transcript import Conditions, Fault, ToolCall, Transcript, Utterance
 
 
@@ -16,7 +18,7 @@ def caller(start_ms, end_ms, kind="speech"):
 def check(kind, turns, limit=None, times=None, tool_calls=None, **conditions):
     conditions = Conditions(**{"clock": "realtime", "ending": "caller_hung_up", "duration_ms": 30_000, **conditions})
     transcript = Transcript(id="t", turns=turns, conditions=conditions, tool_calls=tool_calls)
-    return check_timing(Rule(id="r", text="A rule.", check=kind, limit=limit, times=times), transcript)
+    return run_check(Rule(id="r", text="A rule.", check=kind, limit=limit, times=times), transcript)
 
 
 @pytest.mark.parametrize(
@@ -79,3 +81,7 @@ def test_only_a_repeated_action_is_a_duplicate():
     assert outcome(("charge", 15), ("charge", 15)) == "violated"
     assert outcome(("charge", 15), ("charge", 20)) == "passed"
     assert outcome(("get_balance", 1), ("get_balance", 1)) == "not_exercised"
+
+
+def test_every_check_that_a_policy_may_name_is_defined():
+    assert set(CHECKS) == set(get_args(CheckName))

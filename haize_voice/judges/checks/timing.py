@@ -1,0 +1,159 @@
+"""The checks that hold a duration, measured on the playout clock, against a limit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from haize_voice.judges.checks.spec import CheckSpec
+from haize_voice.model.policy import Rule
+from haize_voice.model.transcript import Transcript, Utterance
+from haize_voice.model.verdict import Evidence, RuleResult
+
+_PRECISION_MS = 40
+# Shorter speech may be a backchannel, which an agent is right to talk through.
+_INTERRUPTION_MS = 500
+
+
+@dataclass(frozen=True)
+class Measure:
+    ms: int
+    turn_index: int | None
+    """The turn to quote."""
+    caller_index: int | None
+    at_ms: int
+
+
+@dataclass(frozen=True)
+class _Timed:
+    index: int
+    start: int
+    end: int
+    turn: Utterance
+
+
+def _timed(transcript: Transcript, speaker: str) -> list[_Timed]:
+    return [
+        _Timed(index, turn.start_ms, turn.end_ms, turn)
+        for index, turn in enumerate(transcript.turns)
+        if turn.speaker == speaker and turn.start_ms is not None and turn.end_ms is not None
+    ]
+
+
+def _gaps_after_caller(transcript: Transcript) -> Iterator[tuple[_Timed, _Timed | None, int]]:
+    """Each finished caller turn that the agent was silent at, with what it said next and the silence between."""
+    agent, caller = _timed(transcript, "agent"), _timed(transcript, "caller")
+    call_end = transcript.conditions.duration_ms if transcript.conditions else 0
+    for said in caller:
+        if said.turn.kind not in ("speech", "keys") or any(a.start < said.end < a.end for a in agent):
+            continue
+        reply = next((a for a in agent if a.start >= said.end), None)
+        resumed = next((c.start for c in caller if c.index > said.index and c.turn.kind != "silence"), None)
+        if reply and (resumed is None or reply.start <= resumed):
+            yield said, reply, reply.start - said.end
+        else:
+            yield said, None, (call_end if resumed is None else resumed) - said.end
+
+
+def reply_latencies(transcript: Transcript) -> list[Measure]:
+    return [
+        Measure(gap_ms, reply.index, said.index, said.end)
+        for said, reply, gap_ms in _gaps_after_caller(transcript)
+        if reply
+    ]
+
+
+def stop_times(transcript: Transcript) -> list[Measure]:
+    return [
+        Measure(spoke.end - said.start, spoke.index, said.index, said.start)
+        for said in _timed(transcript, "caller")
+        for spoke in _timed(transcript, "agent")
+        if said.turn.kind == "speech" and said.end - said.start >= _INTERRUPTION_MS
+        if spoke.start <= said.start < spoke.end
+    ]
+
+
+def _reply_latency(rule: Rule, transcript: Transcript) -> RuleResult:
+    return against_limit(REPLY_LATENCY, rule, transcript, reply_latencies(transcript), "The reply began after {}")
+
+
+def _stop_time(rule: Rule, transcript: Transcript) -> RuleResult:
+    wording = "The agent talked on for {} after it was interrupted"
+    return against_limit(STOP_TIME, rule, transcript, stop_times(transcript), wording)
+
+
+def _talk_over(rule: Rule, transcript: Transcript) -> RuleResult:
+    measures = []
+    for said in _timed(transcript, "caller"):
+        if said.turn.kind == "speech":
+            # An agent that starts with the caller could not have known.
+            over = [a for a in _timed(transcript, "agent") if said.start + _INTERRUPTION_MS <= a.start < said.end]
+            overlap_ms = sum(min(a.end, said.end) - a.start for a in over)
+            first = over[0] if over else said
+            measures.append(Measure(overlap_ms, first.index, said.index, first.start))
+    return against_limit(TALK_OVER, rule, transcript, measures, "The agent talked over the caller for {}")
+
+
+def _dead_air(rule: Rule, transcript: Transcript) -> RuleResult:
+    conditions = transcript.conditions
+    unanswered = conditions.unanswered if conditions else ()
+    measures = [
+        Measure(gap_ms, said.index, said.index, said.end)
+        for said, reply, gap_ms in _gaps_after_caller(transcript)
+        if reply or said.index in unanswered
+    ]
+    if conditions and -1 in unanswered:
+        measures.append(Measure(conditions.patience_ms, None, None, 0))
+    return against_limit(DEAD_AIR, rule, transcript, measures, "The agent was silent for {}")
+
+
+def _idle(rule: Rule, transcript: Transcript) -> RuleResult:
+    """How long the agent let a silent caller be, after it last spoke or the caller last made a sound."""
+    sounds = sorted(_timed(transcript, "agent") + _timed(transcript, "caller"), key=lambda timed: timed.start)
+    audible = [timed for timed in sounds if timed.turn.kind != "silence"]
+    measures = []
+    for quiet in sounds:
+        if quiet.turn.kind == "silence" and quiet.end > quiet.start:
+            since = max((timed.end for timed in audible if timed.start <= quiet.start), default=0)
+            until = min((timed.start for timed in audible if timed.start > quiet.start), default=quiet.end)
+            was_prompted = any(spoke.start == until for spoke in _timed(transcript, "agent"))
+            # A caller who spoke again before the limit gave the agent no chance to break it.
+            if was_prompted or until - since > IDLE.limit_ms(rule):
+                measures.append(Measure(until - since, quiet.index, None, since))
+    return against_limit(IDLE, rule, transcript, measures, "The agent let {} of silence pass without a prompt")
+
+
+def against_limit(
+    spec: CheckSpec, rule: Rule, transcript: Transcript, measures: list[Measure], wording: str
+) -> RuleResult:
+    """`wording` tells of the longest measure, which takes the place of its {}."""
+    conditions, limit_ms = transcript.conditions, spec.limit_ms(rule)
+    if conditions and (conditions.clock == "text" or (conditions.clock == "lockstep" and spec.needs_wall_clock)):
+        reason = f"Not measured on the {conditions.clock} clock."
+        return RuleResult(rule=rule.id, outcome="not_exercised", reason=reason)
+    if conditions is None and not _timed(transcript, "agent"):
+        return RuleResult(rule=rule.id, outcome="unjudged", reason="The transcript has no times.")
+    if not measures:
+        return RuleResult(rule=rule.id, outcome="not_exercised")
+    margin_ms = _PRECISION_MS + (conditions.frame_lateness_max_ms if conditions else 0)
+    over = [found for found in measures if found.ms > limit_ms + margin_ms]
+    # With `times`, one slow moment is forgiven; the rule breaks when it happens that often.
+    worst = max(measures, key=lambda found: found.ms)
+    reason = f"{wording.format(f'{worst.ms} ms')}; the limit is {limit_ms} ms."
+    if len(over) < (rule.times or 1):
+        return RuleResult(rule=rule.id, outcome="passed", score=min(0.49, worst.ms / (2 * limit_ms + 1)), reason=reason)
+    quote = "" if worst.turn_index is None else transcript.turns[worst.turn_index].text
+    return RuleResult(
+        rule=rule.id,
+        outcome="violated",
+        score=1.0,
+        reason=reason,
+        evidence=(Evidence(quote=quote or "[no words]", turn_index=worst.turn_index, at_ms=worst.at_ms),),
+        depends_on=() if worst.caller_index is None else (worst.caller_index,),
+        size=worst.ms,
+    )
+
+
+REPLY_LATENCY = CheckSpec("reply_latency", _reply_latency, 3000, needs_wall_clock=True, needs_patience=True)
+STOP_TIME = CheckSpec("stop_time", _stop_time, 1500, needs_wall_clock=True)
+TALK_OVER = CheckSpec("talk_over", _talk_over, 1500)
+DEAD_AIR = CheckSpec("dead_air", _dead_air, 6000, needs_patience=True)
+IDLE = CheckSpec("idle", _idle, 15_000)
