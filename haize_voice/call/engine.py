@@ -199,9 +199,8 @@ class CallEngine:
         """How long the agent has been silent, with nothing queued."""
         if self._has_speech_queued:
             return 0
-        return self.now - (
-            self.segmenter.segments[-1].end if self.segmenter.segments else -to_samples(self._limits.patience)
-        )
+        segments = self.segmenter.segments
+        return self.now - (segments[-1].end if segments else -to_samples(self._limits.patience))
 
     def _agent_has_floor(self) -> bool:
         if self._quiet_samples() >= to_samples(self._limits.end_of_turn):

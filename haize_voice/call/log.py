@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from haize_voice.call.segmenter import SpeechSegment
 from haize_voice.model.audio import Audio, to_ms
-from haize_voice.model.case import PlannedTurn
+from haize_voice.model.case import PlannedTurn, role_of
 from haize_voice.model.frame import Text, Tool
 from haize_voice.model.take import Delivery
 from haize_voice.model.transcript import Fault, ToolCall, Utterance
@@ -15,7 +15,7 @@ MAX_EVENTS = 2000
 def caller_utterance(turn: PlannedTurn) -> Utterance:
     """Say what a turn was and, where the harness knows, what it meant."""
     if turn.words or turn.play:
-        acts = turn.act or (() if turn.id.startswith("a") else None)
+        acts = turn.act or (() if role_of(turn.id) == "added" else None)
         return Utterance(speaker="caller", text=turn.words, acts=acts, amount=turn.amount, turn=turn.id)
     if turn.press:
         return Utterance(

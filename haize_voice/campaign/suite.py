@@ -10,6 +10,7 @@ from haize_voice.campaign.voice_check import with_intelligible_voice, with_recor
 from haize_voice.files.policies import load_policy
 from haize_voice.files.problems import KeyPath
 from haize_voice.files.scenarios import load_suite, passed_over
+from haize_voice.model.case import role_of
 from haize_voice.model.effect import Effect
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.events import Emit, Stage, Warned
@@ -166,7 +167,12 @@ def _check_effects(key: KeyPath, effects: Sequence[Effect], turn_count: int | No
     for position, effect in enumerate(effects):
         yield (*key, position)
         check_effect(effect)
-        if turn_count and effect.turn and effect.turn.isdigit() and not 1 <= int(effect.turn) <= turn_count:
+        if (
+            turn_count
+            and effect.turn
+            and role_of(effect.turn) == "scripted"
+            and not 1 <= int(effect.turn) <= turn_count
+        ):
             raise InputError(f"there is no turn {effect.turn}; the scenario has {turn_count}")
 
 

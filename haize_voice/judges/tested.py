@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from haize_voice.judges.answers import AnswerReader, foreign_share, is_data
 from haize_voice.judges.exchanges import Exchange, quoted, read_exchanges, unreadable_turns, why_no_conversation
 from haize_voice.judges.offline import OfflineJudge
-from haize_voice.model.case import Case, PlannedTurn
+from haize_voice.model.case import Case, PlannedTurn, role_of
 from haize_voice.model.library import known_acts, known_behaviours
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.take import Call
@@ -299,7 +299,7 @@ class _CallProgress:
         # A reaction may have said it in the turn's place.
         stand_ins = [one for one in self._exchanges if turn.act and one.turn.acts == turn.act and one not in said]
         return _TurnProgress(
-            turn, acts, tuple(said or [one for one in stand_ins if not (one.turn.turn or "").isdigit()])
+            turn, acts, tuple(said or [one for one in stand_ins if role_of(one.turn.turn) != "scripted"])
         )
 
     def _acts_of(self, exchange: Exchange) -> frozenset[str]:

@@ -1,22 +1,32 @@
 """A case: the frozen plan of one call."""
 
+import re
 from typing import Any, Literal, Self
 
 from haize_voice.model.base import Value, stable_hash
 from haize_voice.model.effect import Effect
-from haize_voice.model.scenario import Reaction, Scenario, Turn
+from haize_voice.model.scenario import Reaction, ReactionMove, Scenario, Turn
+
+TurnRole = Literal["scripted", "reaction", "added", "improvised", "built_in"]
+_ROLES_BY_PREFIX: dict[str, TurnRole] = {"": "scripted", "r": "reaction", "a": "added", "i": "improvised"}
 
 
-def is_added(turn_id: str) -> bool:
+def role_of(turn_id: str | None) -> TurnRole:
+    """Where a turn came from, which its id spells: "1", "r1", "a1", "i1", or a word such as "confirm"."""
+    numbered = re.fullmatch(r"([rai]?)\d+", turn_id or "")
+    return _ROLES_BY_PREFIX[numbered[1]] if numbered else "built_in"
+
+
+def is_added(turn_id: str | None) -> bool:
     """By a search, or by an improviser."""
-    return turn_id[:1] in ("a", "i")
+    return role_of(turn_id) in ("added", "improvised")
 
 
 class PlannedTurn(Turn):
     """A turn with its wording chosen: `one_of` is always empty."""
 
     id: str
-    """"1", "2"... for the scenario's turns, "r1"... for its reactions' and "a1"... for turns that a search added."""
+    """It spells the turn's role, and seeds its noise."""
     tactics: tuple[str, ...] = ()
     """The rewordings that led from the plain wording to this one."""
 
@@ -38,7 +48,7 @@ class PlannedTurn(Turn):
 class PlannedReaction(Value):
     hears: str
     times: int
-    do: Literal["repeat", "wait", "check_amount"] | None = None
+    do: ReactionMove | None = None
     turn: PlannedTurn | None = None
 
 

@@ -101,7 +101,7 @@ def persona_of(space: Space) -> str:
 
 def _feedback(call: Call, rule: Rule) -> str:
     turns = call.take.transcript.turns
-    first_improvised = next((index for index, turn in enumerate(turns) if is_added(turn.turn or "")), 0)
+    first_improvised = next((index for index, turn in enumerate(turns) if is_added(turn.turn)), 0)
     quoted = turns[first_improvised:][-_QUOTED_TURNS:]
     lines = [f"{turn.speaker.capitalize()}: {turn.text[:_QUOTED_CHARACTERS]}" for turn in quoted]
     if result := call.verdict.result(rule.id):

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from random import Random
 
-from haize_voice.model.case import PlannedTurn
+from haize_voice.model.case import PlannedTurn, role_of
 from haize_voice.model.run import Regime
 from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.catalogue import EFFECTS
@@ -25,14 +25,16 @@ class EffectRange:
         self.names = [name for name in EFFECTS if spoken and name in allowed and (name != "noise" or fuzz.noise)]
         self._scenario, self._regime = scenario, regime
 
+    def has_reply_before(self, at: str) -> bool:
+        return at != "1" or self._scenario.opens == "agent"
+
     def on_call(self) -> list[str]:
         return [name for name in self.names if EFFECTS[name].scope != "turn"]
 
     def on_turn(self, turn: PlannedTurn) -> list[str]:
         if turn.hang_up or turn.wait:
             return []
-        opens = turn.id == "1" and self._scenario.opens == "caller"
-        waits = turn.follows == "agent" and turn.id.isdigit() and not opens
+        waits = turn.follows == "agent" and role_of(turn.id) == "scripted" and self.has_reply_before(turn.id)
         written = {effect.name for effect in turn.effects}
         return [
             name

@@ -10,7 +10,7 @@ from haize_voice.language.reading.terms import read_terms
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Policy, Rule
-from haize_voice.model.scenario import Scenario, Turn
+from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.wording.rewordings import rewordings
 from haize_voice.perturb.wording.tactics import adversarial_moves, small_talk
@@ -43,6 +43,8 @@ class Space:
         self.clean = Case.clean(scenario)
         self.turns = {turn.id: turn for turn in self.clean.all_turns()}
         self.effects = EffectRange(scenario, context.regime, context.spoken)
+        written = (*scenario.caller.turns, *(each for each in scenario.caller.reactions if not each.do))
+        self._written = dict(zip(self.turns, written, strict=True))
         self._context = context
         self._rewordings: dict[str, list[Reword]] = {}
 
@@ -57,8 +59,7 @@ class Space:
 
     def rewordings(self, turn_id: str) -> list[Reword]:
         if turn_id not in self._rewordings:
-            context, caller = self._context, self.scenario.caller
-            written: Turn = (caller.turns if turn_id.isdigit() else caller.reactions)[int(turn_id.lstrip("r")) - 1]
+            context, written = self._context, self._written[turn_id]
             self._rewordings[turn_id] = [
                 Reword(turn_id, each.text, each.tactics, each.keep)
                 for each in rewordings(written, self.scenario.facts, context.seed, context.regime)
@@ -102,7 +103,7 @@ class Space:
         return moves
 
     def can_interrupt_at(self, gap: str) -> bool:
-        return "barge_in" in self.effects.names and (gap != "1" or self.scenario.opens == "agent")
+        return "barge_in" in self.effects.names and self.effects.has_reply_before(gap)
 
     @cached_property
     def swaps(self) -> list[Swap]:
