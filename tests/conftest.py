@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,14 @@ from haize_voice.runtime import cache
 def _caching_resumes():
     """One test's real call would switch the caches off for all that follow it."""
     cache._has_real_call.clear()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _sigint_is_heeded():
+    """A shell has its background jobs ignore SIGINT, and the processes that tests start would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture(scope="session")
