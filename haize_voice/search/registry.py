@@ -2,14 +2,11 @@
 
 import importlib
 import importlib.util
-import sys
 from collections.abc import Callable
 from importlib.metadata import entry_points
-from pathlib import Path
-from types import ModuleType
 
-from haize_voice.model.base import stable_hash
-from haize_voice.model.errors import HaizeVoiceError, InputError, ModelError, unknown_name
+from haize_voice.model.errors import InputError, ModelError, unknown_name
+from haize_voice.runtime.user_modules import load_module
 from haize_voice.search.strategy import SearchContext, Strategy
 
 StrategyFactory = Callable[[SearchContext], Strategy]
@@ -44,12 +41,7 @@ def find_strategy(name: str) -> StrategyFactory:
 
 def _users_own(reference: str) -> StrategyFactory:
     source, _, class_name = reference.rpartition(":")
-    try:
-        module = _load_file(Path(source)) if source.endswith(".py") else _load_module(source)
-    except HaizeVoiceError:
-        raise
-    except Exception as error:  # the user's code may raise anything
-        raise InputError(f"cannot load the strategy {reference!r}: {type(error).__name__}: {error}") from error
+    module = load_module(source, "strategy")
     factory: StrategyFactory | None = getattr(module, class_name, None)
     if not callable(factory):
         classes = [name for name, value in vars(module).items() if hasattr(value, "propose")]
@@ -58,19 +50,3 @@ def _users_own(reference: str) -> StrategyFactory:
     if missing:
         raise InputError(f"the strategy {reference!r} has no {' or '.join(missing)} method")
     return factory
-
-
-def _load_module(name: str) -> ModuleType:
-    # An installed command, unlike `python -m`, does not look in the working folder.
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.append(here)
-    return importlib.import_module(name)
-
-
-def _load_file(path: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location(f"strategy_{stable_hash(path.absolute())[:8]}", path)
-    if not path.is_file() or spec is None or spec.loader is None:
-        raise InputError("no such file", path)
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module

@@ -1,26 +1,22 @@
 """A Python function as the agent: finding it, and what goes in and comes out."""
 
 import copy
-import importlib
-import importlib.util
 import inspect
 import json
-import sys
-import threading
 from collections.abc import Callable
-from functools import cache, partial, reduce
+from functools import partial, reduce
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import AgentError, InputError, unknown_name
 from haize_voice.model.frame import Frame
+from haize_voice.runtime.memo import load_once
+from haize_voice.runtime.user_modules import load_module
 from haize_voice.transports.messages import parse_json
 from haize_voice.transports.text.conversation import TextOptions, TextProtocol
 
 _REPLY_KEYS = ("content", "tool_calls", "hang_up")
-_loading = threading.RLock()
+_load_module = load_once(load_module)  # Calls share what the agent keeps in its module.
 
 
 class PythonFunction(TextProtocol[TextOptions]):
@@ -57,8 +53,7 @@ def load_function(address: str) -> Callable[..., Any]:
     place, _, name = address.rpartition(":")
     if not place or not all(part.isidentifier() for part in name.split(".")) or "://" in address:
         raise InputError("the python protocol needs an agent of the form module:function or file.py:function")
-    with _loading:
-        module = _load_module(place)
+    module = _load_module(str(Path(place).resolve()) if place.endswith(".py") else place, "agent")
     try:
         function: Any = reduce(getattr, name.split("."), module)
     except AttributeError:
@@ -71,28 +66,3 @@ def load_function(address: str) -> Callable[..., Any]:
         raise InputError(f"{name} must be {shape} ({error})", place) from None
     found: Callable[..., Any] = function
     return found
-
-
-def _load_module(place: str) -> ModuleType:
-    is_file = place.endswith(".py")
-    if is_file and not Path(place).is_file():
-        raise InputError("there is no such file", place)
-    # As under `python file.py` or `python -m module`, the agent can import its neighbours.
-    folder = str(Path(place).resolve().parent if is_file else Path.cwd())
-    if folder not in sys.path:
-        sys.path.insert(0, folder)
-    try:
-        return _run_file(Path(place).resolve()) if is_file else importlib.import_module(place)
-    except (Exception, SystemExit) as error:
-        raise InputError(f"cannot import the agent: {type(error).__name__}: {error}", place) from error
-
-
-@cache
-def _run_file(path: Path) -> ModuleType:
-    name = f"haize_voice_agent_{stable_hash(path)[:8]}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    if spec is None or spec.loader is None:
-        raise ImportError("it is not Python source")
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module

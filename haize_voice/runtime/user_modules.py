@@ -1,0 +1,38 @@
+"""Imports the user's code, from the part before the colon in `file.py:name` or `module:name`."""
+
+import importlib
+import importlib.util
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from haize_voice.model.base import stable_hash
+from haize_voice.model.errors import InputError
+
+
+def load_module(place: str, what: str) -> ModuleType:
+    """A file is run anew each time. `what` names it in errors, as in "agent"."""
+    is_file, path = place.endswith(".py"), Path(place).resolve()
+    if is_file and not path.is_file():
+        raise InputError("no such file", place)
+    # As under `python file.py` or `python -m module`, it can import its neighbours.
+    folder = str(path.parent if is_file else Path.cwd())
+    if folder not in sys.path:
+        sys.path.insert(0, folder)
+    try:
+        return (
+            _run_file(path, f"haize_voice_{what}_{stable_hash(path)[:8]}")
+            if is_file
+            else importlib.import_module(place)
+        )
+    except (Exception, SystemExit) as error:
+        raise InputError(f"cannot import the {what}: {type(error).__name__}: {error}", place) from error
+
+
+def _run_file(path: Path, name: str) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(name, path)
+    if spec is None or spec.loader is None:
+        raise ImportError("it is not Python source")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
