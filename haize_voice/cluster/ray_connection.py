@@ -13,9 +13,9 @@ from urllib.parse import urlsplit
 import ray
 
 from haize_voice.model.errors import InputError, ModelError
+from haize_voice.model.settings import LOOPBACK_HOSTS
 from haize_voice.runtime.threads import usable_cores
 
-_LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 _KNOCK_TIMEOUT_S = 10
 # Ray would reserve 30% of the machine's memory; only recordings on their way to the driver pass through.
 _OBJECT_STORE_BYTES = 512 * 2**20
@@ -87,7 +87,7 @@ def _start_own() -> None:
 def _join(address: str) -> None:
     host = None if address == "auto" else _knock(address)
     try:
-        with staying_on_loopback() if host in _LOOPBACK_HOSTS else contextlib.nullcontext():
+        with staying_on_loopback() if host in LOOPBACK_HOSTS else contextlib.nullcontext():
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except Exception as error:
         raise InputError(f"could not join the Ray cluster at RAY_ADDRESS={address}: {error}") from error

@@ -4,10 +4,10 @@ import re
 import threading
 from typing import Any
 
-from haize_voice.llm.completion import ChatBackend, ChatRequest, Completion, LostAnswerError, Messages
+from haize_voice.llm.completion import ChatBackend, ChatRequest, Completion, Messages
 from haize_voice.llm.meter import Meter, total_usage
 from haize_voice.model.base import stable_hash
-from haize_voice.model.errors import InputError
+from haize_voice.model.errors import InputError, LostAnswerError
 from haize_voice.model.settings import Endpoint
 from haize_voice.model.verdict import Usage
 

@@ -3,7 +3,6 @@
 from typing import Any, Protocol
 
 from haize_voice.model.base import Value
-from haize_voice.model.errors import ModelError
 from haize_voice.model.verdict import Usage
 
 Messages = list[dict[str, str]]
@@ -38,10 +37,6 @@ class Completion(Value):
     cut_off: bool = False
     usage: Usage = Usage()
     """Nothing, for an answer from the cache."""
-
-
-class LostAnswerError(ModelError):
-    """The server took the request, and may charge for it, but no usable answer came."""
 
 
 class ChatBackend(Protocol):

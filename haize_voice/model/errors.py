@@ -23,6 +23,10 @@ class ModelError(HaizeVoiceError):
     """A model, an extra or an LLM endpoint is missing or failed."""
 
 
+class LostAnswerError(ModelError):
+    """The server took the request, and may charge for it, but no usable answer came."""
+
+
 FaultKind = Literal[
     "unreachable", "credentials", "rate_limited", "protocol", "oversized", "dropped", "timeout", "hook", "harness"
 ]

@@ -8,9 +8,7 @@ from urllib.parse import urlsplit
 
 from haize_voice.model.errors import InputError
 from haize_voice.model.secrets import holds_hidden, holds_secret, public_url
-from haize_voice.model.settings import Settings, expand_secrets
-
-_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+from haize_voice.model.settings import LOOPBACK_HOSTS, Settings, expand_secrets
 
 
 def with_agent(settings: Settings, agent: str | None = None, protocol: str | None = None) -> Settings:
@@ -51,5 +49,5 @@ def _server(agent: str) -> tuple[object, ...]:
         return (Path(address.rpartition(":")[0]).resolve(),)
     parts = urlsplit(address)
     is_secure = parts.scheme in ("https", "wss")
-    host = "localhost" if parts.hostname in _LOOPBACK else parts.hostname
+    host = "localhost" if parts.hostname in LOOPBACK_HOSTS else parts.hostname
     return is_secure, host, parts.port or (443 if is_secure else 80)

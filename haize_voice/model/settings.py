@@ -9,6 +9,7 @@ from pydantic import Field
 from haize_voice.model.base import DurationMs, Value
 from haize_voice.model.errors import InputError
 
+LOOPBACK_HOSTS = frozenset({"localhost", "127.0.0.1", "::1"})
 ENVIRONMENT_VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 

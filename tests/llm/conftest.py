@@ -1,6 +1,6 @@
 import pytest
 
-from haize_voice.llm import served_chat
+from haize_voice.runtime import endpoint_client
 from tests.llm.scripted import scripted_server
 
 
@@ -8,6 +8,6 @@ from tests.llm.scripted import scripted_server
 def server(monkeypatch, tmp_path):
     """A scripted endpoint, with an empty cache and no waiting between retries."""
     monkeypatch.setenv("HAIZE_VOICE_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(served_chat, "_RETRY_DELAYS_S", (0, 0, 0))
+    monkeypatch.setattr(endpoint_client, "_RETRY_DELAYS_S", (0, 0, 0))
     with scripted_server() as running:
         yield running

@@ -40,6 +40,11 @@ def speech_server():
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             requests.append((self.path, self.headers["Authorization"], body))
+            if body["input"] == "Busy." and len(requests) == 1:
+                self.send_response(429)
+                self.send_header("Retry-After", "0")
+                self.end_headers()
+                return
             self.send_response(200 if body["voice"] == "alloy" else 401)
             self.send_header("Content-Type", "application/json")
             self.end_headers()
@@ -109,3 +114,10 @@ def test_an_endpoint_is_asked_once_and_its_key_stays_secret(fresh, speech_server
     with pytest.raises(ModelError, match="401") as refusal:
         synthesiser.speak("Hello.", "endpoint:other")
     assert "sesame" not in str(refusal.value)
+
+
+def test_a_busy_endpoint_is_asked_again_and_never_gets_another_hosts_key(fresh, speech_server, monkeypatch):
+    url, requests = speech_server
+    monkeypatch.setenv("OPENAI_API_KEY", "for-another-host")
+    assert len(fresh(Endpoint(url=url, model="tts-1")).speak("Busy.", "endpoint:alloy")) == 16_000
+    assert [authorization for _, authorization, _ in requests] == [None, None]

@@ -1,18 +1,16 @@
 """Turning network failures into diagnoses that a newcomer can act on."""
 
-import math
 import re
 import socket
 import ssl
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from haize_voice.model.errors import AgentError, FaultKind
 from haize_voice.model.secrets import public_url
+from haize_voice.runtime.retry_after import retry_after_s
 from haize_voice.transports.target import Target
 
 _CLEAN_CLOSES = (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY, CloseCode.NO_STATUS_RCVD)
@@ -60,7 +58,7 @@ def status_fault(status: int, headers: Mapping[str, str], body: bytes, target: T
     kind, advice = _explain_status(status, headers)
     said = " ".join(body.decode(errors="replace").split())
     message = f"{target.shown} answered HTTP {status}: {advice}" + (f". It said: {said}" if said else "")
-    return AgentError(message, kind, _retry_after_s(headers.get("retry-after", "")))
+    return AgentError(message, kind, retry_after_s(headers.get("retry-after", "")))
 
 
 def _explain_status(status: int, headers: Mapping[str, str]) -> tuple[FaultKind, str]:
@@ -82,17 +80,6 @@ def _explain_status(status: int, headers: Mapping[str, str]) -> tuple[FaultKind,
     if status > 500:
         return "unreachable", "the server is down or not ready; see its log"
     return "protocol", "it did not accept our request; check the URL, the protocol and its options"
-
-
-def _retry_after_s(header: str) -> float | None:
-    try:
-        seconds = float(header)
-    except ValueError:
-        try:
-            seconds = (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
-        except (ValueError, TypeError):
-            return None
-    return max(0.0, seconds) if math.isfinite(seconds) else None
 
 
 def oversized_fault(target: Target) -> AgentError:

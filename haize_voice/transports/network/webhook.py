@@ -7,13 +7,12 @@ from urllib.parse import urlencode, urlsplit
 
 from haize_voice.model.errors import AgentError
 from haize_voice.model.secrets import public_url, secrets_in_url
+from haize_voice.model.settings import LOOPBACK_HOSTS
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.network.http_client import HttpClient
 from haize_voice.transports.protocols.twilio import TwilioOptions
 from haize_voice.transports.protocols.twiml import read_stream, signature, webhook_form
 from haize_voice.transports.target import Target
-
-_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
 def signature_header(options: TwilioOptions, url: str, form: Mapping[str, str]) -> dict[str, str]:
@@ -58,13 +57,13 @@ def _permitted(stream_url: str, webhook_url: str, stream_host: str | None) -> st
     stream, webhook = urlsplit(stream_url), urlsplit(webhook_url)
     if stream.scheme not in ("ws", "wss") or not stream.hostname:
         raise AgentError(f"the webhook's <Stream> needs a wss:// URL, but has {public_url(stream_url)}")
-    is_own_host = stream.hostname == webhook.hostname or {stream.hostname, webhook.hostname} <= _LOOPBACK
+    is_own_host = stream.hostname == webhook.hostname or {stream.hostname, webhook.hostname} <= LOOPBACK_HOSTS
     if not is_own_host and stream.hostname != (stream_host or "").lower():
         raise AgentError(
             f"the webhook sends the stream to {stream.hostname}, a host that you did not configure; allow it with "
             f"the option stream_host={stream.hostname}, or give the stream's address as stream_url"
         )
-    if webhook.scheme == "https" and stream.scheme == "ws" and stream.hostname not in _LOOPBACK:
+    if webhook.scheme == "https" and stream.scheme == "ws" and stream.hostname not in LOOPBACK_HOSTS:
         raise AgentError("the webhook uses TLS but its stream does not; Twilio needs a wss:// stream")
     # Twilio demands wss, so agents write it even when run locally on a port that has just spoken plain HTTP.
     if webhook.scheme == "http" and is_own_host and stream.port and stream.port == webhook.port:
