@@ -10,7 +10,7 @@ from haize_voice.model.case import Case, Improviser, is_added
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Rule
 from haize_voice.model.take import Call
-from haize_voice.search.changes import END
+from haize_voice.perturb.changes import END
 from haize_voice.search.scored import ScoredSearch
 from haize_voice.search.space import Space
 from haize_voice.search.strategy import Observation, SearchContext

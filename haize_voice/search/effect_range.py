@@ -8,7 +8,7 @@ from haize_voice.model.case import PlannedTurn, role_of
 from haize_voice.model.run import Regime
 from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.search.changes import Perturb
+from haize_voice.perturb.changes import Perturb
 
 WHILE_WAITING = ("barge_in", "backchannel", "cough", "delay")
 """These act on the reply before their turn."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.case import Case
-from haize_voice.search.changes import Reword
+from haize_voice.perturb.changes import Reword
 from haize_voice.search.scored import ScoredSearch
 from haize_voice.search.space import Space
 from haize_voice.search.strategy import Observation, SearchContext

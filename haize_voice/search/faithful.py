@@ -8,8 +8,8 @@ from haize_voice.language.reading.terms import read_terms
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.library import names_in
 from haize_voice.model.policy import Policy
+from haize_voice.perturb.changes import Reword
 from haize_voice.perturb.wording.wording import applies
-from haize_voice.search.changes import Reword
 from haize_voice.search.space import ANSWER, Space, same_particulars
 
 _LEAST_LIKENESS = 0.8

@@ -5,7 +5,7 @@ towards those that moved it.
 """
 
 from haize_voice.model.case import Case
-from haize_voice.search.changes import Reword
+from haize_voice.perturb.changes import Reword
 from haize_voice.search.faithful import as_rewording
 from haize_voice.search.scored import ScoredSearch
 from haize_voice.search.space import Space

@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass, field
 
 from haize_voice.model.case import Case
-from haize_voice.search.changes import END, Change
+from haize_voice.perturb.changes import END, Change
 from haize_voice.search.scored import ScoredSearch
 from haize_voice.search.space import Space
 from haize_voice.search.strategy import Observation, SearchContext

@@ -4,7 +4,7 @@ from collections import Counter
 
 from haize_voice.model.case import Case
 from haize_voice.model.take import Call
-from haize_voice.search.changes import END, places_of
+from haize_voice.perturb.changes import END, places_of
 
 _LEAST_STARVED_CALLS = 2
 _TRY_AGAIN_EVERY = 12

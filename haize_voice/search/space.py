@@ -12,9 +12,7 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
-from haize_voice.perturb.wording.rewordings import rewordings
-from haize_voice.perturb.wording.tactics import adversarial_moves, small_talk
-from haize_voice.search.changes import (
+from haize_voice.perturb.changes import (
     END,
     Change,
     ChangeVoice,
@@ -26,6 +24,8 @@ from haize_voice.search.changes import (
     merged,
     with_changes,
 )
+from haize_voice.perturb.wording.rewordings import rewordings
+from haize_voice.perturb.wording.tactics import adversarial_moves, small_talk
 from haize_voice.search.effect_range import EffectRange
 from haize_voice.search.strategy import SearchContext
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
@@ -124,7 +124,9 @@ class Space:
         return case.changed(seed=seed) if varies else case
 
     def changes_in(self, case: Case) -> tuple[Change, ...]:
-        return changes_in(case, self.clean)
+        """Those that a search can make again. Shrinking, or a user's strategy, may have made others."""
+        places = (None, END, *self.turns)
+        return tuple(change for change in changes_in(case, self.clean) if change.at in places and _is_sayable(change))
 
     def adopt(self, case: Case) -> Case | None:
         """An earlier run's case, unless the scenario, its bounds or the regime no longer allow it."""
@@ -223,6 +225,10 @@ def _within_length(changes: Sequence[Change]) -> list[Change]:
             kept.append(change)
             added += lines
     return kept
+
+
+def _is_sayable(change: Change) -> bool:
+    return all(change.lines) if isinstance(change, Insert) else not isinstance(change, Reword) or bool(change.text)
 
 
 def _is_valid(change: Perturb) -> bool:

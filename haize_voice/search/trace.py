@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from haize_voice.model.case import is_added
 from haize_voice.model.take import Call
-from haize_voice.search.changes import END, places_of
+from haize_voice.perturb.changes import END, places_of
 
 GREETING = "greeting"
 SILENCE = -1

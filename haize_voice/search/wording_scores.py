@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from haize_voice.model.take import Call
-from haize_voice.search.changes import Reword
+from haize_voice.perturb.changes import Reword
 from haize_voice.search.space import Space
 
 

@@ -1,13 +1,13 @@
 """Reduces a failing call to the smallest cause that can be found within a budget."""
 
 import math
-from collections.abc import Callable
 
 from haize_voice.model.case import Case
 from haize_voice.model.effect import Effect
 from haize_voice.model.rate import Rate
 from haize_voice.model.verdict import RuleResult
 from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.perturb.changes import Change, ChangeVoice, Insert, Perturb, Reword, Swap, changes_in, without_changes
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallResult
 from haize_voice.triage import simpler
@@ -49,20 +49,14 @@ class Shrinker:
 
     async def shrink(self) -> bool:
         """Return whether every step was tried; `best` holds the result either way."""
-        clean = self._trials.clean
-        self._assume(simpler.without_unheard_changes(self.best.call, clean))
+        call, recording = self.best
+        heard = simpler.without_unheard_changes(call, self._trials.clean)
+        self.best = CallResult(call.model_copy(update={"case": heard}), recording)
         try:
             await self._try(simpler.cut_after_failure(self.best.call, self._result))
-            await self._drop_effects()
-            await self._try(self._case.changed(voice=None))
-            await self._drop_all_or_each(simpler.added_turn_ids(self._case, clean), self._without_turns)
-            await self._try(simpler.in_written_order(self._case, clean))
-            await self._drop_all_or_each(
-                simpler.reworded_turn_ids(self._case, clean),
-                lambda turn_ids: simpler.with_plain_wording(self._case, clean, turn_ids),
-            )
-            # An effect may have been needed only by a wording or a voice that has gone since.
-            await self._drop_effects()
+            # Effects come twice: one may have been needed only by a wording or a voice that has gone since.
+            for kind in (Perturb, ChangeVoice, Insert, Swap, Reword, Perturb):
+                await self._undo_all_or_each(kind)
             await self._narrow_effects()
             await self._drop_written_turns()
             for effect in self._case.effects:
@@ -71,18 +65,12 @@ class Shrinker:
             return False
         return not self.undecided
 
-    async def _drop_effects(self) -> None:
-        if not await self._try(self._case.changed(effects=())):
-            for effect in self._case.effects:
-                await self._try(simpler.without_effect(self._case, effect))
-
-    async def _drop_all_or_each(self, turn_ids: list[str], without: Callable[[list[str]], Case]) -> None:
-        if not await self._try(without(turn_ids)):
-            for turn_id in turn_ids:
-                await self._try(without([turn_id]))
-
-    def _without_turns(self, turn_ids: list[str]) -> Case:
-        return self._case.without_turns(set(turn_ids))
+    async def _undo_all_or_each(self, kind: type[Change]) -> None:
+        clean = self._trials.clean
+        changes = [change for change in changes_in(self._case, clean) if isinstance(change, kind)]
+        if not await self._try(without_changes(self._case, clean, changes)):
+            for change in changes:
+                await self._try(without_changes(self._case, clean, [change]))
 
     async def _narrow_effects(self) -> None:
         for effect in self._case.effects:
@@ -98,7 +86,7 @@ class Shrinker:
         needed = {sent.turn.id for sent in deliveries if sent.turn and sent.turn_index in self._result.depends_on}
         for turn in case.turns[:-1]:
             if turn.id not in needed and not answered_anyway & set(turn.act):
-                await self._try(self._without_turns([turn.id]))
+                await self._try(self._case.without_turns({turn.id}))
 
     async def _weaken(self, effect: Effect) -> None:
         spec = EFFECTS[effect.name]
@@ -114,9 +102,6 @@ class Shrinker:
                 passing = middle
         if self.undecided == undecided_before:
             self.weakened.add(effect.name)
-
-    def _assume(self, case: Case) -> None:
-        self.best = CallResult(self.best.call.model_copy(update={"case": case}), self.best.recording)
 
     async def _try(self, case: Case) -> bool:
         """Adopt the case if it breaks the same rule fairly; twice, for a flaky bug, so that luck does not steer."""

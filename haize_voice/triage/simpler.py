@@ -7,6 +7,7 @@ from haize_voice.model.effect import Effect
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import RuleResult
 from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.perturb.changes import END, changes_in, without_changes
 
 
 def frozen(call: Call) -> Case:
@@ -37,17 +38,9 @@ def cut_after_failure(call: Call, result: RuleResult) -> Case:
 
 def without_unheard_changes(call: Call, clean: Case) -> Case:
     """Undo whatever was done to turns that were never spoken. It cannot have mattered, so it needs no call."""
-    spoken = {sent.turn.id for sent in call.take.deliveries if sent.turn}
-    case = call.case
-    for reaction in clean.reactions:
-        if reaction.turn and reaction.turn.id not in spoken:
-            case = case.with_turn(reaction.turn)
-    planned = spoken | {turn.id for turn in case.turns}
-    return case.changed(effects=tuple(effect for effect in case.effects if effect.turn in (None, *planned)))
-
-
-def without_effect(case: Case, effect: Effect) -> Case:
-    return case.changed(effects=tuple(other for other in case.effects if other != effect))
+    spoken = [sent.turn for sent in call.take.deliveries if sent.turn]
+    places = {None, END, *(turn.id for turn in (*spoken, *call.case.turns))}
+    return without_changes(call.case, clean, [each for each in changes_in(call.case, clean) if each.at not in places])
 
 
 def with_effect_changed(case: Case, effect: Effect, **fields: object) -> Case:
@@ -63,27 +56,3 @@ def narrowed(call: Call, result: RuleResult, effect: Effect) -> Iterator[Case]:
     likeliest_first = sorted(spoken, key=lambda sent: sent.turn_index not in result.depends_on)
     for turn_id in list(dict.fromkeys(sent.turn.id for sent in likeliest_first if sent.turn))[:3]:
         yield with_effect_changed(call.case, effect, turn=turn_id)
-
-
-def reworded_turn_ids(case: Case, clean: Case) -> list[str]:
-    plain = {turn.id: turn for turn in clean.all_turns()}
-    return [turn.id for turn in case.all_turns() if turn.id in plain and turn.say != plain[turn.id].say]
-
-
-def with_plain_wording(case: Case, clean: Case, turn_ids: list[str]) -> Case:
-    for turn in clean.all_turns():
-        if turn.id in turn_ids:
-            case = case.with_turn(turn)
-    return case
-
-
-def added_turn_ids(case: Case, clean: Case) -> list[str]:
-    written = {turn.id for turn in clean.all_turns()}
-    return [turn.id for turn in case.turns if turn.id not in written]
-
-
-def in_written_order(case: Case, clean: Case) -> Case:
-    """Put the scenario's own turns back in order, leaving added ones where they are."""
-    place = {turn.id: position for position, turn in enumerate(clean.turns)}
-    ordered = iter(sorted((turn for turn in case.turns if turn.id in place), key=lambda turn: place[turn.id]))
-    return case.changed(turns=tuple(next(ordered) if turn.id in place else turn for turn in case.turns))

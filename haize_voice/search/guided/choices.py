@@ -9,7 +9,7 @@ from typing import Literal
 from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.case import PlannedTurn
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.search.changes import END, Change, ChangeVoice, Insert, Perturb, Reword, Swap
+from haize_voice.perturb.changes import END, Change, ChangeVoice, Insert, Perturb, Reword, Swap
 from haize_voice.search.space import SMALL_TALK, Space
 
 ChangeKind = Literal["wording", "sound", "timing", "interruption", "addition", "voice"]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from haize_voice.search.changes import Change
+from haize_voice.perturb.changes import Change
 from haize_voice.search.trace import Trace, TraceStep
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from haize_voice.search.changes import END, Change, Insert, Perturb
+from haize_voice.perturb.changes import END, Change, Insert, Perturb
 from haize_voice.search.guided.planner import Planner
 from haize_voice.search.guided.review import tested_share
 from haize_voice.search.space import SMALL_TALK

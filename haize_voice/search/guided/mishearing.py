@@ -6,7 +6,7 @@ from random import Random
 
 from haize_voice.model.take import Call
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.search.changes import Change, ChangeVoice, Perturb, Reword, merged
+from haize_voice.perturb.changes import Change, ChangeVoice, Perturb, Reword, merged
 from haize_voice.search.space import Space
 from haize_voice.search.surrogate import FLIPPED, Surrogate, rivals_of
 

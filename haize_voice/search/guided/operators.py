@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.search.changes import Change, Insert, Perturb, merged
+from haize_voice.perturb.changes import Change, Insert, Perturb, merged
 from haize_voice.search.guided.choices import choice_of
 from haize_voice.search.guided.corpus import CorpusEntry
 from haize_voice.search.guided.coverage import SmoothedMean

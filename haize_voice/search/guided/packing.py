@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from haize_voice.search.changes import Insert, interrupts
+from haize_voice.perturb.changes import Insert, interrupts
 from haize_voice.search.guided.choices import Choice
 
 _MOST_CHANGES = 6

@@ -6,7 +6,7 @@ from functools import cached_property
 from random import Random
 
 from haize_voice.model.base import stable_hash
-from haize_voice.search.changes import END, Change, merged
+from haize_voice.perturb.changes import END, Change, merged
 from haize_voice.search.guided.choices import ChangeSlot, Choice, choice_of, lane_of, lanes_of
 from haize_voice.search.guided.corpus import CorpusEntry
 from haize_voice.search.guided.coverage import ChangeHistory

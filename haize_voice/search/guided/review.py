@@ -1,7 +1,7 @@
 """Reads a finished call against its plan: which changes were really tested, and which of them moved the agent."""
 
 from haize_voice.model.case import is_added
-from haize_voice.search.changes import Change, Insert, Perturb, interrupts
+from haize_voice.perturb.changes import Change, Insert, Perturb, interrupts
 from haize_voice.search.effect_range import WHILE_WAITING
 from haize_voice.search.trace import Trace, TraceStep, are_alike
 

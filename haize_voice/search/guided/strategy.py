@@ -2,7 +2,7 @@
 
 from haize_voice.model.case import Case
 from haize_voice.model.take import Call
-from haize_voice.search.changes import Perturb
+from haize_voice.perturb.changes import Perturb
 from haize_voice.search.guided.choices import choice_of
 from haize_voice.search.guided.corpus import CorpusEntry
 from haize_voice.search.guided.coverage import ChangeHistory

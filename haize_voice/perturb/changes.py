@@ -1,11 +1,14 @@
-"""A case as a list of changes to its scenario's clean call, and back."""
+"""How a case differs from its scenario's clean call. A search makes these changes, and shrinking undoes them."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import count
+from typing import get_args
 
 from haize_voice.model.case import Case, PlannedTurn, is_added
 from haize_voice.model.effect import Effect
+from haize_voice.model.finding import Need
+from haize_voice.perturb.catalogue import EFFECTS
 
 END = "end"
 """The place after the scenario's last turn."""
@@ -27,9 +30,10 @@ class Perturb:
     name: str
     value: float | None = None
     options: tuple[tuple[str, str], ...] = ()
+    span: tuple[int, int] | None = None
 
     def effect(self) -> Effect:
-        return Effect(name=self.name, value=self.value, options=dict(self.options), turn=self.at)
+        return Effect(name=self.name, value=self.value, options=dict(self.options), turn=self.at, span=self.span)
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Insert:
     lines: tuple[str, ...]
     tactic: str
     barge_in_ms: float | None = None
+    turn_id: str = field(default="", compare=False, repr=False)
+    """Where it was read from a case, the id that its one turn has there."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,8 @@ class ChangeVoice:
     at: None = None
 
 
-Change = Reword | Perturb | Insert | Swap | ChangeVoice
+Change = Perturb | Reword | Insert | Swap | ChangeVoice
+"""In the order in which a cause lists them."""
 
 
 def merged(*groups: Iterable[Change]) -> tuple[Change, ...]:
@@ -81,16 +88,13 @@ def interrupts(change: Change) -> bool:
     return isinstance(change, Perturb) and change.name == "barge_in"
 
 
-def reworded(turn: PlannedTurn, change: Reword) -> PlannedTurn:
-    return turn.model_copy(update={"say": change.text, "tactics": change.tactics, "keep": change.keep})
-
-
 def with_changes(clean: Case, changes: Sequence[Change]) -> Case:
     case, plain = clean, {turn.id: turn for turn in clean.all_turns()}
     for change in changes:
         match change:
             case Reword():
-                case = case.with_turn(reworded(plain[change.at], change))
+                wording = {"say": change.text, "tactics": change.tactics, "keep": change.keep}
+                case = case.with_turn(plain[change.at].model_copy(update=wording))
             case Perturb():
                 case = case.changed(effects=(*case.effects, change.effect()))
             case ChangeVoice():
@@ -117,6 +121,30 @@ def _with_inserts(case: Case, inserts: Sequence[Insert]) -> Case:
     return case.changed(turns=tuple(turns), effects=tuple(effects))
 
 
+def without_changes(case: Case, clean: Case, changes: Iterable[Change]) -> Case:
+    """Undo some of `changes_in` the case. Turns keep their ids, and so their noise."""
+    for change in changes:
+        match change:
+            case Reword():
+                case = case.with_turn(next(turn for turn in clean.all_turns() if turn.id == change.at))
+            case Perturb():
+                case = case.changed(effects=tuple(other for other in case.effects if other != change.effect()))
+            case ChangeVoice():
+                case = case.changed(voice=None)
+            case Swap():
+                case = case.changed(turns=_in_written_order(case, clean))
+            case Insert():
+                case = case.without_turns({change.turn_id})
+    return case
+
+
+def _in_written_order(case: Case, clean: Case) -> tuple[PlannedTurn, ...]:
+    """The scenario's own turns put back in order, with added ones left where they are."""
+    place = {turn.id: position for position, turn in enumerate(clean.turns)}
+    ordered = iter(sorted((turn for turn in case.turns if turn.id in place), key=lambda turn: place[turn.id]))
+    return tuple(next(ordered) if turn.id in place else turn for turn in case.turns)
+
+
 def places_of(case: Case) -> dict[str, str]:
     """Where each turn's changes are filed: under its own id or, for an added turn, under that of the next."""
     places, following = {turn.id: turn.id for turn in case.all_turns()}, END
@@ -126,21 +154,41 @@ def places_of(case: Case) -> dict[str, str]:
 
 
 def changes_in(case: Case, clean: Case) -> tuple[Change, ...]:
-    """The inverse of `with_changes`. What no change can express is left out."""
+    """The inverse of `with_changes`, with an Insert for each added turn and one Swap for any other order."""
     plain, places = {turn.id: turn for turn in clean.all_turns()}, places_of(case)
     barge_ins = {effect.turn: effect.value for effect in case.effects if effect.name == "barge_in"}
     changes: list[Change] = [ChangeVoice(case.voice)] if case.voice else []
     for turn in case.all_turns():
-        if turn.say and is_added(turn.id):
-            changes.append(Insert(places[turn.id], (turn.say,), (*turn.tactics, "added")[0], barge_ins.get(turn.id)))
-        elif turn.say and turn.id in plain and turn.say != plain[turn.id].say:
-            changes.append(Reword(turn.id, turn.say, turn.tactics, turn.keep))
+        if turn.id in plain and turn.say != plain[turn.id].say:
+            changes.append(Reword(turn.id, turn.words, turn.tactics, turn.keep))
+        elif turn.id not in plain and turn in case.turns:
+            tactic = (*turn.tactics, "added")[0]
+            changes.append(Insert(places[turn.id], (turn.words,), tactic, barge_ins.get(turn.id), turn.id))
     changes += [
-        Perturb(effect.turn, effect.name, effect.value, tuple(effect.options.items()))
-        for effect in case.effects
-        if effect.turn is None or effect.turn in plain
+        Perturb(each.turn, each.name, each.value, tuple(each.options.items()), each.span) for each in case.effects
     ]
-    order = [turn.id for turn in case.turns if turn.id in plain]
-    written = [turn.id for turn in clean.turns if turn.id in order]
-    moved = next((meant for meant, found in zip(written, order, strict=True) if meant != found), None)
-    return (*changes, Swap(moved)) if moved else tuple(changes)
+    moved = [
+        meant.id for meant, found in zip(_in_written_order(case, clean), case.turns, strict=True) if meant != found
+    ]
+    return (*changes, *map(Swap, moved[:1]))
+
+
+def describe_changes(case: Case, clean: Case, weakened: Collection[str] = ()) -> list[tuple[Need, str]]:
+    """Each change's kind, and its plain words. `weakened` names the effects that are at their breaking point."""
+
+    def describe(change: Change) -> tuple[Need, str]:
+        match change:
+            case Perturb():
+                spec, where = EFFECTS[change.name], f" on turn {change.at}" if change.at else ""
+                return spec.kind, spec.describe(change.effect()) + " or worse" * (change.name in weakened) + where
+            case Reword():
+                return "wording", f'the wording "{change.text}" on turn {change.at}'
+            case Insert():
+                return "turns", f'the added turn "{change.lines[0]}"'
+            case Swap():
+                return "turns", f"the turns in the order {', '.join(turn.id for turn in case.turns)}"
+            case ChangeVoice():
+                return "voice", f"the voice {change.voice}"
+
+    changes = changes_in(case, clean)
+    return [describe(change) for kind in get_args(Change) for change in changes if isinstance(change, kind)]
