@@ -1,9 +1,11 @@
 """Finds a model's files in a folder, or downloads them."""
 
-import sys
+import logging
 from pathlib import Path
 
 from haize_voice.model.errors import ModelError
+
+_log = logging.getLogger(__name__)
 
 
 class MissingFileError(ModelError):
@@ -39,8 +41,8 @@ def _download(repo: str, filename: str) -> Path:
         validate_repo_id(repo)
     except errors.HFValidationError:
         raise ModelError(f"the model {repo!r} is neither a folder nor a Hugging Face hub id") from None
-    # The hub's own progress bar follows on a terminal; this line explains the wait in a CI log too.
-    print(f"Downloading {repo}: {Path(filename).name}", file=sys.stderr, flush=True)
+    # The hub's own bar shows only on a terminal. A warning explains the wait in a CI log too, with no logging set up.
+    _log.warning("Downloading %s: %s", repo, Path(filename).name)
     try:
         return Path(hf_hub_download(repo, filename))
     except Exception as error:  # Which HTTP client's errors come through depends on the hub's version.

@@ -20,16 +20,13 @@ def load_module(place: str, what: str) -> ModuleType:
     if folder not in sys.path:
         sys.path.insert(0, folder)
     try:
-        return (
-            _run_file(path, f"haize_voice_{what}_{stable_hash(path)[:8]}")
-            if is_file
-            else importlib.import_module(place)
-        )
+        return _run_file(path) if is_file else importlib.import_module(place)
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot import the {what}: {type(error).__name__}: {error}", place) from error
 
 
-def _run_file(path: Path, name: str) -> ModuleType:
+def _run_file(path: Path) -> ModuleType:
+    name = f"haize_voice_user_{stable_hash(path)[:8]}"
     spec = importlib.util.spec_from_file_location(name, path)
     if spec is None or spec.loader is None:
         raise ImportError("it is not Python source")
