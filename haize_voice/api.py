@@ -29,6 +29,7 @@ from haize_voice.model.verdict import Verdict
 from haize_voice.recordings.judging import FinishedCall, judge_files
 from haize_voice.reports.files import write_reports
 from haize_voice.reports.progress import Progress
+from haize_voice.runtime.cache_scope import caching_scope
 from haize_voice.search.strategy import Strategy
 from haize_voice.sweeps.grid import SweepOptions
 from haize_voice.sweeps.start import plan_sweep, run_sweep
@@ -62,6 +63,7 @@ class SweepResult:
         return self.summary.exit_code
 
 
+@caching_scope()
 def run(
     suite: PathLike,
     agent: str | None = None,
@@ -111,6 +113,7 @@ def run(
     return result
 
 
+@caching_scope()
 def sweep(
     suite: PathLike,
     agent: str | None = None,
@@ -146,6 +149,7 @@ def sweep(
     return result
 
 
+@caching_scope()
 def replay(
     path: PathLike,
     agent: str | None = None,
@@ -162,6 +166,7 @@ def replay(
         return run_to_the_end(replay_findings(Path(path), _settings(settings, agent, protocol), times, shown.show))
 
 
+@caching_scope()
 def judge(
     files: PathLike | Sequence[PathLike],
     policy: PathLike | None = None,

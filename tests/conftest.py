@@ -5,14 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from haize_voice.runtime import cache
-
-
-@pytest.fixture(autouse=True)
-def _caching_resumes():
-    """One test's real call would switch the caches off for all that follow it."""
-    cache._has_real_call.clear()
-
 
 @pytest.fixture(scope="session", autouse=True)
 def _sigint_is_heeded():

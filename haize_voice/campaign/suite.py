@@ -21,7 +21,7 @@ from haize_voice.model.scenario import Scenario, Turn, placeholder_for
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings, expand_secrets
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.profiles import load_profile
-from haize_voice.runtime.cache import stop_caching_results
+from haize_voice.runtime.cache_scope import stop_caching_results
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.audio_files import read_audio

@@ -9,6 +9,7 @@ import typer
 from haize_voice.campaign.signals import stop_signals
 from haize_voice.cli.exits import COULD_NOT_TEST, INTERRUPTED
 from haize_voice.cli.process import exit_soon, protect_output, say_stopping
+from haize_voice.runtime.cache_scope import caching_scope
 
 _COMMANDS = (
     "demo", "init", "doctor", "run", "replay", "sweep", "report", "judge", "calibrate", "train-judge",
@@ -31,6 +32,7 @@ def build_app() -> typer.Typer:
     return app
 
 
+@caching_scope()
 def main() -> None:
     # A program that only calls this function keeps its streams, and its threads.
     is_program = getattr(sys.modules["__main__"], "main", None) is main

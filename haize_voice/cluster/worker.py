@@ -18,6 +18,7 @@ from haize_voice.model.errors import HaizeVoiceError, InputError
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import Usage
+from haize_voice.runtime.cache_scope import caching_scope
 from haize_voice.runtime.stop import Stop, raise_if_stopped, use_stop
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest
@@ -37,6 +38,8 @@ class Worker:
         self._move = partial(under, self._root)
         self._calls: set[asyncio.Task[bytes]] = set()
         self._stop = Stop()
+        self._for_life = contextlib.ExitStack()
+        self._for_life.enter_context(caching_scope())  # A worker serves one run.
         self._folder = Path(self._move(drivers_folder))
         self._folder.mkdir(parents=True, exist_ok=True)
         os.chdir(self._folder)

@@ -12,7 +12,7 @@ from haize_voice.files.transcript_records import CALL_KEYS, TURN_KEYS, plain_key
 from haize_voice.files.transcript_tables import TranscriptTable
 from haize_voice.model.errors import InputError
 from haize_voice.model.transcript import Transcript
-from haize_voice.runtime.cache import stop_caching_results
+from haize_voice.runtime.cache_scope import stop_caching_results
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _LIST_KEYS = ("calls", "transcripts", "conversations", "data")

@@ -7,7 +7,7 @@ import numpy as np
 
 from haize_voice.model.audio import Audio
 from haize_voice.model.errors import InputError
-from haize_voice.runtime.cache import stop_caching_results
+from haize_voice.runtime.cache_scope import stop_caching_results
 from haize_voice.speech.audio_files import read_channels
 
 _SAME_SOUND_CORRELATION = 0.95

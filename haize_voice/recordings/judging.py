@@ -17,7 +17,7 @@ from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Verdict
 from haize_voice.recordings.reading import read_call
-from haize_voice.runtime.cache import stop_caching_results
+from haize_voice.runtime.cache_scope import stop_caching_results
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.verdicts import verdict_for
 from haize_voice.triage.finding_folder import FINDING_FILE, finding_folders, read_finding

@@ -4,7 +4,6 @@ import os
 import pickle
 import shutil
 import sqlite3
-import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,12 +11,13 @@ from typing import Any
 import diskcache
 import platformdirs
 
+from haize_voice.runtime.cache_scope import may_cache_results
+
 RESULT_CACHE_BYTES = 256 * 2**20
 _RESULTS = "results-2"
 _UNSAFE_RESULTS = "results-1"
 """Earlier releases kept the words of real calls here."""
 _DISK_FAULTS = (OSError, EOFError, sqlite3.Error, pickle.UnpicklingError, diskcache.Timeout)
-_has_real_call = threading.Event()
 
 
 def cache_folder() -> Path:
@@ -32,11 +32,6 @@ def _make_private(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if folder.stat().st_mode & 0o077:
         folder.chmod(0o700)
-
-
-def stop_caching_results() -> None:
-    """Call this before taking in a real call. Its words spread to every model, so all caches stop, for good."""
-    _has_real_call.set()
 
 
 class ResultCache:
@@ -56,7 +51,7 @@ class ResultCache:
         return default
 
     def set(self, key: str, value: Any) -> None:
-        if self._store is not None and not _has_real_call.is_set():
+        if self._store is not None and may_cache_results():
             with suppress(*_DISK_FAULTS):
                 self._store.set(key, value)
 

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from haize_voice.runtime.cache_scope import caching_scope
+
 T = TypeVar("T")
 
 _WORKER_NICENESS = 8
@@ -24,17 +26,26 @@ def _yield_to_pacing() -> None:
             os.nice(_WORKER_NICENESS)
 
 
-# A caller on the line waits for `_LIVE` work, so it never queues behind judging or triage.
-_LIVE = ThreadPoolExecutor(usable_cores(), "live", _yield_to_pacing)
+# A caller on the line waits for `_URGENT` work, so it never queues behind judging or triage.
+_URGENT = ThreadPoolExecutor(usable_cores(), "urgent", _yield_to_pacing)
 _BACKGROUND = ThreadPoolExecutor(max(4, usable_cores()), "background", _yield_to_pacing)
 
 
+def _start(pool: ThreadPoolExecutor, work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
+    """A thread cannot be stopped with its run, and what it still makes of a real call must not be cached."""
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(caching_scope())
+        future, scope = pool.submit(work, *arguments), stack.pop_all()
+    future.add_done_callback(lambda _: scope.close())
+    return asyncio.wrap_future(future)
+
+
 async def run_urgent(work: Callable[..., T], *arguments: object) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_LIVE, work, *arguments)
+    return await _start(_URGENT, work, *arguments)
 
 
 def start_in_thread(work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
-    return asyncio.get_running_loop().run_in_executor(_BACKGROUND, work, *arguments)
+    return _start(_BACKGROUND, work, *arguments)
 
 
 async def run_in_thread(work: Callable[..., T], *arguments: object) -> T:

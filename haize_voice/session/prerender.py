@@ -10,7 +10,7 @@ from haize_voice.model.effect import Effect
 from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.perturb.render import Renderer
-from haize_voice.runtime.cache import stop_caching_results
+from haize_voice.runtime.cache_scope import stop_caching_results
 from haize_voice.session.call_request import CallRequest, CallResult
 
 NO_SOUND = Clip(silence(0), 0)

@@ -11,6 +11,7 @@ from haize_voice.model.settings import Models, Settings
 from haize_voice.perturb.sounds import keypad_tones
 from haize_voice.recordings.importing import ImportRequest, import_call
 from haize_voice.recordings.judging import FinishedCall, judge_files
+from haize_voice.runtime.cache_scope import caching_scope
 from haize_voice.speech.audio_files import write_audio
 from haize_voice.speech.synthesis import Synthesiser
 
@@ -56,6 +57,7 @@ def test_a_keyed_pin_is_judged(tmp_path, pin, outcome):
     assert judge(path, "support", {"pin": pin})[1]["account-before-verification"] == outcome
 
 
+@caching_scope()
 def test_a_keyed_pin_is_imported_and_nothing_is_cached(tmp_path, monkeypatch):
     write_audio(path := tmp_path / "call.wav", *sides(KEYED_PIN))
     stored = []

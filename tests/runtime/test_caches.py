@@ -5,7 +5,6 @@ import diskcache
 import huggingface_hub
 import pytest
 
-from haize_voice.files.transcripts import load_transcripts
 from haize_voice.model.errors import ModelError
 from haize_voice.runtime.cache import ResultCache, cache_folder, result_cache
 from haize_voice.runtime.downloads import fetch_file
@@ -69,16 +68,18 @@ def test_the_variable_moves_results_but_not_models(tmp_path, monkeypatch):
     assert cache_folder() == models
 
 
-def test_a_file_fetched_before_needs_no_network(monkeypatch):
+def test_a_file_fetched_before_needs_no_network(monkeypatch, caplog):
     first = fetch_file("openai/whisper-tiny", "config.json")
 
     def offline(*_):
         raise ConnectionError("no route")
 
+    caplog.clear()
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
     assert fetch_file("openai/whisper-tiny", "config.json") == first
     with pytest.raises(ModelError, match=r"could not download other\.json .* no route"):
         fetch_file("openai/whisper-tiny", "other.json")
+    assert caplog.messages == ["Downloading openai/whisper-tiny: other.json"]
 
 
 def test_missing_folders_and_files_are_named(tmp_path):
@@ -106,12 +107,3 @@ def test_a_folder_with_other_uses_keeps_its_permissions(tmp_path, monkeypatch):
     monkeypatch.setenv("HAIZE_VOICE_CACHE", str(tmp_path))
     result_cache("things")
     assert [folder.stat().st_mode & 0o777 for folder in (tmp_path, tmp_path / "results-2")] == [0o755, 0o700]
-
-
-def test_nothing_is_stored_once_real_transcripts_have_been_read(tmp_path):
-    cache = ResultCache(tmp_path / "cache")
-    cache.set("before", b"kept")
-    (tmp_path / "calls.jsonl").write_text('{"turns": [{"speaker": "agent", "text": "Is Priya there?"}]}')
-    load_transcripts(tmp_path / "calls.jsonl")
-    cache.set("after", b"Is Priya there?")
-    assert (cache.get("before"), cache.get("after")) == (b"kept", None)
