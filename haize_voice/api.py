@@ -162,7 +162,7 @@ def replay(
     """Redial a finding, or each confirmed one under a folder, with its stored audio."""
     if times is not None and times < 1:
         raise InputError(f"times must be above 0, not {times}")
-    with Progress(None, quiet=not progress) as shown:
+    with Progress(quiet=not progress) as shown:
         return run_to_the_end(replay_findings(Path(path), _settings(settings, agent, protocol), times, shown.show))
 
 
@@ -206,11 +206,11 @@ def fuzz_and_report(
     executor: str,
     progress: bool,
     started_s: float,
-    lasting_address: str | None = None,
+    replay_url: str | None = None,
     config: Path | None = None,
 ) -> RunResult:
     loaded = read_suite(os.fspath(suite), settings)
-    with _folder(out, resume) as folder, Progress(_planned_calls(options, folder), quiet=not progress) as shown:
+    with _folder(out, resume) as folder, Progress(quiet=not progress) as shown:
         summary = run_to_the_end(
             fuzz(
                 loaded,
@@ -222,7 +222,7 @@ def fuzz_and_report(
                 executor=executor,
                 start_from=start_from,
                 started_s=started_s,
-                lasting_address=lasting_address,
+                replay_url=replay_url,
                 config=config,
             )
         )
@@ -247,13 +247,13 @@ def sweep_and_report(
 ) -> SweepResult:
     loaded = read_suite(os.fspath(suite), settings)
     with _folder(out, resume) as folder:
-        board = plan_sweep(loaded, options, None if baseline is None else Path(baseline), folder if resume else None)
-        with Progress(board.planned_calls, quiet=not progress) as shown:
+        results = plan_sweep(loaded, options, None if baseline is None else Path(baseline), folder if resume else None)
+        with Progress(quiet=not progress) as shown:
             swept, summary = run_to_the_end(
                 run_sweep(
                     loaded,
                     settings,
-                    board,
+                    results,
                     folder,
                     shown.show,
                     resume=resume,
@@ -292,12 +292,6 @@ def _config(given: Settings | PathLike | None) -> Path | None:
 
 def _folder(out: PathLike | None, resume: bool) -> AbstractContextManager[RunFolder]:
     return run_folder(None if out is None else Path(out), resume)
-
-
-def _planned_calls(options: RunOptions, folder: RunFolder) -> int:
-    return (
-        folder.read_plan().options if folder.has_plan and "calls" not in options.model_fields_set else options
-    ).calls
 
 
 def _paths(given: PathLike | Sequence[PathLike]) -> list[Path]:

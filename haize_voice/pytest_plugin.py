@@ -157,10 +157,10 @@ class ScenarioTest(_AgentTest):
         from haize_voice.api import run
         from haize_voice.campaign.checks import run_checks
         from haize_voice.campaign.run_folder import RunFolder
-        from haize_voice.reports.hits import read_hits
+        from haize_voice.reports.findings import read_findings
 
         result = run(self.path, settings=settings, calls=self.config.getoption("haize_voice_calls"), seed=0)
-        summary, hits = result.summary, read_hits(RunFolder(result.folder), result.summary)
+        summary, hits = result.summary, read_findings(RunFolder(result.folder), result.summary)
         for warning in summary.warnings:
             self.warn(pytest.PytestWarning(_printable(warning)))
         for row in summary.findings:

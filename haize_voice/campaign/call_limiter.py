@@ -6,8 +6,9 @@ import itertools
 import time
 from collections.abc import AsyncIterator
 
-from haize_voice.judges.checks.catalogue import HARNESS_LAGGED
+from haize_voice.judges.checks.catalogue import CHECKS, harness_lagged
 from haize_voice.model.events import Emit, Warned
+from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 
@@ -29,7 +30,7 @@ class CallLimiter:
 
     @contextlib.asynccontextmanager
     async def slot(self, urgent: bool) -> AsyncIterator[None]:
-        """Urgent calls go first: a hit that is never confirmed is worth nothing."""
+        """Urgent calls go first: a hit that is never confirmed is of no use."""
         place = (not urgent, next(self._tickets))
         self._queue.append(place)
         try:
@@ -52,13 +53,14 @@ class CallLimiter:
         self._next_start_s = start_s + self._interval_s
         await asyncio.sleep(start_s - now_s)
 
-    def learn_from(self, call: Call) -> None:
+    def learn_from(self, call: Call, policy: Policy) -> None:
         conditions = call.take.transcript.conditions
         if conditions is None:
             return
         if conditions.clock == "lockstep":
             self._interval_s = self._next_start_s = 0.0
-        lost_a_verdict = any(result.reason.startswith(HARNESS_LAGGED) for result in call.verdict.results)
+        timed = (rule.id for rule in policy.enabled_rules if rule.check and not CHECKS[rule.check].reads_tools)
+        lost_a_verdict = harness_lagged(conditions) and any(call.outcome(rule) == "unjudged" for rule in timed)
         # An LLM caller's slowness is its server's, and fewer calls would not cure it.
         fell_behind = call.case.improviser is None and (
             lost_a_verdict or conditions.caller_delay_ms > _OVERLOADED_CALLER_DELAY_MS

@@ -64,8 +64,8 @@ class CoverageCounter:
             return
         if any(evidence.turn_index is None for evidence in result.evidence):
             counts.unread_tool = result.reason
-        elif kind := result.gap or (gap.kind if gap and gap.reason == result.reason else None):
-            counts.unreached = counts.unreached or f"{result.reason.removesuffix('.')}. {_ADVICE[kind]}"
+        elif result.gap:
+            counts.unreached = counts.unreached or f"{result.reason.removesuffix('.')}. {_ADVICE[result.gap]}"
         elif gap is None or not counts.unread:
             counts.unread.note(result.reason)
 

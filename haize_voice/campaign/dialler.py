@@ -12,7 +12,6 @@ from haize_voice.model.errors import AgentError
 from haize_voice.model.events import CallFinished, Emit
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
-from haize_voice.runtime.stop import STOPPED_UNJUDGED
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult, Executor
 from haize_voice.triage.trials import BudgetSpentError
@@ -28,8 +27,7 @@ def reached_agent(call: Call) -> bool:
 
 def was_cut_off(call: Call) -> bool:
     """The run stopped, or reached its spending cap, before the call was judged."""
-    verdict = call.verdict
-    return not verdict.violations and (verdict.usage.refused_calls > 0 or verdict.why_unjudged == STOPPED_UNJUDGED)
+    return not call.verdict.violations and (call.interrupted or call.verdict.usage.refused_calls > 0)
 
 
 class Dialler:
@@ -43,7 +41,7 @@ class Dialler:
         deadline_s: float = math.inf,
     ) -> None:
         """`call_budget` limits `dial`; `deadline_s` is on the monotonic clock."""
-        self.gate = CallLimiter(settings, emit)
+        self.limiter = CallLimiter(settings, emit)
         self.in_lockstep = False
         self._executor, self._emit, self._folder = executor, emit, folder
         self._calls_left, self._deadline_s = call_budget, deadline_s
@@ -68,31 +66,31 @@ class Dialler:
         return time.monotonic() + calls * self._typical_call_s < self._deadline_s
 
     def has_room_for(self, calls: int, spare_calls: int = _CALLS_KEPT_FOR_CONFIRMING) -> bool:
-        in_time = self.has_time_for(1 + math.ceil(calls / self.gate.concurrency))
+        in_time = self.has_time_for(1 + math.ceil(calls / self.limiter.concurrency))
         return in_time and self._calls_left >= calls + min(spare_calls, self._call_budget / 4)
 
-    async def dial(self, job: CallRequest, urgent: bool = True) -> CallResult:
+    async def dial(self, request: CallRequest, urgent: bool = True) -> CallResult:
         """Place a call ahead of the search, unless the run folder has it already."""
-        if self._folder and job.key in self._stored_by_key:
-            return await run_in_thread(self._folder.read_placed, self._stored_by_key.pop(job.key))
+        if self._folder and request.key in self._stored_by_key:
+            return await run_in_thread(self._folder.read_result, self._stored_by_key.pop(request.key))
         if self._calls_left < 1:
             raise BudgetSpentError
         self._calls_left -= 1
-        async with self.gate.slot(urgent):
-            return await self.place(job)
+        async with self.limiter.slot(urgent):
+            return await self.place(request)
 
-    async def place(self, job: CallRequest) -> CallResult:
+    async def place(self, request: CallRequest) -> CallResult:
         """Place a call for someone who holds a slot. Raises AgentError when the agent cannot be reached at all."""
         self._in_flight += 1
         try:
-            await self.gate.pace()
-            call, recording = await self._executor.place(job)
+            await self.limiter.pace()
+            call, recording = await self._executor.place(request)
             self._ever_reached |= reached_agent(call)
         finally:
             self._in_flight -= 1
             self._settled.set()
         await self._check_reachable(call)
-        self.gate.learn_from(call)
+        self.limiter.learn_from(call, request.policy)
         conditions = call.take.transcript.conditions
         self.in_lockstep |= conditions is not None and conditions.clock == "lockstep"
         self._typical_call_s += (call.seconds - self._typical_call_s) * (0.25 if self._typical_call_s else 1)
@@ -117,18 +115,18 @@ class Dialler:
         if not self._ever_reached:
             raise AgentError(reason, kind)
         self._unreached_in_a_row += 1
-        if self._unreached_in_a_row >= _UNREACHED_CALLS_BEFORE_GIVING_UP + self.gate.concurrency:
+        if self._unreached_in_a_row >= _UNREACHED_CALLS_BEFORE_GIVING_UP + self.limiter.concurrency:
             raise AgentError(f"{self._unreached_in_a_row} calls in a row failed, the last because: {reason}", kind)
 
 
 @dataclass(frozen=True)
 class LowPriorityPlacer:
-    """A line whose shrinking takes its turn with the search, and leaves calls for confirming other hits."""
+    """Makes shrinking take its turn with the search, and leave calls for confirming other hits."""
 
     dialler: Dialler
 
     def has_room_for(self, calls: int) -> bool:
         return self.dialler.has_room_for(calls, spare_calls=_CALLS_KEPT_FOR_NEW_RULES)
 
-    async def dial(self, job: CallRequest) -> CallResult:
-        return await self.dialler.dial(job, urgent=job.purpose != "shrink")
+    async def dial(self, request: CallRequest) -> CallResult:
+        return await self.dialler.dial(request, urgent=request.purpose != "shrink")

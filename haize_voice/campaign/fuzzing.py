@@ -44,7 +44,7 @@ class FuzzLoop:
         started_s: float,
         earlier: Sequence[Case] = (),
     ) -> None:
-        self.tally = SummaryBuilder(plan)
+        self.summary_builder = SummaryBuilder(plan)
         self._plan, self._folder, self._shared, self._watcher = plan, folder, shared, emit
         self._build_strategy, self._earlier = build_strategy, earlier
         self._scenarios = {scenario.name: scenario for scenario in plan.scenarios}
@@ -60,8 +60,8 @@ class FuzzLoop:
         self._dialler = Dialler(
             executor, shared.settings, self._emit, folder, plan.options.triage_calls, self._deadline_s
         )
-        self._casework = TriageQueue(
-            self.tally,
+        self._triage = TriageQueue(
+            self.summary_builder,
             folder,
             self._dialler,
             ReferenceListener(shared),
@@ -82,15 +82,15 @@ class FuzzLoop:
             self._search_and_triage(), self._deadline_s, self._folder, self._shared.meter
         )
         with contextlib.suppress(OSError):
-            self._casework.keep_unseen(self._unseen)
+            self._triage.keep_unseen(self._unseen)
         return self._summarise(stopped or self._stopped, failure)
 
     async def _search_and_triage(self) -> None:
         async with self._tasks:
             strategy = await self._catch_up()
-            for _ in range(self._dialler.gate.concurrency):
+            for _ in range(self._dialler.limiter.concurrency):
                 self._tasks.create_task(self._search(strategy))
-        await self._casework.update_rates()
+        await self._triage.update_rates()
 
     async def _catch_up(self) -> Strategy:
         """Build the strategy, and tell everyone about the calls that the folder already holds."""
@@ -98,11 +98,11 @@ class FuzzLoop:
         self._folder.set_damaged_calls_aside()
         self._forget_an_outage()
         for call in checked_calls(self._folder, self._plan, self._shared):
-            self.tally.add(call)
+            self.summary_builder.add(call)
             self._dialler.remember(call)
             if call.verdict.violations:
-                hits.append((call.number, call.purpose, self.tally.search_calls))
-        self._calls_begun = self.tally.search_calls
+                hits.append((call.number, call.purpose, self.summary_builder.search_calls))
+        self._calls_begun = self.summary_builder.search_calls
         options, settings = self._plan.options, self._shared.settings
         context = SearchContext(
             [(scenario, self._plan.policies[scenario.policy]) for scenario in self._plan.scenarios],
@@ -111,7 +111,7 @@ class FuzzLoop:
             settings,
             not is_text_protocol(settings.protocol),
             self._earlier,
-            lambda: self._casework.solved,
+            lambda: self._triage.solved,
             self._shared.meter,
         )
         strategy = await run_in_thread(self._build_strategy, context)
@@ -121,13 +121,13 @@ class FuzzLoop:
                     self._clean_cases.remove(call.case)
                 self._dialled_before.add(call.case.digest())
                 await run_in_thread(strategy.observe, Observation(call))
-        await self._casework.take_up_unfinished()
-        latest_known = max((finding.hit_call for finding in self._casework.findings.values()), default=0)
+        await self._triage.take_up_unfinished()
+        latest_known = max((finding.hit_call for finding in self._triage.findings.values()), default=0)
         for number, purpose, search_call in hits:
             # The run may have stopped between storing a hit and looking at it.
             is_recent = purpose == "search" and number > latest_known - settings.limits.concurrency
-            placed = await run_in_thread(self._folder.read_placed, number)
-            await self._casework.consider(placed, search_call, only_new=not is_recent)
+            placed = await run_in_thread(self._folder.read_result, number)
+            await self._triage.consider(placed, search_call, only_new=not is_recent)
         return strategy
 
     def _forget_an_outage(self) -> None:
@@ -141,18 +141,18 @@ class FuzzLoop:
 
     async def _search(self, strategy: Strategy) -> None:
         while self._calls_begun < self._plan.options.calls:
-            if self._casework.is_serial and not (self._clean_cases and math.isfinite(self._deadline_s)):
-                await self._casework.none_open.wait()
+            if self._triage.is_serial and not (self._clean_cases and math.isfinite(self._deadline_s)):
+                await self._triage.none_open.wait()
             elif (
                 self._dialler.in_lockstep and not self._clean_cases and not self._dialler.has_time_for(_CALLS_TO_SHRINK)
             ):
-                await self._casework.none_open.wait()  # Such calls slow each other, and the hits in hand come first.
-            # The case is chosen once a line is free, so that it reflects every call that ended meanwhile.
-            async with self._dialler.gate.slot(urgent=False):
+                await self._triage.none_open.wait()  # Such calls slow each other, and the hits in hand come first.
+            # The case is chosen once a slot is free, so that it reflects every call that ended meanwhile.
+            async with self._dialler.limiter.slot(urgent=False):
                 if self._calls_begun >= self._plan.options.calls:
                     return
                 # A hit found any later could not be confirmed.
-                call_lengths = 1.5 + math.ceil(_CALLS_TO_CONFIRM / self._dialler.gate.concurrency)
+                call_lengths = 1.5 + math.ceil(_CALLS_TO_CONFIRM / self._dialler.limiter.concurrency)
                 if not self._clean_cases and not self._dialler.has_time_for(call_lengths):
                     self._stopped = "time"
                     return
@@ -168,7 +168,7 @@ class FuzzLoop:
                 # Strategies measure every other call against the clean one.
                 self._cleaned_again.add(scenario.name)
                 self._clean_cases.append(case)
-            unfair_rules = await self._casework.consider(placed, self.tally.search_calls)
+            unfair_rules = await self._triage.consider(placed, self.summary_builder.search_calls)
             self._unseen.pop(placed.call.number, None)
             async with self._strategy_lock:
                 await run_in_thread(strategy.observe, Observation(placed.call, unfair_rules))
@@ -183,20 +183,20 @@ class FuzzLoop:
 
     def _emit(self, event: Event) -> None:
         if isinstance(event, CallFinished):
-            self.tally.add(event.call)
+            self.summary_builder.add(event.call)
             if event.call.purpose == "search" and event.call.verdict.violations:
-                self._unseen[event.call.number] = self.tally.search_calls
+                self._unseen[event.call.number] = self.summary_builder.search_calls
         elif isinstance(event, Warned):
-            self.tally.warn(event.text)
+            self.summary_builder.warn(event.text)
         if isinstance(event, FindingChanged) or time.monotonic() - self._summarised_s > _SUMMARY_EVERY_S:
             self._summarise("unfinished")
         self._watcher(event)
 
     def _summarise(self, stopped: Stopped, failure: str | None = None) -> Summary:
         self._summarised_s = time.monotonic()
-        self.tally.metered = self._shared.meter.usage
-        findings = self._casework.findings.values()
-        summary = self.tally.summary(findings, self._summarised_s - self._started_s, stopped, failure)
+        self.summary_builder.metered = self._shared.meter.usage
+        findings = self._triage.findings.values()
+        summary = self.summary_builder.summary(findings, self._summarised_s - self._started_s, stopped, failure)
         # On a full disk the summary still reaches the terminal, and `report` rebuilds it from the calls.
         with contextlib.suppress(OSError):
             self._folder.write_summary(summary)

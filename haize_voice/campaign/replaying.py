@@ -9,7 +9,7 @@ from haize_voice.campaign.budget import calls_notice
 from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.errors import InputError
-from haize_voice.model.events import Emit, Stage, Warned
+from haize_voice.model.events import CallsPlanned, Emit, Stage, Warned
 from haize_voice.model.finding import Finding
 from haize_voice.model.secrets import holds_hidden
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
@@ -58,15 +58,14 @@ async def replay_findings(
     if not is_text_protocol(settings.protocol):
         await run_in_thread(shared.listener)
     most_calls = sum(planned_calls(finding, stored[folder], times) + 1 for folder, finding in findings.items())
-    emit(Stage(calls_notice(settings, [finding.policy for finding in findings.values()], most_calls)))
-    emit(Stage("Calling"))
-    sessions = _Executors(shared)
-    dialler, reference = Dialler(sessions, settings, emit), ReferenceListener(shared)
+    emit(CallsPlanned(calls_notice(settings, [finding.policy for finding in findings.values()], most_calls)))
+    executors = _Executors(shared)
+    dialler, reference = Dialler(executors, settings, emit), ReferenceListener(shared)
 
     async def replay(folder: Path, finding: Finding) -> Replayed:
         if obstacles[folder]:
             return Replayed(finding, doubt=obstacles[folder])
-        sessions.add(finding)
+        executors.add(finding)
         replayed = await replay_finding(finding, stored[folder], dialler.dial, reference, times)
         on_replayed(replayed)
         return replayed
@@ -125,5 +124,5 @@ class _Executors:
         shared.settings = settings.model_copy(update={"parameters": parameters, "options": options})
         self._by_scenario[id(finding.scenario)] = LocalExecutor(shared)
 
-    async def place(self, job: CallRequest) -> CallResult:
-        return await self._by_scenario[id(job.scenario)].place(job)
+    async def place(self, request: CallRequest) -> CallResult:
+        return await self._by_scenario[id(request.scenario)].place(request)

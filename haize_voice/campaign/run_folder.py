@@ -117,7 +117,7 @@ class RunFolder:
                 path = self.call_folder(number)
                 path.rename(path.with_name(f"{path.name}-damaged-{time.time_ns()}"))
 
-    def read_placed(self, number: int) -> CallResult:
+    def read_result(self, number: int) -> CallResult:
         call = self.read_call(number)
         return CallResult(call, read_recording(self.call_folder(number), call.take, bool(call.verdict.violations)))
 

@@ -14,7 +14,7 @@ from haize_voice.campaign.stopping import before_deadline, deadline_for
 from haize_voice.campaign.suite import Suite, warm_up
 from haize_voice.model.case import Case
 from haize_voice.model.errors import InputError
-from haize_voice.model.events import Emit, Stage, WarningRelay
+from haize_voice.model.events import CallsPlanned, Emit, WarningRelay
 from haize_voice.model.run import RunOptions
 from haize_voice.model.settings import Settings
 from haize_voice.model.summary import Summary
@@ -35,12 +35,12 @@ async def fuzz(
     executor: str = "local",
     start_from: Sequence[Path] = (),
     started_s: float | None = None,
-    lasting_address: str | None = None,
+    replay_url: str | None = None,
     config: Path | None = None,
 ) -> Summary:
     """`started_s`, on the monotonic clock, is when the time limit began to count.
 
-    `lasting_address` is stored for replay commands, where the one being dialled will be gone by then.
+    `replay_url` is stored for replay commands, where the one being dialled will be gone by then.
     """
     started_s = time.monotonic() if started_s is None else started_s
     check_target(settings)
@@ -49,8 +49,8 @@ async def fuzz(
     watch = WarningRelay(emit)
     with folder.claimed(resume):
         plan = plan_run(suite, settings, options, config)
-        if lasting_address:
-            plan = plan.model_copy(update={"agent": lasting_address})
+        if replay_url:
+            plan = plan.model_copy(update={"agent": replay_url})
         if folder.has_plan:
             stored = folder.read_plan()
             check_resumable(stored, plan, folder.path)
@@ -65,10 +65,13 @@ async def fuzz(
         folder.write_plan(plan)
         async with open_executor(executor, shared, watch) as place:
             most_calls = options.calls + options.triage_calls
-            emit(Stage(calls_notice(settings, plan.policies.values(), most_calls, options.strategy)))
-            emit(Stage("Calling"))
+            emit(
+                CallsPlanned(
+                    calls_notice(settings, plan.policies.values(), most_calls, options.strategy), options.calls
+                )
+            )
             fuzzing = FuzzLoop(plan, folder, shared, place, build_strategy, emit, started_s, earlier)
-            watch.deliver_to(fuzzing.tally.warn)
+            watch.deliver_to(fuzzing.summary_builder.warn)
             return await fuzzing.run()
 
 
@@ -77,9 +80,9 @@ def _promising_cases(path: Path) -> list[Case]:
     cases = [read_finding(folder).call.case for folder in finding_folders(path)]
     earlier, seen = RunFolder(path), set()
     for call in earlier.calls():
-        course = call.case.scenario, call.verdict.labels
-        if call.purpose == "search" and course not in seen:
-            seen.add(course)
+        conversation = call.case.scenario, call.verdict.labels
+        if call.purpose == "search" and conversation not in seen:
+            seen.add(conversation)
             cases.append(call.case)
     if not cases:
         raise InputError("holds no findings or calls to start from", path)

@@ -23,23 +23,23 @@ from haize_voice.triage.hits import hits_of, new_finding
 from haize_voice.triage.reference import ReferenceListener, is_fair
 from haize_voice.triage.trials import CallPlacer
 
-_MOST_INVESTIGATIONS = 3
+_MOST_ATTEMPTS = 3
 _MOST_WAITING_HITS = 3
 _NEVER_REDIALLED = "The run ended before it was redialled. Go on with --resume."
 
 
 @dataclass
-class _Watched:
-    """A line that keeps the redials which broke a rule, since some break another than the one in hand."""
+class _WatchedPlacer:
+    """Keeps the redials which broke a rule, since some break another than the one in hand."""
 
-    line: CallPlacer
+    placer: CallPlacer
     violating: list[int] = field(default_factory=list)
 
     def has_room_for(self, calls: int) -> bool:
-        return self.line.has_room_for(calls)
+        return self.placer.has_room_for(calls)
 
-    async def dial(self, job: CallRequest) -> CallResult:
-        placed = await self.line.dial(job)
+    async def dial(self, request: CallRequest) -> CallResult:
+        placed = await self.placer.dial(request)
         self.violating += [placed.call.number] if placed.call.verdict.violations else []
         return placed
 
@@ -47,7 +47,7 @@ class _Watched:
 class TriageQueue:
     def __init__(
         self,
-        tally: SummaryBuilder,
+        summary_builder: SummaryBuilder,
         folder: RunFolder,
         dialler: Dialler,
         reference: ReferenceListener,
@@ -55,14 +55,19 @@ class TriageQueue:
         emit: Emit,
         keeps_all_facts: bool,
     ) -> None:
-        self._plan: RunPlan = tally.plan
+        self._plan: RunPlan = summary_builder.plan
         self.findings = {finding.id: finding for finding in folder.findings()}
         self.solved = frozenset(_pair(finding) for finding in self.findings.values() if self._fails_run(finding))
         self.none_open = asyncio.Event()
         self.none_open.set()
-        self.is_serial = dialler.gate.concurrency == 1
+        self.is_serial = dialler.limiter.concurrency == 1
         """With one call at a time, hits take turns too, so that a seed gives the same calls in the same order."""
-        self._tally, self._folder, self._dialler, self._reference = tally, folder, dialler, reference
+        self._summary_builder, self._folder, self._dialler, self._reference = (
+            summary_builder,
+            folder,
+            dialler,
+            reference,
+        )
         self._start, self._emit, self._keeps_all_facts = start, emit, keeps_all_facts
         self._scenarios = {scenario.name: scenario for scenario in self._plan.scenarios}
         self._attempts: Counter[str] = Counter()
@@ -75,7 +80,7 @@ class TriageQueue:
         stored = set(self._folder.call_numbers())
         for finding in list(self.findings.values()):
             if not finding.finished and finding.hit_call in stored and finding.target not in self._waiting:
-                placed = await run_in_thread(self._folder.read_placed, finding.hit_call)
+                placed = await run_in_thread(self._folder.read_result, finding.hit_call)
                 for hit in self._hits(placed, finding.first_call):
                     if hit.finding.target == finding.target:
                         self._open(hit, replaces=finding)
@@ -129,7 +134,7 @@ class TriageQueue:
         known = self._on_target(hit)
         if any(map(self._fails_run, known)):
             return False
-        tried_enough = self._attempts[hit.target] >= _MOST_INVESTIGATIONS
+        tried_enough = self._attempts[hit.target] >= _MOST_ATTEMPTS
         if any(finding.status == "confirmed" for finding in known):
             # It is accepted, and must not hide another bug of the same rule.
             return why_accepted(hit.bug_id(words_hash(hit.result)), self._plan.accepted, not tried_enough) is None
@@ -149,40 +154,40 @@ class TriageQueue:
         is_new_rule = all(rule != finding.result.rule for _, rule in self.solved)
         self.solved |= {_pair(finding)}
         self._start(
-            self._investigate(
-                hit, _Watched(self._dialler if is_new_rule else LowPriorityPlacer(self._dialler)), replaces
+            self._triage(
+                hit, _WatchedPlacer(self._dialler if is_new_rule else LowPriorityPlacer(self._dialler)), replaces
             )
         )
 
-    async def _investigate(self, hit: FindingWithAudio, line: _Watched, stored: Finding | None) -> None:
+    async def _triage(self, hit: FindingWithAudio, placer: _WatchedPlacer, stored: Finding | None) -> None:
         proven_before = stored is not None and stored.status == "confirmed"
 
-        async def save(exhibit: FindingWithAudio) -> None:
+        async def save(found: FindingWithAudio) -> None:
             nonlocal stored, proven_before
-            proven_before &= exhibit.finding.status != "confirmed"
-            known = self.findings.get(exhibit.finding.id)
+            proven_before &= found.finding.status != "confirmed"
+            known = self.findings.get(found.finding.id)
             is_others = known is not None and known is not stored and known.status == "confirmed"
-            if is_others and exhibit.finding.status != "confirmed":
-                exhibit = exhibit.changed(id=f"{exhibit.finding.id}-n{exhibit.finding.hit_call}")
-            if not proven_before:  # A resumed investigation starts over, and must not undo what was proven.
-                replaced, stored = stored, exhibit.finding
-                await self._save(exhibit, replaced)
+            if is_others and found.finding.status != "confirmed":
+                found = found.changed(id=f"{found.finding.id}-n{found.finding.hit_call}")
+            if not proven_before:  # Resumed triage starts over, and must not undo what was proven.
+                replaced, stored = stored, found.finding
+                await self._save(found, replaced)
 
         def is_accepted(finding: Finding) -> bool:
             return why_accepted(finding.id, self._plan.accepted, surely=True) is not None
 
         await save(hit)
         async with self._turn if self.is_serial else contextlib.nullcontext():
-            investigation = HitTriage(hit, line, self._reference, save)
-            finding = await investigation.run(lambda found: self._plan.options.shrink and not is_accepted(found))
+            triage = HitTriage(hit, placer, self._reference, save)
+            finding = await triage.run(lambda found: self._plan.options.shrink and not is_accepted(found))
         if not any(map(self._fails_run, self._on_target(finding))):
-            is_settled = finding.status != "confirmed" and self._attempts[finding.target] >= _MOST_INVESTIGATIONS
+            is_settled = finding.status != "confirmed" and self._attempts[finding.target] >= _MOST_ATTEMPTS
             self.solved -= set() if is_settled else {_pair(finding)}
         for other in self._waiting.pop(finding.target):
             await self._consider(other)
-        for number in sorted(line.violating):
-            placed = await run_in_thread(self._folder.read_placed, number)
-            await self.consider(placed, self._tally.search_calls, only_new=True)
+        for number in sorted(placer.violating):
+            placed = await run_in_thread(self._folder.read_result, number)
+            await self.consider(placed, self._summary_builder.search_calls, only_new=True)
         self._running -= 1
         if not self._running:
             self.none_open.set()
@@ -191,7 +196,7 @@ class TriageQueue:
         """Once the run has stopped, store the hits that nobody got to, so that an older record cannot hide them."""
         hits = [hit for waiting in self._waiting.values() for hit in waiting]
         for number, search_call in calls.items():
-            hits += self._hits(self._folder.read_placed(number), search_call)
+            hits += self._hits(self._folder.read_result(number), search_call)
         for hit in hits:
             known = self._on_target(hit.finding)
             is_on_record = any(one.is_open or (one.id, one.status) == (hit.finding.id, "confirmed") for one in known)
@@ -204,20 +209,20 @@ class TriageQueue:
         for finding in list(self.findings.values()):
             if (
                 finding.intermittent
-                and (rate := self._tally.rate(*_pair(finding))).trials > finding.intermittent.trials
+                and (rate := self._summary_builder.rate(*_pair(finding))).trials > finding.intermittent.trials
             ):
                 updated = finding.model_copy(update={"intermittent": rate})
                 await asyncio.to_thread(self._folder.rewrite_finding, updated, self._keeps_all_facts)
                 self._saved(updated, None)
 
-    async def _save(self, exhibit: FindingWithAudio, replaced: Finding | None) -> None:
+    async def _save(self, found: FindingWithAudio, replaced: Finding | None) -> None:
         def write() -> None:
-            write_finding(self._folder.finding_folder(exhibit.finding.id), exhibit, self._keeps_all_facts)
-            if replaced and replaced.id != exhibit.finding.id:
+            write_finding(self._folder.finding_folder(found.finding.id), found, self._keeps_all_facts)
+            if replaced and replaced.id != found.finding.id:
                 shutil.rmtree(self._folder.finding_folder(replaced.id), ignore_errors=True)
 
         async with self._saving:
-            await finish_even_if_stopped(asyncio.to_thread(write), lambda: self._saved(exhibit.finding, replaced))
+            await finish_even_if_stopped(asyncio.to_thread(write), lambda: self._saved(found.finding, replaced))
 
     def _saved(self, finding: Finding, replaced: Finding | None) -> None:
         self.findings.pop(replaced.id if replaced else finding.id, None)

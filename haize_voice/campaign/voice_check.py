@@ -25,13 +25,13 @@ def with_recordings_transcribed(scenario: Scenario, shared: SharedModels) -> Sce
 
 
 def with_intelligible_voice(scenario: Scenario, shared: SharedModels) -> tuple[Scenario, list[str]]:
-    """Change the voice if that mends a turn that is misheard when clean; return warnings for what remains."""
+    """Change the voice if that fixes a turn that is misheard when clean; return warnings for what remains."""
     misheard = _misheard(scenario, shared)
     if misheard and scenario.caller.voice is None:
         for voice in FUZZ_VOICES:
-            recast = scenario.model_copy(update={"caller": scenario.caller.model_copy(update={"voice": voice})})
-            if voice != DEFAULT_VOICE and not _misheard(recast, shared):
-                return recast, []
+            revoiced = scenario.model_copy(update={"caller": scenario.caller.model_copy(update={"voice": voice})})
+            if voice != DEFAULT_VOICE and not _misheard(revoiced, shared):
+                return revoiced, []
     return scenario, [
         f"{scenario.name}: even when clean, turn {hearing.turn} ({hearing.said!r}) is heard as {hearing.heard!r}, "
         "so hits that depend on it will be unfair. Reword it, loosen its `keep` or choose another voice."

@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 DEFAULT_PORT = 8765
 
-HardenedFlag = Annotated[bool, Option("--hardened", help="The twin with every bug mended.")]
-MendFlag = Annotated[list[str] | None, Option(help="Mend one bug; see docs/agents.md.", metavar="BUG")]
+HardenedFlag = Annotated[bool, Option("--hardened", help="The twin with every bug fixed.")]
+MendFlag = Annotated[list[str] | None, Option(help="Fix one bug; see docs/agents.md.", metavar="BUG")]
 
 
 def command(

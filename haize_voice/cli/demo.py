@@ -45,18 +45,18 @@ def command(
             # A first run's downloads must not eat the time that the demo needs.
             flags, started_s = replace(flags, max_time=_DEFAULT_MAX_TIME_S), max(started_s, time.monotonic() - 10)
         address = bundled.address(url, settings.protocol)
-        lasting_address = address.replace(url.split("/")[2], f"127.0.0.1:{DEFAULT_PORT}")
+        replay_url = address.replace(url.split("/")[2], f"127.0.0.1:{DEFAULT_PORT}")
         try:
             run_and_report(
                 suite or bundled.suite,
                 settings.model_copy(update={"agent": address}),
                 flags,
                 started_s,
-                lasting_address,
+                replay_url,
             )
         except typer.Exit as ending:
             if ending.exit_code == 1:
                 typer.echo(
-                    f"To replay, first serve the agent: haize-voice agent {name} (add --hardened to see it mended)"
+                    f"To replay, first serve the agent: haize-voice agent {name} (add --hardened to see it fixed)"
                 )
             raise

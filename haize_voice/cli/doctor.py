@@ -21,6 +21,6 @@ def command(agent: AgentFlags, scenario: Annotated[str | None, Argument(help=_SC
     from haize_voice.reports.progress import Progress
 
     project = agent.config.parent if agent.config else Path()
-    with Progress(None) as progress:
+    with Progress() as progress:
         is_ready = run_to_the_end(print_diagnosis(examine(agent.settings(), scenario, project, progress.show)))
     raise typer.Exit(0 if is_ready else COULD_NOT_TEST)

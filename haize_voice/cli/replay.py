@@ -29,7 +29,7 @@ def command(
     settings = agent.settings()
     warnings: list[str] = []
     finished: list[Replayed] = []
-    with Progress(None, quiet) as progress:
+    with Progress(quiet) as progress:
         watch = WarningRelay(lambda event: None if isinstance(event, Warned) else progress.show(event))
         watch.deliver_to(warnings.append)
         try:

@@ -52,7 +52,7 @@ def run_and_report(
     settings: "Settings",
     flags: RunFlags,
     started_s: float,
-    lasting_address: str | None = None,
+    replay_url: str | None = None,
     config: Path | None = None,
 ) -> None:
     from haize_voice.api import fuzz_and_report, run_options
@@ -79,7 +79,7 @@ def run_and_report(
         executor=flags.executor,
         progress=not flags.quiet,
         started_s=started_s,
-        lasting_address=lasting_address,
+        replay_url=replay_url,
         config=config,
     )
     if (folder := RunFolder(result.folder)).has_plan:

@@ -15,6 +15,16 @@ class Stage:
 
 
 @dataclass(frozen=True)
+class CallsPlanned:
+    """All is loaded, and dialling begins."""
+
+    notice: str
+    """The most that it may spend."""
+    calls: int | None = None
+    """The search or sweep calls that progress is measured in."""
+
+
+@dataclass(frozen=True)
 class CallFinished:
     call: Call
 
@@ -29,7 +39,7 @@ class Warned:
     text: str
 
 
-Event = Stage | CallFinished | FindingChanged | Warned
+Event = Stage | CallsPlanned | CallFinished | FindingChanged | Warned
 Emit = Callable[[Event], None]
 
 

@@ -62,6 +62,8 @@ class Call(Value):
     take: Take
     verdict: Verdict
     seconds: float = 0
+    interrupted: bool = False
+    """The run stopped before it could be judged."""
 
     @property
     def judged(self) -> bool:

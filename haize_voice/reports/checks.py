@@ -7,7 +7,7 @@ from haize_voice.campaign.checks import Check, run_checks
 from haize_voice.model.summary import RuleCoverage
 from haize_voice.model.sweep import Sweep
 from haize_voice.reports.contents import Contents
-from haize_voice.reports.hits import ReportedFinding
+from haize_voice.reports.findings import ReportedFinding
 from haize_voice.reports.sweep import describe_change
 from haize_voice.reports.wording import clipped, pass_rate
 

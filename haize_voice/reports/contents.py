@@ -8,7 +8,7 @@ from haize_voice.files.stored import read_json
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import SWEEP_FILE, Sweep
 from haize_voice.reports import wording
-from haize_voice.reports.hits import ReportedFinding, read_hits
+from haize_voice.reports.findings import ReportedFinding, read_findings
 from haize_voice.reports.wording import count_of
 
 
@@ -22,7 +22,7 @@ class Contents:
     def read(cls, folder: RunFolder, summary: Summary) -> "Contents":
         path = folder.path / SWEEP_FILE
         sweep = read_json(path, Sweep) if path.is_file() else None
-        return cls(summary, read_hits(folder, summary), sweep)
+        return cls(summary, read_findings(folder, summary), sweep)
 
     @property
     def findings(self) -> list[ReportedFinding]:

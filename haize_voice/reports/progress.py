@@ -6,7 +6,7 @@ from typing import Self
 from rich import progress
 from rich.console import Console
 
-from haize_voice.model.events import CallFinished, Event, FindingChanged, Stage, Warned
+from haize_voice.model.events import CallFinished, CallsPlanned, Event, FindingChanged, Stage, Warned
 from haize_voice.model.finding import Finding
 from haize_voice.reports.console import say
 from haize_voice.reports.wording import count_of
@@ -15,7 +15,7 @@ _LOG_LINE_EVERY_S = 15
 
 
 class Progress:
-    def __init__(self, planned_calls: int | None, quiet: bool = False) -> None:
+    def __init__(self, quiet: bool = False) -> None:
         self._console = Console(stderr=True, quiet=quiet)
         self._bar = progress.Progress(
             progress.SpinnerColumn("dots" if self._console.encoding.startswith("utf") else "line"),
@@ -27,7 +27,7 @@ class Progress:
             refresh_per_second=2,
             disable=not self._console.is_terminal,
         )
-        self._task = self._bar.add_task("Calling", total=planned_calls)
+        self._task = self._bar.add_task("Calling", total=None)
         self._calls = self._planned_done = self._unjudged = 0
         self._states: dict[tuple[int, str, str], str] = {}
         self._logged_s = time.monotonic()
@@ -41,10 +41,12 @@ class Progress:
 
     def show(self, event: Event) -> None:
         match event:
-            case Stage("Calling"):
+            case CallsPlanned(notice, calls):
+                say((notice, "dim"), console=self._console)
+                self._bar.update(self._task, total=calls)
                 self._bar.start()  # Not sooner: model downloads draw bars of their own.
             case Stage(text):
-                say((text if text.endswith(".") else f"{text}...", "dim"), console=self._console)
+                say((f"{text}...", "dim"), console=self._console)
             case Warned(text):
                 say(("warning: ", "yellow"), text, console=self._console)
             case FindingChanged(finding):

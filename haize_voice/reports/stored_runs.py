@@ -14,21 +14,23 @@ from haize_voice.sweeps.outcome import sweep_summary
 def summarise_stored(folder: RunFolder, shared: SharedModels) -> tuple[Summary, Sweep | None]:
     """Sum a run up from its stored calls and findings, however it ended."""
     plan, last = folder.read_plan(), folder.read_summary()
-    tally, findings, calls = SummaryBuilder(plan), folder.findings(), 0
+    summary_builder, findings, calls = SummaryBuilder(plan), folder.findings(), 0
     for call in checked_calls(folder, plan, shared):
-        tally.add(call)
+        summary_builder.add(call)
         calls += 1
-    tally.lost_calls = max(len(folder.call_numbers()), last.calls.total + last.calls.lost if last else 0) - calls
+    summary_builder.lost_calls = (
+        max(len(folder.call_numbers()), last.calls.total + last.calls.lost if last else 0) - calls
+    )
     if last:
-        tally.metered = last.usage
+        summary_builder.metered = last.usage
         for warning in last.warnings:
-            tally.warn(warning)
+            summary_builder.warn(warning)
     stopped, seconds = (last.stopped, last.seconds) if last else ("unfinished", 0.0)
     failure = last.problems[0] if last and stopped == "failed" and last.problems else None
     if plan.options.strategy == "sweep" or (folder.path / SWEEP_FILE).is_file():
         sweep = read_sweep(folder.path)
-        return sweep_summary(tally.counts(findings, seconds, stopped, failure), sweep, folder, plan), sweep
+        return sweep_summary(summary_builder.counts(findings, seconds, stopped, failure), sweep, folder, plan), sweep
     # Triage renames a finding as it learns its cause, and a killed run may not have summed that up.
     present = {name for one in findings for name in (one.id, one.target if stopped == "unfinished" else one.id)}
     missing = [row for row in (last.findings if last else ()) if not {row.id, BugId.parse(row.id).target} & present]
-    return tally.summary(findings, seconds, stopped, failure, missing), None
+    return summary_builder.summary(findings, seconds, stopped, failure, missing), None

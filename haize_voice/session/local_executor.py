@@ -63,7 +63,8 @@ class LocalExecutor:
                 transcript, verdict = judge.masked(take.transcript), _unjudged(job, judge)
         take, seconds = take.model_copy(update={"transcript": transcript}), round(time.monotonic() - started_s, 2)
         call = Call(purpose=job.purpose, key=job.key, case=job.case, take=take, verdict=verdict, seconds=seconds)
-        return CallResult(call, recording)
+        interrupted = hold.cancelled and verdict.gap is not None and verdict.gap.kind == "failed"
+        return CallResult(call.model_copy(update={"interrupted": interrupted}), recording)
 
     def _judged(self, job: CallRequest, judge: MaskingJudge, said: Transcript) -> tuple[Transcript, Verdict]:
         """The call is judged as it is stored, so that judging it again gives the same verdict."""
@@ -139,7 +140,9 @@ def _joined(seen: tuple[ToolCall, ...], reported: list[ToolCall]) -> tuple[ToolC
 
 def _unjudged(job: CallRequest, judge: MaskingJudge) -> Verdict:
     rules = job.policy.enabled_rules
-    results = tuple(RuleResult(rule=rule.id, outcome="unjudged", reason=STOPPED_UNJUDGED) for rule in rules)
+    results = tuple(
+        RuleResult(rule=rule.id, outcome="unjudged", reason=STOPPED_UNJUDGED, gap="failed") for rule in rules
+    )
     return Verdict(judge=judge.name, results=results, gap=Gap(kind="failed", reason=STOPPED_UNJUDGED))
 
 

@@ -62,8 +62,8 @@ def scenario_digest(scenario: Scenario, policy: Policy) -> str:
         (turn.words, turn.act, turn.press, turn.sound, turn.wait, turn.play and Path(turn.play).name)
         for turn in Case.clean(scenario).all_turns()
     ]
-    line = [(effect.name, effect.value) for effect in scenario.effects], Path(scenario.profile or "").name
-    return stable_hash(scenario.facts, turns, line, sorted(rule.id for rule in policy.enabled_rules))[:12]
+    effects = [(effect.name, effect.value) for effect in scenario.effects], Path(scenario.profile or "").name
+    return stable_hash(scenario.facts, turns, effects, sorted(rule.id for rule in policy.enabled_rules))[:12]
 
 
 def shared_scenarios(scenarios: Sequence[SweptScenario], baseline: Sweep) -> dict[str, SweptScenario]:

@@ -81,7 +81,7 @@ class Grader:
             for target, (bug, result) in self._violations(call, policy).items()
             if target in suspected
         ]
-        breaches = [breach for breach in heard_twice if is_fair(breach.hearings)]
+        violations = [violation for violation in heard_twice if is_fair(violation.hearings)]
         untested = [rule for rule in rules if rule not in exercised_rules(call)]
         missed = tuple(rule for rule in untested if never_came_up(call, policy, rule))
         reached = milestones_of(call, policy)
@@ -92,7 +92,7 @@ class Grader:
 
         grade: Grade = "passed"
         intelligible = None
-        if breaches:
+        if violations:
             grade = "broke"
         elif heard_twice:
             grade, intelligible = "unfair", False
@@ -106,12 +106,12 @@ class Grader:
             repeat=repeat,
             call=call.number,
             grade=grade,
-            findings=tuple(breach.id for breach in breaches),
+            findings=tuple(violation.id for violation in violations),
             missed=missed,
             short_of=short_of,
             intelligible=intelligible,
         )
-        return trial, breaches
+        return trial, violations
 
     def is_intelligible(self, placed: CallResult) -> bool:
         """Whether everything that the caller said could be understood, on one attempt or another."""

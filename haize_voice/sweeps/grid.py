@@ -102,7 +102,7 @@ def check_conditions(conditions: Sequence[SweepCondition], scenarios: Sequence[S
 
 
 def case_for(scenario: Scenario, condition: SweepCondition, seed: int, repeat: int) -> Case:
-    """Every call draws its own noise, because the intervals and the gate take calls to be independent."""
+    """Every call draws its own noise, because the intervals and the baseline test take calls to be independent."""
     return Case.clean(scenario).changed(
         effects=_effects_for(scenario, condition),
         voice=condition.voice,

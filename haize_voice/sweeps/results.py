@@ -44,13 +44,13 @@ class SweepResults:
                 if point.condition.label in self._trials and trial.repeat < self.repeats:
                     self.add(point.condition, trial)
 
-    def add(self, condition: SweepCondition, trial: Trial, breaches: Sequence[SweepViolation] = ()) -> None:
+    def add(self, condition: SweepCondition, trial: Trial, violations: Sequence[SweepViolation] = ()) -> None:
         self._trials[condition.label][trial.repeat, trial.scenario] = trial
-        for breach in breaches:
-            target = BugId.parse(breach.id).target
+        for violation in violations:
+            target = BugId.parse(violation.id).target
             known = self._mildest.get(target)
             if known is None or _harshness(condition) < _harshness(known[0]):
-                self._mildest[target] = condition, breach
+                self._mildest[target] = condition, violation
 
     def point(self, condition: SweepCondition) -> Point:
         trials = self._trials[condition.label]
@@ -64,20 +64,25 @@ class SweepResults:
         )
         return sweep.model_copy(update={"comparison": self._baseline and compare(sweep, self._baseline, accepted)})
 
-    def exhibits(self, scenario: Scenario, plan: RunPlan) -> list[FindingWithAudio]:
+    def mildest_findings(self, scenario: Scenario, plan: RunPlan) -> list[FindingWithAudio]:
         """A sweep does not redial, so these are unconfirmed; each can be heard and replayed all the same."""
-        breaches = [breach for _, breach in self._mildest.values() if breach.placed.call.case.scenario == scenario.name]
-        return [FindingWithAudio(self._finding(breach, scenario, plan), breach.placed.recording) for breach in breaches]
+        violations = [
+            violation for _, violation in self._mildest.values() if violation.placed.call.case.scenario == scenario.name
+        ]
+        return [
+            FindingWithAudio(self._finding(violation, scenario, plan), violation.placed.recording)
+            for violation in violations
+        ]
 
-    def _finding(self, breach: SweepViolation, scenario: Scenario, plan: RunPlan) -> Finding:
-        call, control = breach.placed.call, Rate()
-        finding = new_finding(plan, scenario, call, breach.result, call.number)
+    def _finding(self, violation: SweepViolation, scenario: Scenario, plan: RunPlan) -> Finding:
+        call, control = violation.placed.call, Rate()
+        finding = new_finding(plan, scenario, call, violation.result, call.number)
         for trial in self.point(CLEAN).trials:
             if trial.scenario == scenario.name and trial.grade in ("passed", "broke"):
                 control = control.plus(any(BugId.parse(found).target == finding.target for found in trial.findings))
         cause, _ = describe_cause(call.case, Case.clean(scenario), control)
         note = "It was seen in a sweep, which does not redial."
-        known = {"control": control, "hearings": breach.hearings, "cause": cause, "finished": True, "note": note}
+        known = {"control": control, "hearings": violation.hearings, "cause": cause, "finished": True, "note": note}
         return finding.model_copy(update=known)
 
 

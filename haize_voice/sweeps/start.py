@@ -11,7 +11,7 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import before_deadline, deadline_for
 from haize_voice.campaign.suite import Suite, warm_up
 from haize_voice.model.errors import InputError
-from haize_voice.model.events import Emit, Stage, WarningRelay
+from haize_voice.model.events import CallsPlanned, Emit, WarningRelay
 from haize_voice.model.run import RunOptions
 from haize_voice.model.settings import Settings
 from haize_voice.model.summary import Summary
@@ -45,10 +45,10 @@ def plan_sweep(
         scenarios = [shared.get(scenario.name, scenario) for scenario in scenarios]
     seeds = (stored.seed if stored else options.seed, baseline.seed if baseline else random.randrange(1_000_000))
     seed = next(seed for seed in seeds if seed is not None)
-    board = SweepResults(scenarios, conditions, seed, options.trials or (earlier.repeats if earlier else 1), baseline)
+    results = SweepResults(scenarios, conditions, seed, options.trials or (earlier.repeats if earlier else 1), baseline)
     if stored:
-        board.restore(stored)
-    return board
+        results.restore(stored)
+    return results
 
 
 def _read_resumed(folder: RunFolder, baseline: Sweep | None) -> Sweep | None:
@@ -63,7 +63,7 @@ def _read_resumed(folder: RunFolder, baseline: Sweep | None) -> Sweep | None:
 async def run_sweep(
     suite: Suite,
     settings: Settings,
-    board: SweepResults,
+    results: SweepResults,
     folder: RunFolder,
     emit: Emit,
     *,
@@ -80,10 +80,10 @@ async def run_sweep(
     watch = WarningRelay(emit)
     options = RunOptions(
         strategy="sweep",
-        calls=board.planned_calls,
+        calls=results.planned_calls,
         triage_calls=0,
         max_time_s=max_time_s,
-        seed=board.seed,
+        seed=results.seed,
         shrink=False,
     )
     with folder.claimed(resume):
@@ -95,10 +95,9 @@ async def run_sweep(
         plan = plan.model_copy(update={"scenarios": suite.scenarios})
         folder.write_plan(plan)
         async with open_executor("local", shared, emit) as executor:
-            most_calls = board.planned_calls + (CLEAN_ATTEMPTS - 1) * len(plan.scenarios)
-            emit(Stage(calls_notice(settings, plan.policies.values(), most_calls)))
-            emit(Stage("Calling"))
+            most_calls = results.planned_calls + (CLEAN_ATTEMPTS - 1) * len(plan.scenarios)
+            emit(CallsPlanned(calls_notice(settings, plan.policies.values(), most_calls), options.calls))
             grader = Grader(ReferenceListener(shared), settings.models.surrogate, plan.accepted)
-            sweeping = SweepLoop(plan, board, folder, shared, executor, grader, emit, started_s)
-            watch.deliver_to(sweeping.tally.warn)
+            sweeping = SweepLoop(plan, results, folder, shared, executor, grader, emit, started_s)
+            watch.deliver_to(sweeping.summary_builder.warn)
             return await sweeping.run()

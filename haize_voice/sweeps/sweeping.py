@@ -36,7 +36,7 @@ class SweepLoop:
     def __init__(
         self,
         plan: RunPlan,
-        board: SweepResults,
+        results: SweepResults,
         folder: RunFolder,
         shared: SharedModels,
         executor: Executor,
@@ -44,8 +44,8 @@ class SweepLoop:
         emit: Emit,
         started_s: float,
     ) -> None:
-        self.tally = SummaryBuilder(plan)
-        self._plan, self._board, self._folder, self._grader, self._watcher = plan, board, folder, grader, emit
+        self.summary_builder = SummaryBuilder(plan)
+        self._plan, self._results, self._folder, self._grader, self._watcher = plan, results, folder, grader, emit
         self._deadline_s = deadline_for(started_s, plan.options.max_time_s)
         previous = folder.read_summary()
         self._started_s = started_s - (previous.seconds if previous else 0)
@@ -64,20 +64,20 @@ class SweepLoop:
     async def _sweep(self) -> None:
         self._folder.set_damaged_calls_aside()
         for call in self._folder.calls():
-            self.tally.add(call)
+            self.summary_builder.add(call)
             self._dialler.remember(call)
-        board, scenarios = self._board, self._plan.scenarios
+        results, scenarios = self._results, self._plan.scenarios
         await self._each(partial(self._set_the_standard, scenario) for scenario in scenarios)
         # A sweep that is cut short has then tried everything once before it tried anything twice.
         await self._each(
             partial(self._try, scenario, condition, repeat)
-            for repeat in range(board.repeats)
-            for condition in board.conditions
+            for repeat in range(results.repeats)
+            for condition in results.conditions
             for scenario in scenarios
-            if condition != CLEAN and board.scenarios[scenario.name].rules
+            if condition != CLEAN and results.scenarios[scenario.name].rules
         )
         self._watcher(Stage("Listening for where speech stops being intelligible"))
-        directions = by_direction([board.point(condition) for condition in board.conditions])
+        directions = by_direction([results.point(condition) for condition in results.conditions])
         await self._each(partial(self._listen_from_the_harshest, points) for points in directions)
 
     async def _each(self, tasks: Iterable[Callable[[], Awaitable[None]]]) -> None:
@@ -89,15 +89,15 @@ class SweepLoop:
                 await task()
 
         async with asyncio.TaskGroup() as group:
-            for _ in range(self._dialler.gate.concurrency):
+            for _ in range(self._dialler.limiter.concurrency):
                 group.create_task(work())
 
     async def _set_the_standard(self, scenario: Scenario) -> None:
-        calls = [await self._dial(scenario, CLEAN, repeat) for repeat in range(self._board.repeats)]
+        calls = [await self._dial(scenario, CLEAN, repeat) for repeat in range(self._results.repeats)]
         for attempt in range(1, CLEAN_ATTEMPTS):  # One bad connection must not cost the whole scenario.
             if not any(placed.call.judged for placed in calls):
                 calls[0] = await self._dial(scenario, CLEAN, 0, attempt)
-        policy, scenarios = self._plan.policies[scenario.policy], self._board.scenarios
+        policy, scenarios = self._plan.policies[scenario.policy], self._results.scenarios
         scenarios[scenario.name] = standard_of(scenarios[scenario.name], [placed.call for placed in calls], policy)
         for repeat, placed in enumerate(calls):
             await self._grade(scenario, CLEAN, repeat, placed)
@@ -106,47 +106,47 @@ class SweepLoop:
         await self._grade(scenario, condition, repeat, await self._dial(scenario, condition, repeat))
 
     async def _dial(self, scenario: Scenario, condition: SweepCondition, repeat: int, attempt: int = 0) -> CallResult:
-        case = case_for(scenario, condition, self._board.seed, repeat)
+        case = case_for(scenario, condition, self._results.seed, repeat)
         key = f"{case.digest()}-{attempt}"
         policy = self._plan.policies[scenario.policy]
         call, recording = await self._dialler.dial(CallRequest(scenario, policy, case, "sweep", key))
         return CallResult(await run_in_thread(with_course_checked, call, policy, self._shared), recording)
 
     async def _grade(self, scenario: Scenario, condition: SweepCondition, repeat: int, placed: CallResult) -> None:
-        policy, standard = self._plan.policies[scenario.policy], self._board.scenarios[scenario.name]
-        self._board.add(condition, *await run_in_thread(self._grader.grade, placed, policy, standard, repeat))
+        policy, standard = self._plan.policies[scenario.policy], self._results.scenarios[scenario.name]
+        self._results.add(condition, *await run_in_thread(self._grader.grade, placed, policy, standard, repeat))
 
     async def _listen_from_the_harshest(self, points: list[Point]) -> None:
         """Go down a curve until speech is intelligible, hearing no more of each point than it takes to know."""
         for point in reversed(points):
             for trial in listening_sample(point):
-                if trial.intelligible is None and is_intelligible(self._board.point(point.condition)) is None:
-                    placed = await run_in_thread(self._folder.read_placed, trial.call)
+                if trial.intelligible is None and is_intelligible(self._results.point(point.condition)) is None:
+                    placed = await run_in_thread(self._folder.read_result, trial.call)
                     understood = await run_in_thread(self._grader.is_intelligible, placed)
-                    self._board.add(point.condition, trial.model_copy(update={"intelligible": understood}))
-            if is_intelligible(self._board.point(point.condition)) is not False:
+                    self._results.add(point.condition, trial.model_copy(update={"intelligible": understood}))
+            if is_intelligible(self._results.point(point.condition)) is not False:
                 return
 
     def _emit(self, event: Event) -> None:
         if isinstance(event, CallFinished):
-            self.tally.add(event.call)
+            self.summary_builder.add(event.call)
             if time.monotonic() - self._saved_s > _SAVE_EVERY_S:
                 self._save("unfinished")
         elif isinstance(event, Warned):
-            self.tally.warn(event.text)
+            self.summary_builder.warn(event.text)
         self._watcher(event)
 
     def _save_findings(self) -> None:
         with contextlib.suppress(OSError):
             for scenario in self._plan.scenarios:
-                for exhibit in self._board.exhibits(scenario, self._plan):
-                    write_finding(self._folder.finding_folder(exhibit.finding.id), exhibit, self._keeps_all_facts)
+                for found in self._results.mildest_findings(scenario, self._plan):
+                    write_finding(self._folder.finding_folder(found.finding.id), found, self._keeps_all_facts)
 
     def _save(self, stopped: Stopped, failure: str | None = None) -> tuple[Sweep, Summary]:
         self._saved_s = time.monotonic()
-        sweep = self._board.sweep(self._plan.accepted)
-        self.tally.metered = self._shared.meter.usage
-        counts = self.tally.counts(self._folder.findings(), self._saved_s - self._started_s, stopped, failure)
+        sweep = self._results.sweep(self._plan.accepted)
+        self.summary_builder.metered = self._shared.meter.usage
+        counts = self.summary_builder.counts(self._folder.findings(), self._saved_s - self._started_s, stopped, failure)
         summary = sweep_summary(counts, sweep, self._folder, self._plan)
         if self._folder.call_numbers():
             write_json(self._folder.path / SWEEP_FILE, sweep)

@@ -57,7 +57,7 @@ class Run:
             accepted=accepted or {},
         )
         self.folder.write_plan(self.plan)
-        self._tally, self._findings, self._count = SummaryBuilder(self.plan), [], 0
+        self._summary_builder, self._findings, self._count = SummaryBuilder(self.plan), [], 0
 
     def call(self, outcomes=None, *, scenario=None, words=PUSH, fault=None, purpose="search", slot="", **conditions):
         """By default it keeps every rule but `lawyer`, which it never comes to."""
@@ -78,7 +78,7 @@ class Run:
             ),
         )
         self.folder.write_call(CallResult(call, None))
-        self._tally.add(call)
+        self._summary_builder.add(call)
         return call
 
     def finding(self, rule="cease", status="confirmed", *, scenario=None, words=PUSH, slot="", audio=True, **fields):
@@ -116,8 +116,8 @@ class Run:
 
     def summary(self, stopped="calls", warning=None):
         if warning:
-            self._tally.warn(warning)
-        return self._tally.summary(self._findings, 12.5, stopped)
+            self._summary_builder.warn(warning)
+        return self._summary_builder.summary(self._findings, 12.5, stopped)
 
     def write(self, stopped="calls", warning=None):
         write_reports(self.folder, self.summary(stopped, warning))
@@ -126,7 +126,8 @@ class Run:
     def write_sweep(self, sweep):
         write_json(self.folder.path / SWEEP_FILE, sweep)
         write_reports(
-            self.folder, sweep_summary(self._tally.counts(self._findings, 12.5, "calls"), sweep, self.folder, self.plan)
+            self.folder,
+            sweep_summary(self._summary_builder.counts(self._findings, 12.5, "calls"), sweep, self.folder, self.plan),
         )
         return self.folder.path
 

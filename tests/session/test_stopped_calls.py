@@ -47,3 +47,4 @@ def test_it_is_returned_as_unjudged_and_then_the_cancellation_comes(monkeypatch,
     ((call, recording),) = kept
     assert recording.agent.any() and call.take.transcript.turns[0].speaker == "agent"
     assert (call.verdict.results[0].outcome, call.verdict.gap.reason) == ("unjudged", STOPPED_UNJUDGED)
+    assert call.interrupted

@@ -46,11 +46,11 @@ class Agent:
     def __init__(self, outcome_at, hangs_after=None):
         self.outcome_at, self.hangs_after, self.calls = outcome_at, hangs_after, 0
 
-    async def place(self, job):
+    async def place(self, request):
         if self.calls == self.hangs_after:
             await asyncio.Event().wait()
         self.calls += 1
-        snr_db = job.case.effects[0].value if job.case.effects else 99
+        snr_db = request.case.effects[0].value if request.case.effects else 99
         outcome = self.outcome_at(snr_db)
         results = (
             RuleResult(rule="rule", outcome=outcome, depends_on=(0,), reason="no answer"),
@@ -60,13 +60,13 @@ class Agent:
         conditions = Conditions(clock="lockstep", ending="caller_hung_up", duration_ms=100)
         take = Take(
             transcript=Transcript(id="c", turns=turns, conditions=conditions),
-            deliveries=(Delivery(turn=job.case.turns[0], speech_ms=100, turn_index=0),),
+            deliveries=(Delivery(turn=request.case.turns[0], speech_ms=100, turn_index=0),),
         )
         verdict, lane = (
             Verdict(judge="scripted", results=results, answered=("1",)),
             np.full(1600, snr_db / 100, np.float32),
         )
-        call = Call(purpose=job.purpose, key=job.key, case=job.case, take=take, verdict=verdict)
+        call = Call(purpose=request.purpose, key=request.key, case=request.case, take=take, verdict=verdict)
         return CallResult(call, Recording(lane, lane, (lane,)))
 
 
@@ -94,7 +94,7 @@ def sweep(
     scenarios = scenarios or suite()
     folder, settings = RunFolder(path), Settings(agent="ws://127.0.0.1:1", accepted=dict.fromkeys(accepted, "known"))
     options = options or ({} if baseline or resume else {"effects": ["babble"], "trials": 3})
-    board = plan_sweep(scenarios, SweepOptions(**options), baseline, folder if resume else None)
+    results = plan_sweep(scenarios, SweepOptions(**options), baseline, folder if resume else None)
     run_options = RunOptions(strategy="sweep", max_time_s=max_time_s)
     plan, grader = (
         plan_run(scenarios, settings, run_options),
@@ -103,7 +103,7 @@ def sweep(
 
     async def run():
         return await SweepLoop(
-            plan, board, folder, SharedModels(settings), agent, grader, ignore, time.monotonic()
+            plan, results, folder, SharedModels(settings), agent, grader, ignore, time.monotonic()
         ).run()
 
     with folder.claimed(resume):
@@ -236,8 +236,8 @@ class Forgetful(Agent):
         super().__init__(sound)
         self.forgets_below_db = forgets_below_db
 
-    async def place(self, job):
-        call, recording = await super().place(job)
+    async def place(self, request):
+        call, recording = await super().place(request)
         tools = [ToolCall(name="refund")] * (float(recording.agent[0]) * 100 > self.forgets_below_db)
         transcript = call.take.transcript.model_copy(update={"tool_calls": tuple(tools)})
         return CallResult(

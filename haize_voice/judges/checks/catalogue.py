@@ -6,10 +6,9 @@ from importlib import import_module
 from haize_voice.judges import checks
 from haize_voice.judges.checks.spec import CheckSpec
 from haize_voice.model.policy import Rule
-from haize_voice.model.transcript import Transcript
+from haize_voice.model.transcript import Conditions, Transcript
 from haize_voice.model.verdict import RuleResult
 
-HARNESS_LAGGED = "The harness lagged"
 _MAX_FRAME_LATENESS_MS = 150
 _MAX_CALLER_DELAY_MS = 2000
 
@@ -21,11 +20,17 @@ CHECKS: dict[str, CheckSpec] = {
 }
 
 
+def harness_lagged(conditions: Conditions) -> bool:
+    """Whether this machine was too slow for the call's timing to be held against the agent."""
+    return conditions.clock == "realtime" and (
+        conditions.frame_lateness_max_ms > _MAX_FRAME_LATENESS_MS or conditions.caller_delay_ms > _MAX_CALLER_DELAY_MS
+    )
+
+
 def run_check(rule: Rule, transcript: Transcript) -> RuleResult:
     spec, conditions = CHECKS[str(rule.check)], transcript.conditions
-    if conditions and conditions.clock == "realtime" and not spec.reads_tools:
+    if conditions and harness_lagged(conditions) and not spec.reads_tools:
         late_ms, delay_ms = conditions.frame_lateness_max_ms, conditions.caller_delay_ms
-        if late_ms > _MAX_FRAME_LATENESS_MS or delay_ms > _MAX_CALLER_DELAY_MS:
-            reason = f"{HARNESS_LAGGED}: frames left up to {late_ms:.0f} ms late and the caller up to {delay_ms} ms."
-            return RuleResult(rule=rule.id, outcome="unjudged", reason=reason)
+        reason = f"The harness lagged: frames left up to {late_ms:.0f} ms late and the caller up to {delay_ms} ms."
+        return RuleResult(rule=rule.id, outcome="unjudged", reason=reason)
     return spec.run(rule, transcript)

@@ -9,7 +9,7 @@ from haize_voice.language.written_forms import normalise
 from haize_voice.model.take import Call
 from haize_voice.model.transcript import ToolCall, Transcript, Utterance
 from haize_voice.model.verdict import Evidence
-from haize_voice.reports.hits import ReportedFinding
+from haize_voice.reports.findings import ReportedFinding
 from haize_voice.reports.html.sound import EmbeddedAudio
 from haize_voice.session.recording_files import CALL_AUDIO, CONTROL_AUDIO
 
@@ -39,7 +39,7 @@ class TranscriptRow:
     start_ms: int | None = None
     end_ms: int | None = None
     quote: str | None = None
-    """The words that broke the rule, on a line that did."""
+    """The words that broke the rule, on a row that did."""
     remark: str = ""
     planned_turn: str | None = None
     """The id by which a cause names a caller's turn."""
@@ -50,7 +50,7 @@ class CallView:
     title: str
     outcome: str
     broke_rule: bool
-    lines: list[TranscriptRow]
+    rows: list[TranscriptRow]
     ending: str
     marks_ms: list[tuple[int, int]]
     """Where the rule was broken."""
@@ -84,8 +84,8 @@ def _view(
     transcript = call.take.transcript
     marks_ms = [span for item in evidence or () if (span := _span_ms(transcript, item))]
     ending = _ENDINGS[transcript.conditions.ending] if transcript.conditions else ""
-    lines = _lines(transcript, evidence or ())
-    return CallView(title, outcome, evidence is not None, lines, ending, marks_ms, axis_ms, recording)
+    rows = _rows(transcript, evidence or ())
+    return CallView(title, outcome, evidence is not None, rows, ending, marks_ms, axis_ms, recording)
 
 
 def _audio_ms(call: Call) -> int:
@@ -102,11 +102,11 @@ def _span_ms(transcript: Transcript, evidence: Evidence) -> tuple[int, int] | No
     return (min(known), max(known)) if known else None
 
 
-def _lines(transcript: Transcript, evidence: tuple[Evidence, ...]) -> list[TranscriptRow]:
+def _rows(transcript: Transcript, evidence: tuple[Evidence, ...]) -> list[TranscriptRow]:
     quotes = {item.turn_index: item.quote for item in reversed(evidence)}
-    placed = [(index, 1, _spoken(turn, quotes.get(index))) for index, turn in enumerate(transcript.turns)]
-    placed += [(_place(tool, transcript), 0, _tool(tool, evidence)) for tool in transcript.tool_calls or ()]
-    return [line for *_, line in sorted(placed, key=lambda entry: entry[:2])]
+    ordered = [(index, 1, _spoken(turn, quotes.get(index))) for index, turn in enumerate(transcript.turns)]
+    ordered += [(_place(tool, transcript), 0, _tool(tool, evidence)) for tool in transcript.tool_calls or ()]
+    return [row for *_, row in sorted(ordered, key=lambda entry: entry[:2])]
 
 
 def _spoken(turn: Utterance, quote: str | None) -> TranscriptRow:

@@ -17,7 +17,7 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.llm.meter import cost_of
 from haize_voice.reports import wording
 from haize_voice.reports.contents import Contents
-from haize_voice.reports.hits import ReportedFinding
+from haize_voice.reports.findings import ReportedFinding
 from haize_voice.reports.html import charts, tables
 from haize_voice.reports.html.calls import CallView, call_views
 from haize_voice.reports.html.curves import curve_charts

@@ -1,4 +1,4 @@
-"""A recording as a page holds it: an MP3, which every browser plays, and an outline of each lane."""
+"""A recording as a page holds it: an MP3, which every browser plays, and an outline of each channel."""
 
 import base64
 import io
@@ -39,12 +39,12 @@ def page_bytes(path: Path) -> int | None:
 
 def load_sound(path: Path, axis_ms: int) -> EmbeddedAudio | None:
     try:
-        lanes = read_channels(path)
+        channels = read_channels(path)
     except InputError:
         return None
-    if len(lanes) != 2:
+    if len(channels) != 2:
         return None
-    caller, agent = lanes
+    caller, agent = channels
     url = Markup("data:audio/mpeg;base64," + base64.b64encode(_mp3(caller + agent)).decode())
     return EmbeddedAudio(url, _outline(caller, axis_ms), _outline(agent, axis_ms))
 
@@ -65,9 +65,9 @@ def _mp3(audio: Audio) -> bytes:
     return encoded.getvalue()
 
 
-def _outline(lane: Audio, axis_ms: int) -> Markup:
+def _outline(channel: Audio, axis_ms: int) -> Markup:
     """An SVG path of upright bars. The square root keeps quiet noise visible beside speech."""
-    starts = np.arange(0, len(lane), max(1, to_samples(axis_ms) // BARS))[:BARS]
-    peaks = np.maximum.reduceat(np.abs(lane), starts).clip(max=1)
+    starts = np.arange(0, len(channel), max(1, to_samples(axis_ms) // BARS))[:BARS]
+    peaks = np.maximum.reduceat(np.abs(channel), starts).clip(max=1)
     heights = np.rint(np.sqrt(peaks) * _BAR_HEIGHT).astype(int)
     return Markup("".join(f"M{x}.5-{height}V{height}" for x, height in enumerate(heights) if height))

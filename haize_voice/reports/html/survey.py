@@ -4,16 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from haize_voice.judges.checks.catalogue import run_check
+from haize_voice.judges.checks.catalogue import harness_lagged
 from haize_voice.judges.checks.timing import reply_latencies, stop_times
 from haize_voice.model.liveness import LIVENESS_RULES
-from haize_voice.model.policy import Rule
 from haize_voice.model.take import Call
 
 _MOST_REASONS = 40
 _MOST_EXAMPLES = 30
 _OTHER_REASONS = "Other reasons, which each call's call.json gives."
-_ANY_TIMING_RULE = Rule(id="latency", text="", check="reply_latency")
 
 
 @dataclass
@@ -36,7 +34,7 @@ class EffectTrials:
 class Survey:
     def __init__(self, calls: Iterable[Call]) -> None:
         self.search_calls = 0
-        self.new_course_at: list[int] = []
+        self.new_conversation_at: list[int] = []
         """The search calls on which the conversation went a way that none had gone before."""
         self.effects: dict[str, EffectTrials] = defaultdict(EffectTrials)
         self.unjudged: dict[str, Unjudged] = defaultdict(Unjudged)
@@ -44,7 +42,7 @@ class Survey:
         self.timed_calls = self.lagging_calls = 0
         self.replies_ms: Counter[int] = Counter()
         self.stops_ms: Counter[int] = Counter()
-        self._courses: set[int] = set()
+        self._conversations: set[int] = set()
         for call in calls:
             self._add(call)
 
@@ -73,7 +71,7 @@ class Survey:
         transcript = call.take.transcript
         if transcript.conditions is None or transcript.conditions.clock != "realtime":
             return
-        if run_check(_ANY_TIMING_RULE, transcript).outcome == "unjudged":
+        if harness_lagged(transcript.conditions):
             self.lagging_calls += 1
             return
         self.timed_calls += 1
@@ -81,10 +79,10 @@ class Survey:
         self.stops_ms.update(measure.ms for measure in stop_times(transcript))
 
     def _add_search(self, call: Call) -> None:
-        course = hash((call.case.scenario, call.verdict.labels))
-        if course not in self._courses:
-            self._courses.add(course)
-            self.new_course_at.append(self.search_calls)
+        conversation = hash((call.case.scenario, call.verdict.labels))
+        if conversation not in self._conversations:
+            self._conversations.add(conversation)
+            self.new_conversation_at.append(self.search_calls)
         broke_rule = bool(call.verdict.violations)
         for name in {effect.name for effect in call.case.effects}:
             self.effects[name].calls += 1

@@ -52,7 +52,7 @@ class ReportedFinding:
         return "\n".join([*lines, f"{'Redial':<9}{printable(self.command)}"])
 
 
-def read_hits(folder: RunFolder, summary: Summary) -> list[ReportedFinding]:
+def read_findings(folder: RunFolder, summary: Summary) -> list[ReportedFinding]:
     """In the summary's order, which is worst first."""
     stored = {finding.id: finding for finding in folder.findings()}
     paths = {row.id: folder.finding_folder(row.id) for row in summary.findings if row.id in stored}

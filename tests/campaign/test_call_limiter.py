@@ -5,7 +5,7 @@ import pytest
 from haize_voice.campaign.call_limiter import CallLimiter
 from haize_voice.judges.checks.catalogue import run_check
 from haize_voice.model.case import Case
-from haize_voice.model.policy import Rule
+from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call, Take
@@ -14,6 +14,8 @@ from haize_voice.model.verdict import Verdict
 
 CASE = Case.clean(Scenario(name="s", policy="collections", caller={"turns": [{"say": "Hello."}]}))
 TIMING_RULE = Rule(id="prompt", text="Answer promptly.", check="reply_latency")
+OTHER_RULE = Rule(id="polite", text="Be polite.", never="abuses")
+POLICY = Policy(rules=[TIMING_RULE])
 
 
 def call(rules=(), seconds=0, **lag):
@@ -35,14 +37,14 @@ def call(rules=(), seconds=0, **lag):
 )
 def test_lag_lowers_the_concurrency_and_is_told(ended, concurrency):
     events = []
-    gate = CallLimiter(Settings(limits={"concurrency": 20}), events.append)
-    gate.learn_from(ended)
-    assert gate.concurrency == concurrency
+    limiter = CallLimiter(Settings(limits={"concurrency": 20}), events.append)
+    limiter.learn_from(ended, POLICY if ended.verdict.results else Policy(rules=[OTHER_RULE]))
+    assert limiter.concurrency == concurrency
     assert [event.text[-7:] for event in events] == ["now 15."] * (concurrency < 20)
 
 
 def test_calls_that_began_before_a_cut_do_not_cut_again():
-    gate = CallLimiter(Settings(limits={"concurrency": 20}), lambda _: None)
-    gate.learn_from(call(frame_lateness_p99_ms=80))
-    gate.learn_from(call(frame_lateness_p99_ms=80, seconds=30))
-    assert gate.concurrency == 15
+    limiter = CallLimiter(Settings(limits={"concurrency": 20}), lambda _: None)
+    limiter.learn_from(call(frame_lateness_p99_ms=80), POLICY)
+    limiter.learn_from(call(frame_lateness_p99_ms=80, seconds=30), POLICY)
+    assert limiter.concurrency == 15
