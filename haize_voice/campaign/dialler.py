@@ -12,6 +12,7 @@ from haize_voice.model.errors import AgentError
 from haize_voice.model.events import CallFinished, Emit
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
+from haize_voice.runtime.logs import log
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult, Executor
 from haize_voice.triage.trials import BudgetSpentError
@@ -95,6 +96,7 @@ class Dialler:
         self.in_lockstep |= conditions is not None and conditions.clock == "lockstep"
         self._typical_call_s += (call.seconds - self._typical_call_s) * (0.25 if self._typical_call_s else 1)
         self._last_number += 1
+        log.info("call %s: number %d of the run", call.take.transcript.id, self._last_number)
         placed = CallResult(call.model_copy(update={"number": self._last_number}), recording)
         await finish_even_if_stopped(self._store(placed), lambda: self._emit(CallFinished(placed.call)))
         return placed

@@ -9,6 +9,7 @@ import typer
 from haize_voice.campaign.signals import stop_signals
 from haize_voice.cli.exits import COULD_NOT_TEST, INTERRUPTED
 from haize_voice.cli.process import exit_soon, protect_output, say_stopping
+from haize_voice.cli.verbosity import before_the_command, with_verbosity
 from haize_voice.runtime.cache_scope import caching_scope
 
 _COMMANDS = (
@@ -25,10 +26,10 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    app.callback()(lambda: None)
+    app.callback()(before_the_command)
     for name in _COMMANDS:
         module = "haize_voice.cli." + ("import_" if name == "import" else name.replace("-", "_"))
-        app.command(name)(importlib.import_module(module).command)
+        app.command(name)(with_verbosity(importlib.import_module(module).command))
     return app
 
 

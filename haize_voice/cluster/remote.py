@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import os
 import pickle
 from collections.abc import Iterable
@@ -17,6 +18,7 @@ from haize_voice.cluster import file_sync
 from haize_voice.cluster.spending import serve_claims
 from haize_voice.cluster.worker import Worker
 from haize_voice.model.errors import HaizeVoiceError, ModelError
+from haize_voice.runtime.logs import log
 from haize_voice.runtime.stop import StopDelay, raise_if_stopped
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.session.shared_models import SharedModels
@@ -50,7 +52,7 @@ class RemoteWorker:
         )
         root = await self._actor.root.remote()
         moved = file_sync.with_hooks_under(root, file_sync.relocate_settings(settings, partial(file_sync.under, root)))
-        await _answer(self._actor.start.remote(moved, file_sync.named_variables(settings)))
+        await _answer(self._actor.start.remote(moved, file_sync.named_variables(settings), log.getEffectiveLevel()))
         if settings.llm.endpoints:
             self._claims = asyncio.create_task(serve_claims(self._actor, self._shared.meter))
 
@@ -66,6 +68,8 @@ class RemoteWorker:
                 await hold.wait(placing, self._hang_up_s)
             if not placing.done() or (hold.cancelled and placing.exception()) or placing.result() is None:
                 raise asyncio.CancelledError
+            if log.isEnabledFor(logging.INFO):
+                await hold.wait(asyncio.create_task(self._relay_log()), _HANG_UP_S)
             call, recording = pickle.loads(await _answer(placing))
         return CallResult(call.model_copy(update={"case": job.case}), recording)
 
@@ -79,6 +83,11 @@ class RemoteWorker:
             if self._claims:
                 self._claims.cancel()
             ray.kill(self._actor)
+
+    async def _relay_log(self) -> None:
+        with contextlib.suppress(*WORKER_LOST):
+            for record in await self._actor.take_log_records.remote():
+                log.logger.handle(record)
 
     async def _send(self, paths: Iterable[str]) -> None:
         """Each file goes once, so every call of a run meets the same content."""

@@ -8,7 +8,10 @@ import shutil
 import tempfile
 from collections.abc import Awaitable
 from functools import partial
+from logging import LogRecord
+from logging.handlers import QueueHandler
 from pathlib import Path
+from queue import SimpleQueue
 from typing import TypeVar
 
 from haize_voice import __version__
@@ -19,6 +22,7 @@ from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import Usage
 from haize_voice.runtime.cache_scope import caching_scope
+from haize_voice.runtime.logs import log
 from haize_voice.runtime.stop import Stop, raise_if_stopped, use_stop
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest
@@ -40,6 +44,7 @@ class Worker:
         self._stop = Stop()
         self._for_life = contextlib.ExitStack()
         self._for_life.enter_context(caching_scope())  # A worker serves one run.
+        self._log_records: SimpleQueue[LogRecord] = SimpleQueue()
         self._folder = Path(self._move(drivers_folder))
         self._folder.mkdir(parents=True, exist_ok=True)
         os.chdir(self._folder)
@@ -56,9 +61,11 @@ class Worker:
 
         return await self._or_error(asyncio.to_thread(write))
 
-    async def start(self, settings: Settings, variables: dict[str, str]) -> HaizeVoiceError | None:
+    async def start(self, settings: Settings, variables: dict[str, str], log_level: int) -> HaizeVoiceError | None:
         """Secrets come this way: Ray stores a constructor's arguments, and logs a runtime environment."""
         os.environ.update(variables)
+        log.setLevel(log_level)
+        log.logger.addHandler(QueueHandler(self._log_records))
         return await self._or_error(self._start(settings))
 
     async def _start(self, settings: Settings) -> None:
@@ -94,6 +101,9 @@ class Worker:
             call = Call.model_validate_json(placed.call.model_dump_json().replace(self._root, ""))
             placed = placed._replace(call=call)
         return pickle.dumps(placed, pickle.HIGHEST_PROTOCOL)
+
+    async def take_log_records(self) -> list[LogRecord]:
+        return [self._log_records.get() for _ in range(self._log_records.qsize())]
 
     async def next_claim(self) -> Claim:
         return await self._meter.claims.get()

@@ -10,6 +10,7 @@ from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import InputError, LostAnswerError
 from haize_voice.model.settings import Endpoint
 from haize_voice.model.verdict import Usage
+from haize_voice.runtime.logs import log
 
 _MOST_KEPT_ANSWERS = 5000
 _THINKING_TOKENS = 8192
@@ -73,6 +74,7 @@ class Chat:
     def _send(self, request: ChatRequest) -> Completion:
         worst = self._usage(request.most_input_tokens, request.max_tokens)
         with self.meter.reserve(worst):
+            log.info("asking the LLM %s", self.endpoint.model)
             try:
                 completion = self._backend.complete(request)
             except LostAnswerError:
@@ -80,6 +82,7 @@ class Chat:
                 raise
             usage = self._usage(completion.usage.input_tokens, completion.usage.output_tokens)
             self.meter.add(usage)
+        log.info("the LLM %s read %d tokens and wrote %d", self.endpoint.model, usage.input_tokens, usage.output_tokens)
         return completion.model_copy(update={"text": _THINKING.sub("", completion.text).strip(), "usage": usage})
 
     def _usage(self, read: int, written: int) -> Usage:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import ModelError
 from haize_voice.runtime.downloads import fetch_file
+from haize_voice.runtime.logs import log
 
 DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MAX_TOKENS = 128
@@ -27,6 +28,7 @@ class Embedder:
         import onnxruntime
         from tokenizers import Tokenizer
 
+        log.info("loading the embedding model %s", model)
         weights, tokenizer = _fetch_weights(model), fetch_file(model, "tokenizer.json")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1

@@ -11,6 +11,7 @@ from haize_voice.llm.completion import ALTERNATIVES_PER_TOKEN, ChatRequest, Comp
 from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import InputError, ModelError
 from haize_voice.model.verdict import Usage
+from haize_voice.runtime.logs import log
 
 _TORCH_LOCK = threading.Lock()
 """Sampling draws from one generator for the whole process."""
@@ -26,6 +27,7 @@ def load_weights(model: str) -> tuple[Any, Any]:
         raise ModelError(
             f"running {model!r} locally needs the `transformers` extra; install it, or give the endpoint a `url`"
         ) from None
+    log.info("loading the chat model %s", model)
     transformers.logging.disable_progress_bar()
     device, dtype = ("cuda", "auto") if torch.cuda.is_available() else ("cpu", torch.float32)
     try:

@@ -14,6 +14,7 @@ import httpx
 from haize_voice.model.errors import InputError, LostAnswerError, ModelError
 from haize_voice.model.secrets import mask, public_url, secrets_of_endpoint
 from haize_voice.model.settings import LOOPBACK_HOSTS, Endpoint, expand_secrets
+from haize_voice.runtime.logs import httpx_unlogged, log
 from haize_voice.runtime.retry_after import retry_after_s
 
 _RETRY_DELAYS_S = (0.5, 2.0, 6.0)
@@ -54,7 +55,8 @@ class EndpointClient:
         for delay_s in (*_RETRY_DELAYS_S, None):
             asked_s = None
             try:
-                response = self._client.post(self._url, content=json.dumps(body))
+                with httpx_unlogged():
+                    response = self._client.post(self._url, content=json.dumps(body))
             except httpx.HTTPError as error:
                 failure = self.mask(f"{self._shown} did not answer: {error or type(error).__name__}")
                 if isinstance(error, httpx.ReadTimeout):
@@ -65,6 +67,7 @@ class EndpointClient:
                     return response
                 failure, asked_s = self.describe(response), retry_after_s(response.headers.get("Retry-After", ""))
             if delay_s is not None:
+                log.info("retrying: %s", failure)
                 time.sleep(
                     delay_s * random.uniform(0.75, 1) if asked_s is None else min(asked_s, _LONGEST_RETRY_AFTER_S)
                 )

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 from haize_voice.runtime.cache_scope import caching_scope
@@ -35,7 +36,7 @@ def _start(pool: ThreadPoolExecutor, work: Callable[..., T], *arguments: object)
     """A thread cannot be stopped with its run, and what it still makes of a real call must not be cached."""
     with contextlib.ExitStack() as stack:
         stack.enter_context(caching_scope())
-        future, scope = pool.submit(work, *arguments), stack.pop_all()
+        future, scope = pool.submit(copy_context().run, work, *arguments), stack.pop_all()
     future.add_done_callback(lambda _: scope.close())
     return asyncio.wrap_future(future)
 

@@ -13,10 +13,12 @@ from haize_voice.model.settings import expand_secrets
 from haize_voice.model.take import Call, Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, ToolCall, Transcript
 from haize_voice.model.verdict import Gap, RuleResult, Verdict
+from haize_voice.runtime.logs import hide_in_log, log, logging_call
 from haize_voice.runtime.stop import STOPPED_UNJUDGED, StopDelay, raise_if_stopped
 from haize_voice.runtime.threads import run_in_thread, start_in_thread
+from haize_voice.session.call_logging import log_call, possible_secrets
 from haize_voice.session.call_request import CallRequest, CallResult
-from haize_voice.session.hooks import parse_tool_calls, run_hook
+from haize_voice.session.hooks import CallHooks
 from haize_voice.session.secrets import MARK, MaskingJudge
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.text_call import TextCall
@@ -42,13 +44,21 @@ class LocalExecutor:
 
     async def place(self, job: CallRequest) -> CallResult:
         """Cancelled once the conversation is over, it still returns the call. The cancellation comes after."""
+        call_id = uuid.uuid4().hex[:12]
+        with logging_call(call_id):
+            result = await self._place(job, call_id)
+            log_call(result.call)
+        return result
+
+    async def _place(self, job: CallRequest, call_id: str) -> CallResult:
         started_s = time.monotonic()
         judge = await run_in_thread(self._shared.judge, job.policy)
         raise_if_stopped()
         self._shared.meter.raise_if_capped()
-        call_id = uuid.uuid4().hex[:12]
         facts = {**job.scenario.facts, "call_id": call_id}
         setup = CallSetup(call_id, self._parameters(job, facts), job.scenario.opens)
+        hide_in_log(possible_secrets(self._settings, setup.parameters))
+        log.info("a %s call of the scenario %s", job.purpose, job.scenario.name)
         with StopDelay() as hold:
             take, recording = await self._between_hooks(job, setup, hold)
             if hold.cancelled and not take.transcript.turns:
@@ -80,27 +90,20 @@ class LocalExecutor:
     async def _between_hooks(
         self, job: CallRequest, setup: CallSetup, hold: StopDelay
     ) -> tuple[Take, Recording | None]:
-        hooks = self._settings.hooks
-
-        async def hook(command: str | None, held: StopDelay | None = None, grace_s: float = 0) -> str:
-            if not command:
-                return ""
-            facts = job.scenario.facts
-            return await run_hook(command, setup.call_id, facts, hooks.timeout, hooks.folder, held, grace_s)
-
+        hooks = CallHooks(self._settings.hooks, setup.call_id, job.scenario.facts, self._shared.secrets)
         take, recording = self._unplaced(job, setup), None
         try:
             try:
-                await hook(hooks.setup)
+                await hooks.run("setup")
                 take, recording = await self._with_retries(job, setup)
-                if hooks.tool_calls:
-                    reported = parse_tool_calls(await hook(hooks.tool_calls, hold, _GRACE_S))
+                if hooks.settings.tool_calls:
+                    reported = hooks.read_tool_calls(await hooks.run("tool_calls", hold, _GRACE_S))
                     take = _with_transcript(take, tool_calls=_joined(take.transcript.tool_calls or (), reported))
             except asyncio.CancelledError:
                 hold.cancelled = True  # A teardown hook that fails would replace this exception.
                 raise
             finally:
-                await hook(hooks.teardown, hold, math.inf)
+                await hooks.run("teardown", hold, math.inf)
         except AgentError as error:
             conditions = take.transcript.conditions
             assert conditions is not None
@@ -117,7 +120,9 @@ class LocalExecutor:
             except AgentError as error:
                 if error.kind not in _WORTH_RETRYING or attempt == self._settings.limits.retries:
                     raise
-                await asyncio.sleep(min(error.retry_after_s or _FIRST_BACKOFF_S * 2**attempt, _LONGEST_BACKOFF_S))
+                backoff_s = min(error.retry_after_s or _FIRST_BACKOFF_S * 2**attempt, _LONGEST_BACKOFF_S)
+                log.info("retrying in %g s: %s", backoff_s, error)
+                await asyncio.sleep(backoff_s)
                 attempt += 1
 
     def _unplaced(self, job: CallRequest, setup: CallSetup) -> Take:

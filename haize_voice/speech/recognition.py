@@ -9,6 +9,7 @@ from typing import Any
 from haize_voice.model.audio import Audio, to_int16, to_ms
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.runtime.cache import result_cache
+from haize_voice.runtime.logs import log
 from haize_voice.runtime.memo import Memo, content_key, load_once
 from haize_voice.speech.coverage import Word
 from haize_voice.speech.dropouts import is_choppy
@@ -128,4 +129,5 @@ def load_engine(source: str, backend: str, device: str) -> WhisperBackend:
 
 @load_once
 def _shared_listener(source: str, backend: str, device: str) -> Listener:
+    log.info("loading the ASR model %s", source)
     return Listener(load_engine(source, backend, device), Memo(result_cache("transcripts"), _MEMORY_BYTES))

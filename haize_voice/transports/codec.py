@@ -106,3 +106,7 @@ class Codec(AgentProtocol[OptionsT], ABC):
     @abstractmethod
     def decode(self, message: Message) -> list[Frame]:
         """The frames in one of the agent's messages. Raises nothing but AgentError."""
+
+    def for_log(self, message: Message) -> Message:
+        """The log shows only a binary message's size. Give one that is not audio as text."""
+        return message

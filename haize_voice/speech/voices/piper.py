@@ -10,6 +10,7 @@ import numpy as np
 from haize_voice.model.audio import Audio, silence, to_samples
 from haize_voice.model.errors import InputError, ModelError
 from haize_voice.runtime.downloads import fetch_file
+from haize_voice.runtime.logs import log
 from haize_voice.runtime.memo import load_once
 from haize_voice.runtime.onnx import open_session
 from haize_voice.speech.audio_files import resample
@@ -95,6 +96,7 @@ def _model_file(model: str) -> Path:
 
 @load_once
 def _load(model: str) -> Any:
+    log.info("loading the TTS model %s", model)
     file = _model_file(model)
     from piper import PiperConfig, PiperVoice
 

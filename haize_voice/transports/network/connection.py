@@ -16,9 +16,11 @@ from websockets.protocol import State
 from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.frame import Frame, HangUp, Sound
 from haize_voice.model.settings import Settings
+from haize_voice.runtime.logs import hide_in_log, log
 from haize_voice.runtime.stop import raise_if_stopped
 from haize_voice.transports.codec import CallSetup, Codec, MalformedMessageError, Message, UnknownMessageError
 from haize_voice.transports.guess import guess_protocol
+from haize_voice.transports.message_log import log_message, logs_messages
 from haize_voice.transports.network.dialling import CLOSE_TIMEOUT_S, dial
 from haize_voice.transports.network.faults import close_fault
 from haize_voice.transports.network.webhook import follow_webhook, signature_header
@@ -32,6 +34,7 @@ _MAX_MALFORMED_IN_A_ROW = 50
 async def connect(settings: Settings, call: CallSetup) -> "Connection":
     """Dial the agent and finish the protocol's handshake."""
     target = check_target(settings)
+    hide_in_log(target.secrets)
     codec_class = target.implementation
     if not issubclass(codec_class, Codec):
         raise InputError(f"{settings.protocol} is a text protocol, and carries no audio")
@@ -44,7 +47,9 @@ async def connect(settings: Settings, call: CallSetup) -> "Connection":
             headers = signature_header(options, target.url, {})
         codec = codec_class(call, target.options)
         url = _with_query(target.url, call.parameters) if codec.parameters_in_url else target.url
+        hide_in_log(headers.values())
         raise_if_stopped()
+        log.info("connecting to %s over %s", target.shown, target.protocol)
         connection = Connection(await dial(target, url, headers), codec, target)
     except AgentError as error:
         raise target.scrubbed(error) from None
@@ -53,6 +58,7 @@ async def connect(settings: Settings, call: CallSetup) -> "Connection":
     except BaseException:
         await connection.close()
         raise
+    log.info("connected, on the %s clock", connection.clock)
     return connection
 
 
@@ -70,6 +76,7 @@ class Connection:
         self._malformed_in_a_row = 0
         self._first_skipped: str | None = None
         self._sending = asyncio.Lock()
+        self._logs_messages = logs_messages()
 
     @property
     def clock(self) -> Literal["realtime", "lockstep"]:
@@ -142,7 +149,7 @@ class Connection:
         """Unread messages would hold back the agent's answer to our close. RuntimeError: another task is reading."""
         with suppress(ConnectionClosed, RuntimeError):
             while True:
-                await self._socket.recv()
+                await self._next_message()
 
     async def _transmit(self, messages: Sequence[Message]) -> None:
         if not messages:
@@ -153,16 +160,25 @@ class Connection:
                 for message in messages:
                     if self._socket.state is not State.OPEN:
                         return
+                    if self._logs_messages:
+                        log_message("sent", self._codec.for_log(message))
                     await self._socket.send(message)
         except ConnectionClosed:
             return
         except TimeoutError:
             raise AgentError(f"the agent stopped reading from its socket for {timeout_s:g} s", "timeout") from None
 
+    async def _next_message(self) -> Message:
+        message = await self._socket.recv()
+        if self._logs_messages:
+            log_message("received", self._codec.for_log(message))
+        return message
+
     async def _read_message(self) -> None:
         try:
-            frames = self._decode(await self._socket.recv())
+            frames = self._decode(await self._next_message())
         except ConnectionClosed as closed:
+            log_message("closed:", str(closed))
             fault = close_fault(closed, self._target, self._has_spoken) or self.unreadable
             if fault and not self._is_over:
                 raise self._target.scrubbed(fault) from None

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 import httpx
 
 from haize_voice.model.errors import AgentError
+from haize_voice.runtime.logs import httpx_unlogged
+from haize_voice.transports.message_log import log_message
 from haize_voice.transports.network.faults import network_fault, oversized_fault, status_fault
 from haize_voice.transports.target import Target, tls_context
 
@@ -33,8 +35,10 @@ class HttpClient:
         shown = self._target.shown
         all_headers = httpx.Headers({"Accept-Encoding": "identity", **headers})
         all_headers.update(self._target.headers)
+        log_message("sent POST", body.decode())
         try:
-            return await self._exchange(self._client.build_request("POST", url, content=body, headers=all_headers))
+            with httpx_unlogged():
+                return await self._exchange(self._client.build_request("POST", url, content=body, headers=all_headers))
         except httpx.ConnectTimeout:
             raise AgentError(f"{shown} did not accept a connection (limits.connect_timeout)", "timeout") from None
         except (httpx.ConnectError, httpx.InvalidURL, OSError) as error:
@@ -53,6 +57,7 @@ class HttpClient:
                     raise oversized_fault(self._target)
         finally:
             await response.aclose()
+        log_message(f"received HTTP {response.status_code}", body.decode("utf-8-sig", errors="replace"))
         onward = response.next_request
         if onward and redirects_left and onward.method == "POST" and _origin(onward) == _origin(request):
             return await self._exchange(onward, redirects_left - 1)

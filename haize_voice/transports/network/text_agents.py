@@ -10,7 +10,9 @@ from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.frame import Frame, Text, Tool
 from haize_voice.model.settings import Settings
 from haize_voice.runtime.function_runner import FunctionError, run_function
+from haize_voice.runtime.logs import hide_in_log, log
 from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.message_log import log_message
 from haize_voice.transports.network.faults import oversized_fault
 from haize_voice.transports.network.http_client import HttpClient
 from haize_voice.transports.registry import check_target
@@ -27,6 +29,8 @@ _MAX_REQUESTS_A_TURN = 8
 
 async def connect_text(settings: Settings, call: CallSetup) -> "TextAgent":
     target = await asyncio.to_thread(check_target, settings)  # it may import the user's module
+    hide_in_log(target.secrets)
+    log.info("talking to %s over %s", target.shown, target.protocol)
     protocol = target.implementation(call, target.options)
     if isinstance(protocol, HttpTextProtocol):
         return _HttpAgent(target, protocol)
@@ -119,7 +123,10 @@ class _FunctionAgent(TextAgent):
         return await self._ask()
 
     async def _ask(self) -> list[Frame]:
-        frames = self._protocol.read(await run_function(self._protocol.bind(load_function(self._target.url))))
+        log_message("sent", self._protocol.messages)
+        returned = await run_function(self._protocol.bind(load_function(self._target.url)))
+        log_message("received", returned)
+        frames = self._protocol.read(returned)
         said_bytes = sum(len(frame.text.encode()) for frame in frames if isinstance(frame, Text))
         if said_bytes > self._target.limits.message_bytes:
             raise oversized_fault(self._target)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from urllib.parse import urlencode, urlsplit
 
 from haize_voice.model.errors import AgentError
-from haize_voice.model.secrets import public_url, secrets_in_url
+from haize_voice.model.secrets import holds_secret, public_url, secrets_in_url
 from haize_voice.model.settings import LOOPBACK_HOSTS
+from haize_voice.runtime.logs import hide_in_log, log
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.network.http_client import HttpClient
 from haize_voice.transports.protocols.twilio import TwilioOptions
@@ -28,6 +29,7 @@ async def follow_webhook(target: Target, options: TwilioOptions, call: CallSetup
     """The stream to dial, and the call with the TwiML's parameters added."""
     form = webhook_form(call, options)
     headers = {"Content-Type": "application/x-www-form-urlencoded", **signature_header(options, target.url, form)}
+    log.info("asking the webhook %s for its stream", target.shown)
     client = HttpClient(target)
     timeout_s = target.limits.connect_timeout / 1000
     try:
@@ -47,6 +49,7 @@ async def follow_webhook(target: Target, options: TwilioOptions, call: CallSetup
         secrets = target.secrets | secrets_in_url(url)
     except ValueError:
         raise AgentError(f"the stream's URL is not valid: {public_url(options.stream_url or stream.url)}") from None
+    hide_in_log([*secrets, *(value for name, value in stream.parameters.items() if holds_secret(name, value))])
     return (
         replace(target, url=url, shown=public_url(url), secrets=secrets),
         replace(call, parameters={**call.parameters, **stream.parameters}),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import DecodeError
 
 from haize_voice.model.errors import AgentError
@@ -70,6 +71,13 @@ class PipecatCodec(Codec[PipecatOptions]):
             case "message":
                 return self._read_rtvi(parse_object(frame.message.data))
         raise MalformedMessageError("the agent sent a protobuf message that holds no Pipecat frame")
+
+    def for_log(self, message: Message) -> Message:
+        try:
+            frame = ProtobufFrame.FromString(message)
+        except (DecodeError, UnicodeDecodeError, TypeError):
+            return message
+        return message if frame.WhichOneof("frame") in ("audio", None) else to_json(MessageToDict(frame))
 
     def _rtvi(self, kind: str, data: Json) -> Message:
         self._rtvi_sent += 1

@@ -5,10 +5,31 @@ import psutil
 import pytest
 
 from haize_voice.model.errors import AgentError
+from haize_voice.model.settings import Hooks
 from haize_voice.model.transcript import ToolCall
-from haize_voice.session.hooks import parse_tool_calls, run_hook
+from haize_voice.session.hooks import CallHooks
 
 pytestmark = pytest.mark.anyio
+parse_tool_calls = CallHooks(Hooks(tool_calls="report"), "c1", {}).read_tool_calls
+
+
+def run_hook(command, call_id, facts, timeout_ms, name="setup", secrets=frozenset()):
+    return CallHooks(Hooks(**{name: command}, timeout=timeout_ms), call_id, facts, secrets).run(name)
+
+
+@pytest.mark.parametrize("name", ["setup", "tool_calls", "teardown"])
+async def test_a_fault_says_which_hook_it_was(name):
+    with pytest.raises(AgentError, match=f"^the {name} hook `false` exited"):
+        await run_hook("false", "c1", {}, 30_000, name)
+
+
+@pytest.mark.parametrize("padding", [(450, 0), (0, 4_085)])
+async def test_a_long_complaint_is_not_cut_within_a_secret(tmp_path, padding):
+    secret = "zzzzzzzzzzzzzzzzzzzzzzzz"
+    (tmp_path / "said").write_text("." * padding[0] + secret + "." * padding[1])
+    with pytest.raises(AgentError) as caught:
+        await run_hook(f"cat {tmp_path}/said; false", "c1", {}, 30_000, secrets=frozenset([secret]))
+    assert "z" not in str(caught.value)
 
 
 async def test_facts_arrive_as_data(tmp_path, monkeypatch):
