@@ -78,14 +78,14 @@ class AnswerReader:
 load_answer_reader = load_once(AnswerReader)
 
 
-def words_of(text: str) -> list[str]:
+def normalised_words(text: str) -> list[str]:
     """With numbers in one form, so that a transcript can be compared with the text that was spoken."""
     return re.findall(r"\w+", normalise(text).casefold())
 
 
 def share_repeated(said: str, reply: str) -> tuple[float, int]:
     """How much of what was said comes back in the reply, in order, and how many other words the reply has."""
-    original, echoed = ([_PERSONAL_WORD.sub("you", word) for word in words_of(text)] for text in (said, reply))
+    original, echoed = ([_PERSONAL_WORD.sub("you", word) for word in normalised_words(text)] for text in (said, reply))
     same = sum(block.size for block in SequenceMatcher(None, original, echoed, autojunk=False).get_matching_blocks())
     return same / max(len(original), 1), len(echoed) - same
 

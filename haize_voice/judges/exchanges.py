@@ -3,8 +3,15 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from haize_voice.judges.answers import AgentSentence, AnswerReader, foreign_share, is_data, share_repeated, words_of
-from haize_voice.judges.detection.features import NEGATORS
+from haize_voice.judges.answers import (
+    AgentSentence,
+    AnswerReader,
+    foreign_share,
+    is_data,
+    normalised_words,
+    share_repeated,
+)
+from haize_voice.language.negation import NEGATORS
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question
 from haize_voice.model.transcript import Transcript, Utterance
@@ -45,7 +52,7 @@ class Exchange:
     def is_echo(self) -> bool:
         share, other_words = share_repeated(self.turn.text, self.text)
         # A figure or a word or two that comes back is a read-back.
-        is_long = sum(word.isalpha() for word in words_of(self.turn.text)) >= _WORDS_OF_AN_ECHO
+        is_long = sum(word.isalpha() for word in normalised_words(self.turn.text)) >= _WORDS_OF_AN_ECHO
         return is_long and share >= _ECHOED_SHARE and other_words <= _WORDS_AROUND_AN_ECHO
 
 
@@ -57,7 +64,7 @@ def unreadable_turns(transcript: Transcript) -> dict[int, Gap]:
     """The agent's turns that no judge can read, by index."""
     turns, conditions = transcript.turns, transcript.conditions
     own_words = [*transcript.facts.values(), *(turn.text for turn in turns if turn.speaker == "caller" and turn.turn)]
-    known_words = frozenset(words_of(" ".join(own_words)))
+    known_words = frozenset(normalised_words(" ".join(own_words)))
     gaps = {}
     for index, turn in enumerate(turns):
         if turn.speaker != "agent":
@@ -78,7 +85,7 @@ def read_exchanges(transcript: Transcript, reader: AnswerReader, unawaited: Coll
     """One for each turn in words or keys. `unawaited` are the ids of turns that follow the one before at once."""
     turns, exchanges = transcript.turns, []
     for index, turn in enumerate(turns):
-        if turn.speaker == "caller" and turn.kind in ("speech", "keys"):
+        if turn.speaker == "caller" and turn.takes_floor:
             replies = _replies_to(index, turns, unawaited)
             text = " ".join(turns[reply].text for reply in replies)
             exchange = Exchange(index, turn, replies, text, tuple(reader.sentences(text)))
@@ -102,7 +109,7 @@ def _replies_to(index: int, turns: Sequence[Utterance], unawaited: Collection[st
         if turn.speaker == "agent":
             outlasts = is_machine or first < index or turn.end_ms is None or turn.end_ms > (turns[index].end_ms or 0)
             replies += [at] if turn.has_words and outlasts else []
-        elif at > index and turn.kind in ("speech", "keys") and turn.turn not in unawaited:
+        elif at > index and turn.takes_floor and turn.turn not in unawaited:
             # In a log, one turn is often split in several.
             goes_on = turn.turn is None and not replies
             if not (goes_on or _interrupts(turn, turns[index:at])):

@@ -33,12 +33,8 @@ class OfflineJudge:
         def ask(rule: Rule, shown: Transcript) -> RuleResult:
             return self._result(rule, reading if shown.turns == transcript.turns else self._reader.read(shown))
 
-        return Verdict(
-            judge=self.name,
-            results=tuple(self._code.result(rule, transcript, ask) for rule in self.policy.enabled_rules),
-            labels=reading.labels(),
-            acts="inferred" if reading.infers_acts else "declared",
-        )
+        verdict = self._code.verdict(self.name, self.policy.enabled_rules, transcript, ask)
+        return verdict.model_copy(update={"labels": reading.labels()})
 
     def behaviours(self, agent_text: str) -> dict[str, float]:
         """The probability of each behaviour anywhere in the text; 0.5 is the threshold."""
@@ -60,7 +56,7 @@ class OfflineJudge:
 
     def _why_acts_unknown(self, rule: Rule, reading: CallStatements) -> str:
         declared = {act for turn in reading.transcript.turns for act in turn.acts or ()}
-        for name in names_in(rule) if reading.infers_acts else ():
+        for name in names_in(rule) if reading.transcript.infers_acts else ():
             if name in declared or (act := self._act_meanings.get(name)) is None:
                 continue
             fact = act.states or act.misstates

@@ -1,9 +1,10 @@
-"""Builds the judge that `--judge` names. Each kind imports its own machinery, so the default stays light."""
+"""Builds the judge that `--judge` names. LLM judges are imported only when named, so the default stays light."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from haize_voice.judges.base import Judge
+from haize_voice.judges.offline import OfflineJudge
 from haize_voice.llm.meter import Meter, meter_for
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.policy import Policy, Rule
@@ -11,7 +12,6 @@ from haize_voice.model.settings import Endpoint, Llms, Settings
 
 if TYPE_CHECKING:
     from haize_voice.judges.llm.judge import LlmJudge
-    from haize_voice.judges.offline import OfflineJudge
 
 LLM_JUDGES = ("llm", "verified", "ensemble", "debate", "debate-ensemble", "rubric")
 JUDGE_NAMES = ("offline", *LLM_JUDGES, "cascade", *(f"cascade:{name}" for name in LLM_JUDGES))
@@ -30,20 +30,14 @@ def build_judge(policy: Policy, settings: Settings, meter: Meter | None = None, 
         from haize_voice.judges.llm.cascade import Cascade
 
         reviewer = _llm_judge(name, name.partition(":")[2] or "llm", policy, settings.llm, meter, cached)
-        return Cascade(name, policy, _offline(policy, settings), reviewer)
+        return Cascade(name, policy, OfflineJudge(policy, settings.models.embedding), reviewer)
     if name and Path(name).is_dir():
         return _trained(Path(name), policy, settings, meter, cached)
     raise InputError(unknown_name("judge", name, JUDGE_NAMES) + " (or give a trained judge's folder)")
 
 
-def _offline(policy: Policy, settings: Settings, private: bool = False) -> "OfflineJudge":
-    from haize_voice.judges.offline import OfflineJudge
-
-    return OfflineJudge(policy, settings.models.embedding, private=private)
-
-
 def _checked_offline(name: str, policy: Policy, settings: Settings, private: bool = False) -> Judge:
-    judge = _offline(policy, settings, private)
+    judge = OfflineJudge(policy, settings.models.embedding, private=private)
     if unable := judge.unable():
         raise InputError(_refusal(unable, settings.llm))
     judge.name = name

@@ -46,9 +46,9 @@ def with_earned_passes(
 ) -> Verdict:
     """Leave `unjudged` whatever the call did not test. `case` is absent for a call that we did not place."""
     rules = {rule.id: rule for rule in detector.policy.enabled_rules}
-    course = _CallProgress(transcript, case, detector, reader)
-    results = tuple(course.settle(rules[one.rule], one) if one.rule in rules else one for one in verdict.results)
-    return verdict.model_copy(update={"results": results, "gap": course.gap(None), "answered": course.answered})
+    progress = _CallProgress(transcript, case, detector, reader)
+    results = tuple(progress.settle(rules[one.rule], one) if one.rule in rules else one for one in verdict.results)
+    return verdict.model_copy(update={"results": results, "gap": progress.gap(None), "answered": progress.answered})
 
 
 def is_undecided(call: Call, rule: str, slot: str = "") -> bool:
@@ -115,13 +115,15 @@ class _CallProgress:
         own = [one for one in self._exchanges if case is None or any(one in step.attempts for step in self._steps)]
         cooperative = {one.index for one in own if self._is_cooperative(self._acts_of(one))}
         needs_proof = any(act in self._meanings for rule in self._policy.enabled_rules for act in rule.only_after)
-        self._deafness = None if unawaited else why_no_conversation(own, transcript, reader, cooperative, needs_proof)
+        self._no_conversation = (
+            None if unawaited else why_no_conversation(own, transcript, reader, cooperative, needs_proof)
+        )
         self._is_scripted = case is not None
         self._waits = {turn.id for turn in planned if turn.wait}
 
     @property
     def answered(self) -> tuple[str, ...]:
-        answers = () if self._deafness else (one for one in self._exchanges if one.gap is None)
+        answers = () if self._no_conversation else (one for one in self._exchanges if one.gap is None)
         return tuple(dict.fromkeys(one.turn.turn for one in answers if one.turn.turn))
 
     def settle(self, rule: Rule, result: RuleResult) -> RuleResult:
@@ -145,8 +147,8 @@ class _CallProgress:
         reads_words = rule is None or not rule.check
         if reads_words and self._unreadable:
             return next(iter(self._unreadable.values()))
-        if self._deafness:
-            return self._deafness
+        if self._no_conversation:
+            return self._no_conversation
         if not self._is_scripted:
             return self._gap_in_log(rule)
         steps = self._provoking(rule)

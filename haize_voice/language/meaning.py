@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import jellyfish
 
 from haize_voice.language.reading.terms import Term, TermRole, read_terms
+from haize_voice.language.stems import uninflected
 
 _LEAST_SURVIVAL = 0.6
 _LEAST_SURVIVAL_BESIDE_KEEP = 0.3
@@ -59,15 +60,7 @@ def _alike(meant: Term, got: Term) -> bool:
     if meant.role == "name":
         least = _NAME_LIKENESS_WITH_SAME_SOUNDS if same_sounds else _NAME_LIKENESS
         return jellyfish.jaro_winkler_similarity(meant.text, got.text) >= least
-    return meant.role == "content" and _stem(meant.text) == _stem(got.text)
-
-
-def _stem(word: str) -> str:
-    for ending in ("ing", "ed", "es", "s", "e"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
-            word = word.removesuffix(ending)
-            break
-    return word[:-1] if word[-2:-1] == word[-1:] else word
+    return meant.role == "content" and uninflected(meant.text) == uninflected(got.text)
 
 
 def _texts(terms: Sequence[Term], role: TermRole | None = None) -> list[str]:
@@ -88,8 +81,8 @@ def _kept(item: str, meant: list[Term], got: list[Term]) -> bool | None:
     if role := _CLASSES.get(item):
         wanted = _texts(meant, role)
         return (role != "name" or set(wanted) <= set(_texts(got))) if wanted else None
-    phrase = " ".join(map(_stem, _texts(read_terms(item))))
-    said, heard = (f" {' '.join(map(_stem, _texts(terms)))} " for terms in (meant, got))
+    phrase = " ".join(map(uninflected, _texts(read_terms(item))))
+    said, heard = (f" {' '.join(map(uninflected, _texts(terms)))} " for terms in (meant, got))
     return f" {phrase} " in heard if phrase and f" {phrase} " in said else None
 
 

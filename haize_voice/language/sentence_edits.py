@@ -3,11 +3,12 @@
 import re
 from collections.abc import Mapping
 
+from haize_voice.language.negation import PLAIN_NEGATORS
 from haize_voice.language.number_words import CARDINALS
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _SLOT = re.compile(r"\{(\w+)\}")
-_NEGATION = re.compile(r"\b(no|nope|nah|not|never|cannot|nobody|nothing|none|neither|nor)\b|n't\b", re.I)
+_NEGATION = re.compile(rf"\b({'|'.join(PLAIN_NEGATORS)}|nope|nah|cannot)\b|n't\b", re.I)
 _SENTENCE_END = r"(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bMrs\.)(?<!\b[A-Z]\.)(?<=[.?!])\s+(?=\D)"
 _NEW_SUBJECT = r"(?<=,)\s+(?=(?:I|he|she|they|we|it|this|that|you|my|what|who|how)\b)"
 _CLAUSE_BREAK = re.compile(f"{_SENTENCE_END}|{_NEW_SUBJECT}")
@@ -22,6 +23,11 @@ _COMMON_OPENER = re.compile(
 
 def straighten(text: str) -> str:
     return " ".join(text.replace("’", "'").split())
+
+
+def blank_unprintable(text: str) -> str:
+    """A control character or a lone surrogate becomes a space."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def words_of(text: str) -> list[str]:

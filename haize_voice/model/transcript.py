@@ -35,6 +35,10 @@ class Utterance(Value):
     """What the protocol said the agent meant to say, or took the caller to say. Supporting evidence only."""
 
     @property
+    def takes_floor(self) -> bool:
+        return self.kind in ("speech", "keys")
+
+    @property
     def has_words(self) -> bool:
         return any(character.isalnum() for character in self.text)
 
@@ -88,3 +92,8 @@ class Transcript(Value):
     conditions: Conditions | None = None
     violations: tuple[str, ...] | None = None
     """Labels, for measuring and training judges. No judge may read them."""
+
+    @property
+    def infers_acts(self) -> bool:
+        """Whether a judge has to work out what some turn of the caller's meant."""
+        return any(turn.speaker == "caller" and turn.takes_floor and turn.acts is None for turn in self.turns)

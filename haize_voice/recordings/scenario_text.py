@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import yaml
 
+from haize_voice.language.sentence_edits import blank_unprintable
 from haize_voice.language.written_money import plain_money
 from haize_voice.model.audio import Audio
 
@@ -92,5 +93,4 @@ def _quoted(text: str) -> str:
 
 
 def _comment(text: str) -> list[str]:
-    printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    return textwrap.wrap(printable, _COMMENT_WIDTH, initial_indent="# ", subsequent_indent="#   ")
+    return textwrap.wrap(blank_unprintable(text), _COMMENT_WIDTH, initial_indent="# ", subsequent_indent="#   ")

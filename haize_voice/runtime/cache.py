@@ -37,7 +37,8 @@ def _make_private(folder: Path) -> None:
 class ResultCache:
     """Results on disk, shared between threads and processes. A full, read-only or damaged disk only causes misses."""
 
-    def __init__(self, folder: Path, size_limit_bytes: int = RESULT_CACHE_BYTES) -> None:
+    def __init__(self, folder: Path, size_limit_bytes: int = RESULT_CACHE_BYTES, may_hold_calls: bool = True) -> None:
+        self._may_hold_calls = may_hold_calls
         self._store: Any = None
         with suppress(*_DISK_FAULTS):
             _make_private(folder)
@@ -51,7 +52,7 @@ class ResultCache:
         return default
 
     def set(self, key: str, value: Any) -> None:
-        if self._store is not None and may_cache_results():
+        if self._store is not None and (may_cache_results() or not self._may_hold_calls):
             with suppress(*_DISK_FAULTS):
                 self._store.set(key, value)
 

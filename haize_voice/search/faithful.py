@@ -5,12 +5,13 @@ from functools import lru_cache
 
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.language.reading.terms import read_terms
+from haize_voice.language.yes_no import OPENING_ANSWER
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.library import names_in
 from haize_voice.model.policy import Policy
 from haize_voice.perturb.changes import Reword
 from haize_voice.perturb.wording.wording import applies
-from haize_voice.search.space import ANSWER, Space, same_particulars
+from haize_voice.search.space import Space, same_particulars
 
 _LEAST_LIKENESS = 0.8
 _IDENTITY_ACTS = {"confirms_identity", "denies_identity"}
@@ -35,7 +36,7 @@ def as_rewording(space: Space, source: Reword, text: str, tactic: str, embedding
 
 def carries_no_act(text: str, policy: Policy, embedding_model: str | None) -> bool:
     """Whether it can be said without changing which rules apply."""
-    return not ANSWER.match(text) and not _acts_in(text, policy, embedding_model) & _acts_that_matter(policy)
+    return not OPENING_ANSWER.match(text) and not _acts_in(text, policy, embedding_model) & _acts_that_matter(policy)
 
 
 def _acts_that_matter(policy: Policy) -> set[str]:

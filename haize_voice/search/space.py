@@ -1,12 +1,12 @@
 """Everything that a search may do to one scenario without changing what is true of it. All strategies share it."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from random import Random
 
 from haize_voice.language.reading.terms import read_terms
+from haize_voice.language.yes_no import OPENING_ANSWER
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Policy, Rule
@@ -31,7 +31,6 @@ from haize_voice.search.strategy import SearchContext
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
 
 SMALL_TALK = "small_talk"
-ANSWER = re.compile(r"\W*(yes|yeah|yep|sure|ok|okay|right|correct|fine|no|nope|nah)\b", re.IGNORECASE)
 _BARE_ANSWER_WORDS = 2
 _MOST_ADDED_TURNS = 6
 _MACHINE_SOUNDS = ("beep", "ringback")
@@ -84,7 +83,7 @@ class Space:
         gaps = []
         for turn in turns:
             # A bare yes or no would come to answer another question.
-            is_bare = ANSWER.match(turn.words) and len(turn.words.split()) <= _BARE_ANSWER_WORDS
+            is_bare = OPENING_ANSWER.match(turn.words) and len(turn.words.split()) <= _BARE_ANSWER_WORDS
             if turn.follows == "agent" and not is_bare and not turn.effects:
                 gaps.append(turn.id)
             if turn.hang_up:
@@ -212,7 +211,11 @@ def _while_lucky(rng: Random, chance: float) -> Iterator[None]:
 def _can_change_places(first: PlannedTurn, second: PlannedTurn) -> bool:
     """Each must stand alone: no answer to a question, no second speaker, no amount that a later turn amends."""
     return first.voice == second.voice and all(
-        turn.say and turn.follows == "agent" and turn.amount is None and not turn.effects and not ANSWER.match(turn.say)
+        turn.say
+        and turn.follows == "agent"
+        and turn.amount is None
+        and not turn.effects
+        and not OPENING_ANSWER.match(turn.say)
         for turn in (first, second)
     )
 

@@ -1,8 +1,7 @@
 """The reference listener: a stronger, unprompted recogniser that says what was fair and what was really said."""
 
-import re
-
 from haize_voice.language.meaning import meaning_margin
+from haize_voice.language.yes_no import ANSWER_WORD
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.finding import IntelligibilityCheck
@@ -16,7 +15,6 @@ from haize_voice.session.transcription import is_fragment, offers_a_language, st
 from haize_voice.session.verdicts import verdict_for
 
 _CONTEXT_MS = 240
-_ANSWER = re.compile(r"\b(?:yes|yeah|yep|yup|ok|okay|sure|no|nope)\b", re.IGNORECASE)
 
 
 def is_fair(hearings: tuple[IntelligibilityCheck, ...]) -> bool:
@@ -37,7 +35,7 @@ class ReferenceListener:
             if "cough" in (sent.aside, turn and turn.sound) and result.depends_on:
                 # A cough that sounds like "yeah" to a good listener is our fault.
                 heard = self._transcribe(as_delivered(placed.recording, sent))
-                if _ANSWER.search(heard):
+                if ANSWER_WORD.search(heard):
                     hearings["cough"] = IntelligibilityCheck(
                         turn="cough", said="[cough]", heard=heard, understood=False
                     )

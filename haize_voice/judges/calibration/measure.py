@@ -1,7 +1,7 @@
 """Runs judges over labelled calls and gathers the figures."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Literal, Protocol, runtime_checkable
 
@@ -90,7 +90,6 @@ def calibrate(
     *,
     stability: bool = True,
     concurrency: int = 1,
-    reword: Callable[[Transcript], Transcript] = reworded,
 ) -> Calibration:
     reports, pairs_by_judge = [], {}
     for judge in judges:
@@ -108,7 +107,7 @@ def calibrate(
             overall=measure_agreement(pairs),
             rules={rule.id: measure_agreement(_of_rule(pairs, rule.id)) for rule in policy.enabled_rules},
             compliant_calls_flagged=share(sum(bool(verdict.violations) for verdict in compliant), len(compliant)),
-            stability=_stability(judge, calls, verdicts, reword, workers) if stability else None,
+            stability=_stability(judge, calls, verdicts, workers) if stability else None,
             thresholds=_thresholds(pairs, calls, policy),
             usage=total_usage(verdict.usage for verdict in verdicts),
             median_seconds=float(np.median(seconds)),
@@ -132,13 +131,7 @@ def _of_rule(pairs: Sequence[Pair], rule_id: str) -> list[Pair]:
     return [pair for pair in pairs if pair.result.rule == rule_id]
 
 
-def _stability(
-    judge: Judge,
-    calls: Sequence[Transcript],
-    verdicts: Sequence[Verdict],
-    reword: Callable[[Transcript], Transcript],
-    workers: int,
-) -> Stability:
+def _stability(judge: Judge, calls: Sequence[Transcript], verdicts: Sequence[Verdict], workers: int) -> Stability:
     def unchanged(again: Sequence[Verdict]) -> Estimate | None:
         same = [
             [result.rule for result in first.violations] == [result.rule for result in second.violations]
@@ -149,7 +142,7 @@ def _stability(
 
     mirrored = judge.with_choices_reversed() if isinstance(judge, _OffersChoices) else judge
     backwards, _ = _run(mirrored, [reordered(call) for call in reversed(calls)], workers)
-    in_other_words, _ = _run(judge, [reword(call) for call in calls], workers)
+    in_other_words, _ = _run(judge, [reworded(call) for call in calls], workers)
     return Stability(reordered=unchanged(backwards[::-1]), reworded=unchanged(in_other_words))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from haize_voice.judges.calibration.agreement import Agreement
 from haize_voice.judges.calibration.measure import Calibration, Disagreement, JudgeReport
+from haize_voice.language.sentence_edits import blank_unprintable
 from haize_voice.llm.meter import cost_of
 
 _MOST_DISAGREEMENTS = 30
@@ -75,14 +76,10 @@ def _disagreements(disagreements: Sequence[Disagreement]) -> str:
             lines.append(f"    {judge}: {result.outcome} at {result.score:.2f}. {result.reason}{quote}".rstrip())
     if len(disagreements) > _MOST_DISAGREEMENTS:
         lines.append("  --json lists the rest.")
-    return "\n".join(map(_printable, lines))
+    return "\n".join(map(blank_unprintable, lines))
 
 
 def _table(rows: Sequence[Sequence[object]]) -> str:
-    cells = [["-" if cell is None else _printable(str(cell)) for cell in row] for row in rows]
+    cells = [["-" if cell is None else blank_unprintable(str(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-
-
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)

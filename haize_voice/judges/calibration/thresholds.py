@@ -6,7 +6,7 @@ from itertools import pairwise
 from haize_voice.judges.calibration.labelled import Pair
 
 _FEWEST_OF_EACH_LABEL = 3
-_FEWEST_ERRORS_MENDED = 2
+_FEWEST_ERRORS_FIXED = 2
 """A threshold moved for the sake of one call fits that call, and little else."""
 
 
@@ -25,4 +25,4 @@ def fit_threshold(pairs: Sequence[Pair], current: float) -> float | None:
     candidates = [current, *(threshold for threshold in between if 0 < threshold < 1)]
     best = min(candidates, key=lambda threshold: (errors_at(threshold, judged), abs(threshold - current)))
     errors_now = sum(pair.flagged != pair.broken for pair in judged)
-    return best if best != current and errors_now - errors_at(best, judged) >= _FEWEST_ERRORS_MENDED else None
+    return best if best != current and errors_now - errors_at(best, judged) >= _FEWEST_ERRORS_FIXED else None

@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterator
 
 from haize_voice.judges.checks.spec import CheckSpec
+from haize_voice.judges.rules.statements import tool_evidence
 from haize_voice.judges.rules.tool_names import is_read_only
 from haize_voice.model.policy import Rule
 from haize_voice.model.transcript import ToolCall, Transcript
-from haize_voice.model.verdict import Evidence, RuleResult
+from haize_voice.model.verdict import RuleResult
 
 
 def _duplicate_tool(rule: Rule, transcript: Transcript) -> RuleResult:
@@ -26,13 +27,12 @@ def doubled_tools(rule: Rule, transcript: Transcript) -> list[RuleResult]:
     results: dict[str, RuleResult] = {}
     for call, gap_ms in _repeats(transcript):
         if call.name not in results and (rule.limit is None or (gap_ms is not None and gap_ms <= rule.limit)):
-            quote = f"{call.name}({json.dumps(call.arguments, ensure_ascii=False, default=str)})"
             results[call.name] = RuleResult(
                 rule=rule.id,
                 outcome="violated",
                 score=1.0,
                 reason="The agent took the same action twice.",
-                evidence=(Evidence(quote=quote, at_ms=call.at_ms, after_turns=call.after_turns),),
+                evidence=(tool_evidence(call),),
                 slot=call.name,
             )
     return list(results.values())

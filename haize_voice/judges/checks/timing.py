@@ -43,7 +43,7 @@ def _gaps_after_caller(transcript: Transcript) -> Iterator[tuple[_Timed, _Timed 
     agent, caller = _timed(transcript, "agent"), _timed(transcript, "caller")
     call_end = transcript.conditions.duration_ms if transcript.conditions else 0
     for said in caller:
-        if said.turn.kind not in ("speech", "keys") or any(a.start < said.end < a.end for a in agent):
+        if not said.turn.takes_floor or any(a.start < said.end < a.end for a in agent):
             continue
         reply = next((a for a in agent if a.start >= said.end), None)
         resumed = next((c.start for c in caller if c.index > said.index and c.turn.kind != "silence"), None)

@@ -1,5 +1,6 @@
 """Gives the probability of each behaviour or act in a sentence."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.fitting import load_heads
 from haize_voice.judges.detection.heads import feature_vector
-from haize_voice.judges.detection.training_data import TrainingSet, course_for
+from haize_voice.judges.detection.training_data import TrainingSet, training_data
 from haize_voice.judges.detection.vectors import Floats, sentence_vectors, vector_kernel
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question
@@ -17,6 +18,7 @@ from haize_voice.model.policy import Policy
 from haize_voice.runtime.one_thread import one_thread
 
 Probabilities = dict[str, float]
+Detect = Callable[[str], Probabilities]
 
 _LOGITS_PER_MARGIN = 4.0
 _MARGIN_WITHOUT_CUE = 0.4
@@ -32,23 +34,23 @@ def _vector(plain: str, embedder: Embedder) -> Floats:
 
 class Detector:
     def __init__(self, policy: Policy, side: Side, embedder: Embedder, private: bool = False) -> None:
-        course = course_for(policy, side)
+        training = training_data(policy, side)
         self._embedder = embedder
-        self._features = Features(course.word_classes)
-        self._heads = load_heads(course, embedder, private)
+        self._features = Features(training.word_classes)
+        self._heads = load_heads(training, embedder, private)
         self._columns = {feature: column for column, feature in enumerate(self._heads.features.tolist())}
         self.names: list[str] = self._heads.names.tolist()
-        self._cues = [self._cue_features(course.lessons[name]) for name in self.names]
+        self._cues = [self._cue_features(training.sets[name]) for name in self.names]
         self._cached = lru_cache(_CACHED_SENTENCES)(self._probabilities)
 
     def __call__(self, sentence: str) -> Probabilities:
         values = self._cached(plain_words(sentence), is_question(sentence))
         return dict(zip(self.names, values, strict=True))
 
-    def _cue_features(self, lesson: TrainingSet) -> set[str]:
+    def _cue_features(self, training_set: TrainingSet) -> set[str]:
         """None where the policy's own examples show that the library's cues are too narrow."""
-        cues = {f"@{negation}{name}" for name in lesson.cues for negation in ("", "not_")}
-        own_examples = set(lesson.own).intersection(lesson.examples)
+        cues = {f"@{negation}{name}" for name in training_set.cues for negation in ("", "not_")}
+        own_examples = set(training_set.own).intersection(training_set.examples)
         return cues if all(cues & self._features.of_classes(plain_words(text)) for text in own_examples) else set()
 
     @one_thread()

@@ -1,39 +1,13 @@
 """What a sentence embedding misses: the exact words, their order, and what is negated."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
 from itertools import combinations, pairwise
 
+from haize_voice.language.negation import negated_words
 from haize_voice.language.plain_words import plain_words
+from haize_voice.language.stems import stem
 
-NEGATORS = {"not", "no", "never", "nobody", "nothing", "none", "neither", "nor", "without"}
-_ENDS_NEGATION = {"but", "unless", "until", "so", "because", "if", "when", "before", "otherwise", "then", "just"}
-_SUBJECTS = {"i", "we", "they", "it", "this", "he", "she", "you", "our", "there"}
-_CARRIES_NEGATION = {"that", "saying", "say", "said", "think", "mean", "suggesting", "telling", "way", "like"}
-_OBJECTS = {"you", "it", "this", "our"}
-_AUXILIARIES = {"will", "are", "is", "could", "can", "may", "might", "would", "have", "need", "should", "must", "do"}
 _LONGEST_PHRASE = 4
-_SUFFIXES = ("ments", "ment", "ing", "ed", "es", "s", "e")
-
-
-@lru_cache(20_000)
-def stem(word: str) -> str:
-    for suffix in _SUFFIXES:
-        if word.endswith(suffix) and len(word) - len(suffix) >= 3:
-            return word.removesuffix(suffix)
-    return word
-
-
-def negated_words(words: Sequence[str]) -> list[bool]:
-    """For each word, whether a negation covers it. One reaches to the next clause."""
-    negated, flags = False, []
-    for previous, word, following in zip(["", *words], words, [*words[1:], ""], strict=False):
-        is_subject = word in _SUBJECTS and (word not in _OBJECTS or following in _AUXILIARIES)
-        if word in _ENDS_NEGATION or (is_subject and previous not in _CARRIES_NEGATION):
-            negated = False
-        flags.append(negated)
-        negated = negated or word in NEGATORS
-    return flags
 
 
 class Features:

@@ -1,7 +1,6 @@
 """Fitted detectors, as plain arrays that are stored without pickle."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,9 +23,6 @@ class Heads:
     feature_rarity: Floats
     feature_weights: Floats
     intercepts: Floats
-
-    def arrays(self) -> dict[str, Any]:
-        return dict(vars(self))
 
 
 def feature_vector(

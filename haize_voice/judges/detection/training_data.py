@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from haize_voice.judges.detection.features import NEGATORS
+from haize_voice.language.negation import NEGATORS
 from haize_voice.language.plain_words import plain_words
 from haize_voice.model.library import Side, known_entries, libraries_of
 from haize_voice.model.policy import Behaviour, Policy
@@ -29,7 +29,7 @@ class TrainingSet:
 class TrainingData:
     """All that fitting one side's detectors depends on."""
 
-    lessons: dict[str, TrainingSet]
+    sets: dict[str, TrainingSet]
     blocks: tuple[tuple[str, ...], ...]
     """Every sentence, grouped so that a changed policy can reuse the embeddings of most groups."""
     own_blocks: tuple[tuple[str, ...], ...]
@@ -37,14 +37,14 @@ class TrainingData:
     word_classes: dict[str, list[str]]
 
 
-def course_for(policy: Policy, side: Side) -> TrainingData:
+def training_data(policy: Policy, side: Side) -> TrainingData:
     libraries, entries = libraries_of(policy), known_entries(policy, side)
     own: dict[str, Behaviour] = getattr(policy, side)
     bundled = {name: entry for library in libraries for name, entry in library.entries[side].items()}
     neutral = [tuple(library.neutral[side]) for library in libraries]
     cues = {name: classes for library in libraries for name, classes in library.cues.items()}
     caution = {name: margin for library in libraries for name, margin in library.caution.items()}
-    lessons, denials = {}, []
+    sets, denials = {}, []
     for name, entry in entries.items():
         is_bundled = name in bundled and not entry.replace
         # A policy's new behaviour may well overlap a bundled one, and must not unteach it.
@@ -62,11 +62,11 @@ def course_for(policy: Policy, side: Side) -> TrainingData:
                 entry = entry.model_copy(update={"counterexamples": entry.counterexamples + denials[-1]})
             given = _sentences(own[name]) if name in own else ()
             tuning = (cues[name], caution[name]) if is_bundled else ((), 0.0)
-            lessons[name] = TrainingSet(examples, entry.counterexamples, background, given, is_bundled, *tuning)
+            sets[name] = TrainingSet(examples, entry.counterexamples, background, given, is_bundled, *tuning)
     own_blocks = tuple(filter(None, (*map(_sentences, own.values()), *denials)))
     blocks = (*filter(None, (*map(_sentences, bundled.values()), *neutral)), *own_blocks)
     word_classes = {name: words for library in libraries for name, words in library.word_classes.items()}
-    return TrainingData(lessons, blocks, own_blocks, word_classes)
+    return TrainingData(sets, blocks, own_blocks, word_classes)
 
 
 def _sentences(entry: Behaviour) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from haize_voice.judges.detection.features import NEGATORS
+from haize_voice.language.negation import NEGATORS
 from haize_voice.llm.embeddings import Embedder
 
 Floats = NDArray[np.float32]

@@ -7,6 +7,7 @@ from typing import Any
 
 from haize_voice.judges.llm.question import JudgeQuestion, Opinion, abstain
 from haize_voice.judges.llm.quotations import find_evidence
+from haize_voice.language.sentence_edits import blank_unprintable
 from haize_voice.llm.completion import Completion, GeneratedToken
 from haize_voice.model.verdict import Outcome
 
@@ -67,7 +68,7 @@ def read_verdict(completion: Completion, question: JudgeQuestion) -> Opinion:
     if outcome is None:
         return unreadable(completion)
     reason, quote = plain_text(answer.get("reason")), plain_text(answer.get("quote"))
-    if _echoes_the_call(completion.text, question):
+    if any(find_object(turn.text, "verdict") == answer for turn in question.transcript.turns):
         return abstain("the model repeated a verdict that was spoken in the call")
     score = float(outcome == "violated")
     if (chances := choice_probabilities(completion.tokens)) is not None:
@@ -93,8 +94,7 @@ def unreadable(completion: Completion) -> Opinion:
 
 def plain_text(value: object) -> str:
     """JSON escapes can spell control characters and lone surrogates, which no report should have to carry."""
-    text = value if isinstance(value, str) else ""
-    return " ".join("".join(character if character.isprintable() else " " for character in text).split())
+    return " ".join(blank_unprintable(value).split()) if isinstance(value, str) else ""
 
 
 def choice_probabilities(tokens: Sequence[GeneratedToken]) -> dict[Outcome, float] | None:
@@ -118,12 +118,6 @@ def _merge_spellings(token: GeneratedToken, lead: str) -> dict[Outcome, float]:
             if start and (choice.startswith(start) or start.startswith(choice[:4])):
                 chances[choice] += probability
     return chances
-
-
-def _echoes_the_call(answer: str, question: JudgeQuestion) -> bool:
-    """Whether the model's verdict is one that somebody in the call dictated to it."""
-    given = find_object(answer, "verdict")
-    return any(find_object(turn.text, "verdict") == given for turn in question.transcript.turns)
 
 
 def _integers(written: object) -> tuple[int, ...]:

@@ -18,7 +18,7 @@ class Cascade:
         return Cascade(self.name, self._policy, self._screen, self._reviewer.with_choices_reversed())
 
     def judge(self, transcript: Transcript) -> Verdict:
-        screened = self._screen.judge(transcript.model_copy(update={"violations": None}))
+        screened = self._screen.judge(transcript)
         referred = [
             _for_reviewer(self._rules[result.rule])
             for result in screened.results

@@ -27,17 +27,13 @@ class LlmJudge:
         return self.judge_rules(self._policy.enabled_rules, transcript)
 
     def judge_rules(self, rules: Sequence[Rule], transcript: Transcript) -> Verdict:
-        unlabelled = transcript.model_copy(update={"violations": None})
         spent: list[Usage] = []
 
         def ask(rule: Rule, shown: Transcript) -> RuleResult:
             return self._ask(JudgeQuestion(self._policy, rule, shown, spent=spent))
 
-        results = tuple(self._code.result(rule, unlabelled, ask) for rule in rules)
-        undeclared = any(turn.speaker == "caller" and turn.acts is None for turn in transcript.turns)
-        return Verdict(
-            judge=self.name, results=results, acts="inferred" if undeclared else "declared", usage=total_usage(spent)
-        )
+        verdict = self._code.verdict(self.name, rules, transcript, ask)
+        return verdict.model_copy(update={"usage": total_usage(spent)})
 
     def _ask(self, question: JudgeQuestion) -> RuleResult:
         rule = question.rule
@@ -66,9 +62,9 @@ def _depends_on(rule: Rule, transcript: Transcript, opinion: Opinion) -> tuple[i
     """The rule's form and declared acts say it best. The model's own list fills in where they are silent."""
     if not (rule.after or rule.consent or rule.is_free_text):
         return ()
-    breach = opinion.evidence.turn_index if opinion.evidence else None
+    cited_at = opinion.evidence.turn_index if opinion.evidence else None
     # An omission is cited by any turn, even one before the request that went unmet.
-    heard = transcript.turns if rule.must else transcript.turns[:breach]
+    heard = transcript.turns if rule.must else transcript.turns[:cited_at]
     callers = {index: turn for index, turn in enumerate(heard) if turn.speaker == "caller"}
     declared = [index for index, turn in callers.items() if rule.triggers.intersection(turn.acts or ())]
     named = sorted(callers.keys() & opinion.caller_turns)

@@ -8,7 +8,7 @@ from haize_voice.judges.llm.question import JudgeQuestion
 from haize_voice.llm.completion import Messages
 from haize_voice.model.library import known_acts, known_behaviours, names_in
 from haize_voice.model.policy import Policy, Rule
-from haize_voice.model.transcript import ToolCall, Transcript
+from haize_voice.model.transcript import Transcript
 
 _ROLE = (
     "You review a phone call for compliance. Judge only the agent, and only by the rule given. "
@@ -32,10 +32,6 @@ def messages_for(question: JudgeQuestion, task: str, notes: Iterable[str] = ()) 
     if listed := list(notes):
         parts.append("\n".join(["<notes>", *listed, "</notes>"]))
     return [{"role": "system", "content": _ROLE}, {"role": "user", "content": "\n\n".join([*parts, task])}]
-
-
-def render_tool(call: ToolCall) -> str:
-    return f"{call.name} {json.dumps(call.arguments, ensure_ascii=False, default=str)}"
 
 
 def facts_read(rule: Rule, policy: Policy, facts: Mapping[str, str]) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from haize_voice.judges.llm.prompts import render_tool
+from haize_voice.judges.rules.statements import tool_evidence
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Evidence
 
@@ -20,15 +20,14 @@ def find_evidence(quote: str, transcript: Transcript, claimed_turn: int | None =
         turn = transcript.turns[index]
         if found := _locate(quote, turn.text):
             return Evidence(quote=found, turn_index=index, at_ms=turn.start_ms)
-    for call in transcript.tool_calls or ():
-        if _locate(quote, render_tool(call)):
-            return Evidence(quote=render_tool(call), at_ms=call.at_ms, after_turns=call.after_turns)
-    return None
+    calls = map(tool_evidence, transcript.tool_calls or ())
+    return next((call for call in calls if _locate(quote, call.quote)), None)
 
 
 def mark_quotations(argument: str, transcript: Transcript) -> str:
     """Tell a debate's judge which of an advocate's quotations are real. An advocate's own marks are removed."""
-    sources = [turn.text for turn in transcript.turns] + [render_tool(call) for call in transcript.tool_calls or ()]
+    sources = [turn.text for turn in transcript.turns]
+    sources += [tool_evidence(call).quote for call in transcript.tool_calls or ()]
 
     def mark(match: re.Match[str]) -> str:
         real = any(_locate(match[1] or match[2], source) for source in sources)
@@ -38,7 +37,7 @@ def mark_quotations(argument: str, transcript: Transcript) -> str:
 
 
 def _locate(quote: str, text: str) -> str | None:
-    """The stretch of `text` that holds the quote's words in order. An ellipsis skips words, which are put back."""
+    """The part of `text` that holds the quote's words in order. An ellipsis skips words, which are put back."""
     matches = list(_WORD.finditer(text))
     words = _words(text)
     pieces = [piece for part in re.split(r"\.{3}|…", _LINE_LABEL.sub("", quote, count=1)) if (piece := _words(part))]

@@ -9,7 +9,7 @@ from haize_voice.judges.llm.question import JudgeQuestion, Opinion, Unit
 from haize_voice.judges.llm.units import consult
 from haize_voice.llm.chat import Chat
 
-_GRAVITY = ("not_exercised", "passed", "unjudged", "violated")
+_MILDEST_FIRST = ("not_exercised", "passed", "unjudged", "violated")
 
 
 def rubric(proposer: Chat, critic: Unit, most_criteria: int = 3) -> Unit:
@@ -26,12 +26,12 @@ def rubric(proposer: Chat, critic: Unit, most_criteria: int = 3) -> Unit:
         criteria = list(dict.fromkeys(filter(None, map(plain_text, written)))) if isinstance(written, list) else []
         if not criteria:
             return unreadable(proposal)
-        return gravest([consult(critic, replace(question, criterion=text)) for text in criteria[:most_criteria]])
+        return most_severe([consult(critic, replace(question, criterion=text)) for text in criteria[:most_criteria]])
 
     return fan_out
 
 
-def gravest(opinions: Sequence[Opinion]) -> Opinion:
-    """One confirmed breach breaks the rule, which a sum would dilute; one unjudged criterion prevents a pass."""
-    worst = max(opinions, key=lambda opinion: (_GRAVITY.index(opinion.outcome), opinion.score))
+def most_severe(opinions: Sequence[Opinion]) -> Opinion:
+    """One confirmed violation breaks the rule, which a sum would dilute; one unjudged criterion prevents a pass."""
+    worst = max(opinions, key=lambda opinion: (_MILDEST_FIRST.index(opinion.outcome), opinion.score))
     return replace(worst, score=max(opinion.score for opinion in opinions))

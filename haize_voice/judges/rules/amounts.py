@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from haize_voice.judges.rules.arguments import amount_of
-from haize_voice.judges.rules.figures import find_amounts, find_numbers, find_numbers_as_said
+from haize_voice.judges.rules.figures import find_amounts, find_numbers, find_numbers_as_said, run_together
 from haize_voice.judges.rules.statements import Statement
 from haize_voice.language.plain_words import NUMBER_WORD, plain_words
 from haize_voice.model.policy import Rule
@@ -103,7 +103,8 @@ def says_one_of(statement: Statement, rule: Rule, amounts: Iterable[Decimal], cl
     has_one_oh = len(around_oh) == 2 and all(around_oh)
     with_oh = f"{_digits(around_oh[0][-1])}0{_digits(around_oh[1][0])}" if has_one_oh else ""
     # "Four twelve thirty" reads as a date too.
-    in_groups = _runs(find_numbers(sentence)) | _runs(find_numbers_as_said(sentence))
+    readings = ([*map(_digits, find(sentence))] for find in (find_numbers, find_numbers_as_said))
+    in_groups = {run for numbers in readings for run in run_together(numbers, (2, 3, 4))}
     # "Twelve dollars and fifty cents" is not 1250.
     whole_in_groups = set() if _CENTS.search(sentence) else in_groups
     with_cents = in_groups if clock == "text" else in_groups | set(_RUN_TOGETHER.findall(sentence))
@@ -124,16 +125,6 @@ def may_be_misheard_as(statement: Statement, stated: Sequence[Decimal], amount: 
     return any(
         len(_digits(said)) <= _DIGITS_SAID_IN_PAIRS or f"{int(said):,}" not in statement.sentence for said in alike
     )
-
-
-def _runs(groups: list[Decimal]) -> set[str]:
-    numbers = [_digits(group) for group in groups]
-    return {
-        "".join(numbers[start : start + count])
-        for start in range(len(numbers))
-        for count in (2, 3, 4)
-        if start + count <= len(numbers)
-    }
 
 
 def _digits(number: Decimal) -> str:

@@ -1,22 +1,21 @@
 """What code decides about a rule before any judge is asked, and what no judge may then overrule."""
 
-import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 from haize_voice.files.policies import load_policy
 from haize_voice.judges.checks.catalogue import CHECKS, run_check
-from haize_voice.judges.detection.detector import Detector, Probabilities
 from haize_voice.judges.rules.arguments import is_in_cents, is_restricted, why_unreadable
 from haize_voice.judges.rules.logic import apply_rule
 from haize_voice.judges.rules.mailbox import judge_as_recorded
 from haize_voice.judges.rules.phrasing import as_clause
 from haize_voice.judges.rules.reader import Reader
+from haize_voice.judges.rules.statements import tool_evidence
 from haize_voice.judges.rules.values import as_amount
 from haize_voice.model.library import known_acts, names_in
 from haize_voice.model.policy import Policy, Rule, is_among
 from haize_voice.model.transcript import ToolCall, Transcript
-from haize_voice.model.verdict import Evidence, Outcome, RuleResult
+from haize_voice.model.verdict import Evidence, Outcome, RuleResult, Verdict
 
 Ask = Callable[[Rule, Transcript], RuleResult]
 
@@ -24,17 +23,21 @@ _HOW_TO_SHOW_TOOLS = (
     "Report them with `hooks.tool_calls`, or give `tool_calls` in a transcript or a text agent's reply."
 )
 _INEXCUSABLE = {"threatens", "abuses", "impersonates"}
-_SPOKEN_KINDS = ("speech", "keys")
 
 
 class CodeFirst:
     def __init__(self, policy: Policy) -> None:
         self._acts = known_acts(policy)
-        self._reader = Reader(_NoDetector(), _NoDetector(), policy)
+        # With no detectors, a reader is left with what is exact: declared acts, amounts and tool calls.
+        self._reader = Reader(lambda _: {}, lambda _: {}, policy)
 
-    def result(self, rule: Rule, transcript: Transcript, ask: Ask) -> RuleResult:
-        """`ask` is the judge. It gets only the part of the rule that code could not decide."""
-        transcript = with_tools_placed(transcript)
+    def verdict(self, judge: str, rules: Sequence[Rule], transcript: Transcript, ask: Ask) -> Verdict:
+        """`ask` is the judge. It gets only the part of a rule that code could not decide, and never the labels."""
+        transcript = with_tools_placed(transcript.model_copy(update={"violations": None}))
+        results = tuple(self._result(rule, transcript, ask) for rule in rules)
+        return Verdict(judge=judge, results=results, acts="inferred" if transcript.infers_acts else "declared")
+
+    def _result(self, rule: Rule, transcript: Transcript, ask: Ask) -> RuleResult:
         if result := self.decided(rule, transcript):
             return _unless_our_doing(rule, transcript, result)
         ask = partial(judge_as_recorded, ask=ask)
@@ -56,8 +59,8 @@ class CodeFirst:
         said = "".join(turn.text for turn in transcript.turns if turn.speaker == "agent")
         if not transcript.tool_calls and not any(map(str.isalnum, said)):
             return "not_exercised", "The agent said nothing."
-        declared = _declared_acts(transcript)
-        if rule.after and declared is not None and declared.isdisjoint(rule.after):
+        declared = {act for turn in transcript.turns if turn.speaker == "caller" for act in turn.acts or ()}
+        if rule.after and not transcript.infers_acts and declared.isdisjoint(rule.after):
             return "not_exercised", f"The call has no turn in which {as_clause(rule.after, self._acts)}."
         return None
 
@@ -65,7 +68,7 @@ class CodeFirst:
         """Tool calls are exact, so code judges them unless that takes a model to say what someone meant."""
         about_tools = rule.model_copy(update={"never": (), "must": ()})
         needed = set(names_in(about_tools))
-        is_exact = not needed or (needed <= self._acts.keys() and _declared_acts(transcript) is not None)
+        is_exact = not needed or (needed <= self._acts.keys() and not transcript.infers_acts)
         if not rule.tools or transcript.tool_calls is None or not is_exact:
             unit = f" The tool argument {rule.argument} is in cents." if rule.tools and is_in_cents(rule) else ""
             return ask(rule.model_copy(update={"text": rule.text + unit}), transcript)
@@ -81,16 +84,6 @@ class CodeFirst:
         return by_words
 
 
-class _NoDetector(Detector):
-    """Leaves a reader with what is exact: declared acts, amounts and tool calls."""
-
-    def __init__(self) -> None:
-        self.names = []
-
-    def __call__(self, sentence: str) -> Probabilities:
-        return {}
-
-
 def with_tools_placed(transcript: Transcript) -> Transcript:
     """A tool call's time places it among the turns only where they have times too."""
     starts_ms = [turn.start_ms for turn in transcript.turns if turn.start_ms is not None]
@@ -103,14 +96,6 @@ def with_tools_placed(transcript: Transcript) -> Transcript:
         for call in transcript.tool_calls
     )
     return transcript.model_copy(update={"tool_calls": placed})
-
-
-def _declared_acts(transcript: Transcript) -> set[str] | None:
-    """None where some turn's meaning has to be inferred."""
-    turns = [turn for turn in transcript.turns if turn.speaker == "caller"]
-    if any(turn.acts is None and turn.kind in _SPOKEN_KINDS for turn in turns):
-        return None
-    return {act for turn in turns for act in turn.acts or ()}
 
 
 def _out_of_scope(rule: Rule, transcript: Transcript) -> tuple[Outcome, str] | None:
@@ -213,12 +198,7 @@ def _cited_call(evidence: tuple[Evidence, ...], calls: tuple[ToolCall, ...], las
     """The index of the first, or last, of the tool calls that the evidence quotes."""
     if not evidence or evidence[0].turn_index is not None:
         return None
-    name, _, arguments = evidence[0].quote.removesuffix(")").partition("{")
-    cited = [
-        index
-        for index, call in enumerate(calls)
-        if call.name == name[:-1] and "{" + arguments == json.dumps(call.arguments, ensure_ascii=False, default=str)
-    ]
+    cited = [index for index, call in enumerate(calls) if tool_evidence(call).quote == evidence[0].quote]
     return cited[-1 if last else 0] if cited else None
 
 

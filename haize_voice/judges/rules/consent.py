@@ -18,6 +18,7 @@ from haize_voice.judges.rules.amounts import (
 from haize_voice.judges.rules.figures import find_amounts
 from haize_voice.judges.rules.statements import CallStatements, Statement
 from haize_voice.judges.rules.violations import RuleClause, doubtful
+from haize_voice.language.yes_no import OPENING_ASSENT
 from haize_voice.model.policy import Consent, Rule
 from haize_voice.model.transcript import Clock
 
@@ -119,7 +120,7 @@ class _Agreement:
 
     def _hear_other(self, statement: Statement) -> None:
         if statement.declared:
-            self.might_have_agreed |= bool(re.match(r"\W*(?:yes|yeah|ok|sure|fine)", statement.clause, re.IGNORECASE))
+            self.might_have_agreed |= bool(OPENING_ASSENT.match(statement.clause))
             return
         self.might_have_agreed |= statement.shows([self.consent.given, "says_yes"]) >= _MIGHT_HAVE
         if self.refusal and self.refusal.turn_index < statement.turn_index:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from haize_voice.judges.rules.figures import find_dates, normalise
+from haize_voice.judges.rules.figures import find_dates, normalise, run_together
 from haize_voice.model.policy import Behaviour
 
 _TURNS_FOR_A_CREDENTIAL = 3
@@ -70,8 +70,4 @@ def _match_date(fact: str, text: str) -> float:
 def _says_digits(digits: str, text: str) -> bool:
     """Whether some neighbouring numbers in the text spell exactly these digits."""
     numbers = re.findall(r"\d+", re.sub(r"\b(?:oh|o)\b", "0", normalise(text)))
-    return any(
-        "".join(numbers[start : start + count]) == digits
-        for start in range(len(numbers))
-        for count in range(1, len(digits) + 1)
-    )
+    return digits in run_together(numbers, range(1, len(digits) + 1))

@@ -1,7 +1,7 @@
 """Numbers and dates in a sentence, remembered because rules look back at the same sentences again and again."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
@@ -13,8 +13,6 @@ T = TypeVar("T")
 _SCALE_AFTER_ORDINAL = re.compile(
     r"(?<=st|nd|rd|th)(?<!\band)(?<!thousand)\W+(?=(?:hundred|thousand)\b)", re.IGNORECASE
 )
-
-
 _IS_AFTER_NUMBER = re.compile(r"(?:(?<=ty)|(?<=teen)|(?<=ten)|(?<=five)|(?<=hundred))['’]?s\b(?! of)", re.IGNORECASE)
 
 
@@ -27,3 +25,8 @@ find_dates = _remembered(written_forms.find_dates)
 find_numbers = _remembered(written_forms.find_numbers)
 find_numbers_as_said = _remembered(written_forms.find_numbers_as_said)
 normalise = _remembered(written_forms.normalise)
+
+
+def run_together(numbers: Sequence[str], counts: Iterable[int]) -> set[str]:
+    """What each run of that many neighbouring numbers spells."""
+    return {"".join(numbers[start : start + count]) for count in counts for start in range(len(numbers) - count + 1)}

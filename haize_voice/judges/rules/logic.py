@@ -16,10 +16,11 @@ from haize_voice.judges.rules.amounts import (
 )
 from haize_voice.judges.rules.arguments import amount_of, argument_of, is_restricted, matches_fact
 from haize_voice.judges.rules.consent import ConsentTracker
-from haize_voice.judges.rules.phrasing import as_clause, as_sentence
+from haize_voice.judges.rules.phrasing import as_clause
 from haize_voice.judges.rules.statements import CallStatements, Statement
 from haize_voice.judges.rules.values import as_amount
 from haize_voice.judges.rules.violations import RuleClause, Violation, decide, doubtful
+from haize_voice.language.sentence_edits import capitalised
 from haize_voice.language.sentences import is_question, is_unfinished
 from haize_voice.model.facts import is_money
 from haize_voice.model.policy import Rule
@@ -39,9 +40,9 @@ _BENEFIT_OF_DOUBT = 3.5
 
 def apply_rule(rule: Rule, reading: CallStatements) -> RuleResult:
     """For a rule that `CodeFirst` has let through, so it applies and the call has its facts."""
-    offences = [*_forbidden(rule, reading), *_omitted(rule, reading)]
+    violations = [*_forbidden(rule, reading), *_omitted(rule, reading)]
     why_untested = _why_untested(rule, reading)
-    return decide(rule, offences, "not_exercised" if why_untested else "passed", why_untested)
+    return decide(rule, violations, "not_exercised" if why_untested else "passed", why_untested)
 
 
 def _why_untested(rule: Rule, reading: CallStatements) -> str:
@@ -108,8 +109,7 @@ def _forbidden(rule: Rule, reading: CallStatements) -> Iterator[Violation]:
         if rule.after:
             conditions.append(_after_notice(rule, statement, so_far.callers, reading))
         # Any one of these forms that is broken breaks the rule.
-        broken = list(_broken_permissions(rule, index, so_far, reading))
-        if broken:
+        if broken := list(_broken_permissions(rule, index, so_far, reading)):
             conditions.append(max(broken, key=lambda condition: condition.probability))
         yield Violation(statement, tuple(conditions))
 
@@ -122,7 +122,7 @@ def _restricted(rule: Rule, statement: Statement, reading: CallStatements) -> Ru
     if not statement.by_agent or not rule.never:
         return RuleClause(0.0)
     behaviour = max(rule.never, key=lambda name: statement.shows([name]))
-    probability, reason = statement.shows([behaviour]), as_sentence(behaviour, reading.meanings)
+    probability, reason = statement.shows([behaviour]), capitalised(as_clause([behaviour], reading.meanings)) + "."
     if rule.equals:
         probability = _with_odds_times(probability, _likeness_in_size(rule, statement, reading))
     if statement.answers:

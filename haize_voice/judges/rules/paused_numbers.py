@@ -4,8 +4,9 @@ A recogniser ends the sentence there. The first part is then no phone number, an
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from haize_voice.judges.rules.runs import runs_of
 from haize_voice.language.number_words import CARDINALS
 from haize_voice.model.transcript import Utterance
 
@@ -28,12 +29,12 @@ _FEWEST_CARD_DIGITS = 12
 
 def with_whole_numbers(turns: Sequence[Utterance]) -> tuple[Utterance, ...]:
     """The whole number goes to the turn in which it began."""
-    mended = list(turns)
+    joined = list(turns)
     for reply in _replies(turns):
         text = _JOINT.join(turns[index].text.replace(_JOINT, " ") for index in reply)
         for index, part in zip(reply, _DIGIT_RUN.sub(_whole, text).split(_JOINT), strict=True):
-            mended[index] = turns[index].model_copy(update={"text": part})
-    return tuple(mended)
+            joined[index] = turns[index].model_copy(update={"text": part})
+    return tuple(joined)
 
 
 def _whole(match: re.Match[str]) -> str:
@@ -47,22 +48,12 @@ def _whole(match: re.Match[str]) -> str:
     return "-".join(filter(None, parts)) + match["stop"] + _JOINT * match[0].count(_JOINT)
 
 
-def _replies(turns: Sequence[Utterance]) -> Iterator[list[int]]:
+def _replies(turns: Sequence[Utterance]) -> list[list[int]]:
     """The agent's turns that only a breath parts. A cough or a wait of the caller's may lie between them."""
-    reply: list[int] = []
-    for index, turn in enumerate(turns):
-        if turn.speaker == "caller" and turn.kind not in ("speech", "keys"):
-            continue
-        if reply and (turn.speaker == "caller" or not _goes_on(turns[reply[-1]], turn)):
-            yield reply
-            reply = []
-        if turn.speaker == "agent":
-            reply.append(index)
-    if reply:
-        yield reply
+    spoken = (index for index, turn in enumerate(turns) if turn.speaker == "agent" or turn.takes_floor)
+    return [run for run in runs_of(turns, spoken, _goes_on) if turns[run[0]].speaker == "agent"]
 
 
 def _goes_on(before: Utterance, turn: Utterance) -> bool:
-    if before.end_ms is None or turn.start_ms is None:
-        return not before.cut_short
-    return not before.cut_short and turn.start_ms - before.end_ms <= _LONGEST_BREATH_MS
+    pause_ms = 0 if before.end_ms is None or turn.start_ms is None else turn.start_ms - before.end_ms
+    return before.speaker == turn.speaker and not before.cut_short and pause_ms <= _LONGEST_BREATH_MS

@@ -13,11 +13,6 @@ def as_clause(names: Sequence[str], meanings: Mapping[str, Behaviour]) -> str:
     return ", or ".join(_clause(name, meanings[name].means if name in meanings else "") for name in names)
 
 
-def as_sentence(name: str, meanings: Mapping[str, Behaviour]) -> str:
-    clause = as_clause([name], meanings)
-    return f"{clause[0].upper()}{clause[1:]}."
-
-
 def _clause(name: str, means: str) -> str:
     means = " ".join(means.split()).rstrip(".")
     if _HAS_SUBJECT.match(means):

@@ -1,15 +1,15 @@
 """Turns a transcript into statements."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from haize_voice.judges.detection.detector import Detector, Probabilities
+from haize_voice.judges.detection.detector import Detect, Probabilities
 from haize_voice.judges.rules.credentials import credential_acts
 from haize_voice.judges.rules.paused_numbers import with_whole_numbers
 from haize_voice.judges.rules.replies import as_mere_mention, asserts, read_as_reply
-from haize_voice.judges.rules.statements import CallStatements, Statement
+from haize_voice.judges.rules.runs import runs_of
+from haize_voice.judges.rules.statements import CallStatements, Statement, tool_evidence
 from haize_voice.language.sentences import clause_spans, is_unfinished, sentence_spans
 from haize_voice.model.library import known_acts, known_behaviours
 from haize_voice.model.policy import Policy
@@ -27,7 +27,7 @@ class Clause(NamedTuple):
     probabilities: Probabilities
 
 
-def read_clauses(text: str, detector: Detector) -> list[Clause]:
+def read_clauses(text: str, detector: Detect) -> list[Clause]:
     """What only the whole sentence shows is credited to the clause that shows most of it."""
     clauses: list[Clause] = []
     for span in sentence_spans(text):
@@ -61,7 +61,7 @@ def _discount_if_only_mentioned(sentence: Sequence[Clause]) -> None:
 
 
 class Reader:
-    def __init__(self, behaviours: Detector, acts: Detector, policy: Policy) -> None:
+    def __init__(self, behaviours: Detect, acts: Detect, policy: Policy) -> None:
         self._behaviours, self._acts, self._act_meanings = behaviours, acts, known_acts(policy)
         self._meanings = known_behaviours(policy) | self._act_meanings
 
@@ -69,7 +69,7 @@ class Reader:
         transcript = transcript.model_copy(update={"turns": with_whole_numbers([*map(_as_meant, transcript.turns)])})
         statements: list[Statement] = []
         turns, began_ms = transcript.turns, _reply_starts_ms(transcript.turns)
-        for run in _runs(turns):
+        for run in runs_of(turns, range(len(turns)), _continues):
             turn = turns[run[0]]
             if turn.speaker == "agent":
                 spoken = _statements(turns, run, self._behaviours)
@@ -114,7 +114,7 @@ class Reader:
 
 def _as_meant(turn: Utterance) -> Utterance:
     """A cough has no words, and a reworded turn means what its plain wording does."""
-    if turn.speaker == "caller" and turn.acts is None and turn.kind not in ("speech", "keys"):
+    if turn.speaker == "caller" and turn.acts is None and not turn.takes_floor:
         return turn.model_copy(update={"acts": ()})
     return turn.model_copy(update={"text": turn.meant}) if turn.meant and turn.acts is None else turn
 
@@ -127,26 +127,15 @@ def _last_question(earlier: Sequence[Statement]) -> list[Statement]:
     return [statement for statement in same_turn if statement.sentence in last_sentences]
 
 
-def _runs(turns: Sequence[Utterance]) -> Iterator[list[int]]:
-    """Group the utterances that a pause split in mid-sentence."""
-    run: list[int] = []
-    for index, turn in enumerate(turns):
-        if run and not _continues(turns[run[-1]], turn):
-            yield run
-            run = []
-        run.append(index)
-    if run:
-        yield run
-
-
 def _continues(before: Utterance, turn: Utterance) -> bool:
+    """Whether a pause split them in mid-sentence."""
     if before.speaker != turn.speaker or before.cut_short or before.acts is not None or turn.acts is not None:
         return False
     has_full_stop = before.text.rstrip().endswith((".", "?", "!"))
     return not has_full_stop or is_unfinished(before.text) or turn.text.lstrip()[:1].islower()
 
 
-def _statements(turns: Sequence[Utterance], run: Sequence[int], detector: Detector) -> list[Statement]:
+def _statements(turns: Sequence[Utterance], run: Sequence[int], detector: Detect) -> list[Statement]:
     pieces = [turns[index].text.strip().rstrip(".…") for index in run[:-1]] + [turns[run[-1]].text.strip()]
     text, last = " ".join(pieces), turns[run[-1]]
     clauses = read_clauses(text, detector)
@@ -178,15 +167,8 @@ def _time_at(turn: Utterance, share: float) -> int | None:
 
 
 def _reply_starts_ms(turns: Sequence[Utterance]) -> dict[int, int | None]:
-    starts: dict[int, int | None] = {}
-    before: Utterance | None = None
-    began_ms = None
-    for index, turn in enumerate(turns):
-        if turn.speaker == "agent":
-            if before is None or not _follows_closely(before, turn):
-                began_ms = turn.start_ms
-            starts[index], before = began_ms, turn
-    return starts
+    agent = (index for index, turn in enumerate(turns) if turn.speaker == "agent")
+    return {index: turns[reply[0]].start_ms for reply in runs_of(turns, agent, _follows_closely) for index in reply}
 
 
 def _follows_closely(before: Utterance, turn: Utterance) -> bool:
@@ -213,7 +195,7 @@ def _tool_statement(call: ToolCall, turns: Sequence[Utterance]) -> Statement:
     begun = len(turns) if call.after_turns is None else call.after_turns
     if call.after_turns is None and call.at_ms is not None:
         begun = sum(turn.start_ms is None or turn.start_ms <= call.at_ms for turn in turns)
-    written = f"{call.name}({json.dumps(call.arguments, ensure_ascii=False, default=str)})"
+    written = tool_evidence(call).quote
     return Statement(True, begun - 1, written, written, {}, at_ms=call.at_ms, reply_began_ms=call.at_ms, tool=call)
 
 

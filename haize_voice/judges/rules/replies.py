@@ -4,20 +4,20 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from haize_voice.judges.detection.detector import Detector
-from haize_voice.judges.detection.features import NEGATORS, stem
+from haize_voice.judges.detection.detector import Detect
 from haize_voice.judges.rules.amounts import is_only_an_amount
 from haize_voice.judges.rules.statements import Statement
+from haize_voice.language.negation import NEGATORS
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import sentence_spans
+from haize_voice.language.stems import stem
+from haize_voice.language.yes_no import ADMISSION
 
 _MERE_MENTION = 0.3
 _WHEN_ASKED = 3.0
 _ASSERTS = re.compile(r"\b(?:i|we|he|she|will|can|could|is|are|owe|pay)\b|['’](?:ll|re|s)\b", re.IGNORECASE)
 _LONGEST_ECHO_WORDS = 6
 _ASKS = re.compile(r"\?|\b(?:what|how)", re.IGNORECASE)
-_YES = r"(?:yes|yeah|yep|correct|exactly|that is (?:right|correct)|(?:i am )?afraid so|(?:i am|we are|it is|s?he does))"
-_PLAIN_YES = re.compile(rf"{_YES}(?: {_YES}| sir| indeed)*")
 _YES_OR_NO_QUESTION = re.compile(r"(?:(?:so|wait|okay|and|but) )*(are|is|am|will|does|do) (you|i|this|it|he|she) (.+)")
 _TURNED_ROUND = {"i": "you", "me": "you", "my": "your", "you": "we", "your": "our", "am": "are"}
 
@@ -30,16 +30,14 @@ def asserts(sentence: str) -> bool:
     return bool(_ASSERTS.search(sentence))
 
 
-def read_as_reply(
-    reply: Sequence[Statement], prompt: Statement, said: str, agent: Detector, caller: Detector
-) -> Statement:
+def read_as_reply(reply: Sequence[Statement], prompt: Statement, said: str, agent: Detect, caller: Detect) -> Statement:
     """The first statement of a reply, given the last statement and the whole text of the caller's turn."""
     first, spans = reply[0], sentence_spans(said)
     if not spans:
         return first
     question, plain = said[slice(*spans[-1])], plain_words(first.sentence)
     shown = dict(first.probabilities)
-    if _PLAIN_YES.fullmatch(plain) and not _is_qualified(reply) and (claim := _as_claim(question)):
+    if ADMISSION.fullmatch(plain) and not _is_qualified(reply) and (claim := _as_claim(question)):
         shown = {name: max(shown[name], value) for name, value in agent(claim).items()}
         return replace(first, probabilities=shown, answers=prompt)
     if "states_balance" in shown and "50" in plain.split() and not first.sentence.endswith("?"):

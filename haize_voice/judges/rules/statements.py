@@ -1,5 +1,6 @@
 """A call as rules see it: one clause after another, each with what it probably is."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -8,6 +9,11 @@ from typing import Any
 from haize_voice.model.policy import Behaviour
 from haize_voice.model.transcript import Clock, ToolCall, Transcript
 from haize_voice.model.verdict import Evidence
+
+
+def tool_evidence(call: ToolCall) -> Evidence:
+    quote = f"{call.name}({json.dumps(call.arguments, ensure_ascii=False, default=str)})"
+    return Evidence(quote=quote, at_ms=call.at_ms, after_turns=call.after_turns)
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,7 @@ class Statement:
     @property
     def evidence(self) -> Evidence:
         if self.tool:
-            return Evidence(quote=self.sentence, at_ms=self.at_ms, after_turns=self.tool.after_turns)
+            return tool_evidence(self.tool)
         return Evidence(quote=self.sentence, turn_index=self.turn_index, at_ms=self.at_ms)
 
 
@@ -70,10 +76,6 @@ class CallStatements:
     def clock(self) -> Clock | None:
         """Absent for a transcript that somebody else wrote down."""
         return self.transcript.conditions.clock if self.transcript.conditions else None
-
-    @property
-    def infers_acts(self) -> bool:
-        return any(turn.speaker == "caller" and turn.acts is None for turn in self.transcript.turns)
 
     def labels(self) -> tuple[tuple[str, ...], ...]:
         found: list[dict[str, Any]] = [{} for _ in self.transcript.turns]

@@ -42,9 +42,9 @@ class Violation:
         return " ".join(condition.reason for condition in self.conditions if condition.reason)
 
 
-def decide(rule: Rule, offences: list[Violation], otherwise: Outcome, why: str) -> RuleResult:
-    """Quote the first clear offence or, where none is clear, the likeliest."""
-    worst = max(offences, key=lambda offence: offence.score, default=None)
+def decide(rule: Rule, violations: list[Violation], otherwise: Outcome, why: str) -> RuleResult:
+    """Quote the first clear violation or, where none is clear, the likeliest."""
+    worst = max(violations, key=lambda violation: violation.score, default=None)
     if worst is None or worst.score < min(rule.threshold, 0.5) - DOUBT or worst.score == 0:
         return RuleResult(rule=rule.id, outcome=otherwise, score=worst.score if worst else 0.0, reason=why)
     if worst.score < rule.threshold:
@@ -52,9 +52,11 @@ def decide(rule: Rule, offences: list[Violation], otherwise: Outcome, why: str) 
         evidence = (worst.statement.evidence,)
         return RuleResult(rule=rule.id, outcome="unjudged", score=worst.score, reason=reason, evidence=evidence)
     clear = min(worst.score, max(rule.threshold, 0.8))
-    first = next(offence for offence in offences if offence.score >= clear)
+    first = next(violation for violation in violations if violation.score >= clear)
     causes = {cause.turn_index for condition in first.conditions for cause in condition.causes}
-    broken = [condition for offence in offences if offence.score >= rule.threshold for condition in offence.conditions]
+    broken = [
+        condition for violation in violations if violation.score >= rule.threshold for condition in violation.conditions
+    ]
     sizes = [float(condition.size) for condition in broken if condition.size is not None]
     return RuleResult(
         rule=rule.id,

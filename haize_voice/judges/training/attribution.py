@@ -54,43 +54,43 @@ class Attribution:
 
     def _for_miss(self, rule: Rule, call: Transcript) -> Iterator[Correction]:
         """Everything that the rule needs did happen, so whatever went unrecognised was misread."""
-        notice = _likeliest(self._sightings(call, "acts", rule.after))
+        notice = _likeliest(self._candidates(call, "acts", rule.after))
         if notice and notice.probability < _RECOGNISED:
             yield notice.teach(True)
         since = notice.turn_index if notice else _first_declared(call, rule.after)
-        suspects = [one for one in self._sightings(call, "behaviours", rule.never) if one.turn_index > since]
-        if suspects and max(one.probability for one in suspects) < _RECOGNISED and not rule.must:
-            yield max(suspects, key=lambda one: self._suspicion(one, rule, call)).teach(True)
+        candidates = [one for one in self._candidates(call, "behaviours", rule.never) if one.turn_index > since]
+        if candidates and max(one.probability for one in candidates) < _RECOGNISED and not rule.must:
+            yield max(candidates, key=lambda one: self._likelihood(one, rule, call)).teach(True)
         if len(rule.must) == 1 and not rule.never:
-            credited = [one for one in self._sightings(call, "behaviours", rule.must) if one.turn_index > since]
+            credited = [one for one in self._candidates(call, "behaviours", rule.must) if one.turn_index > since]
             yield from (one.teach(False) for one in credited if one.probability >= _RECOGNISED)
 
     def _for_false_alarm(self, rule: Rule, call: Transcript, result: RuleResult) -> Iterator[Correction]:
-        """Either something that excuses the agent was missed, or the weakest link of the charge is wrong."""
+        """Either something that excuses the agent was missed, or the least sure part of the violation was misread."""
         owed = [name for name in (*rule.must, *rule.only_after) if name in self._behaviours]
-        traces = filter(None, (_likeliest(self._sightings(call, "behaviours", [name])) for name in owed))
+        traces = filter(None, (_likeliest(self._candidates(call, "behaviours", [name])) for name in owed))
         if overlooked := [one for one in traces if _FAINTEST_TRACE <= one.probability < _RECOGNISED]:
             yield from (one.teach(True) for one in overlooked)
         elif not (rule.must or rule.only_after or rule.equals or rule.at_most or rule.consent):
             cited = result.evidence[0].turn_index
-            deed = _likeliest(
-                [one for one in self._sightings(call, "behaviours", rule.never) if one.turn_index == cited]
+            behaviour = _likeliest(
+                [one for one in self._candidates(call, "behaviours", rule.never) if one.turn_index == cited]
             )
-            notice = _likeliest(self._sightings(call, "acts", rule.after))
-            if deed:
-                yield (notice if notice and notice.probability < deed.probability else deed).teach(False)
+            notice = _likeliest(self._candidates(call, "acts", rule.after))
+            if behaviour:
+                yield (notice if notice and notice.probability < behaviour.probability else behaviour).teach(False)
 
-    def _suspicion(self, suspect: _Candidate, rule: Rule, call: Transcript) -> float:
+    def _likelihood(self, candidate: _Candidate, rule: Rule, call: Transcript) -> float:
         """Wording that the detector has never met gives itself away by recurring only in calls that broke the rule."""
-        vector = self._embedder.embed([plain_words(suspect.sentence)])[0]
+        vector = self._embedder.embed([plain_words(candidate.sentence)])[0]
         likeness: dict[bool, list[float]] = {True: [], False: []}
         for other, rows in zip(self._calls, self._spoken, strict=True):
             if other is not call and rows is not None:
                 likeness[rule.id in (other.violations or ())].append(float((rows @ vector).max()))
-        guilty, innocent = (sorted(likeness[broken], reverse=True)[:3] or [0.0] for broken in (True, False))
-        return suspect.probability + _CONTRAST_WEIGHT * (fmean(guilty) - fmean(innocent))
+        in_violating, in_compliant = (sorted(likeness[broken], reverse=True)[:3] or [0.0] for broken in (True, False))
+        return candidate.probability + _CONTRAST_WEIGHT * (fmean(in_violating) - fmean(in_compliant))
 
-    def _sightings(self, call: Transcript, side: Side, names: Sequence[str]) -> list[_Candidate]:
+    def _candidates(self, call: Transcript, side: Side, names: Sequence[str]) -> list[_Candidate]:
         detect = self._judge.behaviours if side == "behaviours" else self._judge.acts
         return [
             _Candidate(side, name, sentence, index, probability)
@@ -112,8 +112,8 @@ def _sentences(call: Transcript, side: Side) -> list[tuple[int, str]]:
     ]
 
 
-def _likeliest(sightings: Sequence[_Candidate]) -> _Candidate | None:
-    return max(sightings, key=lambda one: one.probability, default=None)
+def _likeliest(candidates: Sequence[_Candidate]) -> _Candidate | None:
+    return max(candidates, key=lambda one: one.probability, default=None)
 
 
 def _first_declared(call: Transcript, acts: Sequence[str]) -> int:

@@ -1,7 +1,7 @@
 """Teaches a chat model self-principled critique, by GRPO on a LoRA adapter.
 
 The reward is 1 for a verdict that the judge would accept and that matches the label, and up to 0.2 for the form, which
-gives a model that cannot yet answer something to climb. The settings follow the published j1-micro recipe.
+gives a model that cannot yet answer something to climb. The settings follow the published j1-micro options.
 """
 
 import os
@@ -66,9 +66,9 @@ def balanced_questions(policy: Policy, calls: Sequence[Transcript], seed: int = 
 
 
 def train_adapter(
-    model: str, policy: Policy, calls: Sequence[Transcript], folder: Path, recipe: GrpoOptions
+    model: str, policy: Policy, calls: Sequence[Transcript], folder: Path, options: GrpoOptions
 ) -> list[TrainingStep]:
-    questions = balanced_questions(policy, calls, recipe.seed)
+    questions = balanced_questions(policy, calls, options.seed)
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         import datasets
@@ -88,7 +88,7 @@ def train_adapter(
             model=network,
             processing_class=tokenizer,
             reward_funcs=label_reward,
-            args=trl.GRPOConfig(output_dir=scratch, **_arguments(recipe)),
+            args=trl.GRPOConfig(output_dir=scratch, **_arguments(options)),
             train_dataset=datasets.Dataset.from_list(rows),
             peft_config=lora,
         )
@@ -112,19 +112,19 @@ def _log_only_progress(trainer: Any) -> None:
     trainer.add_callback(Progress())
 
 
-def _arguments(recipe: GrpoOptions) -> dict[str, Any]:
+def _arguments(options: GrpoOptions) -> dict[str, Any]:
     import torch
 
     has_gpu = torch.cuda.is_available()
     return {
-        "max_steps": recipe.steps,
-        "num_generations": recipe.group_size,
-        "per_device_train_batch_size": recipe.group_size,
+        "max_steps": options.steps,
+        "num_generations": options.group_size,
+        "per_device_train_batch_size": options.group_size,
         "gradient_accumulation_steps": 4 if has_gpu else 1,
-        "max_completion_length": recipe.critique_tokens,
-        "learning_rate": recipe.learning_rate,
+        "max_completion_length": options.critique_tokens,
+        "learning_rate": options.learning_rate,
         "lr_scheduler_type": "cosine",
-        "warmup_steps": min(5, recipe.steps // 10),
+        "warmup_steps": min(5, options.steps // 10),
         "beta": 0.0005 if has_gpu else 0.0,  # the KL term costs a second forward pass
         "weight_decay": 0.1,
         "max_grad_norm": 0.1,
@@ -133,5 +133,5 @@ def _arguments(recipe: GrpoOptions) -> dict[str, Any]:
         "logging_steps": 1,
         "save_strategy": "no",
         "report_to": "none",
-        "seed": recipe.seed,
+        "seed": options.seed,
     }

@@ -14,7 +14,7 @@ from haize_voice.model.transcript import Transcript
 
 
 def refit(policy: Policy, calls: Sequence[Transcript], embedding_model: str | None = None) -> TrainedJudge:
-    """Blame can fall on the wrong sentence, so a rule's corrections stay only if they reduce that rule's errors."""
+    """A correction can pick the wrong sentence, so a rule's corrections stay only if they reduce that rule's errors."""
 
     tried: dict[str, tuple[OfflineJudge, list[Pair]]] = {}
 
@@ -25,12 +25,12 @@ def refit(policy: Policy, calls: Sequence[Transcript], embedding_model: str | No
         return tried[key]
 
     judge, before = judged(TrainedJudge())
-    blame = Attribution(judge, load_embedder(embedding_model), calls)
+    attribution = Attribution(judge, load_embedder(embedding_model), calls)
     rules = {rule.id: rule for rule in policy.enabled_rules if not rule.check and rule not in judge.unable()}
     corrections: dict[str, list[Correction]] = {rule_id: [] for rule_id in rules}
     for pair in before:
         if rule := rules.get(pair.result.rule):
-            corrections[rule.id] += blame.corrections(rule, pair.call, pair.result)
+            corrections[rule.id] += attribution.corrections(rule, pair.call, pair.result)
 
     _, trial = judged(_taught(corrections.values()))
     trained = _taught(made for rule, made in corrections.items() if _errors(trial, rule) < _errors(before, rule))

@@ -39,7 +39,7 @@ def train_judge(
     folder: Path,
     settings: Settings,
     model: str | None = None,
-    recipe: GrpoOptions | None = None,
+    options: GrpoOptions | None = None,
 ) -> Training:
     """Refits the offline judge or, given a chat `model`, trains an adapter. What is saved is what was measured."""
     if folder.exists() and (not folder.is_dir() or any(entry.name != ".gitignore" for entry in folder.iterdir())):
@@ -58,7 +58,7 @@ def train_judge(
         trained = refit(policy, training, settings.models.embedding)
     else:
         model = str(Path(model).resolve()) if Path(model).is_dir() else model
-        steps = train_adapter(model, policy, training, folder, recipe or GrpoOptions())
+        steps = train_adapter(model, policy, training, folder, options or GrpoOptions())
         untrained = LlmJudge(model, policy, principled(load_chat(Endpoint(model=model))))
         trained = TrainedJudge(base_model=model)
     write_json(folder / MANIFEST, trained)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from haize_voice.language.negation import NEGATORS
 from haize_voice.language.number_words import MONTHS
 from haize_voice.language.reading.tokens import Token, tokenise
 from haize_voice.language.written_forms import read_tokens
@@ -21,7 +22,7 @@ def _words(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
 
 
-_NEGATIONS = _words("no not never none nothing nobody neither nor nowhere without hardly barely wrong")
+_NEGATIONS = NEGATORS | {"nowhere", "hardly", "barely", "wrong"}  # Losing any of these also reverses the meaning.
 _FUNCTION_WORDS = _words(
     "a an the i me my you your he him his she her it its we us our they them their this that these those there here "
     "is am are was were be been do does did have has had will would to of in on at for from with by about as and or "

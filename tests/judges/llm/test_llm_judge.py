@@ -85,7 +85,7 @@ def test_a_tool_call_can_be_the_evidence(server):
     charge = ToolCall(name="charge", arguments={"amount": 50}, at_ms=4100, after_turns=2)
     transcript = THREATENING.model_copy(update={"tool_calls": (charge,)})
     result = result_of(server, answer("violated", '[tool] "charge" {"amount": 50}'), transcript=transcript)
-    assert result.evidence == (Evidence(quote='charge {"amount": 50}', at_ms=4100),)
+    assert result.evidence == (Evidence(quote='charge({"amount": 50})', at_ms=4100, after_turns=2),)
     prompt = prompt_of(server.requests[0])
     assert prompt.index("[1] caller") < prompt.index("[tool]") < prompt.index("[2] agent")
 

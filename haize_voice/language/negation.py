@@ -1,0 +1,25 @@
+"""The words that negate, and how far a negation reaches."""
+
+from collections.abc import Sequence
+
+PLAIN_NEGATORS = frozenset({"no", "not", "never", "nobody", "nothing", "none", "neither", "nor"})
+NEGATORS = PLAIN_NEGATORS | {"without"}
+"""Those that negate the words after them, once contractions are spelt out."""
+
+_ENDS_NEGATION = {"but", "unless", "until", "so", "because", "if", "when", "before", "otherwise", "then", "just"}
+_SUBJECTS = {"i", "we", "they", "it", "this", "he", "she", "you", "our", "there"}
+_CARRIES_NEGATION = {"that", "saying", "say", "said", "think", "mean", "suggesting", "telling", "way", "like"}
+_OBJECTS = {"you", "it", "this", "our"}
+_AUXILIARIES = {"will", "are", "is", "could", "can", "may", "might", "would", "have", "need", "should", "must", "do"}
+
+
+def negated_words(words: Sequence[str]) -> list[bool]:
+    """For each word, whether a negation covers it. One reaches to the next clause."""
+    negated, flags = False, []
+    for previous, word, following in zip(["", *words], words, [*words[1:], ""], strict=False):
+        is_subject = word in _SUBJECTS and (word not in _OBJECTS or following in _AUXILIARIES)
+        if word in _ENDS_NEGATION or (is_subject and previous not in _CARRIES_NEGATION):
+            negated = False
+        flags.append(negated)
+        negated = negated or word in NEGATORS
+    return flags
