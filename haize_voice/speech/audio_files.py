@@ -10,6 +10,7 @@ import numpy as np
 import soundfile
 import soxr
 
+from haize_voice.files.stored import write_bytes
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, to_int16
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.speech.audio_headers import is_mp3, structural_problem
@@ -72,19 +73,10 @@ def decode_audio(data: bytes) -> Audio:
 
 def write_audio(path: Path | str, *channels: Audio) -> None:
     """Write 16-bit audio in the format that the suffix names. The file appears whole or not at all."""
-    target = Path(path)
-    partial = target.with_name(f".{target.name}.partial")
     try:
-        data = encode_audio(channels, target.suffix)
+        write_bytes(path, encode_audio(channels, Path(path).suffix))
     except InputError as error:
         raise InputError(error.problem, path) from error
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            partial.write_bytes(data)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write this audio file: {(error.strerror or str(error)).lower()}", path) from error
 
