@@ -8,7 +8,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from haize_voice.files.problems import explain, newer_format
-from haize_voice.files.text_file import read_exact_text
+from haize_voice.files.text_file import read_bytes
 from haize_voice.model.errors import InputError
 
 T = TypeVar("T", bound=BaseModel)
@@ -36,11 +36,11 @@ def write_json(path: Path | str, value: BaseModel) -> None:
 
 def read_json(path: Path | str, model: type[T]) -> T:
     try:
-        data = json.loads(read_exact_text(path))
+        data = json.loads(read_bytes(Path(path)))
     except json.JSONDecodeError as error:
         raise InputError(f"not valid JSON: {error.msg}", path, error.lineno) from None
     except (RecursionError, ValueError):
-        raise InputError("not valid JSON: it is nested too deeply, or a number is too long", path) from None
+        raise InputError("not valid JSON: not UTF-8, nested too deeply, or a number is too long", path) from None
     if isinstance(data, dict) and (problem := newer_format(data.get("format"), model)):
         raise InputError(problem, path)
     try:
