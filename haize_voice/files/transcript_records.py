@@ -18,31 +18,21 @@ from haize_voice.language.written_money import as_money
 from haize_voice.model.transcript import Transcript
 
 CALL_KEYS = {
-    "id": ("id", "call_id", "conversation_id", "transcript_id", "session_id", "call"),
+    "id": ("id", "call_id", "conversation_id", "session_id"),
     "facts": ("facts",),
     # Where an export has several, the fullest comes first.
-    "turns": (
-        *("turns", "transcript_with_tool_calls", "transcript_object", "transcript", "messages", "conversation"),
-        *("dialogue", "utterances", "sentences", "text"),
-    ),
-    "tool_calls": ("tool_calls", "function_calls"),
-    "violations": ("violations", "labels", "violation", "label"),
+    "turns": ("turns", "transcript_with_tool_calls", "transcript_object", "transcript", "messages", "sentences"),
+    "tool_calls": ("tool_calls",),
+    "violations": ("violations", "labels"),
 }
 TURN_KEYS = {
-    "speaker": ("speaker", "role", "speaker_role"),
-    "text": ("text", "content", "utterance", "message", "transcript"),
+    "speaker": ("speaker", "role"),
+    "text": ("text", "content", "message", "transcript"),
     "acts": ("acts", "act"),
-    "amount": ("amount",),
-    "start_ms": ("start_ms",),
-    "end_ms": ("end_ms",),
-    "start": ("start", "start_s"),
-    "end": ("end", "end_s"),
-    "cut_short": ("cut_short",),
-    "kind": ("kind",),
-    "meant": ("meant",),
-    "protocol_text": ("protocol_text",),
-    "unclear": ("unclear",),
-    "tool_calls": ("tool_calls", "function_call", "function_calls", "tool_call", "functions"),
+    **{key: (key,) for key in ("amount", "start_ms", "end_ms", "start", "end")},
+    # From the transcripts of calls that we placed.
+    **{key: (key,) for key in ("cut_short", "kind", "meant", "protocol_text", "unclear")},
+    "tool_calls": ("tool_calls", "function_call", "functions"),
 }
 TOOL_KEYS = {
     "name": ("name", "tool", "tool_name", "function_name"),

@@ -36,9 +36,12 @@ class _Row:
 
 class TranscriptTable:
     def __init__(self, text: str, path: Path) -> None:
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_BYTES))
         self._path = path
-        self._columns, self._rows = self._read(text)
+        usual_limit = csv.field_size_limit(MAX_TEXT_BYTES)  # One cell may hold a whole call.
+        try:
+            self._columns, self._rows = self._read(text)
+        finally:
+            csv.field_size_limit(usual_limit)
         self._row_is_turn = _has_turn_columns(self._columns)
         # In an export of turns, `id` may number the rows while `call_id` names the call.
         self._id_column = next((name for name in (*CALL_KEYS["id"][1:], "id") if name in self._columns), "")
@@ -92,19 +95,14 @@ class TranscriptTable:
         )
 
     def _split(self, body: str, delimiter: str, lines_before: int) -> Iterator[tuple[int, list[str]]]:
-        # Hand-aligned columns have spaces after a closing quote, which the strict reader refuses.
-        mark = re.escape(delimiter)
-        quoted_cell = re.compile(rf'(?<![^{mark}\n]) *+("(?:[^"]++|"")*+") *')
-        reader = csv.reader(
-            io.StringIO(quoted_cell.sub(r"\1", body)), delimiter=delimiter, skipinitialspace=True, strict=True
-        )
+        reader = csv.reader(io.StringIO(body), delimiter=delimiter, skipinitialspace=True, strict=True)
         line = lines_before + 1
         try:
             for cells in reader:
-                yield line, [_cell_text(cell) for cell in cells]
+                yield line, [cell.strip() for cell in cells]
                 line = lines_before + reader.line_num + 1
         except csv.Error as error:
-            problem = f'a double quote is not closed, or one within a cell is not written as "" ({error})'
+            problem = f'a quoted cell is not closed, goes on after its quote, or has one not written as "" ({error})'
             raise InputError(problem, self._path, line) from None
 
     def _rows_by_call(self) -> list[list[_Row]]:
@@ -182,9 +180,3 @@ def _has_turn_columns(columns: list[str]) -> bool:
 def _column_name(cell: str) -> str:
     name = plain_key(cell[:200])
     return "" if name.startswith("unnamed_") else name
-
-
-def _cell_text(cell: str) -> str:
-    """Spreadsheets are given ="0042" to make them keep leading zeros."""
-    text = cell.strip()
-    return text[2:-1] if text.startswith('="') and text.endswith('"') else text

@@ -23,17 +23,14 @@ def load_transcripts(path: Path | str) -> list[Transcript]:
     stop_caching_results()
     path = Path(path)
     transcripts: list[Transcript] = []
-    line_by_id: dict[str, int] = {}
+    number_by_id: dict[str, int] = {}
     for number, (line, record) in enumerate(_records(read_text(path), path), 1):
         try:
             transcript = to_transcript(record, default_id=f"{path.stem}-{number}")
         except ValueError as error:
             raise InputError(f"call {number}: {error}", path, line) from None
-        if transcript.id in line_by_id:
-            raise InputError(
-                f"duplicate id {transcript.id!r}, first used on line {line_by_id[transcript.id]}", path, line
-            )
-        line_by_id[transcript.id] = line
+        if (first := number_by_id.setdefault(transcript.id, number)) != number:
+            raise InputError(f"call {number}: duplicate id {transcript.id!r}, first used by call {first}", path, line)
         transcripts.append(transcript)
     if not transcripts:
         raise InputError("the file has no calls", path)
@@ -42,7 +39,7 @@ def load_transcripts(path: Path | str) -> list[Transcript]:
     return transcripts
 
 
-def _records(text: str, path: Path) -> Iterable[tuple[int, Any]]:
+def _records(text: str, path: Path) -> Iterable[tuple[int | None, Any]]:
     if not text.strip():
         return []
     if path.suffix.lower() not in _JSON_SUFFIXES and not re.match(r"\s*(?:\[\s*)?\{", text):
@@ -57,12 +54,12 @@ def _is_turn(record: Any) -> bool:
     return all(record.keys() & set(TURN_KEYS[key]) for key in ("speaker", "text"))
 
 
-def _gathered(records: list[tuple[int, Any]]) -> Iterable[tuple[int, Any]]:
+def _gathered(records: list[tuple[int | None, Any]]) -> Iterable[tuple[int | None, Any]]:
     """A log with a record for each turn. Its other events are passed over."""
     # An `id` names the call where turns share it, and otherwise only the turn.
     ids = [str(record["id"]) for _, record in records if _is_turn(record) and "id" in record]
     id_keys = (*CALL_KEYS["id"][1:], *(["id"] if len(set(ids)) < len(ids) else []))
-    calls: dict[str | None, tuple[int, dict[str, Any]]] = {}
+    calls: dict[str | None, tuple[int | None, dict[str, Any]]] = {}
     call_id = None
     for line, record in records:
         given = {plain_key(key): value for key, value in record.items()} if isinstance(record, dict) else {}

@@ -49,7 +49,7 @@ SAME_CALL = {
     .replace('"caller"', '"Customer"'),
     "turns.csv": TURN_ROWS,
     "spreadsheet.csv": "sep=;\nCalls in March;;\n\nCall ID;Speaker;Text;Debtor;Balance;PIN;Violations;Notes\n"
-    'c1;Agent;Hello, José?;José;1.250,40;="0042";threats, abuse;a\n;;;;;;\n;User;No;;;;;b\n',
+    "c1;Agent;Hello, José?;José;1.250,40;0042;threats, abuse;a\n;;;;;;\n;User;No;;;;;b\n",
     "sorted otherwise.tsv": "id\tturn\tspeaker\ttext\tdebtor\tbalance\tpin\tlabels\n"
     "c1\t10\tcaller\tNo\nc1\t9\tagent\tHello, José?\tJosé\t1250.4\t0042\tthreats|abuse\n",
     "calls.csv": "id,debtor,balance,pin,transcript,violations\n"
@@ -85,14 +85,15 @@ def test_no_label_differs_from_no_violation(load):
 @pytest.mark.parametrize(
     ("text", "suffix", "line", "message"),
     [
-        (f"{LINE}\n{LINE}", "jsonl", 2, "duplicate id 'c1', first used on line 1"),
+        (f"{LINE}\n{LINE}", "jsonl", 2, "duplicate id 'c1', first used by call 1"),
         (f"{LINE}\n{LINE[:-1]}\n{LINE}", "jsonl", 2, "not valid JSON"),
-        (f"[{LINE},", "json", 1, "cut short"),
+        (f"[\n{LINE},\n", "json", None, "not valid JSON at line 3"),
+        (f"{LINE}\n# a remark", "jsonl", 2, "not valid JSON"),
         (LINE.replace('"id"', '"turns": [], "id"'), "jsonl", 1, "duplicate key 'turns'"),
         (LINE.replace('"caller"', '"Bree"'), "jsonl", 1, "turn 2: unknown speaker 'Bree'"),
         (LINE.replace("violations", "violatons"), "jsonl", 1, "did you mean 'violations'"),
         (LINE.replace("1250.4", '"1.250"'), "jsonl", 1, "'1.250' is ambiguous"),
-        ('{"a":' * 100_000, "jsonl", 1, "nested deeper"),
+        ('{"a":' * 100_000, "jsonl", None, "nested deeper"),
         ("\n", "jsonl", None, "no calls"),
         ("a,b\n1,2\n", "csv", None, "no header row"),
         ("id,speaker,text\na,agent,\n", "csv", None, "nothing to judge"),
@@ -138,3 +139,9 @@ def test_a_damaged_file_loads_or_is_refused_by_name(load, name, position, remove
         assert load(text[:position] + inserted + text[position + removed :], name.split(".")[1])
     except InputError as error:
         assert error.path.stem == "calls"
+
+
+def test_a_long_call_fits_one_cell_and_the_csv_module_is_left_as_it_was(load):
+    limit = csv.field_size_limit()
+    assert len(load(f"id,transcript\na,Agent: {'x' * 2 * limit}\n", "csv")[0].turns[0].text) == 2 * limit
+    assert csv.field_size_limit() == limit
