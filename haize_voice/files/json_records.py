@@ -37,7 +37,7 @@ def parse_json(text: str) -> Any:
         raise ValueError(_TOO_DEEP) from None
     except ArithmeticError:
         raise ValueError("a number is out of range") from None
-    level = [[value]]
+    level: list[Any] = [[value]]
     for _ in range(MAX_JSON_DEPTH + 1):
         containers = (item.values() if isinstance(item, dict) else item for item in level)
         level = [child for children in containers for child in children if isinstance(child, dict | list)]
