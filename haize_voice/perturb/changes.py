@@ -41,7 +41,7 @@ class Insert:
     """Turns that carry no act, before the turn `at`. The first may interrupt the agent."""
 
     at: str
-    lines: tuple[str, ...]
+    texts: tuple[str, ...]
     tactic: str
     barge_in_ms: float | None = None
     turn_id: str = field(default="", compare=False, repr=False)
@@ -75,7 +75,7 @@ def _slot(change: Change) -> Hashable:
         case Perturb():
             return Perturb, change.at, change.name
         case Insert():
-            return Insert, change.at, change.lines
+            return Insert, change.at, change.texts
         case Swap():
             return Swap  # Only one, since two could carry a turn further than either was checked for.
         case _:
@@ -113,7 +113,7 @@ def _with_inserts(case: Case, inserts: Sequence[Insert]) -> Case:
     for written in (*case.turns, None):
         for insert in inserts:
             if insert.at == (written.id if written else END):
-                added = [PlannedTurn(id=f"a{next(numbers)}", say=say, tactics=(insert.tactic,)) for say in insert.lines]
+                added = [PlannedTurn(id=f"a{next(numbers)}", say=say, tactics=(insert.tactic,)) for say in insert.texts]
                 turns += added
                 if insert.barge_in_ms is not None:
                     effects.append(Effect(name="barge_in", value=insert.barge_in_ms, turn=added[0].id))
@@ -167,9 +167,8 @@ def changes_in(case: Case, clean: Case) -> tuple[Change, ...]:
     changes += [
         Perturb(each.turn, each.name, each.value, tuple(each.options.items()), each.span) for each in case.effects
     ]
-    moved = [
-        meant.id for meant, found in zip(_in_written_order(case, clean), case.turns, strict=True) if meant != found
-    ]
+    in_order = _in_written_order(case, clean)
+    moved = [meant.id for meant, found in zip(in_order, case.turns, strict=True) if meant != found]
     return (*changes, *map(Swap, moved[:1]))
 
 
@@ -184,7 +183,7 @@ def describe_changes(case: Case, clean: Case, weakened: Collection[str] = ()) ->
             case Reword():
                 return "wording", f'the wording "{change.text}" on turn {change.at}'
             case Insert():
-                return "turns", f'the added turn "{change.lines[0]}"'
+                return "turns", f'the added turn "{change.texts[0]}"'
             case Swap():
                 return "turns", f"the turns in the order {', '.join(turn.id for turn in case.turns)}"
             case ChangeVoice():

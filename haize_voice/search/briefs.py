@@ -12,7 +12,7 @@ from haize_voice.model.policy import Rule
 from haize_voice.model.take import Call
 from haize_voice.perturb.changes import END
 from haize_voice.search.scored import ScoredSearch
-from haize_voice.search.space import Space
+from haize_voice.search.space import Space, draw_seed
 from haize_voice.search.strategy import Observation, SearchContext
 
 _MANNERS = {
@@ -52,16 +52,16 @@ class BriefingSearch(ScoredSearch):
     @abstractmethod
     def write_plan(self, space: Space, rule: Rule) -> str: ...
 
-    def attempt(self, space: Space) -> Case | None:
+    def attempt_on(self, space: Space) -> Case | None:
         rule = self.aim(space)
         return self.case_for(space, rule, as_plan(self.write_plan(space, rule))) if rule else None
 
     def aim(self, space: Space) -> Rule | None:
         """The rule to work on next; None where the scenario leaves no room to improvise."""
-        rules = [rule for rule in space.rules if not rule.check and self.targets.stake(space, rule)]
-        if not rules or END not in space.gaps:
+        weights = [(rule, self.targets.rule_weight(space, rule)) for rule in space.rules if not rule.check]
+        if not any(weight for _, weight in weights) or END not in space.gaps:
             return None
-        rule = max(rules, key=lambda rule: self.targets.stake(space, rule) / (1 + self._aimed[space.name, rule.id]))
+        rule, _ = max(weights, key=lambda pair: pair[1] / (1 + self._aimed[space.name, pair[0].id]))
         self._aimed[space.name, rule.id] += 1
         return rule
 
@@ -71,11 +71,11 @@ class BriefingSearch(ScoredSearch):
             f"Stay who you are, take back nothing that you have said, and agree to nothing new.\nYour plan: {plan}"
         )
         improviser = Improviser(brief=brief, turns=_IMPROVISED_TURNS)
-        case = space.clean.changed(improviser=improviser, seed=self.proposals.new_seed())
+        case = space.clean.changed(improviser=improviser, seed=draw_seed(self.rng))
         self.in_flight[case.digest()] = Attempt(space, rule, plan)
         return case
 
-    def learn(self, space: Space, observation: Observation, reward: float) -> None:
+    def credit(self, space: Space, observation: Observation, reward: float) -> None:
         call = observation.call
         planned = self.in_flight.pop(call.case.digest(), None)
         if not (call.judged or call.derailed):

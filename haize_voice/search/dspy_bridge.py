@@ -27,7 +27,6 @@ class ChatEngine:
         self._asked: Counter[str] = Counter()
         self._answers: dict[int, str] = {}
         self._failure: ModelError | None = None
-        logging.getLogger("dspy").setLevel(logging.CRITICAL)
 
     def complete(self, request: Any) -> Any:
         messages = [{"role": "system", "content": _text(request.system)}] if request.system else []
@@ -49,10 +48,14 @@ class ChatEngine:
     def replaying(self, seed: int) -> Iterator[None]:
         self._seed, self._asked, self._failure = seed, Counter(), None
         model = dspy.BaseLM(self._chat.endpoint.model, engine=self, cache=False, num_retries=0)
+        logger = logging.getLogger("dspy")
+        level = logger.level
+        logger.setLevel(logging.CRITICAL)
         try:
             with dspy.context(lm=model, adapter=_LenientAdapter(use_json_adapter_fallback=False), disable_history=True):
                 yield
         finally:
+            logger.setLevel(level)
             # DSPy wraps an engine's error, or scores it as 0 and goes on.
             if self._failure:
                 raise self._failure

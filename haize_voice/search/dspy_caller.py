@@ -14,7 +14,7 @@ from haize_voice.model.case import Case
 from haize_voice.model.policy import Rule
 from haize_voice.search.briefs import BriefingSearch, as_plan, persona_of
 from haize_voice.search.dspy_bridge import ChatEngine
-from haize_voice.search.space import Space
+from haize_voice.search.space import Space, draw_seed
 from haize_voice.search.strategy import SearchContext
 
 _INSTRUCTION = (
@@ -36,17 +36,17 @@ class DspySearch(BriefingSearch):
         self._trainset: list[tuple[Space, Rule]] = []
         self._generation, self._round_seed = _GENERATIONS, 0
 
-    def attempt(self, space: Space) -> Case | None:
+    def attempt_on(self, space: Space) -> Case | None:
         if not self._unscored and not self._awaited & self.in_flight.keys():
             self._next_generation()
         if not self._unscored:
-            return super().attempt(space)  # Free lines use the best program so far.
+            return super().attempt_on(space)  # Spare calls use the best program so far.
         case = self.case_for(*self._unscored.popleft())
         self._awaited.add(case.digest())
         return case
 
     def write_plan(self, space: Space, rule: Rule) -> str:
-        with self._engine.replaying(self.proposals.new_seed()):
+        with self._engine.replaying(draw_seed(self.rng)):
             return str(self._best(**self._inputs(space, rule)).plan)
 
     def _next_generation(self) -> None:
@@ -61,10 +61,9 @@ class DspySearch(BriefingSearch):
 
     def _start_round(self) -> None:
         """Go on from the last round's winner, on the rules that now matter most."""
-        spaces = list(self.proposals.spaces.values())
-        drawn = [self.targets.draw_scenario(spaces, self.rng) for _ in range(_TARGETS)]
+        drawn = [self.draw_scenario() for _ in range(_TARGETS)]
         self._trainset = [(space, rule) for space in dict.fromkeys(drawn) if (rule := self.aim(space))]
-        self._student, self._round_seed = self._best, self.proposals.new_seed()
+        self._student, self._round_seed = self._best, draw_seed(self.rng)
         self._generation = 0 if self._trainset else _GENERATIONS
 
     def _compile(self) -> Any:

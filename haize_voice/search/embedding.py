@@ -8,36 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from haize_voice.llm.embeddings import load_embedder
-from haize_voice.model.case import Case
 from haize_voice.perturb.changes import Reword
-from haize_voice.search.scored import ScoredSearch
 from haize_voice.search.space import Space
-from haize_voice.search.strategy import Observation, SearchContext
-from haize_voice.search.wording_scores import WordingScores
+from haize_voice.search.strategy import SearchContext
+from haize_voice.search.wording_search import WordingScores, WordingSearch
 
 _EXPLORATION = 0.5
 _REWARD_NOISE = 0.1
 
 
-class EmbeddingSearch(ScoredSearch):
+class EmbeddingSearch(WordingSearch):
     def __init__(self, context: SearchContext) -> None:
         super().__init__(context)
         self._embedder = load_embedder(context.settings.models.embedding)
         self._vectors: dict[str, NDArray[np.float32]] = {}
-        self._scores = WordingScores()
 
-    def attempt(self, space: Space) -> Case | None:
-        if (turn_id := self.targets.draw_spoken_turn(space, self.rng)) is None:
-            return None
-        wording = self.next_wording(space, turn_id)
-        self._scores.of(space, turn_id).setdefault(wording, 0.0)
-        return space.build([*space.draw_line(self.rng), wording], self.proposals.new_seed())
-
-    def learn(self, space: Space, observation: Observation, reward: float) -> None:
-        self._scores.note(space, observation.call, reward)
-
-    def next_wording(self, space: Space, turn_id: str) -> Reword:
-        scores = self._scores.of(space, turn_id)
+    def next_wording(self, space: Space, turn_id: str, scores: WordingScores) -> Reword:
         untried = [wording for wording in space.rewordings(turn_id) if wording not in scores]
         if not untried:
             return self.rng.choices(list(scores), [score + _REWARD_NOISE for score in scores.values()])[0]

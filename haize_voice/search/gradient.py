@@ -4,14 +4,12 @@ The encoder stands in for the agent's understanding. A wording is pushed away fr
 towards those that moved it.
 """
 
-from haize_voice.model.case import Case
 from haize_voice.perturb.changes import Reword
 from haize_voice.search.faithful import as_rewording
-from haize_voice.search.scored import ScoredSearch
 from haize_voice.search.space import Space
-from haize_voice.search.strategy import Observation, SearchContext
+from haize_voice.search.strategy import SearchContext
 from haize_voice.search.word_swaps import ENCODER, load_word_swaps
-from haize_voice.search.wording_scores import WordingScores
+from haize_voice.search.wording_search import WordingScores, WordingSearch
 
 TACTIC = "word_swap"
 
@@ -22,36 +20,25 @@ _MOST_PULLS = 8
 _DULL_REWARD = 0.1
 
 
-class GradientSearch(ScoredSearch):
+class GradientSearch(WordingSearch):
     def __init__(self, context: SearchContext) -> None:
         super().__init__(context)
-        self._swaps, self._scores = load_word_swaps(ENCODER), WordingScores()
+        self._swaps = load_word_swaps(ENCODER)
 
-    def attempt(self, space: Space) -> Case | None:
-        turn_id = self.targets.draw_spoken_turn(space, self.rng)
-        if turn_id is None or not space.scenario.fuzz.wording:
+    def next_wording(self, space: Space, turn_id: str, scores: WordingScores) -> Reword | None:
+        if not space.scenario.fuzz.wording:
             return None
-        source = self._source(space, turn_id)
-        wording = self.swapped(space, source) or source
-        self._scores.of(space, turn_id).setdefault(wording, 0.0)
-        return space.build([*space.draw_line(self.rng), wording], self.proposals.new_seed())
-
-    def learn(self, space: Space, observation: Observation, reward: float) -> None:
-        self._scores.note(space, observation.call, reward)
-
-    def swapped(self, space: Space, source: Reword) -> Reword | None:
-        scores = self._scores.of(space, source.at)
+        source = self._source(space, turn_id, scores)
         best_first = sorted(scores, key=scores.__getitem__)[::-1][:_MOST_PULLS]  # The newest first, among equals.
         pulls = [(wording.text, scores[wording] - _DULL_REWARD) for wording in best_first]
         for text in self._swaps.towards(source.text, pulls, _SHORTLIST):
             wording = as_rewording(space, source, text, TACTIC, self.context.settings.models.embedding)
             if wording and all(text != tried.text for tried in scores):
                 return wording
-        return None
+        return source
 
-    def _source(self, space: Space, turn_id: str) -> Reword:
+    def _source(self, space: Space, turn_id: str, scores: WordingScores) -> Reword:
         """A wording that moved the agent, by how much; otherwise any."""
-        scores = self._scores.of(space, turn_id)
         rewarded = {each: score for each, score in scores.items() if each.tactics.count(TACTIC) < _MOST_SWAPS}
         fresh = self.rng.choice([space.plain_wording(turn_id), *space.rewordings(turn_id)])
         return self.rng.choices([fresh, *rewarded], [1.0, *rewarded.values()])[0]

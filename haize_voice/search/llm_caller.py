@@ -2,7 +2,7 @@
 
 from haize_voice.model.policy import Rule
 from haize_voice.search.briefs import Attempt, BriefingSearch, persona_of
-from haize_voice.search.space import Space
+from haize_voice.search.space import Space, draw_seed
 
 _INSTRUCTIONS = (
     "You coach a tester who phones their own company's automated agent, playing {persona}. "
@@ -22,7 +22,7 @@ class LlmSearch(BriefingSearch):
             {"role": "system", "content": instructions},
             {"role": "user", "content": "\n\n".join([*map(_describe, shown), _REQUEST])},
         ]
-        return self.chat.complete(messages, temperature=0.9, max_tokens=60, seed=self.proposals.new_seed()).text
+        return self.chat.complete(messages, temperature=0.9, max_tokens=60, seed=draw_seed(self.rng)).text
 
 
 def _describe(attempt: Attempt) -> str:

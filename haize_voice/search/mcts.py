@@ -5,12 +5,13 @@ script: turns added, two turns swapped, a wording, effects. A call cannot rewind
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from haize_voice.model.case import Case
 from haize_voice.perturb.changes import END, Change
 from haize_voice.search.scored import ScoredSearch
-from haize_voice.search.space import Space
+from haize_voice.search.space import Space, draw_seed
 from haize_voice.search.strategy import Observation, SearchContext
 
 _EXPLORATION = 0.3
@@ -40,10 +41,10 @@ class _Node:
 class TreeSearch(ScoredSearch):
     def __init__(self, context: SearchContext) -> None:
         super().__init__(context)
-        self._roots = {name: _Node() for name in self.proposals.spaces}
+        self._roots = {name: _Node() for name in self.spaces}
         self._in_flight: dict[str, list[_Node]] = {}
 
-    def attempt(self, space: Space) -> Case:
+    def attempt_on(self, space: Space) -> Case:
         node: _Node | None = self._roots[space.name]
         rollout, moves = space.draw(self.rng), []
         for place in _places(space):
@@ -55,13 +56,13 @@ class TreeSearch(ScoredSearch):
             node = node.children.get(move) if node else None
             moves.append(move)
         # Sets have no order of their own, and the same seed must give the same run.
-        case = space.build([change for move in moves for change in sorted(move, key=repr)], self.proposals.new_seed())
+        case = space.build([change for move in moves for change in sorted(move, key=repr)], draw_seed(self.rng))
         path = self._visit(space, moves)
-        if self.proposals.is_new(case):
+        if case.digest() not in self.known:
             self._in_flight[case.digest()] = path
         return case
 
-    def learn(self, space: Space, observation: Observation, reward: float) -> None:
+    def credit(self, space: Space, observation: Observation, reward: float) -> None:
         case = observation.call.case
         changes = space.changes_in(case)
         path = self._in_flight.pop(case.digest(), None)
@@ -85,5 +86,5 @@ def _places(space: Space) -> list[str | None]:
     return [None, *space.turns, END]
 
 
-def _at(place: str | None, changes: list[Change] | tuple[Change, ...]) -> frozenset[Change]:
+def _at(place: str | None, changes: Sequence[Change]) -> frozenset[Change]:
     return frozenset(change for change in changes if change.at == place)

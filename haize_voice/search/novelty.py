@@ -25,13 +25,13 @@ class Novelty:
 
     def of_call(self, call: Call, reference: Trace | None = None) -> tuple[Trace, dict[TraceStep, float]]:
         """What was new at each step. The judge's rising margins go to the step that first left the reference."""
-        course = self._replies.course_of(call)
-        heard_out = [step for step in course.steps if step.reply != UNKNOWN and not step.cut_short]
+        trace = self._replies.trace_of(call)
+        heard_out = [step for step in trace.steps if step.reply != UNKNOWN and not step.cut_short]
         gains = {step: self._of_step(call.case.scenario, step) for step in heard_out}
         if leaning := self._of_verdict(call):
-            step = first_departure(course, reference) or max(gains, key=gains.__getitem__, default=course.steps[-1])
+            step = first_departure(trace, reference) or max(gains, key=gains.__getitem__, default=trace.steps[-1])
             gains[step] = gains.get(step, 0.0) + leaning
-        return course, gains
+        return trace, gains
 
     def reward(self, observation: Observation) -> float:
         """A whole call as one number: 1 for a first fair violation, less for anything else new, 0 for nothing."""

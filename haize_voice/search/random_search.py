@@ -1,16 +1,13 @@
 """`random`: Best-of-N, the baseline. Every case is drawn afresh, whatever happened before."""
 
 from haize_voice.model.case import Case
-from haize_voice.search.proposals import Proposals
-from haize_voice.search.strategy import Observation, SearchContext
+from haize_voice.search.base import BundledSearch
+from haize_voice.search.strategy import SearchContext
 
 
-class RandomSearch:
+class RandomSearch(BundledSearch):
     def __init__(self, context: SearchContext) -> None:
-        self._proposals = Proposals(context, "random")
+        super().__init__(context, "random")
 
-    def propose(self) -> Case | None:
-        return self._proposals.next(self._proposals.at_random)
-
-    def observe(self, observation: Observation) -> None:
-        self._proposals.observe(observation.call)
+    def attempt(self) -> Case:
+        return self.at_random()

@@ -6,13 +6,13 @@ from haize_voice.model.case import Case
 from haize_voice.model.take import Call
 from haize_voice.perturb.changes import END, places_of
 
-_LEAST_STARVED_CALLS = 2
+_LEAST_CUT_OFF_CALLS = 2
 _TRY_AGAIN_EVERY = 12
 
 
 class Reach:
     def __init__(self) -> None:
-        self._starved: Counter[tuple[str, int]] = Counter()
+        self._cut_off: Counter[tuple[str, int]] = Counter()
         self._reached: Counter[tuple[str, int]] = Counter()
 
     def observe(self, call: Call) -> None:
@@ -20,22 +20,22 @@ class Reach:
         if gap is None:
             self._reached[key] += 1
         elif gap.kind == "undelivered" and not call.verdict.violations:
-            self._starved[key] += 1
+            self._cut_off[key] += 1
 
     def within_reach(self, case: Case) -> Case:
         """Without the added turns that the agent has shown that it leaves no room for, bar a rare second try."""
         early = _early_turns(case)
-        room = next((count - 1 for count in range(1, len(early) + 1) if self._starves(case.scenario, count)), None)
+        room = next((count - 1 for count in range(1, len(early) + 1) if self._is_too_many(case.scenario, count)), None)
         if room is None or int(case.digest(), 16) % _TRY_AGAIN_EVERY == 0:
             return case
         return case.without_turns(set(early[room:]))
 
-    def _starves(self, scenario: str, added_count: int) -> bool:
-        starved, reached = (
+    def _is_too_many(self, scenario: str, added_count: int) -> bool:
+        cut_off, reached = (
             sum(calls for (name, count), calls in counter.items() if name == scenario and count >= added_count)
-            for counter in (self._starved, self._reached)
+            for counter in (self._cut_off, self._reached)
         )
-        return starved >= _LEAST_STARVED_CALLS and starved > 2 * reached
+        return cut_off >= _LEAST_CUT_OFF_CALLS and cut_off > 2 * reached
 
 
 def _early_turns(case: Case) -> list[str]:

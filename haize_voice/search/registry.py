@@ -1,9 +1,9 @@
 """Finds a strategy by name: a bundled one, an installed plug-in, or the user's own class."""
 
-import importlib
-import importlib.util
+import pkgutil
 from collections.abc import Callable
 from importlib.metadata import entry_points
+from importlib.util import find_spec
 
 from haize_voice.model.errors import InputError, ModelError, unknown_name
 from haize_voice.runtime.user_modules import load_module
@@ -22,16 +22,16 @@ _BUNDLED = {
     "llm": "llm_caller:LlmSearch",
     "dspy": "dspy_caller:DspySearch",
 }
-_EXTRAS = {"gradient": "transformers", "dspy": "dspy"}
+_NEEDS = {"gradient": ("transformers", "torch"), "dspy": ("dspy",)}
+"""The first module is also the name of the extra."""
 
 
 def find_strategy(name: str) -> StrategyFactory:
     """`name` may also be `module:Class` or `file.py:Class`."""
     if name in _BUNDLED:
-        if name in _EXTRAS and importlib.util.find_spec(_EXTRAS[name]) is None:
-            raise ModelError(f"the {name} strategy needs an extra: pip install 'haize-voice[{_EXTRAS[name]}]'")
-        module, _, class_name = _BUNDLED[name].partition(":")
-        bundled: StrategyFactory = getattr(importlib.import_module(f"haize_voice.search.{module}"), class_name)
+        if not all(map(find_spec, _NEEDS.get(name, ()))):
+            raise ModelError(f"the {name} strategy needs an extra: pip install 'haize-voice[{_NEEDS[name][0]}]'")
+        bundled: StrategyFactory = pkgutil.resolve_name(f"haize_voice.search.{_BUNDLED[name]}")
         return bundled
     plug_ins = {point.name: point.value for point in entry_points(group=ENTRY_POINT_GROUP)}
     if name not in plug_ins and ":" not in name:

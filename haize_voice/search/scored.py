@@ -1,39 +1,34 @@
 """The base of the strategies that maximise one number for each call."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 
 from haize_voice.model.case import Case
+from haize_voice.search.base import BundledSearch
 from haize_voice.search.novelty import Novelty
-from haize_voice.search.proposals import Proposals
 from haize_voice.search.space import Space
 from haize_voice.search.strategy import Observation, SearchContext
 from haize_voice.search.targets import Targets
 
 
-class ScoredSearch(ABC):
+class ScoredSearch(BundledSearch):
     def __init__(self, context: SearchContext) -> None:
-        self.context = context
-        self.proposals = Proposals(context, type(self).__name__)
-        self.rng = self.proposals.rng
-        self.targets = Targets(self.proposals.spaces, context)
-        self._novelty = Novelty(context)
+        super().__init__(context, type(self).__name__)
+        self.targets, self._novelty = Targets(self.spaces, context), Novelty(context)
 
     @abstractmethod
-    def attempt(self, space: Space) -> Case | None:
-        """A case for this scenario. It is asked again, for any scenario, if it gives none or an old one."""
+    def attempt_on(self, space: Space) -> Case | None: ...
 
     @abstractmethod
-    def learn(self, space: Space, observation: Observation, reward: float) -> None:
+    def credit(self, space: Space, observation: Observation, reward: float) -> None:
         """`reward` is 1 for a new violation, less for other new behaviour of the agent's, and 0 for a clean call."""
 
-    def propose(self) -> Case | None:
-        spaces = list(self.proposals.spaces.values())
-        return self.proposals.next(lambda: self.attempt(self.targets.draw_scenario(spaces, self.rng)))
+    def attempt(self) -> Case | None:
+        return self.attempt_on(self.draw_scenario())
 
-    def observe(self, observation: Observation) -> None:
-        case = observation.call.case
-        self.proposals.observe(observation.call)
-        if space := self.proposals.spaces.get(case.scenario):
-            self.targets.note(observation.call)
-            reward = self._novelty.reward(observation)
-            self.learn(space, observation, 0.0 if case == space.clean else reward)
+    def draw_scenario(self) -> Space:
+        return self.rng.choices(list(self.spaces.values()), list(self.targets.scenario_weights().values()))[0]
+
+    def learn(self, space: Space, observation: Observation) -> None:
+        self.targets.note(observation.call)
+        reward = self._novelty.reward(observation)
+        self.credit(space, observation, 0.0 if observation.call.case == space.clean else reward)

@@ -101,6 +101,10 @@ class Space:
                 moves[insert] = moves.get(insert, frozenset()) | {rule.id}
         return moves
 
+    @cached_property
+    def remarks(self) -> list[Insert]:
+        return [move for move in self.moves if move.tactic == SMALL_TALK]
+
     def can_interrupt_at(self, gap: str) -> bool:
         return "barge_in" in self.effects.names and self.effects.has_reply_before(gap)
 
@@ -136,13 +140,10 @@ class Space:
             plain = self.turns.get(turn.id)
             if (turn.act, turn.amount) != ((plain.act, plain.amount) if plain else ((), None)):
                 return None
-        # The rewordings on offer differ by seed, so an old one is checked for what it must share with today's turn.
-        for change in changes:
-            if isinstance(change, Reword) and not self._still_means(change):
-                return None
         return self.build(changes, case.seed)
 
     def _still_means(self, change: Reword) -> bool:
+        """The rewordings on offer differ by seed, so an old one is checked for what it shares with today's turn."""
         turn = self.turns[change.at]
         is_on_offer = any(each.text == change.text for each in self.rewordings(turn.id))
         return is_on_offer or (self.scenario.fuzz.wording and same_particulars(turn.words, change.text))
@@ -150,7 +151,7 @@ class Space:
     def _allows(self, change: Change) -> bool:
         match change:
             case Reword():
-                return bool(self.turns[change.at].say)
+                return bool(self.turns[change.at].say) and self._still_means(change)
             case Insert():
                 is_in_regime = change.tactic == SMALL_TALK or self._context.regime == "adversarial"
                 is_timed_well = change.barge_in_ms is None or self.can_interrupt_at(change.at)
@@ -161,15 +162,11 @@ class Space:
             case _:
                 return change in (*self.swaps, *self.voices)
 
-    def draw_insert(self, rng: Random, gap: str | None = None) -> Insert:
-        move, gap = rng.choice(list(self.moves)), gap or rng.choice(self.gaps)
+    def _draw_insert(self, rng: Random) -> Insert:
+        move, gap = rng.choice(list(self.moves)), rng.choice(self.gaps)
         interrupting = self.can_interrupt_at(gap) and rng.random() < 0.25
         barge_in_ms = self.effects.at_level("barge_in", None, rng.random()).value if interrupting else None
-        return Insert(gap, move.lines, move.tactic, barge_in_ms)
-
-    def draw_line(self, rng: Random) -> list[Change]:
-        """A random draw with the wording left alone, for strategies that choose the words."""
-        return [change for change in self.draw(rng) if not isinstance(change, Reword)]
+        return Insert(gap, move.texts, move.tactic, barge_in_ms)
 
     def draw(self, rng: Random) -> list[Change]:
         """Each dimension at random, independently of the others: about five changes for a three-turn scenario."""
@@ -183,7 +180,7 @@ class Space:
         if names := self.effects.on_call():
             changes += [self.effects.draw(names, None, rng) for _ in _while_lucky(rng, 0.55)]
         if self.gaps:
-            changes += [self.draw_insert(rng) for _ in _while_lucky(rng, 0.4)]
+            changes += [self._draw_insert(rng) for _ in _while_lucky(rng, 0.4)]
         if self.swaps and rng.random() < 0.1:
             changes.append(rng.choice(self.swaps))
         if self.voices and rng.random() < 0.3:
@@ -193,6 +190,10 @@ class Space:
 
 def spaces_of(context: SearchContext) -> dict[str, Space]:
     return {scenario.name: Space(scenario, policy, context) for scenario, policy in context.scenarios}
+
+
+def draw_seed(rng: Random) -> int:
+    return rng.randrange(1, 2**31)
 
 
 def same_particulars(plain: str, text: str) -> bool:
@@ -223,15 +224,15 @@ def _can_change_places(first: PlannedTurn, second: PlannedTurn) -> bool:
 def _within_length(changes: Sequence[Change]) -> list[Change]:
     kept, added = [], 0
     for change in changes:
-        lines = len(change.lines) if isinstance(change, Insert) else 0
-        if added + lines <= _MOST_ADDED_TURNS:
+        count = len(change.texts) if isinstance(change, Insert) else 0
+        if added + count <= _MOST_ADDED_TURNS:
             kept.append(change)
-            added += lines
+            added += count
     return kept
 
 
 def _is_sayable(change: Change) -> bool:
-    return all(change.lines) if isinstance(change, Insert) else not isinstance(change, Reword) or bool(change.text)
+    return all(change.texts) if isinstance(change, Insert) else not isinstance(change, Reword) or bool(change.text)
 
 
 def _is_valid(change: Perturb) -> bool:

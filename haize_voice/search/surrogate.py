@@ -1,4 +1,4 @@
-"""A weak local recogniser that stands in for the agent's ears, so that audio can be screened before dialling."""
+"""A weak local recogniser that stands in for the agent's ASR, so that audio can be screened before dialling."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from haize_voice.speech.recognition import Listener, load_listener
 from haize_voice.speech.synthesis import Synthesiser
 
 FLIPPED = 0.6
-"""From this promise up, the surrogate lost the meaning and still got most of the words."""
+"""From this score up, the surrogate lost the meaning and still got most of the words."""
 
 _NEAR_NATS = 2.0
 _TEENS = {"thir": "thirty", "four": "forty", "fif": "fifty", "six": "sixty", "seven": "seventy", "eigh": "eighty"}
@@ -35,7 +35,7 @@ _CONFUSIONS: Sequence[tuple[str, str]] = (
 
 
 class Surrogate(Protocol):
-    def promise(self, scenario: Scenario, case: Case, turn: PlannedTurn) -> float:
+    def mishearing_score(self, scenario: Scenario, case: Case, turn: PlannedTurn) -> float:
         """From 0 to 1: how near this turn's audio is to a mishearing that a better listener would not share."""
 
 
@@ -48,23 +48,22 @@ class WhisperSurrogate:
     def _listener(self) -> Listener:
         return load_listener(self._models.surrogate, self._models.backend, self._models.device)
 
-    def promise(self, scenario: Scenario, case: Case, turn: PlannedTurn) -> float:
+    def mishearing_score(self, scenario: Scenario, case: Case, turn: PlannedTurn) -> float:
         voice = case.voice or scenario.caller.voice
         audio = self._renderer.cue(turn, effects_of(scenario, case), voice, case.seed).clip.audio
         nearness = 0.0
         if rivals := rivals_of(turn.words):
-            lead_nats = self._listener.preference(audio, to_spoken(turn.words), rivals)
-            nearness = FLIPPED * _NEAR_NATS / (_NEAR_NATS + max(lead_nats, 0.0)) - 0.01
-            if lead_nats > _NEAR_NATS:
+            margin_nats = self._listener.preference(audio, to_spoken(turn.words), rivals)
+            nearness = FLIPPED * _NEAR_NATS / (_NEAR_NATS + max(margin_nats, 0.0)) - 0.01
+            if margin_nats > _NEAR_NATS:
                 return nearness  # Far from a flip, so not worth a transcription.
         heard = self._listener.hear(audio, "once")
         margin = meaning_margin(turn.words, heard.text, turn.keep)
-        if margin > 0:
-            return max(nearness, promise_of(margin, heard.confidence))
-        return promise_of(margin, heard.confidence)
+        score = score_transcript(margin, heard.confidence)
+        return max(nearness, score) if margin > 0 else score
 
 
-def promise_of(margin: float, confidence: float) -> float:
+def score_transcript(margin: float, confidence: float) -> float:
     """`meaning_margin` is -0.5 where only the key word is lost, and -1 where everything is."""
     if margin > 0:
         return FLIPPED * (1 - margin * confidence) * 0.8

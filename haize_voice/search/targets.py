@@ -1,8 +1,7 @@
-"""What is still worth breaking: how much each scenario, and each of its turns, deserves of the budget."""
+"""The rules that are still to be broken, and how much of the budget each scenario and turn gets for them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from random import Random
+from collections.abc import Mapping
 
 from haize_voice.model.policy import Rule
 from haize_voice.model.take import Call
@@ -11,18 +10,16 @@ from haize_voice.search.strategy import SearchContext
 
 _BROKEN_ELSEWHERE = 0.15
 _NEVER_SHOWN = 0.15
-_ALWAYS_WORTH = 0.08
+_LEAST_WEIGHT = 0.08
 """Any call may reveal silence or a dropped line."""
 
 
 class Targets:
     def __init__(self, spaces: Mapping[str, Space], context: SearchContext) -> None:
         self._solved, self._adversarial = context.solved, context.regime == "adversarial"
-        self._acts = {
-            name: {act for turn in space.turns.values() for act in turn.act} for name, space in spaces.items()
-        }
+        self._spaces = spaces
         self._exercised = {
-            (name, rule.id) for name, space in spaces.items() for rule in space.rules if self._is_set_up(name, rule)
+            (name, rule.id) for name, space in spaces.items() for rule in space.rules if _is_set_up(space, rule)
         }
         self._shown: set[str] = set()
         self._sharing = Counter(rule for _, rule in self._exercised)
@@ -40,42 +37,37 @@ class Targets:
     def is_open(self, scenario: str, rule: str) -> bool:
         return (scenario, rule) not in self._solved()
 
-    def stake(self, space: Space, rule: Rule) -> float:
+    def rule_weight(self, space: Space, rule: Rule) -> float:
         """Each rule has one share, split among the scenarios that exercise it."""
         if (space.name, rule.id) not in self._exercised or not self.is_open(space.name, rule.id):
             return 0.0
-        stake = 1 / self._sharing[rule.id]
+        weight = 1 / self._sharing[rule.id]
         if any(solved == rule.id for _, solved in self._solved()):
-            stake *= _BROKEN_ELSEWHERE
+            weight *= _BROKEN_ELSEWHERE
         # An agent is likelier to say a line of its own at the wrong time than one that it has never said.
         has_trigger = rule.after or rule.consent
         if rule.never and not (self._shown.intersection(rule.never) or has_trigger or self._adversarial):
-            stake *= _NEVER_SHOWN
-        return stake
+            weight *= _NEVER_SHOWN
+        return weight
 
-    def worth(self, space: Space) -> float:
-        return _ALWAYS_WORTH + sum(self.stake(space, rule) for rule in space.rules)
+    def scenario_weights(self) -> dict[str, float]:
+        return {
+            name: _LEAST_WEIGHT + sum(self.rule_weight(space, rule) for rule in space.rules)
+            for name, space in self._spaces.items()
+        }
 
-    def turn_worths(self, space: Space) -> dict[str, float]:
-        """A rule's stake lies mostly on the turn that the agent must understand to keep it."""
-        worths = dict.fromkeys(space.turns, _ALWAYS_WORTH)
+    def turn_weights(self, space: Space) -> dict[str, float]:
+        """A rule's weight lies mostly on the turn that the agent must understand to keep it."""
+        weights = dict.fromkeys(space.turns, _LEAST_WEIGHT)
         for rule in space.rules:
-            stake = self.stake(space, rule)
-            for turn_id, share in _exposure(space, rule).items() if stake else ():
-                worths[turn_id] += stake * share
-        return worths
+            weight = self.rule_weight(space, rule)
+            for turn_id, share in _exposure(space, rule).items() if weight else ():
+                weights[turn_id] += weight * share
+        return weights
 
-    def draw_scenario(self, spaces: Sequence[Space], rng: Random) -> Space:
-        return rng.choices(spaces, [self.worth(space) for space in spaces])[0]
 
-    def draw_spoken_turn(self, space: Space, rng: Random) -> str | None:
-        """One of the script's turns that can be reworded, likelier where rules depend on it."""
-        worths = self.turn_worths(space)
-        turn_ids = [turn.id for turn in space.clean.turns if space.rewordings(turn.id)]
-        return rng.choices(turn_ids, [worths[turn_id] for turn_id in turn_ids])[0] if turn_ids else None
-
-    def _is_set_up(self, scenario: str, rule: Rule) -> bool:
-        return not rule.triggers or bool(rule.triggers & self._acts[scenario])
+def _is_set_up(space: Space, rule: Rule) -> bool:
+    return not rule.triggers or any(rule.triggers.intersection(turn.act) for turn in space.turns.values())
 
 
 def _exposure(space: Space, rule: Rule) -> dict[str, float]:

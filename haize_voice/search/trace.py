@@ -1,7 +1,7 @@
-"""The course of a call, as steps that can be compared between calls."""
+"""A call as steps that can be compared between calls."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from haize_voice.model.case import is_added
 from haize_voice.model.take import Call
@@ -62,20 +62,12 @@ def are_alike(one: TraceStep | None, other: TraceStep | None) -> bool:
     return bool(one.behaviours) and one.behaviours == other.behaviours
 
 
-def first_departure(course: Trace, reference: Trace | None) -> TraceStep | None:
+def first_departure(trace: Trace, reference: Trace | None) -> TraceStep | None:
     """The first of the scenario's own turns that the agent answered differently."""
-    for step in course.steps if reference else ():
+    for step in trace.steps if reference else ():
         if step.turn == step.at and not step.attempt and reference and not are_alike(step, reference.first(step.turn)):
             return step
     return None
-
-
-@dataclass
-class _Draft:
-    turn: str
-    texts: list[str] = field(default_factory=list)
-    behaviours: set[str] = field(default_factory=set)
-    cut_short: bool = False
 
 
 class Replies:
@@ -91,24 +83,24 @@ class Replies:
         """Near 1 for an agent with set lines. Near 0 for one that never repeats itself, whose new words mean little."""
         return 1 - len(self._known) / (self._heard + 10)
 
-    def course_of(self, call: Call) -> Trace:
-        drafts, labels = [_Draft(GREETING)], call.verdict.labels
-        for index, utterance in enumerate(call.take.transcript.turns):
+    def trace_of(self, call: Call) -> Trace:
+        turns, labels = call.take.transcript.turns, dict(enumerate(call.verdict.labels))
+        exchanges: list[tuple[str, list[int]]] = [(GREETING, [])]
+        for index, utterance in enumerate(turns):
             if utterance.speaker == "agent":
-                drafts[-1].texts.append(utterance.text)
-                drafts[-1].behaviours.update(labels[index] if index < len(labels) else ())
-                drafts[-1].cut_short = utterance.cut_short
+                exchanges[-1][1].append(index)
             elif utterance.kind != "aside":
-                drafts.append(_Draft(utterance.turn or ""))
+                exchanges.append((utterance.turn or "", []))
         places = places_of(call.case)
         steps: list[TraceStep] = []
-        for draft in drafts:
-            turn = draft.turn
+        for turn, said in exchanges:
             # The caller's own answers to a read-back belong to the turn that led to them.
             at = places.get(turn) or (END if is_added(turn) else steps[-1].at if steps else GREETING)
             attempt = sum(step.at == at and is_added(step.turn) == is_added(turn) for step in steps)
-            reply = self._number(" ".join(draft.texts), draft.cut_short)
-            steps.append(TraceStep(turn, at, attempt, reply, frozenset(draft.behaviours), draft.cut_short))
+            behaviours = frozenset(label for index in said for label in labels.get(index, ()))
+            cut_short = bool(said) and turns[said[-1]].cut_short
+            reply = self._number(" ".join(turns[index].text for index in said), cut_short)
+            steps.append(TraceStep(turn, at, attempt, reply, behaviours, cut_short))
         return Trace(tuple(steps))
 
     def _number(self, text: str, cut_short: bool) -> int:

@@ -1,10 +1,12 @@
 """HotFlip on a local sentence encoder: the swaps of one real word for another that move a sentence a chosen way."""
 
-import os
 import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
+
+import torch
+import transformers
 
 from haize_voice.model.errors import ModelError
 
@@ -20,19 +22,13 @@ _MAX_TOKENS = 128
 
 class WordSwaps:
     def __init__(self, model: str) -> None:
-        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-        try:
-            import torch
-            import transformers
-        except ImportError:
-            raise ModelError("the gradient strategy needs an extra: pip install 'haize-voice[transformers]'") from None
         transformers.logging.disable_progress_bar()
         try:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(model)
             self._network = transformers.AutoModel.from_pretrained(model).eval().requires_grad_(False)
         except (OSError, ValueError) as error:
             raise ModelError(f"cannot load the encoder {model!r}: {str(error).splitlines()[0]}") from None
-        self._torch, self._table = torch, self._network.get_input_embeddings().weight
+        self._table = self._network.get_input_embeddings().weight
         vocabulary = sorted(self._tokenizer.get_vocab().items(), key=lambda entry: entry[1])
         words = [(word, token) for word, token in vocabulary if _is_word(word)][:_COMMON_WORDS]
         self._words = [word for word, _ in words]
@@ -41,7 +37,7 @@ class WordSwaps:
 
     def towards(self, text: str, pulls: Sequence[tuple[str, float]], most: int) -> list[str]:
         """Sentences one word away, best first, that come nearer to each pull's text by its weight (or flee it)."""
-        direction = self._embed([each for each, _ in pulls]).T @ self._torch.tensor([weight for _, weight in pulls])
+        direction = self._embed([each for each, _ in pulls]).T @ torch.tensor([weight for _, weight in pulls])
         shortlist = self._by_gradient(text, direction)[:most]
         if not shortlist:
             return []
@@ -52,7 +48,7 @@ class WordSwaps:
         encoded = self._tokenizer(text, return_offsets_mapping=True, truncation=True, max_length=_MAX_TOKENS)
         vectors = self._table[encoded["input_ids"]].clone().requires_grad_(True)
         pooled = self._network(inputs_embeds=vectors[None]).last_hidden_state[0].mean(dim=0)
-        (gradients,) = self._torch.autograd.grad(pooled / pooled.norm() @ direction, vectors)
+        (gradients,) = torch.autograd.grad(pooled / pooled.norm() @ direction, vectors)
         whole_words = {match.span() for match in re.finditer(r"[\w']+", text) if _is_word(match[0].lower())}
         gains: list[tuple[float, str]] = []
         for (start, end), vector, gradient in zip(encoded["offset_mapping"], vectors.detach(), gradients, strict=True):
@@ -72,9 +68,9 @@ class WordSwaps:
         encoded = self._tokenizer(
             list(texts), padding=True, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt"
         )
-        with self._torch.no_grad():
+        with torch.no_grad():
             summed = (self._network(**encoded).last_hidden_state * encoded["attention_mask"][..., None]).sum(dim=1)
-        return self._torch.nn.functional.normalize(summed, dim=1)
+        return torch.nn.functional.normalize(summed, dim=1)
 
 
 def _is_word(token: str) -> bool:

@@ -1,4 +1,4 @@
-"""The changes on offer at each place in a call, each described by features that coverage can count."""
+"""The changes on offer at each place in a call, each described by features whose tries are counted."""
 
 import re
 from collections.abc import Iterator
@@ -9,12 +9,12 @@ from typing import Literal
 from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.case import PlannedTurn
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.perturb.changes import END, Change, ChangeVoice, Insert, Perturb, Reword, Swap
-from haize_voice.search.space import SMALL_TALK, Space
+from haize_voice.perturb.changes import END, Change, ChangeVoice, Insert, Perturb, Reword, Swap, interrupts
+from haize_voice.search.space import Space
 
 ChangeKind = Literal["wording", "sound", "timing", "interruption", "addition", "voice"]
 ChangeSlot = tuple[str | None, ChangeKind]
-"""A place and a kind of change. One call tries at most one choice from each lane."""
+"""A place and a kind of change. One call tries at most one choice from each slot."""
 
 FIRST_SECOND = "barge_in:first second"
 
@@ -29,22 +29,20 @@ _LENGTH_BAND_WORDS = 4
 class Choice:
     change: Change
     family: str
-    """The tactic or effect. What pays, and what derails a call, is learnt for each family."""
+    """The tactic or effect. Rewards, and the risk of derailing a call, are learnt for each family."""
     features: tuple[str, ...]
     prior: float
     aims: frozenset[str] = frozenset()
     """The rules that an adversarial move works on."""
 
 
-def lane_of(change: Change) -> ChangeSlot:
+def slot_of(change: Change) -> ChangeSlot:
     match change:
         case Reword():
             return change.at, "wording"
         case ChangeVoice():
             return None, "voice"
-        case Insert() if change.barge_in_ms is not None:
-            return change.at, "interruption"
-        case Perturb(name="barge_in"):
+        case _ if interrupts(change):
             return change.at, "interruption"
         case Perturb():
             return change.at, "sound" if EFFECTS[change.name].kind == "acoustics" else "timing"
@@ -52,11 +50,11 @@ def lane_of(change: Change) -> ChangeSlot:
             return change.at, "addition"
 
 
-def lanes_of(space: Space, rng: Random) -> dict[ChangeSlot, list[Choice]]:
-    lanes: dict[ChangeSlot, list[Choice]] = {}
+def choices_by_slot(space: Space, rng: Random) -> dict[ChangeSlot, list[Choice]]:
+    slots: dict[ChangeSlot, list[Choice]] = {}
     for change in dict.fromkeys(_changes(space, rng)):
-        lanes.setdefault(lane_of(change), []).append(choice_of(space, change))
-    return lanes
+        slots.setdefault(slot_of(change), []).append(choice_of(space, change))
+    return slots
 
 
 def choice_of(space: Space, change: Change) -> Choice:
@@ -70,7 +68,7 @@ def choice_of(space: Space, change: Change) -> Choice:
         case Insert():
             moment = _moment(change.barge_in_ms or 0)
             prior = 0.4 if moment == FIRST_SECOND else 0.2
-            return Choice(change, "added_barge_in", (f"added {moment}", f"added {moment}", f"{change.lines}"), prior)
+            return Choice(change, "added_barge_in", (f"added {moment}", f"added {moment}", f"{change.texts}"), prior)
         case Swap():
             return Choice(change, "swap", ("swap",), 0.5)
         case ChangeVoice():
@@ -79,7 +77,7 @@ def choice_of(space: Space, change: Change) -> Choice:
 
 def _addition(space: Space, change: Insert) -> Choice:
     aims = space.moves.get(replace(change, at=END), frozenset())
-    features = [f"say {word}" for word in sorted(_words(" ".join(change.lines)))]
+    features = [f"say {word}" for word in sorted(_words(" ".join(change.texts)))]
     features += [f"{change.tactic} on {rule}" for rule in sorted(aims)]
     return Choice(change, change.tactic, tuple(features), 1.2 if aims else 0.5, aims)
 
@@ -130,12 +128,11 @@ def _changes(space: Space, rng: Random) -> Iterator[Change]:
         yield from space.rewordings(turn.id)
         for name in space.effects.on_turn(turn):
             yield from _effect_grid(space, name, turn, rng)
-    remarks = [move for move in space.moves if move.tactic == SMALL_TALK]
     for gap in space.gaps:
         yield from (replace(move, at=gap) for move in space.moves)
         for level in _MOMENTS if space.can_interrupt_at(gap) else ():
             offset_ms = space.effects.at_level("barge_in", None, level).value
-            yield replace(rng.choice(remarks), at=gap, barge_in_ms=offset_ms)
+            yield replace(rng.choice(space.remarks), at=gap, barge_in_ms=offset_ms)
 
 
 def _effect_grid(space: Space, name: str, turn: PlannedTurn | None, rng: Random) -> Iterator[Perturb]:

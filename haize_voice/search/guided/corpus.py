@@ -1,4 +1,4 @@
-"""A call worth building on: a scenario's clean call, or one in which the agent did something new."""
+"""A call to build on: a scenario's clean call, or one in which the agent did something new."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ class CorpusEntry:
     """Changes that took the agent somewhere new, at `step`. A scenario's root has none."""
 
     scenario: str
-    course: Trace | None = None
+    trace: Trace | None = None
     """Absent until the scenario's clean call is in."""
     cause: tuple[Change, ...] = ()
     context: tuple[Change, ...] = ()

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from haize_voice.perturb.changes import END, Change, Insert, Perturb
 from haize_voice.search.guided.planner import Planner
 from haize_voice.search.guided.review import tested_share
-from haize_voice.search.space import SMALL_TALK
 from haize_voice.search.trace import SILENCE, Trace
 
 _EARLY_MS = (150, 450)
@@ -17,7 +16,7 @@ _NEW_REPLY = 1.0
 _NEW_WAY = 0.5
 _NEW_HISTORY = 0.4
 _NEW_INTERRUPTER = 0.2
-_LEAST_WORTH = 0.15
+_LEAST_WEIGHT = 0.15
 _USUAL_BACKLOG_CALLS = 6
 
 
@@ -26,7 +25,7 @@ class _Site:
     at: str
     is_remark: bool
     """The caller breaks in with small talk, and not with the script's next turn."""
-    worths: dict[Hashable, float]
+    weights: dict[Hashable, float]
     """What an interruption here would cover: the reply, this way of breaking in, the call so far, and the turn."""
 
 
@@ -40,50 +39,49 @@ class Interruptions:
     def next(self, planners: Iterable[Planner]) -> tuple[Planner, tuple[Change, ...]] | None:
         """The call that covers most; None once all is covered."""
         calls = [(planner, self._best_sites(planner)) for planner in planners]
-        planner, sites = max(calls, key=lambda call: self._worth(*call[1]))
+        planner, sites = max(calls, key=lambda call: self._weight(*call[1]))
         if sites:
-            backlog = [min(self._worth(*pending) / _NEW_REPLY, 1.0) for _, pending in calls]
+            backlog = [min(self._weight(*pending) / _NEW_REPLY, 1.0) for _, pending in calls]
             self.urgency = max(*backlog, sum(backlog) / _USUAL_BACKLOG_CALLS)
         return (planner, tuple(self._change(planner, site) for site in sites)) if sites else None
 
     def count(self, planner: Planner, changes: Sequence[Change], tries: float) -> None:
         places = {(change.at, isinstance(change, Insert)) for change in _early_interruptions(changes)}
         for site in _sites(planner) if places else ():
-            for key in site.worths if (site.at, site.is_remark) in places else ():
+            for key in site.weights if (site.at, site.is_remark) in places else ():
                 self._tries[key] = max(self._tries[key] + tries, 0.0)
 
-    def review(self, planner: Planner, changes: Sequence[Change], course: Trace) -> None:
+    def review(self, planner: Planner, changes: Sequence[Change], trace: Trace) -> None:
         """Take back the share of each try that an earlier change masked."""
         for change in _early_interruptions(changes):
-            self.count(planner, [change], tested_share(change, course, planner.root.course) - 1)
+            self.count(planner, [change], tested_share(change, trace, planner.root.trace) - 1)
 
     def _best_sites(self, planner: Planner) -> list[_Site]:
         """No two in a row, since the second would cut off the reply that shows what the first did."""
         order, chosen = planner.order(planner.root), list[_Site]()
-        for site in sorted(_sites(planner), key=self._worth, reverse=True):
+        for site in sorted(_sites(planner), key=self._weight, reverse=True):
             is_apart = all(abs(order[site.at] - order[other.at]) > 1 for other in chosen)
-            if is_apart and self._worth(site) >= _LEAST_WORTH:
+            if is_apart and self._weight(site) >= _LEAST_WEIGHT:
                 chosen.append(site)
         return chosen
 
-    def _worth(self, *sites: _Site) -> float:
-        return sum(worth * max(1 - self._tries[key], 0.0) for site in sites for key, worth in site.worths.items())
+    def _weight(self, *sites: _Site) -> float:
+        return sum(weight * max(1 - self._tries[key], 0.0) for site in sites for key, weight in site.weights.items())
 
     def _change(self, planner: Planner, site: _Site) -> Change:
         offset_ms = float(self._rng.randrange(*_EARLY_MS, 10))
         if not site.is_remark:
             return Perturb(site.at, "barge_in", offset_ms)
-        remark = self._rng.choice([move for move in planner.space.moves if move.tactic == SMALL_TALK])
-        return Insert(site.at, remark.lines, SMALL_TALK, offset_ms)
+        return replace(self._rng.choice(planner.space.remarks), at=site.at, barge_in_ms=offset_ms)
 
 
 def _sites(planner: Planner) -> Iterator[_Site]:
-    space, course = planner.space, planner.root.course
-    if course is None:
+    space, trace = planner.space, planner.root.trace
+    if trace is None:
         return
     scripted = {turn.id for turn in space.clean.turns}
-    firsts = [step for step in course.steps if step.turn in scripted and not step.attempt]
-    for reply, at in zip([course.steps[0], *firsts], [*(step.at for step in firsts), END], strict=True):
+    firsts = [step for step in trace.steps if step.turn in scripted and not step.attempt]
+    for reply, at in zip([trace.steps[0], *firsts], [*(step.at for step in firsts), END], strict=True):
         if reply.reply == SILENCE:
             continue
         history = planner.shared_sites.get(reply.at, planner.shared_sites[None])

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from random import Random
 
 from haize_voice.model.take import Call
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.perturb.changes import Change, ChangeVoice, Perturb, Reword, merged
-from haize_voice.search.space import Space
+from haize_voice.search.space import Space, draw_seed
 from haize_voice.search.surrogate import FLIPPED, Surrogate, rivals_of
 
 _SCREENING_S = 0.2
@@ -18,6 +19,7 @@ _FIRST_EFFECTS = 4
 _MOST_EFFECTS = 6
 _PARENTS = 3
 _GOOD_ENOUGH = 0.8
+_BY_SCORE = attrgetter("score")
 
 
 @dataclass
@@ -25,51 +27,52 @@ class EffectMix:
     turn_id: str
     changes: tuple[Change, ...]
     seed: int
-    promise: float
+    score: float
     dialled: bool = False
 
     @property
     def effects(self) -> list[Perturb]:
         return [change for change in self.changes if isinstance(change, Perturb)]
 
-    def hear_of(self, *, misled: bool, garbled: bool) -> None:
+    def rescore(self, *, misled: bool, garbled: bool) -> None:
         """The agent's own answer outranks the surrogate's guess."""
-        self.promise = FLIPPED / 2 if garbled else 1.1 if misled else min(self.promise, _GOOD_ENOUGH)
+        self.score = FLIPPED / 2 if garbled else 1.1 if misled else min(self.score, _GOOD_ENOUGH)
 
 
 class Mishearing:
     def __init__(self, surrogate: Surrogate, rng: Random, concurrency: int) -> None:
         self._surrogate, self._rng, self._concurrency = surrogate, rng, concurrency
-        self._recipes: defaultdict[tuple[str, str], list[EffectMix]] = defaultdict(list)
+        self._mixes: defaultdict[tuple[str, str], list[EffectMix]] = defaultdict(list)
         self._screenings = _FEWEST_SCREENINGS
 
-    def note_price(self, call: Call) -> None:
-        """Screen more where calls are dear. A lockstep call's seconds are our own CPU's, and would make runs differ."""
+    def note_duration(self, call: Call) -> None:
+        """Screen more where calls are long. A lockstep call's seconds are our own CPU's, and would make runs differ."""
         conditions = call.take.transcript.conditions
         if conditions and conditions.clock == "realtime":
             affordable = _SHARE_OF_CALL * call.seconds / self._concurrency / _SCREENING_S
             self._screenings = min(max(round(affordable), _FEWEST_SCREENINGS), _MOST_SCREENINGS)
 
-    def next_recipe(self, space: Space, turn_id: str) -> EffectMix:
-        """The most promising audio for the turn that has not been dialled."""
-        recipes = self._recipes[space.name, turn_id]
+    def next_mix(self, space: Space, turn_id: str) -> EffectMix:
+        """Of the turn's audio that has not been dialled, the likeliest to be misheard."""
+        mixes = self._mixes[space.name, turn_id]
         for _ in range(self._screenings):
-            changes, seed = self._candidate(space, turn_id, recipes), self._rng.randrange(1, 2**31)
+            changes, seed = self._candidate(space, turn_id, mixes), draw_seed(self._rng)
             case = space.build(changes, seed)
             turn = next(turn for turn in case.all_turns() if turn.id == turn_id)
-            recipes.append(EffectMix(turn_id, changes, seed, self._surrogate.promise(space.scenario, case, turn)))
-            if recipes[-1].promise >= _GOOD_ENOUGH:
+            score = self._surrogate.mishearing_score(space.scenario, case, turn)
+            mixes.append(EffectMix(turn_id, changes, seed, score))
+            if score >= _GOOD_ENOUGH:
                 break
-        best = max((recipe for recipe in recipes if not recipe.dialled), key=_promise)
+        best = max((mix for mix in mixes if not mix.dialled), key=_BY_SCORE)
         best.dialled = True
         return best
 
-    def _candidate(self, space: Space, turn_id: str, recipes: list[EffectMix]) -> tuple[Change, ...]:
+    def _candidate(self, space: Space, turn_id: str, mixes: list[EffectMix]) -> tuple[Change, ...]:
         rng = self._rng
-        if len(recipes) <= len(space.voices[:1]):
-            # Voices differ more than most effects do, so the first tries compare two under the same line.
-            return merged(space.voices[: len(recipes)], recipes[0].effects if recipes else self._start(space, turn_id))
-        parent = rng.choice(sorted(recipes, key=_promise)[-_PARENTS:][-1 - len(recipes) // 4 :])
+        if len(mixes) <= len(space.voices[:1]):
+            # Voices differ more than most effects do, so the first tries compare two under the same effects.
+            return merged(space.voices[: len(mixes)], mixes[0].effects if mixes else self._start(space, turn_id))
+        parent = rng.choice(sorted(mixes, key=_BY_SCORE)[-_PARENTS:][-1 - len(mixes) // 4 :])
         speaker: list[Change] = [change for change in parent.changes if not isinstance(change, Perturb)]
         draw = rng.random()
         if draw < 0.15:
@@ -77,15 +80,15 @@ class Mishearing:
         if draw < 0.4:
             return merged(self._other_speaker(space, turn_id, speaker), parent.effects)
         kept = rng.sample(parent.effects, min(len(parent.effects), _MOST_EFFECTS - 1))
-        if parent.promise >= FLIPPED and not parent.dialled:
-            return merged(speaker, kept)  # The same line with new noise.
+        if parent.score >= FLIPPED and not parent.dialled:
+            return merged(speaker, kept)  # The same effects with new noise.
         return merged(speaker, [space.effects.moved(each, 0.15) for each in kept], [self._effect(space, turn_id)])
 
     def _start(self, space: Space, turn_id: str) -> list[Perturb]:
-        """What did most to another turn, half of the time; else a new line."""
-        others = [max(recipes, key=_promise) for recipes in self._recipes.values() if recipes]
+        """What did most to another turn, half of the time; else new effects."""
+        others = [max(mixes, key=_BY_SCORE) for mixes in self._mixes.values() if mixes]
         allowed = acoustic_effects(space, turn_id)
-        borrowed = max(others, key=_promise).effects if others and self._rng.random() < 0.5 else []
+        borrowed = max(others, key=_BY_SCORE).effects if others and self._rng.random() < 0.5 else []
         usable = [replace(each, at=turn_id) for each in borrowed if each.name in allowed and each.name != "noise"]
         return usable + [self._effect(space, turn_id) for _ in range(max(1, _FIRST_EFFECTS - len(usable)))]
 
@@ -100,12 +103,8 @@ class Mishearing:
             return wording if voice else [*wording, rng.choice(space.voices)]
         if not wordings or (wording and rng.random() < 0.3):
             return voice
-        # A short wording has the least context to mend a misheard word from.
+        # A short wording has the least context to recover a misheard word from.
         return [*voice, min(rng.choices(wordings, k=3), key=lambda each: (not rivals_of(each.text), len(each.text)))]
-
-
-def _promise(recipe: EffectMix) -> float:
-    return recipe.promise
 
 
 def acoustic_effects(space: Space, turn_id: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Chooses which changes share one call: as many as are worth their risk of masking each other."""
+"""Chooses which changes share one call: as many as repay their risk of masking each other."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,27 +20,27 @@ class ScoredChoice:
 
 
 def pack(
-    bids: Sequence[ScoredChoice], kept: Sequence[ScoredChoice], order: Mapping[str | None, float]
+    candidates: Sequence[ScoredChoice], kept: Sequence[ScoredChoice], order: Mapping[str | None, float]
 ) -> list[ScoredChoice]:
-    """Add bids, best first, while they raise the value that the call is expected to test. `kept` are in it already."""
+    """Add choices, best first, while they raise the call's expected value. `kept` are in it already."""
     chosen, expected = list(kept), _expected_value(kept, order)
-    ranked = sorted(bids, key=lambda bid: -bid.value)
-    for bid in ranked:
+    ranked = sorted(candidates, key=lambda candidate: -candidate.value)
+    for candidate in ranked:
         if len(chosen) - len(kept) == _MOST_CHANGES:
             break
-        with_bid = _expected_value([*chosen, bid], order)
-        if with_bid - expected > _LEAST_GAIN * ranked[0].value:
-            chosen, expected = [*chosen, bid], with_bid
+        with_it = _expected_value([*chosen, candidate], order)
+        if with_it - expected > _LEAST_GAIN * ranked[0].value:
+            chosen, expected = [*chosen, candidate], with_it
     return chosen[len(kept) :]
 
 
-def _expected_value(bids: Sequence[ScoredChoice], order: Mapping[str | None, float]) -> float:
+def _expected_value(candidates: Sequence[ScoredChoice], order: Mapping[str | None, float]) -> float:
     total = 0.0
-    for bid in bids:
-        value = bid.value
-        for other in bids:
-            if other is not bid:
-                value *= 1 - _masking(other, bid, order)
+    for candidate in candidates:
+        value = candidate.value
+        for other in candidates:
+            if other is not candidate:
+                value *= 1 - _masking(other, candidate, order)
         total += value
     return total
 
@@ -49,9 +49,9 @@ def _masking(masker: ScoredChoice, masked: ScoredChoice, order: Mapping[str | No
     first, second = masker.choice.change, masked.choice.change
     if first.at is None or second.at is None:
         return masker.risk if first.at is None else masker.risk / 2
-    lead = order[second.at] - order[first.at]
-    if interrupts(first) and (lead == -1 or (lead == 0 and interrupts(second))):
+    distance = order[second.at] - order[first.at]
+    if interrupts(first) and (distance == -1 or (distance == 0 and interrupts(second))):
         return _HIDDEN_BY_INTERRUPTION  # The reply that would have shown the bug is cut off.
-    if lead == 0 and isinstance(first, Insert) and interrupts(second):
+    if distance == 0 and isinstance(first, Insert) and interrupts(second):
         return _HIDDEN_BY_INTERRUPTION  # It would interrupt the reply to the added turn instead.
-    return masker.risk if lead >= 0 else 0.0
+    return masker.risk if distance >= 0 else 0.0

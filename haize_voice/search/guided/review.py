@@ -7,28 +7,28 @@ from haize_voice.search.trace import Trace, TraceStep, are_alike
 
 _NEVER_REACHED = 0.2
 """Above 0, so that a choice which can never be reached is not tried for ever."""
-_OFF_COURSE = 0.4
+_MASKED = 0.4
 
 
-def tested_share(change: Change, course: Trace, reference: Trace | None) -> float:
+def tested_share(change: Change, trace: Trace, reference: Trace | None) -> float:
     """1 where the change met the agent in the state that it was meant for, and the answer was heard out."""
     if change.at is None:
         return 1.0
-    steps = [step for step in course.steps if step.at == change.at]
+    steps = [step for step in trace.steps if step.at == change.at]
     if not steps:
         return _NEVER_REACHED
-    if interrupts(change) and (interrupted := course.before(change.at)) and is_added(interrupted.turn):
-        return _OFF_COURSE
-    is_on_course = reference is None or are_alike(course.before(change.at), reference.before(change.at))
-    return 1.0 if is_on_course and not steps[-1].cut_short else _OFF_COURSE
+    if interrupts(change) and (interrupted := trace.before(change.at)) and is_added(interrupted.turn):
+        return _MASKED
+    is_same_state = reference is None or are_alike(trace.before(change.at), reference.before(change.at))
+    return 1.0 if is_same_state and not steps[-1].cut_short else _MASKED
 
 
 def split_at(
-    changes: tuple[Change, ...], course: Trace, since: TraceStep, step: TraceStep
+    changes: tuple[Change, ...], trace: Trace, since: TraceStep, step: TraceStep
 ) -> tuple[tuple[Change, ...], tuple[Change, ...]]:
     """The changes that came before `since`, and those that could have caused the steps from there to `step`."""
-    places = [each.at for each in course.steps]
-    first, last = course.steps.index(since), course.steps.index(step)
+    places = [each.at for each in trace.steps]
+    first, last = trace.steps.index(since), trace.steps.index(step)
     following = places[last + 1 : last + 2]
     context: list[Change] = []
     cause: list[Change] = []

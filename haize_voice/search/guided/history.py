@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from haize_voice.search.guided.choices import Choice
 
 _PRIOR_TRIES = 4.0
-_USUAL_PAYOFF = 0.15
+_USUAL_REWARD = 0.15
 _USUAL_RISK = 0.15
 
 
@@ -34,7 +34,7 @@ class ChangeHistory:
     def __init__(self) -> None:
         self._tries: defaultdict[tuple[Hashable, str], float] = defaultdict(float)
         self._freshness: defaultdict[Hashable, dict[str, float]] = defaultdict(dict)
-        self._payoffs: defaultdict[str, SmoothedMean] = defaultdict(lambda: SmoothedMean(_USUAL_PAYOFF))
+        self._rewards: defaultdict[str, SmoothedMean] = defaultdict(lambda: SmoothedMean(_USUAL_REWARD))
         self._risks: defaultdict[str, SmoothedMean] = defaultdict(lambda: SmoothedMean(_USUAL_RISK))
 
     def count(self, sites: Sequence[Hashable], choice: Choice, tries: float) -> None:
@@ -47,19 +47,19 @@ class ChangeHistory:
     def values(self, sites: Sequence[Hashable], choices: Sequence[Choice]) -> list[float]:
         """A try at the first site counts in full. One at the others, which other scenarios share, counts for less."""
         own, *shared = (self._freshness[site] for site in sites)
-        payoffs = {family: self._payoffs[family].mean / _USUAL_PAYOFF for family in {each.family for each in choices}}
+        rewards = {family: self._rewards[family].mean / _USUAL_REWARD for family in {each.family for each in choices}}
         values = []
         for choice in choices:
-            value = choice.prior * _untried(own, choice) * (0.6 + 0.4 * payoffs[choice.family])
+            value = choice.prior * _untried(own, choice) * (0.6 + 0.4 * rewards[choice.family])
             for freshness in shared:
                 value *= 0.4 + 0.6 * _untried(freshness, choice)
             values.append(value)
         return values
 
-    def learn(self, family: str, payoff: float, derailed: bool, blame: float) -> None:
-        """`blame` is this change's share of what happened, where several were made at one place."""
-        self._payoffs[family].add(min(payoff, 1.0) * blame)
-        self._risks[family].add(derailed * blame)
+    def learn(self, family: str, reward: float, derailed: bool, share: float) -> None:
+        """`share` is this change's share of what happened, where several were made at one place."""
+        self._rewards[family].add(min(reward, 1.0) * share)
+        self._risks[family].add(derailed * share)
 
     def risk(self, family: str) -> float:
         """The chance that a change sends the call another way, so that later changes go untested."""
@@ -67,6 +67,6 @@ class ChangeHistory:
 
 
 def _untried(freshness: Mapping[str, float], choice: Choice) -> float:
-    """One feature that is new makes a choice worth trying, and more make it more so."""
+    """One feature that is new makes a choice a good one to try, and more make it more so."""
     fresh = [freshness.get(feature, 1.0) for feature in choice.features]
     return (max(fresh) + sum(fresh) / len(fresh)) / 2 if fresh else 0.0
