@@ -15,7 +15,7 @@ from haize_voice.model.take import Call
 from haize_voice.runtime.logs import log
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult, Executor
-from haize_voice.triage.trials import BudgetSpentError
+from haize_voice.triage.redials import BudgetSpentError
 
 _UNREACHED_CALLS_BEFORE_GIVING_UP = 10
 _CALLS_KEPT_FOR_CONFIRMING = 10

@@ -20,8 +20,8 @@ from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.finding_folder import write_finding
 from haize_voice.triage.hit_triage import FindingWithAudio, HitTriage
 from haize_voice.triage.hits import hits_of, new_finding
+from haize_voice.triage.redials import CallPlacer
 from haize_voice.triage.reference import ReferenceListener, is_fair
-from haize_voice.triage.trials import CallPlacer
 
 _MOST_ATTEMPTS = 3
 _MOST_WAITING_HITS = 3

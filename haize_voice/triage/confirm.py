@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from haize_voice.model.base import derive_seed
 from haize_voice.model.finding import NEEDED_VIOLATIONS
 from haize_voice.model.rate import Rate
+from haize_voice.model.take import Purpose
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.session.call_request import CallResult
 from haize_voice.session.prerender import effects_of
-from haize_voice.triage.trials import BudgetSpentError, Redials
+from haize_voice.triage.redials import BudgetSpentError, Redials
 
 FRESH_TRIALS = 3
 FIRST_REPLAYS = 3
@@ -34,7 +35,7 @@ class Confirmation:
 
 
 async def confirm(
-    trials: Redials,
+    redials: Redials,
     hit: CallResult,
     with_controls: bool = True,
     keep: Callable[[Confirmation], Awaitable[None]] | None = None,
@@ -42,54 +43,55 @@ async def confirm(
     """Replay in rounds, with clean calls between, until the hit has come back twice or plainly will not."""
     found, replays, keeping = Confirmation(), 0, asyncio.Lock()
 
-    async def counted(call: Awaitable[CallResult]) -> CallResult:
-        placed = await call
-        if placed.call.purpose == "replay":
-            found.replay = trials.count_redial(found.replay, placed.call, hit.call)
-            found.failing_replays += [placed] if trials.violation(placed.call) else []
+    async def dial_and_count(purpose: Purpose) -> CallResult:
+        if purpose == "replay":
+            redial = await redials.dial(hit.call.case, purpose, hit)
+            found.replay = redials.count_redial(found.replay, redial.call, hit.call)
+            found.failing_replays += [redial] if redials.violation(redial.call) else []
         else:
-            _count_control(found, trials, placed)
+            redial = await redials.dial(redials.clean, purpose)
+            _count_control(found, redials, redial)
         if keep:  # The time limit may come before the round ends.
             async with keeping:
                 await keep(found)
-        return placed
+        return redial
 
     while not found.confirmed and not found.ran_out:
         if replays >= (_MOST_REPLAYS if found.replay.violations else _REPLAYS_WITHOUT_A_SIGN):
             break
         # Controls only matter for a hit that shows signs of life.
         controls = with_controls and (replays == 0 or found.replay.violations > 0)
-        round_ = [trials.replay(hit)]
-        for _ in range(FIRST_REPLAYS - 1):
-            round_ += [trials.control(), trials.replay(hit)] if controls else [trials.replay(hit)]
+        each_further: list[Purpose] = ["control", "replay"] if controls else ["replay"]
+        round_: list[Purpose] = ["replay", *each_further * (FIRST_REPLAYS - 1)]
         replays += FIRST_REPLAYS
-        found.ran_out = len(await _within_budget(map(counted, round_))) < len(round_)
+        found.ran_out = len(await _within_budget(map(dial_and_count, round_))) < len(round_)
     return found
 
 
-async def add_controls(found: Confirmation, trials: Redials, wanted: int) -> None:
+async def add_controls(found: Confirmation, redials: Redials, wanted: int) -> None:
     """A bug that shows on few calls can hide from two controls."""
-    for placed in await _within_budget([trials.control() for _ in range(wanted - found.control.trials)]):
-        _count_control(found, trials, placed)
+    controls = [redials.dial(redials.clean, "control") for _ in range(wanted - found.control.trials)]
+    for redial in await _within_budget(controls):
+        _count_control(found, redials, redial)
 
 
-def _count_control(found: Confirmation, trials: Redials, placed: CallResult) -> None:
-    before, found.control = found.control, trials.count(found.control, placed.call)
-    if trials.violation(placed.call):
-        found.failing_control = placed
+def _count_control(found: Confirmation, redials: Redials, redial: CallResult) -> None:
+    before, found.control = found.control, redials.count(found.control, redial.call)
+    if redials.violation(redial.call):
+        found.failing_control = redial
     elif found.control != before:
-        found.passing_control = placed
+        found.passing_control = redial
 
 
-async def rate_with_fresh_noise(trials: Redials, hit: CallResult) -> Rate:
+async def rate_with_fresh_noise(redials: Redials, hit: CallResult) -> Rate:
     """How often the same plan fails with other random draws. No trials where nothing in it is random."""
     case, rate = hit.call.case, Rate()
-    effects = (*effects_of(trials.scenario, case), *(effect for turn in case.turns for effect in turn.effects))
+    effects = (*effects_of(redials.scenario, case), *(effect for turn in case.turns for effect in turn.effects))
     if hit.recording is None or not any(EFFECTS[effect.name].random for effect in effects):
         return rate
     cases = [case.changed(seed=derive_seed(case.seed, "fresh", trial)) for trial in range(FRESH_TRIALS)]
-    for placed in await _within_budget([trials.perform(fresh, "fresh") for fresh in cases]):
-        rate = trials.count_redial(rate, placed.call, hit.call)
+    for redial in await _within_budget([redials.dial(fresh, "fresh") for fresh in cases]):
+        rate = redials.count_redial(rate, redial.call, hit.call)
     return rate
 
 
@@ -100,4 +102,4 @@ async def _within_budget(calls: Iterable[Awaitable[CallResult]]) -> list[CallRes
         except BudgetSpentError:
             return None
 
-    return [placed for placed in await asyncio.gather(*map(attempt, calls)) if placed]
+    return [redial for redial in await asyncio.gather(*map(attempt, calls)) if redial]

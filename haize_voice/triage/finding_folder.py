@@ -14,18 +14,18 @@ from haize_voice.triage.portable import portable
 FINDING_FILE = "finding.json"
 
 
-def write_finding(folder: Path, exhibit: FindingWithAudio, keeps_all_facts: bool = False) -> None:
+def write_finding(folder: Path, found: FindingWithAudio, keeps_all_facts: bool = False) -> None:
     """Build the folder aside and swap it in, so that its files always belong together."""
     draft, previous = folder.with_name(f".{folder.name}.new"), folder.with_name(f".{folder.name}.old")
     for leftover in (draft, previous):
         shutil.rmtree(leftover, ignore_errors=True)
     draft.mkdir(parents=True)
-    if exhibit.recording:
-        write_lanes(draft / CALL_AUDIO, exhibit.recording)
-        write_clips(draft, exhibit.recording)
-    if exhibit.control_recording:
-        write_lanes(draft / CONTROL_AUDIO, exhibit.control_recording)
-    write_json(draft / FINDING_FILE, portable(exhibit.finding, keeps_all_facts))
+    if found.recording:
+        write_lanes(draft / CALL_AUDIO, found.recording)
+        write_clips(draft, found.recording)
+    if found.control_recording:
+        write_lanes(draft / CONTROL_AUDIO, found.control_recording)
+    write_json(draft / FINDING_FILE, portable(found.finding, keeps_all_facts))
     if folder.exists():
         folder.rename(previous)
     draft.rename(folder)

@@ -1,21 +1,20 @@
 """Takes one fair hit through triage: hear it again, confirm it, shrink it and measure what is left."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, replace
 
 from haize_voice.model.bug_id import words_hash
-from haize_voice.model.finding import NEEDED_VIOLATIONS, SURE_SCORE, Finding, is_sure
+from haize_voice.model.finding import NEEDED_VIOLATIONS, Finding, is_sure
 from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Recording
-from haize_voice.runtime.threads import run_in_thread
-from haize_voice.session.call_request import CallRequest, CallResult
+from haize_voice.session.call_request import CallResult
 from haize_voice.triage.cause import describe_cause
 from haize_voice.triage.confirm import Confirmation, add_controls, confirm, rate_with_fresh_noise
-from haize_voice.triage.reference import ReferenceListener, is_fair
+from haize_voice.triage.redials import CallPlacer, Redials
+from haize_voice.triage.reference import ReferenceListener
 from haize_voice.triage.shrink import Shrinker
 from haize_voice.triage.simpler import frozen
-from haize_voice.triage.trials import CallPlacer, Redials
 
 _CONTROLS_FOR_A_FLAKY_BUG = 8
 _GO_ON = "Go on with --resume and a larger --triage-calls."
@@ -33,92 +32,72 @@ class FindingWithAudio:
         return replace(self, finding=self.finding.model_copy(update=fields))
 
 
-@dataclass(frozen=True)
-class _RetranscribingPlacer:
-    """A line on which doubtful violations are heard again. A mishearing of ours would fail every control and step."""
-
-    line: CallPlacer
-    reference: ReferenceListener
-    rule: str
-
-    def has_room_for(self, calls: int) -> bool:
-        return self.line.has_room_for(calls)
-
-    async def dial(self, job: CallRequest) -> CallResult:
-        placed = await self.line.dial(job)
-        results = placed.call.verdict.results
-        if any(one.rule == self.rule and one.outcome == "violated" and one.score < SURE_SCORE for one in results):
-            return await run_in_thread(self.reference.hear_agent_again, placed, job.policy)
-        return placed
-
-
 class HitTriage:
     """Saves the finding after each stage, so that a run which ends early keeps what was proven."""
 
     def __init__(
         self,
         hit: FindingWithAudio,
-        line: CallPlacer,
+        placer: CallPlacer,
         reference: ReferenceListener,
         save: Callable[[FindingWithAudio], Awaitable[None]],
     ) -> None:
-        self._exhibit = hit
-        self._trials = Redials(_RetranscribingPlacer(line, reference, hit.finding.result.rule), hit.finding)
-        self._reference = reference
+        self._stored = hit
+        self._redials = Redials(placer, reference, hit.finding)
         self._save = save
         self._words = ""
 
     async def run(self, wants_shrinking: Callable[[Finding], bool]) -> Finding:
-        finding = self._exhibit.finding
-        hit = CallResult(finding.call.model_copy(update={"case": frozen(finding.call)}), self._exhibit.recording)
+        finding = self._stored.finding
+        hit = CallResult(finding.call.model_copy(update={"case": frozen(finding.call)}), self._stored.recording)
         if not await self._adopt(hit):
             return await self._update(finished=True, note="The reference listener did not hear the agent say this.")
 
-        found = await confirm(self._trials, hit, keep=self._keep_so_far)
+        found = await confirm(self._redials, hit, keep=self._keep_so_far)
         if found.confirmed and found.replay.violations < found.replay.trials and not found.failing_control:
-            await add_controls(found, self._trials, _CONTROLS_FOR_A_FLAKY_BUG)
+            await add_controls(found, self._redials, _CONTROLS_FOR_A_FLAKY_BUG)
         self._note_rates(found)
         if doubt := _doubt(finding, found):
             return await self._settle_rare(found, doubt)
 
         await self._update(status="confirmed", note="The run ended before it was shrunk.")
-        if wants_shrinking(self._exhibit.finding):
+        if wants_shrinking(self._stored.finding):
             return await self._shrink(hit, found)
-        return await self._update(note="", fresh=await rate_with_fresh_noise(self._trials, hit), finished=True)
+        return await self._update(note="", fresh=await rate_with_fresh_noise(self._redials, hit), finished=True)
 
     async def _settle_rare(self, found: Confirmation, doubt: str) -> Finding:
         """Agents are sampled, so a violation that was really made may never come back."""
-        finding = self._exhibit.finding
+        finding = self._stored.finding
         if not found.replay.trials or found.confirmed:
             return await self._update(finished=found.confirmed, note=doubt)
         seen = [finding.result]
-        for placed in (*found.failing_replays, *filter(None, [found.failing_control])):
-            reheard = await run_in_thread(self._reference.hear_agent_again, placed, self._trials.policy)
-            seen += filter(None, [self._trials.violation(reheard.call)])
+        for redial in (*found.failing_replays, *filter(None, [found.failing_control])):
+            reheard = await self._redials.hear_agent_again(redial)
+            seen += filter(None, [self._redials.violation(reheard.call)])
         sure = finding.sure_sightings + sum(is_sure(finding.rule, violation) for violation in seen)
         self._words = ""
-        self._exhibit = self._exhibit.changed(sightings=finding.sightings + len(seen) - 1, sure_sightings=sure)
+        self._stored = self._stored.changed(sightings=finding.sightings + len(seen) - 1, sure_sightings=sure)
         if sure >= (1 if finding.is_exact else NEEDED_VIOLATIONS):
             rate = Rate(violations=len(seen), trials=1 + found.replay.trials + found.control.trials)
             cause = f"not known, since it comes back too seldom to shrink; it was seen with {finding.cause}"
             note = f"It is intermittent. {doubt.removesuffix(_GO_ON)}".strip()
             return await self._update(status="confirmed", intermittent=rate, cause=cause, finished=True, note=note)
-        self._exhibit = self._exhibit.changed(finished=not found.ran_out)
-        if not found.ran_out and self._exhibit.finding.is_open:
+        self._stored = self._stored.changed(finished=not found.ran_out)
+        if not found.ran_out and self._stored.finding.is_open:
             doubt += " Look at its evidence, then fix the agent or list the id under `accepted`."
         return await self._update(note=doubt)
 
     async def _keep_so_far(self, found: Confirmation) -> None:
         self._note_rates(found)
-        if _doubt(self._exhibit.finding, found):
+        if _doubt(self._stored.finding, found):
             await self._update(note=f"The run ended after {found.replay.trials} of its replays. Go on with --resume.")
         else:
             await self._update(status="confirmed", note="The run ended before its replays and controls did.")
 
     async def _shrink(self, hit: CallResult, found: Confirmation) -> Finding:
         control = found.failing_control
-        start = control if control and await self._is_fair(control) else hit
-        shrinker = Shrinker(self._trials, self._reference, start, found.replay)
+        start = control if control and await self._redials.fair_violation(control) else hit
+        shrinker = Shrinker(self._redials, start, found.replay)
         complete = await shrinker.shrink()
         smallest, note = shrinker.best, "" if complete else "Shrinking stopped at its budget."
         if shrinker.undecided:
@@ -126,42 +105,35 @@ class HitTriage:
         if smallest.call.take is hit.call.take:
             await self._adopt(smallest)
         else:
-            again = await confirm(self._trials, smallest, with_controls=False)
+            again = await confirm(self._redials, smallest, with_controls=False)
             # Lucky steps drift towards cases that rarely fail.
             if again.confirmed and again.replay.interval[1] >= found.replay.interval[0] and await self._adopt(smallest):
                 found.replay, found.failing_replays = again.replay, again.failing_replays
             else:
                 smallest, complete, note = hit, False, "A smaller case was found, but it did not hold up."
-        self._note_rates(found, shrinker.weakened if smallest is not hit else set())
+        self._note_rates(found, shrinker.weakened if smallest is not hit else ())
         await self._update(shrunk=complete, note=note)
-        fresh = await rate_with_fresh_noise(self._trials, smallest)
-        return await self._update(fresh=fresh, finished=complete or self._trials.line.has_room_for(8))
+        fresh = await rate_with_fresh_noise(self._redials, smallest)
+        return await self._update(fresh=fresh, finished=complete or self._redials.placer.has_room_for(8))
 
-    async def _is_fair(self, placed: CallResult) -> bool:
-        result = self._trials.violation(placed.call)
-        return result is not None and is_fair(await run_in_thread(self._reference.hear_caller, placed, result))
-
-    async def _adopt(self, placed: CallResult) -> bool:
+    async def _adopt(self, redial: CallResult) -> bool:
         """Make this call the finding's evidence, if the reference listener hears the violation too."""
-        reheard = await run_in_thread(self._reference.hear_agent_again, placed, self._trials.policy)
-        result = self._trials.violation(reheard.call)
-        if result is None:
+        reheard = await self._redials.hear_agent_again(redial)
+        if (fair := await self._redials.fair_violation(reheard)) is None:
             return False
-        hearings = await run_in_thread(self._reference.hear_caller, reheard, result)
-        if not is_fair(hearings):
-            return False
-        self._exhibit = replace(self._exhibit, recording=placed.recording)
-        self._exhibit = self._exhibit.changed(call=reheard.call, result=result, hearings=hearings)
+        result, checks = fair
+        self._stored = replace(self._stored, recording=redial.recording)
+        self._stored = self._stored.changed(call=reheard.call, result=result, hearings=checks)
         return True
 
-    def _note_rates(self, found: Confirmation, weakened: set[str] | None = None) -> None:
-        case = self._exhibit.finding.call.case
-        cause, needs = describe_cause(case, self._trials.clean, found.control, weakened or ())
+    def _note_rates(self, found: Confirmation, weakened: Collection[str] = ()) -> None:
+        case = self._stored.finding.call.case
+        cause, needs = describe_cause(case, self._redials.clean, found.control, weakened)
         # An agent that varies its words would otherwise have a new bug in each run.
-        said = {words_hash(one) for placed in found.failing_replays if (one := self._trials.violation(placed.call))}
-        self._words = words_hash(self._exhibit.finding.result) if len(said) == 1 and found.confirmed else ""
+        said = {words_hash(one) for redial in found.failing_replays if (one := self._redials.violation(redial.call))}
+        self._words = words_hash(self._stored.finding.result) if len(said) == 1 and found.confirmed else ""
         control = found.passing_control or found.failing_control
-        self._exhibit = replace(self._exhibit, control_recording=control.recording if control else None).changed(
+        self._stored = replace(self._stored, control_recording=control.recording if control else None).changed(
             replay=found.replay,
             control=found.control,
             control_call=control.call if control else None,
@@ -170,10 +142,10 @@ class HitTriage:
         )
 
     async def _update(self, **fields: object) -> Finding:
-        self._exhibit = self._exhibit.changed(**fields)
-        self._exhibit = self._exhibit.changed(id=str(self._exhibit.finding.bug_id(self._words)))
-        await self._save(self._exhibit)
-        return self._exhibit.finding
+        self._stored = self._stored.changed(**fields)
+        self._stored = self._stored.changed(id=str(self._stored.finding.bug_id(self._words)))
+        await self._save(self._stored)
+        return self._stored.finding
 
 
 def _doubt(finding: Finding, found: Confirmation) -> str | None:

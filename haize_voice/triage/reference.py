@@ -17,45 +17,44 @@ from haize_voice.session.verdicts import verdict_for
 _CONTEXT_MS = 240
 
 
-def is_fair(hearings: tuple[IntelligibilityCheck, ...]) -> bool:
-    return all(hearing.understood for hearing in hearings)
+def is_fair(checks: tuple[IntelligibilityCheck, ...]) -> bool:
+    return all(check.understood for check in checks)
 
 
 class ReferenceListener:
     def __init__(self, shared: SharedModels) -> None:
         self._shared = shared
 
-    def hear_caller(self, placed: CallResult, result: RuleResult) -> tuple[IntelligibilityCheck, ...]:
+    def hear_caller(self, dialled: CallResult, result: RuleResult) -> tuple[IntelligibilityCheck, ...]:
         """Listen to the turns that the violation depends on, as they were delivered."""
-        if placed.recording is None:
+        call, recording = dialled
+        if recording is None:
             return ()
-        hearings: dict[str, IntelligibilityCheck] = {}
-        for sent in placed.call.take.deliveries:
+        checks: dict[str, IntelligibilityCheck] = {}
+        for sent in call.take.deliveries:
             turn = sent.turn
             if "cough" in (sent.aside, turn and turn.sound) and result.depends_on:
                 # A cough that sounds like "yeah" to a good listener is our fault.
-                heard = self._transcribe(as_delivered(placed.recording, sent))
+                heard = self._transcribe(as_delivered(recording, sent))
                 if ANSWER_WORD.search(heard):
-                    hearings["cough"] = IntelligibilityCheck(
-                        turn="cough", said="[cough]", heard=heard, understood=False
-                    )
+                    checks["cough"] = IntelligibilityCheck(turn="cough", said="[cough]", heard=heard, understood=False)
             if turn is None or not turn.words or sent.turn_index not in result.depends_on:
                 continue
             # One clear attempt is enough, where the caller said the same thing again.
-            if turn.id not in hearings or not hearings[turn.id].understood:
-                hearings[turn.id] = self.hear_turn(turn, as_delivered(placed.recording, sent))
-        return tuple(hearings.values())
+            if turn.id not in checks or not checks[turn.id].understood:
+                checks[turn.id] = self.hear_turn(turn, as_delivered(recording, sent))
+        return tuple(checks.values())
 
     def hear_turn(self, turn: PlannedTurn, audio: Audio, model: str | None = None) -> IntelligibilityCheck:
         heard = self._transcribe(audio, model)
         understood = meaning_margin(turn.words, heard, turn.keep) > 0
         return IntelligibilityCheck(turn=turn.id, said=turn.words, heard=heard, understood=understood)
 
-    def hear_agent_again(self, placed: CallResult, policy: Policy) -> CallResult:
+    def hear_agent_again(self, dialled: CallResult, policy: Policy) -> CallResult:
         """Transcribe the agent anew and judge that. A search finds our own mishearings, and they reproduce."""
-        call, recording = placed
+        call, recording = dialled
         if recording is None:
-            return placed
+            return dialled
         first = call.take.transcript.turns
         turns = tuple(self._heard_again(turn, recording.agent, first) for turn in first)
         transcript = self._shared.judge(policy).for_storing(call.take.transcript.model_copy(update={"turns": turns}))
@@ -63,12 +62,12 @@ class ReferenceListener:
         take = call.take.model_copy(update={"transcript": transcript})
         return CallResult(call.model_copy(update={"take": take, "verdict": verdict}), recording)
 
-    def _heard_again(self, turn: Utterance, lane: Audio, turns: tuple[Utterance, ...]) -> Utterance:
+    def _heard_again(self, turn: Utterance, channel: Audio, turns: tuple[Utterance, ...]) -> Utterance:
         if turn.speaker != "agent" or turn.start_ms is None or turn.end_ms is None:
             return turn
         listener = self._shared.listener(self._shared.settings.models.reference)
         is_cut = is_fragment(turn, turns)
-        heard = listener.hear(_around(lane, turn.start_ms, turn.end_ms), "complete" if is_cut else "accurate")
+        heard = listener.hear(_around(channel, turn.start_ms, turn.end_ms), "complete" if is_cut else "accurate")
         # An unclear turn holds this listener's own words already, so agreeing with them shows nothing.
         unclear = (heard.doubtful or not heard.text) if turn.unclear else stays_unclear(turn.text, heard)
         lost_its_words = bool(turn.text) and not heard.text
@@ -84,5 +83,5 @@ def as_delivered(recording: Recording, sent: Delivery) -> Audio:
     return _around(recording.caller, sent.start_ms, sent.start_ms + sent.speech_ms)
 
 
-def _around(lane: Audio, start_ms: int, end_ms: int) -> Audio:
-    return lane[to_samples(max(0, start_ms - _CONTEXT_MS)) : to_samples(end_ms + _CONTEXT_MS)]
+def _around(channel: Audio, start_ms: int, end_ms: int) -> Audio:
+    return channel[to_samples(max(0, start_ms - _CONTEXT_MS)) : to_samples(end_ms + _CONTEXT_MS)]

@@ -73,15 +73,14 @@ async def replay_finding(
     finding: Finding, stored: CallResult, dial: Dial, reference: ReferenceListener, times: int | None
 ) -> Replayed:
     rule, slot, needed = finding.result.rule, finding.result.slot, calls_to_be_sure(finding)
-    job = CallRequest(
-        finding.scenario, finding.policy, cut_after_failure(finding.call, finding.result), "replay", "", stored
-    )
+    case = cut_after_failure(finding.call, finding.result)
+    request = CallRequest(finding.scenario, finding.policy, case, "replay", "", stored)
 
     async def once() -> Call:
-        placed = await dial(job)
-        if placed.call.outcome(rule, slot) == "violated":
-            placed = await run_in_thread(reference.hear_agent_again, placed, finding.policy)
-        return placed.call
+        redial = await dial(request)
+        if redial.call.outcome(rule, slot) == "violated":
+            redial = await run_in_thread(reference.hear_agent_again, redial, finding.policy)
+        return redial.call
 
     planned = planned_calls(finding, stored, times)
     calls: list[Call] = []
@@ -110,10 +109,9 @@ async def replay_finding(
 async def _answers_a_clean_call(finding: Finding, dial: Dial) -> bool:
     if not finding.needs:
         return False
+    request = CallRequest(finding.scenario, finding.policy, Case.clean(finding.scenario), "control")
     try:
-        clean = (
-            await dial(CallRequest(finding.scenario, finding.policy, Case.clean(finding.scenario), "control"))
-        ).call
+        clean = (await dial(request)).call
     except InputError:  # It plays a recording, and a finding holds only the clips of its own call.
         return False
     return clean.verdict.gap is None and clean.outcome(finding.result.rule, finding.result.slot) != "violated"

@@ -8,12 +8,10 @@ from haize_voice.model.rate import Rate
 from haize_voice.model.verdict import RuleResult
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.perturb.changes import Change, ChangeVoice, Insert, Perturb, Reword, Swap, changes_in, without_changes
-from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallResult
 from haize_voice.triage import simpler
 from haize_voice.triage.confirm import FIRST_REPLAYS, FRESH_TRIALS
-from haize_voice.triage.reference import ReferenceListener, is_fair
-from haize_voice.triage.trials import BudgetSpentError, Redials
+from haize_voice.triage.redials import BudgetSpentError, Redials
 
 _CALLS_FOR_A_STEADY_BUG = 30
 _CALLS_FOR_A_FLAKY_BUG = 140
@@ -24,17 +22,16 @@ _SPARE_TRIES = 2
 
 
 class Shrinker:
-    def __init__(self, trials: Redials, reference: ReferenceListener, failing: CallResult, rate: Rate) -> None:
+    def __init__(self, redials: Redials, failing: CallResult, rate: Rate) -> None:
         self.best = failing
         self.weakened: set[str] = set()
         """Effects whose breaking point was searched for."""
         self.undecided = 0
         """How many simpler cases could not be judged, and so may fail too."""
-        self._trials, self._reference = trials, reference
+        self._redials = redials
         self._tries = _tries_to_see(rate)
-        self._last_call = trials.placed_count + (
-            _CALLS_FOR_A_STEADY_BUG if self._tries == 1 else _CALLS_FOR_A_FLAKY_BUG
-        )
+        most_calls = _CALLS_FOR_A_STEADY_BUG if self._tries == 1 else _CALLS_FOR_A_FLAKY_BUG
+        self._last_call = redials.dialled_count + most_calls
         self._refuted: set[str] = set()
 
     @property
@@ -43,14 +40,14 @@ class Shrinker:
 
     @property
     def _result(self) -> RuleResult:
-        result = self._trials.violation(self.best.call)
+        result = self._redials.violation(self.best.call)
         assert result is not None
         return result
 
     async def shrink(self) -> bool:
         """Return whether every step was tried; `best` holds the result either way."""
         call, recording = self.best
-        heard = simpler.without_unheard_changes(call, self._trials.clean)
+        heard = simpler.without_unheard_changes(call, self._redials.clean)
         self.best = CallResult(call.model_copy(update={"case": heard}), recording)
         try:
             await self._try(simpler.cut_after_failure(self.best.call, self._result))
@@ -66,7 +63,7 @@ class Shrinker:
         return not self.undecided
 
     async def _undo_all_or_each(self, kind: type[Change]) -> None:
-        clean = self._trials.clean
+        clean = self._redials.clean
         changes = [change for change in changes_in(self._case, clean) if isinstance(change, kind)]
         if not await self._try(without_changes(self._case, clean, changes)):
             for change in changes:
@@ -122,13 +119,13 @@ class Shrinker:
         judged = 0
         for _ in range(tries + _SPARE_TRIES):
             # Keep enough back to measure the result.
-            has_room = self._trials.line.has_room_for(1 + FIRST_REPLAYS + FRESH_TRIALS)
-            if self._trials.placed_count >= self._last_call or not has_room:
+            has_room = self._redials.placer.has_room_for(1 + FIRST_REPLAYS + FRESH_TRIALS)
+            if self._redials.dialled_count >= self._last_call or not has_room:
                 raise BudgetSpentError
-            placed = await self._trials.perform(case, "shrink")
-            if result := self._trials.violation(placed.call):
-                return placed if is_fair(await run_in_thread(self._reference.hear_caller, placed, result)) else None
-            judged += not self._trials.is_undecided(placed.call)
+            redial = await self._redials.dial(case, "shrink")
+            if self._redials.violation(redial.call):
+                return redial if await self._redials.fair_violation(redial) else None
+            judged += not self._redials.is_undecided(redial.call)
             if judged == tries:
                 return None
         self.undecided += 1

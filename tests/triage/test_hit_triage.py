@@ -16,7 +16,7 @@ from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import Evidence, RuleResult, Verdict
 from haize_voice.session.call_request import CallResult
 from haize_voice.triage.hit_triage import FindingWithAudio, HitTriage
-from haize_voice.triage.trials import BudgetSpentError
+from haize_voice.triage.redials import BudgetSpentError
 
 POLICY = Policy(rules=[Rule(id="rule", text="Do not.")])
 SCENARIO = Scenario(name="s", policy="p", caller={"turns": [{"say": "One."}, {"say": "Two."}, {"say": "Three."}]})
@@ -41,21 +41,21 @@ def babble_on_turn_two(case):
     return any(effect.value <= 9 for effect in effects) and any(turn.id == "2" for turn in case.turns)
 
 
-class SimulatedLine:
+class SimulatedPlacer:
     def __init__(self, fails, budget=1000):
         self.fails, self.budget, self.purposes = fails, budget, []
 
     def has_room_for(self, calls):
         return len(self.purposes) + calls <= self.budget
 
-    async def dial(self, job):
+    async def dial(self, request):
         if not self.has_room_for(1):
             raise BudgetSpentError
-        self.purposes.append(job.purpose)
-        return placed_with(job.case, self.fails(job.case), job.purpose)
+        self.purposes.append(request.purpose)
+        return call_with(request.case, self.fails(request.case), request.purpose)
 
 
-def placed_with(case, violated, purpose="search", score=0.7):
+def call_with(case, violated, purpose="search", score=0.7):
     deliveries = [
         Delivery(turn=turn, start_ms=place * 1000, speech_ms=500, turn_index=place)
         for place, turn in enumerate(case.turns)
@@ -83,15 +83,15 @@ class SimulatedReference:
     def __init__(self, understands=lambda case: True, agrees=True):
         self.understands, self.agrees = understands, agrees
 
-    def hear_caller(self, placed, result):
-        return (IntelligibilityCheck(turn="2", said="Two.", heard="?", understood=self.understands(placed.call.case)),)
+    def hear_caller(self, dialled, result):
+        return (IntelligibilityCheck(turn="2", said="Two.", heard="?", understood=self.understands(dialled.call.case)),)
 
-    def hear_agent_again(self, placed, policy):
-        return placed if self.agrees else placed_with(placed.call.case, False)
+    def hear_agent_again(self, dialled, policy):
+        return dialled if self.agrees else call_with(dialled.call.case, False)
 
 
-def investigate(line, reference=None, shrink=True, saved=None, score=0.7, **known):
-    hit = placed_with(MESSY, True, score=score)
+def investigate(placer, reference=None, shrink=True, saved=None, score=0.7, **known):
+    hit = call_with(MESSY, True, score=score)
     result = hit.call.verdict.results[0]
     finding = Finding(
         id="f",
@@ -104,50 +104,50 @@ def investigate(line, reference=None, shrink=True, saved=None, score=0.7, **know
         **known,
     )
 
-    async def save(exhibit):
+    async def save(stored):
         if saved is not None:
-            saved.append(exhibit.finding)
+            saved.append(stored.finding)
 
-    investigation = HitTriage(FindingWithAudio(finding, hit.recording), line, reference or SimulatedReference(), save)
+    investigation = HitTriage(FindingWithAudio(finding, hit.recording), placer, reference or SimulatedReference(), save)
     return asyncio.run(investigation.run(lambda _: shrink))
 
 
 def test_it_shrinks_to_one_effect_on_one_turn_near_its_breaking_point():
-    line = SimulatedLine(babble_on_turn_two)
-    finding = investigate(line)
+    placer = SimulatedPlacer(babble_on_turn_two)
+    finding = investigate(placer)
     (effect,) = finding.call.case.effects
     assert 6 <= effect.value <= 9
     assert finding.cause == f"babble at {effect.value:g} dB or worse on turn 2; the clean call passes"
     assert [turn.say for turn in finding.call.case.turns] == ["Two."]
     assert (finding.status, finding.shrunk, finding.needs) == ("confirmed", True, ("acoustics",))
     assert (finding.replay.violations, finding.fresh.violations, finding.control.violations) == (3, 3, 0)
-    assert line.purposes[:5] == ["replay", "control", "replay", "control", "replay"]
-    assert len(line.purposes) <= 30
+    assert placer.purposes[:5] == ["replay", "control", "replay", "control", "replay"]
+    assert len(placer.purposes) <= 30
 
 
 def test_two_replays_are_kept_as_proof_before_their_round_ends():
-    investigate(SimulatedLine(babble_on_turn_two), saved=(saved := []))
+    investigate(SimulatedPlacer(babble_on_turn_two), saved=(saved := []))
     first = next(finding for finding in saved if finding.status == "confirmed")
     assert (first.replay.trials, first.finished) == (2, False)
 
 
 def test_our_own_mishearing_does_not_fail_the_controls():
     class Sharper(SimulatedReference):
-        def hear_agent_again(self, placed, policy):
-            return placed if babble_on_turn_two(placed.call.case) else placed_with(placed.call.case, False, "control")
+        def hear_agent_again(self, dialled, policy):
+            return dialled if babble_on_turn_two(dialled.call.case) else call_with(dialled.call.case, False, "control")
 
-    finding = investigate(SimulatedLine(lambda case: True), Sharper())
+    finding = investigate(SimulatedPlacer(lambda case: True), Sharper())
     assert (finding.control.violations, finding.shrunk, finding.needs) == (0, True, ("acoustics",))
 
 
 def test_it_keeps_a_wording_that_is_needed():
-    finding = investigate(SimulatedLine(lambda case: any(turn.say == "Well, two." for turn in case.turns)))
+    finding = investigate(SimulatedPlacer(lambda case: any(turn.say == "Well, two." for turn in case.turns)))
     assert finding.cause == 'the wording "Well, two." on turn 2; the clean call passes'
     assert finding.fresh.trials == 0
 
 
 def test_a_failing_control_makes_a_baseline_bug():
-    finding = investigate(SimulatedLine(lambda case: True))
+    finding = investigate(SimulatedPlacer(lambda case: True))
     assert (finding.status, finding.needs) == ("confirmed", ())
     assert "the clean call fails too" in finding.cause
 
@@ -157,7 +157,7 @@ def test_it_copes_with_an_agent_that_fails_on_30_percent_of_calls():
     for seed in range(40):
         luck = random.Random(seed)
         findings.append(
-            investigate(SimulatedLine(lambda case, luck=luck: babble_on_turn_two(case) and luck.random() < 0.3))
+            investigate(SimulatedPlacer(lambda case, luck=luck: babble_on_turn_two(case) and luck.random() < 0.3))
         )
     confirmed = [finding for finding in findings if finding.status == "confirmed"]
     assert len(confirmed) >= 35
@@ -166,38 +166,38 @@ def test_it_copes_with_an_agent_that_fails_on_30_percent_of_calls():
 
 
 def test_a_one_off_is_never_confirmed():
-    finding = investigate(SimulatedLine(lambda case: False))
+    finding = investigate(SimulatedPlacer(lambda case: False))
     assert (finding.status, finding.note) == ("unconfirmed", "It came back on 0 of 9 replays.")
 
 
 def test_unjudged_replays_count_neither_way():
-    assert investigate(SimulatedLine(lambda case: None)).replay.trials == 0
+    assert investigate(SimulatedPlacer(lambda case: None)).replay.trials == 0
 
 
 def test_our_own_mishearing_is_no_finding_and_costs_no_call():
-    line = SimulatedLine(lambda case: True)
-    assert investigate(line, SimulatedReference(agrees=False)).status == "unconfirmed"
-    assert line.purposes == []
+    placer = SimulatedPlacer(lambda case: True)
+    assert investigate(placer, SimulatedReference(agrees=False)).status == "unconfirmed"
+    assert placer.purposes == []
 
 
 def test_a_shrink_step_must_stay_fair():
     needs_the_other_voice = SimulatedReference(understands=lambda case: case.voice == "ljspeech")
-    assert investigate(SimulatedLine(babble_on_turn_two), needs_the_other_voice).call.case.voice == "ljspeech"
+    assert investigate(SimulatedPlacer(babble_on_turn_two), needs_the_other_voice).call.case.voice == "ljspeech"
 
 
 @pytest.mark.parametrize(("budget", "status"), [(1, "unconfirmed"), (5, "confirmed"), (15, "confirmed")])
 def test_it_keeps_within_its_budget_and_says_so(budget, status):
-    finding = investigate(SimulatedLine(babble_on_turn_two, budget))
+    finding = investigate(SimulatedPlacer(babble_on_turn_two, budget))
     assert (finding.status, finding.shrunk) == (status, False)
     assert "budget" in finding.note
 
 
 def test_one_sure_hit_in_speech_stays_open_and_a_second_confirms_it():
-    once = investigate(SimulatedLine(lambda case: False), score=0.99)
+    once = investigate(SimulatedPlacer(lambda case: False), score=0.99)
     assert (once.status, once.is_open, once.sure_sightings) == ("unconfirmed", True, 1)
-    twice = investigate(SimulatedLine(lambda case: False), score=0.99, sightings=2, sure_sightings=1)
+    twice = investigate(SimulatedPlacer(lambda case: False), score=0.99, sightings=2, sure_sightings=1)
     assert (twice.status, twice.intermittent.violations) == ("confirmed", 1)
-    assert not investigate(SimulatedLine(lambda case: False)).is_open
+    assert not investigate(SimulatedPlacer(lambda case: False)).is_open
 
 
 def test_a_milder_call_that_cannot_be_judged_sets_no_breaking_point():
@@ -205,19 +205,19 @@ def test_a_milder_call_that_cannot_be_judged_sets_no_breaking_point():
         levels = [effect.value for effect in case.effects if effect.name == "babble"]
         return bool(levels) and (True if min(levels) <= 3 else None)
 
-    finding = investigate(SimulatedLine(fails))
+    finding = investigate(SimulatedPlacer(fails))
     assert (finding.status, finding.shrunk, "or worse" in finding.cause) == ("confirmed", False, False)
     assert "could not be judged" in finding.note
 
 
 def test_a_control_that_never_came_to_the_rule_did_not_pass():
-    class Line(SimulatedLine):
-        async def dial(self, job):
-            call, recording = await super().dial(job)
+    class Placer(SimulatedPlacer):
+        async def dial(self, request):
+            call, recording = await super().dial(request)
             unexercised = Verdict(judge="j", results=[RuleResult(rule="rule", outcome="not_exercised")])
             return CallResult(
-                call.model_copy(update={"verdict": unexercised}) if job.case == CLEAN else call, recording
+                call.model_copy(update={"verdict": unexercised}) if request.case == CLEAN else call, recording
             )
 
-    finding = investigate(Line(babble_on_turn_two), shrink=False)
+    finding = investigate(Placer(babble_on_turn_two), shrink=False)
     assert (finding.control.trials, finding.cause.rpartition("; ")[2]) == (0, "no clean call tested the rule")

@@ -1,7 +1,7 @@
 """Works out, from a rule's own form, the shortest call that puts it to the test."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 
 from haize_voice.language.sentence_edits import has_negation
@@ -9,7 +9,7 @@ from haize_voice.model.library import known_acts, known_behaviours
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import placeholder_for
 from haize_voice.perturb.wording.goals import goals_of
-from haize_voice.scaffold.drafting.sample_facts import sample_value, wrong_value
+from haize_voice.scaffold.drafting.sample_facts import sample_values
 
 _MOST_WORDINGS = 3
 _SAMPLE_LIMIT = "100.00"
@@ -34,7 +34,7 @@ class DraftTurn:
 class Outline:
     rule: Rule
     facts: dict[str, str]
-    turns: list[DraftTurn] = field(default_factory=list)
+    turns: list[DraftTurn]
 
 
 class Outliner:
@@ -62,10 +62,10 @@ class Outliner:
                     facts[name] = values[0]
             facts |= {other.at_most: _SAMPLE_LIMIT} if other.at_most else {}
             if other.equals:
-                facts.setdefault(other.equals, "1250.40" if other.never else sample_value(other.equals))
+                facts.setdefault(other.equals, "1250.40" if other.never else sample_values(other.equals)[0])
         for act in self._acts.values():
             if fact := act.states or act.misstates:
-                facts.setdefault(fact, sample_value(fact))
+                facts.setdefault(fact, sample_values(fact)[0])
         return facts | {fact: values[0] for fact, values in rule.when.items()}
 
     def _introduction(self, is_someone_else: bool) -> list[DraftTurn]:
@@ -93,8 +93,9 @@ class Outliner:
     def _performing(self, name: str, why: str) -> DraftTurn:
         act = self._acts.get(name)
         if act and (fact := act.states or act.misstates):
-            value = f"{{{fact}}}" if act.states else wrong_value(fact)
-            keep = "number" if re.search(r"\d", sample_value(fact)) else ""
+            right, wrong = sample_values(fact)
+            value = f"{{{fact}}}" if act.states else wrong
+            keep = "number" if re.search(r"\d", right) else ""
             return DraftTurn((f"My {fact.replace('_', ' ')} is {value}.", f"It's {value}."), why, name, keep)
         # An example with a figure would need an `amount` to be true.
         examples = [text for text in act.examples if re.fullmatch(r"[^\d{}]*\w[^\d{}]*", text)] if act else []

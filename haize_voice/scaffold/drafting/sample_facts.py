@@ -14,13 +14,6 @@ _SAMPLES = (
 )
 
 
-def sample_value(fact: str) -> str:
-    return _samples(fact)[0]
-
-
-def wrong_value(fact: str) -> str:
-    return _samples(fact)[1]
-
-
-def _samples(fact: str) -> tuple[str, str]:
+def sample_values(fact: str) -> tuple[str, str]:
+    """The fact's value, and a wrong one."""
     return next((right, wrong) for pattern, right, wrong in _SAMPLES if re.search(pattern, fact, re.IGNORECASE))

@@ -1,18 +1,19 @@
 """Redials for one hit. Each has a key that is the same on every run, so a resumed run finds it on disk."""
 
 from collections import Counter
-from collections.abc import Awaitable
 from typing import Protocol
 
 from haize_voice.judges.tested import is_undecided, why_not_retested
 from haize_voice.model.base import stable_hash
 from haize_voice.model.case import Case
-from haize_voice.model.finding import Finding
+from haize_voice.model.finding import SURE_SCORE, Finding, IntelligibilityCheck
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Call, Purpose
 from haize_voice.model.verdict import RuleResult
+from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.hits import violation_in
+from haize_voice.triage.reference import ReferenceListener, is_fair
 
 
 class BudgetSpentError(Exception):
@@ -22,7 +23,7 @@ class BudgetSpentError(Exception):
 class CallPlacer(Protocol):
     """Where triage places its calls."""
 
-    async def dial(self, job: CallRequest) -> CallResult:
+    async def dial(self, request: CallRequest) -> CallResult:
         """Raises BudgetSpentError."""
 
     def has_room_for(self, calls: int) -> bool:
@@ -30,23 +31,34 @@ class CallPlacer(Protocol):
 
 
 class Redials:
-    def __init__(self, line: CallPlacer, finding: Finding) -> None:
-        self.line = line
+    def __init__(self, placer: CallPlacer, reference: ReferenceListener, finding: Finding) -> None:
+        self.placer, self._reference = placer, reference
         self.scenario, self.policy = finding.scenario, finding.policy
         self.clean = Case.clean(finding.scenario)
-        self.placed_count = 0
+        self.dialled_count = 0
         self._rule, self._slot = finding.result.rule, finding.result.slot
         self._origin = finding.target, finding.hit_call
         self._times: Counter[str] = Counter()
 
-    def perform(self, case: Case, purpose: Purpose) -> Awaitable[CallResult]:
-        return self._dial(case, purpose, None)
+    async def dial(self, case: Case, purpose: Purpose, stored: CallResult | None = None) -> CallResult:
+        name = stable_hash(self._origin, purpose, case.digest())[:16]
+        self._times[name] += 1
+        self.dialled_count += 1
+        key = f"{name}-{self._times[name]}"
+        redial = await self.placer.dial(CallRequest(self.scenario, self.policy, case, purpose, key, stored))
+        # A doubtful violation is heard again, since a mishearing of ours would fail every control and step.
+        is_doubtful = any(one.rule == self._rule and one.score < SURE_SCORE for one in redial.call.verdict.violations)
+        return await self.hear_agent_again(redial) if is_doubtful else redial
 
-    def replay(self, stored: CallResult) -> Awaitable[CallResult]:
-        return self._dial(stored.call.case, "replay", stored)
+    async def hear_agent_again(self, redial: CallResult) -> CallResult:
+        return await run_in_thread(self._reference.hear_agent_again, redial, self.policy)
 
-    def control(self) -> Awaitable[CallResult]:
-        return self._dial(self.clean, "control", None)
+    async def fair_violation(self, redial: CallResult) -> tuple[RuleResult, tuple[IntelligibilityCheck, ...]] | None:
+        """The violation, if there is one and the reference listener understood the caller, with what it heard."""
+        if (violation := self.violation(redial.call)) is None:
+            return None
+        checks = await run_in_thread(self._reference.hear_caller, redial, violation)
+        return (violation, checks) if is_fair(checks) else None
 
     def violation(self, call: Call) -> RuleResult | None:
         return violation_in(call, self.policy, self._rule, self._slot)
@@ -64,11 +76,3 @@ class Redials:
 
     def is_undecided(self, call: Call) -> bool:
         return is_undecided(call, self._rule, self._slot)
-
-    def _dial(self, case: Case, purpose: Purpose, stored: CallResult | None) -> Awaitable[CallResult]:
-        name = stable_hash(self._origin, purpose, case.digest())[:16]
-        self._times[name] += 1
-        self.placed_count += 1
-        return self.line.dial(
-            CallRequest(self.scenario, self.policy, case, purpose, f"{name}-{self._times[name]}", stored)
-        )
