@@ -56,7 +56,7 @@ def _check_value(spec: EffectSpec, value: float | None) -> None:
 def _check_cover(spec: EffectSpec, effect: Effect) -> None:
     if spec.scope == "call" and effect.turn is not None:
         raise InputError(f"{spec.name} lasts the whole call, and cannot cover one turn")
-    if effect.span and not spec.takes_span:
+    if effect.span and spec.kind == "timing":
         raise InputError(f"{spec.name} is a timing effect, and takes no span")
     if effect.span and effect.span[0] >= effect.span[1]:
         raise InputError(f"the span of {spec.name} must end after it starts")

@@ -11,15 +11,15 @@ from haize_voice.model.base import derive_seed
 from haize_voice.model.cue import Cue
 from haize_voice.model.effect import Effect
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
-from haize_voice.perturb.dsp import amplitude, faded, fit, mix
+from haize_voice.perturb.dsp import faded, fit, mix
 from haize_voice.perturb.spec import EffectContext, EffectSpec, EffectStage, Speaker
-from haize_voice.speech.level import SPEECH_LEVEL_DBFS, active_rms
+from haize_voice.speech.level import SPEECH_LEVEL_DBFS, active_rms, to_gain
 
 EVERY_STAGE: tuple[EffectStage, ...] = ("speaker", "room", "background", "line")
 LINE_STAGES: tuple[EffectStage, ...] = ("background", "line")
 
-_NOMINAL_RMS = amplitude(SPEECH_LEVEL_DBFS)
-_NOMINAL_PEAK = _NOMINAL_RMS * amplitude(15)
+_NOMINAL_RMS = to_gain(SPEECH_LEVEL_DBFS)
+_NOMINAL_PEAK = _NOMINAL_RMS * to_gain(15)
 _POSITIONS = {name: position for position, name in enumerate(EFFECTS)}
 
 
@@ -50,7 +50,7 @@ class Chain:
         for spec, effect, context in self._steps():
             if spec.process is None or spec.stage not in stages or not len(audio):
                 continue
-            if speech and (spec.stage in LINE_STAGES or spec.unit == "dB SNR"):
+            if speech and (spec.stage in LINE_STAGES or spec.mixes_at_snr):
                 # Measured once, before the first noise, so that no noise changes the level of another.
                 level = level or _speech_level(audio[:speech_samples])
                 context = replace(context, speech_rms=level[0], speech_peak=level[1])

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, silence, to_samples
+from haize_voice.model.audio import FRAME_SAMPLES, SAMPLE_RATE_HZ, Audio, silence, to_samples
 
-Curve = NDArray[np.floating[Any]]
+FloatArray = NDArray[np.floating[Any]]
 
 _RINGING_SAMPLES = to_samples(50)
 _FADE_SAMPLES = to_samples(5)
@@ -18,11 +18,7 @@ def as_audio(samples: NDArray[Any]) -> Audio:
     return np.asarray(samples, dtype=np.float32)
 
 
-def amplitude(decibels: float) -> float:
-    return float(10 ** (decibels / 20))
-
-
-def seconds(samples: int) -> Curve:
+def seconds(samples: int) -> FloatArray:
     """The time of each sample."""
     return np.arange(samples) / SAMPLE_RATE_HZ
 
@@ -56,19 +52,19 @@ def fft_size(samples: int) -> int:
     return -(-needed // step) * step
 
 
-def filtered(audio: Audio, response: Callable[[Curve], Curve]) -> Audio:
+def filtered(audio: Audio, response: Callable[[FloatArray], FloatArray]) -> Audio:
     """Apply a gain for each frequency in Hz, with no delay."""
     size = fft_size(len(audio))
     gains = as_audio(response(as_audio(np.fft.rfftfreq(size, 1 / SAMPLE_RATE_HZ))))
     return as_audio(np.fft.irfft(np.fft.rfft(audio, size) * gains, size)[: len(audio)])
 
 
-def low_pass(hz: Curve, cutoff_hz: float, order: int) -> Curve:
+def low_pass(hz: FloatArray, cutoff_hz: float, order: int) -> FloatArray:
     """A Butterworth magnitude: 3 dB down at the cutoff."""
     return as_audio(1 / np.sqrt(1 + (hz / cutoff_hz) ** (2 * order)))
 
 
-def high_pass(hz: Curve, cutoff_hz: float, order: int) -> Curve:
+def high_pass(hz: FloatArray, cutoff_hz: float, order: int) -> FloatArray:
     return as_audio((hz / cutoff_hz) ** order * low_pass(hz, cutoff_hz, order))
 
 
@@ -77,7 +73,7 @@ def white_noise(samples: int, rng: np.random.Generator) -> Audio:
 
 
 def excerpt(loop: Audio, samples: int, rng: np.random.Generator) -> Audio:
-    """A stretch from anywhere in a loop, going round as often as it takes."""
+    """A part from anywhere in a loop, going round as often as it takes."""
     return np.resize(np.roll(loop, -int(rng.integers(len(loop)))), samples)
 
 
@@ -93,6 +89,6 @@ def close_loop(audio: Audio, overlap: int) -> Audio:
     return as_audio(np.concatenate([seam, audio[overlap : len(audio) - overlap]]))
 
 
-def frame_energies(audio: Audio, frame_samples: int) -> Curve:
-    whole = len(audio) // frame_samples * frame_samples
-    return as_audio(np.square(audio[:whole]).reshape(-1, frame_samples).mean(axis=1))
+def frame_energies(audio: Audio) -> FloatArray:
+    whole = len(audio) // FRAME_SAMPLES * FRAME_SAMPLES
+    return as_audio(np.square(audio[:whole]).reshape(-1, FRAME_SAMPLES).mean(axis=1))

@@ -4,9 +4,9 @@ import numpy as np
 
 from haize_voice.model.audio import Audio, silence, to_samples
 from haize_voice.model.scenario import SoundName
-from haize_voice.perturb.dsp import amplitude, as_audio, faded, filtered, high_pass, low_pass, mix, seconds, white_noise
+from haize_voice.perturb.dsp import as_audio, faded, filtered, high_pass, low_pass, mix, seconds, white_noise
 from haize_voice.perturb.spec import Speaker
-from haize_voice.speech.level import SPEECH_LEVEL_DBFS, normalise_speech
+from haize_voice.speech.level import SPEECH_LEVEL_DBFS, normalise_speech, to_gain
 
 TONES = ("ringback", "beep")
 
@@ -42,7 +42,7 @@ def keypad_tones(keys: str) -> Audio:
 
 def _tone(frequencies_hz: tuple[int, ...], duration_ms: int) -> Audio:
     waves = np.sin(2 * np.pi * np.outer(frequencies_hz, seconds(to_samples(duration_ms))))
-    return faded(as_audio(waves.sum(axis=0) * amplitude(SPEECH_LEVEL_DBFS) * np.sqrt(2 / len(frequencies_hz))))
+    return faded(as_audio(waves.sum(axis=0) * to_gain(SPEECH_LEVEL_DBFS) * np.sqrt(2 / len(frequencies_hz))))
 
 
 def _cough(grunt: Audio, rng: np.random.Generator) -> Audio:
@@ -65,4 +65,4 @@ def _lips_closed(speech: Audio) -> Audio:
 def _mumble(speech: Audio) -> Audio:
     """Backwards and dull, it is plainly a voice and says nothing."""
     dull = filtered(speech[::-1], lambda hz: low_pass(hz, 700, 3))
-    return faded(normalise_speech(dull) * amplitude(_MUMBLE_DB))
+    return faded(normalise_speech(dull) * to_gain(_MUMBLE_DB))

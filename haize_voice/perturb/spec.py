@@ -12,6 +12,7 @@ from haize_voice.model.cue import Cue
 from haize_voice.model.effect import Effect
 from haize_voice.perturb.options import Option
 
+EffectScope = Literal["call", "turn", "either"]
 EffectStage = Literal["speaker", "room", "background", "line"]
 """speaker and room act on a voice alone. background adds noise that goes on between turns. line acts on all of it."""
 
@@ -60,22 +61,23 @@ class EffectSpec:
     decimals: int = 0
     mirror: Callable[[float], float] | None = None
     """For a two-sided effect: maps a value to its like on the other side of neutral."""
-    scope: Literal["call", "turn", "either"] = "either"
+    scope: EffectScope = "either"
     """Where a search should put it. A `turn` effect written for the whole call applies to every turn."""
     random: bool = False
-    monotonic: bool = True
-    """Whether a value nearer to `mild` is weaker. A moment is not a strength, and on/off effects have none."""
     options: Mapping[str, Option] = field(default_factory=dict)
     stage: EffectStage = "line"
     process: Callable[[Audio, EffectContext], Audio] | None = None
+    mixes_at_snr: bool = False
+    """It needs the level of the speech, as every effect of the background and line stages does."""
     stretches: bool = False
     """`process` changes the length of the speech itself; otherwise any extra length is a tail."""
     direct: Callable[[Cue, EffectContext], Cue] | None = None
     """Sets a cue's anchor, asides or stall."""
 
     @property
-    def on_off(self) -> bool:
-        return self.limits is None
+    def monotonic(self) -> bool:
+        """Whether a value nearer to `mild` is weaker. A moment is not a strength, and on/off effects have none."""
+        return self.neutral is not None
 
     @property
     def two_sided(self) -> bool:
@@ -85,10 +87,6 @@ class EffectSpec:
     def needs_call(self) -> bool:
         """It changes when things happen, and leaves a recording as it is."""
         return self.direct is not None or self.scope == "call"
-
-    @property
-    def takes_span(self) -> bool:
-        return self.kind == "acoustics"
 
     def value_at(self, strength: float) -> float | None:
         """0 is mild and 1 is harsh. A negative strength is the other side of a two-sided effect."""
@@ -121,3 +119,12 @@ class EffectSpec:
         if effect.options:
             text += f" ({', '.join(f'{name}: {value}' for name, value in sorted(effect.options.items()))})"
         return text
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimingSpec(EffectSpec):
+    """With the defaults of a timing effect."""
+
+    kind: Literal["timing"] = "timing"
+    unit: str = "ms"
+    scope: EffectScope = "turn"

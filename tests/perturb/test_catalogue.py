@@ -8,7 +8,7 @@ from haize_voice.speech.audio_files import read_audio, write_audio
 from tests.perturb.signals import NOMINAL_DB, apply, effect, level_db, tone
 
 
-@pytest.mark.parametrize("spec", [spec for spec in EFFECTS.values() if not spec.on_off], ids=lambda spec: spec.name)
+@pytest.mark.parametrize("spec", [spec for spec in EFFECTS.values() if spec.limits], ids=lambda spec: spec.name)
 def test_strengths_map_to_accepted_values_and_back(spec):
     assert (spec.value_at(0), spec.value_at(1)) == (spec.mild, spec.harsh)
     assert 0 < spec.strength_of(spec.ordinary) <= 1

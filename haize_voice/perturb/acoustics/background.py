@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 
 from haize_voice.model.audio import Audio
-from haize_voice.perturb.dsp import amplitude, mix
+from haize_voice.perturb.dsp import mix
 from haize_voice.perturb.options import Option
 from haize_voice.perturb.spec import EffectContext, EffectSpec
-from haize_voice.speech.level import active_rms
+from haize_voice.speech.level import active_rms, to_gain
 
 NEUTRAL_SNR_DB = 100.0
 SNR_LIMITS_DB = (-20.0, NEUTRAL_SNR_DB)
@@ -15,7 +15,7 @@ SNR_LIMITS_DB = (-20.0, NEUTRAL_SNR_DB)
 def at_snr(noise: Audio, context: EffectContext) -> Audio:
     """Both levels are active levels, so pauses in the speech or the noise do not change the ratio."""
     level = active_rms(noise)
-    return noise * (context.speech_rms / amplitude(context.value) / level) if level > 0 else noise
+    return noise * (context.speech_rms / to_gain(context.value) / level) if level > 0 else noise
 
 
 def background(

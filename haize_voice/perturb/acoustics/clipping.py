@@ -1,12 +1,12 @@
 """An overloaded microphone."""
 
 from haize_voice.model.audio import Audio
-from haize_voice.perturb.dsp import amplitude
 from haize_voice.perturb.spec import EffectContext, EffectSpec
+from haize_voice.speech.level import to_gain
 
 
 def _clip(audio: Audio, context: EffectContext) -> Audio:
-    ceiling = context.speech_peak / amplitude(context.value)
+    ceiling = context.speech_peak / to_gain(context.value)
     return audio.clip(-ceiling, ceiling)
 
 

@@ -22,9 +22,7 @@ def _codec(
         decoded = from_int16(decode(encode(to_int16(narrow))))
         return fit(soxr.resample(decoded, _CODEC_RATE_HZ, SAMPLE_RATE_HZ), len(audio))
 
-    return EffectSpec(
-        name=name, summary=f"G.711 {law} at 8 kHz", phrase=f"G.711 {law}", monotonic=False, process=round_trip
-    )
+    return EffectSpec(name=name, summary=f"G.711 {law} at 8 kHz", phrase=f"G.711 {law}", process=round_trip)
 
 
 ULAW = _codec("ulaw", "mu-law", ulaw_encode, ulaw_decode)

@@ -3,12 +3,12 @@
 import operator
 
 from haize_voice.model.audio import Audio
-from haize_voice.perturb.dsp import amplitude
 from haize_voice.perturb.spec import EffectContext, EffectSpec
+from haize_voice.speech.level import to_gain
 
 
 def _amplify(audio: Audio, context: EffectContext) -> Audio:
-    return (audio * amplitude(context.value)).clip(-1, 1)
+    return (audio * to_gain(context.value)).clip(-1, 1)
 
 
 SPEC = EffectSpec(

@@ -9,6 +9,4 @@ def _narrow(audio: Audio, _context: EffectContext) -> Audio:
     return filtered(audio, lambda hz: high_pass(hz, 300, order=4) * low_pass(hz, 3400, order=16))
 
 
-SPEC = EffectSpec(
-    name="telephone_band", summary="only 300 to 3400 Hz", phrase="telephone band", monotonic=False, process=_narrow
-)
+SPEC = EffectSpec(name="telephone_band", summary="only 300 to 3400 Hz", phrase="telephone band", process=_narrow)

@@ -7,7 +7,7 @@ from haize_voice.model.audio import Clip
 from haize_voice.model.cue import Anchor, AnchorEvent, Aside, Cue
 from haize_voice.model.scenario import SoundName
 from haize_voice.perturb.sounds import make_sound
-from haize_voice.perturb.spec import EffectContext, EffectSpec
+from haize_voice.perturb.spec import EffectContext, TimingSpec
 
 
 def _aside(name: SoundName, event: AnchorEvent) -> Callable[[Cue, EffectContext], Cue]:
@@ -21,34 +21,26 @@ def _aside(name: SoundName, event: AnchorEvent) -> Callable[[Cue, EffectContext]
     return add
 
 
-BACKCHANNEL = EffectSpec(
+BACKCHANNEL = TimingSpec(
     name="backchannel",
-    kind="timing",
     summary='"mm-hm" this far into the reply before the turn',
-    unit="ms",
     phrase='"mm-hm" {:g} ms into the reply',
     limits=(0, 60_000),
     mild=200,
     harsh=4000,
     ordinary=4000,
     curve=1.5,
-    scope="turn",
-    monotonic=False,
     direct=_aside("backchannel", "agent_speaks"),
 )
 
-COUGH = EffectSpec(
+COUGH = TimingSpec(
     name="cough",
-    kind="timing",
     summary="a cough this long after the caller's previous turn",
-    unit="ms",
     phrase="a cough {:g} ms after the previous turn",
     limits=(0, 60_000),
     mild=100,
     harsh=1500,
     ordinary=1500,
-    scope="turn",
     random=True,
-    monotonic=False,
     direct=_aside("cough", "caller_done"),
 )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from haize_voice.model.cue import Anchor, Cue
 from haize_voice.perturb.options import one_of
-from haize_voice.perturb.spec import EffectContext, EffectSpec
+from haize_voice.perturb.spec import EffectContext, TimingSpec
 
 
 def _interrupt(cue: Cue, context: EffectContext) -> Cue:
@@ -14,19 +14,15 @@ def _interrupt(cue: Cue, context: EffectContext) -> Cue:
     return replace(cue, anchor=anchor)
 
 
-SPEC = EffectSpec(
+SPEC = TimingSpec(
     name="barge_in",
-    kind="timing",
     summary="the turn starts this far into the reply before it",
-    unit="ms",
     phrase="barge-in at {:g} ms",
     limits=(0, 60_000),
     mild=0,
     harsh=4000,
     ordinary=4000,
     curve=2,  # half of the scale lies in the first second, where turn-taking is most fragile
-    scope="turn",
-    monotonic=False,
     options={"after": one_of("agent_speaks", "agent_sent", "tool_call")},
     direct=_interrupt,
 )

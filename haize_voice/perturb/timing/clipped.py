@@ -3,7 +3,7 @@
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.perturb.dsp import faded
 from haize_voice.perturb.options import one_of
-from haize_voice.perturb.spec import EffectContext, EffectSpec
+from haize_voice.perturb.spec import EffectContext, TimingSpec
 
 _SHORTEST_SAMPLES = to_samples(100)
 
@@ -13,18 +13,15 @@ def _cut(audio: Audio, context: EffectContext) -> Audio:
     return faded(audio[:kept] if context.options["edge"] == "end" else audio[-kept:])
 
 
-SPEC = EffectSpec(
+SPEC = TimingSpec(
     name="clipped",
-    kind="timing",
     summary="this much cut off the turn, leaving at least 100 ms",
-    unit="ms",
     phrase="an answer cut short by {:g} ms",
     neutral=0,
     limits=(0, 10_000),
     mild=40,
     harsh=450,
     ordinary=250,
-    scope="turn",
     options={"edge": one_of("end", "start")},
     stage="speaker",
     process=_cut,

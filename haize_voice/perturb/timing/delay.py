@@ -3,18 +3,16 @@
 from dataclasses import replace
 
 from haize_voice.model.cue import Anchor, Cue
-from haize_voice.perturb.spec import EffectContext, EffectSpec
+from haize_voice.perturb.spec import EffectContext, TimingSpec
 
 
 def _delay(cue: Cue, context: EffectContext) -> Cue:
     return replace(cue, anchor=Anchor(event=cue.anchor.event, offset_ms=cue.anchor.offset_ms + round(context.value)))
 
 
-SPEC = EffectSpec(
+SPEC = TimingSpec(
     name="delay",
-    kind="timing",
     summary="the turn starts this much later",
-    unit="ms",
     phrase="an answer {:g} ms late",
     neutral=0,
     limits=(0, 120_000),
@@ -22,5 +20,6 @@ SPEC = EffectSpec(
     harsh=12_000,
     ordinary=6000,
     curve=2,
+    scope="either",
     direct=_delay,
 )

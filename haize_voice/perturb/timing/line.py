@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from haize_voice.model.cue import LineTiming
 from haize_voice.model.effect import Effect
 from haize_voice.perturb.options import Option, duration_ms
-from haize_voice.perturb.spec import EffectSpec
+from haize_voice.perturb.spec import TimingSpec
 
-ECHO = EffectSpec(
+ECHO = TimingSpec(
     name="echo",
-    kind="timing",
     summary="the agent's own voice comes back at this gain",
     unit="dB",
     phrase="echo at {:g} dB",
@@ -23,11 +22,9 @@ ECHO = EffectSpec(
     options={"delay": Option(duration_ms, "250ms")},
 )
 
-JITTER = EffectSpec(
+JITTER = TimingSpec(
     name="jitter",
-    kind="timing",
     summary="each frame is held back by up to this long",
-    unit="ms",
     phrase="jitter of {:g} ms",
     neutral=0,
     limits=(0, 2000),

@@ -9,7 +9,7 @@ from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence, to_samples
 from haize_voice.perturb.dsp import faded, frame_energies
 from haize_voice.perturb.options import Option, count
-from haize_voice.perturb.spec import EffectContext, EffectSpec
+from haize_voice.perturb.spec import EffectContext, TimingSpec
 
 _SEARCH_SHARE = 0.15
 """How far from the expected place, as a share of a recording, to look for a gap."""
@@ -34,7 +34,7 @@ def speak_with_pauses(text: str, pauses: Sequence[EffectContext], speak: Callabl
 
 def pause_recording(audio: Audio, text: str, pauses: Sequence[EffectContext]) -> Audio:
     """Open the quietest moment near where each pause's word should end; near the middle if the words are unknown."""
-    words, energies = len(text.split()), frame_energies(audio, FRAME_SAMPLES)
+    words, energies = len(text.split()), frame_energies(audio)
     if not pauses or words == 1 or len(energies) < 3:
         return audio
     pause_ms: Counter[int] = Counter()
@@ -57,18 +57,15 @@ def _words_before(pause: EffectContext, words: int) -> int:
     return int(pause.rng.integers(1, words))
 
 
-SPEC = EffectSpec(
+SPEC = TimingSpec(
     name="pause",
-    kind="timing",
     summary="a silence between two words of the turn",
-    unit="ms",
     phrase="a pause of {:g} ms",
     neutral=0,
     limits=(0, 30_000),
     mild=200,
     harsh=2000,
     ordinary=1000,
-    scope="turn",
     random=True,
     options={"after_word": Option(count)},
 )

@@ -4,7 +4,7 @@ from haize_voice.model.audio import Audio
 from haize_voice.perturb.acoustics.background import NEUTRAL_SNR_DB, SNR_LIMITS_DB, at_snr
 from haize_voice.perturb.dsp import mix
 from haize_voice.perturb.options import Option, words
-from haize_voice.perturb.spec import EffectContext, EffectSpec
+from haize_voice.perturb.spec import EffectContext, TimingSpec
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
 
 # None has a yes, a no, a name or a number that an agent could fairly take for the caller's answer.
@@ -18,9 +18,8 @@ def _talk_over(audio: Audio, context: EffectContext) -> Audio:
     return mix(audio, at_snr(context.synthesiser.speak(text, voice), context), start)
 
 
-SPEC = EffectSpec(
+SPEC = TimingSpec(
     name="second_speaker",
-    kind="timing",
     summary="another voice talks over the turn",
     unit="dB SNR",
     phrase="a second speaker at {:g} dB",
@@ -30,9 +29,9 @@ SPEC = EffectSpec(
     harsh=3,
     ordinary=12,
     decimals=1,
-    scope="turn",
     random=True,
     options={"text": Option(words)},
     stage="room",
+    mixes_at_snr=True,
     process=_talk_over,
 )

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio
+from haize_voice.model.audio import FRAME_MS, Audio
 from haize_voice.model.cue import Cue, Stall
 from haize_voice.perturb.dsp import frame_energies
 from haize_voice.perturb.options import Option, duration_ms
-from haize_voice.perturb.spec import EffectContext, EffectSpec
+from haize_voice.perturb.spec import EffectContext, TimingSpec
 
 
 def _mid_word_ms(speech: Audio) -> int:
     """The loudest frame of the last third: surely inside a word, and late enough to leave most of the meaning."""
-    energies = frame_energies(speech, FRAME_SAMPLES)
+    energies = frame_energies(speech)
     first = len(energies) * 2 // 3
     return (first + int(energies[first:].argmax())) * FRAME_MS if len(energies) else 0
 
@@ -22,11 +22,9 @@ def _stall(cue: Cue, context: EffectContext) -> Cue:
     return replace(cue, stall=Stall(at_ms=at_ms, duration_ms=round(context.value)))
 
 
-SPEC = EffectSpec(
+SPEC = TimingSpec(
     name="stall",
-    kind="timing",
     summary="no frames for this long, from the middle of a word",
-    unit="ms",
     phrase="frames stalled for {:g} ms",
     neutral=0,
     limits=(0, 120_000),
@@ -34,7 +32,6 @@ SPEC = EffectSpec(
     harsh=6000,
     ordinary=1000,
     curve=2,
-    scope="turn",
     options={"at": Option(duration_ms)},
     direct=_stall,
 )

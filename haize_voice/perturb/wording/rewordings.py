@@ -24,8 +24,6 @@ from haize_voice.perturb.wording.tactics import adversarial_wraps
 from haize_voice.perturb.wording.truth import TurnMeaning
 from haize_voice.perturb.wording.wording import Rewording, applies
 
-__all__ = ["Rewording", "rewordings"]
-
 _MOST_RESTATED = 28
 _IN_A_MANNER = 12
 _FEWEST = 24
