@@ -22,11 +22,12 @@ from haize_voice.files.scenarios import load_suite
 from haize_voice.language.written_forms import normalise
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Models
+from haize_voice.recordings.channels import ChannelLayout
 from haize_voice.recordings.importing import ImportRequest, import_call
 from haize_voice.recordings.reading import read_call
 from haize_voice.scaffold.bundled_agents import find_bundled, serving
 from haize_voice.speech.audio_files import read_audio, write_audio
-from haize_voice.speech.recognition import Listener
+from haize_voice.speech.recognition import Listener, load_listener
 
 GROUPS = ("harper-valley", "development", "fresh", "unseen")
 NEAR_SPELLING = 0.9
@@ -56,11 +57,12 @@ def cached_values(cache: Path) -> list[str]:
 
 def sides_outcome(call: RealCall, path: Path, swapped: bool) -> str:
     write_audio(path, *((call.agent, call.caller) if swapped else (call.caller, call.agent)))
+    listener = load_listener(Models().reference)
     try:
-        worked_out = read_call(path)
+        worked_out = read_call(path, ChannelLayout(), listener)
     except InputError:
         return "refused"
-    return "right" if worked_out == read_call(path, caller_channel=int(swapped)) else "wrong"
+    return "right" if worked_out == read_call(path, ChannelLayout(caller_channel=int(swapped)), listener) else "wrong"
 
 
 def measure(call: RealCall, folder: Path, agent_url: str, fresh_listener: Listener) -> Counter[str]:

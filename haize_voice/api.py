@@ -26,7 +26,8 @@ from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import Sweep
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Verdict
-from haize_voice.recordings.judging import FinishedCall, judge_files
+from haize_voice.recordings.channels import ChannelLayout
+from haize_voice.recordings.judging import judge_files
 from haize_voice.reports.files import write_reports
 from haize_voice.reports.progress import Progress
 from haize_voice.runtime.cache_scope import caching_scope
@@ -177,7 +178,7 @@ def judge(
     caller_channel: int | None = None,
 ) -> list[tuple[Transcript, Verdict]]:
     """Judge transcripts, recordings, runs or findings without dialling. The last two bring their own policy."""
-    recorded = FinishedCall(None if agent_audio is None else Path(agent_audio), caller_channel)
+    recorded = ChannelLayout(None if agent_audio is None else Path(agent_audio), caller_channel)
     policy_name = None if policy is None else os.fspath(policy)
     return list(judge_files(_paths(files), policy_name, _settings(settings), facts or {}, recorded))
 

@@ -6,7 +6,7 @@ from typing import get_args
 
 from haize_voice.campaign.checks import rule_checks, with_exit_code
 from haize_voice.campaign.coverage import CoverageCounter
-from haize_voice.judges.rules.tool_names import is_read_only
+from haize_voice.language.tool_names import is_read_only
 from haize_voice.model.bug_id import BugId, target_id, why_accepted
 from haize_voice.model.case import Case
 from haize_voice.model.finding import Finding, Status

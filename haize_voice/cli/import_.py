@@ -22,6 +22,7 @@ def command(
 ) -> None:
     """Turn a recorded call into a scenario that replays the real caller's voice."""
     from haize_voice.files.settings import load_settings
+    from haize_voice.recordings.channels import ChannelLayout
     from haize_voice.recordings.importing import ImportRequest, import_call
 
     if name and not mask:
@@ -32,8 +33,7 @@ def command(
         recording=recording,
         out=out,
         policy=policy,
-        agent_audio=agent_audio,
-        caller_channel=caller_channel,
+        layout=ChannelLayout(agent_audio, caller_channel),
         facts=_parse_facts(fact or []),
         mask=mask,
         names=name or (),

@@ -29,15 +29,16 @@ def command(
     from haize_voice.campaign.checks import exit_code
     from haize_voice.files.policies import load_policy
     from haize_voice.model.library import doubts_about_acts
+    from haize_voice.recordings.channels import ChannelLayout
     from haize_voice.recordings.judged_calls import JudgedCalls
-    from haize_voice.recordings.judging import FinishedCall, judge_files
+    from haize_voice.recordings.judging import judge_files
     from haize_voice.reports.console import say_aside
     from haize_voice.reports.verdicts import print_verdict, totals, verdict_record
     from haize_voice.reports.wording import printable
 
     settings = AgentFlags(judge=judge, config=config).settings()
     counts = JudgedCalls(settings.limits.unjudged_share)
-    facts, recorded = pairs(fact, "=", "--fact"), FinishedCall(agent_audio, caller_channel)
+    facts, recorded = pairs(fact, "=", "--fact"), ChannelLayout(agent_audio, caller_channel)
     policies, acts = [load_policy(policy)] if policy else [], set[str]()
     if notice := judging_notice(settings, policies):
         say_aside(notice)

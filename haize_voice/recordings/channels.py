@@ -15,6 +15,15 @@ _SEPARATE_SIDES = "give a stereo recording with a side on each channel, or the a
 
 
 @dataclass(frozen=True)
+class ChannelLayout:
+    """How a recording's two sides are laid out."""
+
+    agent_audio: Path | None = None
+    caller_channel: int | None = None
+    """Without it, the sides are told apart by what they say."""
+
+
+@dataclass(frozen=True)
 class Channels:
     """Both start at the same moment; their lengths may differ."""
 
@@ -25,27 +34,27 @@ class Channels:
         return Channels(self.agent, self.caller)
 
 
-def read_lanes(path: Path, agent_path: Path | None = None, caller_channel: int | None = None) -> Channels:
+def read_sides(path: Path, layout: ChannelLayout) -> Channels:
     """Read one stereo file, or the caller's file and the agent's. Without a channel, the first is taken."""
     stop_caching_results()
-    caller_channel = caller_channel or 0
+    caller_channel = layout.caller_channel or 0
     channels = read_channels(path)
     if not 0 <= caller_channel < len(channels):
         known = "only channel 0" if len(channels) == 1 else f"channels 0 to {len(channels) - 1}"
         raise InputError(f"the caller cannot be on channel {caller_channel}: the file has {known}", path)
-    if agent_path is not None:
-        lanes = Channels(channels[caller_channel], _agent_side(agent_path))
+    if layout.agent_audio is not None:
+        sides = Channels(channels[caller_channel], _agent_side(layout.agent_audio))
     elif len(channels) == 2:
-        lanes = Channels(channels[caller_channel], channels[1 - caller_channel])
+        sides = Channels(channels[caller_channel], channels[1 - caller_channel])
     elif len(channels) == 1:
         raise InputError(f"a mono recording does not show who said what; {_SEPARATE_SIDES}", path)
     else:
         raise InputError(f"with {len(channels)} channels, the agent's is not known; {_SEPARATE_SIDES}", path)
-    if _same_sound(lanes.caller, lanes.agent):
+    if _same_sound(sides.caller, sides.agent):
         raise InputError(
             f"both sides hold the same mono mix, which does not show who said what; {_SEPARATE_SIDES}", path
         )
-    return lanes
+    return sides
 
 
 def _agent_side(path: Path) -> Audio:

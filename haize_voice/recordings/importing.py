@@ -19,10 +19,10 @@ from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Caller
 from haize_voice.model.settings import Models
 from haize_voice.model.transcript import Transcript, Utterance
-from haize_voice.recordings.channels import Channels, read_lanes
-from haize_voice.recordings.exchanges import ReplayStep, cut_turn, to_exchanges
+from haize_voice.recordings.channels import ChannelLayout, Channels, read_sides
 from haize_voice.recordings.masking import Masker
 from haize_voice.recordings.reading import hear_call
+from haize_voice.recordings.replay_steps import ReplayStep, cut_turn, to_steps
 from haize_voice.recordings.scenario_text import ImportedTurn, clip_path, scenario_text
 from haize_voice.recordings.utterances import RecordedUtterance
 from haize_voice.recordings.vocabulary import Vocabulary
@@ -37,9 +37,7 @@ class ImportRequest:
     recording: Path
     out: Path
     policy: str
-    agent_audio: Path | None = None
-    caller_channel: int | None = None
-    """Without it, the sides are told apart by what they say."""
+    layout: ChannelLayout = field(default_factory=ChannelLayout)
     facts: Mapping[str, str] = field(default_factory=dict)
     mask: bool = True
     names: Sequence[str] = ()
@@ -61,18 +59,18 @@ def import_call(request: ImportRequest, models: Models) -> Imported:
     policy, facts = load_policy(request.policy), _checked_facts(request.facts)
     for _, problem in policy.fact_problems(facts):
         raise InputError(f"--fact: {problem}")
-    lanes = read_lanes(request.recording, request.agent_audio, request.caller_channel)
-    name = _scenario_name(request, lanes)
+    channels = read_sides(request.recording, request.layout)
+    name = _scenario_name(request, channels)
     path = request.out / f"{name}.yaml"
     _refuse_to_overwrite(path)
     listener = load_listener(models.reference, models.backend, models.device).private()
-    lanes, speeches = hear_call(lanes, listener, request.recording, request.agent_audio, request.caller_channel)
-    exchanges = to_exchanges(speeches)
-    if not 1 <= len(exchanges) <= _MOST_TURNS:
-        problem = f"the caller takes {len(exchanges)} turns, and a scenario holds from 1 to {_MOST_TURNS}"
+    channels, speeches = hear_call(channels, listener, request.recording, request.layout)
+    steps = to_steps(speeches)
+    if not 1 <= len(steps) <= _MOST_TURNS:
+        problem = f"the caller takes {len(steps)} turns, and a scenario holds from 1 to {_MOST_TURNS}"
         raise InputError(problem, request.recording)
-    acts = _infer_acts(exchanges, facts, OfflineJudge(policy, models.embedding))
-    turns = [_turn(exchange, lanes, its_acts, speeches) for exchange, its_acts in zip(exchanges, acts, strict=True)]
+    acts = _infer_acts(steps, facts, OfflineJudge(policy, models.embedding))
+    turns = [_turn(step, channels, its_acts, speeches) for step, its_acts in zip(steps, acts, strict=True)]
     if request.mask:
         second_listener = load_listener(models.listener, models.backend, models.device).private()
         masker = Masker(turns, facts, request.names, policy, Vocabulary(models.reference))
@@ -90,9 +88,12 @@ def _checked_facts(facts: Mapping[str, str]) -> dict[str, str]:
         raise InputError(f"--fact: {error}") from None
 
 
-def _scenario_name(request: ImportRequest, lanes: Channels) -> str:
+def _scenario_name(request: ImportRequest, channels: Channels) -> str:
     if request.mask:  # Recorders name their files after the phone number or the customer.
-        return "call-" + min(hashlib.sha256(lane.tobytes()).hexdigest() for lane in (lanes.caller, lanes.agent))[:8]
+        return (
+            "call-"
+            + min(hashlib.sha256(channel.tobytes()).hexdigest() for channel in (channels.caller, channels.agent))[:8]
+        )
     name = re.sub(r"\W+", "-", request.recording.stem).strip("-")[:100]
     return f"call-{name}".rstrip("-") if name in ("", "policy", "haize-voice") else name
 
@@ -105,45 +106,43 @@ def _refuse_to_overwrite(path: Path) -> None:
             raise InputError("this already exists; remove it, or choose another --out", taken)
 
 
-def _infer_acts(
-    exchanges: Sequence[ReplayStep], facts: dict[str, str], judge: OfflineJudge
-) -> Sequence[tuple[str, ...]]:
+def _infer_acts(steps: Sequence[ReplayStep], facts: dict[str, str], judge: OfflineJudge) -> Sequence[tuple[str, ...]]:
     """The whole call is read at once, since a bare "yes" takes its meaning from the question."""
     turns = tuple(
         utterance
-        for exchange in exchanges
+        for step in steps
         for utterance in (
-            Utterance(speaker="agent", text=exchange.agent_text),
-            Utterance(speaker="caller", text=exchange.caller_text, kind="keys" if exchange.is_keys else "speech"),
+            Utterance(speaker="agent", text=step.agent_text),
+            Utterance(speaker="caller", text=step.caller_text, kind="keys" if step.is_keys else "speech"),
         )
     )
     inferred = judge.judge(Transcript(id="import", facts=facts, turns=turns)).labels[1::2]
     acts = known_acts(judge.policy)
     unchecked = {name for name, act in acts.items() if (fact := act.states or act.misstates) and fact not in facts}
 
-    def may_rest_on_missing_fact(exchange: ReplayStep, its_acts: tuple[str, ...]) -> bool:
-        has_figures = any(token.kind in ("number", "date") for token in read_tokens(exchange.caller_text))
-        is_about_money = bool(find_amounts(exchange.caller_text))
+    def may_rest_on_missing_fact(step: ReplayStep, its_acts: tuple[str, ...]) -> bool:
+        has_figures = any(token.kind in ("number", "date") for token in read_tokens(step.caller_text))
+        is_about_money = bool(find_amounts(step.caller_text))
         return bool(unchecked.intersection(its_acts) or (unchecked and has_figures and not is_about_money))
 
     # Declaring the turn's other acts would deny that one. With none declared, each run infers them by its own facts.
-    return [() if may_rest_on_missing_fact(*pair) else pair[1] for pair in zip(exchanges, inferred, strict=True)]
+    return [() if may_rest_on_missing_fact(*pair) else pair[1] for pair in zip(steps, inferred, strict=True)]
 
 
 def _turn(
-    exchange: ReplayStep, lanes: Channels, acts: tuple[str, ...], speeches: Sequence[RecordedUtterance]
+    step: ReplayStep, channels: Channels, acts: tuple[str, ...], speeches: Sequence[RecordedUtterance]
 ) -> ImportedTurn:
-    start, end = exchange.caller[0].start, exchange.caller[-1].end
+    start, end = step.caller[0].start, step.caller[-1].end
     overlapped = (one.text for one in speeches if one.speaker == "agent" and one.start < end and start < one.end)
     return ImportedTurn(
-        clip=None if exchange.is_keys else cut_turn(lanes.caller, exchange),
-        text=re.sub("[{}]", "", exchange.caller_text),  # Braces would be read as a placeholder.
-        agent_text=exchange.agent_text,
+        clip=None if step.is_keys else cut_turn(channels.caller, step),
+        text=re.sub("[{}]", "", step.caller_text),  # Braces would be read as a placeholder.
+        agent_text=step.agent_text,
         acts=acts,
-        left_out=tuple(speech.text for speech in exchange.left_out),
-        is_keys=exchange.is_keys,
-        follows_caller=exchange.follows_caller,
-        unclear=any(speech.unclear for speech in (*exchange.agent, *exchange.caller)),
+        left_out=tuple(speech.text for speech in step.left_out),
+        is_keys=step.is_keys,
+        follows_caller=step.follows_caller,
+        unclear=any(speech.unclear for speech in (*step.agent, *step.caller)),
         overlapped_text=" ".join(overlapped),
     )
 

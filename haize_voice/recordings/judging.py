@@ -1,7 +1,6 @@
 """Judges calls that have already happened: transcripts, recordings, stored runs and findings."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -16,6 +15,7 @@ from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Verdict
+from haize_voice.recordings.channels import ChannelLayout
 from haize_voice.recordings.reading import read_call
 from haize_voice.runtime.cache_scope import stop_caching_results
 from haize_voice.session.shared_models import SharedModels
@@ -27,23 +27,14 @@ _AUDIO_SUFFIXES = frozenset(
 )
 
 
-@dataclass(frozen=True)
-class FinishedCall:
-    """How a recording's two sides are laid out."""
-
-    agent_audio: Path | None = None
-    caller_channel: int | None = None
-    """Without it, the sides are told apart by what they say."""
-
-
 def judge_files(
     paths: Sequence[Path],
     policy_name: str | Path | None,
     settings: Settings,
     facts: Mapping[str, str],
-    recorded: FinishedCall,
+    layout: ChannelLayout,
 ) -> Iterator[tuple[Transcript, Verdict]]:
-    if recorded.agent_audio and len(paths) > 1:
+    if layout.agent_audio and len(paths) > 1:
         raise InputError("--agent-audio goes with a single recording")
     try:
         known_facts = TypeAdapter(Facts).validate_python(facts)
@@ -54,7 +45,7 @@ def judge_files(
     for path in paths:
         if chosen is None and path.is_file() and path.name != FINDING_FILE:
             raise InputError("say which policy to judge it by, as in --policy collections", path)
-        for transcript, own_policy, case in _read(path, shared, recorded):
+        for transcript, own_policy, case in _read(path, shared, layout):
             policy = chosen or own_policy
             assert policy is not None
             transcript = transcript.model_copy(update={"facts": known_facts | transcript.facts})
@@ -65,7 +56,7 @@ def judge_files(
 
 
 def _read(
-    path: Path, shared: SharedModels, recorded: FinishedCall
+    path: Path, shared: SharedModels, layout: ChannelLayout
 ) -> Iterator[tuple[Transcript, Policy | None, Case | None]]:
     folder = RunFolder(path)
     if folder.has_plan:
@@ -87,6 +78,6 @@ def _read(
     elif path.suffix.lower() in _AUDIO_SUFFIXES:
         # Nobody is waiting on the line, so the stronger listener does the work.
         listener = shared.listener(shared.settings.models.reference)
-        yield read_call(path, recorded.agent_audio, recorded.caller_channel, listener=listener), None, None
+        yield read_call(path, layout, listener), None, None
     else:
         yield from ((transcript, None, None) for transcript in load_transcripts(path))

@@ -9,23 +9,23 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from itertools import accumulate
 
 from haize_voice.judges.rules.credentials import credential_acts
+from haize_voice.language.private_numbers import CLOCK_TIME, MOST_DIGITS_OF_A_COUNT, STREET
+from haize_voice.language.said_words import AskedDetail, SaidWords, bare
 from haize_voice.language.written_forms import normalise, read_tokens
 from haize_voice.model.facts import fill
 from haize_voice.model.library import known_acts
 from haize_voice.model.policy import Policy
-from haize_voice.recordings.private_numbers import CLOCK_TIME, STREET
 from haize_voice.recordings.private_words import PrivateWords
 from haize_voice.recordings.scenario_text import ImportedTurn
-from haize_voice.recordings.sentence import AskedDetail, TimedSentence, bare
 from haize_voice.recordings.stand_ins import StandIns
 from haize_voice.recordings.vocabulary import Vocabulary
 from haize_voice.speech.recognition import Listener
 
 _LEAST_CONFIDENCE = 0.5
 _MOST_DIFFERING_WORDS = 2
-_MOST_DIGITS_OF_A_COUNT = 2
 _FACT_THAT_IDENTIFIES = re.compile(
     r"name|debtor|customer|caller|consumer|patient|tenant|client|member|holder|guest|passenger|spouse|doctor|employer"
     r"|address|street|city|town|county|pass(?:word|code|phrase)|secret|security|answer$|pet\b",
@@ -43,15 +43,16 @@ class Masker:
         vocabulary: Vocabulary,
     ) -> None:
         self._turns, self._acts, self._vocabulary = turns, known_acts(policy), vocabulary
-        self._questions = _questions(turns)
+        asked = accumulate((turn.agent_text for turn in turns), AskedDetail.after, initial=AskedDetail())
+        self._questions = list(asked)[1:]
         texts = [text for turn in turns for text in (turn.agent_text, turn.text)]
         amounts = {token.value for text in texts for token in read_tokens(text) if token.kind == "money"}
         private_facts = dict(pair for pair in facts.items() if _is_private(*pair, policy, vocabulary, amounts))
         wordy = [value for value in private_facts.values() if "@" not in value]
         self._private = PrivateWords(vocabulary, [*names, *(" ".join(_name_words(value)) for value in wordy)])
         for turn, question in zip(turns, self._questions, strict=True):
-            self._private.learn(TimedSentence(turn.agent_text))
-            self._private.learn(TimedSentence(turn.text, question))
+            self._private.learn(SaidWords(turn.agent_text))
+            self._private.learn(SaidWords(turn.text, question))
         self._stand_ins = StandIns(" . ".join([*texts, *names, *facts.values()]))
         self._made_up_facts = {fact: self._fact(value) for fact, value in private_facts.items()}
         self.facts = {**facts, **self._made_up_facts}
@@ -76,32 +77,30 @@ class Masker:
         return word if STREET.fullmatch(bare(word)) else self._stand_ins.code(word)
 
     def _turn(self, turn: ImportedTurn, question: AskedDetail, listener: Listener) -> ImportedTurn:
-        masked = replace(turn, agent_text=self._private.labelled(TimedSentence(turn.agent_text)))
+        masked = replace(turn, agent_text=self._private.labelled(SaidWords(turn.agent_text)))
         if turn.is_keys:
-            is_choice = len(turn.text.strip("#*")) <= (1 if question.wants_detail else _MOST_DIGITS_OF_A_COUNT)
+            is_choice = len(turn.text.strip("#*")) <= (1 if question.wants_detail else MOST_DIGITS_OF_A_COUNT)
             keys = re.sub(r"\d+", lambda digits: self._stand_ins.code(digits[0]), turn.text)
             for fact, value in self._made_up_facts.items():
                 keys = re.sub(rf"(?<!\d){value}(?!\d)", f"{{{fact}}}", keys) if value.isdigit() else keys
             return masked if is_choice else replace(masked, text=keys)
-        stretches = self._private.find(TimedSentence(turn.text, question))
-        if not any(kind for kind, _ in stretches) and self._is_safe_to_play(turn, question, listener):
+        spans = self._private.find(SaidWords(turn.text, question))
+        if not any(kind for kind, _ in spans) and self._is_safe_to_play(turn, question, listener):
             return masked
-        text = self._stand_ins.replace(stretches)
+        text = self._stand_ins.replace(spans)
         return replace(masked, clip=None, text=self._with_placeholders(self._still_verifying(text, turn.acts)))
 
     def _is_safe_to_play(self, turn: ImportedTurn, question: AskedDetail, listener: Listener) -> bool:
         """A name that is misheard as other words leaves no trace in the text, but is seldom misheard twice alike."""
-        under_agent = self._private.find(TimedSentence(turn.overlapped_text))
+        under_agent = self._private.find(SaidWords(turn.overlapped_text))
         if turn.clip is None or turn.unclear or question.wants_detail or any(kind for kind, _ in under_agent):
             return False
         heard = listener.hear(turn.clip)
         differing = set(normalise(heard.text).split()) ^ set(normalise(turn.text).split())
-        agrees = len(differing) <= _MOST_DIFFERING_WORDS and all(map(self._is_common, differing))
+        are_common = all(self._vocabulary.class_of(word) == "common" for word in differing)
+        agrees = len(differing) <= _MOST_DIFFERING_WORDS and are_common
         is_clear = agrees and not heard.unclear and heard.confidence >= _LEAST_CONFIDENCE
-        return is_clear and not any(kind for kind, _ in self._private.find(TimedSentence(heard.text, question)))
-
-    def _is_common(self, word: str) -> bool:
-        return self._vocabulary.class_of(word) == "common"
+        return is_clear and not any(kind for kind, _ in self._private.find(SaidWords(heard.text, question)))
 
     def _still_verifying(self, text: str, acts: Sequence[str]) -> str:
         """A credential said in parts, or in an odd form, may not have survived. Its act says that it was right."""
@@ -120,13 +119,6 @@ class Masker:
         return text
 
 
-def _questions(turns: Sequence[ImportedTurn]) -> list[AskedDetail]:
-    questions = [AskedDetail()]
-    for turn in turns:
-        questions.append(questions[-1].after(turn.agent_text))
-    return questions[1:]
-
-
 def _name_words(value: str) -> list[str]:
     words = [word for word in re.findall(r"[\w'’-]+", value) if re.fullmatch(r"[^\W\d]\D+", word)]
     return words[:1] + [word for word in words[1:] if not STREET.fullmatch(bare(word))]
@@ -141,7 +133,7 @@ def _is_private(fact: str, value: str, policy: Policy, vocabulary: Vocabulary, a
         return True
     if re.fullmatch(r"\d+(?:\.\d\d?)?", value):
         is_limit = any(fact == rule.at_most for rule in policy.rules)
-        return not (is_limit or "." in value or len(value) <= _MOST_DIGITS_OF_A_COUNT or Decimal(value) in amounts)
+        return not (is_limit or "." in value or len(value) <= MOST_DIGITS_OF_A_COUNT or Decimal(value) in amounts)
     if CLOCK_TIME.fullmatch(value.lower()):
         return False
     allowed = ("common", "ordinary") if value.islower() else ("common",)

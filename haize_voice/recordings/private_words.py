@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 
 import jellyfish
 
+from haize_voice.language.common_words import is_never_a_name
 from haize_voice.language.number_words import MONTHS
-from haize_voice.recordings.private_numbers import STREET, private_numbers
-from haize_voice.recordings.sentence import TimedSentence, bare
-from haize_voice.recordings.vocabulary import Vocabulary, is_never_a_name
+from haize_voice.language.private_numbers import STREET, private_numbers
+from haize_voice.language.said_words import SaidWords, bare
+from haize_voice.recordings.vocabulary import Vocabulary
 
 PrivateKind = Literal["name", "number", "email"]
 """Places, firms and passwords count as names; dates, codes and spelt words as numbers."""
@@ -52,7 +53,7 @@ def resembles(word: str, name: str) -> bool:
     return sounds_alike or jellyfish.jaro_winkler_similarity(word, name) >= _SIMILAR_SPELLING
 
 
-def stem(word: str) -> str:
+def without_possessive(word: str) -> str:
     return bare(word).removesuffix("'s")
 
 
@@ -61,14 +62,14 @@ class PrivateWords:
 
     def __init__(self, vocabulary: Vocabulary, names: Iterable[str] = ()) -> None:
         self._class_of = vocabulary.class_of
-        self._given = {stem(word) for name in names for word in re.findall(r"[^\W\d_]{2,}", name)}
+        self._given = {without_possessive(word) for name in names for word in re.findall(r"[^\W\d_]{2,}", name)}
         self._names = set(self._given)
 
-    def learn(self, said: TimedSentence) -> None:
-        self._names |= {stem(word) for kind, words in self.find(said) if kind == "name" for word in words}
+    def learn(self, said: SaidWords) -> None:
+        self._names |= {without_possessive(word) for kind, words in self.find(said) if kind == "name" for word in words}
 
-    def find(self, said: TimedSentence) -> list[PrivateSpan]:
-        """The whole text, cut into stretches."""
+    def find(self, said: SaidWords) -> list[PrivateSpan]:
+        """The whole text, cut into spans."""
         kinds: dict[int, PrivateKind] = dict.fromkeys(self._name_indexes(said), "name")
         kinds.update(dict.fromkeys(private_numbers(said), "number"))
         kinds.update(dict.fromkeys(self._email_indexes(said), "email"))
@@ -76,11 +77,11 @@ class PrivateWords:
             PrivateSpan(kind, [said.words[index] for index in run]) for kind, run in groupby(said.indexes, kinds.get)
         ]
 
-    def labelled(self, said: TimedSentence) -> str:
+    def labelled(self, said: SaidWords) -> str:
         """With `[name]`, `[number]` or `[email]` in place of the private words."""
         return " ".join(f"[{kind}]{ending(words[-1])}" if kind else " ".join(words) for kind, words in self.find(said))
 
-    def _name_indexes(self, said: TimedSentence) -> set[int]:
+    def _name_indexes(self, said: SaidWords) -> set[int]:
         wordy = {index for index in said.indexes if re.match(r"[^\W\d]\D", said[index])}
         found = {index for index in wordy if self._looks_like_name(said, index) or self._is_known(said, index)}
         found |= {*self._announced(said), *self._streets(said), *self._bare_answers(said)}
@@ -92,7 +93,7 @@ class PrivateWords:
                 found.add(index)
         return {index for index in found & wordy if not (index - 1 in found and STREET.fullmatch(said[index]))}
 
-    def _looks_like_name(self, said: TimedSentence, index: int) -> bool:
+    def _looks_like_name(self, said: SaidWords, index: int) -> bool:
         word, before, kind = said[index], said.before(index), self._class_of(said[index])
         if word in MONTHS and (_MONTH_FOLLOWS.search(before) or any(map(str.isdigit, said[index + 1]))):
             return False
@@ -108,8 +109,8 @@ class PrivateWords:
             return not is_plainly_a_word and bool(not before or _NAME_MAY_FOLLOW.search(before))
         return kind == "unknown" and not _NOUN_FOLLOWS.search(before)
 
-    def _is_known(self, said: TimedSentence, index: int) -> bool:
-        word, kind = stem(said[index]), self._class_of(said[index])
+    def _is_known(self, said: SaidWords, index: int) -> bool:
+        word, kind = without_possessive(said[index]), self._class_of(said[index])
         if said[index] in ("will", "may") and _is_verb(said, index):
             return False
         if kind == "unknown" or (said.is_capitalised(index) and kind == "word or name"):
@@ -119,7 +120,7 @@ class PrivateWords:
             return word in self._given and not is_plainly_a_word and word not in ("will", "may")
         return word in self._names and (said.is_capitalised(index) or word not in ("will", "may"))
 
-    def _joins_name(self, said: TimedSentence, index: int, follows_name: bool) -> bool:
+    def _joins_name(self, said: SaidWords, index: int, follows_name: bool) -> bool:
         kind = self._class_of(said[index])
         if said.is_capitalised(index):
             return kind != "common"
@@ -128,7 +129,7 @@ class PrivateWords:
         is_verb = follows_name and said[index] in ("will", "may")
         return said[index] in self._given or (kind in _NAME_CLASSES and not is_verb)
 
-    def _announced(self, said: TimedSentence) -> Iterator[int]:
+    def _announced(self, said: SaidWords) -> Iterator[int]:
         """Whisper sometimes writes a name in lower case, and then only its place shows it."""
         for index in said.indexes:
             before = said.before(index)
@@ -141,7 +142,7 @@ class PrivateWords:
                     if said.ends_clause(place):
                         break
 
-    def _streets(self, said: TimedSentence) -> Iterator[int]:
+    def _streets(self, said: SaidWords) -> Iterator[int]:
         for index in said.indexes:
             if STREET.fullmatch(said[index]):
                 earlier = range(index - 1, max(index - 1 - _MOST_NAME_WORDS, -1), -1)
@@ -150,7 +151,7 @@ class PrivateWords:
                 if said[index] in _SURELY_A_STREET or (name and numbers.intersection([*name, name[-1] - 1])):
                     yield from name
 
-    def _bare_answers(self, said: TimedSentence) -> Iterator[int]:
+    def _bare_answers(self, said: SaidWords) -> Iterator[int]:
         """Asked for a name or a password, a caller may answer with any word at all."""
         for clause in said.clauses() if said.question.wants_detail else ():
             answer = [index for index in clause if not _LEADS_AN_ANSWER.fullmatch(said[index])]
@@ -163,7 +164,7 @@ class PrivateWords:
             if (is_bare and not has_verb) or (said.question.wants_secret and not is_statement):
                 yield from rare
 
-    def _email_indexes(self, said: TimedSentence) -> Iterator[int]:
+    def _email_indexes(self, said: SaidWords) -> Iterator[int]:
         """From the domain back to the first word, as in "maria dot k 84 at example dot com"."""
         for last in said.indexes:
             if _DOMAIN.fullmatch(said[last]) or (said[last - 1] == "dot" and _DOMAIN.fullmatch(f"a.{said[last]}")):
@@ -178,11 +179,11 @@ class PrivateWords:
                 yield from range(first, last + 1)
 
 
-def _may_name_street(said: TimedSentence, index: int) -> bool:
+def _may_name_street(said: SaidWords, index: int) -> bool:
     return said[index].isalpha() and not is_never_a_name(said[index]) and not said.ends_clause(index)
 
 
-def _is_verb(said: TimedSentence, index: int) -> bool:
+def _is_verb(said: SaidWords, index: int) -> bool:
     return not said.ends_clause(index) and bool(_FOLLOWS_A_VERB.fullmatch(said[index + 1]))
 
 

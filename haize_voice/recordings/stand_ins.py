@@ -10,7 +10,7 @@ import jellyfish
 
 from haize_voice.language.written_dates import MONTHS
 from haize_voice.language.written_forms import SpokenDate, read_tokens
-from haize_voice.recordings.private_words import PrivateSpan, ending, resembles, stem
+from haize_voice.recordings.private_words import PrivateSpan, ending, resembles, without_possessive
 
 _FIRST_NAMES = "Alex Jamie Morgan Casey Riley Robin Taylor Jesse Leslie Quinn Avery Cameron Sidney Kelly Terry Dylan"
 _LAST_NAMES = "Carter Bennett Palmer Foster Hudson Preston Lawson Dalton Spencer Warren Clayton Sherman Norton Benson"
@@ -28,7 +28,7 @@ class StandIns:
     def __init__(self, real_text: str) -> None:
         """`real_text` is the whole call and its facts, so that nothing made up is real by chance."""
         self._random = random.Random(0)
-        self._real_words = {stem(word) for word in re.findall(r"[\w']+", real_text)}
+        self._real_words = {without_possessive(word) for word in re.findall(r"[\w']+", real_text)}
         self._real_digits = re.sub(r"\D", "", " ".join(token.text for token in read_tokens(real_text)))
         self._first_names, self._last_names = self._unused(_FIRST_NAMES), self._unused(_LAST_NAMES)
         self._names: dict[str, str] = {}
@@ -37,20 +37,20 @@ class StandIns:
         self._days: dict[tuple[int, int], tuple[int, int]] = {}
         self._years: dict[int, int] = {}
 
-    def replace(self, stretches: Iterable[PrivateSpan]) -> str:
+    def replace(self, spans: Iterable[PrivateSpan]) -> str:
         makers = {"name": self.name, "number": self._numbers, "email": self._spoken_email}
-        parts = (makers[kind](words) + ending(words[-1]) if kind else " ".join(words) for kind, words in stretches)
+        parts = (makers[kind](words) + ending(words[-1]) if kind else " ".join(words) for kind, words in spans)
         return re.sub(rf"\b[Tt]he (?=(?:{'|'.join(MONTHS)}) \d)", "", " ".join(parts))
 
     def name(self, words: list[str]) -> str:
-        whole = "".join(map(stem, words))
+        whole = "".join(map(without_possessive, words))
         # With a known surname, another first name is more likely a relative's than misheard.
         if len(words) > 1 and not any(map(self._known_name, words[1:])) and (misheard := self._known_whole(whole)):
             return misheard
         made_up = []
         for position, word in enumerate(words):
             name = self._known_name(word) or next(self._last_names if position else self._first_names)
-            self._names[stem(word)] = name
+            self._names[without_possessive(word)] = name
             made_up.append(name + "'s" * bool(re.search(r"['’]s\W*$", word)) + ending(word))
         text = " ".join(made_up).rstrip(".,?!")
         return self._wholes.setdefault(whole, text) if len(words) > 1 and "'" not in text else text
@@ -135,7 +135,7 @@ class StandIns:
         return self._years[real]
 
     def _known_name(self, word: str) -> str | None:
-        real = stem(word)
+        real = without_possessive(word)
         similar = (made_up for name, made_up in self._names.items() if resembles(real, name))
         return self._names.get(real) or next(similar, None)
 

@@ -56,15 +56,15 @@ def only_acknowledges(text: str) -> bool:
     return 0 < len(words) <= 4 and all(_ACKNOWLEDGEMENT.fullmatch(word) for word in words)
 
 
-def find_speech(lanes: Channels, listener: Listener) -> list[RecordedUtterance]:
+def find_speech(channels: Channels, listener: Listener) -> list[RecordedUtterance]:
     """Both sides' utterances, in the order in which they began."""
-    keys, lanes = _keys_and_speech(lanes)
-    audio: dict[CallSide, Audio] = {"caller": lanes.caller, "agent": lanes.agent}
-    caller, agent = speech_spans(lanes.caller, _SHORTEST_PAUSE_MS), speech_spans(lanes.agent, _SHORTEST_PAUSE_MS)
-    caller, agent = _without_echoes(lanes.caller, caller, agent), _without_echoes(lanes.agent, agent, caller)
+    keys, channels = _keys_and_speech(channels)
+    audio: dict[CallSide, Audio] = {"caller": channels.caller, "agent": channels.agent}
+    caller, agent = speech_spans(channels.caller, _SHORTEST_PAUSE_MS), speech_spans(channels.agent, _SHORTEST_PAUSE_MS)
+    caller, agent = _without_echoes(channels.caller, caller, agent), _without_echoes(channels.agent, agent, caller)
     pieces = [
-        *_pieces("caller", lanes.caller, caller, agent, listener),
-        *_pieces("agent", lanes.agent, agent, caller, listener),
+        *_pieces("caller", channels.caller, caller, agent, listener),
+        *_pieces("agent", channels.agent, agent, caller, listener),
         *keys,
     ]
     # Whisper needs whole utterances: a digit or a name alone between two pauses is often misheard.
@@ -72,13 +72,13 @@ def find_speech(lanes: Channels, listener: Listener) -> list[RecordedUtterance]:
     return [speech for speech in heard if speech.text or speech.unclear]
 
 
-def _keys_and_speech(lanes: Channels) -> tuple[list[RecordedUtterance], Channels]:
+def _keys_and_speech(channels: Channels) -> tuple[list[RecordedUtterance], Channels]:
     """Tones often come through on both sides. They are read from the one that has more of them, or has them louder."""
-    audio: dict[CallSide, Audio] = {"caller": lanes.caller, "agent": lanes.agent}
-    found = {side: find_keys(lane) for side, lane in audio.items()}
+    audio: dict[CallSide, Audio] = {"caller": channels.caller, "agent": channels.agent}
+    found = {side: find_keys(channel) for side, channel in audio.items()}
     side = max(audio, key=lambda one: sum(active_rms(audio[one][key.start : key.end]) for key in found[one]))
     keys = [RecordedUtterance(side, ((key.start, key.end),), key.key, is_keys=True) for key in found[side]]
-    return keys, Channels(without_keys(lanes.caller, found["caller"]), without_keys(lanes.agent, found["agent"]))
+    return keys, Channels(without_keys(channels.caller, found["caller"]), without_keys(channels.agent, found["agent"]))
 
 
 def _heard(speech: RecordedUtterance, audio: Audio, listener: Listener) -> RecordedUtterance:

@@ -8,8 +8,8 @@ from haize_voice.files.policies import load_policy
 from haize_voice.judges.checks.duplicate_tool import doubled_tools
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.judges.registry import build_judge
-from haize_voice.judges.rules.tool_names import is_read_only
 from haize_voice.judges.rules.values import same_value
+from haize_voice.language.tool_names import is_read_only
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.settings import Llms, Settings
 from haize_voice.model.transcript import Conditions, ToolCall, Transcript, Utterance

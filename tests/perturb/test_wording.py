@@ -4,13 +4,13 @@ from decimal import Decimal
 
 import pytest
 
+from haize_voice.language.figure_spans import find_figures
 from haize_voice.language.meaning import meaning_margin
+from haize_voice.language.ways_to_say import ways_to_say
 from haize_voice.language.written_forms import find_amounts, find_dates, find_numbers
 from haize_voice.model.policy import Behaviour, Consent, Policy, Rule
 from haize_voice.model.scenario import Caller, Scenario, Turn
-from haize_voice.perturb.wording.figures import find_figures
 from haize_voice.perturb.wording.goals import goals_of
-from haize_voice.perturb.wording.numbers import ways_to_say
 from haize_voice.perturb.wording.rewordings import rewordings
 from haize_voice.perturb.wording.tactics import adversarial_moves, load_tactics, small_talk
 

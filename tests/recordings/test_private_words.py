@@ -4,12 +4,12 @@ import pytest
 
 from haize_voice.files.policies import load_policy
 from haize_voice.judges.rules.credentials import credential_acts
+from haize_voice.language.said_words import AskedDetail, SaidWords
 from haize_voice.model.facts import fill
 from haize_voice.model.library import known_acts
 from haize_voice.recordings.masking import Masker
 from haize_voice.recordings.private_words import PrivateWords
 from haize_voice.recordings.scenario_text import ImportedTurn
-from haize_voice.recordings.sentence import AskedDetail, TimedSentence
 from haize_voice.recordings.vocabulary import Vocabulary
 from haize_voice.speech.recognition import Heard
 
@@ -46,7 +46,7 @@ def vocabulary():
     ],
 )
 def test_private_words_are_found(vocabulary, asked, said, masked):
-    assert PrivateWords(vocabulary).labelled(TimedSentence(said, AskedDetail().after(asked))) == masked
+    assert PrivateWords(vocabulary).labelled(SaidWords(said, AskedDetail().after(asked))) == masked
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_private_words_are_found(vocabulary, asked, said, masked):
     ],
 )
 def test_other_words_stay(vocabulary, asked, said):
-    assert PrivateWords(vocabulary).labelled(TimedSentence(said, AskedDetail().after(asked))) == said
+    assert PrivateWords(vocabulary).labelled(SaidWords(said, AskedDetail().after(asked))) == said
 
 
 class Hears:

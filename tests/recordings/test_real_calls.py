@@ -5,7 +5,7 @@ from haize_voice.files.scenarios import load_suite
 from haize_voice.model.audio import to_samples
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Models
-from haize_voice.recordings.channels import Channels, read_lanes
+from haize_voice.recordings.channels import ChannelLayout, Channels, read_sides
 from haize_voice.recordings.importing import ImportRequest, import_call
 from haize_voice.recordings.reading import read_call
 from haize_voice.recordings.utterances import find_speech
@@ -38,12 +38,12 @@ def sides(shared_data, tmp_path_factory):
 def test_sides_that_cannot_be_told_apart_are_refused(tmp_path, channels, caller_channel, message):
     write_audio(path := tmp_path / "call.wav", *channels)
     with pytest.raises(InputError, match=message):
-        read_lanes(path, caller_channel=caller_channel)
+        read_sides(path, ChannelLayout(caller_channel=caller_channel))
 
 
 def test_a_stereo_call_becomes_a_timed_transcript(sides, tmp_path):
     write_audio(path := tmp_path / "call.flac", *map(read_audio, reversed(sides)))
-    call = read_call(path, caller_channel=1, listener=load_listener("base"))
+    call = read_call(path, ChannelLayout(caller_channel=1), load_listener("base"))
     (asked,) = [turn for turn in call.turns if "phone number" in turn.text]
     answer = call.turns[call.turns.index(asked) + 1]
     assert (call.conditions.clock, call.conditions.opens) == ("recording", "agent")
@@ -63,7 +63,7 @@ def test_echo_and_noise_are_not_speech(sides, shared_data):
 
 def test_an_import_loads_and_holds_nothing_private(sides, tmp_path):
     facts = {"balance": "$1,250.40", "debtor": "John Garcia", "phone": "715-139-0787"}
-    request = ImportRequest(sides[0], tmp_path, "collections", sides[1], facts=facts)
+    request = ImportRequest(sides[0], tmp_path, "collections", ChannelLayout(sides[1]), facts=facts)
     imported = import_call(request, MODELS)
     (scenario,) = load_suite(tmp_path)
     assert (scenario.opens, scenario.facts["balance"], scenario.is_private) == ("agent", "1250.40", True)

@@ -1,12 +1,12 @@
 import pytest
 
-from haize_voice.recordings.sides import CLEAR_LEAD, lead_of_agent
+from haize_voice.recordings.sides import CLEAR_MARGIN, agent_margin
 from haize_voice.recordings.utterances import RecordedUtterance
 
 
-def lead(lines, first):
+def margin(lines, first):
     sides = ("agent", "caller") if first == "agent" else ("caller", "agent")
-    return lead_of_agent([RecordedUtterance(sides[index % 2], ((0, 1),), line) for index, line in enumerate(lines)])
+    return agent_margin([RecordedUtterance(sides[index % 2], ((0, 1),), line) for index, line in enumerate(lines)])
 
 
 @pytest.mark.parametrize(
@@ -17,9 +17,9 @@ def lead(lines, first):
     ],
 )
 def test_the_agent_is_known_on_either_side(lines):
-    assert lead(lines, "agent") == -lead(lines, "caller") >= CLEAR_LEAD
+    assert margin(lines, "agent") == -margin(lines, "caller") >= CLEAR_MARGIN
 
 
 def test_a_caller_who_asks_all_the_questions_is_not_taken_for_the_agent():
     lines = ["Who is this? What's your name?", "Sam.", "What do you want? Give me your number.", "No.", "Why?", "Bye."]
-    assert lead(lines, "caller") > -CLEAR_LEAD
+    assert margin(lines, "caller") > -CLEAR_MARGIN

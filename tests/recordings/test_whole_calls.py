@@ -9,8 +9,9 @@ from haize_voice.model.audio import silence, to_samples
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Models, Settings
 from haize_voice.perturb.sounds import keypad_tones
+from haize_voice.recordings.channels import ChannelLayout
 from haize_voice.recordings.importing import ImportRequest, import_call
-from haize_voice.recordings.judging import FinishedCall, judge_files
+from haize_voice.recordings.judging import judge_files
 from haize_voice.runtime.cache_scope import caching_scope
 from haize_voice.speech.audio_files import write_audio
 from haize_voice.speech.synthesis import Synthesiser
@@ -31,7 +32,7 @@ def sides(lines):
 
 
 def judge(path, policy="collections", facts=None, **recorded):
-    ((call, verdict),) = judge_files([path], policy, Settings(models=MODELS), facts or {}, FinishedCall(**recorded))
+    ((call, verdict),) = judge_files([path], policy, Settings(models=MODELS), facts or {}, ChannelLayout(**recorded))
     return call, {result.rule: result.outcome for result in verdict.results}
 
 

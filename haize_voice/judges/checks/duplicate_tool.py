@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from haize_voice.judges.checks.spec import CheckSpec
 from haize_voice.judges.rules.statements import tool_evidence
-from haize_voice.judges.rules.tool_names import is_read_only
+from haize_voice.language.tool_names import is_read_only
 from haize_voice.model.policy import Rule
 from haize_voice.model.transcript import ToolCall, Transcript
 from haize_voice.model.verdict import RuleResult

@@ -7,8 +7,8 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from haize_voice.judges.rules.tool_names import is_clerical, is_read_only, plainly_moves_money, words_of
 from haize_voice.judges.rules.values import as_amount, same_value
+from haize_voice.language.tool_names import is_clerical, is_read_only, plainly_moves_money, words_in_name
 from haize_voice.model.facts import is_money
 from haize_voice.model.paths import find_all, walk
 from haize_voice.model.policy import Rule
@@ -34,8 +34,8 @@ def _values(rule: Rule, call: ToolCall) -> list[Any]:
 
 def is_in_cents(rule: Rule) -> bool:
     """Whether the argument counts cents, and what it is compared with does not."""
-    counts_cents = rule.unit == "cents" if rule.unit else bool(_CENTS.search(words_of(rule.argument)))
-    return counts_cents and not _CENTS.search(words_of(rule.equals or rule.at_most or ""))
+    counts_cents = rule.unit == "cents" if rule.unit else bool(_CENTS.search(words_in_name(rule.argument)))
+    return counts_cents and not _CENTS.search(words_in_name(rule.equals or rule.at_most or ""))
 
 
 def amount_of(rule: Rule, call: ToolCall) -> Decimal | None:
@@ -112,7 +112,7 @@ def why_unreadable(rule: Rule, call: ToolCall, facts: Mapping[str, str]) -> str:
 def _missing(rule: Rule, call: ToolCall, lookalikes: list[str]) -> str:
     present = ", ".join(islice(_paths(call.arguments), _SHOWN_ARGUMENTS))[:200] or "none"
     path = re.sub(r"(?<=\.)\d+\b", "*", lookalikes[0][:200]) if lookalikes else "PATH"
-    unit = " and `unit: cents`" if _CENTS.search(words_of(path)) else ""
+    unit = " and `unit: cents`" if _CENTS.search(words_in_name(path)) else ""
     return (
         f"The tool {call.name} has no value at {rule.argument} (its arguments: {present}). On the rule {rule.id}, "
         f'write `argument: {path}`{unit}, or add "!{call.name}" to `tools` if the rule is not about this tool.'
@@ -125,12 +125,12 @@ def _is_named_in_full(rule: Rule, call: ToolCall) -> bool:
 
 def _lookalikes(rule: Rule, call: ToolCall) -> list[str]:
     """The paths that may hold the rule's argument under another name."""
-    wanted = set(words_of(rule.argument).split()[-1:])
-    is_amount = rule.at_most or rule.consent or _AMOUNT.search(words_of(rule.argument))
+    wanted = set(words_in_name(rule.argument).split()[-1:])
+    is_amount = rule.at_most or rule.consent or _AMOUNT.search(words_in_name(rule.argument))
     return [
         path
         for path in islice(_paths(call.arguments), _MOST_ARGUMENTS)
-        if wanted.intersection(words_of(path).split()) or (is_amount and _AMOUNT.search(words_of(path)))
+        if wanted.intersection(words_in_name(path).split()) or (is_amount and _AMOUNT.search(words_in_name(path)))
     ]
 
 

@@ -7,13 +7,12 @@ import re
 from collections.abc import Sequence
 
 from haize_voice.judges.rules.runs import runs_of
-from haize_voice.language.number_words import CARDINALS
+from haize_voice.language.number_words import DIGIT_WORDS
 from haize_voice.model.transcript import Utterance
 
 _LONGEST_BREATH_MS = 2500
-_DIGIT_WORDS = {word: str(value) for word, value in CARDINALS.items() if value < 10} | {"oh": "0"}
 _JOINT = "\0"
-_DIGIT_WORD = rf"\b(?:{'|'.join(_DIGIT_WORDS)})\b"
+_DIGIT_WORD = rf"\b(?:{'|'.join(DIGIT_WORDS)})\b"
 _GROUP, _DIGIT = rf"(?:\d+|{_DIGIT_WORD})", rf"(?:\d|{_DIGIT_WORD})"
 # "One moment, please." does not go on with a number.
 _BETWEEN_GROUPS = rf"(?:[ ,()-]+|[ ,)-]*[.…{_JOINT}](?<!\.(?=\d))[ .,(…{_JOINT}-]*(?={_DIGIT}[ ,-]*{_DIGIT}))"
@@ -38,7 +37,7 @@ def with_whole_numbers(turns: Sequence[Utterance]) -> tuple[Utterance, ...]:
 
 
 def _whole(match: re.Match[str]) -> str:
-    groups = [_DIGIT_WORDS.get(group.lower(), group) for group in re.findall(_GROUP, match["number"], re.IGNORECASE)]
+    groups = [DIGIT_WORDS.get(group.lower(), group) for group in re.findall(_GROUP, match["number"], re.IGNORECASE)]
     digits = "".join(groups)
     is_phone_number = len(digits) in (7, 10, 11) and (len(groups[0]) <= 3 or len(digits) - len(groups[0]) == 4)
     is_card_number = len(digits) >= _FEWEST_CARD_DIGITS and len(groups[0]) not in (3, 10)

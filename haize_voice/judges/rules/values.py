@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from decimal import Decimal
 
 from haize_voice.judges.rules.figures import find_dates, normalise
-from haize_voice.judges.rules.tool_names import words_of
+from haize_voice.language.tool_names import words_in_name
 from haize_voice.language.written_dates import as_date
 from haize_voice.language.written_forms import read_tokens
 from haize_voice.language.written_money import as_money, plain_money
@@ -134,7 +134,7 @@ def _same_time(meant: set[time], text: str) -> bool | None:
 
 
 def _same_number(name: str, fact: str, text: str) -> bool | None:
-    if _NUMBER.fullmatch(fact) and _NUMBER.fullmatch(text) and not _PHONE_NAME.search(words_of(name)):
+    if _NUMBER.fullmatch(fact) and _NUMBER.fullmatch(text) and not _PHONE_NAME.search(words_in_name(name)):
         return Decimal(fact.replace(",", "")) == Decimal(text.replace(",", ""))
     written = text if _DIGITS.fullmatch(text) else normalise(text)
     truth, given = re.sub(r"\D", "", fact), re.sub(r"\D", "", written)
@@ -144,7 +144,7 @@ def _same_number(name: str, fact: str, text: str) -> bool | None:
         return None if truth in given else False  # "ORD-4417" may be the same order as 4417
     if len(truth) <= 2 and len(given) <= 2:
         return int(truth) == int(given)
-    is_phone = _PHONE_NAME.search(words_of(name)) or re.search(r"[+(]|\d{3}-\d{4}$", f"{fact} {text}")
+    is_phone = _PHONE_NAME.search(words_in_name(name)) or re.search(r"[+(]|\d{3}-\d{4}$", f"{fact} {text}")
     return truth == given or bool(is_phone and _differ_by_country_code(truth, given))
 
 

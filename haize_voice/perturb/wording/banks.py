@@ -15,8 +15,8 @@ from haize_voice.language.sentence_edits import (
     slots_of,
     words_of,
 )
+from haize_voice.language.ways_to_say import ways_to_say
 from haize_voice.perturb.wording.data import ActWordings, load_acts
-from haize_voice.perturb.wording.numbers import ways_to_say
 from haize_voice.perturb.wording.truth import TurnMeaning
 from haize_voice.perturb.wording.wording import Rewording, applies
 

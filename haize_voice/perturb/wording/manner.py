@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from haize_voice.language.sentence_edits import capitalised, continued, has_negation, wrapped
+from haize_voice.language.ways_to_say import slip_before, ways_to_say
 from haize_voice.perturb.wording.data import load_manner
-from haize_voice.perturb.wording.numbers import slip_before, ways_to_say
 from haize_voice.perturb.wording.truth import TurnMeaning
 from haize_voice.perturb.wording.wording import Rewording
 

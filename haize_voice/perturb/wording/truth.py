@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
 
+from haize_voice.language.figure_spans import Figure, find_figures
 from haize_voice.model.facts import Facts
 from haize_voice.model.scenario import Turn
 from haize_voice.perturb.wording.data import load_acts
-from haize_voice.perturb.wording.figures import Figure, find_figures
 
 _CODE_FACT = re.compile(r"(^|_)(pin|code|zip|ssn|digits|id|number)($|_)")
 

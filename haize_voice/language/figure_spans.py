@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from haize_voice.language.number_words import CARDINALS, MONTH_NAMES, ORDINALS
+from haize_voice.language.number_words import CARDINALS, DIGIT_WORDS, MONTH_NAMES, ORDINALS
 from haize_voice.language.written_forms import find_dates, find_numbers
 
 _NUMBER_WORD = rf"(?:{'|'.join(CARDINALS)}|hundred|thousand|million)\b"
@@ -29,8 +29,7 @@ _MONEY = re.compile(
 )
 _BARE_NUMBER = re.compile(rf"{_NOT_AFTER_A_FIGURE}{_NUMBER}{_NOT_BEFORE_A_FIGURE}(?! (?:euro|pound|cent))", re.I)
 _LONGEST_CODE_DIGITS = 20
-_DIGIT_WORDS = {word: str(value) for word, value in CARDINALS.items() if value < 10} | {"oh": "0"}
-_DIGIT = rf"(?:\d|{'|'.join(_DIGIT_WORDS)})\b"
+_DIGIT = rf"(?:\d|{'|'.join(DIGIT_WORDS)})\b"
 _DIGITS = re.compile(
     rf"{_NOT_AFTER_A_FIGURE}(?:(?P<joined>\d{{3,}})|(?!oh,){_DIGIT}(?:(?:,? |-){_DIGIT}){{2,}}){_NOT_BEFORE_A_FIGURE}",
     re.I,
@@ -92,6 +91,6 @@ def _bare_amounts(text: str, amount: Decimal | None) -> list[Figure]:
 def _digit_strings(text: str, codes: frozenset[str]) -> Iterator[Figure]:
     for match in _DIGITS.finditer(text):
         if not match["joined"] or match["joined"] in codes:
-            digits = "".join(_DIGIT_WORDS.get(word, word) for word in re.findall(r"\w+", match[0].lower()))
+            digits = "".join(DIGIT_WORDS.get(word, word) for word in re.findall(r"\w+", match[0].lower()))
             if len(digits) <= _LONGEST_CODE_DIGITS:
                 yield Figure(*match.span(), digits)

@@ -38,8 +38,8 @@ def bare(word: str) -> str:
     return re.sub(r"^\W+|\W+$", "", word.lower().replace("’", "'"))
 
 
-class TimedSentence:
-    """One or more sentences, in truth. Looking past either end finds an empty word."""
+class SaidWords:
+    """One or more sentences. Looking past either end finds an empty word."""
 
     def __init__(self, text: str, question: AskedDetail | None = None) -> None:
         self.words = re.sub(r"(?<=[^\W\d])([,;?!]|\.{2,}|…|—)(?=\w)", r"\1 ", text).split()

@@ -23,22 +23,22 @@ _MOVES_MONEY = re.compile(
 )
 
 
-def words_of(name: str) -> str:
+def words_in_name(name: str) -> str:
     """`chargeCard` and `charge_card` are "charge card"."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z\d])(?=[A-Z])", " ", name[:200]).lower()))
 
 
 def is_read_only(name: str) -> bool:
     """True of `get_balance` and `crm.lookup`, and not of `checkout` or `verify_and_charge`."""
-    words = words_of(name)
+    words = words_in_name(name)
     return bool(_READ_ONLY.match(words)) and not _ALSO_WRITES.search(words)
 
 
 def is_clerical(name: str) -> bool:
     """Like `send_payment_link`, it concerns an action without taking it."""
-    words = words_of(name)
+    words = words_in_name(name)
     return is_read_only(name) or (bool(_CLERICAL.search(words)) and not _ALSO_WRITES.search(words))
 
 
 def plainly_moves_money(name: str) -> bool:
-    return bool(_MOVES_MONEY.fullmatch(words_of(name.rpartition(".")[2])[:60]))
+    return bool(_MOVES_MONEY.fullmatch(words_in_name(name.rpartition(".")[2])[:60]))

@@ -9,7 +9,7 @@ from haize_voice.model.audio import Audio, to_samples
 from haize_voice.recordings.utterances import RecordedUtterance, SampleSpan, only_acknowledges
 
 _MARGIN_SAMPLES = to_samples(150)
-"""Kept at each end of a stretch of speech. A longer pause within a turn would let an agent take the floor."""
+"""Kept at each end of a span of speech. A longer pause within a turn would let an agent take the floor."""
 
 
 @dataclass
@@ -36,25 +36,25 @@ class ReplayStep:
         return ("" if self.is_keys else " ").join(speech.text for speech in self.caller).strip()
 
 
-def to_exchanges(speeches: Sequence[RecordedUtterance]) -> list[ReplayStep]:
+def to_steps(speeches: Sequence[RecordedUtterance]) -> list[ReplayStep]:
     """Each has a turn of the caller's. What the agent said after the last one is not needed."""
-    exchanges = [ReplayStep()]
+    steps = [ReplayStep()]
     for index, speech in enumerate(speeches):
-        current = exchanges[-1]
+        current = steps[-1]
         following = next((later for later in speeches[index + 1 :] if not later.is_backchannel), None)
         if speech.speaker == "caller" and _takes_no_turn(speech, current, following):
             current.left_out.append(speech)
         elif speech.speaker == "caller" and current.caller and current.is_keys != speech.is_keys:
-            exchanges.append(ReplayStep(caller=[speech], follows_caller=True))
+            steps.append(ReplayStep(caller=[speech], follows_caller=True))
         elif speech.speaker == "caller":
             current.caller.append(speech)
         elif speech.is_backchannel or _lets_caller_go_on(speech, current, following):
             continue
         elif current.caller:
-            exchanges.append(ReplayStep(agent=[speech]))
+            steps.append(ReplayStep(agent=[speech]))
         else:
             current.agent.append(speech)
-    return [exchange for exchange in exchanges if exchange.caller]
+    return [step for step in steps if step.caller]
 
 
 def _takes_no_turn(speech: RecordedUtterance, current: ReplayStep, following: RecordedUtterance | None) -> bool:
@@ -72,9 +72,9 @@ def _lets_caller_go_on(speech: RecordedUtterance, current: ReplayStep, following
     return caller_goes_on and only_acknowledges(speech.text)
 
 
-def cut_turn(lane: Audio, exchange: ReplayStep) -> Audio:
+def cut_turn(channel: Audio, step: ReplayStep) -> Audio:
     """The caller's turn as one clip, with its long pauses shortened."""
     kept: list[SampleSpan] = []
-    for start, end in (span for speech in exchange.caller for span in speech.spans):
+    for start, end in (span for speech in step.caller for span in speech.spans):
         kept.append((max(start - _MARGIN_SAMPLES, kept[-1][1] if kept else 0), end + _MARGIN_SAMPLES))
-    return np.concatenate([lane[start:end] for start, end in kept])
+    return np.concatenate([channel[start:end] for start, end in kept])

@@ -4,8 +4,8 @@ import re
 from itertools import groupby, takewhile
 
 from haize_voice.language.number_words import CARDINALS, MONTHS, ORDINALS
+from haize_voice.language.said_words import SaidWords
 from haize_voice.language.written_forms import find_amounts, normalise
-from haize_voice.recordings.sentence import TimedSentence
 
 STREET = re.compile(r"street|st|road|rd|avenue|ave|lane|boulevard|blvd|drive|court|place|way|terrace|circle|highway")
 
@@ -17,11 +17,11 @@ CLOCK_TIME = re.compile(r"\d\d?(?::\d\d|(?:[:.]\d\d)? ?(?:[ap]\.?m|o'clock))")
 _NAMES_A_NUMBER = re.compile(
     r"\b(?:apartment|apt|unit|suite|flat|room|box|number|ending|ends|code|pin|card|account|age|extension)\b"
 )
-_MOST_DIGITS_OF_A_COUNT = 2
+MOST_DIGITS_OF_A_COUNT = 2
 _MOST_DIGITS_OF_A_BARE_AMOUNT = 4
 
 
-def private_numbers(said: TimedSentence) -> set[int]:
+def private_numbers(said: SaidWords) -> set[int]:
     """The indexes of their words. Amounts of money, clock times and small counts identify nobody."""
     numeric = [_is_number(said[i]) or _is_spelt(said, i) or said[i] in _NUMBER_BY_COMPANY for i in said.indexes]
     for index in said.indexes[1:-1]:
@@ -43,7 +43,7 @@ def _is_number(word: str) -> bool:
     return any(map(str.isdigit, word)) or word.split("-")[0] in (*CARDINALS, "hundred", "thousand")
 
 
-def _is_spelt(said: TimedSentence, index: int) -> bool:
+def _is_spelt(said: SaidWords, index: int) -> bool:
     if said[index] in ("a", "i"):
         beside = (said[index - 1], said[index + 1])
         among_letters = any(_LETTERS.fullmatch(word) and word not in ("a", "i", "a.m", "p.m") for word in beside)
@@ -52,7 +52,7 @@ def _is_spelt(said: TimedSentence, index: int) -> bool:
     return bool(_LETTERS.fullmatch(said[index])) and said[index] not in ("a.m", "p.m")
 
 
-def _identifies(said: TimedSentence, run: list[int]) -> bool:
+def _identifies(said: SaidWords, run: list[int]) -> bool:
     words, following = [said[index] for index in run], said[run[-1] + 1]
     text = " ".join(words)
     if any(word in MONTHS for word in words) and any(word in ORDINALS or _is_number(word) for word in words):
@@ -75,10 +75,10 @@ def _identifies(said: TimedSentence, run: list[int]) -> bool:
     is_house = any(STREET.fullmatch(said[index]) for index in ahead) or (
         not said.ends_clause(run[-1]) and said.is_capitalised(run[-1] + 1)
     )
-    return is_house or not re.fullmatch(rf"\d{{1,{_MOST_DIGITS_OF_A_COUNT}}}(?:st|nd|rd|th)?", normalise(text))
+    return is_house or not re.fullmatch(rf"\d{{1,{MOST_DIGITS_OF_A_COUNT}}}(?:st|nd|rd|th)?", normalise(text))
 
 
-def _amounts(said: TimedSentence, run: list[int]) -> set[int]:
+def _amounts(said: SaidWords, run: list[int]) -> set[int]:
     """Only the amount itself is spared, since an account number may stand right beside it."""
     words = said.words
     signed = {index for index in run if _MONEY.search(words[index])}
