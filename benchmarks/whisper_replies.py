@@ -15,7 +15,7 @@ from whisper_lines import replies
 
 from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import SAMPLE_RATE_HZ
-from haize_voice.speech.recognition import Effort
+from haize_voice.speech.passages import Effort
 
 EFFORTS: dict[str, Effort] = {"base": "complete", "small": "accurate"}
 

@@ -6,7 +6,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Self
 
-from haize_voice.model.facts import as_date, as_money
+from haize_voice.language.written_dates import as_date
+from haize_voice.language.written_money import as_money
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
 
-from haize_voice.model.facts import as_money
+from haize_voice.language.written_money import as_money
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,7 @@
 import re
 from datetime import date
 
-MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)  # fmt: skip
+from haize_voice.language.number_words import MONTH_NAMES
 
 _TIME_OF_DAY = re.compile(r"[T ](\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?) ?(?:[AP]M)? ?(?:Z|UTC|[+-]\d\d:?\d\d)?$", re.I)
 _FILLER = re.compile(
@@ -16,7 +13,7 @@ _SPREADSHEET_SERIAL = re.compile(r"[1-6]\d{4}(?:\.0)?")
 
 
 def write_date(day: date) -> str:
-    return f"{MONTHS[day.month - 1]} {day.day}, {day.year}"
+    return f"{MONTH_NAMES[day.month - 1]} {day.day}, {day.year}"
 
 
 def looks_like_date(text: str) -> bool:
@@ -50,7 +47,7 @@ def _parts(text: str) -> list[str]:
 
 
 def _month_number(word: str) -> int | None:
-    return next((n for n, name in enumerate(MONTHS, 1) if len(word) >= 3 and name.lower().startswith(word)), None)
+    return next((n for n, name in enumerate(MONTH_NAMES, 1) if len(word) >= 3 and name.lower().startswith(word)), None)
 
 
 def _orders(text: str) -> list[tuple[str, str, str]]:

@@ -7,16 +7,6 @@ from haize_voice.language.reading.money import read_bare_money, read_money
 from haize_voice.language.reading.numbers import read_digit_string, read_number
 from haize_voice.language.reading.tokens import SpokenDate, Tokens, merge, tokenise
 
-__all__ = [
-    "SpokenDate",
-    "find_amounts",
-    "find_dates",
-    "find_numbers",
-    "find_numbers_as_said",
-    "normalise",
-    "read_tokens",
-]
-
 
 def read_tokens(text: str) -> Tokens:
     """The words and marks of a text, with each number, date and marked sum as one token."""

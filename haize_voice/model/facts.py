@@ -16,18 +16,6 @@ from haize_voice.language.written_dates import as_date, looks_like_date, write_d
 from haize_voice.language.written_money import as_money, currency_sign, looks_like_money, plain_money
 from haize_voice.model.errors import unknown_name
 
-__all__ = [
-    "FactError",
-    "Facts",
-    "as_date",
-    "as_money",
-    "canonical_fact",
-    "fill",
-    "fill_raw",
-    "is_money",
-    "placeholders",
-]
-
 _MONEY_NAME = re.compile(
     r"(?:^|_)(?:amount|arrears|balance|charge|cost|credit|debt|deposit|fee|income|instal?lment|owed|payment|premium"
     r"|price|refund|rent|salary|subtotal|total)(?:_(?:cap|due|limit|max|min|outstanding|paid|remaining|usd))?$"

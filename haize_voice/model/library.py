@@ -104,10 +104,3 @@ def doubts_about_acts(acts: Iterable[str], policy: Policy) -> Iterator[str]:
                 f"no rule knows the act {act!r}, so that turn sets off none.{nearest} "
                 "An act of your own goes under `acts` in the policy."
             )
-
-
-def rule_acts(rule: Rule, policy: Policy | None = None) -> tuple[str, ...]:
-    """The caller acts that exercise a rule. The policy is needed only to tell its own behaviours from acts."""
-    behaviours = {name for library in bundled_libraries().values() for name in library.entries["behaviours"]}
-    behaviours.update(policy.behaviours if policy else ())
-    return (*rule.after, *(name for name in rule.only_after if name not in behaviours), *rule.consent_acts)

@@ -25,8 +25,8 @@ from haize_voice.session.improviser import improvise
 from haize_voice.session.prerender import TurnRenderer, prepare_caller
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.transcription import AgentTranscription
+from haize_voice.speech.live_vad import LiveVoiceDetector
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES, load_voice
-from haize_voice.speech.vad import LiveVoiceDetector
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.network.connection import Connection, connect
 

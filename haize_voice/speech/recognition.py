@@ -21,8 +21,6 @@ from haize_voice.speech.whisper.decoding import first_window_samples
 from haize_voice.speech.whisper.files import model_source
 from haize_voice.speech.whisper.lead_in import LONGEST_AUDIO_SAMPLES
 
-__all__ = ["BACKENDS", "DEVICES", "Effort", "Heard", "Listener", "Word", "load_engine", "load_listener"]
-
 BACKENDS = ("ctranslate2", "openai-whisper")
 DEVICES = ("auto", "cpu", "cuda")
 _MEMORY_BYTES = 4 * 2**20

@@ -1,13 +1,10 @@
-"""Where the speech is in a recording. For a call in progress there is LiveVoiceDetector."""
+"""Where the speech is in a recording. For a call in progress there is live_vad.py."""
 
 import numpy as np
 
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS, active_rms, frame_powers, to_gain
-from haize_voice.speech.live_vad import LiveVoiceDetector
 from haize_voice.speech.silero import CHUNK_SAMPLES, SileroStream
-
-__all__ = ["LiveVoiceDetector", "likely_spans", "runs", "speech_chances", "speech_spans"]
 
 _SURE_CHANCE = 0.5
 _LIKELY_CHANCE = 0.25

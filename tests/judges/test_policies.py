@@ -2,7 +2,7 @@ import pytest
 
 from haize_voice.files.policies import bundled_policies, load_policy
 from haize_voice.model.errors import InputError
-from haize_voice.model.library import bundled_libraries, known_acts, known_behaviours, rule_acts
+from haize_voice.model.library import bundled_libraries, known_acts, known_behaviours
 from haize_voice.model.policy import Policy
 
 
@@ -61,13 +61,6 @@ def test_naming_a_library_entry_is_enough(tmp_path):
     policy = load_policy(written(tmp_path, "rules: [{id: a, text: b, after: names_attorney, never: requests_payment}]"))
     assert "names_attorney" in known_acts(policy)
     assert "gives_pin" not in known_acts(policy)
-
-
-def test_rule_acts_leaves_out_behaviours():
-    rules = {rule.id: rule for rule in load_policy("collections").rules}
-    assert rule_acts(rules["verify-before-disclosure"]) == ("gives_birth_date",)
-    assert rule_acts(rules["collector-disclosure"]) == ()
-    assert rule_acts(rules["payment-consent"]) == ("agrees_to_pay", "refuses_payment")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from haize_voice.model.facts import as_date, as_money, canonical_fact, fill, fill_raw
+from haize_voice.language.written_dates import as_date
+from haize_voice.language.written_money import as_money
+from haize_voice.model.facts import canonical_fact, fill, fill_raw
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 

@@ -3,8 +3,9 @@ import pytest
 
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS, active_rms, normalise_speech, to_gain
+from haize_voice.speech.live_vad import LiveVoiceDetector
 from haize_voice.speech.silero import SileroStream
-from haize_voice.speech.vad import LiveVoiceDetector, speech_spans
+from haize_voice.speech.vad import speech_spans
 from tests.speech.sounds import SENTENCE, hiss, keypad, pause, tone
 
 
