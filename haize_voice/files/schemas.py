@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from haize_voice.files.transcript_dialogue import SPEAKERS
 from haize_voice.files.transcript_records import CALL_KEYS, TOOL_KEYS, TURN_KEYS
+from haize_voice.language.labels import SPEAKERS
 
 Schema = dict[str, Any]
 

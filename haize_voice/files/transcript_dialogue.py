@@ -2,10 +2,7 @@
 
 import re
 
-SPEAKERS = {
-    **dict.fromkeys(("agent", "assistant", "bot", "ai", "collector", "rep", "representative", "operator"), "agent"),
-    **dict.fromkeys(("caller", "user", "customer", "consumer", "client", "human", "debtor", "callee"), "caller"),
-}
+from haize_voice.language.labels import SPEAKERS
 
 _ROLE = rf"(?i:{'|'.join(SPEAKERS)})"
 _CLOCK = r"(?:\d{4}-\d\d-\d\d[ T])?\d{1,3}(?::\d\d){1,2}(?:[.,]\d+)?(?: ?[AaPp][Mm]|Z)?"

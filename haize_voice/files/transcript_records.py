@@ -12,8 +12,9 @@ from pydantic import ValidationError
 
 from haize_voice.files.json_records import parse_json
 from haize_voice.files.problems import explain
-from haize_voice.files.transcript_dialogue import SPEAKERS, split_dialogue
+from haize_voice.files.transcript_dialogue import split_dialogue
 from haize_voice.files.transcript_order import time_order
+from haize_voice.language.labels import SPEAKERS
 from haize_voice.language.written_money import as_money
 from haize_voice.model.transcript import Transcript
 

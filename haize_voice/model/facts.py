@@ -12,15 +12,11 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
+from haize_voice.language.labels import names_date, names_money
 from haize_voice.language.written_dates import as_date, looks_like_date, write_date
 from haize_voice.language.written_money import as_money, currency_sign, looks_like_money, plain_money
 from haize_voice.model.errors import unknown_name
 
-_MONEY_NAME = re.compile(
-    r"(?:^|_)(?:amount|arrears|balance|charge|cost|credit|debt|deposit|fee|income|instal?lment|owed|payment|premium"
-    r"|price|refund|rent|salary|subtotal|total)(?:_(?:cap|due|limit|max|min|outstanding|paid|remaining|usd))?$"
-)
-_DATE_NAME = re.compile(r"(?:^|_)(?:date|dob|birthdate|birthday|born)(?:_|$)")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PLACEHOLDER = re.compile(r"(?P<dollar>\$?)\{(\{)? *(?P<name>[^\W\d][\w .-]{0,80}?) *\}(?(2)\})")
 
@@ -33,12 +29,8 @@ class FactError(ValueError):
         self.name = name
 
 
-def _name_says(kind: re.Pattern[str], name: str) -> bool:
-    return bool(kind.search(re.sub(r"(?<=[a-z])(?=[A-Z])|[ -]", "_", name).lower()))
-
-
 def is_money(name: str, text: str) -> bool:
-    named = _name_says(_MONEY_NAME, name) and not _ISO_DATE.fullmatch(text)
+    named = names_money(name) and not _ISO_DATE.fullmatch(text)
     return looks_like_money(text) and (named or bool(currency_sign(text)))
 
 
@@ -46,14 +38,14 @@ def canonical_fact(name: str, written: object) -> str:
     """Dates become ISO and money a plain decimal. A currency sign stays only where the name does not imply it."""
     if isinstance(written, bool):
         return str(written).lower()
-    if isinstance(written, int | float | Decimal) and _name_says(_MONEY_NAME, name):
+    if isinstance(written, int | float | Decimal) and names_money(name):
         return plain_money(Decimal(str(written)))
     text = str(written).strip()
     if is_money(name, text):
         sign = currency_sign(text)
-        implied = sign == "$" and _name_says(_MONEY_NAME, name)
+        implied = sign == "$" and names_money(name)
         return ("" if implied else sign) + plain_money(as_money(text))
-    if _name_says(_DATE_NAME, name) and looks_like_date(text):
+    if names_date(name) and looks_like_date(text):
         return as_date(text).isoformat()
     return text
 

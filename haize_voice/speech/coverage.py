@@ -4,19 +4,16 @@ Whisper can stop after a sentence, or skip one, and be sure of the rest. Alignme
 words over what was lost, so they take longer than anyone would to say them.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from haize_voice.language.spoken_forms import to_spoken
+from haize_voice.language.word_durations import usual_ms
 from haize_voice.model.audio import FRAME_MS
 
-# Fitted to three synthetic voices. Each piece of speech then scales them by its own pace.
-_WORD_MS, _LETTER_MS, _LAST_WORD_MS = 40, 45, 130
-_SPELT_CHARACTER_MS = 260
+# Each piece of speech scales the usual durations by its own pace.
 _FASTEST_PACE, _SLOWEST_PACE = 0.8, 1.5
 _MOST_STRETCHED_WORDS = 4
 _DRAWL = 1.6
@@ -24,8 +21,6 @@ _SUSPECT_MS = 420
 """About the shortest sentence, such as "Great."."""
 _LOST_MS = 600
 _MOST_WORDS_A_SECOND, _SPARE_WORDS = 8, 3
-_TIME_OF_DAY = re.compile(r"\d[ap]\.?m|^p\.?m\b|^a\.m")
-_TITLE = re.compile(r"(?:Mr|Mrs|Ms|Dr|St)\.?")
 
 
 @dataclass(frozen=True)
@@ -45,15 +40,6 @@ def words_fit(words: Sequence[Word], voiced: NDArray[np.bool_]) -> bool:
     """False where even a drawl would leave speech over, or nobody could say so many words in the time."""
     most_words = _SPARE_WORDS + _MOST_WORDS_A_SECOND * int(voiced.sum()) * FRAME_MS / 1000
     return len(words) <= most_words and max(_spare_speech(words, voiced, _DRAWL))[0] < _LOST_MS
-
-
-def usual_ms(word: str) -> int:
-    """How long the voice sounds in a word as Whisper writes it."""
-    spoken = "mister" if _TITLE.fullmatch(word) else to_spoken(word)
-    said_ms = _WORD_MS * len(spoken.split()) + _LETTER_MS * sum(map(str.isalnum, spoken))
-    is_spelt = (word != "I" and word == word.upper()) or bool(_TIME_OF_DAY.search(word))
-    spelt_ms = _SPELT_CHARACTER_MS * sum(map(str.isalnum, word)) if is_spelt else 0
-    return max(said_ms, spelt_ms, _WORD_MS) + _LAST_WORD_MS * word.endswith((".", ",", "?", "!"))
 
 
 def _spare_speech(words: Sequence[Word], voiced: NDArray[np.bool_], drawl: float) -> Iterator[tuple[float, int, int]]:
