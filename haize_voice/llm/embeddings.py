@@ -1,9 +1,6 @@
 """Sentence embeddings on onnxruntime."""
 
-import os
-import threading
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -13,18 +10,17 @@ from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import ModelError
 from haize_voice.runtime.downloads import fetch_file
 from haize_voice.runtime.logs import log
+from haize_voice.runtime.memo import load_once
 
 DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MAX_TOKENS = 128
 _BATCH_SIZE = 32
-_loading = threading.Lock()
 
 
 class Embedder:
     """A BERT-like ONNX model with mean pooling. Safe to share between threads."""
 
     def __init__(self, model: str) -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
         from tokenizers import Tokenizer
 
@@ -76,10 +72,9 @@ def _fetch_weights(model: str) -> Path:
     return flat if flat.is_file() else fetch_file(model, "onnx/model.onnx")
 
 
-_load_once = cache(Embedder)
+_load_once = load_once(Embedder)
 
 
 def load_embedder(model: str | None = None) -> Embedder:
     """One for each process and model: a hub id or a folder, holding onnx/model.onnx and tokenizer.json."""
-    with _loading:
-        return _load_once(model or DEFAULT_EMBEDDING_MODEL)
+    return _load_once(model or DEFAULT_EMBEDDING_MODEL)

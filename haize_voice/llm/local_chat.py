@@ -2,7 +2,6 @@
 
 import functools
 import hashlib
-import os
 import threading
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from haize_voice.llm.completion import ALTERNATIVES_PER_TOKEN, ChatRequest, Comp
 from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import InputError, ModelError
 from haize_voice.model.verdict import Usage
+from haize_voice.runtime.downloads import loading_with_transformers
 from haize_voice.runtime.logs import log
 
 _TORCH_LOCK = threading.Lock()
@@ -19,7 +19,6 @@ _TORCH_LOCK = threading.Lock()
 
 def load_weights(model: str) -> tuple[Any, Any]:
     """The model and its tokenizer, from a hub id or a folder."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         import torch
         import transformers
@@ -28,11 +27,11 @@ def load_weights(model: str) -> tuple[Any, Any]:
             f"running {model!r} locally needs the `transformers` extra; install it, or give the endpoint a `url`"
         ) from None
     log.info("loading the chat model %s", model)
-    transformers.logging.disable_progress_bar()
     device, dtype = ("cuda", "auto") if torch.cuda.is_available() else ("cpu", torch.float32)
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(model)
-        network = transformers.AutoModelForCausalLM.from_pretrained(model, dtype=dtype).to(device)
+        with loading_with_transformers(model):
+            tokenizer = transformers.AutoTokenizer.from_pretrained(model)
+            network = transformers.AutoModelForCausalLM.from_pretrained(model, dtype=dtype).to(device)
     except (OSError, ValueError) as error:
         raise ModelError(f"cannot load the chat model {model!r}: {str(error).splitlines()[0]}") from None
     if not tokenizer.chat_template:

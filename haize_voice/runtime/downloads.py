@@ -1,11 +1,11 @@
 """Finds a model's files in a folder, or downloads them."""
 
-import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from haize_voice.model.errors import ModelError
-
-_log = logging.getLogger(__name__)
+from haize_voice.runtime.logs import log
 
 
 class MissingFileError(ModelError):
@@ -42,7 +42,7 @@ def _download(repo: str, filename: str) -> Path:
     except errors.HFValidationError:
         raise ModelError(f"the model {repo!r} is neither a folder nor a Hugging Face hub id") from None
     # The hub's own bar shows only on a terminal. A warning explains the wait in a CI log too, with no logging set up.
-    _log.warning("Downloading %s: %s", repo, Path(filename).name)
+    log.warning("Downloading %s: %s", repo, Path(filename).name)
     try:
         return Path(hf_hub_download(repo, filename))
     except Exception as error:  # Which HTTP client's errors come through depends on the hub's version.
@@ -56,3 +56,19 @@ def _download(repo: str, filename: str) -> Path:
             f"could not download {filename} of {repo} from the Hugging Face hub: {reason}. "
             "Check the network, or name a folder that holds the model"
         ) from error
+
+
+@contextmanager
+def loading_with_transformers(repo_or_folder: str) -> Iterator[None]:
+    """transformers does its own downloading, and draws a bar for every load, also from the disk."""
+    from transformers import logging as bars
+
+    if not Path(repo_or_folder).is_dir() and cached_file(repo_or_folder, "config.json") is None:
+        log.warning("Downloading %s", repo_or_folder)
+    were_shown = bars.is_progress_bar_enabled()
+    bars.disable_progress_bar()
+    try:
+        yield
+    finally:
+        if were_shown:
+            bars.enable_progress_bar()

@@ -9,6 +9,7 @@ import torch
 import transformers
 
 from haize_voice.model.errors import ModelError
+from haize_voice.runtime.downloads import loading_with_transformers
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -22,10 +23,10 @@ _MAX_TOKENS = 128
 
 class WordSwaps:
     def __init__(self, model: str) -> None:
-        transformers.logging.disable_progress_bar()
         try:
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(model)
-            self._network = transformers.AutoModel.from_pretrained(model).eval().requires_grad_(False)
+            with loading_with_transformers(model):
+                self._tokenizer = transformers.AutoTokenizer.from_pretrained(model)
+                self._network = transformers.AutoModel.from_pretrained(model).eval().requires_grad_(False)
         except (OSError, ValueError) as error:
             raise ModelError(f"cannot load the encoder {model!r}: {str(error).splitlines()[0]}") from None
         self._table = self._network.get_input_embeddings().weight

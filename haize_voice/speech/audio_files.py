@@ -31,10 +31,6 @@ _Block = tuple[int, Audio]
 """A sample rate, and samples with one column a channel."""
 
 
-class _UnreadableError(Exception):
-    """Says what is wrong with the audio, without naming the file."""
-
-
 class _Nameless:
     """A file for a decoder: judged by its content alone, and calm about the wild seeks that damaged headers cause."""
 
@@ -59,7 +55,7 @@ def read_channels(path: Path | str) -> list[Audio]:
             return _decode(file if file.seekable() else io.BytesIO(file.read()))
     except OSError as error:
         raise InputError(f"cannot read this audio file: {(error.strerror or str(error)).lower()}", path) from error
-    except _UnreadableError as error:
+    except InputError as error:
         raise InputError(f"cannot read this audio file: {error}", path) from error
 
 
@@ -67,7 +63,7 @@ def decode_audio(data: bytes) -> Audio:
     """Read a whole file from memory, mixing its channels into one."""
     try:
         return _mix(_decode(io.BytesIO(data)))
-    except _UnreadableError as error:
+    except InputError as error:
         raise InputError(f"cannot read the audio: {error}") from error
 
 
@@ -113,7 +109,7 @@ def _mix(channels: list[Audio]) -> Audio:
 
 def _decode(file: BinaryIO) -> list[Audio]:
     if problem := structural_problem(file):
-        raise _UnreadableError(problem)
+        raise InputError(problem)
     opened = _open_with_soundfile(file)
     if opened is None:
         return _gather(_pyav_blocks(file))
@@ -140,7 +136,7 @@ def _soundfile_blocks(file: soundfile.SoundFile) -> Iterator[_Block]:
         while len(block := file.read(_BLOCK_SAMPLES // file.channels, "float32", always_2d=True)):
             yield file.samplerate, block
     except soundfile.SoundFileError as error:
-        raise _UnreadableError("it is damaged or cut short") from error
+        raise InputError("it is damaged or cut short") from error
 
 
 def _pyav_blocks(file: BinaryIO) -> Iterator[_Block]:
@@ -150,17 +146,17 @@ def _pyav_blocks(file: BinaryIO) -> Iterator[_Block]:
     try:
         container = av.open(file, "r", options={"format_whitelist": _PYAV_CONTAINERS}, metadata_errors="ignore")
     except (av.FFmpegError, OSError, ValueError) as error:
-        raise _UnreadableError("it is damaged, or is not WAV, FLAC, MP3, M4A, Ogg or another known format") from error
+        raise InputError("it is damaged, or is not WAV, FLAC, MP3, M4A, Ogg or another known format") from error
     with container:
         if not container.streams.audio:
-            raise _UnreadableError("it holds no audio")
+            raise InputError("it holds no audio")
         to_float = av.AudioResampler(format="flt")
         try:
             for decoded in container.decode(audio=0):
                 for frame in to_float.resample(decoded):
                     yield frame.sample_rate, frame.to_ndarray().reshape(frame.samples, -1)
         except (av.FFmpegError, ValueError) as error:
-            raise _UnreadableError("it is damaged or cut short") from error
+            raise InputError("it is damaged or cut short") from error
 
 
 def _gather(blocks: Iterable[_Block]) -> list[Audio]:
@@ -178,26 +174,24 @@ def _gather(blocks: Iterable[_Block]) -> list[Audio]:
     if resampler:
         pieces.append(resampler.resample_chunk(pieces[0][:0], last=True))
     if not seconds:
-        raise _UnreadableError("it holds no audio")
+        raise InputError("it holds no audio")
     if not sum(map(len, pieces)):
-        raise _UnreadableError(f"it lasts less than one sample at {SAMPLE_RATE_HZ} Hz")
+        raise InputError(f"it lasts less than one sample at {SAMPLE_RATE_HZ} Hz")
     return [np.concatenate([piece[:, column] for piece in pieces]) for column in range(pieces[0].shape[1])]
 
 
 def _check_block(rate_hz: int, block: Audio) -> None:
     if rate_hz not in _RATES_HZ:
-        raise _UnreadableError(f"its sample rate of {rate_hz} Hz is outside {_RATES_HZ[0]} to {_RATES_HZ[-1]} Hz")
+        raise InputError(f"its sample rate of {rate_hz} Hz is outside {_RATES_HZ[0]} to {_RATES_HZ[-1]} Hz")
     if not np.isfinite(block).all():
-        raise _UnreadableError("some of its samples are NaN or infinite")
+        raise InputError("some of its samples are NaN or infinite")
     if (peak := np.abs(block).max(initial=0)) > _LOUDEST_SAMPLE:
-        raise _UnreadableError(f"its floating-point samples reach {peak:g}, where full scale is 1")
+        raise InputError(f"its floating-point samples reach {peak:g}, where full scale is 1")
 
 
 def _check_length(seconds: float) -> None:
     if seconds > LONGEST_AUDIO_S:
-        raise _UnreadableError(
-            f"it is longer than the limit of {LONGEST_AUDIO_S / 3600:g} hours, all channels together"
-        )
+        raise InputError(f"it is longer than the limit of {LONGEST_AUDIO_S / 3600:g} hours, all channels together")
 
 
 def _encode_with_pyav(samples: np.typing.NDArray[np.int16], out: BinaryIO, container_name: str, codec: str) -> None:

@@ -4,7 +4,6 @@ The reward is 1 for a verdict that the judge would accept and that matches the l
 gives a model that cannot yet answer something to climb. The settings follow the published j1-micro options.
 """
 
-import os
 import random
 import tempfile
 from collections.abc import Sequence
@@ -69,7 +68,6 @@ def train_adapter(
     model: str, policy: Policy, calls: Sequence[Transcript], folder: Path, options: GrpoOptions
 ) -> list[TrainingStep]:
     questions = balanced_questions(policy, calls, options.seed)
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         import datasets
         import peft
