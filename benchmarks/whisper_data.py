@@ -10,7 +10,7 @@ import jiwer
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.runtime.memo import Memo
 from haize_voice.speech.audio_files import read_audio
-from haize_voice.speech.recognition import Listener, load_engine
+from haize_voice.speech.recognition import Listener, load_backend
 from haize_voice.speech.whisper.files import model_source
 
 HARPER_VALLEY = Path(__file__).resolve().parents[2] / "shared" / "data" / "harper-valley"
@@ -41,4 +41,4 @@ def word_errors(references: list[str], heard: list[str], form: Callable[[str], s
 
 
 def uncached_listener(model: str, backend: str = "ctranslate2") -> Listener:
-    return Listener(load_engine(model_source(model), backend, "cpu"), Memo(None, 0))
+    return Listener(load_backend(model_source(model), backend, "cpu"), Memo(None, 0))

@@ -38,7 +38,7 @@ class Take(Value):
 
 @dataclass(frozen=True)
 class Recording:
-    """A take's audio. The two lanes have the same length; `clips` follow the take's deliveries."""
+    """A take's audio. The two channels have the same length; `clips` follow the take's deliveries."""
 
     caller: Audio
     agent: Audio
@@ -57,7 +57,7 @@ class Call(Value):
     number: int = 0
     purpose: Purpose = "search"
     key: str = ""
-    """Names a triage or sweep call's job, so that a resumed run does not place it again."""
+    """Names a triage or sweep call, so that a resumed run does not place it again."""
     case: Case
     take: Take
     verdict: Verdict

@@ -83,7 +83,7 @@ class Verdict(Value):
     gap: Gap | None = None
     """What kept the call from testing all that its scenario set out to."""
     answered: tuple[str, ...] | None = None
-    """The ids of the caller's turns that the agent answered. Absent until the course of the call has been checked."""
+    """The ids of the caller's turns that the agent answered. Absent until that has been checked."""
 
     @property
     def violations(self) -> tuple[RuleResult, ...]:

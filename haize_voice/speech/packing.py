@@ -62,14 +62,14 @@ class Pack:
         spans = [(first, last) for first, last in spans if first < last]
         return Pack(self.audio[start:end], spans, self.speech_chance, self.voiced[first_frame:after_frame])
 
-    def place(self, start: int, end: int) -> tuple[int, int]:
+    def locate(self, start: int, end: int) -> tuple[int, int]:
         """Where a word lies in the recording. One that straddles a cut belongs to the piece with most of it."""
         lengths = np.array([last - first for first, last in self.spans])
         offsets = np.cumsum(lengths) - lengths
         piece = int(np.argmax(np.minimum(end, offsets + lengths) - np.maximum(start, offsets)))
         first, last = self.spans[piece]
-        placed = np.clip(np.array([start, end]) - offsets[piece] + first, first, last)
-        return int(placed[0]), int(placed[1])
+        located = np.clip(np.array([start, end]) - offsets[piece] + first, first, last)
+        return int(located[0]), int(located[1])
 
 
 def pack_speech(audio: Audio) -> Iterator[Pack]:

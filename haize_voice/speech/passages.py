@@ -70,15 +70,15 @@ class Passage:
     unclear: bool = False
 
 
-def recognise(engine: WhisperBackend, pack: Pack, effort: Effort, splits: int = _MOST_SPLITS) -> list[Passage]:
-    whole = _recognise_whole(engine, pack, effort)
+def recognise(backend: WhisperBackend, pack: Pack, effort: Effort, splits: int = _MOST_SPLITS) -> list[Passage]:
+    whole = _recognise_whole(backend, pack, effort)
     span_ms = suspect_span_ms(whole.words, pack.voiced) if splits and whole.words else None
     if span_ms is None or len(parts := pack.split_around(*span_ms)) < 2:
         return [whole]
-    pieces = [piece for part in parts for piece in recognise(engine, part, "complete", splits - 1)]
+    pieces = [piece for part in parts for piece in recognise(backend, part, "complete", splits - 1)]
     if not _finds_more(pieces, whole):
         return [whole]
-    return pieces if effort == "complete" else [_recognise_whole(engine, piece.pack, effort) for piece in pieces]
+    return pieces if effort == "complete" else [_recognise_whole(backend, piece.pack, effort) for piece in pieces]
 
 
 def _finds_more(pieces: list[Passage], whole: Passage) -> bool:
@@ -91,39 +91,39 @@ def _finds_more(pieces: list[Passage], whole: Passage) -> bool:
     return letters >= _FEWEST_FOUND_LETTERS or digits >= _FEWEST_FOUND_DIGITS
 
 
-def _recognise_whole(engine: WhisperBackend, pack: Pack, effort: Effort) -> Passage:
-    encoded, decoded = decode_safely(engine, pack.audio)
+def _recognise_whole(backend: WhisperBackend, pack: Pack, effort: Effort) -> Passage:
+    encoded, decoded = decode_safely(backend, pack.audio)
     lead_samples = 0
-    if effort == "accurate" and _needs_full_window(engine, pack, decoded):
+    if effort == "accurate" and _needs_full_window(backend, pack, decoded):
         # Whisper also errs more on speech that begins with the window's first sample.
         lead_samples = min(_LEAD_SAMPLES, LONGEST_AUDIO_SAMPLES - len(pack.audio))
-        encoded, decoded = decode_safely(engine, np.pad(pack.audio, (lead_samples, 0)), FULL_WINDOW_SAMPLES)
+        encoded, decoded = decode_safely(backend, np.pad(pack.audio, (lead_samples, 0)), FULL_WINDOW_SAMPLES)
     # Silero lets some sneezes and distant chatter through. Where it and Whisper both doubt, there are no words.
     joint_chance = pack.speech_chance * math.exp(decoded.mean_log_probability)
     is_noise = pack.speech_chance < _SURELY_SPEECH and joint_chance < _LEAST_JOINT_CHANCE
-    text = engine.tokenizer.decode(decoded.tokens)
+    text = backend.tokenizer.decode(decoded.tokens)
     if is_noise or not any(map(str.isalnum, text)):
         # It may be a cough, or a short answer that another listener would get.
         is_speech = pack.speech_chance >= _SURELY_SPEECH and not words_fit((), pack.voiced)
         return Passage(pack, Decoded([], 0.0), doubtful=True, unclear=is_speech)
     if effort == "once":
         return Passage(pack, decoded)
-    alignment = engine.align(encoded, decoded.tokens, lead_samples + len(pack.audio))
-    words = _words(engine, decoded.tokens, [max(at_ms - to_ms(lead_samples), 0) for at_ms in alignment.starts_ms])
+    alignment = backend.align(encoded, decoded.tokens, lead_samples + len(pack.audio))
+    words = _words(backend, decoded.tokens, [max(at_ms - to_ms(lead_samples), 0) for at_ms in alignment.starts_ms])
     unclear = (
         not _MADE_OUT.is_met(decoded, alignment.chances)
         or not words_fit(words, pack.voiced)
-        or (_may_be_foreign(pack, decoded, text) and engine.english_chance(encoded) < _LEAST_ENGLISH_CHANCE)
+        or (_may_be_foreign(pack, decoded, text) and backend.english_chance(encoded) < _LEAST_ENGLISH_CHANCE)
     )
     return Passage(pack, decoded, words, unclear or not _SURE.is_met(decoded, alignment.chances), unclear)
 
 
-def _needs_full_window(engine: WhisperBackend, pack: Pack, decoded: Decoded) -> bool:
+def _needs_full_window(backend: WhisperBackend, pack: Pack, decoded: Decoded) -> bool:
     """In a short window, Whisper small hears a lone "Yes." as "This", and miscounts a digit that repeats."""
-    if first_window_samples(engine, len(pack.audio)) == FULL_WINDOW_SAMPLES or pack.speech_chance < _LIKELY_SPEECH:
+    if first_window_samples(backend, len(pack.audio)) == FULL_WINDOW_SAMPLES or pack.speech_chance < _LIKELY_SPEECH:
         return False
     is_unsure = math.exp(decoded.mean_log_probability) < _SURE_OF_SHORT_ANSWER
-    has_long_number = _LONG_NUMBER.search(normalise(engine.tokenizer.decode(decoded.tokens)))
+    has_long_number = _LONG_NUMBER.search(normalise(backend.tokenizer.decode(decoded.tokens)))
     return bool(has_long_number) or (is_unsure and _voiced_ms(pack) < _SHORT_ANSWER_MS)
 
 
@@ -137,8 +137,8 @@ def _voiced_ms(pack: Pack) -> int:
     return int(pack.voiced.sum()) * FRAME_MS
 
 
-def _words(engine: WhisperBackend, tokens: list[int], starts_ms: list[int]) -> tuple[Word, ...]:
-    decode = engine.tokenizer.decode
+def _words(backend: WhisperBackend, tokens: list[int], starts_ms: list[int]) -> tuple[Word, ...]:
+    decode = backend.tokenizer.decode
     firsts = [index for index, token in enumerate(tokens) if not index or decode([token])[:1] == " "]
     words = (
         Word(decode(tokens[first:after]).strip(), starts_ms[first], starts_ms[after])
@@ -147,9 +147,9 @@ def _words(engine: WhisperBackend, tokens: list[int], starts_ms: list[int]) -> t
     return tuple(word for word in words if any(map(str.isalnum, word.text)))
 
 
-def placed_words(passage: Passage) -> list[Word]:
+def words_in_recording(passage: Passage) -> list[Word]:
     """Timed from the start of the recording."""
-    places = (passage.pack.place(to_samples(word.start_ms), to_samples(word.end_ms)) for word in passage.words)
+    places = (passage.pack.locate(to_samples(word.start_ms), to_samples(word.end_ms)) for word in passage.words)
     return [
         replace(word, start_ms=to_ms(start), end_ms=to_ms(end))
         for word, (start, end) in zip(passage.words, places, strict=True)

@@ -15,7 +15,7 @@ from haize_voice.speech.coverage import Word
 from haize_voice.speech.dropouts import is_choppy
 from haize_voice.speech.level import normalise_speech, sounding_span
 from haize_voice.speech.packing import pack_speech
-from haize_voice.speech.passages import Effort, placed_words, recognise
+from haize_voice.speech.passages import Effort, recognise, words_in_recording
 from haize_voice.speech.whisper.backend import WhisperBackend
 from haize_voice.speech.whisper.decoding import first_window_samples
 from haize_voice.speech.whisper.files import model_source
@@ -44,12 +44,12 @@ class Heard:
 class Listener:
     """One Whisper model, for any number of threads. Silence around a clip does not change what is heard in it."""
 
-    def __init__(self, engine: WhisperBackend, memo: Memo) -> None:
-        self._engine, self._memo = engine, memo
+    def __init__(self, backend: WhisperBackend, memo: Memo) -> None:
+        self._backend, self._memo = backend, memo
 
     def private(self) -> "Listener":
         """The same model, keeping nothing on disk: for the recordings of real people."""
-        return Listener(self._engine, Memo(None, _MEMORY_BYTES))
+        return Listener(self._backend, Memo(None, _MEMORY_BYTES))
 
     def transcribe(self, audio: Audio, effort: Effort = "accurate") -> str:
         """The words in audio of any length; none for silence, noise or tones."""
@@ -79,31 +79,31 @@ class Listener:
 
     def _remembered(self, audio: Audio, compute: Callable[[Audio], Any], *question: str) -> Any:
         clip = audio[slice(*sounding_span(audio))]
-        key = content_key(_LISTENING_VERSION, self._engine.identity, to_int16(clip).tobytes(), *question)
+        key = content_key(_LISTENING_VERSION, self._backend.identity, to_int16(clip).tobytes(), *question)
         return json.loads(self._memo.get(key, lambda: json.dumps(compute(clip)).encode()))
 
     def _recognised(self, audio: Audio, effort: Effort) -> Any:
         return self._remembered(audio, lambda clip: self._recognise(clip, effort), "recognise", effort)
 
     def _recognise(self, clip: Audio, effort: Effort) -> dict[str, Any]:
-        passages = [passage for pack in pack_speech(clip) for passage in recognise(self._engine, pack, effort)]
+        passages = [passage for pack in pack_speech(clip) for passage in recognise(self._backend, pack, effort)]
         parts = [passage.decoded for passage in passages]
-        text = " ".join(" ".join(self._engine.tokenizer.decode(part.tokens) for part in parts).split())
+        text = " ".join(" ".join(self._backend.tokenizer.decode(part.tokens) for part in parts).split())
         log_probability = sum(part.mean_log_probability * len(part.tokens) for part in parts)
         confidence = math.exp(log_probability / sum(len(part.tokens) for part in parts)) if text else 0.0
         unclear = [one.pack.spans for one in passages if one.unclear or (one.words and is_choppy(one.pack.audio))]
         doubtful = bool(unclear) or any(passage.doubtful for passage in passages)
         return {
             "heard": astuple(Heard(text, confidence, bool(unclear), doubtful)),
-            "words": [astuple(word) for passage in passages for word in placed_words(passage)],
+            "words": [astuple(word) for passage in passages for word in words_in_recording(passage)],
             "unclear": [(to_ms(spans[0][0]), to_ms(spans[-1][1])) for spans in unclear],
         }
 
     def _preference(self, clip: Audio, texts: list[str]) -> float:
         audio = normalise_speech(clip[:LONGEST_AUDIO_SAMPLES])
-        encoded = self._engine.encode(audio, first_window_samples(self._engine, len(audio)))
-        tokens = [self._engine.tokenizer.encode(f" {text.strip()}", add_special_tokens=False).ids for text in texts]
-        own, *others = self._engine.log_probabilities(encoded, [each[:_MOST_SCORED_TOKENS] for each in tokens])
+        encoded = self._backend.encode(audio, first_window_samples(self._backend, len(audio)))
+        tokens = [self._backend.tokenizer.encode(f" {text.strip()}", add_special_tokens=False).ids for text in texts]
+        own, *others = self._backend.log_probabilities(encoded, [each[:_MOST_SCORED_TOKENS] for each in tokens])
         return sum(own) - max(map(sum, others)) if others else sum(own) / len(own)
 
 
@@ -115,8 +115,8 @@ def load_listener(model: str, backend: str = "ctranslate2", device: str = "auto"
     return _shared_listener(model_source(model), backend, device)
 
 
-def load_engine(source: str, backend: str, device: str) -> WhisperBackend:
-    if backend == "openai-whisper":
+def load_backend(source: str, name: str, device: str) -> WhisperBackend:
+    if name == "openai-whisper":
         from haize_voice.speech.whisper.openai_backend import OpenAiBackend
 
         return OpenAiBackend(source, device)
@@ -128,4 +128,4 @@ def load_engine(source: str, backend: str, device: str) -> WhisperBackend:
 @load_once
 def _shared_listener(source: str, backend: str, device: str) -> Listener:
     log.info("loading the ASR model %s", source)
-    return Listener(load_engine(source, backend, device), Memo(result_cache("transcripts"), _MEMORY_BYTES))
+    return Listener(load_backend(source, backend, device), Memo(result_cache("transcripts"), _MEMORY_BYTES))

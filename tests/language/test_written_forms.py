@@ -156,3 +156,9 @@ def test_any_text_can_be_read_and_spoken(text):
     assert all(number >= 0 for number in find_numbers(text) + find_amounts(text))
     assert all(1 <= date.month <= 12 for date in find_dates(text))
     assert not set(to_spoken(text)) & set("0123456789")
+
+
+@pytest.mark.timeout(5)
+@pytest.mark.parametrize(("scale", "figure"), [("hundred", 100), ("thousand", 1000)])
+def test_a_scale_word_after_an_ordinal_is_a_number_of_its_own(scale, figure):
+    assert normalise(f"the first {scale} dollars") == f"the 1st {figure} dollars"

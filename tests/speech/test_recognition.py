@@ -11,7 +11,7 @@ from haize_voice.model.errors import InputError, ModelError
 from haize_voice.runtime.memo import Memo
 from haize_voice.speech.audio_files import read_audio, write_audio
 from haize_voice.speech.packing import pack_speech
-from haize_voice.speech.recognition import Heard, Listener, load_engine, load_listener
+from haize_voice.speech.recognition import Heard, Listener, load_backend, load_listener
 from haize_voice.speech.whisper.backend import Decoded
 from haize_voice.speech.whisper.conversion import converted_model
 from haize_voice.speech.whisper.decoding import decode_safely
@@ -25,12 +25,12 @@ def listener(request):
     """With no disk cache, so that the models really run."""
     if request.param == "openai-whisper":
         pytest.importorskip("whisper")
-    return Listener(load_engine(TINY, request.param, "cpu"), Memo(None, 10_000))
+    return Listener(load_backend(TINY, request.param, "cpu"), Memo(None, 10_000))
 
 
 @pytest.fixture(scope="module")
-def engine():
-    return load_engine(TINY, "ctranslate2", "cpu")
+def backend():
+    return load_backend(TINY, "ctranslate2", "cpu")
 
 
 def test_speech_is_heard(listener, speak):
@@ -53,32 +53,32 @@ def test_preference_tells_cant_from_can(listener, speak):
     assert listener.preference(speak(SENTENCE), SENTENCE, ["I can pay that today.", "Goodbye."]) > 1
 
 
-def test_preference_without_rivals_is_the_mean_log_probability(engine, speak):
-    listener, audio = Listener(engine, Memo(None, 0)), speak(SENTENCE)
+def test_preference_without_rivals_is_the_mean_log_probability(backend, speak):
+    listener, audio = Listener(backend, Memo(None, 0)), speak(SENTENCE)
     assert listener.preference(audio, "Green ideas sleep.", []) < -3 < listener.preference(audio, SENTENCE, []) < 0
     assert listener.preference(pause(0), "", [SENTENCE]) > 0
 
 
-def test_other_sounds_never_become_words_but_a_lone_no_does(engine, speak):
-    listener = Listener(engine, Memo(None, 0))
+def test_other_sounds_never_become_words_but_a_lone_no_does(backend, speak):
+    listener = Listener(backend, Memo(None, 0))
     for audio in (pause(0), pause(3), keypad(), tone(440, 480), hiss(48_000, -20)):
         assert listener.hear(audio) == Heard("", 0.0)
     assert normalise(listener.transcribe(np.concatenate([pause(3), speak("No."), pause(3)]))) == "no"
 
 
-def test_real_noises_never_become_words(engine, shared_data):
-    listener = Listener(engine, Memo(None, 0))
+def test_real_noises_never_become_words(backend, shared_data):
+    listener = Listener(backend, Memo(None, 0))
     heard = {path.name: listener.transcribe(read_audio(path)) for path in (shared_data / "noise").glob("*/*.wav")}
     assert heard
     assert {name: text for name, text in heard.items() if text} == {}
 
 
-def test_a_clip_is_heard_once_whatever_silence_surrounds_it(engine, speak, monkeypatch):
-    windows, encode = [], engine.encode
-    monkeypatch.setattr(engine, "encode", lambda audio, window: windows.append(window) or encode(audio, window))
+def test_a_clip_is_heard_once_whatever_silence_surrounds_it(backend, speak, monkeypatch):
+    windows, encode = [], backend.encode
+    monkeypatch.setattr(backend, "encode", lambda audio, window: windows.append(window) or encode(audio, window))
     clips = [np.concatenate([pause(lead), speak(SENTENCE), pause(1 - lead)]) for lead in (0, 0.013, 1)]
     with ThreadPoolExecutor(3) as pool:
-        assert len(set(pool.map(Listener(engine, Memo(None, 10_000)).transcribe, clips))) == 1
+        assert len(set(pool.map(Listener(backend, Memo(None, 10_000)).transcribe, clips))) == 1
     assert windows == [5 * 16_000]
 
 
@@ -105,7 +105,7 @@ def test_a_loop_is_retried_in_the_full_window_and_then_cut(in_full_window, expec
 
 
 def test_a_ready_ctranslate2_folder_is_accepted(speak):
-    listener = Listener(load_engine(str(converted_model(TINY)), "ctranslate2", "cpu"), Memo(None, 0))
+    listener = Listener(load_backend(str(converted_model(TINY)), "ctranslate2", "cpu"), Memo(None, 0))
     assert normalise(listener.transcribe(speak(SENTENCE))) == normalise(SENTENCE)
 
 

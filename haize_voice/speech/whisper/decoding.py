@@ -15,17 +15,17 @@ _LEAST_LOOP_REPEATS = 3
 _LEAST_LOOP_TOKENS = 12
 
 
-def first_window_samples(engine: WhisperBackend, audio_samples: int) -> int:
-    seconds = max(audio_samples // SAMPLE_RATE_HZ + _TRAILING_SILENCE_S, engine.shortest_window_s)
+def first_window_samples(backend: WhisperBackend, audio_samples: int) -> int:
+    seconds = max(audio_samples // SAMPLE_RATE_HZ + _TRAILING_SILENCE_S, backend.shortest_window_s)
     return min(seconds * SAMPLE_RATE_HZ, FULL_WINDOW_SAMPLES)
 
 
-def decode_safely(engine: WhisperBackend, audio: Audio, first_window: int | None = None) -> tuple[Any, Decoded]:
+def decode_safely(backend: WhisperBackend, audio: Audio, first_window: int | None = None) -> tuple[Any, Decoded]:
     """The encoder's output and the text. Text that runs away is tried again in the full window."""
     most_tokens = min(_SPARE_TOKENS + math.ceil(len(audio) / SAMPLE_RATE_HZ * _MOST_TOKENS_A_SECOND), _MOST_TOKENS)
-    for window_samples in sorted({first_window or first_window_samples(engine, len(audio)), FULL_WINDOW_SAMPLES}):
-        encoded = engine.encode(audio, window_samples)
-        decoded = engine.decode(encoded, most_tokens)
+    for window_samples in sorted({first_window or first_window_samples(backend, len(audio)), FULL_WINDOW_SAMPLES}):
+        encoded = backend.encode(audio, window_samples)
+        decoded = backend.decode(encoded, most_tokens)
         overran = len(decoded.tokens) >= most_tokens
         unlooped = _without_final_loop(decoded.tokens)
         if not overran and unlooped == decoded.tokens:

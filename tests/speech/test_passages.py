@@ -12,7 +12,7 @@ from haize_voice.runtime.memo import Memo
 from haize_voice.speech.audio_files import read_audio, read_channels, write_audio
 from haize_voice.speech.coverage import Word, suspect_span_ms, words_fit
 from haize_voice.speech.dropouts import is_choppy
-from haize_voice.speech.recognition import Listener, load_engine, load_listener
+from haize_voice.speech.recognition import Listener, load_backend, load_listener
 from haize_voice.speech.whisper import conversion
 from haize_voice.speech.whisper.backend import Decoded
 from tests.speech.sounds import chopped, on_the_telephone, pause
@@ -22,8 +22,8 @@ REPLY = ("Your card was declined.", "We could have you arrested.", "Is there any
 
 
 @pytest.fixture(scope="module")
-def engine():
-    return load_engine("openai/whisper-tiny", "ctranslate2", "cpu")
+def backend():
+    return load_backend("openai/whisper-tiny", "ctranslate2", "cpu")
 
 
 @pytest.fixture(scope="module")
@@ -34,14 +34,14 @@ def reply(speak):
 class Skipping:
     """The real model, made to leave out a sentence: beside other speech, or always."""
 
-    def __init__(self, engine, sentence, always=False):
-        self._engine, self._sentence, self._always = engine, sentence, always
+    def __init__(self, backend, sentence, always=False):
+        self._backend, self._sentence, self._always = backend, sentence, always
 
     def __getattr__(self, name):
-        return getattr(self._engine, name)
+        return getattr(self._backend, name)
 
     def decode(self, encoded, most_tokens):
-        decoded = self._engine.decode(encoded, most_tokens)
+        decoded = self._backend.decode(encoded, most_tokens)
         sentences = self.tokenizer.decode(decoded.tokens).replace(".", ".|").replace("?", "?|").split("|")
         rest = "".join(one for one in sentences if self._sentence.split()[-1][:-1] not in one)
         if not (rest or self._always):
@@ -50,8 +50,8 @@ class Skipping:
 
 
 @pytest.mark.parametrize("skipped", REPLY)
-def test_a_skipped_sentence_is_recognised_again_and_timed(engine, reply, skipped):
-    listener, last_word = Listener(Skipping(engine, skipped), Memo(None, 10_000)), skipped.split()[-1][:-1]
+def test_a_skipped_sentence_is_recognised_again_and_timed(backend, reply, skipped):
+    listener, last_word = Listener(Skipping(backend, skipped), Memo(None, 10_000)), skipped.split()[-1][:-1]
     assert last_word not in listener.transcribe(reply, "once")
     heard, words = listener.hear(reply), listener.words(reply)
     assert (normalise(heard.text), heard.unclear) == (normalise(" ".join(REPLY)), False)
@@ -60,8 +60,8 @@ def test_a_skipped_sentence_is_recognised_again_and_timed(engine, reply, skipped
     assert words[-1].end_ms == pytest.approx(len(reply) // 16, abs=500)
 
 
-def test_speech_that_never_gets_words_is_unclear(engine, reply):
-    heard = Listener(Skipping(engine, REPLY[1], always=True), Memo(None, 0)).hear(reply, "complete")
+def test_speech_that_never_gets_words_is_unclear(backend, reply):
+    heard = Listener(Skipping(backend, REPLY[1], always=True), Memo(None, 0)).hear(reply, "complete")
     assert "arrested" not in heard.text
     assert heard.unclear
 
@@ -101,19 +101,19 @@ def test_choppy_audio_is_told_from_pauses_and_from_one_dropout(reply):
 
 
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
-def test_another_language_is_unclear_however_sure_the_translation(engine, tmp_path):
+def test_another_language_is_unclear_however_sure_the_translation(backend, tmp_path):
     class Fluent(Skipping):
         def decode(self, encoded, most_tokens):
             text = " I have returned thirty dollars for your order."
             return Decoded(self.tokenizer.encode(text, add_special_tokens=False).ids, -0.2)
 
         def align(self, *arguments):
-            alignment = self._engine.align(*arguments)
+            alignment = self._backend.align(*arguments)
             return type(alignment)(alignment.starts_ms, [0.8] * len(alignment.chances))
 
     file = tmp_path / "spanish.wav"
     subprocess.run(["espeak-ng", "-v", "es", "-w", file, "Le he devuelto treinta dólares de su pedido."], check=True)
-    fluent = Fluent(engine, "")
+    fluent = Fluent(backend, "")
     assert Listener(fluent, Memo(None, 0)).hear(read_audio(file), "complete").unclear
     fluent.english_chance = lambda _: 1.0
     assert not Listener(fluent, Memo(None, 0)).hear(read_audio(file), "complete").unclear

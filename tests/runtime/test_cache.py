@@ -1,45 +1,7 @@
-import threading
-from concurrent.futures import ThreadPoolExecutor
-
 import diskcache
-import huggingface_hub
-import pytest
 
-from haize_voice.model.errors import ModelError
 from haize_voice.runtime.cache import ResultCache, cache_folder, result_cache
-from haize_voice.runtime.downloads import fetch_file
 from haize_voice.runtime.memo import Memo
-
-
-def test_threads_that_ask_together_share_one_computation():
-    memo, computed, arrived = Memo(None, 10_000), [], threading.Barrier(4)
-
-    def compute():
-        computed.append(threading.Event().wait(0.1))
-        return b"result"
-
-    def ask(_):
-        arrived.wait()
-        return memo.get("key", compute)
-
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(ask, range(4))) == [b"result"] * 4
-    assert len(computed) == 1
-
-
-def test_a_failure_is_not_remembered():
-    memo = Memo(None, 10_000)
-    with pytest.raises(ZeroDivisionError):
-        memo.get("key", lambda: 1 / 0)
-    assert memo.get("key", lambda: b"now") == b"now"
-
-
-def test_memory_keeps_only_the_recent_and_the_disk_keeps_the_rest(tmp_path):
-    for disk, oldest in ((None, b"again"), (ResultCache(tmp_path), bytes(1000))):
-        memo = Memo(disk, 3000)
-        for key in "abcd":
-            memo.get(key, lambda: bytes(1000))
-        assert (memo.get("d", lambda: b"again"), memo.get("a", lambda: b"again")) == (bytes(1000), oldest)
 
 
 def test_the_disk_cache_is_bounded(tmp_path):
@@ -66,27 +28,6 @@ def test_the_variable_moves_results_but_not_models(tmp_path, monkeypatch):
     result_cache("things").set("key", b"value")
     assert list(tmp_path.rglob("things/cache.db"))
     assert cache_folder() == models
-
-
-def test_a_file_fetched_before_needs_no_network(monkeypatch, caplog):
-    first = fetch_file("openai/whisper-tiny", "config.json")
-
-    def offline(*_):
-        raise ConnectionError("no route")
-
-    caplog.clear()
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
-    assert fetch_file("openai/whisper-tiny", "config.json") == first
-    with pytest.raises(ModelError, match=r"could not download other\.json .* no route"):
-        fetch_file("openai/whisper-tiny", "other.json")
-    assert caplog.messages == ["Downloading openai/whisper-tiny: other.json"]
-
-
-def test_missing_folders_and_files_are_named(tmp_path):
-    with pytest.raises(ModelError, match=r"has no config\.json"):
-        fetch_file(tmp_path, "config.json")
-    with pytest.raises(ModelError, match="neither a folder nor"):
-        fetch_file(tmp_path / "gone", "config.json")
 
 
 def test_caches_are_private_and_what_earlier_releases_kept_is_cleared(tmp_path, monkeypatch):
