@@ -55,11 +55,12 @@ _CLOCK_TIME = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d\d(?:\.\d+)?)")
 @lru_cache(maxsize=1024)
 def plain_key(key: str) -> str:
     """`Call ID`, `callId` and `call_id` are one key."""
-    return (
-        re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", unicodedata.normalize("NFKC", key)))
-        .strip("_")
-        .lower()
-    )
+    words_apart = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", unicodedata.normalize("NFKC", key))
+    return re.sub(r"[\W_]+", "_", words_apart).strip("_").lower()
+
+
+def with_plain_keys(record: Mapping[str, Any]) -> dict[str, Any]:
+    return {plain_key(key): value for key, value in record.items()}
 
 
 def to_transcript(record: Any, default_id: str) -> Transcript:
@@ -87,7 +88,7 @@ def _fullest_turns(record: dict[str, Any]) -> Any:
     """A list of turns has the tool calls and times that the same call as plain text lacks."""
     artifact = record.get("artifact")  # Vapi's
     sources = [record, artifact] if isinstance(artifact, dict) else [record]
-    plain = [{plain_key(key): value for key, value in source.items()} for source in sources]
+    plain = [with_plain_keys(source) for source in sources]
     forms = [given[name] for given in plain for name in CALL_KEYS["turns"] if given.get(name) is not None]
     if forms:
         return max(forms, key=lambda form: (bool(form), isinstance(form, list)))
@@ -102,7 +103,7 @@ def _refuse_unread_tools(value: Any, read: set[str], path: str = "") -> None:
         for item in value:
             _refuse_unread_tools(item, read, path)
     elif isinstance(value, dict):
-        given = {plain_key(key): item for key, item in value.items()}
+        given = with_plain_keys(value)
         name = next((given[key] for key in TOOL_KEYS["name"] if isinstance(given.get(key), str)), None)
         has_arguments = any(key in given for key in TOOL_KEYS["arguments"] if key != "parameters")
         if name and has_arguments:
@@ -130,7 +131,7 @@ def split_names(written: Any) -> Any:
 
 def _known_keys(record: dict[str, Any], synonyms: Mapping[str, Iterable[str]]) -> dict[str, Any]:
     """Pick out what we read. Other keys are passed over, unless one looks like a slip for a key that is absent."""
-    given = {plain_key(key): value for key, value in record.items()}
+    given = with_plain_keys(record)
     known = {}
     for key, names in synonyms.items():
         if values := [given[name] for name in names if given.get(name) is not None]:
@@ -170,7 +171,7 @@ def _read_turns(written: Any) -> tuple[list[dict[str, Any]], list[dict[str, Any]
             read.append(read_turn(item))
         except ValueError as error:
             raise ValueError(f"turn {number}: {error}") from None
-    plain = [{plain_key(key): value for key, value in item.items()} for item in items]
+    plain = [with_plain_keys(item) for item in items]
     timed = [item if turn or its_tools else {} for item, (turn, its_tools) in zip(plain, read, strict=True)]
     turns: list[dict[str, Any]] = []
     tools: list[dict[str, Any]] = []

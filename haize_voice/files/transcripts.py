@@ -8,7 +8,7 @@ from typing import Any
 from haize_voice.files.json_records import json_records
 from haize_voice.files.text_file import read_text
 from haize_voice.files.transcript_dialogue import is_dialogue
-from haize_voice.files.transcript_records import CALL_KEYS, TURN_KEYS, plain_key, to_transcript
+from haize_voice.files.transcript_records import CALL_KEYS, TURN_KEYS, to_transcript, with_plain_keys
 from haize_voice.files.transcript_tables import TranscriptTable
 from haize_voice.model.errors import InputError
 from haize_voice.model.transcript import Transcript
@@ -62,7 +62,7 @@ def _gathered(records: list[tuple[int | None, Any]]) -> Iterable[tuple[int | Non
     calls: dict[str | None, tuple[int | None, dict[str, Any]]] = {}
     call_id = None
     for line, record in records:
-        given = {plain_key(key): value for key, value in record.items()} if isinstance(record, dict) else {}
+        given = with_plain_keys(record) if isinstance(record, dict) else {}
         if "type" in given and not given.keys() & {*TURN_KEYS["speaker"], *TURN_KEYS["tool_calls"], "name"}:
             continue
         if _is_turn(record):  # A tool call's `call_id` is its own.

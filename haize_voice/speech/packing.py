@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio, to_samples
 from haize_voice.speech.level import active_rms, frame_powers, normalise_speech, to_gain
 from haize_voice.speech.silero import CHUNK_SAMPLES
-from haize_voice.speech.vad import likely_spans, runs, speech_chances
+from haize_voice.speech.vad import runs, speech_chances, speech_spans
 from haize_voice.speech.whisper.lead_in import LONGEST_AUDIO_SAMPLES
 
 _LONGEST_PACK_SAMPLES = LONGEST_AUDIO_SAMPLES
@@ -96,7 +96,7 @@ def _pack(audio: Audio, chances: Audio, spans: list[tuple[int, int]]) -> Pack:
 def _pieces(audio: Audio, chances: Audio) -> Iterator[tuple[int, int]]:
     """Stretches of speech with a margin for soft first and last sounds, none too long for a pack."""
     margin = to_samples(_MARGIN_MS)
-    for first, last in likely_spans(audio, chances, min_silence_ms=2 * _MARGIN_MS):
+    for first, last in speech_spans(audio, 2 * _MARGIN_MS, chances):
         start, end = max(first - margin, 0), min(last + margin, len(audio))
         while end - start > _LONGEST_PACK_SAMPLES:
             earliest = start + _LONGEST_PACK_SAMPLES // 2

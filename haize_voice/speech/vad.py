@@ -17,13 +17,9 @@ _SOUND_BELOW_SPEECH_DB = 20.0
 _CONTEXT_CHUNKS = 16
 
 
-def speech_spans(audio: Audio, min_silence_ms: int = 500) -> list[tuple[int, int]]:
+def speech_spans(audio: Audio, min_silence_ms: int = 500, chances: Audio | None = None) -> list[tuple[int, int]]:
     """The start and end sample of each stretch of speech. Pauses shorter than `min_silence_ms` stay inside one."""
-    return likely_spans(audio, speech_chances(audio), min_silence_ms)
-
-
-def likely_spans(audio: Audio, chances: Audio, min_silence_ms: int) -> list[tuple[int, int]]:
-    """speech_spans, for those who have the chances already."""
+    chances = speech_chances(audio) if chances is None else chances
     spans: list[tuple[int, int]] = []
     for first, last in runs(chances >= _LIKELY_CHANCE):
         if last - first < _SHORTEST_SPEECH_CHUNKS or chances[first:last].max() < _SURE_CHANCE:
