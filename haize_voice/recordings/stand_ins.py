@@ -8,8 +8,9 @@ from itertools import cycle, groupby
 
 import jellyfish
 
-from haize_voice.language.written_dates import MONTHS
-from haize_voice.language.written_forms import SpokenDate, read_tokens
+from haize_voice.language.number_words import MONTH_NAMES
+from haize_voice.language.reading.tokens import SpokenDate
+from haize_voice.language.written_forms import read_tokens
 from haize_voice.recordings.private_words import PrivateSpan, ending, resembles, without_possessive
 
 _FIRST_NAMES = "Alex Jamie Morgan Casey Riley Robin Taylor Jesse Leslie Quinn Avery Cameron Sidney Kelly Terry Dylan"
@@ -40,7 +41,7 @@ class StandIns:
     def replace(self, spans: Iterable[PrivateSpan]) -> str:
         makers = {"name": self.name, "number": self._numbers, "email": self._spoken_email}
         parts = (makers[kind](words) + ending(words[-1]) if kind else " ".join(words) for kind, words in spans)
-        return re.sub(rf"\b[Tt]he (?=(?:{'|'.join(MONTHS)}) \d)", "", " ".join(parts))
+        return re.sub(rf"\b[Tt]he (?=(?:{'|'.join(MONTH_NAMES)}) \d)", "", " ".join(parts))
 
     def name(self, words: list[str]) -> str:
         whole = "".join(map(without_possessive, words))
@@ -118,7 +119,7 @@ class StandIns:
 
     def _date(self, real: SpokenDate) -> str:
         month, day = self._day(real.month, real.day)
-        return f"{MONTHS[month - 1]} {day}" + (f", {self._year(real.year)}" if real.year else "")
+        return f"{MONTH_NAMES[month - 1]} {day}" + (f", {self._year(real.year)}" if real.year else "")
 
     def _day(self, month: int, day: int) -> tuple[int, int]:
         if (month, day) not in self._days:
