@@ -38,7 +38,7 @@ def main(run: str, *sizes: str) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             folder = RunFolder(Path(scratch))
             enlarge(RunFolder(Path(run)), folder, calls, findings)
-            summary, started_s = summarise_stored(folder, SharedModels(Settings()))[0], time.process_time()
+            summary, started_s = summarise_stored(folder, SharedModels(Settings())), time.process_time()
             write_reports(folder, summary)
             cpu_s, page = time.process_time() - started_s, (folder.path / "report.html").read_bytes()
         recordings = page.count(b"<audio")

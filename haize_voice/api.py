@@ -1,26 +1,22 @@
 """The Python API: each function does what the command of its name does, and returns what that would print."""
 
 import os
-import random
-import time
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import ValidationError
-
+from haize_voice.campaign.fuzzing import fuzz
 from haize_voice.campaign.replaying import replay_findings
+from haize_voice.campaign.request import RunRequest
 from haize_voice.campaign.run_folder import RunFolder, run_folder
 from haize_voice.campaign.signals import stop_signals
-from haize_voice.campaign.start import fuzz
 from haize_voice.campaign.stopping import run_to_the_end
 from haize_voice.campaign.suite import read_suite
 from haize_voice.files.settings import load_settings
 from haize_voice.model.errors import InputError
 from haize_voice.model.finding import Finding
 from haize_voice.model.overrides import with_agent
-from haize_voice.model.run import Regime, RunOptions
+from haize_voice.model.run import Regime
 from haize_voice.model.settings import Settings
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import Sweep
@@ -29,11 +25,12 @@ from haize_voice.model.verdict import Verdict
 from haize_voice.recordings.channels import ChannelLayout
 from haize_voice.recordings.judging import judge_files
 from haize_voice.reports.files import write_reports
+from haize_voice.reports.findings import read_findings
 from haize_voice.reports.progress import Progress
 from haize_voice.runtime.cache_scope import caching_scope
 from haize_voice.search.strategy import Strategy
 from haize_voice.sweeps.grid import SweepOptions
-from haize_voice.sweeps.start import plan_sweep, run_sweep
+from haize_voice.sweeps.start import run_sweep
 from haize_voice.triage.replay import Replayed
 
 PathLike = str | os.PathLike[str]
@@ -82,14 +79,18 @@ def run(
     resume: bool = False,
     start_from: Sequence[PathLike] = (),
     executor: str = "local",
+    select: str | None = None,
+    max_failures: int | None = None,
     progress: bool = False,
 ) -> RunResult:
     """Fuzz an agent with a scenario file, a folder of them or a bundled suite, and write a run folder.
 
     An option that is left out has its flag's default or, on resuming, the run's own value.
     """
-    started_s = time.monotonic()
-    options = run_options(
+    request = RunRequest.of(
+        suite=os.fspath(suite),
+        settings=_settings(settings, agent, protocol),
+        config=_config(settings),
         strategy=f"{strategy.__module__}:{strategy.__qualname__}" if isinstance(strategy, type) else strategy,
         regime=regime,
         calls=calls,
@@ -97,19 +98,15 @@ def run(
         max_time_s=max_time_s,
         seed=seed,
         shrink=shrink,
-    )
-    result = fuzz_and_report(
-        suite,
-        _settings(settings, agent, protocol),
-        options,
-        out=out,
+        out=_path(out),
         resume=resume,
         start_from=_paths(start_from),
         executor=executor,
-        progress=progress,
-        started_s=started_s,
-        config=_config(settings),
+        select=select,
+        max_failures=max_failures,
+        quiet=not progress,
     )
+    result = fuzz_and_report(request)
     _pass_on_interrupt(result.summary)
     return result
 
@@ -131,21 +128,23 @@ def sweep(
     seed: int | None = None,
     out: PathLike | None = None,
     resume: bool = False,
+    select: str | None = None,
     progress: bool = False,
 ) -> SweepResult:
     """Measure pass rates across profiles, voices and effect strengths; with a baseline, test for a regression."""
-    options = SweepOptions(_names(effects), _names(profiles), _names(voices), levels, trials, seed, max_time_s)
-    result = sweep_and_report(
-        suite,
-        _settings(settings, agent, protocol),
-        options,
-        baseline=baseline,
-        out=out,
-        resume=resume,
-        progress=progress,
-        started_s=time.monotonic(),
+    request = RunRequest.of(
+        suite=os.fspath(suite),
+        settings=_settings(settings, agent, protocol),
         config=_config(settings),
+        max_time_s=max_time_s,
+        seed=seed,
+        out=_path(out),
+        resume=resume,
+        select=select,
+        quiet=not progress,
     )
+    grid = SweepOptions(_names(effects), _names(profiles), _names(voices), levels, trials, _path(baseline))
+    result = sweep_and_report(request, grid)
     _pass_on_interrupt(result.summary)
     return result
 
@@ -158,13 +157,15 @@ def replay(
     protocol: str | None = None,
     settings: Settings | PathLike | None = None,
     times: int | None = None,
+    select: str = "",
     progress: bool = False,
 ) -> list[Replayed]:
     """Redial a finding, or each confirmed one under a folder, with its stored audio."""
     if times is not None and times < 1:
         raise InputError(f"times must be above 0, not {times}")
     with Progress(quiet=not progress) as shown:
-        return run_to_the_end(replay_findings(Path(path), _settings(settings, agent, protocol), times, shown.show))
+        chosen = _settings(settings, agent, protocol)
+        return run_to_the_end(replay_findings(Path(path), chosen, times, shown.show, expression=select))
 
 
 @caching_scope()
@@ -178,91 +179,28 @@ def judge(
     caller_channel: int | None = None,
 ) -> list[tuple[Transcript, Verdict]]:
     """Judge transcripts, recordings, runs or findings without dialling. The last two bring their own policy."""
-    recorded = ChannelLayout(None if agent_audio is None else Path(agent_audio), caller_channel)
+    recorded = ChannelLayout(_path(agent_audio), caller_channel)
     policy_name = None if policy is None else os.fspath(policy)
     return list(judge_files(_paths(files), policy_name, _settings(settings), facts or {}, recorded))
 
 
-# The commands call the next three too. They take an interrupt as a result, because they still have it to print.
-
-
-def run_options(**given: object) -> RunOptions:
-    """Those that are None are left unset, so that a resumed run keeps its own."""
-    chosen = {name: value for name, value in given.items() if value is not None}
-    try:
-        return RunOptions.model_validate({"seed": random.randrange(1_000_000), **chosen})
-    except ValidationError as error:
-        raise InputError("; ".join(f"{wrong['loc'][0]}: {wrong['msg']}" for wrong in error.errors())) from None
+# The commands call the next two too. They take an interrupt as a result, because they still have it to print.
 
 
 @stop_signals()
-def fuzz_and_report(
-    suite: PathLike,
-    settings: Settings,
-    options: RunOptions,
-    *,
-    out: PathLike | None,
-    resume: bool,
-    start_from: Sequence[Path],
-    executor: str,
-    progress: bool,
-    started_s: float,
-    replay_url: str | None = None,
-    config: Path | None = None,
-) -> RunResult:
-    loaded = read_suite(os.fspath(suite), settings)
-    with _folder(out, resume) as folder, Progress(quiet=not progress) as shown:
-        summary = run_to_the_end(
-            fuzz(
-                loaded,
-                settings,
-                options,
-                folder,
-                shown.show,
-                resume=resume,
-                executor=executor,
-                start_from=start_from,
-                started_s=started_s,
-                replay_url=replay_url,
-                config=config,
-            )
-        )
-    stored = {finding.id: finding for finding in folder.findings()}
-    failing = [row.id for row in summary.findings if row.fails_run]
-    findings = tuple(stored[found_id] for found_id in failing if found_id in stored)
+def fuzz_and_report(request: RunRequest) -> RunResult:
+    suite = read_suite(request.suite, request.settings)
+    with run_folder(request.out, request.resume) as folder, Progress(request.quiet) as shown:
+        summary = run_to_the_end(fuzz(request, suite, folder, shown.show))
+    findings = tuple(one.finding for one in read_findings(folder, summary) if one.fails_run)
     return RunResult(folder.path, _reported(folder, summary), findings)
 
 
 @stop_signals()
-def sweep_and_report(
-    suite: PathLike,
-    settings: Settings,
-    options: SweepOptions,
-    *,
-    baseline: PathLike | None,
-    out: PathLike | None,
-    resume: bool,
-    progress: bool,
-    started_s: float,
-    config: Path | None = None,
-) -> SweepResult:
-    loaded = read_suite(os.fspath(suite), settings)
-    with _folder(out, resume) as folder:
-        results = plan_sweep(loaded, options, None if baseline is None else Path(baseline), folder if resume else None)
-        with Progress(quiet=not progress) as shown:
-            swept, summary = run_to_the_end(
-                run_sweep(
-                    loaded,
-                    settings,
-                    results,
-                    folder,
-                    shown.show,
-                    resume=resume,
-                    max_time_s=options.max_time_s,
-                    started_s=started_s,
-                    config=config,
-                )
-            )
+def sweep_and_report(request: RunRequest, grid: SweepOptions) -> SweepResult:
+    suite = read_suite(request.suite, request.settings)
+    with run_folder(request.out, request.resume) as folder, Progress(request.quiet) as shown:
+        swept, summary = run_to_the_end(run_sweep(request, grid, suite, folder, shown.show))
     return SweepResult(folder.path, _reported(folder, summary), swept)
 
 
@@ -283,16 +221,15 @@ def _pass_on_interrupt(summary: Summary) -> None:
 
 
 def _settings(given: Settings | PathLike | None, agent: str | None = None, protocol: str | None = None) -> Settings:
-    settings = given if isinstance(given, Settings) else load_settings(None if given is None else Path(given))
-    return with_agent(settings, agent, protocol)
+    return with_agent(given if isinstance(given, Settings) else load_settings(_path(given)), agent, protocol)
 
 
 def _config(given: Settings | PathLike | None) -> Path | None:
-    return None if given is None or isinstance(given, Settings) else Path(given)
+    return None if isinstance(given, Settings) else _path(given)
 
 
-def _folder(out: PathLike | None, resume: bool) -> AbstractContextManager[RunFolder]:
-    return run_folder(None if out is None else Path(out), resume)
+def _path(given: PathLike | None) -> Path | None:
+    return None if given is None else Path(given)
 
 
 def _paths(given: PathLike | Sequence[PathLike]) -> list[Path]:

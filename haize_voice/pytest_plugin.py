@@ -13,9 +13,8 @@ import pytest
 
 if TYPE_CHECKING:
     from haize_voice.campaign.checks import Check
-    from haize_voice.model.finding import Finding
     from haize_voice.model.settings import Settings
-    from haize_voice.model.verdict import RuleResult
+    from haize_voice.model.summary import Summary
 
 _ROOTS = pytest.StashKey[list[Path]]()
 _SETTINGS = pytest.StashKey["Settings"]()
@@ -155,24 +154,17 @@ class _AgentTest(pytest.Item):
 class ScenarioTest(_AgentTest):
     def dial(self, settings: "Settings") -> tuple[list["Check"], list[str]]:
         from haize_voice.api import run
-        from haize_voice.campaign.checks import run_checks
-        from haize_voice.campaign.run_folder import RunFolder
-        from haize_voice.reports.findings import read_findings
 
         result = run(self.path, settings=settings, calls=self.config.getoption("haize_voice_calls"), seed=0)
-        summary, hits = result.summary, read_findings(RunFolder(result.folder), result.summary)
+        summary, (checks, lines) = result.summary, _explained(result.folder, result.summary)
         for warning in summary.warnings:
             self.warn(pytest.PytestWarning(_printable(warning)))
         for row in summary.findings:
             if row.status != "confirmed" and not row.open:
                 self.warn(pytest.PytestWarning(_printable(f"an {row.status} hit on {row.rule}; see {result.folder}")))
-        stories = [_story(hit.finding, hit.finding.result, hit.finding.cause) for hit in hits if hit.fails_run]
-        redials = [f"  Redial:   {hit.command}" for hit in hits if hit.fails_run]
-        lines = [line for story, redial in zip(stories, redials, strict=True) for line in (*story, redial)]
         accepted = {(row.scenario, row.rule) for row in summary.findings if row.accepted is not None}
         # A rule that the scenario does not cover is no reason to skip it.
-        checks = [one for one in run_checks(summary) if one.state != "skipped" or (one.group, one.name) in accepted]
-        return checks, lines or [*summary.problems, f"(see {result.folder})"]
+        return [one for one in checks if one.state != "skipped" or (one.group, one.name) in accepted], lines
 
 
 class FindingTest(_AgentTest):
@@ -190,20 +182,21 @@ class FindingTest(_AgentTest):
         check = replay_check(replayed, settings.accepted)
         if replayed.violation is None:
             return [check], [check.message]
-        story = _story(finding, replayed.violation, f"{finding.cause}; reproduced in {replayed.rate}")
-        return [check], [*story, f"  Redial:   {_redial(folder, settings, self.config)}"]
+        return [check], [
+            f"{finding.rule.id} in {finding.scenario.name} [{finding.id}]: {replayed.violation.reason}",
+            f"Rule     {finding.rule.text}",
+            *(f"Evidence {evidence.quote}" for evidence in replayed.violation.evidence),
+            f"Cause    {finding.cause}; reproduced in {replayed.rate}",
+            f"Redial   {_redial(folder, settings, self.config)}",
+        ]
 
 
 class SweepTest(_AgentTest):
     def dial(self, settings: "Settings") -> tuple[list["Check"], list[str]]:
         from haize_voice.api import sweep
-        from haize_voice.campaign.checks import run_checks
-        from haize_voice.reports.sweep import describe_change
 
         result = sweep(self._suite(), settings=settings, baseline=self.path)
-        regressions = result.sweep.comparison.regressions if result.sweep.comparison else ()
-        lines = [f"Worse than the baseline: {describe_change(change)}" for change in regressions]
-        return run_checks(result.summary, result.sweep), [*lines, *result.summary.problems, f"(see {result.folder})"]
+        return _explained(result.folder, result.summary)
 
     def _suite(self) -> str | Path:
         """A baseline holds no path, so look for the scenarios that it names."""
@@ -223,13 +216,15 @@ class SweepTest(_AgentTest):
         raise InputError("found no suite with this baseline's scenarios; name it with --haize-voice-suite", self.path)
 
 
-def _story(finding: "Finding", result: "RuleResult", cause: str) -> list[str]:
-    return [
-        f"{result.rule} in {finding.scenario.name} [{finding.id}]: {result.reason}",
-        f"  Rule:     {finding.rule.text}",
-        *(f"  Evidence: {evidence.quote}" for evidence in result.evidence),
-        f"  Cause:    {cause}",
-    ]
+def _explained(folder: Path, summary: "Summary") -> tuple[list["Check"], list[str]]:
+    """As junit.xml tells it."""
+    from haize_voice.campaign.run_folder import RunFolder
+    from haize_voice.reports.checks import checks_of
+    from haize_voice.reports.contents import Contents
+
+    checks = checks_of(Contents.read(RunFolder(folder), summary))
+    failures = [line for one in checks if one.state == "failure" for line in (one.message, *one.detail.splitlines())]
+    return list(checks), [*failures, *summary.problems, f"(see {folder})"]
 
 
 def _redial(folder: Path, settings: "Settings", config: pytest.Config) -> str:

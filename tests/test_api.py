@@ -13,10 +13,11 @@ from tests.sweeps.text_project import write_project
 DIALLING = "agent=None, *, protocol=None, settings=None"
 SIGNATURES = {
     "run": f"(suite, {DIALLING}, strategy=None, regime=None, calls=None, triage_calls=None, max_time_s=None, "
-    "seed=None, shrink=None, out=None, resume=False, start_from=(), executor='local', progress=False)",
+    "seed=None, shrink=None, out=None, resume=False, start_from=(), executor='local', select=None, "
+    "max_failures=None, progress=False)",
     "sweep": f"(suite, {DIALLING}, effects=(), profiles=(), voices=(), levels=None, trials=None, baseline=None, "
-    "max_time_s=None, seed=None, out=None, resume=False, progress=False)",
-    "replay": f"(path, {DIALLING}, times=None, progress=False)",
+    "max_time_s=None, seed=None, out=None, resume=False, select=None, progress=False)",
+    "replay": f"(path, {DIALLING}, times=None, select='', progress=False)",
     "judge": "(files, policy=None, *, settings=None, facts=None, agent_audio=None, caller_channel=None)",
 }
 TYPES = """AgentError Case Effect Finding HaizeVoiceError InputError ModelError Observation Replayed RunResult

@@ -31,9 +31,13 @@ def exit_code(checks: Iterable[Check], interrupted: bool = False) -> int:
     return 130 if interrupted else 1 if "failure" in states else 2 if "error" in states else 0
 
 
-def with_exit_code(summary: Summary, sweep: Sweep | None = None) -> Summary:
-    code = exit_code(run_checks(summary, sweep), summary.stopped == "interrupted")
-    return summary.model_copy(update={"exit_code": code})
+def errors_by_cause(checks: Iterable[Check]) -> dict[str, list[Check]]:
+    """One cause often leaves many rules of many scenarios untested, and is told once."""
+    causes = defaultdict(list)
+    for check in checks:
+        if check.state == "error":
+            causes[check.message].append(check)
+    return causes
 
 
 def obstacles(summary: Summary) -> tuple[str, ...]:

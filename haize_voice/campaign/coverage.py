@@ -72,11 +72,12 @@ class CoverageCounter:
     def rules_of(self, scenario: str) -> list[str]:
         return [rule for name, rule in self._rules if name == scenario]
 
-    def row(self, scenario: str, rule: str) -> RuleCoverage:
+    def row(self, scenario: str, rule: str, excuse_unreached: bool = False) -> RuleCoverage:
         counts = self._rules[scenario, rule]
-        return RuleCoverage(scenario=scenario, rule=rule, untested=self._why_untested(counts), **counts.outcomes)
+        untested = self._why_untested(counts, excuse_unreached)
+        return RuleCoverage(scenario=scenario, rule=rule, untested=untested, **counts.outcomes)
 
-    def _why_untested(self, counts: _RuleCounts) -> str:
+    def _why_untested(self, counts: _RuleCounts, excuse_unreached: bool) -> str:
         judged, unread = counts.outcomes["passed"] + counts.outcomes["violated"], counts.unread.total()
         if counts.unread_tool:
             return f"A tool call could not be judged. {counts.unread_tool}"
@@ -84,7 +85,7 @@ class CoverageCounter:
             return f"Never judged. {counts.unread.commonest}"
         if unread > self._unjudged_share * (judged + unread):
             return f"Unjudged on {unread} of {judged + unread} calls. {counts.unread.commonest}"
-        if counts.unreached and not judged and not counts.outcomes["not_exercised"]:
+        if counts.unreached and not (judged or counts.outcomes["not_exercised"] or excuse_unreached):
             return f"Never tested, because {counts.unreached}"
         return ""
 

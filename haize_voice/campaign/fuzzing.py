@@ -3,73 +3,53 @@
 import asyncio
 import contextlib
 import math
-import time
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from haize_voice.campaign.dialler import Dialler, reached_agent, was_cut_off
-from haize_voice.campaign.planning import has_hooks
+from haize_voice.campaign.dialler import reached_agent, was_cut_off
+from haize_voice.campaign.request import RunRequest
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.campaign.stopping import deadline_for, until_stopped
-from haize_voice.campaign.stored_calls import checked_calls
-from haize_voice.campaign.summary_builder import SummaryBuilder
+from haize_voice.campaign.start import Campaign, open_campaign
+from haize_voice.campaign.stored_calls import checked_calls, promising_cases
+from haize_voice.campaign.suite import Suite
 from haize_voice.campaign.triage_queue import TriageQueue
 from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
-from haize_voice.model.events import CallFinished, Emit, Event, FindingChanged, Warned
-from haize_voice.model.run import RunPlan
+from haize_voice.model.events import CallFinished, Emit, Event, FindingChanged
 from haize_voice.model.summary import Stopped, Summary
 from haize_voice.runtime.threads import run_in_thread
+from haize_voice.search.registry import find_strategy
 from haize_voice.search.strategy import Observation, SearchContext, Strategy
-from haize_voice.session.call_request import CallRequest, Executor
-from haize_voice.session.shared_models import SharedModels
+from haize_voice.session.call_request import CallRequest
 from haize_voice.transports.registry import is_text_protocol
-from haize_voice.triage.reference import ReferenceListener
 
-_SUMMARY_EVERY_S = 10
 _CALLS_TO_CONFIRM = 5
 _CALLS_TO_SHRINK = 25
 _MOST_REPEATED_PROPOSALS = 50
 
 
+async def fuzz(request: RunRequest, suite: Suite, folder: RunFolder, show: Emit) -> Summary:
+    """Start or resume a run."""
+    options = request.options_for(folder)
+    suite, build_strategy = suite.narrowed(options.select), find_strategy(options.strategy)
+    earlier = [case for path in request.start_from for case in promising_cases(path)]
+    async with open_campaign(request, suite, options, folder, show, options.triage_calls) as campaign:
+        return await FuzzLoop(campaign, build_strategy, earlier).run()
+
+
 class FuzzLoop:
     def __init__(
-        self,
-        plan: RunPlan,
-        folder: RunFolder,
-        shared: SharedModels,
-        executor: Executor,
-        build_strategy: Callable[[SearchContext], Strategy],
-        emit: Emit,
-        started_s: float,
-        earlier: Sequence[Case] = (),
+        self, campaign: Campaign, build_strategy: Callable[[SearchContext], Strategy], earlier: Sequence[Case]
     ) -> None:
-        self.summary_builder = SummaryBuilder(plan)
-        self._plan, self._folder, self._shared, self._watcher = plan, folder, shared, emit
-        self._build_strategy, self._earlier = build_strategy, earlier
-        self._scenarios = {scenario.name: scenario for scenario in plan.scenarios}
-        self._deadline_s = deadline_for(started_s, plan.options.max_time_s)
-        previous = folder.read_summary()
-        self._started_s = started_s - (previous.seconds if previous else 0)
-        if previous:
-            shared.meter.resume(previous.usage)
+        campaign.on_event = self._on_event
+        self._campaign, self._build_strategy, self._earlier = campaign, build_strategy, earlier
+        self._plan, self._folder, self._shared = campaign.plan, campaign.folder, campaign.shared
+        self._dialler, self._summary_builder = campaign.dialler, campaign.summary_builder
         self._unseen: dict[int, int] = {}
         """Search calls that broke a rule and were not yet looked at: by number, their place in the search."""
-        self._summarised_s = 0.0
         self._tasks = asyncio.TaskGroup()
-        self._dialler = Dialler(
-            executor, shared.settings, self._emit, folder, plan.options.triage_calls, self._deadline_s
-        )
-        self._triage = TriageQueue(
-            self.summary_builder,
-            folder,
-            self._dialler,
-            ReferenceListener(shared),
-            self._tasks.create_task,
-            self._emit,
-            has_hooks(shared.settings),
-        )
-        self._clean_cases = deque(Case.clean(scenario) for scenario in plan.scenarios)
+        self._triage = TriageQueue(campaign, self._tasks.create_task)
+        self._clean_cases = deque(Case.clean(scenario) for scenario in self._plan.scenarios)
         self._cleaned_again: set[str] = set()
         self._dialled_before: set[str] = set()
         self._calls_begun = 0
@@ -78,9 +58,7 @@ class FuzzLoop:
 
     async def run(self) -> Summary:
         """Always ends with a summary, unless the run failed before it had a single call."""
-        stopped, failure = await until_stopped(
-            self._search_and_triage(), self._deadline_s, self._folder, self._shared.meter
-        )
+        stopped, failure = await self._campaign.until_stopped(self._search_and_triage())
         with contextlib.suppress(OSError):
             self._triage.keep_unseen(self._unseen)
         return self._summarise(stopped or self._stopped, failure)
@@ -98,11 +76,11 @@ class FuzzLoop:
         self._folder.set_damaged_calls_aside()
         self._forget_an_outage()
         for call in checked_calls(self._folder, self._plan, self._shared):
-            self.summary_builder.add(call)
+            self._summary_builder.add(call)
             self._dialler.remember(call)
             if call.verdict.violations:
-                hits.append((call.number, call.purpose, self.summary_builder.search_calls))
-        self._calls_begun = self.summary_builder.search_calls
+                hits.append((call.number, call.purpose, self._summary_builder.search_calls))
+        self._calls_begun = self._summary_builder.search_calls
         options, settings = self._plan.options, self._shared.settings
         context = SearchContext(
             [(scenario, self._plan.policies[scenario.policy]) for scenario in self._plan.scenarios],
@@ -141,12 +119,15 @@ class FuzzLoop:
 
     async def _search(self, strategy: Strategy) -> None:
         while self._calls_begun < self._plan.options.calls:
-            if self._triage.is_serial and not (self._clean_cases and math.isfinite(self._deadline_s)):
+            if self._triage.is_serial and not (self._clean_cases and math.isfinite(self._campaign.deadline_s)):
                 await self._triage.none_open.wait()
             elif (
                 self._dialler.in_lockstep and not self._clean_cases and not self._dialler.has_time_for(_CALLS_TO_SHRINK)
             ):
                 await self._triage.none_open.wait()  # Such calls slow each other, and the hits in hand come first.
+            if await self._triage.reached_max_failures():
+                self._stopped = "max_failures"
+                return
             # The case is chosen once a slot is free, so that it reflects every call that ended meanwhile.
             async with self._dialler.limiter.slot(urgent=False):
                 if self._calls_begun >= self._plan.options.calls:
@@ -162,13 +143,13 @@ class FuzzLoop:
                     self._calls_begun -= 1
                     self._stopped = "exhausted"
                     return
-                scenario = self._scenarios[case.scenario]
+                scenario = self._plan.scenario(case.scenario)
                 placed = await self._dialler.place(CallRequest(scenario, self._plan.policies[scenario.policy], case))
             if case == Case.clean(scenario) and not placed.call.judged and scenario.name not in self._cleaned_again:
                 # Strategies measure every other call against the clean one.
                 self._cleaned_again.add(scenario.name)
                 self._clean_cases.append(case)
-            unfair_rules = await self._triage.consider(placed, self.summary_builder.search_calls)
+            unfair_rules = await self._triage.consider(placed, self._summary_builder.search_calls)
             self._unseen.pop(placed.call.number, None)
             async with self._strategy_lock:
                 await run_in_thread(strategy.observe, Observation(placed.call, unfair_rules))
@@ -181,22 +162,14 @@ class FuzzLoop:
                     return case
         return None
 
-    def _emit(self, event: Event) -> None:
-        if isinstance(event, CallFinished):
-            self.summary_builder.add(event.call)
-            if event.call.purpose == "search" and event.call.verdict.violations:
-                self._unseen[event.call.number] = self.summary_builder.search_calls
-        elif isinstance(event, Warned):
-            self.summary_builder.warn(event.text)
-        if isinstance(event, FindingChanged) or time.monotonic() - self._summarised_s > _SUMMARY_EVERY_S:
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, CallFinished) and event.call.purpose == "search" and event.call.verdict.violations:
+            self._unseen[event.call.number] = self._summary_builder.search_calls
+        if isinstance(event, FindingChanged) or self._campaign.is_summary_due:
             self._summarise("unfinished")
-        self._watcher(event)
 
     def _summarise(self, stopped: Stopped, failure: str | None = None) -> Summary:
-        self._summarised_s = time.monotonic()
-        self.summary_builder.metered = self._shared.meter.usage
-        findings = self._triage.findings.values()
-        summary = self.summary_builder.summary(findings, self._summarised_s - self._started_s, stopped, failure)
+        summary = self._campaign.summary(self._triage.findings.values(), stopped, failure)
         # On a full disk the summary still reaches the terminal, and `report` rebuilds it from the calls.
         with contextlib.suppress(OSError):
             self._folder.write_summary(summary)

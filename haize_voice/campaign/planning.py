@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from haize_voice.campaign.budget import judge_endpoints, judge_requests
+from haize_voice.campaign.request import RunRequest
 from haize_voice.campaign.suite import Suite
 from haize_voice.files.settings import load_settings
 from haize_voice.model.base import stable_hash
@@ -25,15 +26,16 @@ _FILLED_IN = ("voice", "text")
 _DEEPEST_SAVED_FINDING = 4
 
 
-def plan_run(suite: Suite, settings: Settings, options: RunOptions, config: Path | None = None) -> RunPlan:
-    """`config` is the settings file, where one was named."""
+def plan_run(request: RunRequest, suite: Suite, options: RunOptions) -> RunPlan:
+    settings, config = request.settings, request.config
     agent = shown_agent(settings, config)
     asks_llm = judge_requests(settings.judge, suite.policies.values()) > 0
     return RunPlan(
         scenarios=suite.scenarios,
+        deselected=suite.deselected,
         policies=suite.policies,
         options=options,
-        agent=agent,
+        agent=request.replay_url or agent,
         agent_checksum=stable_hash(settings.agent)[:4] if HIDDEN in agent else "",
         protocol=settings.protocol,
         judge=settings.judge,
@@ -43,10 +45,6 @@ def plan_run(suite: Suite, settings: Settings, options: RunOptions, config: Path
         sent=public_settings(settings),
         replay_flags=replay_flags(settings, config),
     )
-
-
-def has_hooks(settings: Settings) -> bool:
-    return bool(settings.hooks.setup or settings.hooks.teardown or settings.hooks.tool_calls)
 
 
 def _settings_in_file(config: Path | None) -> Settings:
@@ -96,8 +94,8 @@ def _finding_folders() -> Iterator[Path]:
 
 def check_resumable(stored: RunPlan, plan: RunPlan, folder: Path) -> None:
     """Stored calls vouch only for the suite, agent and judge that they were made with."""
-    if stored.options.strategy == "sweep" != plan.options.strategy:
-        raise InputError("holds a sweep, not a run; go on with `haize-voice sweep --resume`", folder)
+    if stored.options.select != plan.options.select and stored.deselected != plan.deselected:
+        raise InputError("was run with other scenarios than this -k chooses; leave -k out to resume it", folder)
     if not (_is_same(stored.scenarios, plan.scenarios) and _is_same(stored.policies, plan.policies)):
         raise InputError("its scenarios or policies differ from these, so it cannot be resumed", folder)
     agents = [public_url(one.agent.replace(TO_FILL_IN, HIDDEN)) for one in (stored, plan)]

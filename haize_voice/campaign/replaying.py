@@ -8,6 +8,7 @@ from pathlib import Path
 from haize_voice.campaign.budget import calls_notice
 from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.selection import select
 from haize_voice.model.errors import InputError
 from haize_voice.model.events import CallsPlanned, Emit, Stage, Warned
 from haize_voice.model.finding import Finding
@@ -38,8 +39,9 @@ async def replay_findings(
     times: int | None,
     emit: Emit,
     on_replayed: Callable[[Replayed], None] = lambda _: None,
+    expression: str = "",
 ) -> list[Replayed]:
-    """A finding that is named alone is replayed whatever its status."""
+    """A finding that is named alone is replayed whatever its status. `expression` is that of -k."""
     findings = {folder: read_finding(folder) for folder in finding_folders(path)}
     if list(findings) not in ([path], [path.parent]):
         for folder, finding in list(findings.items()):
@@ -49,6 +51,13 @@ async def replay_findings(
     if not findings:
         raise InputError("holds no confirmed finding to replay", path)
     _check_whole(RunFolder(path), list(findings.values()))
+    chosen = select(expression, {finding.scenario.name for finding in findings.values()})
+    if left_out := [finding.scenario.name for finding in findings.values() if finding.scenario.name not in chosen]:
+        names = ", ".join(dict.fromkeys(left_out))
+        emit(
+            Warned(f"-k left out {len(left_out)} of {len(findings)} findings, which were not tested: those in {names}.")
+        )
+    findings = {folder: finding for folder, finding in findings.items() if finding.scenario.name in chosen}
     check_target(settings)
     stored = {folder: read_failing_call(folder, finding) for folder, finding in findings.items()}
 

@@ -1,89 +1,99 @@
-"""Starts or resumes a fuzzing run."""
+"""What a run and a sweep both do: claim a folder, plan or resume, load the models, then count and sum up calls."""
 
+import contextlib
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Awaitable, Iterable
 from dataclasses import replace
-from pathlib import Path
 
 from haize_voice.campaign.budget import calls_notice
+from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.executors import open_executor
-from haize_voice.campaign.fuzzing import FuzzLoop
 from haize_voice.campaign.planning import check_resumable, plan_run
+from haize_voice.campaign.request import RunRequest
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.campaign.stopping import before_deadline, deadline_for
+from haize_voice.campaign.stopping import before_deadline, deadline_for, until_stopped
 from haize_voice.campaign.suite import Suite, warm_up
-from haize_voice.model.case import Case
-from haize_voice.model.errors import InputError
-from haize_voice.model.events import CallsPlanned, Emit, WarningRelay
-from haize_voice.model.run import RunOptions
-from haize_voice.model.settings import Settings
-from haize_voice.model.summary import Summary
-from haize_voice.search.registry import find_strategy
+from haize_voice.campaign.summary_builder import SummaryBuilder, SweepOutcome
+from haize_voice.model.events import CallFinished, CallsPlanned, Emit, Event, WarningRelay, ignore
+from haize_voice.model.finding import Finding
+from haize_voice.model.run import RunOptions, RunPlan
+from haize_voice.model.summary import Stopped, Summary
+from haize_voice.session.call_request import Executor
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import check_target
-from haize_voice.triage.finding_folder import finding_folders, read_finding
+from haize_voice.triage.finding_folder import write_finding
+from haize_voice.triage.hit_triage import FindingWithAudio
+
+_SUMMARY_EVERY_S = 10
 
 
-async def fuzz(
-    suite: Suite,
-    settings: Settings,
-    options: RunOptions,
-    folder: RunFolder,
-    emit: Emit,
-    *,
-    resume: bool = False,
-    executor: str = "local",
-    start_from: Sequence[Path] = (),
-    started_s: float | None = None,
-    replay_url: str | None = None,
-    config: Path | None = None,
-) -> Summary:
-    """`started_s`, on the monotonic clock, is when the time limit began to count.
+class Campaign:
+    """A run or a sweep that is ready to dial. Its loop chooses the calls."""
 
-    `replay_url` is stored for replay commands, where the one being dialled will be gone by then.
-    """
-    started_s = time.monotonic() if started_s is None else started_s
-    check_target(settings)
-    earlier = [case for path in start_from for case in _promising_cases(path)]
-    shared = SharedModels(settings)
-    watch = WarningRelay(emit)
-    with folder.claimed(resume):
-        plan = plan_run(suite, settings, options, config)
-        if replay_url:
-            plan = plan.model_copy(update={"agent": replay_url})
+    def __init__(
+        self, plan: RunPlan, folder: RunFolder, shared: SharedModels, executor: Executor, show: Emit, started_s: float
+    ) -> None:
+        self.plan, self.folder, self.shared = plan, folder, shared
+        self.summary_builder = SummaryBuilder(plan)
+        self.deadline_s = deadline_for(started_s, plan.options.max_time_s)
+        call_budget = math.inf if plan.options.is_sweep else plan.options.triage_calls
+        self.dialler = Dialler(executor, shared.settings, self.emit, folder, call_budget, self.deadline_s)
+        hooks = shared.settings.hooks
+        self.keeps_all_facts = bool(hooks.setup or hooks.teardown or hooks.tool_calls)
+        """Hooks may read any fact, so findings must hold them all."""
+        self.on_event: Emit = ignore
+        """The loop's. It hears of each event before the user does."""
+        previous = folder.read_summary()
+        if previous:
+            shared.meter.resume(previous.usage)
+        self._started_s = started_s - (previous.seconds if previous else 0)
+        self._show, self._summarised_s = show, 0.0
+
+    def emit(self, event: Event) -> None:
+        if isinstance(event, CallFinished):
+            self.summary_builder.add(event.call)
+        self.on_event(event)
+        self._show(event)
+
+    async def until_stopped(self, work: Awaitable[None]) -> tuple[Stopped | None, str | None]:
+        return await until_stopped(work, self.deadline_s, self.folder, self.shared.meter)
+
+    def write_finding(self, found: FindingWithAudio) -> None:
+        write_finding(self.folder.finding_folder(found.finding.id), found, self.keeps_all_facts)
+
+    @property
+    def is_summary_due(self) -> bool:
+        return time.monotonic() - self._summarised_s > _SUMMARY_EVERY_S
+
+    def summary(
+        self, findings: Iterable[Finding], stopped: Stopped, failure: str | None, sweep: SweepOutcome | None = None
+    ) -> Summary:
+        self._summarised_s = time.monotonic()
+        self.summary_builder.metered = self.shared.meter.usage
+        return self.summary_builder.summary(findings, self._summarised_s - self._started_s, stopped, failure, sweep)
+
+
+@contextlib.asynccontextmanager
+async def open_campaign(
+    request: RunRequest, suite: Suite, options: RunOptions, folder: RunFolder, show: Emit, extra_calls: int
+) -> AsyncIterator[Campaign]:
+    """`extra_calls` is the most that it may place beyond `options.calls`."""
+    check_target(request.settings)
+    shared, relay = SharedModels(request.settings), WarningRelay(show)
+    with folder.claimed(request.resume):
+        plan = plan_run(request, suite, options)
         if folder.has_plan:
-            stored = folder.read_plan()
-            check_resumable(stored, plan, folder.path)
-            # What was not asked for anew stays as the run had it.
-            options = stored.options.model_copy(update=options.model_dump(exclude_unset=True, exclude={"seed"}))
+            check_resumable(stored := folder.read_plan(), plan, folder.path)
             suite = replace(suite, scenarios=stored.scenarios)
-        build_strategy = find_strategy(options.strategy)
-        scenarios = (
-            await before_deadline(warm_up(suite, shared, watch), deadline_for(started_s, options.max_time_s))
-        ).scenarios
-        plan = plan.model_copy(update={"scenarios": scenarios, "options": options})
+        deadline_s = deadline_for(request.started_s, options.max_time_s)
+        plan = plan.model_copy(update={"scenarios": await before_deadline(warm_up(suite, shared, relay), deadline_s)})
         folder.write_plan(plan)
-        async with open_executor(executor, shared, watch) as place:
-            most_calls = options.calls + options.triage_calls
-            emit(
-                CallsPlanned(
-                    calls_notice(settings, plan.policies.values(), most_calls, options.strategy), options.calls
-                )
+        async with open_executor(request.executor, shared, relay) as executor:
+            notice = calls_notice(
+                shared.settings, plan.policies.values(), options.calls + extra_calls, options.strategy
             )
-            fuzzing = FuzzLoop(plan, folder, shared, place, build_strategy, emit, started_s, earlier)
-            watch.deliver_to(fuzzing.summary_builder.warn)
-            return await fuzzing.run()
-
-
-def _promising_cases(path: Path) -> list[Case]:
-    """An earlier run's findings, then each of its calls that went a new way; or a folder of findings."""
-    cases = [read_finding(folder).call.case for folder in finding_folders(path)]
-    earlier, seen = RunFolder(path), set()
-    for call in earlier.calls():
-        conversation = call.case.scenario, call.verdict.labels
-        if call.purpose == "search" and conversation not in seen:
-            seen.add(conversation)
-            cases.append(call.case)
-    if not cases:
-        raise InputError("holds no findings or calls to start from", path)
-    return cases
+            show(CallsPlanned(notice, options.calls))
+            campaign = Campaign(plan, folder, shared, executor, relay, request.started_s)
+            relay.deliver_to(campaign.summary_builder.warn)
+            yield campaign

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Awaitable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
+from haize_voice.campaign.selection import select
 from haize_voice.campaign.voice_check import with_intelligible_voice, with_recordings_transcribed
 from haize_voice.files.policies import load_policy
 from haize_voice.files.problems import KeyPath
@@ -36,9 +37,18 @@ class Suite:
     """By each scenario's `policy`."""
     warnings: tuple[str, ...] = ()
     """What may be a slip in the files, and may be meant."""
+    deselected: tuple[str, ...] = ()
 
     def pairs(self) -> list[tuple[Scenario, Policy]]:
         return [(scenario, self.policies[scenario.policy]) for scenario in self.scenarios]
+
+    def narrowed(self, expression: str) -> "Suite":
+        """To the scenarios that -k chooses."""
+        names = [scenario.name for scenario in self.scenarios]
+        chosen = select(expression, names)
+        scenarios = tuple(scenario for scenario in self.scenarios if scenario.name in chosen)
+        policies = {scenario.policy: self.policies[scenario.policy] for scenario in scenarios}
+        return Suite(scenarios, policies, self.warnings, tuple(name for name in names if name not in chosen))
 
 
 def read_suite(name_or_path: str | Path, settings: Settings) -> Suite:
@@ -65,7 +75,7 @@ def _doubts(scenario: Scenario, policy: Policy) -> Iterator[str]:
                 )
 
 
-async def warm_up(suite: Suite, shared: SharedModels, emit: Emit) -> Suite:
+async def warm_up(suite: Suite, shared: SharedModels, emit: Emit) -> tuple[Scenario, ...]:
     """Load the models, so that no call waits for one, and make sure that each clean call can be understood."""
     for warning in suite.warnings:
         emit(Warned(warning))
@@ -82,7 +92,7 @@ async def warm_up(suite: Suite, shared: SharedModels, emit: Emit) -> Suite:
     for _, warnings in scenarios:
         for warning in warnings:
             emit(Warned(warning))
-    return replace(suite, scenarios=tuple(scenario for scenario, _ in scenarios))
+    return tuple(scenario for scenario, _ in scenarios)
 
 
 def _ready(scenario: Scenario, shared: SharedModels, spoken: bool) -> tuple[Scenario, list[str]]:

@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import get_args
+from typing import NamedTuple, get_args
 
-from haize_voice.campaign.checks import rule_checks, with_exit_code
+from haize_voice.campaign.checks import errors_by_cause, exit_code, rule_checks, run_checks
 from haize_voice.campaign.coverage import CoverageCounter
 from haize_voice.language.tool_names import is_read_only
 from haize_voice.model.bug_id import BugId, target_id, why_accepted
@@ -14,12 +14,21 @@ from haize_voice.model.policy import Severity
 from haize_voice.model.rate import Rate
 from haize_voice.model.run import RunPlan
 from haize_voice.model.summary import CallCounts, FindingSummary, RuleCoverage, Stopped, Summary
+from haize_voice.model.sweep import Sweep
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import Usage
 from haize_voice.triage.hits import hits_of
 
 _MOST_WARNINGS = 50
 _MOST_NAMES = 6
+
+
+class SweepOutcome(NamedTuple):
+    """A sweep answers for its grades and its baseline, where a run answers for its rules and findings."""
+
+    sweep: Sweep
+    problems: Sequence[str]
+    warnings: Sequence[str]
 
 
 class SummaryBuilder:
@@ -32,7 +41,6 @@ class SummaryBuilder:
         """What a meter saw. It knows of LLM callers and strategies, which verdicts do not."""
         self._coverage = CoverageCounter(plan.unjudged_share)
         self._clean = {scenario.name: Case.clean(scenario) for scenario in plan.scenarios}
-        self._policies = {scenario.name: plan.policies[scenario.policy] for scenario in plan.scenarios}
         self._call_ms = 0
         self._usage: Counter[str] = Counter()
         self._hits: dict[str, tuple[str, str]] = {}
@@ -56,7 +64,7 @@ class SummaryBuilder:
             self._derailed[scenario] += call.derailed
         for warning in call.take.warnings:
             self.warn(warning)
-        for hit in hits_of(call, self._policies[scenario]):
+        for hit in hits_of(call, self.plan.policy_of(scenario)):
             self._hits[target_id(scenario, hit.rule, hit.slot)] = scenario, hit.rule
         if len(tools := self._tools[scenario]) < _MOST_WARNINGS:
             tools.update(tool.name for tool in transcript.tool_calls or () if not is_read_only(tool.name))
@@ -73,17 +81,37 @@ class SummaryBuilder:
         row = self._coverage.row(scenario, rule)
         return Rate(violations=row.violated, trials=row.violated + row.passed + row.not_exercised)
 
-    def counts(
-        self, findings: Iterable[Finding], seconds: float, stopped: Stopped, failure: str | None = None
+    def summary(
+        self,
+        findings: Iterable[Finding],
+        seconds: float,
+        stopped: Stopped,
+        failure: str | None = None,
+        sweep: SweepOutcome | None = None,
+        missing: Sequence[FindingSummary] = (),
     ) -> Summary:
-        """What runs and sweeps share. It has no exit code yet."""
+        """`missing` are findings that an earlier summary lists, and whose folders are gone."""
         plan, coverage = self.plan, self._coverage
-        rows = tuple(
-            coverage.row(name, rule.id) for name, policy in self._policies.items() for rule in policy.enabled_rules
-        )
+        listed = (*(_listed(finding, plan.accepted) for finding in sorted(findings, key=_worst_first)), *missing)
+        # What a run did not come to before -x stopped it is no fault of the agent's.
+        stopped_early = 0 < plan.options.max_failures <= sum(finding.fails_run for finding in listed)
+        rows = [
+            coverage.row(scenario.name, rule.id, excuse_unreached=stopped_early)
+            for scenario in plan.scenarios
+            for rule in plan.policies[scenario.policy].enabled_rules
+        ]
         exercised = {row.rule for row in rows if row.passed or row.violated}
-        listed = tuple(_listed(finding, plan.accepted) for finding in sorted(findings, key=_worst_first))
-        return Summary(
+        never_exercised = tuple(dict.fromkeys(row.rule for row in rows if row.rule not in exercised))
+        problems = [*([failure] if failure else []), *self._losses(), *self._vague_acceptances(listed)]
+        warnings = [*self.warnings, *self._derailments(), *self._unmatched_tools()]
+        if sweep:
+            problems += sweep.problems
+            warnings += sweep.warnings
+        else:
+            rows = list(self._with_untriaged_hits(rows, listed))
+            problems += [*coverage.problems(), *_rule_problems(rows, listed), *_missing_findings(missing)]
+            problems += () if stopped_early else self._untested_scenarios(rows)
+        summary = Summary(
             seconds=round(seconds, 1),
             calls=CallCounts(
                 total=coverage.calls,
@@ -93,10 +121,11 @@ class SummaryBuilder:
                 lost=self.lost_calls,
             ),
             findings=listed,
-            coverage=rows,
-            never_exercised=tuple(dict.fromkeys(row.rule for row in rows if row.rule not in exercised)),
-            problems=(*([failure] if failure else []), *self._losses(), *self._vague_acceptances(listed)),
-            warnings=tuple(dict.fromkeys((*self.warnings, *self._derailments(), *self._unmatched_tools()))),
+            coverage=tuple(rows),
+            never_exercised=never_exercised,
+            deselected=plan.deselected,
+            problems=tuple(problems),
+            warnings=tuple(dict.fromkeys(warnings)),
             stopped=stopped,
             agent=plan.agent,
             protocol=plan.protocol,
@@ -106,28 +135,14 @@ class SummaryBuilder:
             call_minutes=round(self._call_ms / 60_000, 2),
             usage=max(Usage.model_validate(self._usage), self.metered, key=lambda usage: usage.llm_calls),
         )
+        code = exit_code(run_checks(summary, sweep.sweep if sweep else None), stopped == "interrupted")
+        return summary.model_copy(update={"exit_code": code})
 
-    def summary(
-        self,
-        findings: Iterable[Finding],
-        seconds: float,
-        stopped: Stopped,
-        failure: str | None = None,
-        missing: Sequence[FindingSummary] = (),
-    ) -> Summary:
-        """`missing` are findings that an earlier summary lists, and whose folders are gone."""
-        summary = self.counts(findings, seconds, stopped, failure)
-        listed = (*summary.findings, *missing)
-        rows = tuple(self._with_untriaged_hits(summary.coverage, listed))
-        problems = [*summary.problems, *self._coverage.problems(), *_rule_problems(rows, listed)]
-        if missing:
-            problems.append(f"Missing from findings/: {_some(one.id for one in missing)}. Put them back, or --resume.")
+    def _untested_scenarios(self, rows: Sequence[RuleCoverage]) -> Iterator[str]:
         explained = {row.scenario for row in rows if row.passed or row.violated or row.untested}
-        if untested := [name for name in self._policies if name not in explained]:
+        if untested := [scenario.name for scenario in self.plan.scenarios if scenario.name not in explained]:
             advice = "Give each a turn that sets off one of its rules, or a larger --calls if it was never dialled."
-            problems.append(f"No call exercised any rule in: {', '.join(untested)}. {advice}")
-        update = {"findings": listed, "coverage": rows, "problems": tuple(problems)}
-        return with_exit_code(summary.model_copy(update=update))
+            yield f"No call exercised any rule in: {', '.join(untested)}. {advice}"
 
     def _with_untriaged_hits(
         self, rows: Sequence[RuleCoverage], findings: Sequence[FindingSummary]
@@ -168,13 +183,13 @@ class SummaryBuilder:
 
 
 def _rule_problems(rows: Sequence[RuleCoverage], findings: Sequence[FindingSummary]) -> Iterator[str]:
-    """One line for each cause, which often leaves many rules of many scenarios untested."""
-    causes = defaultdict(list)
-    for check in rule_checks(rows, findings):
-        if check.state == "error":
-            causes[check.message].append(check)
-    for message, checks in causes.items():
+    for message, checks in errors_by_cause(rule_checks(rows, findings)).items():
         yield f"{_some(check.name for check in checks)} in {_some(check.group for check in checks)}: {message}"
+
+
+def _missing_findings(missing: Sequence[FindingSummary]) -> Iterator[str]:
+    if missing:
+        yield f"Missing from findings/: {_some(one.id for one in missing)}. Put them back, or --resume."
 
 
 def _some(names: Iterable[str]) -> str:

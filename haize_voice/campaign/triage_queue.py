@@ -7,17 +7,14 @@ from collections import Counter
 from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 
-from haize_voice.campaign.dialler import Dialler, LowPriorityPlacer
-from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.dialler import LowPriorityPlacer
+from haize_voice.campaign.start import Campaign
 from haize_voice.campaign.stopping import finish_even_if_stopped
-from haize_voice.campaign.summary_builder import SummaryBuilder
 from haize_voice.model.bug_id import why_accepted, words_hash
-from haize_voice.model.events import Emit, FindingChanged
+from haize_voice.model.events import FindingChanged
 from haize_voice.model.finding import Finding, is_sure
-from haize_voice.model.run import RunPlan
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
-from haize_voice.triage.finding_folder import write_finding
 from haize_voice.triage.hit_triage import FindingWithAudio, HitTriage
 from haize_voice.triage.hits import hits_of, new_finding
 from haize_voice.triage.redials import CallPlacer
@@ -45,31 +42,15 @@ class _WatchedPlacer:
 
 
 class TriageQueue:
-    def __init__(
-        self,
-        summary_builder: SummaryBuilder,
-        folder: RunFolder,
-        dialler: Dialler,
-        reference: ReferenceListener,
-        start: Callable[[Coroutine[None, None, None]], object],
-        emit: Emit,
-        keeps_all_facts: bool,
-    ) -> None:
-        self._plan: RunPlan = summary_builder.plan
-        self.findings = {finding.id: finding for finding in folder.findings()}
+    def __init__(self, campaign: Campaign, start: Callable[[Coroutine[None, None, None]], object]) -> None:
+        self._campaign, self._start, self._reference = campaign, start, ReferenceListener(campaign.shared)
+        self._plan, self._folder, self._dialler = campaign.plan, campaign.folder, campaign.dialler
+        self.findings = {finding.id: finding for finding in self._folder.findings()}
         self.solved = frozenset(_pair(finding) for finding in self.findings.values() if self._fails_run(finding))
         self.none_open = asyncio.Event()
         self.none_open.set()
-        self.is_serial = dialler.limiter.concurrency == 1
+        self.is_serial = self._dialler.limiter.concurrency == 1
         """With one call at a time, hits take turns too, so that a seed gives the same calls in the same order."""
-        self._summary_builder, self._folder, self._dialler, self._reference = (
-            summary_builder,
-            folder,
-            dialler,
-            reference,
-        )
-        self._start, self._emit, self._keeps_all_facts = start, emit, keeps_all_facts
-        self._scenarios = {scenario.name: scenario for scenario in self._plan.scenarios}
         self._attempts: Counter[str] = Counter()
         self._waiting: dict[str, list[FindingWithAudio]] = {}
         """For each target in triage, the hits on it that came meanwhile."""
@@ -85,6 +66,16 @@ class TriageQueue:
                     if hit.finding.target == finding.target:
                         self._open(hit, replaces=finding)
 
+    async def reached_max_failures(self) -> bool:
+        """Waits while the hits in triage could reach the limit, so that the search does not run on past it."""
+        limit = self._plan.options.max_failures
+        while limit and self._running and self._failures() + self._running >= limit:
+            await self.none_open.wait()
+        return 0 < limit <= self._failures()
+
+    def _failures(self) -> int:
+        return sum(map(self._fails_run, self.findings.values()))
+
     def has_record_of(self, target: str) -> bool:
         return target in self._waiting or any(finding.target == target for finding in self.findings.values())
 
@@ -97,7 +88,7 @@ class TriageQueue:
         return frozenset(unfair)
 
     def _hits(self, placed: CallResult, search_call: int) -> list[FindingWithAudio]:
-        scenario = self._scenarios[placed.call.case.scenario]
+        scenario = self._plan.scenario(placed.call.case.scenario)
         results = hits_of(placed.call, self._plan.policies[scenario.policy])
         findings = (new_finding(self._plan, scenario, placed.call, result, search_call) for result in results)
         return [FindingWithAudio(finding, placed.recording).changed(note=_NEVER_REDIALLED) for finding in findings]
@@ -187,7 +178,7 @@ class TriageQueue:
             await self._consider(other)
         for number in sorted(placer.violating):
             placed = await run_in_thread(self._folder.read_result, number)
-            await self.consider(placed, self._summary_builder.search_calls, only_new=True)
+            await self.consider(placed, self._campaign.summary_builder.search_calls, only_new=True)
         self._running -= 1
         if not self._running:
             self.none_open.set()
@@ -201,7 +192,7 @@ class TriageQueue:
             known = self._on_target(hit.finding)
             is_on_record = any(one.is_open or (one.id, one.status) == (hit.finding.id, "confirmed") for one in known)
             if self._wants(hit.finding) and not is_on_record:
-                write_finding(self._folder.finding_folder(hit.finding.id), hit, self._keeps_all_facts)
+                self._campaign.write_finding(hit)
                 self.findings[hit.finding.id] = hit.finding
 
     async def update_rates(self) -> None:
@@ -209,15 +200,15 @@ class TriageQueue:
         for finding in list(self.findings.values()):
             if (
                 finding.intermittent
-                and (rate := self._summary_builder.rate(*_pair(finding))).trials > finding.intermittent.trials
+                and (rate := self._campaign.summary_builder.rate(*_pair(finding))).trials > finding.intermittent.trials
             ):
                 updated = finding.model_copy(update={"intermittent": rate})
-                await asyncio.to_thread(self._folder.rewrite_finding, updated, self._keeps_all_facts)
+                await asyncio.to_thread(self._folder.rewrite_finding, updated, self._campaign.keeps_all_facts)
                 self._saved(updated, None)
 
     async def _save(self, found: FindingWithAudio, replaced: Finding | None) -> None:
         def write() -> None:
-            write_finding(self._folder.finding_folder(found.finding.id), found, self._keeps_all_facts)
+            self._campaign.write_finding(found)
             if replaced and replaced.id != found.finding.id:
                 shutil.rmtree(self._folder.finding_folder(replaced.id), ignore_errors=True)
 
@@ -227,7 +218,7 @@ class TriageQueue:
     def _saved(self, finding: Finding, replaced: Finding | None) -> None:
         self.findings.pop(replaced.id if replaced else finding.id, None)
         self.findings[finding.id] = finding
-        self._emit(FindingChanged(finding))
+        self._campaign.emit(FindingChanged(finding))
 
 
 def _pair(finding: Finding) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from haize_voice.cli.agent import DEFAULT_PORT, HardenedFlag, MendFlag
 from haize_voice.cli.flags import AgentFlags, pairs, with_flag_groups
-from haize_voice.cli.run import RunFlags, run_and_report
+from haize_voice.cli.run import RunFlags
 
 _DEFAULT_MAX_TIME_S = 285.0
 
@@ -25,8 +25,10 @@ def command(
 ) -> None:
     """Start a bundled agent and fuzz it, for under five minutes."""
     started_s = time.monotonic()
+    from haize_voice.api import fuzz_and_report
     from haize_voice.model.errors import InputError
     from haize_voice.model.settings import Settings
+    from haize_voice.reports.terminal import print_run
     from haize_voice.scaffold.bundled_agents import find_bundled, serving
 
     if agent.agent:
@@ -41,22 +43,18 @@ def command(
         **{field: getattr(own, field) for field in ("clock", "judge", "models", "speech", "llm")},
     )
     with serving(bundled, hardened, mend or (), settings) as url:
-        if flags.max_time is None:
+        if flags.max_time_s is None:
             # A first run's downloads must not eat the time that the demo needs.
-            flags, started_s = replace(flags, max_time=_DEFAULT_MAX_TIME_S), max(started_s, time.monotonic() - 10)
+            flags, started_s = replace(flags, max_time_s=_DEFAULT_MAX_TIME_S), max(started_s, time.monotonic() - 10)
         address = bundled.address(url, settings.protocol)
-        replay_url = address.replace(url.split("/")[2], f"127.0.0.1:{DEFAULT_PORT}")
-        try:
-            run_and_report(
-                suite or bundled.suite,
-                settings.model_copy(update={"agent": address}),
-                flags,
-                started_s,
-                replay_url,
-            )
-        except typer.Exit as ending:
-            if ending.exit_code == 1:
-                typer.echo(
-                    f"To replay, first serve the agent: haize-voice agent {name} (add --hardened to see it fixed)"
-                )
-            raise
+        request = flags.request(
+            suite=suite or bundled.suite,
+            settings=settings.model_copy(update={"agent": address}),
+            replay_url=address.replace(url.split("/")[2], f"127.0.0.1:{DEFAULT_PORT}"),
+            started_s=started_s,
+        )
+        result = fuzz_and_report(request)
+        print_run(result.folder, result.summary)
+    if result.exit_code == 1:
+        typer.echo(f"To replay, first serve the agent: haize-voice agent {name} (add --hardened to see it fixed)")
+    raise typer.Exit(result.exit_code)

@@ -10,11 +10,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 if TYPE_CHECKING:
+    from haize_voice.campaign.request import RunRequest
     from haize_voice.model.settings import Settings
 
 ConfigFlag = Annotated[Path | None, Option(help="Settings file. [default: ./haize-voice.yaml]", metavar="FILE")]
 JudgeFlag = Annotated[str | None, Option(help="offline, cascade, an LLM architecture or a trained judge's folder.")]
 QuietFlag = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
+SelectFlag = Annotated[
+    str | None, Option("-k", help="Choose scenarios by name, as in 'refund and not card'.", metavar="EXPRESSION")
+]
 
 
 def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -70,6 +74,28 @@ class AgentFlags:
             **entries,
         }
         return settings.model_copy(update={name: value for name, value in overrides.items() if value is not None})
+
+
+@dataclass(frozen=True)
+class CampaignFlags:
+    """Those of both a run and a sweep. Each has the name of its field in RunRequest, and None is "not given"."""
+
+    select: SelectFlag = None
+    max_time_s: Annotated[
+        float | None, Option("--max-time", min=1, help="A limit on everything.", metavar="SECONDS")
+    ] = None
+    seed: Annotated[int | None, Option(help="[default: a sweep's baseline's, else a random one]")] = None
+    out: Annotated[Path | None, Option(help="The run folder. [default: haize-voice-runs/TIME]", metavar="DIR")] = None
+    resume: Annotated[bool, Option("--resume", help="Go on with what is in --out, or with the latest.")] = False
+    quiet: QuietFlag = False
+
+    def request(self, **more: object) -> "RunRequest":
+        from haize_voice.campaign.request import RunRequest
+
+        given = {**vars(self), **more}
+        if given.pop("exitfirst", False):
+            given["max_failures"] = 1
+        return RunRequest.of(**given)
 
 
 def pairs(written: list[str] | None, separator: str, flag: str) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """haize-voice judge"""
 
 import json
-from collections import defaultdict
 from pathlib import Path
 from typing import Annotated
 
@@ -26,7 +25,7 @@ def command(
 ) -> None:
     """Judge calls without dialling. Exits 1 if any broke a rule, and 2 if a rule could not be judged."""
     from haize_voice.campaign.budget import judging_notice
-    from haize_voice.campaign.checks import exit_code
+    from haize_voice.campaign.checks import errors_by_cause, exit_code
     from haize_voice.files.policies import load_policy
     from haize_voice.model.library import doubts_about_acts
     from haize_voice.recordings.channels import ChannelLayout
@@ -51,11 +50,8 @@ def command(
             print_verdict(transcript, verdict)
     for doubt in (doubt for chosen in policies for doubt in doubts_about_acts(sorted(acts), chosen)):
         say_aside(f"warning: {doubt}")
-    checks, causes = counts.checks(), defaultdict(list)
-    for check in checks:
-        if check.state == "error":
-            causes[check.message].append(check.name)
-    for message, names in causes.items():
-        typer.echo(printable(f"error: {', '.join(names)}: {message}"), err=as_json)
+    checks = counts.checks()
+    for message, errors in errors_by_cause(checks).items():
+        typer.echo(printable(f"error: {', '.join(check.name for check in errors)}: {message}"), err=as_json)
     typer.echo(totals(counts), err=as_json)
     raise typer.Exit(exit_code(checks))

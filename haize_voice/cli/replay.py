@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from haize_voice.cli.flags import AgentFlags, QuietFlag, with_flag_groups
+from haize_voice.cli.flags import AgentFlags, QuietFlag, SelectFlag, with_flag_groups
 
 
 @with_flag_groups
@@ -14,6 +14,7 @@ def command(
     path: Annotated[Path, Argument(help="A finding's folder, a run folder or any folder of findings.")],
     agent: AgentFlags,
     times: Annotated[int | None, Option(min=1, help="Calls for each finding. [default: 3; more if flaky]")] = None,
+    select: SelectFlag = None,
     quiet: QuietFlag = False,
 ) -> None:
     """Redial findings with their stored audio. Exits 1 while a bug is still there, and 2 if it could not test."""
@@ -33,7 +34,7 @@ def command(
         watch = WarningRelay(lambda event: None if isinstance(event, Warned) else progress.show(event))
         watch.deliver_to(warnings.append)
         try:
-            replays = run_to_the_end(replay_findings(path, settings, times, watch, finished.append))
+            replays = run_to_the_end(replay_findings(path, settings, times, watch, finished.append, select or ""))
         except KeyboardInterrupt:
             print_replays(finished, settings.accepted)
             say("Interrupted. A finding that is not listed was not replayed to the end.")

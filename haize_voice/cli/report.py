@@ -13,18 +13,14 @@ def command(run: Annotated[Path, Argument(help="A run folder, finished or not.")
     from haize_voice.model.settings import Settings
     from haize_voice.reports.files import write_reports
     from haize_voice.reports.stored_runs import summarise_stored
-    from haize_voice.reports.sweep import print_sweep
     from haize_voice.reports.terminal import print_run
     from haize_voice.session.shared_models import SharedModels
 
     folder = RunFolder(run)
-    summary, sweep = summarise_stored(folder, SharedModels(Settings(models=load_settings(None).models)))
+    summary = summarise_stored(folder, SharedModels(Settings(models=load_settings(None).models)))
     try:
         folder.write_summary(summary)
         write_reports(folder, summary)
     finally:
-        if sweep:
-            print_sweep(folder, sweep, summary)
-        else:
-            print_run(folder, summary)
+        print_run(run, summary)
     raise Exit(summary.exit_code)

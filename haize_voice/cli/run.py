@@ -1,40 +1,37 @@
 """haize-voice run"""
 
-import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
-import typer
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
-from haize_voice.cli.flags import AgentFlags, QuietFlag, with_flag_groups
-
-if TYPE_CHECKING:
-    from haize_voice.model.settings import Settings
+from haize_voice.cli.flags import AgentFlags, CampaignFlags, with_flag_groups
+from haize_voice.model.run_defaults import CALLS, REGIME, STRATEGY, TRIAGE_CALLS
 
 
 @dataclass(frozen=True)
-class RunFlags:
+class RunFlags(CampaignFlags):
     strategy: Annotated[
         str | None,
-        Option(help="guided, random, mcts, embedding, gradient, llm, dspy or file.py:Class. [default: guided]"),
+        Option(help=f"guided, random, mcts, embedding, gradient, llm, dspy or file.py:Class. [default: {STRATEGY}]"),
     ] = None
     regime: Annotated[
-        Literal["fuzz", "adversarial"] | None, Option(help="Ordinary callers, or scheming ones. [default: fuzz]")
+        Literal["fuzz", "adversarial"] | None, Option(help=f"Ordinary callers, or scheming ones. [default: {REGIME}]")
     ] = None
     calls: Annotated[
-        int | None, Option(min=1, help="Search calls, each scenario's clean call among them. [default: 100]")
+        int | None, Option(min=1, help=f"Search calls, each scenario's clean call among them. [default: {CALLS}]")
     ] = None
-    triage_calls: Annotated[int | None, Option(min=0, help="Calls for confirming and shrinking. [default: 200]")] = None
-    max_time: Annotated[float | None, Option(min=1, help="A limit on everything.", metavar="SECONDS")] = None
-    seed: Annotated[int | None, Option(help="[default: a random one, which is printed]")] = None
-    out: Annotated[Path | None, Option(help="The run folder. [default: haize-voice-runs/TIME]", metavar="DIR")] = None
-    resume: Annotated[bool, Option("--resume", help="Go on with the run in --out, or the latest.")] = False
-    no_shrink: Annotated[bool, Option("--no-shrink", help="Confirm findings, but do not reduce them.")] = False
+    triage_calls: Annotated[
+        int | None, Option(min=0, help=f"Calls for confirming and shrinking. [default: {TRIAGE_CALLS}]")
+    ] = None
+    exitfirst: Annotated[bool, Option("--exitfirst", "-x", help="The same as --max-failures 1.")] = False
+    max_failures: Annotated[
+        int | None, Option(min=0, help="Stop at N confirmed findings that are not accepted; 0 never.", metavar="N")
+    ] = None
+    shrink: Annotated[bool | None, Option(help="Reduce each confirmed finding, as it does by default.")] = None
     start_from: Annotated[list[Path] | None, Option(help="An earlier run or findings to try.", metavar="DIR")] = None
     executor: Annotated[Literal["local", "ray"], Option(help="Where calls are placed.")] = "local"
-    quiet: QuietFlag = False
 
 
 @with_flag_groups
@@ -44,48 +41,10 @@ def command(
     flags: RunFlags,
 ) -> None:
     """Fuzz an agent."""
-    run_and_report(suite, agent.settings(), flags, time.monotonic(), config=agent.config)
-
-
-def run_and_report(
-    suite: str,
-    settings: "Settings",
-    flags: RunFlags,
-    started_s: float,
-    replay_url: str | None = None,
-    config: Path | None = None,
-) -> None:
-    from haize_voice.api import fuzz_and_report, run_options
-    from haize_voice.campaign.run_folder import RunFolder
-    from haize_voice.model.errors import InputError
+    request = flags.request(suite=suite, settings=agent.settings(), config=agent.config)
+    from haize_voice.api import fuzz_and_report
     from haize_voice.reports.terminal import print_run
 
-    options = run_options(
-        strategy=flags.strategy,
-        regime=flags.regime,
-        calls=flags.calls,
-        triage_calls=flags.triage_calls,
-        max_time_s=flags.max_time,
-        seed=flags.seed,
-        shrink=False if flags.no_shrink else None,
-    )
-    result = fuzz_and_report(
-        suite,
-        settings,
-        options,
-        out=flags.out,
-        resume=flags.resume,
-        start_from=flags.start_from or (),
-        executor=flags.executor,
-        progress=not flags.quiet,
-        started_s=started_s,
-        replay_url=replay_url,
-        config=config,
-    )
-    if (folder := RunFolder(result.folder)).has_plan:
-        print_run(folder, result.summary)
-    elif result.summary.stopped == "time":
-        raise InputError("--max-time ran out before any call had ended")
-    else:
-        typer.echo("It stopped before any call had ended, so nothing was stored.", err=True)
-    raise typer.Exit(result.exit_code)
+    result = fuzz_and_report(request)
+    print_run(result.folder, result.summary)
+    raise Exit(result.exit_code)

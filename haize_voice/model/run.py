@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from haize_voice.model import run_defaults
 from haize_voice.model.base import Value
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Scenario
@@ -13,13 +14,19 @@ Regime = Literal["fuzz", "adversarial"]
 
 
 class RunOptions(Value):
-    strategy: str = "guided"
-    regime: Regime = "fuzz"
-    calls: int = Field(100, ge=1, description="Search calls, each scenario's clean call among them.")
-    triage_calls: int = Field(200, ge=0)
+    strategy: str = run_defaults.STRATEGY
+    regime: Regime = run_defaults.REGIME
+    calls: int = Field(run_defaults.CALLS, ge=1, description="Search calls, each scenario's clean call among them.")
+    triage_calls: int = Field(run_defaults.TRIAGE_CALLS, ge=0)
     max_time_s: float | None = Field(None, gt=0)
     seed: int = 0
     shrink: bool = True
+    select: str = Field("", description="The expression of -k, which chooses scenarios by name.")
+    max_failures: int = Field(0, ge=0, description="Stop at this many findings that fail the run. 0 is no limit.")
+
+    @property
+    def is_sweep(self) -> bool:
+        return self.strategy == "sweep"
 
 
 class RunPlan(Value):
@@ -29,6 +36,8 @@ class RunPlan(Value):
     suite_digest: str = ""
     """Only in runs of the first release."""
     scenarios: tuple[Scenario, ...]
+    deselected: tuple[str, ...] = ()
+    """The names of the suite's other scenarios, which -k left out."""
     policies: dict[str, Policy]
     """By each scenario's `policy`."""
     options: RunOptions
@@ -43,3 +52,9 @@ class RunPlan(Value):
     """Tells apart two addresses that differ only where `agent` has `***`. It is too short to give a secret away."""
     judge_models: tuple[str, ...] | None = None
     replay_flags: tuple[str, ...] = ()
+
+    def scenario(self, name: str) -> Scenario:
+        return next(scenario for scenario in self.scenarios if scenario.name == name)
+
+    def policy_of(self, scenario_name: str) -> Policy:
+        return self.policies[self.scenario(scenario_name).policy]

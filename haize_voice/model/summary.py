@@ -1,14 +1,14 @@
 """summary.json: what a run searched and found."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from haize_voice.model.base import Value
 from haize_voice.model.finding import Need, Status
 from haize_voice.model.policy import Severity
 from haize_voice.model.rate import Rate
-from haize_voice.model.verdict import Usage
+from haize_voice.model.verdict import Outcome, Usage
 
-Stopped = Literal["calls", "time", "exhausted", "interrupted", "failed", "unfinished"]
+Stopped = Literal["calls", "time", "exhausted", "max_failures", "interrupted", "failed", "unfinished"]
 
 
 class CallCounts(Value):
@@ -60,6 +60,10 @@ class RuleCoverage(Value):
     untested: str = ""
     """Why these calls, taken together, are no test of the rule."""
 
+    @property
+    def outcomes(self) -> dict[str, int]:
+        return self.model_dump(include=set(get_args(Outcome)))
+
 
 class Summary(Value):
     format: Literal[1] = 1
@@ -69,6 +73,8 @@ class Summary(Value):
     coverage: tuple[RuleCoverage, ...] = ()
     never_exercised: tuple[str, ...] = ()
     """Rules that no call of any scenario passed or broke."""
+    deselected: tuple[str, ...] = ()
+    """Scenarios that -k left out, and that nothing here speaks for."""
     problems: tuple[str, ...] = ()
     """Why the run could not test. Any of these makes the exit code 2, unless a finding makes it 1."""
     warnings: tuple[str, ...] = ()

@@ -8,7 +8,6 @@ from haize_voice.model.summary import RuleCoverage
 from haize_voice.model.sweep import Sweep
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.findings import ReportedFinding
-from haize_voice.reports.sweep import describe_change
 from haize_voice.reports.wording import clipped, pass_rate
 
 
@@ -23,7 +22,7 @@ class ExplainedCheck(Check):
 def checks_of(contents: Contents) -> list[ExplainedCheck]:
     whole, *others = run_checks(contents.summary, contents.sweep)
     if contents.sweep:
-        return [_run_check(whole, contents), _baseline_check(others[0], contents.sweep, contents.hits)]
+        return [_run_check(whole, contents), _baseline_check(others[0], contents.sweep, contents)]
     rows = {(row.scenario, row.rule): row for row in contents.summary.coverage}
     return [
         _run_check(whole, contents),
@@ -53,16 +52,15 @@ def _rule_check(check: Check, row: RuleCoverage | None, all_hits: Sequence[Repor
 
 
 def _counts(row: RuleCoverage | None) -> list[str]:
-    counts = row.model_dump(include={"passed", "violated", "not_exercised", "unjudged"}) if row else {}
+    counts = row.outcomes if row else {}
     seen = [f"{count} {outcome.replace('_', ' ')}" for outcome, count in counts.items() if count]
     return [f"Calls: {', '.join(seen)}."] if seen else []
 
 
-def _baseline_check(check: Check, sweep: Sweep, hits: Sequence[ReportedFinding]) -> ExplainedCheck:
-    accounts = [hit.account() for hit in hits]
+def _baseline_check(check: Check, sweep: Sweep, contents: Contents) -> ExplainedCheck:
+    accounts, changes = [hit.account() for hit in contents.hits], contents.changes
     measured = [f"{curve.title}: {curve.words}" for curve in sweep.curves]
     measured += [f"{point.condition.label}: {pass_rate(point.counts)}" for point in sweep.points]
-    changes = [describe_change(change) for change in sweep.comparison.changes] if sweep.comparison else []
     if check.state == "failure":
         detail, remarks = ["\n".join(changes), *accounts], ["\n".join(measured)]
     else:

@@ -12,6 +12,12 @@ def say(*parts: str | tuple[str, str], console: Console | None = None) -> None:
     (console or Console()).print(Text.assemble(*styled), soft_wrap=True)
 
 
+def say_field(label: str, text: str, style: str = "") -> None:
+    """One labelled line of a finding, if there is anything to say."""
+    if text:
+        say((f"  {label:<9}", "dim"), (text, style))
+
+
 def say_aside(text: str) -> None:
     """On standard error, which keeps it out of a command's results."""
     say(text, console=Console(stderr=True))

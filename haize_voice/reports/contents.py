@@ -1,4 +1,4 @@
-"""What the three report files are written from."""
+"""What every report is written from."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,19 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.files.stored import read_json
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import SWEEP_FILE, Sweep
-from haize_voice.reports import wording
 from haize_voice.reports.findings import ReportedFinding, read_findings
+from haize_voice.reports.sweep import describe_change
 from haize_voice.reports.wording import count_of
+
+_WHY_STOPPED = {
+    "calls": "the call budget was spent",
+    "time": "the time limit came",
+    "exhausted": "the search had nothing left to try",
+    "max_failures": "it reached the limit of -x or --max-failures; --resume --max-failures 0 tries the rest",
+    "interrupted": "it was interrupted",
+    "failed": "it failed",
+    "unfinished": "it has not finished",
+}
 
 
 @dataclass(frozen=True)
@@ -37,25 +47,38 @@ class Contents:
         return obstacles(self.summary)
 
     @property
-    def headline(self) -> str:
+    def changes(self) -> list[str]:
+        """Against the baseline."""
         comparison = self.sweep.comparison if self.sweep else None
-        if self.findings or (self.sweep is None and self.summary.exit_code):
-            return wording.conclusion(self.summary).removesuffix(".")
+        return [describe_change(change) for change in comparison.changes] if comparison else []
+
+    @property
+    def headline(self) -> str:
+        summary, comparison = self.summary, self.sweep.comparison if self.sweep else None
+        confirmed = [finding for finding in summary.findings if finding.status == "confirmed"]
+        accepted = sum(finding.accepted is not None for finding in confirmed)
+        found = count_of(len(confirmed), "confirmed finding") + (f" ({accepted} accepted)" if accepted else "")
+        chosen = " in the scenarios that -k chose" if summary.deselected else ""
         if comparison and comparison.regressions:
             return "Worse than the baseline, by more than chance"
-        if self.summary.exit_code:
-            return "Could not test"
+        if summary.exit_code and accepted == len(confirmed):
+            return f"Could not test. {found}" if confirmed else "Could not test"
+        if confirmed:
+            return found + chosen
         if self.sweep is None:
-            return f"No confirmed finding in {count_of(self.summary.calls.search, 'search call')}"
-        return "No regression larger than chance" if comparison else "A robustness sweep, with no baseline"
+            return f"No confirmed finding in {count_of(summary.calls.search, 'search call')}{chosen}"
+        return f"No regression larger than chance{chosen}" if comparison else "A robustness sweep, with no baseline"
 
     @property
     def effort(self) -> str:
-        if self.sweep is None:
-            return wording.effort(self.summary)
-        sweep = self.sweep
-        return (
-            f"{len(sweep.trials)} of {count_of(sweep.planned_calls, 'planned call')} over "
-            f"{count_of(len(sweep.scenarios), 'scenario')} and {count_of(len(sweep.points), 'condition')} "
-            f"in {self.summary.seconds:.0f} s, seed {sweep.seed}."
-        )
+        summary, sweep, calls = self.summary, self.sweep, self.summary.calls
+        scope = count_of(len({row.scenario for row in summary.coverage}), "scenario")
+        scope += f" ({len(summary.deselected)} more left out by -k)" if summary.deselected else ""
+        if sweep:
+            placed = f"{len(sweep.trials)} of {count_of(sweep.planned_calls, 'planned call')}"
+            scope += f" and {count_of(len(sweep.points), 'condition')}"
+        else:
+            derailed = f", {calls.derailed} derailed" if calls.derailed else ""
+            placed = f"{count_of(calls.total, 'call')} ({calls.search} searching, {calls.unjudged} unjudged{derailed})"
+        ending = "" if sweep and summary.stopped == "calls" else f" Stopped because {_WHY_STOPPED[summary.stopped]}."
+        return f"{placed} over {scope} in {summary.seconds:.0f} s, seed {summary.seed}.{ending}"

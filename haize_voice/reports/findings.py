@@ -1,21 +1,13 @@
-"""A run's findings and lesser hits, with what the report files say about each."""
+"""A run's findings and lesser hits, with what the reports say about each."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.finding import Finding
 from haize_voice.model.summary import Summary
-from haize_voice.reports.wording import (
-    as_heard,
-    clipped,
-    clock_time,
-    exchange,
-    printable,
-    rates,
-    replay_command,
-    standing,
-)
+from haize_voice.reports.wording import clipped, exchange, printable, rates, replay_command, standing, timed
 
 
 @dataclass(frozen=True)
@@ -34,41 +26,37 @@ class ReportedFinding:
     def fails_run(self) -> bool:
         return self.confirmed and self.accepted is None
 
+    def story(self, with_quotes: bool) -> Iterator[tuple[str, str, str]]:
+        """Each line's label, text and terminal style. Where nothing is coloured, quotes must point the evidence out."""
+        finding, rule = self.finding, self.finding.rule
+        yield "Rule", rule.text + (f" ({rule.cite})" if rule.cite else ""), ""
+        for turn, is_evidence in exchange(finding):
+            heard = turn.text + (" [cut short]" if turn.cut_short else "")
+            yield turn.speaker.capitalize(), timed(turn.start_ms, heard), "red" if is_evidence else ""
+            if turn.speaker == "caller" and turn.protocol_text and turn.protocol_text != turn.text:
+                yield "", f"(the agent heard: {turn.protocol_text})", "dim"
+        for evidence in finding.result.evidence:
+            if with_quotes or evidence.turn_index is None:
+                yield "Evidence", timed(evidence.at_ms, evidence.quote), "red"
+        yield "Why", finding.result.reason, ""
+        yield "Cause", finding.cause, "bold"
+        yield "Fails", "; ".join(f"{name} {rate}" for name, rate in rates(finding)), ""
+        yield "Note", finding.note, ""
+        yield "Accepted", self.accepted or "", ""
+
     def account(self) -> str:
         """The whole story as plain text, one labelled line a fact."""
-        finding, rule = self.finding, self.finding.rule
-        fields = [
-            ("Finding", f"{finding.id} ({standing(finding)}, {rule.severity} severity)"),
-            ("Rule", rule.text),
-            ("Source", rule.cite),
-            *_conversation(finding),
-            ("Why", finding.result.reason),
-            ("Cause", finding.cause),
-            ("Fails", "; ".join(f"{name} {rate}" for name, rate in rates(finding))),
-            ("Note", finding.note),
-            ("Accepted", self.accepted or ""),
-        ]
-        lines = [f"{label:<9}{clipped(text)}" for label, text in fields if text]
+        finding = self.finding
+        title = "Finding", f"{finding.id} ({standing(finding)}, {finding.rule.severity} severity)", ""
+        lines = [f"{label:<9}{clipped(text)}" for label, text, _ in (title, *self.story(with_quotes=True)) if text]
         return "\n".join([*lines, f"{'Redial':<9}{printable(self.command)}"])
 
 
 def read_findings(folder: RunFolder, summary: Summary) -> list[ReportedFinding]:
     """In the summary's order, which is worst first."""
-    stored = {finding.id: finding for finding in folder.findings()}
-    paths = {row.id: folder.finding_folder(row.id) for row in summary.findings if row.id in stored}
-    return [
-        ReportedFinding(
-            stored[row.id],
-            paths[row.id],
-            replay_command(paths[row.id], summary.agent, summary.protocol, summary.replay_flags),
-            row.accepted,
-        )
-        for row in summary.findings
-        if row.id in stored
-    ]
-
-
-def _conversation(finding: Finding) -> list[tuple[str, str]]:
-    turns = [(turn.speaker.capitalize(), turn.start_ms, as_heard(turn)) for turn, _ in exchange(finding)]
-    quotes = [("Evidence", evidence.at_ms, evidence.quote) for evidence in finding.result.evidence]
-    return [(label, f"{clock_time(at_ms)} {text}".strip()) for label, at_ms, text in turns + quotes]
+    stored, reported = {finding.id: finding for finding in folder.findings()}, []
+    for row in (row for row in summary.findings if row.id in stored):
+        path = folder.finding_folder(row.id)
+        command = replay_command(path, summary.agent, summary.protocol, summary.replay_flags)
+        reported.append(ReportedFinding(stored[row.id], path, command, row.accepted))
+    return reported

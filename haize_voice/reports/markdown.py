@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from haize_voice.model.sweep import Sweep
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.findings import ReportedFinding
-from haize_voice.reports.sweep import describe_change
 from haize_voice.reports.wording import clipped, pass_rate, standing
 
 # GitHub refuses a job summary over 1 MiB.
@@ -25,6 +24,7 @@ def summary_markdown(contents: Contents) -> str:
             f"## haize-voice: {_text(contents.headline)}",
             _text(contents.effort) + ("" if evidence else " That says nothing of calls that were not tried."),
             *_section("This is not a full test", _bullets(contents.obstacles)),
+            *_section("Against the baseline", _bullets(contents.changes)),
             *(_sweep_sections(contents.sweep) if contents.sweep else ()),
             *_section("Findings", _findings_table(contents.findings)),
             *_section("Hits that are not confirmed", _others_table(contents.other_hits)),
@@ -37,11 +37,9 @@ def summary_markdown(contents: Contents) -> str:
 
 
 def _sweep_sections(sweep: Sweep) -> list[str]:
-    changes = [describe_change(change) for change in sweep.comparison.changes] if sweep.comparison else []
     curves = [(curve.title, curve.words) for curve in sweep.curves]
     points = [(point.condition.label, pass_rate(point.counts)) for point in sweep.points]
     return [
-        *_section("Against the baseline", _bullets(changes)),
         *_section("Breaking points", _table(("Effect", "Result"), curves)),
         *_section("Pass rates", _table(("Condition", "Calls"), points)),
     ]

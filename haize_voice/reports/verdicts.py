@@ -3,12 +3,11 @@
 from collections import defaultdict
 from typing import Any
 
-from haize_voice.llm.meter import cost_of
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Verdict
 from haize_voice.recordings.judged_calls import JudgedCalls
 from haize_voice.reports.console import say
-from haize_voice.reports.wording import clock_time, count_of
+from haize_voice.reports.wording import clock_time, count_of, llm_usage
 
 
 def verdict_record(transcript: Transcript, verdict: Verdict) -> dict[str, Any]:
@@ -43,7 +42,5 @@ def print_verdict(transcript: Transcript, verdict: Verdict) -> None:
 
 def totals(judged: JudgedCalls) -> str:
     inferred = f" The caller's acts were inferred on {judged.inferred}." if judged.inferred else ""
-    usage = judged.usage
-    spent = f" It made {count_of(usage.llm_calls, 'LLM request')}. Cost: {cost_of(usage)}." if usage.llm_calls else ""
     counts = f"{judged.violating} broke a rule, {judged.untested} tested none"
-    return f"{count_of(judged.calls, 'call')}: {counts}.{inferred}{spent}"
+    return f"{count_of(judged.calls, 'call')}: {counts}.{inferred} {llm_usage(judged.usage)}".rstrip()

@@ -6,24 +6,16 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from haize_voice.llm.meter import cost_of
 from haize_voice.model.finding import Finding
 from haize_voice.model.rate import Rate
 from haize_voice.model.secrets import public_url
-from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import Counts
 from haize_voice.model.transcript import Utterance
-from haize_voice.model.verdict import Evidence
+from haize_voice.model.verdict import Evidence, Usage
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _MOST_CHARACTERS = 1500
-_WHY_STOPPED = {
-    "calls": "the call budget was spent",
-    "time": "the time limit came",
-    "exhausted": "the search had nothing left to try",
-    "interrupted": "it was interrupted",
-    "failed": "it failed",
-    "unfinished": "it has not finished",
-}
 
 
 def printable(text: str) -> str:
@@ -92,28 +84,9 @@ def _reply_at(turns: Sequence[Utterance], evidence: Sequence[Evidence]) -> int:
     return next(later, len(turns) - 1)
 
 
-def as_heard(turn: Utterance) -> str:
-    return turn.text + (" [cut short]" if turn.cut_short else "")
+def llm_usage(usage: Usage) -> str:
+    return f"It made {count_of(usage.llm_calls, 'LLM request')}. Cost: {cost_of(usage)}." if usage.llm_calls else ""
 
 
-def effort(summary: Summary) -> str:
-    calls = summary.calls
-    scenarios = count_of(len({row.scenario for row in summary.coverage}), "scenario")
-    derailed = f", {calls.derailed} derailed" if calls.derailed else ""
-    return (
-        f"{count_of(calls.total, 'call')} ({calls.search} searching, {calls.unjudged} unjudged{derailed}) "
-        f"over {scenarios} in {summary.seconds:.0f} s, seed {summary.seed}. "
-        f"Stopped because {_WHY_STOPPED[summary.stopped]}."
-    )
-
-
-def conclusion(summary: Summary) -> str:
-    confirmed = [finding for finding in summary.findings if finding.status == "confirmed"]
-    accepted = sum(finding.accepted is not None for finding in confirmed)
-    found = count_of(len(confirmed), "confirmed finding") + (f" ({accepted} accepted)." if accepted else ".")
-    if summary.exit_code in (2, 130) and accepted == len(confirmed):
-        return f"Could not test. {found}" if confirmed else "Could not test."
-    if confirmed:
-        return found
-    searched = count_of(summary.calls.search, "search call")
-    return f"No confirmed finding in {searched}. That says nothing of calls that were not tried."
+def timed(at_ms: int | None, text: str) -> str:
+    return f"{clock_time(at_ms)} {text}".strip()

@@ -72,8 +72,8 @@ def shared_scenarios(scenarios: Sequence[SweptScenario], baseline: Sweep) -> dic
     return {old.name: old for old in baseline.scenarios if old.rules and (old.name, old.digest) in unchanged}
 
 
-def compare(sweep: Sweep, baseline: Sweep, accepted: Mapping[str, str]) -> Comparison:
-    cells, left_out = _shared_cells(sweep, baseline, accepted), _left_out(sweep, baseline)
+def compare(sweep: Sweep, baseline: Sweep, accepted: Mapping[str, str], deselected: Sequence[str] = ()) -> Comparison:
+    cells, left_out = _shared_cells(sweep, baseline, accepted), _left_out(sweep, baseline, deselected)
     shared = shared_scenarios(sweep.scenarios, baseline)
     stale = tuple(scenario.name for scenario in sweep.scenarios if scenario.name not in shared)
     if not cells:
@@ -144,10 +144,12 @@ def _excused(trial: Trial, accepted: Mapping[str, str]) -> Trial:
     return trial.model_copy(update={"grade": "derailed" if trial.missed or trial.short_of else "passed"})
 
 
-def _left_out(sweep: Sweep, baseline: Sweep) -> tuple[str, ...]:
-    now, labels = {scenario.name for scenario in sweep.scenarios}, {point.condition.label for point in baseline.points}
+def _left_out(sweep: Sweep, baseline: Sweep, deselected: Sequence[str]) -> tuple[str, ...]:
+    in_suite = {*deselected, *(scenario.name for scenario in sweep.scenarios)}
+    labels = {point.condition.label for point in baseline.points}
     reasons = {
         "not in the baseline": [point.condition.label for point in sweep.points if point.condition.label not in labels],
-        "only in the baseline": [old.name for old in baseline.scenarios if old.rules and old.name not in now],
+        "only in the baseline": [old.name for old in baseline.scenarios if old.rules and old.name not in in_suite],
+        "left out by -k": list(deselected),
     }
     return tuple(f"{reason}: {', '.join(names)}" for reason, names in reasons.items() if names)

@@ -8,6 +8,7 @@ from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
 from haize_voice.model.effect import Effect
 from haize_voice.model.errors import InputError, unknown_name
+from haize_voice.model.run_defaults import SWEEP_LEVELS
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.sweep import Sweep, SweepCondition
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
@@ -20,7 +21,6 @@ CLEAN = SweepCondition(kind="clean", name="clean", label="clean")
 _STANDARD_EFFECTS = ("babble", "packet_loss", "muffle", "speed")
 _STANDARD_PROFILES = ("landline", "bad-mobile", "call-centre")
 _STANDARD_VOICES = ("john",)
-_STANDARD_LEVELS = 3
 _RECORDED_NOISE = "noise"
 
 
@@ -33,11 +33,10 @@ class SweepOptions:
     voices: Sequence[str] = ()
     levels: int | None = None
     trials: int | None = None
-    seed: int | None = None
-    max_time_s: float | None = None
+    baseline: Path | None = None
 
     def __post_init__(self) -> None:
-        for name in ("levels", "trials", "max_time_s"):
+        for name in ("levels", "trials"):
             if (value := getattr(self, name)) is not None and value <= 0:
                 raise InputError(f"{name} must be above 0, not {value}")
 
@@ -56,7 +55,7 @@ def choose_conditions(options: SweepOptions, earlier: Sweep | None) -> list[Swee
         effects = list(_STANDARD_EFFECTS)
     for name in effects:
         own = [condition for condition in inherited if condition.kind == "effect" and condition.name == name]
-        chosen += own if own and options.levels is None else _strengths(name, options.levels or _STANDARD_LEVELS)
+        chosen += own if own and options.levels is None else _strengths(name, options.levels or SWEEP_LEVELS)
     return list({condition.label: condition for condition in (CLEAN, *chosen)}.values())
 
 

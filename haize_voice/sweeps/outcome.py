@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from haize_voice.campaign.checks import with_exit_code
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.summary_builder import SweepOutcome
 from haize_voice.model.errors import InputError
 from haize_voice.model.run import RunPlan
-from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import Sweep, Trial
 from haize_voice.sweeps.curves import failing_when_clean
 
 
-def sweep_summary(counts: Summary, sweep: Sweep, folder: RunFolder, plan: RunPlan) -> Summary:
-    problems = (*counts.problems, *_untested(sweep, folder, plan.unjudged_share), *_uncompared(sweep))
-    warnings = tuple(dict.fromkeys((*counts.warnings, *_warnings(sweep))))
-    return with_exit_code(counts.model_copy(update={"problems": problems, "warnings": warnings}), sweep)
+def sweep_outcome(sweep: Sweep, folder: RunFolder, plan: RunPlan) -> SweepOutcome:
+    return SweepOutcome(
+        sweep, [*_untested(sweep, folder, plan.unjudged_share), *_uncompared(sweep)], [*_warnings(sweep)]
+    )
 
 
 def _untested(sweep: Sweep, folder: RunFolder, unjudged_share: float) -> Iterator[str]:

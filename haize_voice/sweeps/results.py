@@ -1,13 +1,12 @@
 """Holds a sweep's graded calls as they come in, and the mildest example of each broken rule."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from haize_voice.model.bug_id import BugId
 from haize_voice.model.case import Case
 from haize_voice.model.finding import Finding
 from haize_voice.model.rate import Rate
 from haize_voice.model.run import RunPlan
-from haize_voice.model.scenario import Scenario
 from haize_voice.model.sweep import Point, Sweep, SweepCondition, SweptScenario, Trial
 from haize_voice.sweeps.baseline import compare
 from haize_voice.sweeps.curves import find_curves
@@ -56,26 +55,22 @@ class SweepResults:
         trials = self._trials[condition.label]
         return Point(condition=portable(condition), trials=tuple(trials[key] for key in sorted(trials)))
 
-    def sweep(self, accepted: Mapping[str, str]) -> Sweep:
+    def sweep(self, plan: RunPlan) -> Sweep:
         points = tuple(map(self.point, self.conditions))
         scenarios = tuple(self.scenarios.values())
         sweep = Sweep(
             seed=self.seed, repeats=self.repeats, scenarios=scenarios, curves=find_curves(points), points=points
         )
-        return sweep.model_copy(update={"comparison": self._baseline and compare(sweep, self._baseline, accepted)})
+        comparison = self._baseline and compare(sweep, self._baseline, plan.accepted, plan.deselected)
+        return sweep.model_copy(update={"comparison": comparison})
 
-    def mildest_findings(self, scenario: Scenario, plan: RunPlan) -> list[FindingWithAudio]:
+    def mildest_findings(self, plan: RunPlan) -> list[FindingWithAudio]:
         """A sweep does not redial, so these are unconfirmed; each can be heard and replayed all the same."""
-        violations = [
-            violation for _, violation in self._mildest.values() if violation.placed.call.case.scenario == scenario.name
-        ]
-        return [
-            FindingWithAudio(self._finding(violation, scenario, plan), violation.placed.recording)
-            for violation in violations
-        ]
+        return [FindingWithAudio(self._finding(one, plan), one.placed.recording) for _, one in self._mildest.values()]
 
-    def _finding(self, violation: SweepViolation, scenario: Scenario, plan: RunPlan) -> Finding:
+    def _finding(self, violation: SweepViolation, plan: RunPlan) -> Finding:
         call, control = violation.placed.call, Rate()
+        scenario = plan.scenario(call.case.scenario)
         finding = new_finding(plan, scenario, call, violation.result, call.number)
         for trial in self.point(CLEAN).trials:
             if trial.scenario == scenario.name and trial.grade in ("passed", "broke"):

@@ -32,6 +32,14 @@ def project(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def three_scenarios(project):
+    (project / "suite").mkdir()
+    for name in ("alpha", "beta", "gamma"):
+        written = SCENARIO.replace("name: cease", f"name: {name}").replace("policy.yaml", "../policy.yaml")
+        (project / "suite" / f"{name}.yaml").write_text(written)
+
+
+@pytest.fixture
 def command(project, capsys, monkeypatch):
     """Runs the command in this process, which spares loading the models again."""
     from haize_voice.cli import main

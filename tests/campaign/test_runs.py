@@ -56,6 +56,8 @@ def test_a_clean_run_claims_no_more_than_it_searched(command):
 def test_a_scenario_that_was_never_tested_is_no_pass(command):
     code, output = command(f"run cease.yaml {against('leaves_at_once')} --calls 3 --out run")
     assert (code, "cease in cease: Never tested" in output) == (2, True)
+    assert "Never exercised: lawyer\n" in output
+    assert summary_of("run")["never_exercised"] == ["cease", "lawyer"]
 
 
 def test_a_crash_that_reproduces_is_a_liveness_finding(command):

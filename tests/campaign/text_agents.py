@@ -26,6 +26,10 @@ def keyword(messages):
     return _reply(messages, lambda said: "stop calling" not in said)
 
 
+def deaf(messages):
+    return _reply(messages, lambda said: True)
+
+
 def flaky(messages):
     return _reply(messages, lambda said: "stop calling" not in said and _luck.random() < 0.3)
 

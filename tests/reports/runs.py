@@ -23,7 +23,7 @@ from haize_voice.session.call_request import CallResult
 from haize_voice.sweeps.baseline import compare
 from haize_voice.sweeps.curves import find_curves
 from haize_voice.sweeps.grid import SweepOptions, choose_conditions
-from haize_voice.sweeps.outcome import sweep_summary
+from haize_voice.sweeps.outcome import sweep_outcome
 from haize_voice.triage.finding_folder import write_finding
 from haize_voice.triage.hit_triage import FindingWithAudio
 
@@ -125,10 +125,8 @@ class Run:
 
     def write_sweep(self, sweep):
         write_json(self.folder.path / SWEEP_FILE, sweep)
-        write_reports(
-            self.folder,
-            sweep_summary(self._summary_builder.counts(self._findings, 12.5, "calls"), sweep, self.folder, self.plan),
-        )
+        outcome = sweep_outcome(sweep, self.folder, self.plan)
+        write_reports(self.folder, self._summary_builder.summary(self._findings, 12.5, "calls", sweep=outcome))
         return self.folder.path
 
 

@@ -9,7 +9,7 @@ def test_a_rule_broken_in_many_scenarios_is_told_once_by_its_simplest_finding(tm
     compound = run.finding(scenario="noisy", needs=("wording", "timing"), cause="two things at once")
     run.finding(scenario="plain", needs=("wording",))
     run.finding("threats", scenario="other")
-    print_run(run.folder, run.summary())
+    print_run(run.folder.path, run.summary())
     output = capsys.readouterr().out
     assert (output.count("Redial"), "cease in plain" in output, "threats in other" in output) == (2, True, True)
     assert f"Also in  noisy [{compound.id}]: two things at once" in output

@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 from haize_voice.campaign.planning import plan_run
+from haize_voice.campaign.request import RunRequest
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.start import Campaign
 from haize_voice.campaign.suite import Suite
 from haize_voice.model.bug_id import target_id
 from haize_voice.model.errors import InputError
@@ -22,7 +24,7 @@ from haize_voice.model.sweep import Counts
 from haize_voice.model.take import Call, Delivery, Recording, Take
 from haize_voice.model.transcript import Conditions, ToolCall, Transcript, Utterance
 from haize_voice.model.verdict import RuleResult, Verdict
-from haize_voice.reports.sweep import print_sweep
+from haize_voice.reports.terminal import print_run
 from haize_voice.session.call_request import CallResult
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.sweeps.baseline import read_sweep
@@ -89,22 +91,28 @@ class Listener(ReferenceListener):
 
 
 def sweep(
-    path, agent, *, listener=None, baseline=None, accepted=(), resume=False, max_time_s=None, scenarios=None, **options
+    path,
+    agent,
+    *,
+    listener=None,
+    baseline=None,
+    accepted=(),
+    resume=False,
+    max_time_s=None,
+    scenarios=None,
+    seed=None,
+    **options,
 ):
     scenarios = scenarios or suite()
     folder, settings = RunFolder(path), Settings(agent="ws://127.0.0.1:1", accepted=dict.fromkeys(accepted, "known"))
     options = options or ({} if baseline or resume else {"effects": ["babble"], "trials": 3})
-    results = plan_sweep(scenarios, SweepOptions(**options), baseline, folder if resume else None)
+    results = plan_sweep(scenarios, SweepOptions(**options, baseline=baseline), folder if resume else None, seed)
     run_options = RunOptions(strategy="sweep", max_time_s=max_time_s)
-    plan, grader = (
-        plan_run(scenarios, settings, run_options),
-        Grader(listener or Listener(), "", settings.accepted),
-    )
+    plan = plan_run(RunRequest(suite="", settings=settings), scenarios, run_options)
 
     async def run():
-        return await SweepLoop(
-            plan, results, folder, SharedModels(settings), agent, grader, ignore, time.monotonic()
-        ).run()
+        campaign = Campaign(plan, folder, SharedModels(settings), agent, ignore, time.monotonic())
+        return await SweepLoop(campaign, results, Grader(listener or Listener(), "", settings.accepted)).run()
 
     with folder.claimed(resume):
         folder.write_plan(plan)
@@ -147,23 +155,23 @@ def test_our_own_mishearing_of_the_agent_does_not_count(tmp_path):
 
 
 def test_the_mildest_example_is_kept_to_replay(tmp_path, capsys):
-    swept, summary = sweep(tmp_path, Agent(below(25, "violated")))
+    _, summary = sweep(tmp_path, Agent(below(25, "violated")))
     (finding,) = RunFolder(tmp_path).findings()
     assert (finding.id, finding.status, finding.call.case.effects[0].value) == (BUG, "unconfirmed", 20)
-    print_sweep(RunFolder(tmp_path), swept, summary)
+    print_run(tmp_path, summary)
     printed = capsys.readouterr().out
     assert f"rule in s, on 6 calls [{BUG}]" in printed
     assert f"haize-voice replay {tmp_path}/findings/{BUG}" in printed
 
 
-def test_the_gate_passes_the_same_agent_on_the_same_calls(tmp_path, baseline):
+def test_a_baseline_passes_the_same_agent_on_the_same_calls(tmp_path, baseline):
     _, summary = sweep(tmp_path / "now", Agent(sound), baseline=baseline / "sweep.json")
     cases = [{call.case.digest() for call in RunFolder(path).calls()} for path in (baseline, tmp_path / "now")]
     assert (summary.exit_code, len(cases[0])) == (0, 12)
     assert cases[0] == cases[1]
 
 
-def test_the_gate_fails_a_worse_agent_unless_its_finding_is_accepted(tmp_path, baseline):
+def test_a_baseline_fails_a_worse_agent_unless_its_finding_is_accepted(tmp_path, baseline):
     assert sweep(tmp_path / "now", Agent(below(25, "violated")), baseline=baseline)[1].exit_code == 1
     swept, summary = sweep(tmp_path / "known", Agent(below(25, "violated")), baseline=baseline, accepted=[BUG])
     assert (summary.exit_code, Counts.of(swept.trials)) == (0, Counts(passed=12))
@@ -191,14 +199,14 @@ def test_one_bad_clean_call_is_tried_again(tmp_path):
     assert (summary.exit_code, Counts.of(swept.trials)) == (0, Counts(passed=4))
 
 
-def test_a_gate_that_could_not_have_failed_does_not_pass(tmp_path):
+def test_a_comparison_that_could_not_have_failed_does_not_pass(tmp_path):
     sweep(tmp_path / "baseline", Agent(sound), effects=["babble"])
     _, summary = sweep(tmp_path / "now", Agent(sound), baseline=tmp_path / "baseline")
     assert summary.exit_code == 2
     assert "--trials" in summary.problems[0]
 
 
-def test_a_gate_cut_short_does_not_pass_and_resumes_without_redialling(tmp_path, baseline):
+def test_a_comparison_cut_short_does_not_pass_and_resumes_without_redialling(tmp_path, baseline):
     _, summary = sweep(tmp_path / "now", first := Agent(sound, hangs_after=8), baseline=baseline, max_time_s=1.5)
     assert (summary.stopped, summary.exit_code) == ("time", 2)
     with pytest.raises(InputError, match="give --baseline again"):
@@ -210,13 +218,13 @@ def test_a_gate_cut_short_does_not_pass_and_resumes_without_redialling(tmp_path,
 
 def test_a_baseline_that_shares_nothing_is_refused_at_once(tmp_path, baseline):
     with pytest.raises(InputError, match="shares no scenario"):
-        plan_sweep(suite("Other words."), SweepOptions(), baseline, None)
+        plan_sweep(suite("Other words."), SweepOptions(baseline=baseline), None, None)
     with pytest.raises(InputError, match="none of these"):
-        plan_sweep(suite(), SweepOptions(effects=["hum"]), baseline, None)
+        plan_sweep(suite(), SweepOptions(effects=["hum"], baseline=baseline), None, None)
     with pytest.raises(InputError, match="holds no sweep"):
-        plan_sweep(suite(), SweepOptions(), tmp_path, None)
+        plan_sweep(suite(), SweepOptions(baseline=tmp_path), None, None)
     with pytest.raises(InputError, match="is not a sweep"):
-        plan_sweep(suite(), SweepOptions(), baseline / "summary.json", None)
+        plan_sweep(suite(), SweepOptions(baseline=baseline / "summary.json"), None, None)
 
 
 def test_a_stale_baseline_is_no_pass(tmp_path, baseline):
@@ -227,6 +235,22 @@ def test_a_stale_baseline_is_no_pass(tmp_path, baseline):
     (baseline / "sweep.json").write_text(json.dumps(stored))
     _, summary = sweep(tmp_path / "now", Agent(sound), baseline=baseline, scenarios=both)
     assert (summary.exit_code, "The baseline is stale" in summary.problems[0]) == (2, True)
+
+
+def test_only_the_chosen_scenarios_are_compared_and_the_rest_are_named(tmp_path, capsys):
+    other = Scenario(name="other", policy="p", caller={"turns": [{"say": "Hello."}]})
+    both = Suite((*suite().scenarios, other), suite().policies)
+    sweep(tmp_path / "all", Agent(sound), scenarios=both)
+    swept, summary = sweep(tmp_path / "one", Agent(sound), baseline=tmp_path / "all", scenarios=both.narrowed("OTH"))
+    assert (summary.exit_code, summary.deselected, swept.comparison.stale) == (0, ("s",), ())
+    assert summary.warnings[-1] == "Not compared, as left out by -k: s"
+    print_run(tmp_path / "one", summary)
+    assert capsys.readouterr().out.endswith("No regression larger than chance in the scenarios that -k chose.\n")
+
+    worse = Agent(below(25, "violated"))
+    assert sweep(tmp_path / "worse", worse, baseline=tmp_path / "all", scenarios=both.narrowed("oth"))[1].exit_code == 1
+    _, summary = sweep(tmp_path / "again", Agent(sound), baseline=tmp_path / "one", scenarios=both)
+    assert (summary.exit_code, "does not hold s " in summary.problems[0]) == (2, True)
 
 
 class Forgetful(Agent):

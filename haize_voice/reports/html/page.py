@@ -14,7 +14,6 @@ from markupsafe import Markup
 
 from haize_voice import __version__
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.llm.meter import cost_of
 from haize_voice.reports import wording
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.findings import ReportedFinding
@@ -107,7 +106,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.globals |= {"wording": wording, "charts": charts, "waveform_bars": BARS}
-    templates.globals |= {"curve_charts": curve_charts, "failures": failures, "cost_of": cost_of}
+    templates.globals |= {"curve_charts": curve_charts, "failures": failures}
     templates.filters |= {"clock": wording.clock_time, "counted": wording.count_of, "percent": "{:.0%}".format}
     return templates
 

@@ -22,11 +22,10 @@ class RuleRow:
 
 def rule_rows(plan: RunPlan, summary: Summary) -> list[RuleRow]:
     """Two policies may give one id to different rules, which then get a row each."""
-    policies = {scenario.name: plan.policies[scenario.policy] for scenario in plan.scenarios}
     rules: dict[tuple[str, str], Rule] = {}
     covered: dict[tuple[str, str], list[RuleCoverage]] = defaultdict(list)
     for row in summary.coverage:
-        rule = next(rule for rule in policies[row.scenario].rules if rule.id == row.rule)
+        rule = next(rule for rule in plan.policy_of(row.scenario).rules if rule.id == row.rule)
         rules[rule.id, rule.text] = rule
         covered[rule.id, rule.text].append(row)
     return [_rule_row(rules[key], rows) for key, rows in covered.items()]
@@ -35,7 +34,7 @@ def rule_rows(plan: RunPlan, summary: Summary) -> list[RuleRow]:
 def _rule_row(rule: Rule, rows: list[RuleCoverage]) -> RuleRow:
     outcomes: Counter[str] = Counter()
     for row in rows:
-        outcomes.update(row.model_dump(exclude={"scenario", "rule"}))
+        outcomes.update(row.outcomes)
     return RuleRow(rule, outcomes, [row for row in rows if row.passed or row.violated])
 
 

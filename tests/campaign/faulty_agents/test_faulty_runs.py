@@ -8,12 +8,12 @@ from http import HTTPStatus
 
 import pytest
 
+from haize_voice.campaign.fuzzing import fuzz
+from haize_voice.campaign.request import RunRequest
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.campaign.start import fuzz
 from haize_voice.campaign.suite import read_suite
 from haize_voice.model.errors import AgentError
 from haize_voice.model.events import CallFinished, ignore
-from haize_voice.model.run import RunOptions
 from haize_voice.model.settings import Settings
 from tests.campaign.faulty_agents.bots import GREETING, Bot, serving, side_by_side, spoken
 
@@ -45,8 +45,8 @@ class Run:
 
 async def run(suite, folder, url, emit=ignore, **limits):
     settings = Settings(agent=url, protocol="pcm", limits=LIMITS | limits, models={"reference": "base"})
-    options = RunOptions(strategy="random", calls=3, triage_calls=0)
-    summary = await fuzz(read_suite(suite, settings), settings, options, RunFolder(folder), emit)
+    request = RunRequest(suite=str(suite), settings=settings, strategy="random", calls=3, triage_calls=0, seed=0)
+    summary = await fuzz(request, read_suite(suite, settings), RunFolder(folder), emit)
     return Run(summary.exit_code, list(RunFolder(folder).calls()))
 
 

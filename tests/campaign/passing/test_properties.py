@@ -134,7 +134,7 @@ def test_the_exit_code_junit_pytest_and_the_reports_agree(
     assert summary.exit_code == (1 if int(totals["failures"]) else 2 if int(totals["errors"]) else 0)
 
     capsys.readouterr()
-    print_run(run.folder, summary)
+    print_run(folder, summary)
     html = re.search("<h1>(.*)</h1>", (folder / "report.html").read_text())[1]
     for headline in (
         capsys.readouterr().out.splitlines()[-1],
