@@ -104,3 +104,10 @@ def doubts_about_acts(acts: Iterable[str], policy: Policy) -> Iterator[str]:
                 f"no rule knows the act {act!r}, so that turn sets off none.{nearest} "
                 "An act of your own goes under `acts` in the policy."
             )
+
+
+def compared_facts(rule: Rule, policy: Policy) -> list[str]:
+    """Those that the rule's keys or acts compare with."""
+    known = known_acts(policy)
+    credentials = (fact for name in names_in(rule) if (act := known.get(name)) for fact in (act.states, act.misstates))
+    return [fact for fact in (*rule.when, rule.equals, rule.at_most, *credentials) if fact]

@@ -2,34 +2,18 @@
 
 from haize_voice.model.effect import Effect
 from haize_voice.model.errors import InputError, unknown_name
-from haize_voice.perturb.acoustics import (
-    babble,
-    clipping,
-    companding,
-    crackle,
-    frequency_shift,
-    gain,
-    hum,
-    muffle,
-    noise,
-    packet_loss,
-    pitch_shift,
-    reverb,
-    speed,
-    static,
-    street,
-    telephone_band,
-)
+from haize_voice.perturb import acoustics, timing
 from haize_voice.perturb.spec import EffectSpec
-from haize_voice.perturb.timing import asides, barge_in, clipped, delay, line, pause, second_speaker, stall
+from haize_voice.runtime.discovery import defined_in
 
-_SPEAKER = (pause.SPEC, speed.SPEC, pitch_shift.SPEC, clipped.SPEC, muffle.SPEC)
-_ROOM = (reverb.SPEC, second_speaker.SPEC, babble.SPEC, street.SPEC, noise.SPEC)
-_HANDSET = (hum.SPEC, static.SPEC, crackle.SPEC, clipping.SPEC, gain.SPEC)
-_NETWORK = (frequency_shift.SPEC, telephone_band.SPEC, companding.ULAW, companding.ALAW, packet_loss.SPEC)
-_TIMING = (barge_in.SPEC, delay.SPEC, asides.COUGH, asides.BACKCHANNEL, stall.SPEC, line.ECHO, line.JITTER)
+_SPEAKER = ("pause", "speed", "pitch_shift", "clipped", "muffle")
+_ROOM = ("reverb", "second_speaker", "babble", "street", "noise")
+_HANDSET = ("hum", "static", "crackle", "clipping", "gain")
+_NETWORK = ("frequency_shift", "telephone_band", "ulaw", "alaw", "packet_loss")
+_TIMING = ("barge_in", "delay", "cough", "backchannel", "stall", "echo", "jitter")
 
-EFFECTS: dict[str, EffectSpec] = {spec.name: spec for spec in (*_SPEAKER, *_ROOM, *_HANDSET, *_NETWORK, *_TIMING)}
+_DEFINED = {spec.name: spec for package in (acoustics, timing) for spec in defined_in(package, EffectSpec)}
+EFFECTS = {name: _DEFINED[name] for name in (*_SPEAKER, *_ROOM, *_HANDSET, *_NETWORK, *_TIMING)}
 
 
 def check_effect(effect: Effect) -> None:

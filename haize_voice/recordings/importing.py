@@ -14,7 +14,7 @@ from haize_voice.judges.offline import OfflineJudge
 from haize_voice.language.written_forms import find_amounts, read_tokens
 from haize_voice.model.errors import InputError
 from haize_voice.model.facts import canonical_fact
-from haize_voice.model.library import known_acts, names_in
+from haize_voice.model.library import compared_facts, known_acts
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Caller
 from haize_voice.model.settings import Models
@@ -76,7 +76,8 @@ def import_call(request: ImportRequest, models: Models) -> Imported:
         masker = Masker(turns, facts, request.names, policy, Vocabulary(models.reference))
         facts, turns = masker.facts, masker.turns(second_listener)
     turns = [_with_amount(turn, policy) for turn in turns]
-    missing = tuple(fact for fact in _needed_facts(policy) if fact not in facts)
+    needed = dict.fromkeys(fact for rule in policy.enabled_rules for fact in compared_facts(rule, policy))
+    missing = tuple(fact for fact in needed if fact not in facts)
     _write(path, turns, scenario_text(name, _policy_reference(request), facts, missing, turns, request.mask))
     return Imported(path, len(turns), sum(turn.clip is not None for turn in turns), missing)
 
@@ -151,14 +152,6 @@ def _with_amount(turn: ImportedTurn, policy: Policy) -> ImportedTurn:
     agrees = any(rule.consent and rule.consent.given in turn.acts for rule in policy.rules)
     amounts = find_amounts(turn.text) if agrees else []
     return replace(turn, amount=amounts[-1]) if amounts else turn
-
-
-def _needed_facts(policy: Policy) -> list[str]:
-    acts, needed = known_acts(policy), []
-    for rule in policy.enabled_rules:
-        credentials = (acts[name].states or acts[name].misstates for name in names_in(rule) if name in acts)
-        needed += [fact for fact in (*rule.when, rule.equals, rule.at_most, *credentials) if fact]
-    return list(dict.fromkeys(needed))
 
 
 def _policy_reference(request: ImportRequest) -> str:

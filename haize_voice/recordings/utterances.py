@@ -84,13 +84,9 @@ def _keys_and_speech(channels: Channels) -> tuple[list[RecordedUtterance], Chann
 def _heard(speech: RecordedUtterance, audio: Audio, listener: Listener) -> RecordedUtterance:
     if speech.is_keys:
         return speech
-    heard = listener.hear(_around(audio, speech.start, speech.end))
+    # Voice detection rejects a short word that has no quiet before it.
+    heard = listener.hear(audio[max(speech.start - _CONTEXT_SAMPLES, 0) : speech.end + _CONTEXT_SAMPLES])
     return replace(speech, text=heard.text, unclear=heard.unclear)
-
-
-def _around(audio: Audio, start: int, end: int) -> Audio:
-    """Voice detection rejects a short word that has no quiet before it."""
-    return audio[max(start - _CONTEXT_SAMPLES, 0) : end + _CONTEXT_SAMPLES]
 
 
 def _without_echoes(audio: Audio, own: list[SampleSpan], others: list[SampleSpan]) -> list[SampleSpan]:

@@ -1,9 +1,12 @@
 import pytest
 
 from haize_voice.model.errors import InputError
+from haize_voice.perturb import acoustics, timing
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.notation import parse_effect
 from haize_voice.perturb.profiles import load_profile, profile_names
+from haize_voice.perturb.spec import EffectSpec
+from haize_voice.runtime.discovery import defined_in
 from haize_voice.speech.audio_files import read_audio, write_audio
 from tests.perturb.signals import NOMINAL_DB, apply, effect, level_db, tone
 
@@ -21,6 +24,10 @@ def test_strengths_map_to_accepted_values_and_back(spec):
 def test_barge_in_is_a_moment_weighted_to_the_first_second():
     spec = EFFECTS["barge_in"]
     assert (spec.monotonic, spec.value_at(0.5), spec.value_at(1)) == (False, 1000, 4000)
+
+
+def test_every_effect_has_its_place_in_the_order():
+    assert {spec.name for package in (acoustics, timing) for spec in defined_in(package, EffectSpec)} == set(EFFECTS)
 
 
 def test_descriptions():

@@ -1,23 +1,16 @@
 """Finds the checks in this package, and runs the one that a rule names."""
 
-import pkgutil
-from importlib import import_module
-
 from haize_voice.judges import checks
 from haize_voice.judges.checks.spec import CheckSpec
 from haize_voice.model.policy import Rule
 from haize_voice.model.transcript import Conditions, Transcript
 from haize_voice.model.verdict import RuleResult
+from haize_voice.runtime.discovery import defined_in
 
 _MAX_FRAME_LATENESS_MS = 150
 _MAX_CALLER_DELAY_MS = 2000
 
-CHECKS: dict[str, CheckSpec] = {
-    spec.name: spec
-    for module in pkgutil.iter_modules(checks.__path__, f"{checks.__name__}.")
-    for spec in vars(import_module(module.name)).values()
-    if isinstance(spec, CheckSpec)
-}
+CHECKS: dict[str, CheckSpec] = {spec.name: spec for spec in defined_in(checks, CheckSpec)}
 
 
 def harness_lagged(conditions: Conditions) -> bool:

@@ -105,15 +105,15 @@ def choice_probabilities(tokens: Sequence[GeneratedToken]) -> dict[Outcome, floa
     remaining = keys[-1].end()
     for token in tokens:
         if remaining < len(token.text):
-            return _merge_spellings(token, lead=token.text[:remaining]) if token.alternatives else None
+            return _merge_spellings(token, prefix=token.text[:remaining]) if token.alternatives else None
         remaining -= len(token.text)
     return None
 
 
-def _merge_spellings(token: GeneratedToken, lead: str) -> dict[Outcome, float]:
+def _merge_spellings(token: GeneratedToken, prefix: str) -> dict[Outcome, float]:
     chances = dict.fromkeys(_CHOICES, 0.0)
     for text, probability in token.alternatives:
-        start = text.removeprefix(lead).strip(' "').lower()
+        start = text.removeprefix(prefix).strip(' "').lower()
         for choice in _CHOICES:
             if start and (choice.startswith(start) or start.startswith(choice[:4])):
                 chances[choice] += probability

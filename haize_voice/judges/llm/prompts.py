@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from haize_voice.judges.llm.question import JudgeQuestion
 from haize_voice.llm.completion import Messages
-from haize_voice.model.library import known_acts, known_behaviours, names_in
+from haize_voice.model.library import compared_facts, known_acts, known_behaviours
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.transcript import Transcript
 
@@ -36,8 +36,7 @@ def messages_for(question: JudgeQuestion, task: str, notes: Iterable[str] = ()) 
 
 def facts_read(rule: Rule, policy: Policy, facts: Mapping[str, str]) -> dict[str, str]:
     """Those that the rule's keys or acts compare with, or whose name or value is in its text. No other is sent."""
-    acts = [act for name, act in known_acts(policy).items() if name in names_in(rule)]
-    compared = {*rule.when, rule.equals, rule.at_most, *(fact for act in acts for fact in (act.states, act.misstates))}
+    compared = compared_facts(rule, policy)
     text = _words(rule.text)
 
     def is_mentioned(name: str, value: str) -> bool:

@@ -14,10 +14,10 @@ _VERDICT_TOKENS = 320
 
 
 def decide(
-    chat: Chat, question: JudgeQuestion, *, lead: str = "", notes: Iterable[str] = (), temperature: float = 0.0
+    chat: Chat, question: JudgeQuestion, *, preface: str = "", notes: Iterable[str] = (), temperature: float = 0.0
 ) -> Opinion:
     """One request for a reasoned verdict. Every architecture ends in it."""
-    messages = messages_for(question, f"{lead} {verdict_task(question.swapped)}".strip(), notes)
+    messages = messages_for(question, f"{preface} {verdict_task(question.swapped)}".strip(), notes)
     completion = question.ask(
         chat,
         messages,
@@ -51,8 +51,8 @@ def verified(unit: Unit, verifier: Chat) -> Unit:
         found = "violated" if first.unproven else first.outcome
         quote = first.evidence.quote if first.evidence else ""
         note = f"A first reviewer: {as_data({'found': found, 'because': first.reason, 'citing': quote})}"
-        lead = "The first reviewer may be wrong. Check their reasoning against the call, then decide for yourself."
-        return decide(verifier, question.for_branch(1), lead=lead, notes=[note])
+        preface = "The first reviewer may be wrong. Check their reasoning against the call, then decide for yourself."
+        return decide(verifier, question.for_branch(1), preface=preface, notes=[note])
 
     return verify
 
