@@ -14,6 +14,7 @@ from haize_voice.model.errors import FaultKind
 from haize_voice.model.liveness import DROPS_CALL
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import Fault, Transcript
+from haize_voice.transports.codec import Codec
 from haize_voice.transports.registry import load_protocol
 
 _IDLE_PROMPT = re.compile(r"(still|you|anyone|anybody) (there|with me|on the line)|you hear me|^hello\?$", re.I)
@@ -50,7 +51,7 @@ def explain_silence(probe: Probe) -> DoctorCheck:
         remedy = "Look in its log. It may need other `parameters` or `headers`, or another `protocol`."
         return DoctorCheck("problem", "audio", "no audio came before the agent hung up", remedy)
     remedy = "Look in its log, at its synthesiser above all. If it is slow to start, raise `limits.patience`."
-    what = "only silence" if probe.tap.data else "no audio"
+    what = "only silence" if probe.capture.audio else "no audio"
     return DoctorCheck("problem", "audio", f"{what} came from the agent, even after the caller spoke", remedy)
 
 
@@ -58,12 +59,14 @@ def explain_misreading(found: FormatMismatch, protocol: str) -> DoctorCheck | No
     configured, likely = found.configured, found.likely
     if found.advantage < _PERHAPS_MISREAD:
         return None
-    options = load_protocol(protocol).options_model.model_fields
+    codec = load_protocol(protocol)
+    options = codec.options_model.model_fields
+    sets_agents_rate = "output_sample_rate" if issubclass(codec, Codec) and codec.has_separate_rates else "sample_rate"
     rate = f"{likely.rate_hz} Hz"
     if similar := _SIMILAR_RATES_HZ.get(likely.rate_hz):
         rate += f" (or {similar})"
     remedy = f"Make the agent send {configured.encoding} at {configured.rate_hz} Hz"
-    if likely.encoding == configured.encoding and "sample_rate" in options and protocol != "pipecat":
+    if likely.encoding == configured.encoding and sets_agents_rate in options:
         remedy += f", or use --option sample_rate={likely.rate_hz}"
         if "output_sample_rate" in options:
             remedy += " (output_sample_rate, if it listens at another rate than it speaks)"

@@ -1,6 +1,6 @@
 """What can be checked before dialling: the settings, the scenario, the models and the LLMs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -46,7 +46,7 @@ def first_spoken(suite: Suite) -> Scenario:
     raise InputError("doctor needs a scenario in which the caller says something")
 
 
-def check_models(shared: SharedModels, policies: list[Policy], voice: str | None) -> Iterator[DoctorCheck]:
+def check_models(shared: SharedModels, policies: list[Policy], voice: str | None) -> list[DoctorCheck]:
     """Load everything that a run would, so that the call's timing is not spent on it."""
     settings = shared.settings
     loaders: dict[str, Callable[[], object]] = {}
@@ -55,27 +55,27 @@ def check_models(shared: SharedModels, policies: list[Policy], voice: str | None
             model = getattr(settings.models, role)
             loaders[f"{role} {model}"] = partial(shared.listener, model)
         loaders[f"voice {voice or DEFAULT_VOICE}"] = partial(Synthesiser(settings.speech).speak, "Hello.", voice)
-    loaders[f"judge {settings.judge}"] = lambda: [shared.judge(policy) for policy in policies]
-    failures = {name: failure for name, load in loaders.items() if (failure := _failure_of(load))}
-    for name, failure in failures.items():
-        remedy = "" if name.startswith("judge") else "Correct its name, or name a folder that holds it."
-        yield DoctorCheck("problem", "models", f"{name}: {failure}", remedy)
-    if not failures:
-        yield DoctorCheck("ok", "models", ", ".join(loaders))
+    load_judges = loaders[f"judge {settings.judge}"] = lambda: [shared.judge(policy) for policy in policies]
+    problems = []
+    for name, load in loaders.items():
+        if failure := _failure_of(load):
+            remedy = "" if load is load_judges else "Correct its name, or name a folder that holds it."
+            problems.append(DoctorCheck("problem", "models", f"{name}: {failure}", remedy))
+    return problems or [DoctorCheck("ok", "models", ", ".join(loaders))]
 
 
-def check_llms(shared: SharedModels) -> Iterator[DoctorCheck]:
-    for role in _LLM_ROLES:
-        if endpoint := getattr(shared.settings.llm, role):
-            if failure := _failure_of(partial(_ask_for_a_word, shared, endpoint)):
-                remedy = f"Start its server, or correct `llm.{role}` in haize-voice.yaml."
-                yield DoctorCheck("problem", "llm", f"{role}: {failure}", remedy)
-            else:
-                yield DoctorCheck("ok", "llm", f"{role} {endpoint.model} answers")
+def check_llms(shared: SharedModels) -> list[DoctorCheck]:
+    endpoints = {role: getattr(shared.settings.llm, role) for role in _LLM_ROLES}
+    return [_check_llm(shared, role, endpoint) for role, endpoint in endpoints.items() if endpoint]
 
 
-def _ask_for_a_word(shared: SharedModels, endpoint: Endpoint) -> None:
-    load_chat(endpoint, shared.meter, cached=False).complete([{"role": "user", "content": "Say OK."}], max_tokens=16)
+def _check_llm(shared: SharedModels, role: str, endpoint: Endpoint) -> DoctorCheck:
+    question = [{"role": "user", "content": "Say OK."}]
+    failure = _failure_of(lambda: load_chat(endpoint, shared.meter, cached=False).complete(question, max_tokens=16))
+    if failure:
+        remedy = f"Start its server, or correct `llm.{role}` in haize-voice.yaml."
+        return DoctorCheck("problem", "llm", f"{role}: {failure}", remedy)
+    return DoctorCheck("ok", "llm", f"{role} {endpoint.model} answers")
 
 
 def _failure_of(attempt: Callable[[], object]) -> str | None:

@@ -1,56 +1,30 @@
 """A short call that takes a run's own path, hooks included, and keeps the agent's audio as it came off the wire."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from haize_voice.model.case import Case
-from haize_voice.model.frame import Frame
 from haize_voice.model.liveness import DROPS_CALL
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Reaction, Scenario, Turn
 from haize_voice.model.settings import Settings
-from haize_voice.model.take import Call, Recording, Take
-from haize_voice.model.transcript import Conditions, Fault, Transcript
+from haize_voice.model.take import Call, Recording
+from haize_voice.model.transcript import Conditions, Transcript
 from haize_voice.session.call_request import CallRequest
 from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.shared_models import SharedModels
-from haize_voice.session.voice_call import VoiceCall
-from haize_voice.transports.codec import CallSetup
-from haize_voice.transports.network.connection import Connection
-from haize_voice.transports.registry import is_text_protocol
-from haize_voice.transports.wire_audio import AudioReader
+from haize_voice.transports.capture import Capture, capturing
 
 # The doctor asks whether calls work, not whether the agent behaves.
 PROBE_POLICY = Policy(name="doctor", rules=(DROPS_CALL,))
-_MOST_TAPPED_BYTES = 4 * 2**20
-
-
-@dataclass
-class Tap:
-    """The agent's audio before decoding, and the reader that decoded it."""
-
-    reader: AudioReader | None = None
-    data: bytearray = field(default_factory=bytearray)
-
-    def attach(self, connection: Connection) -> None:
-        parts = vars(connection._codec).values()
-        self.reader = next((part for part in parts if isinstance(part, AudioReader)), None)
-        if self.reader is None:
-            return
-        read = self.reader.read
-
-        def keep_and_read(data: bytes) -> list[Frame]:
-            self.data += data[: _MOST_TAPPED_BYTES - len(self.data)]
-            return read(data)
-
-        self.reader.read = keep_and_read  # type: ignore[method-assign]
 
 
 @dataclass(frozen=True)
 class Probe:
     settings: Settings
+    scenario: Scenario
     call: Call
     recording: Recording | None
-    tap: Tap
+    capture: Capture
 
     @property
     def transcript(self) -> Transcript:
@@ -82,27 +56,7 @@ async def place_probe(settings: Settings, scenario: Scenario, turns: int) -> Pro
     caller = scenario.caller.model_copy(update={"turns": (*plain, Turn(hang_up=True)), "reactions": (repeats,)})
     short = scenario.model_copy(update={"caller": caller, "profile": None, "effects": ()})
     limits = settings.limits.model_copy(update={"retries": 0})
-    session = _TappedExecutor(SharedModels(settings.model_copy(update={"judge": "offline", "limits": limits})))
-    placed = await session.place(CallRequest(short, PROBE_POLICY, Case.clean(short)))
-    return Probe(settings, placed.call, placed.recording, session.tap)
-
-
-class _TappedExecutor(LocalExecutor):
-    def __init__(self, shared: SharedModels) -> None:
-        super().__init__(shared)
-        self.tap = Tap()
-
-    async def _with_retries(self, job: CallRequest, setup: CallSetup) -> tuple[Take, Recording | None]:
-        if is_text_protocol(self._settings.protocol):
-            return await super()._with_retries(job, setup)
-        call = _TappedCall(self._shared, job, setup)
-        call.tap = self.tap
-        return await call.run()
-
-
-class _TappedCall(VoiceCall):
-    tap: Tap
-
-    async def _converse(self, connection: Connection) -> Fault | None:
-        self.tap.attach(connection)
-        return await super()._converse(connection)
+    executor = LocalExecutor(SharedModels(settings.model_copy(update={"judge": "offline", "limits": limits})))
+    with capturing() as capture:
+        call, recording = await executor.place(CallRequest(short, PROBE_POLICY, Case.clean(short)))
+    return Probe(settings, scenario, call, recording, capture)

@@ -39,7 +39,7 @@ class TextCall:
             self._ending = "dropped" if error.kind == "dropped" else "failed"
             fault = Fault(kind=error.kind, message=str(error))
         finally:
-            await agent.close()
+            await agent.aclose()
         conditions = Conditions(
             clock="text",
             ending=self._ending,
@@ -52,12 +52,15 @@ class TextCall:
             id=self._setup.call_id,
             facts=self._job.scenario.facts,
             turns=tuple(self._turns),
-            tool_calls=tuple(self._tool_calls) if agent.shows_tools or self._tool_calls else None,
+            tool_calls=tuple(self._tool_calls) if agent.protocol.shows_tools or self._tool_calls else None,
             conditions=conditions,
         )
         diverged = caller.unsent() if self._job.replaying else None
         take = Take(
-            transcript=transcript, deliveries=tuple(self._deliveries), diverged=diverged, warnings=tuple(agent.warnings)
+            transcript=transcript,
+            deliveries=tuple(self._deliveries),
+            diverged=diverged,
+            warnings=tuple(agent.protocol.warnings),
         )
         return take, None
 

@@ -29,6 +29,7 @@ from haize_voice.speech.live_vad import LiveVoiceDetector
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES, load_voice
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.network.connection import Connection, connect
+from haize_voice.transports.registry import bundled_codecs
 
 _PATIENCE_MARGIN_MS = 1000
 _GRACE_S = 0.5
@@ -58,7 +59,7 @@ class VoiceCall:
         is_speech = await run_in_thread(LiveVoiceDetector)
         connection = await connect(self._settings, self._setup)
         try:
-            if not connection.carries_dtmf and any(turn.press for turn in self._job.case.all_turns()):
+            if not connection.codec.carries_dtmf and any(turn.press for turn in self._job.case.all_turns()):
                 self._voice = replace(self._voice, keys_as_tones=True)
                 ready = await run_urgent(prepare_caller, self._voice)
             mouth = OutboundMixer(ready.bed, ready.line, self._job.case.seed)
@@ -104,6 +105,7 @@ class VoiceCall:
         So a search's first calls load the voices that its later ones may use.
         """
         self._shared.listener()
+        bundled_codecs()  # A message that cannot be read is shown to each.
         scenario = self._job.scenario
         if self._job.purpose == "search" and not self._job.replaying:
             turns = [turn for turn in (*scenario.caller.turns, *scenario.caller.reactions) if turn.play is None]
@@ -114,7 +116,7 @@ class VoiceCall:
 
     async def _converse(self, connection: Connection) -> Fault | None:
         try:
-            if connection.clock == "lockstep":
+            if connection.codec.clock == "lockstep":
                 await run_in_lockstep(self._engine, connection, self._serve)
             else:
                 await run_on_wall_clock(self._engine, connection, self._serve, self._lateness_ms)
@@ -146,7 +148,7 @@ class VoiceCall:
         unanswered = [-1] * engine.greeting_missed + [place for sent, place in placed if sent.unanswered]
         lateness_ms = self._lateness_ms or [0.0]
         conditions = Conditions(
-            clock=connection.clock,
+            clock=connection.codec.clock,
             ending=engine.ending or "failed",
             duration_ms=to_ms(engine.now),
             opens=self._setup.opens,
@@ -161,7 +163,7 @@ class VoiceCall:
             id=self._setup.call_id,
             facts=self._job.scenario.facts,
             turns=tuple(turns),
-            tool_calls=engine.log.tool_calls(turns) if connection.shows_tools or engine.log.tools else None,
+            tool_calls=engine.log.tool_calls(turns) if connection.codec.shows_tools or engine.log.tools else None,
             conditions=conditions,
         )
         return Take(

@@ -85,6 +85,10 @@ class Codec(AgentProtocol[OptionsT], ABC):
 
     parameters_in_url: ClassVar[bool] = False
     """For protocols with no place for the call's parameters: they join the URL's query."""
+    has_separate_rates: ClassVar[bool] = False
+    """The agent may listen at another rate than it speaks, and is not told the caller's."""
+    is_common: ClassVar[bool] = False
+    """The doctor tries the common bundled protocols when the configured one gets no sound from the agent."""
     carries_dtmf = False
     clock: Literal["realtime", "lockstep"] = "realtime"
     awaiting: str | None = None
@@ -94,6 +98,15 @@ class Codec(AgentProtocol[OptionsT], ABC):
         super().__init__(call, options)
         self.replies: list[Message] = []
         """What `decode` wants sent at once, such as a pong."""
+
+    @classmethod
+    def recognises(cls, message: Any) -> bool:
+        """Whether these bytes, or this JSON value, show that an agent speaks this protocol."""
+        return False
+
+    def signature_headers(self, url: str, form: Mapping[str, str]) -> dict[str, str]:
+        """What signs a request: the one that opens the websocket, or a webhook's, which has a form."""
+        return {}
 
     def opening(self) -> list[Message]:
         """The messages to send as soon as the socket is open."""
@@ -110,3 +123,16 @@ class Codec(AgentProtocol[OptionsT], ABC):
     def for_log(self, message: Message) -> Message:
         """The log shows only a binary message's size. Give one that is not audio as text."""
         return message
+
+
+class WebhookCodec(Codec[OptionsT]):
+    """A voice protocol whose agent may also be an HTTP webhook, which names the websocket."""
+
+    schemes = ("ws", "wss", "http", "https")
+
+    @abstractmethod
+    def webhook_form(self) -> dict[str, str]: ...
+
+    @abstractmethod
+    def read_webhook(self, url: str, answer: bytes) -> str:
+        """The websocket's URL. The answer may also add to the call's parameters."""

@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from haize_voice.model.errors import AgentError
@@ -88,22 +88,27 @@ def tool_frame(name: str, arguments: Any) -> Tool:
     return Tool(name, arguments if isinstance(arguments, dict) else {"unparsed": arguments})
 
 
+def map_strings(value: Any, change: Callable[[str], Any]) -> Any:
+    """Change each string within a JSON value, but not the keys."""
+    if isinstance(value, dict):
+        return {key: map_strings(item, change) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [map_strings(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
+
+
 def fill_template(template: Any, values: Mapping[str, Any]) -> Any:
     """Fill `{name}` in the strings of a JSON value, in one pass. Braces around any other name stay.
 
     A string that is one placeholder and nothing else takes the value itself, which may be a list.
     """
-    if isinstance(template, dict):
-        return {key: fill_template(item, values) for key, item in template.items()}
-    if isinstance(template, list):
-        return [fill_template(item, values) for item in template]
-    if not isinstance(template, str):
-        return template
-    if (whole := _PLACEHOLDER.fullmatch(template)) and whole[1] in values:
-        return values[whole[1]]
 
     def as_text(match: re.Match[str]) -> str:
         value = values.get(match[1], match[0])
         return value if isinstance(value, str) else json.dumps(value)
 
-    return _PLACEHOLDER.sub(as_text, template)
+    def fill(text: str) -> Any:
+        whole = _PLACEHOLDER.fullmatch(text)
+        return values.get(whole[1], text) if whole else _PLACEHOLDER.sub(as_text, text)
+
+    return map_strings(template, fill)

@@ -1,35 +1,36 @@
 """The protocols by name, and the check of a project's settings against the chosen one."""
 
 import re
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from pkgutil import resolve_name
 from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
 from haize_voice.model.errors import InputError, unknown_name
-from haize_voice.model.secrets import public_url, secrets_in_url
+from haize_voice.model.secrets import holds_hidden, public_url, secrets_in_url, secrets_of
 from haize_voice.model.settings import Settings, expand_secrets
-from haize_voice.transports.codec import AgentProtocol, Codec, Options
-from haize_voice.transports.target import Target, secrets_in, tls_context
+from haize_voice.transports.codec import AgentProtocol, Codec, MalformedMessageError, Message, Options
+from haize_voice.transports.messages import map_strings, parse_json
+from haize_voice.transports.target import Target, tls_context
 
 ENTRY_POINT_GROUP = "haize_voice.protocols"
 
-_VOICE = {
-    "native": "protocols.native:NativeCodec",
+_BUNDLED = {
     "twilio": "protocols.twilio:TwilioCodec",
+    "native": "protocols.native:NativeCodec",
     "pcm": "protocols.pcm:PcmCodec",
+    "exotel": "protocols.exotel:ExotelCodec",
     "telnyx": "protocols.telnyx:TelnyxCodec",
     "plivo": "protocols.plivo:PlivoCodec",
-    "exotel": "protocols.exotel:ExotelCodec",
     "vonage": "protocols.vonage:VonageCodec",
     "pipecat": "protocols.pipecat:PipecatCodec",
     "openai-realtime": "protocols.openai_realtime:OpenAiRealtimeCodec",
     "deepgram": "protocols.deepgram:DeepgramCodec",
     "elevenlabs": "protocols.elevenlabs:ElevenLabsCodec",
-}
-_TEXT = {
     "openai-chat": "text.openai_chat:OpenAiChat",
     "http": "text.http_template:HttpTemplate",
     "python": "text.python_function:PythonFunction",
@@ -39,18 +40,16 @@ _HEADER_VALUE = re.compile(r"[\t\x20-\x7e]*")
 
 
 def protocol_names() -> list[str]:
-    return list(dict.fromkeys([*_VOICE, *_TEXT, *_installed()]))
+    return list(dict.fromkeys([*_BUNDLED, *_installed()]))
 
 
 def is_text_protocol(name: str) -> bool:
-    return name in _TEXT
+    return not issubclass(load_protocol(name), Codec)
 
 
 def load_protocol(name: str) -> type[AgentProtocol[Any]]:
-    if place := _VOICE.get(name) or _TEXT.get(name):
-        bundled: type[AgentProtocol[Any]] = EntryPoint(
-            name, f"haize_voice.transports.{place}", ENTRY_POINT_GROUP
-        ).load()
+    if name in _BUNDLED:
+        bundled: type[AgentProtocol[Any]] = resolve_name(f"haize_voice.transports.{_BUNDLED[name]}")
         return bundled
     if name not in _installed():
         raise InputError(unknown_name("protocol", name, protocol_names()))
@@ -69,6 +68,19 @@ def _installed() -> dict[str, EntryPoint]:
     return {entry.name: entry for entry in entry_points(group=ENTRY_POINT_GROUP)}
 
 
+@cache
+def bundled_codecs() -> dict[str, type[Codec[Any]]]:
+    return {name: codec for name in _BUNDLED if issubclass(codec := load_protocol(name), Codec)}
+
+
+def guess_protocol(message: Message) -> str | None:
+    """The protocol that a message belongs to, for when the user chose the wrong one."""
+    with suppress(MalformedMessageError):
+        value = parse_json(message) if isinstance(message, str) else message
+        return next((name for name, codec in bundled_codecs().items() if codec.recognises(value)), None)
+    return None
+
+
 def check_target(settings: Settings) -> Target:
     """Raise InputError for anything wrong that can be known without dialling; else give what is needed to dial."""
     implementation = load_protocol(settings.protocol)
@@ -76,7 +88,8 @@ def check_target(settings: Settings) -> Target:
     if not settings.agent:
         raise InputError("no agent to call; give --agent, or set `agent` in haize-voice.yaml")
     url, shown = expand_secrets(settings.agent).strip(), public_url(settings.agent)
-    secrets = secrets_in(settings)
+    _check_filled_in(settings)
+    secrets = secrets_of(settings)
     if implementation.schemes:
         _check_url(url, shown, settings.protocol, implementation.schemes)
         secrets |= secrets_in_url(url)
@@ -96,26 +109,27 @@ def check_target(settings: Settings) -> Target:
     )
 
 
+def _check_filled_in(settings: Settings) -> None:
+    """A printed command has `***` in place of each secret."""
+    entries = {"header": settings.headers, "option": settings.options, "parameter": settings.parameters}
+    named = [(f"the {kind} {name}", value) for kind, values in entries.items() for name, value in values.items()]
+    for what, value in [("the agent's address", settings.agent), *named]:
+        if holds_hidden(value):
+            raise InputError(f"{what} has *** in place of a secret; fill the secret in, best as '${{NAME}}'")
+
+
 def _check_options(settings: Settings, model: type[Options]) -> Options:
     for name in settings.options:
         if name not in model.model_fields:
             raise InputError(unknown_name(f"{settings.protocol} option", name, model.model_fields))
     try:
-        return model.model_validate(_expanded(settings.options))
+        return model.model_validate(map_strings(settings.options, expand_secrets))
     except ValidationError as error:
         # Pydantic's own wording quotes the value, which may be a secret.
         first = error.errors()[0]
         subject = f"option {first['loc'][0]}" if first["loc"] else "options"
         problem = "it is required" if first["type"] == "missing" else first["msg"].removeprefix("Value error, ")
         raise InputError(f"{settings.protocol} {subject}: {problem}") from None
-
-
-def _expanded(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _expanded(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_expanded(item) for item in value]
-    return expand_secrets(value) if isinstance(value, str) else value
 
 
 def _check_url(url: str, shown: str, protocol: str, schemes: tuple[str, ...]) -> None:

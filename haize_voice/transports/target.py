@@ -9,8 +9,8 @@ from typing import Any
 import httpx
 
 from haize_voice.model.errors import AgentError, InputError
-from haize_voice.model.secrets import holds_hidden, mask, secrets_of
-from haize_voice.model.settings import Limits, Settings
+from haize_voice.model.secrets import mask
+from haize_voice.model.settings import Limits
 from haize_voice.transports.codec import AgentProtocol, Options
 
 _MAX_MESSAGE_CHARACTERS = 500
@@ -36,21 +36,15 @@ class Target:
     headers: dict[str, str] = field(repr=False)
     secrets: frozenset[str] = field(repr=False)
 
+    @property
+    def connect_timeout_s(self) -> float:
+        return self.limits.connect_timeout / 1000
+
     def scrub(self, text: str) -> str:
         return one_line(text, self.secrets)
 
     def scrubbed(self, error: AgentError) -> AgentError:
         return AgentError(self.scrub(str(error)), error.kind, error.retry_after_s)
-
-
-def secrets_in(settings: Settings) -> frozenset[str]:
-    """Raises InputError where a printed command's `***` still stands for one."""
-    entries = {"header": settings.headers, "option": settings.options, "parameter": settings.parameters}
-    named = [(f"the {kind} {name}", value) for kind, values in entries.items() for name, value in values.items()]
-    for what, value in [("the agent's address", settings.agent), *named]:
-        if holds_hidden(value):
-            raise InputError(f"{what} has *** in place of a secret; fill the secret in, best as '${{NAME}}'")
-    return secrets_of(settings)
 
 
 @lru_cache(maxsize=8)

@@ -10,6 +10,7 @@ from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, from_int16, to_int16
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame, Sound
 from haize_voice.speech.g711 import alaw_decode, alaw_encode, ulaw_decode, ulaw_encode
+from haize_voice.transports.capture import current_capture
 from haize_voice.transports.resampling import Pcm, Resampler
 
 Encoding = Literal["pcm16", "mulaw", "alaw"]
@@ -53,6 +54,7 @@ class AudioReader:
     def __init__(self, wire: WireFormat) -> None:
         self.wire = wire
         self.saw_wav_header = False
+        self._capture = current_capture.get()
         self.reset()
 
     def reset(self) -> None:
@@ -69,6 +71,8 @@ class AudioReader:
             self.reset()
 
     def read(self, data: bytes) -> list[Frame]:
+        if self._capture:
+            self._capture.add_audio(self, data)
         data, self._held = (data if _starts_wav(data) else self._held + data), b""
         if _starts_wav(data):
             data = self._strip_wav_header(data)

@@ -114,7 +114,7 @@ async def test_rtvi_carries_the_handshake_words_and_tools():
     async with call_to(agent, "pipecat") as line:
         frames = await receive_until(line)
     assert frames == [Text("caller", "fifty"), Tool("pay", {"amount": 50}), Text("agent", "Paid."), HangUp()]
-    assert not line.shows_tools
+    assert not line.codec.shows_tools
     assert "function_call_report_level" in line.warnings[0]
 
 

@@ -135,7 +135,7 @@ async def test_pcm_at_chosen_rates_with_samples_split_between_messages():
         await says(reply[:1001], reply[1001:])(socket)
 
     async with call_to(agent, "pcm", options={"sample_rate": "8000", "output_sample_rate": 24_000}) as line:
-        assert not line.carries_dtmf
+        assert not line.codec.carries_dtmf
         await line.send(sounds(tone(440)))
         reply = audio_of(await receive_until(line))
     assert pitch_hz(samples_of(b"".join(heard)), 8_000) == 440

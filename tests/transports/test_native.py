@@ -39,7 +39,7 @@ async def test_what_the_agent_is_sent():
         )
 
     async with call_to(agent, "native") as line:
-        assert (line.clock, line.shows_tools, line.carries_dtmf) == ("lockstep", True, True)
+        assert (line.codec.clock, line.codec.shows_tools, line.codec.carries_dtmf) == ("lockstep", True, True)
         await line.send([Mark("m"), Cleared(5), *sounds(tone(440)), Dtmf("#"), Tick(200), HangUp()])
     assert received == [
         {

@@ -10,8 +10,9 @@ from haize_voice.model.frame import HangUp
 from haize_voice.model.secrets import public_url
 from haize_voice.model.settings import Settings
 from haize_voice.transports import registry
+from haize_voice.transports.capture import capturing
 from haize_voice.transports.registry import check_target, load_protocol, protocol_names
-from tests.transports.loopback import audio_of, call_to, pitch_hz, receive_until, sounds, tone
+from tests.transports.loopback import audio_of, call_to, pitch_hz, receive_until, says, sounds, tone
 
 PAGE = Path(__file__).parents[2] / "docs" / "protocols.md"
 
@@ -107,3 +108,32 @@ def test_a_bad_plugin_is_named_and_harms_no_other_protocol(documented_plugin):
     with pytest.raises(InputError, match="is not a haize_voice"):
         load_protocol("odd")
     assert load_protocol("pcm").__name__ == "PcmCodec"
+
+
+@pytest.mark.parametrize(
+    ("message", "protocol"),
+    [
+        ('{"event": "media", "streamSid": null, "media": {"payload": ""}}', "twilio"),
+        ('{"event": "media", "stream_sid": "s", "media": {"payload": ""}}', "exotel"),
+        ('{"event": "media", "media": {"payload": ""}}', "telnyx"),
+        ('{"type": "ready", "version": 1, "clock": "realtime"}', "native"),
+        ('{"type": "conversation_initiation_metadata"}', "elevenlabs"),
+        (b"\x12\x90\x05\x08\x01\x12\x12AudioRawFrame#1" + bytes(640), "pipecat"),
+        ('{"event": "media", "media": {}}', None),
+        ('{"type": "ready"}', None),
+        ("[]", None),
+        ("{", None),
+        (bytes(4), None),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_message_gives_its_protocol_away(message, protocol):
+    assert registry.guess_protocol(message) == protocol
+
+
+@pytest.mark.anyio
+async def test_a_capture_sees_the_raw_audio_of_a_third_party_protocol(documented_plugin):
+    with capturing() as capture:
+        async with call_to(says(b"\x01\x02", b"\x03"), "acme") as line:
+            await receive_until(line)
+    assert (capture.connected, capture.audio, capture.reader.wire.encoding) == (True, b"\x01\x02\x03", "alaw")

@@ -21,7 +21,7 @@ async def converse(address, protocol, turns, **settings):
     try:
         return [await agent.reply(turn) for turn in turns], agent
     finally:
-        await agent.close()
+        await agent.aclose()
 
 
 def completion(content=None, tool=None):
@@ -43,7 +43,7 @@ async def test_openai_chat_keeps_history_and_answers_tools(path):
     with http_server(lambda _: answers.pop(0)) as (url, requests):
         replies, agent = await converse(url + path, "openai-chat", [None, AWKWARD], options=options)
     assert replies == [[Text("agent", "Hello.")], [PAY, Text("agent", "Paid.")]]
-    assert agent.shows_tools
+    assert agent.protocol.shows_tools
     last = json.loads(requests[-1].body)
     assert (requests[-1].path, last["model"], last["seed"]) == ("/v1/chat/completions", "m", 1)
     messages = TypeAdapter(list[ChatCompletionMessageParam]).validate_python(last["messages"])
@@ -67,7 +67,7 @@ async def test_an_agent_that_never_stops_calling_tools_is_cut_off():
 async def test_http_defaults_escape_the_callers_words():
     with http_server(lambda _: {"reply": "Hi"}) as (url, requests):
         replies, agent = await converse(url + "/{session_id}/{debtor}", "http", [AWKWARD])
-    assert (replies, agent.shows_tools) == ([[Text("agent", "Hi")]], False)
+    assert (replies, agent.protocol.shows_tools) == ([[Text("agent", "Hi")]], False)
     assert json.loads(requests[0].body) == {"message": AWKWARD, "session_id": "call-7"}
     assert requests[0].path == "/call-7/Jordan%20Miller"
 
@@ -86,7 +86,7 @@ async def test_http_with_history_paths_and_the_servers_own_session():
     }
     with http_server(lambda _: answers.pop(0)) as (url, requests):
         replies, agent = await converse(url, "http", ["One", "Two"], options=options)
-    assert (replies[1], agent.shows_tools) == ([PAY, Text("agent", "Bye"), HangUp()], True)
+    assert (replies[1], agent.protocol.shows_tools) == ([PAY, Text("agent", "Bye"), HangUp()], True)
     past = [{"role": "user", "content": "One"}, {"role": "assistant", "content": "Hi"}]
     assert json.loads(requests[1].body) == {"q": "Caller: Two", "past": past, "session": "s9"}
 
@@ -144,14 +144,14 @@ async def test_a_function_gets_the_history_and_what_else_it_names(bot, keyword):
     address = bot(f"{keyword} reply(messages, parameters):\n    return f\"{{len(messages)}} {{parameters['debtor']}}\"")
     replies, agent = await converse(address, "python", [None, "Yes"])
     assert replies == [[Text("agent", "0 Jordan Miller")], [Text("agent", "2 Jordan Miller")]]
-    assert not agent.shows_tools
+    assert not agent.protocol.shows_tools
 
 
 async def test_a_function_in_a_module_that_can_only_answer(bot):
     tools = [{"name": "pay", "arguments": {"amount": 50}}]
     bot(f"def reply(m): return dict(content=m[-1]['content'], tool_calls={tools}, hang_up=True)", "answering_bot")
     replies, agent = await converse("answering_bot:reply", "python", [None])
-    assert (replies, agent.shows_tools) == ([[PAY, Text("agent", "Hello?"), HangUp()]], True)
+    assert (replies, agent.protocol.shows_tools) == ([[PAY, Text("agent", "Hello?"), HangUp()]], True)
 
 
 @pytest.mark.parametrize("keyword", ["def", "async def"])

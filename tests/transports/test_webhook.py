@@ -4,7 +4,7 @@ import pytest
 
 from haize_voice.model.errors import AgentError
 from haize_voice.transports.codec import CallSetup
-from haize_voice.transports.protocols.twiml import signature
+from haize_voice.transports.protocols.twilio import TwilioCodec, TwilioOptions
 from tests.transports.loopback import calling, http_server, next_json, websocket_server
 
 pytest.importorskip("twilio")
@@ -24,7 +24,8 @@ def twiml(url):
 def test_the_signature_is_twilios():
     form = {"b": "é", "B": "", "CallSid": "CA1"}
     expected = RequestValidator("token").compute_signature("https://agent.example/voice?a=1", form)
-    assert signature("token", "https://agent.example/voice?a=1", form) == expected
+    codec = TwilioCodec(CallSetup("c1"), TwilioOptions(auth_token="token"))
+    assert codec.signature_headers("https://agent.example/voice?a=1", form) == {"X-Twilio-Signature": expected}
 
 
 async def test_a_signed_webhook_leads_to_its_stream(monkeypatch):

@@ -1,11 +1,11 @@
 """One call's websocket: frames in, frames out, and a diagnosis for every failure."""
 
 import asyncio
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 import numpy as np
@@ -13,87 +13,76 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.protocol import State
 
-from haize_voice.model.errors import AgentError, InputError
+from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame, HangUp, Sound
 from haize_voice.model.settings import Settings
 from haize_voice.runtime.logs import hide_in_log, log
 from haize_voice.runtime.stop import raise_if_stopped
-from haize_voice.transports.codec import CallSetup, Codec, MalformedMessageError, Message, UnknownMessageError
-from haize_voice.transports.guess import guess_protocol
+from haize_voice.transports.capture import Capture, current_capture
+from haize_voice.transports.codec import (
+    CallSetup,
+    Codec,
+    MalformedMessageError,
+    Message,
+    UnknownMessageError,
+    WebhookCodec,
+)
 from haize_voice.transports.message_log import log_message, logs_messages
-from haize_voice.transports.network.dialling import CLOSE_TIMEOUT_S, dial
 from haize_voice.transports.network.faults import close_fault
-from haize_voice.transports.network.webhook import follow_webhook, signature_header
-from haize_voice.transports.protocols.twilio import TwilioOptions
-from haize_voice.transports.registry import check_target
+from haize_voice.transports.network.webhook import follow_webhook
+from haize_voice.transports.network.websocket import CLOSE_TIMEOUT_S, open_websocket
+from haize_voice.transports.registry import check_target, guess_protocol
 from haize_voice.transports.target import Target
 
 _MAX_MALFORMED_IN_A_ROW = 50
 
 
 async def connect(settings: Settings, call: CallSetup) -> "Connection":
-    """Dial the agent and finish the protocol's handshake."""
+    """Open the agent's websocket and finish the protocol's handshake."""
     target = check_target(settings)
     hide_in_log(target.secrets)
-    codec_class = target.implementation
-    if not issubclass(codec_class, Codec):
-        raise InputError(f"{settings.protocol} is a text protocol, and carries no audio")
-    call = replace(call, offers_lockstep=settings.clock == "auto")
-    headers = {}
+    codec = target.implementation(replace(call, offers_lockstep=settings.clock == "auto"), target.options)
+    assert isinstance(codec, Codec)
     try:
-        if isinstance(options := target.options, TwilioOptions):
-            if urlsplit(target.url).scheme in ("http", "https"):
-                target, call = await follow_webhook(target, options, call)
-            headers = signature_header(options, target.url, {})
-        codec = codec_class(call, target.options)
-        url = _with_query(target.url, call.parameters) if codec.parameters_in_url else target.url
+        if isinstance(codec, WebhookCodec) and urlsplit(target.url).scheme in ("http", "https"):
+            target = await follow_webhook(target, codec)
+        headers = codec.signature_headers(target.url, {})
+        url = target.url
+        if codec.parameters_in_url and codec.call.parameters:
+            url += ("&" if "?" in url else "?") + urlencode(codec.call.parameters)
         hide_in_log(headers.values())
         raise_if_stopped()
         log.info("connecting to %s over %s", target.shown, target.protocol)
-        connection = Connection(await dial(target, url, headers), codec, target)
+        connection = Connection(await open_websocket(target, url, headers), codec, target)
     except AgentError as error:
         raise target.scrubbed(error) from None
     try:
-        await connection.shake_hands()
+        await connection.handshake()
     except BaseException:
         await connection.close()
         raise
-    log.info("connected, on the %s clock", connection.clock)
+    log.info("connected, on the %s clock", codec.clock)
     return connection
-
-
-def _with_query(url: str, parameters: Mapping[str, str]) -> str:
-    return url + ("&" if "?" in url else "?") + urlencode(parameters) if parameters else url
 
 
 class Connection:
     """One task may send while another receives."""
 
     def __init__(self, socket: ClientConnection, codec: Codec[Any], target: Target) -> None:
-        self._socket, self._codec, self._target = socket, codec, target
+        self._socket, self.codec, self._target = socket, codec, target
         self._received: list[Frame] = []
         self._has_spoken = self._is_over = self._is_closed = False
         self._malformed_in_a_row = 0
         self._first_skipped: str | None = None
         self._sending = asyncio.Lock()
         self._logs_messages = logs_messages()
-
-    @property
-    def clock(self) -> Literal["realtime", "lockstep"]:
-        return self._codec.clock
-
-    @property
-    def shows_tools(self) -> bool:
-        return self._codec.shows_tools
-
-    @property
-    def carries_dtmf(self) -> bool:
-        return self._codec.carries_dtmf
+        self._capture = current_capture.get() or Capture()
+        self._capture.connected = True
 
     @property
     def warnings(self) -> list[str]:
         """What was wrong but not fatal, each said once."""
-        return list(dict.fromkeys(self._codec.warnings))
+        return list(dict.fromkeys(map(self._target.scrub, self.codec.warnings)))
 
     @property
     def unreadable(self) -> AgentError | None:
@@ -102,30 +91,30 @@ class Connection:
             return None
         return AgentError(f"no audio could be read as {self._target.protocol}: {self._first_skipped}")
 
-    async def shake_hands(self) -> None:
-        timeout_s = self._target.limits.connect_timeout / 1000
+    async def handshake(self) -> None:
+        timeout_s = self._target.connect_timeout_s
         advice = f"it may speak another protocol than {self._target.protocol} (see --protocol)"
-        await self._transmit(self._codec.opening())
+        await self._transmit(self.codec.opening())
         try:
             async with asyncio.timeout(timeout_s):
-                while self._codec.awaiting and not self._is_over:
+                while self.codec.awaiting and not self._is_over:
                     await self._read_message()
         except TimeoutError:
-            problem = f"the agent did not send `{self._codec.awaiting}` within {timeout_s:g} s; {advice}"
+            problem = f"the agent did not send `{self.codec.awaiting}` within {timeout_s:g} s; {advice}"
             raise AgentError("; ".join([problem, *self.warnings[:1]]), "timeout") from None
         except AgentError as error:
             if error.kind != "dropped":
                 raise
-            raise AgentError(f"the agent left before `{self._codec.awaiting}`: {error}") from None
-        if self._codec.awaiting:
-            problem = f"the agent hung up before `{self._codec.awaiting}`; {advice}"
+            raise AgentError(f"the agent left before `{self.codec.awaiting}`: {error}") from None
+        if self.codec.awaiting:
+            problem = f"the agent hung up before `{self.codec.awaiting}`; {advice}"
             raise AgentError(self._target.scrub("; ".join(filter(None, [problem, self._socket.close_reason]))))
 
     async def send(self, frames: Sequence[Frame]) -> None:
         """Does nothing once the socket has closed: `receive` says why it did, after the agent's last messages."""
         self._is_over |= any(isinstance(frame, HangUp) for frame in frames)
-        ordered = _join_sounds(frames) if self.clock == "lockstep" else frames
-        await self._transmit([message for frame in ordered for message in self._codec.encode(frame)])
+        ordered = _join_sounds(frames) if self.codec.clock == "lockstep" else frames
+        await self._transmit([message for frame in ordered for message in self.codec.encode(frame)])
 
     async def receive(self) -> list[Frame]:
         """Wait for the next message that holds any frames. Cancelling loses none."""
@@ -154,14 +143,14 @@ class Connection:
     async def _transmit(self, messages: Sequence[Message]) -> None:
         if not messages:
             return
-        timeout_s = self._target.limits.connect_timeout / 1000
+        timeout_s = self._target.connect_timeout_s
         try:
             async with asyncio.timeout(timeout_s), self._sending:
                 for message in messages:
                     if self._socket.state is not State.OPEN:
                         return
                     if self._logs_messages:
-                        log_message("sent", self._codec.for_log(message))
+                        log_message("sent", self.codec.for_log(message))
                     await self._socket.send(message)
         except ConnectionClosed:
             return
@@ -171,7 +160,7 @@ class Connection:
     async def _next_message(self) -> Message:
         message = await self._socket.recv()
         if self._logs_messages:
-            log_message("received", self._codec.for_log(message))
+            log_message("received", self.codec.for_log(message))
         return message
 
     async def _read_message(self) -> None:
@@ -188,17 +177,15 @@ class Connection:
         self._has_spoken |= any(isinstance(frame, Sound) for frame in frames)
         self._is_over |= any(isinstance(frame, HangUp) for frame in frames)
         self._received += frames
-        replies, self._codec.replies = self._codec.replies, []
+        replies, self.codec.replies = self.codec.replies, []
         await self._transmit(replies)
 
     def _decode(self, message: Message) -> list[Frame]:
-        warned = len(self._codec.warnings)
         try:
-            frames = self._codec.decode(message)
+            frames = self.codec.decode(message)
         except MalformedMessageError as error:
             self._skip(message, error)
             return []
-        self._codec.warnings[warned:] = map(self._target.scrub, self._codec.warnings[warned:])
         self._malformed_in_a_row = 0
         return frames
 
@@ -207,10 +194,11 @@ class Connection:
         problem, protocol = self._target.scrub(str(error)), self._target.protocol
         guess = None if self._has_spoken else guess_protocol(message)
         if guess and guess != protocol:
+            self._capture.other_protocol = guess
             advice = f"the agent seems to speak {guess}, not {protocol}; try --protocol {guess}"
             raise AgentError(f"{advice} ({problem})")
-        self._codec.warn(problem)
-        if not self._codec.awaiting:
+        self.codec.warn(problem)
+        if not self.codec.awaiting:
             self._first_skipped = self._first_skipped or problem
         if not isinstance(error, UnknownMessageError):
             self._malformed_in_a_row += 1

@@ -27,7 +27,7 @@ class HttpClient:
             trust_env=False,
             # A server may close an idle connection just as we reuse it, which would look like a dropped call.
             limits=httpx.Limits(max_keepalive_connections=0),
-            timeout=httpx.Timeout(None, connect=target.limits.connect_timeout / 1000),
+            timeout=httpx.Timeout(None, connect=target.connect_timeout_s),
         )
 
     async def post(self, url: str, body: bytes, headers: Mapping[str, str]) -> bytes:
@@ -65,7 +65,7 @@ class HttpClient:
             raise status_fault(response.status_code, response.headers, bytes(body), self._target)
         return bytes(body)
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._client.aclose()
 
 

@@ -3,10 +3,11 @@
 import asyncio
 import json
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import Any
 
 from haize_voice.language.sentences import sentence_spans
-from haize_voice.model.errors import AgentError, InputError
+from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame, Text, Tool
 from haize_voice.model.settings import Settings
 from haize_voice.runtime.function_runner import FunctionError, run_function
@@ -32,25 +33,13 @@ async def connect_text(settings: Settings, call: CallSetup) -> "TextAgent":
     hide_in_log(target.secrets)
     log.info("talking to %s over %s", target.shown, target.protocol)
     protocol = target.implementation(call, target.options)
-    if isinstance(protocol, HttpTextProtocol):
-        return _HttpAgent(target, protocol)
-    if isinstance(protocol, PythonFunction):
-        return _FunctionAgent(target, protocol)
-    raise InputError(f"{settings.protocol} is a voice protocol, and takes no text")
+    assert isinstance(protocol, TextProtocol)
+    return (_HttpAgent if isinstance(protocol, HttpTextProtocol) else _FunctionAgent)(target, protocol)
 
 
 class TextAgent(ABC):
     def __init__(self, target: Target, protocol: TextProtocol[Any]) -> None:
-        self._target, self._protocol = target, protocol
-
-    @property
-    def shows_tools(self) -> bool:
-        """May turn true as replies come, so read it when the call is over."""
-        return self._protocol.shows_tools
-
-    @property
-    def warnings(self) -> list[str]:
-        return self._protocol.warnings
+        self._target, self.protocol = target, protocol
 
     async def reply(self, text: str | None) -> list[Frame]:
         """The agent's answer to one turn; None asks for its greeting."""
@@ -64,11 +53,11 @@ class TextAgent(ABC):
         except AgentError as error:
             raise self._target.scrubbed(error) from None
 
-    @abstractmethod
-    async def _reply(self, text: str | None) -> list[Frame]: ...
+    async def aclose(self) -> None:  # noqa: B027
+        """Only some hold anything open."""
 
     @abstractmethod
-    async def close(self) -> None: ...
+    async def _reply(self, text: str | None) -> list[Frame]: ...
 
 
 def _within_limits(frames: list[Frame]) -> list[Frame]:
@@ -86,51 +75,48 @@ def _within_limits(frames: list[Frame]) -> list[Frame]:
 
 
 class _HttpAgent(TextAgent):
-    _protocol: HttpTextProtocol[Any]
+    protocol: HttpTextProtocol[Any]
 
-    def __init__(self, target: Target, protocol: HttpTextProtocol[Any]) -> None:
-        super().__init__(target, protocol)
-        self._client = HttpClient(target)
+    @cached_property
+    def _client(self) -> HttpClient:
+        return HttpClient(self._target)
 
     async def _reply(self, text: str | None) -> list[Frame]:
-        self._protocol.hear(text)
+        self.protocol.hear(text)
         frames: list[Frame] = []
         for _ in range(_MAX_REQUESTS_A_TURN):
-            url, body = self._protocol.request(self._target.url)
+            url, body = self.protocol.request(self._target.url)
             answer = await self._client.post(url, json.dumps(body).encode(), {"Content-Type": "application/json"})
-            frames += self._protocol.read(answer.decode("utf-8-sig", errors="replace"))
-            if not self._protocol.has_more_to_say:
+            frames += self.protocol.read(answer.decode("utf-8-sig", errors="replace"))
+            if not self.protocol.has_more_to_say:
                 break
         # An agent that never stops calling tools is cut off, and judged on what it did.
         return frames
 
-    async def close(self) -> None:
-        await self._client.close()
+    async def aclose(self) -> None:
+        await self._client.aclose()
 
 
 class _FunctionAgent(TextAgent):
-    _protocol: PythonFunction
+    protocol: PythonFunction
 
     async def _reply(self, text: str | None) -> list[Frame]:
-        if text is None and not self._protocol.messages:
+        if text is None and not self.protocol.messages:
             try:
                 return await self._ask()
             except FunctionError as error:
                 # A function that reads `messages[-1]` cannot speak first, so it is prompted.
                 if not isinstance(error.cause, IndexError | StopIteration):
                     raise
-        self._protocol.hear(text)
+        self.protocol.hear(text)
         return await self._ask()
 
     async def _ask(self) -> list[Frame]:
-        log_message("sent", self._protocol.messages)
-        returned = await run_function(self._protocol.bind(load_function(self._target.url)))
+        log_message("sent", self.protocol.messages)
+        returned = await run_function(self.protocol.bind(load_function(self._target.url)))
         log_message("received", returned)
-        frames = self._protocol.read(returned)
+        frames = self.protocol.read(returned)
         said_bytes = sum(len(frame.text.encode()) for frame in frames if isinstance(frame, Text))
         if said_bytes > self._target.limits.message_bytes:
             raise oversized_fault(self._target)
         return frames
-
-    async def close(self) -> None:
-        """Nothing is held open."""

@@ -6,10 +6,11 @@ from typing import Any, ClassVar
 
 from haize_voice.model.audio import Audio, to_ms
 from haize_voice.model.base import stable_hash
-from haize_voice.model.frame import Clear, Dtmf, Frame, HangUp, Mark, Sound
-from haize_voice.transports.codec import CallSetup, Codec, Message, Options, OptionsT, UnknownMessageError
+from haize_voice.model.frame import Dtmf, Frame, HangUp, Mark, Sound
+from haize_voice.transports.codec import CallSetup, Message, Options, OptionsT, UnknownMessageError
 from haize_voice.transports.messages import Json, parse_object, require, require_base64, to_base64, to_json
-from haize_voice.transports.wire_audio import TELEPHONE, AudioReader, AudioWriter, WireFormat
+from haize_voice.transports.protocols.audio_codec import AudioCodec
+from haize_voice.transports.wire_audio import TELEPHONE
 
 KEY_PRESS_MS = 100
 
@@ -29,10 +30,11 @@ def uuid_id(*parts: str) -> str:
     return str(uuid.UUID(hex_id(*parts), version=4))
 
 
-class CarrierCodec(Codec[OptionsT]):
+class CarrierCodec(AudioCodec[OptionsT]):
     """Twilio's shapes are the default; each carrier overrides where it differs."""
 
     carries_dtmf = True
+    default_format = TELEPHONE
     stream_key: ClassVar[str]
     sequence_key: ClassVar[str]
     counter_type: ClassVar[type[str] | type[int]] = str
@@ -40,7 +42,6 @@ class CarrierCodec(Codec[OptionsT]):
     def __init__(self, call: CallSetup, options: OptionsT) -> None:
         super().__init__(call, options)
         self.stream_id = self._new_stream_id()
-        self._writer, self._reader = AudioWriter(self._wire_format()), AudioReader(self._wire_format())
         self._events_sent = self._chunks_sent = self._samples_sent = 0
 
     def encode(self, frame: Frame) -> list[Message]:
@@ -69,7 +70,7 @@ class CarrierCodec(Codec[OptionsT]):
             case "mark":
                 return [Mark(require(event, "mark.name", str))]
             case "clear":
-                return self._read_clear()
+                return self._clear()
         raise self._unknown(kind)
 
     def _read_audio(self, event: Json) -> list[Frame]:
@@ -77,10 +78,6 @@ class CarrierCodec(Codec[OptionsT]):
         if self._reader.saw_wav_header:
             self.warn("the agent's audio has WAV headers, which a carrier would play as clicks")
         return frames
-
-    def _read_clear(self) -> list[Frame]:
-        self._reader.reset()
-        return [Clear()]
 
     @staticmethod
     def _unknown(kind: str) -> UnknownMessageError:
@@ -108,14 +105,14 @@ class CarrierCodec(Codec[OptionsT]):
     def _mark(self, name: str) -> str:
         return self._event("mark", mark={"name": name})
 
-    def _wire_format(self) -> WireFormat:
-        return TELEPHONE
+    def _dtmf(self, digit: str) -> str:
+        return self._event("dtmf", dtmf={"track": "inbound_track", "digit": digit})
+
+    def _stop(self) -> list[Message]:
+        return [self._event("stop", stop=self._call_ids())]
 
     def _new_stream_id(self) -> str:
         return uuid_id("stream", self.call.call_id)
 
     @abstractmethod
-    def _dtmf(self, digit: str) -> str: ...
-
-    @abstractmethod
-    def _stop(self) -> list[Message]: ...
+    def _call_ids(self) -> Json: ...

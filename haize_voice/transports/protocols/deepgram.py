@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from haize_voice.model.frame import Clear, Frame, Sound, Tool
-from haize_voice.transports.codec import CallSetup, Codec, JsonObject, Message, SampleRateHz, UnknownMessageError
-from haize_voice.transports.messages import parse_object, require, require_of_tool, text_frames, to_json, tool_frame
-from haize_voice.transports.protocols.hosted import ToolOptions, service_fault, with_parameters
-from haize_voice.transports.wire_audio import AudioReader, AudioWriter, WireFormat
+from haize_voice.model.frame import Frame, Tool
+from haize_voice.transports.codec import JsonObject, Message, SampleRateHz, UnknownMessageError
+from haize_voice.transports.messages import Json, require_of_tool, text_frames, tool_frame
+from haize_voice.transports.protocols.hosted import HostedCodec, ToolOptions, service_fault, with_parameters
 
 
 class DeepgramOptions(ToolOptions):
@@ -15,34 +14,28 @@ class DeepgramOptions(ToolOptions):
     sample_rate: SampleRateHz = 16_000
 
 
-class DeepgramCodec(Codec[DeepgramOptions]):
+class DeepgramCodec(HostedCodec[DeepgramOptions]):
     options_model = DeepgramOptions
-    shows_tools = True
     awaiting: str | None = "Welcome"
 
-    def __init__(self, call: CallSetup, options: DeepgramOptions) -> None:
-        super().__init__(call, options)
-        wire = WireFormat("pcm16", options.sample_rate)
-        self._writer, self._reader = AudioWriter(wire), AudioReader(wire)
-
-    def encode(self, frame: Frame) -> list[Message]:
-        return [self._writer.write(frame.audio)] if isinstance(frame, Sound) else []
-
     def decode(self, message: Message) -> list[Frame]:
-        if isinstance(message, bytes):
-            if self.awaiting == "Welcome":
-                raise UnknownMessageError("the agent sent audio before `Welcome`")
-            return self._reader.read(message)
-        event = parse_object(message)
-        match require(event, "type", str):
+        if not isinstance(message, bytes):
+            return super().decode(message)
+        if self.awaiting == "Welcome":
+            raise UnknownMessageError("the agent sent audio before `Welcome`")
+        return self._reader.read(message)
+
+    def _read(self, kind: str, event: Json) -> list[Frame]:
+        match kind:
             case "Welcome" if self.awaiting == "Welcome":
-                self.replies.append(self._settings())
+                wire = {"encoding": "linear16", "sample_rate": self.options.sample_rate}
+                audio = {"input": wire, "output": {**wire, "container": "none"}}
+                self._reply("Settings", audio=audio, agent=with_parameters(self.options.agent, self.call))
                 self.awaiting = "SettingsApplied"
             case "SettingsApplied":
                 self.awaiting = None
             case "UserStartedSpeaking":
-                self._reader.reset()
-                return [Clear()]
+                return self._clear()
             case "ConversationText":
                 return text_frames(event.get("role") != "user", event.get("content"))
             case "FunctionCallRequest":
@@ -53,16 +46,11 @@ class DeepgramCodec(Codec[DeepgramOptions]):
                 raise service_fault(event.get("code"), event.get("description"))
         return []
 
-    def _settings(self) -> str:
-        wire = {"encoding": "linear16", "sample_rate": self.options.sample_rate}
-        audio = {"input": wire, "output": {**wire, "container": "none"}}
-        return to_json({"type": "Settings", "audio": audio, "agent": with_parameters(self.options.agent, self.call)})
-
     def _answer(self, function: Any) -> Tool:
         name = require_of_tool(function, "name", str)
         tool = tool_frame(name, function.get("arguments"))
         if not function.get("client_side", True):
             return tool
-        result = {"id": function.get("id"), "name": name, "content": self.options.tool_result(name, self.call)}
-        self.replies.append(to_json({"type": "FunctionCallResponse", **result}))
+        result = self.options.tool_result(name, self.call)
+        self._reply("FunctionCallResponse", id=function.get("id"), name=name, content=result)
         return self.options.answered(tool)

@@ -4,12 +4,11 @@ import re
 from typing import Any
 
 from haize_voice.model.errors import AgentError
-from haize_voice.model.frame import Clear, Frame, Sound
+from haize_voice.model.frame import Frame, Sound
 from haize_voice.model.paths import find
-from haize_voice.transports.codec import CallSetup, Codec, JsonObject, Message
+from haize_voice.transports.codec import CallSetup, JsonObject, Message
 from haize_voice.transports.messages import (
     Json,
-    parse_object,
     require,
     require_base64,
     require_of_tool,
@@ -18,10 +17,8 @@ from haize_voice.transports.messages import (
     to_json,
     tool_frame,
 )
-from haize_voice.transports.protocols.hosted import ToolOptions, service_fault, with_parameters
+from haize_voice.transports.protocols.hosted import HostedCodec, ToolOptions, service_fault, with_parameters
 from haize_voice.transports.wire_audio import TELEPHONE, AudioReader, AudioWriter, WireFormat
-
-_DEFAULT_FORMAT = WireFormat("pcm16", 16_000)
 
 
 class ElevenLabsOptions(ToolOptions):
@@ -31,13 +28,12 @@ class ElevenLabsOptions(ToolOptions):
     """All the agent's tools are client tools. Server tools do not show their arguments on the socket."""
 
 
-class ElevenLabsCodec(Codec[ElevenLabsOptions]):
+class ElevenLabsCodec(HostedCodec[ElevenLabsOptions]):
     options_model = ElevenLabsOptions
     awaiting: str | None = "conversation_initiation_metadata"
 
     def __init__(self, call: CallSetup, options: ElevenLabsOptions) -> None:
         super().__init__(call, options)
-        self._writer, self._reader = AudioWriter(_DEFAULT_FORMAT), AudioReader(_DEFAULT_FORMAT)
         self.shows_tools = options.shows_tools
         self._interrupted_event_id = -1
 
@@ -54,15 +50,13 @@ class ElevenLabsCodec(Codec[ElevenLabsOptions]):
             return []
         return [to_json({"user_audio_chunk": to_base64(self._writer.write(frame.audio))})]
 
-    def decode(self, message: Message) -> list[Frame]:
-        event = parse_object(message)
-        match require(event, "type", str):
+    def _read(self, kind: str, event: Json) -> list[Frame]:
+        match kind:
             case "audio" if _event_id(event, "audio_event") > self._interrupted_event_id:
                 return self._reader.read(require_base64(event, "audio_event.audio_base_64"))
             case "interruption":
                 self._interrupted_event_id = _event_id(event, "interruption_event")
-                self._reader.reset()
-                return [Clear()]
+                return self._clear()
             case "agent_response":
                 return text_frames(True, find(event, "agent_response_event.agent_response"))
             case "user_transcript":
@@ -70,7 +64,7 @@ class ElevenLabsCodec(Codec[ElevenLabsOptions]):
             case "client_tool_call":
                 return self._answer_tool_call(require_of_tool(event, "client_tool_call", dict))
             case "ping":
-                self.replies.append(to_json({"type": "pong", "event_id": _event_id(event, "ping_event")}))
+                self._reply("pong", event_id=_event_id(event, "ping_event"))
             case "conversation_initiation_metadata":
                 self._begin(event.get("conversation_initiation_metadata_event"))
             case "client_error":
@@ -78,8 +72,8 @@ class ElevenLabsCodec(Codec[ElevenLabsOptions]):
         return []
 
     def _begin(self, metadata: Any) -> None:
-        self._writer = AudioWriter(_wire_format(find(metadata, "user_input_audio_format")))
-        self._reader = AudioReader(_wire_format(find(metadata, "agent_output_audio_format")))
+        self._writer = AudioWriter(_named_format(find(metadata, "user_input_audio_format")))
+        self._reader = AudioReader(_named_format(find(metadata, "agent_output_audio_format")))
         self.awaiting = None
 
     def _answer_tool_call(self, tool_call: Json) -> list[Frame]:
@@ -87,9 +81,8 @@ class ElevenLabsCodec(Codec[ElevenLabsOptions]):
         tool = tool_frame(name, tool_call.get("parameters"))
         if tool_call.get("expects_response") is False:
             return [tool]
-        result = {"result": self.options.tool_result(name, self.call), "is_error": False}
-        call_id = require_of_tool(tool_call, "tool_call_id", str)
-        self.replies.append(to_json({"type": "client_tool_result", "tool_call_id": call_id, **result}))
+        call_id, result = require_of_tool(tool_call, "tool_call_id", str), self.options.tool_result(name, self.call)
+        self._reply("client_tool_result", tool_call_id=call_id, result=result, is_error=False)
         return [self.options.answered(tool)]
 
 
@@ -102,9 +95,9 @@ def _event_id(event: Json, body_key: str) -> int:
     return require(event, path, int)
 
 
-def _wire_format(name: Any) -> WireFormat:
+def _named_format(name: Any) -> WireFormat:
     if name is None:
-        return _DEFAULT_FORMAT
+        return ElevenLabsCodec.default_format
     if name == "ulaw_8000":
         return TELEPHONE
     if match := re.fullmatch(r"pcm_(8000|16000|22050|24000|32000|44100|48000)", str(name)):

@@ -12,6 +12,8 @@ class ExotelOptions(CarrierOptions):
 
 class ExotelCodec(CarrierCodec[ExotelOptions]):
     options_model = ExotelOptions
+    default_format = WireFormat("pcm16", 8_000)
+    typical_message = {"event": "media", "stream_sid": ...}
     stream_key = "stream_sid"
     sequence_key = "sequence_number"
 
@@ -25,9 +27,6 @@ class ExotelCodec(CarrierCodec[ExotelOptions]):
             "media_format": {"encoding": "audio/x-raw", "sample_rate": str(self.options.sample_rate), "bit_rate": "16"},
         }
         return [to_json({"event": "connected"}), self._event("start", start=start)]
-
-    def _wire_format(self) -> WireFormat:
-        return WireFormat("pcm16", self.options.sample_rate)
 
     def _call_ids(self) -> Json:
         return {"call_sid": hex_id("call", self.call.call_id), "account_sid": "haize-voice"}

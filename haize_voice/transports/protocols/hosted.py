@@ -2,13 +2,16 @@
 
 import json
 import re
+from abc import abstractmethod
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from haize_voice.model.errors import AgentError, FaultKind
-from haize_voice.model.frame import Tool
-from haize_voice.transports.codec import CallSetup, JsonObject, Options
-from haize_voice.transports.messages import fill_template
+from haize_voice.model.frame import Frame, Tool
+from haize_voice.model.paths import find
+from haize_voice.transports.codec import CallSetup, JsonObject, Message, Options
+from haize_voice.transports.messages import Json, fill_template, parse_object, require, to_json
+from haize_voice.transports.protocols.audio_codec import AudioCodec
 
 _DEFAULT_RESULT = {"status": "ok"}
 _KINDS: dict[FaultKind, str] = {
@@ -28,6 +31,29 @@ class ToolOptions(Options):
     def answered(self, tool: Tool) -> Tool:
         """Mark a tool call whose result was ours, so that what follows from it convicts nobody."""
         return replace(tool, made_up_result=tool.name not in self.tool_results)
+
+
+ToolOptionsT = TypeVar("ToolOptionsT", bound=ToolOptions)
+
+
+class HostedCodec(AudioCodec[ToolOptionsT]):
+    """Its events are JSON objects, each with a `type`. The first that it awaits gives the service away."""
+
+    shows_tools = True
+
+    @classmethod
+    def recognises(cls, message: Any) -> bool:
+        return bool(find(message, "type") == cls.awaiting)
+
+    def decode(self, message: Message) -> list[Frame]:
+        event = parse_object(message)
+        return self._read(require(event, "type", str), event)
+
+    def _reply(self, kind: str, **body: Any) -> None:
+        self.replies.append(to_json({"type": kind, **body}))
+
+    @abstractmethod
+    def _read(self, kind: str, event: Json) -> list[Frame]: ...
 
 
 def with_parameters(template: Any, call: CallSetup) -> Any:

@@ -1,9 +1,8 @@
 """haize-voice's own protocol, version 1, as docs/native-protocol.md describes it."""
 
-from haize_voice.model.audio import SAMPLE_RATE_HZ
 from haize_voice.model.errors import AgentError
-from haize_voice.model.frame import Clear, Dtmf, Frame, HangUp, Mark, Sound, Tick
-from haize_voice.transports.codec import CallSetup, Codec, Message, Options, SampleRateHz, UnknownMessageError
+from haize_voice.model.frame import Dtmf, Frame, HangUp, Mark, Tick
+from haize_voice.transports.codec import Message, UnknownMessageError
 from haize_voice.transports.messages import (
     Json,
     parse_object,
@@ -13,25 +12,21 @@ from haize_voice.transports.messages import (
     to_json,
     tool_frame,
 )
-from haize_voice.transports.wire_audio import AudioReader, AudioWriter, WireFormat
+from haize_voice.transports.protocols.audio_codec import AudioCodec, SampleRateOptions
 
 VERSION = 1
 
 
-class NativeOptions(Options):
-    sample_rate: SampleRateHz = SAMPLE_RATE_HZ
-
-
-class NativeCodec(Codec[NativeOptions]):
-    options_model = NativeOptions
+class NativeCodec(AudioCodec[SampleRateOptions]):
+    options_model = SampleRateOptions
     carries_dtmf = True
     awaiting: str | None = "ready"
+    is_common = True
+    typical_message = {"type": "ready", "version": ..., "clock": ...}
 
-    def __init__(self, call: CallSetup, options: NativeOptions) -> None:
-        super().__init__(call, options)
-        wire = WireFormat("pcm16", options.sample_rate)
-        self._writer, self._reader = AudioWriter(wire), AudioReader(wire)
-        self._clocks = ["lockstep", "realtime"] if call.offers_lockstep else ["realtime"]
+    @property
+    def _clocks(self) -> list[str]:
+        return ["lockstep", "realtime"] if self.call.offers_lockstep else ["realtime"]
 
     def opening(self) -> list[Message]:
         start = {
@@ -47,8 +42,6 @@ class NativeCodec(Codec[NativeOptions]):
 
     def encode(self, frame: Frame) -> list[Message]:
         match frame:
-            case Sound(audio):
-                return [self._writer.write(audio)]
             case Dtmf(digit):
                 return [to_json({"type": "dtmf", "digit": digit})]
             case Mark(name):
@@ -57,7 +50,7 @@ class NativeCodec(Codec[NativeOptions]):
                 return [to_json({"type": "tick", "elapsed_ms": elapsed_ms})]
             case HangUp():
                 return [to_json({"type": "hang_up"})]
-        return []
+        return super().encode(frame)
 
     def decode(self, message: Message) -> list[Frame]:
         if isinstance(message, bytes):
@@ -66,15 +59,14 @@ class NativeCodec(Codec[NativeOptions]):
             return self._reader.read(message)
         event = parse_object(message)
         match require(event, "type", str):
-            case "ready":
+            case "ready" if self.awaiting:
                 self._accept(event)
             case "error":
                 raise AgentError(f"the agent reported an error: {event.get('message', 'no reason given')}")
             case kind if self.awaiting:
                 raise UnknownMessageError(f"the agent sent a message before `ready`: {kind}")
             case "clear":
-                self._reader.reset()
-                return [Clear()]
+                return self._clear()
             case "mark":
                 return [Mark(require(event, "name", str))]
             case "text":
@@ -88,8 +80,6 @@ class NativeCodec(Codec[NativeOptions]):
         return []
 
     def _accept(self, ready: Json) -> None:
-        if not self.awaiting:
-            return
         version, clock = ready.get("version", VERSION), ready.get("clock", "realtime")
         if version != VERSION:
             raise AgentError(f"haize-voice speaks version {VERSION} of the native protocol; the agent speaks {version}")

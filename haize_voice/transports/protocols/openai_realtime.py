@@ -6,11 +6,9 @@ from typing import Any
 from haize_voice.model.audio import SAMPLE_RATE_HZ
 from haize_voice.model.frame import Clear, Cleared, Frame, Sound
 from haize_voice.model.paths import find
-from haize_voice.transports.codec import CallSetup, Codec, JsonObject, Message
+from haize_voice.transports.codec import CallSetup, JsonObject, Message
 from haize_voice.transports.messages import (
     Json,
-    parse_object,
-    require,
     require_base64,
     require_of_tool,
     text_frames,
@@ -18,15 +16,14 @@ from haize_voice.transports.messages import (
     to_json,
     tool_frame,
 )
-from haize_voice.transports.protocols.hosted import ToolOptions, service_fault, with_parameters
-from haize_voice.transports.wire_audio import AudioReader, AudioWriter, Encoding, WireFormat
+from haize_voice.transports.protocols.hosted import HostedCodec, ToolOptions, service_fault, with_parameters
+from haize_voice.transports.wire_audio import Encoding, WireFormat
 
 _FORMATS: dict[Encoding, Json] = {
     "pcm16": {"type": "audio/pcm", "rate": 24_000},
     "mulaw": {"type": "audio/pcmu"},
     "alaw": {"type": "audio/pcma"},
 }
-_CREATE_RESPONSE = to_json({"type": "response.create"})
 
 
 class OpenAiRealtimeOptions(ToolOptions):
@@ -35,15 +32,12 @@ class OpenAiRealtimeOptions(ToolOptions):
     encoding: Encoding = "pcm16"
 
 
-class OpenAiRealtimeCodec(Codec[OpenAiRealtimeOptions]):
+class OpenAiRealtimeCodec(HostedCodec[OpenAiRealtimeOptions]):
     options_model = OpenAiRealtimeOptions
-    shows_tools = True
     awaiting: str | None = "session.created"
 
     def __init__(self, call: CallSetup, options: OpenAiRealtimeOptions) -> None:
         super().__init__(call, options)
-        wire = WireFormat(options.encoding, 24_000 if options.encoding == "pcm16" else 8_000)
-        self._writer, self._reader = AudioWriter(wire), AudioReader(wire)
         self._samples_by_item: dict[str, int] = {}
         # More audio may arrive between a Clear and its Cleared, so each Clear sets aside the items that it cut.
         self._clears: deque[dict[str, int]] = deque()
@@ -60,9 +54,11 @@ class OpenAiRealtimeCodec(Codec[OpenAiRealtimeOptions]):
                 return _truncations(self._clears.popleft(), dropped_samples)
         return []
 
-    def decode(self, message: Message) -> list[Frame]:
-        event = parse_object(message)
-        match require(event, "type", str):
+    def _wire_format(self) -> WireFormat:
+        return WireFormat(self.options.encoding, 24_000 if self.options.encoding == "pcm16" else 8_000)
+
+    def _read(self, kind: str, event: Json) -> list[Frame]:
+        match kind:
             case "response.output_audio.delta" | "response.audio.delta":
                 return self._read_audio(event)
             case "input_audio_buffer.speech_started" if self._is_interruptible:
@@ -80,7 +76,7 @@ class OpenAiRealtimeCodec(Codec[OpenAiRealtimeOptions]):
             case "response.done":
                 self._finish_response(event.get("response"))
             case "session.created" if self.awaiting == "session.created":
-                self.replies.append(to_json({"type": "session.update", "session": self._session()}))
+                self._reply("session.update", session=self._session())
                 self.awaiting = "session.updated"
             case "session.updated" if self.awaiting == "session.updated":
                 self._begin(event.get("session"))
@@ -98,7 +94,7 @@ class OpenAiRealtimeCodec(Codec[OpenAiRealtimeOptions]):
         detection = find(session, "audio.input.turn_detection") or find(session, "turn_detection")
         self._is_interruptible = find(detection, "interrupt_response") is not False
         if self.call.opens == "agent":
-            self.replies.append(_CREATE_RESPONSE)
+            self._reply("response.create")
 
     def _read_audio(self, event: Json) -> list[Frame]:
         item, audio = str(event.get("item_id") or ""), require_base64(event, "delta")
@@ -123,12 +119,12 @@ class OpenAiRealtimeCodec(Codec[OpenAiRealtimeOptions]):
             return []
         self._tool_call_ids.add(call_id)
         item = {"type": "function_call_output", "call_id": call_id, "output": self.options.tool_result(name, self.call)}
-        self.replies.append(to_json({"type": "conversation.item.create", "item": item}))
+        self._reply("conversation.item.create", item=item)
         # The server refuses a new response while one is under way.
         if self._is_responding:
             self._owes_response = True
         else:
-            self.replies.append(_CREATE_RESPONSE)
+            self._reply("response.create")
         return [self.options.answered(tool_frame(name, tool_call.get("arguments")))]
 
     def _finish_response(self, response: Any) -> None:
@@ -138,7 +134,7 @@ class OpenAiRealtimeCodec(Codec[OpenAiRealtimeOptions]):
             raise service_fault(find(error, "code"), find(error, "message"))
         # After a barge-in, the server starts the next response by itself.
         if self._owes_response and status != "cancelled":
-            self.replies.append(_CREATE_RESPONSE)
+            self._reply("response.create")
         self._is_responding = self._owes_response = False
 
     def _read_error(self, error: Any) -> None:

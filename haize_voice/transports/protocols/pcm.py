@@ -1,29 +1,35 @@
 """Headerless PCM16 in binary messages, with no handshake and no events."""
 
-from haize_voice.model.audio import SAMPLE_RATE_HZ
-from haize_voice.model.frame import Frame, Sound
-from haize_voice.transports.codec import CallSetup, Codec, Message, Options, SampleRateHz, UnknownMessageError
-from haize_voice.transports.guess import is_pipecat_frame
-from haize_voice.transports.wire_audio import AudioReader, AudioWriter, WireFormat
+from typing import Any
+
+from haize_voice.model.frame import Frame
+from haize_voice.transports.codec import CallSetup, Message, SampleRateHz, UnknownMessageError
+from haize_voice.transports.protocols.audio_codec import AudioCodec, SampleRateOptions
+from haize_voice.transports.protocols.pipecat_frames import is_pipecat_frame
+from haize_voice.transports.wire_audio import WireFormat
+
+_SHORTEST_AUDIO_BYTES = 160
 
 
-class PcmOptions(Options):
-    sample_rate: SampleRateHz = SAMPLE_RATE_HZ
+class PcmOptions(SampleRateOptions):
     output_sample_rate: SampleRateHz | None = None
     """The rate at which the agent speaks, if it listens at another."""
 
 
-class PcmCodec(Codec[PcmOptions]):
+class PcmCodec(AudioCodec[PcmOptions]):
     options_model = PcmOptions
     parameters_in_url = True
+    has_separate_rates = True
+    is_common = True
 
     def __init__(self, call: CallSetup, options: PcmOptions) -> None:
         super().__init__(call, options)
-        self._writer = AudioWriter(WireFormat("pcm16", options.sample_rate))
-        self._reader = AudioReader(WireFormat("pcm16", options.output_sample_rate or options.sample_rate))
+        self._reader.expect(WireFormat("pcm16", options.output_sample_rate or options.sample_rate))
 
-    def encode(self, frame: Frame) -> list[Message]:
-        return [self._writer.write(frame.audio)] if isinstance(frame, Sound) else []
+    @classmethod
+    def recognises(cls, message: Any) -> bool:
+        """The audio could be Vonage's too."""
+        return isinstance(message, bytes) and len(message) >= _SHORTEST_AUDIO_BYTES and not is_pipecat_frame(message)
 
     def decode(self, message: Message) -> list[Frame]:
         if isinstance(message, str):

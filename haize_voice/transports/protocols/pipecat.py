@@ -6,12 +6,13 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import DecodeError
 
 from haize_voice.model.errors import AgentError
-from haize_voice.model.frame import Clear, Dtmf, Frame, HangUp, Sound
+from haize_voice.model.frame import Dtmf, Frame, HangUp, Sound
 from haize_voice.model.paths import find
-from haize_voice.transports.codec import CallSetup, Codec, MalformedMessageError, Message, Options, SampleRateHz
+from haize_voice.transports.codec import CallSetup, MalformedMessageError, Message, Options, SampleRateHz
 from haize_voice.transports.messages import Json, parse_object, text_frames, to_json, tool_frame
-from haize_voice.transports.protocols.pipecat_frames import ProtobufFrame
-from haize_voice.transports.wire_audio import AudioReader, AudioWriter, WireFormat
+from haize_voice.transports.protocols.audio_codec import AudioCodec
+from haize_voice.transports.protocols.pipecat_frames import ProtobufFrame, is_pipecat_frame
+from haize_voice.transports.wire_audio import WireFormat
 
 RTVI_VERSION = "2.3.0"
 
@@ -23,15 +24,16 @@ class PipecatOptions(Options):
     """The bot reports every function call in full, which Pipecat does not by default."""
 
 
-class PipecatCodec(Codec[PipecatOptions]):
+class PipecatCodec(AudioCodec[PipecatOptions]):
     options_model = PipecatOptions
     parameters_in_url = True
+    has_separate_rates = True
+    is_common = True
     carries_dtmf = True
+    recognises = staticmethod(is_pipecat_frame)
 
     def __init__(self, call: CallSetup, options: PipecatOptions) -> None:
         super().__init__(call, options)
-        wire = WireFormat("pcm16", options.sample_rate)
-        self._writer, self._reader = AudioWriter(wire), AudioReader(wire)
         self.shows_tools = options.shows_tools
         self._rtvi_sent = 0
         self._tool_call_ids: set[str] = set()
@@ -62,8 +64,7 @@ class PipecatCodec(Codec[PipecatOptions]):
             case "audio":
                 return self._read_audio(frame.audio)
             case "interruption":
-                self._reader.reset()
-                return [Clear()]
+                return self._clear()
             case "text":
                 return text_frames(True, frame.text.text)
             case "transcription":

@@ -1,10 +1,13 @@
 """The part of Pipecat's protobuf schema that a caller needs, built without Pipecat or generated code."""
 
+import re
 from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
 _Field = descriptor_pb2.FieldDescriptorProto
+# Pipecat names each frame after its class, a few bytes into the protobuf.
+_NAMED_FRAME = re.compile(rb'[\x0a\x12\x1a\x2a].{1,20}?[A-Za-z]+Frame#\d|\x22.{3,7}\{"label"', re.DOTALL)
 
 # Each member of the Frame's oneof: its field number, and its own fields.
 _MEMBERS = {
@@ -21,6 +24,10 @@ _MEMBERS = {
     "message": (4, {"data": (1, _Field.TYPE_STRING)}),
     "interruption": (5, {}),
 }
+
+
+def is_pipecat_frame(message: Any) -> bool:
+    return isinstance(message, bytes) and _NAMED_FRAME.match(message) is not None
 
 
 def _build_frame_class() -> Any:

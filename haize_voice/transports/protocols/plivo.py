@@ -28,15 +28,14 @@ class PlivoOptions(Options):
 
 class PlivoCodec(CarrierCodec[PlivoOptions]):
     options_model = PlivoOptions
+    typical_message = {"event": "playAudio"}
     stream_key = "streamId"
     sequence_key = "sequenceNumber"
     counter_type = int
 
     def opening(self) -> list[Message]:
         start = {
-            "callId": uuid_id("call", self.call.call_id),
-            "streamId": self.stream_id,
-            "accountId": "MA" + "0" * 18,
+            **self._call_ids(),
             "tracks": ["inbound"],
             "mediaFormat": {"encoding": _CONTENT_TYPES[self.options.encoding], "sampleRate": self.options.sample_rate},
         }
@@ -53,7 +52,7 @@ class PlivoCodec(CarrierCodec[PlivoOptions]):
             case "checkpoint":
                 return [Mark(require(event, "name", str))]
             case "clearAudio":
-                return self._read_clear()
+                return self._clear()
         raise self._unknown(kind)
 
     def _format_of(self, event: Json) -> WireFormat:
@@ -63,8 +62,8 @@ class PlivoCodec(CarrierCodec[PlivoOptions]):
             raise MalformedMessageError(f"the agent sent audio that Plivo cannot play: {content_type} at {rate} Hz")
         return WireFormat(_ENCODINGS[content_type], int(rate))
 
-    def _wire_format(self) -> WireFormat:
-        return WireFormat(self.options.encoding, self.options.sample_rate)
+    def _call_ids(self) -> Json:
+        return {"callId": uuid_id("call", self.call.call_id), "streamId": self.stream_id, "accountId": "MA" + "0" * 18}
 
     def _mark(self, name: str) -> str:
         return self._event("playedStream", name=name)

@@ -6,7 +6,6 @@ from typing import Literal
 from haize_voice.transports.codec import Message
 from haize_voice.transports.messages import Json, to_json
 from haize_voice.transports.protocols.carrier import CarrierCodec, CarrierOptions, hex_id, uuid_id
-from haize_voice.transports.wire_audio import WireFormat
 
 
 class TelnyxOptions(CarrierOptions):
@@ -15,6 +14,7 @@ class TelnyxOptions(CarrierOptions):
 
 class TelnyxCodec(CarrierCodec[TelnyxOptions]):
     options_model = TelnyxOptions
+    typical_message = {"event": "media", "media": {"payload": ...}}
     stream_key = "stream_id"
     sequence_key = "sequence_number"
 
@@ -30,15 +30,9 @@ class TelnyxCodec(CarrierCodec[TelnyxOptions]):
         }
         return [to_json({"event": "connected", "version": "1.0.0"}), self._event("start", start=start)]
 
-    def _wire_format(self) -> WireFormat:
-        return WireFormat(self.options.encoding, 8_000)
-
     def _call_ids(self) -> Json:
         return {"user_id": uuid_id("user"), "call_control_id": "v3:" + hex_id("call", self.call.call_id)}
 
     def _dtmf(self, digit: str) -> str:
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
         return self._event("dtmf", occurred_at=now, dtmf={"digit": digit})
-
-    def _stop(self) -> list[Message]:
-        return [self._event("stop", stop=self._call_ids())]

@@ -1,45 +1,16 @@
-"""Twilio's voice webhook: the request, its signature, and the stream that the reply names."""
+"""The stream that a Twilio webhook's answer names, and whether it may be opened."""
 
-import hmac
-from collections.abc import Mapping
-from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from defusedxml import ElementTree
 
 from haize_voice.model.errors import AgentError
-from haize_voice.transports.codec import CallSetup
-from haize_voice.transports.messages import to_base64
-from haize_voice.transports.protocols.twilio import TwilioOptions, call_sid
+from haize_voice.model.secrets import public_url
+from haize_voice.model.settings import LOOPBACK_HOSTS
 
 
-@dataclass(frozen=True)
-class Stream:
-    url: str
-    parameters: dict[str, str]
-
-
-def webhook_form(call: CallSetup, options: TwilioOptions) -> dict[str, str]:
-    """The call's parameters come last, so that one named `From` can set the caller's number call by call."""
-    return {
-        "AccountSid": options.account_sid,
-        "ApiVersion": "2010-04-01",
-        "CallSid": call_sid(call.call_id),
-        "CallStatus": "ringing" if options.direction == "inbound" else "in-progress",
-        "Direction": options.direction,
-        "From": options.from_number,
-        "Caller": call.parameters.get("From", options.from_number),
-        "To": options.to_number,
-        "Called": call.parameters.get("To", options.to_number),
-        **call.parameters,
-    }
-
-
-def signature(auth_token: str, url: str, form: Mapping[str, str]) -> str:
-    signed = url + "".join(name + form[name] for name in sorted(form))
-    return to_base64(hmac.digest(auth_token.encode(), signed.encode(), "sha1"))
-
-
-def read_stream(twiml: bytes) -> Stream:
+def read_stream(twiml: bytes) -> tuple[str, dict[str, str]]:
+    """Its URL and its parameters."""
     try:
         response = ElementTree.fromstring(twiml.strip(), forbid_dtd=True)
     except (ElementTree.ParseError, ValueError, LookupError):
@@ -52,4 +23,22 @@ def read_stream(twiml: bytes) -> Stream:
         verbs = ", ".join(f"<{verb.tag}>" for verb in response) or "nothing"
         raise AgentError(f"the webhook's TwiML has no <Connect><Stream url=...>; it has {verbs}")
     parameters = {item.get("name"): item.get("value", "") for item in stream.findall("Parameter[@name]")}
-    return Stream(stream.get("url").strip(), parameters)
+    return stream.get("url").strip(), parameters
+
+
+def permitted_url(stream_url: str, webhook_url: str, stream_host: str | None) -> str:
+    stream, webhook = urlsplit(stream_url), urlsplit(webhook_url)
+    if stream.scheme not in ("ws", "wss") or not stream.hostname:
+        raise AgentError(f"the webhook's <Stream> needs a wss:// URL, but has {public_url(stream_url)}")
+    is_own_host = stream.hostname == webhook.hostname or {stream.hostname, webhook.hostname} <= LOOPBACK_HOSTS
+    if not is_own_host and stream.hostname != (stream_host or "").lower():
+        raise AgentError(
+            f"the webhook sends the stream to {stream.hostname}, a host that you did not configure; allow it with "
+            f"the option stream_host={stream.hostname}, or give the stream's address as stream_url"
+        )
+    if webhook.scheme == "https" and stream.scheme == "ws" and stream.hostname not in LOOPBACK_HOSTS:
+        raise AgentError("the webhook uses TLS but its stream does not; Twilio needs a wss:// stream")
+    # Twilio demands wss, so agents write it even when run locally on a port that has just spoken plain HTTP.
+    if webhook.scheme == "http" and is_own_host and stream.port and stream.port == webhook.port:
+        return stream._replace(scheme="ws").geturl()
+    return stream_url

@@ -26,8 +26,8 @@ class _SameOriginConnect(connect):
         return place if isinstance(place, str) and urlsplit(place)[:2] == urlsplit(self.uri)[:2] else exc
 
 
-async def dial(target: Target, url: str, extra_headers: Mapping[str, str]) -> ClientConnection:
-    timeout_s = target.limits.connect_timeout / 1000
+async def open_websocket(target: Target, url: str, extra_headers: Mapping[str, str]) -> ClientConnection:
+    timeout_s = target.connect_timeout_s
     try:
         return await _SameOriginConnect(
             url,
