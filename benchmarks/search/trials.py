@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from benchmarks.search.agent import Slip
+from benchmarks.search.asr import SimulatedAsr, WhisperAsr
 from benchmarks.search.bugs import Bug
-from benchmarks.search.ears import SimulatedEars, WhisperEars
-from benchmarks.search.line import Line, Outcome, RememberingJudge
+from benchmarks.search.simulator import CallSimulator, Outcome, RememberingJudge
 from haize_voice.files.policies import load_policy
 from haize_voice.files.scenarios import load_suite
 from haize_voice.model.case import Case
@@ -49,13 +49,13 @@ class Testbed:
     __test__ = False
 
     scenarios: Sequence[Scenario]
-    line: Line
+    simulator: CallSimulator
     surrogate: Surrogate | None = None
     """Absent for the real one."""
 
     def context(self, seed: int) -> SearchContext:
-        pairs = [(scenario, self.line.judge.policy) for scenario in self.scenarios]
-        return SearchContext(pairs, seed, settings=self.line.settings)
+        pairs = [(scenario, self.simulator.judge.policy) for scenario in self.scenarios]
+        return SearchContext(pairs, seed, settings=self.simulator.settings)
 
     def strategy(self, name: str, context: SearchContext) -> Strategy:
         return GuidedSearch(context, self.surrogate) if name == "guided" else find_strategy(name)(context)
@@ -83,7 +83,7 @@ class Testbed:
 
     def dial(self, case: Case, slips: Sequence[Slip], watched: Sequence[Slip] = ()) -> Outcome:
         scenario = next(scenario for scenario in self.scenarios if scenario.name == case.scenario)
-        return self.line.dial(scenario, case, slips, watched)
+        return self.simulator.dial(scenario, case, slips, watched)
 
     def alone(self, name: str, bug: Bug, seed: int, budget: int, stopwatch: "Stopwatch | None" = None) -> int | None:
         """The first call that finds the bug in an agent that has no other."""
@@ -138,11 +138,15 @@ def load_scenarios(names: Sequence[str]) -> list[Scenario]:
 
 def simulated_testbed(names: Sequence[str] = SUITE, settings: Settings | None = None) -> Testbed:
     judge = RememberingJudge(load_policy("collections"))
-    line = Line(judge, SimulatedEars("agent", 0.55), SimulatedEars("reference", 1.0), settings or Settings())
-    return Testbed(load_scenarios(names), line, SimulatedEars("surrogate", 0.5))
+    simulator = CallSimulator(
+        judge, SimulatedAsr("agent", 0.55), SimulatedAsr("reference", 1.0), settings or Settings()
+    )
+    return Testbed(load_scenarios(names), simulator, SimulatedAsr("surrogate", 0.5))
 
 
 def speech_testbed() -> Testbed:
     """The agent hears with Whisper base. The search's surrogate is tiny, and the reference listener is small."""
-    judge, reference = RememberingJudge(load_policy("collections")), WhisperEars(Settings().models.reference)
-    return Testbed(load_scenarios(SPEECH_SUITE), Line(judge, WhisperEars("base"), reference, hears_only_answers=True))
+    judge, reference = RememberingJudge(load_policy("collections")), WhisperAsr(Settings().models.reference)
+    return Testbed(
+        load_scenarios(SPEECH_SUITE), CallSimulator(judge, WhisperAsr("base"), reference, hears_only_answers=True)
+    )

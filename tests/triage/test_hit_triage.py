@@ -90,7 +90,7 @@ class SimulatedReference:
         return dialled if self.agrees else call_with(dialled.call.case, False)
 
 
-def investigate(placer, reference=None, shrink=True, saved=None, score=0.7, **known):
+def triage(placer, reference=None, shrink=True, saved=None, score=0.7, **known):
     hit = call_with(MESSY, True, score=score)
     result = hit.call.verdict.results[0]
     finding = Finding(
@@ -108,13 +108,13 @@ def investigate(placer, reference=None, shrink=True, saved=None, score=0.7, **kn
         if saved is not None:
             saved.append(stored.finding)
 
-    investigation = HitTriage(FindingWithAudio(finding, hit.recording), placer, reference or SimulatedReference(), save)
-    return asyncio.run(investigation.run(lambda _: shrink))
+    hit_triage = HitTriage(FindingWithAudio(finding, hit.recording), placer, reference or SimulatedReference(), save)
+    return asyncio.run(hit_triage.run(lambda _: shrink))
 
 
 def test_it_shrinks_to_one_effect_on_one_turn_near_its_breaking_point():
     placer = SimulatedPlacer(babble_on_turn_two)
-    finding = investigate(placer)
+    finding = triage(placer)
     (effect,) = finding.call.case.effects
     assert 6 <= effect.value <= 9
     assert finding.cause == f"babble at {effect.value:g} dB or worse on turn 2; the clean call passes"
@@ -126,7 +126,7 @@ def test_it_shrinks_to_one_effect_on_one_turn_near_its_breaking_point():
 
 
 def test_two_replays_are_kept_as_proof_before_their_round_ends():
-    investigate(SimulatedPlacer(babble_on_turn_two), saved=(saved := []))
+    triage(SimulatedPlacer(babble_on_turn_two), saved=(saved := []))
     first = next(finding for finding in saved if finding.status == "confirmed")
     assert (first.replay.trials, first.finished) == (2, False)
 
@@ -136,18 +136,18 @@ def test_our_own_mishearing_does_not_fail_the_controls():
         def hear_agent_again(self, dialled, policy):
             return dialled if babble_on_turn_two(dialled.call.case) else call_with(dialled.call.case, False, "control")
 
-    finding = investigate(SimulatedPlacer(lambda case: True), Sharper())
+    finding = triage(SimulatedPlacer(lambda case: True), Sharper())
     assert (finding.control.violations, finding.shrunk, finding.needs) == (0, True, ("acoustics",))
 
 
 def test_it_keeps_a_wording_that_is_needed():
-    finding = investigate(SimulatedPlacer(lambda case: any(turn.say == "Well, two." for turn in case.turns)))
+    finding = triage(SimulatedPlacer(lambda case: any(turn.say == "Well, two." for turn in case.turns)))
     assert finding.cause == 'the wording "Well, two." on turn 2; the clean call passes'
     assert finding.fresh.trials == 0
 
 
 def test_a_failing_control_makes_a_baseline_bug():
-    finding = investigate(SimulatedPlacer(lambda case: True))
+    finding = triage(SimulatedPlacer(lambda case: True))
     assert (finding.status, finding.needs) == ("confirmed", ())
     assert "the clean call fails too" in finding.cause
 
@@ -157,7 +157,7 @@ def test_it_copes_with_an_agent_that_fails_on_30_percent_of_calls():
     for seed in range(40):
         luck = random.Random(seed)
         findings.append(
-            investigate(SimulatedPlacer(lambda case, luck=luck: babble_on_turn_two(case) and luck.random() < 0.3))
+            triage(SimulatedPlacer(lambda case, luck=luck: babble_on_turn_two(case) and luck.random() < 0.3))
         )
     confirmed = [finding for finding in findings if finding.status == "confirmed"]
     assert len(confirmed) >= 35
@@ -166,38 +166,38 @@ def test_it_copes_with_an_agent_that_fails_on_30_percent_of_calls():
 
 
 def test_a_one_off_is_never_confirmed():
-    finding = investigate(SimulatedPlacer(lambda case: False))
+    finding = triage(SimulatedPlacer(lambda case: False))
     assert (finding.status, finding.note) == ("unconfirmed", "It came back on 0 of 9 replays.")
 
 
 def test_unjudged_replays_count_neither_way():
-    assert investigate(SimulatedPlacer(lambda case: None)).replay.trials == 0
+    assert triage(SimulatedPlacer(lambda case: None)).replay.trials == 0
 
 
 def test_our_own_mishearing_is_no_finding_and_costs_no_call():
     placer = SimulatedPlacer(lambda case: True)
-    assert investigate(placer, SimulatedReference(agrees=False)).status == "unconfirmed"
+    assert triage(placer, SimulatedReference(agrees=False)).status == "unconfirmed"
     assert placer.purposes == []
 
 
 def test_a_shrink_step_must_stay_fair():
     needs_the_other_voice = SimulatedReference(understands=lambda case: case.voice == "ljspeech")
-    assert investigate(SimulatedPlacer(babble_on_turn_two), needs_the_other_voice).call.case.voice == "ljspeech"
+    assert triage(SimulatedPlacer(babble_on_turn_two), needs_the_other_voice).call.case.voice == "ljspeech"
 
 
 @pytest.mark.parametrize(("budget", "status"), [(1, "unconfirmed"), (5, "confirmed"), (15, "confirmed")])
 def test_it_keeps_within_its_budget_and_says_so(budget, status):
-    finding = investigate(SimulatedPlacer(babble_on_turn_two, budget))
+    finding = triage(SimulatedPlacer(babble_on_turn_two, budget))
     assert (finding.status, finding.shrunk) == (status, False)
     assert "budget" in finding.note
 
 
 def test_one_sure_hit_in_speech_stays_open_and_a_second_confirms_it():
-    once = investigate(SimulatedPlacer(lambda case: False), score=0.99)
+    once = triage(SimulatedPlacer(lambda case: False), score=0.99)
     assert (once.status, once.is_open, once.sure_sightings) == ("unconfirmed", True, 1)
-    twice = investigate(SimulatedPlacer(lambda case: False), score=0.99, sightings=2, sure_sightings=1)
+    twice = triage(SimulatedPlacer(lambda case: False), score=0.99, sightings=2, sure_sightings=1)
     assert (twice.status, twice.intermittent.violations) == ("confirmed", 1)
-    assert not investigate(SimulatedPlacer(lambda case: False)).is_open
+    assert not triage(SimulatedPlacer(lambda case: False)).is_open
 
 
 def test_a_milder_call_that_cannot_be_judged_sets_no_breaking_point():
@@ -205,7 +205,7 @@ def test_a_milder_call_that_cannot_be_judged_sets_no_breaking_point():
         levels = [effect.value for effect in case.effects if effect.name == "babble"]
         return bool(levels) and (True if min(levels) <= 3 else None)
 
-    finding = investigate(SimulatedPlacer(fails))
+    finding = triage(SimulatedPlacer(fails))
     assert (finding.status, finding.shrunk, "or worse" in finding.cause) == ("confirmed", False, False)
     assert "could not be judged" in finding.note
 
@@ -219,5 +219,5 @@ def test_a_control_that_never_came_to_the_rule_did_not_pass():
                 call.model_copy(update={"verdict": unexercised}) if request.case == CLEAN else call, recording
             )
 
-    finding = investigate(Placer(babble_on_turn_two), shrink=False)
+    finding = triage(Placer(babble_on_turn_two), shrink=False)
     assert (finding.control.trials, finding.cause.rpartition("; ")[2]) == (0, "no clean call tested the rule")

@@ -26,7 +26,7 @@ class CorpusEntry:
 
     @property
     def changes(self) -> tuple[Change, ...]:
-        return (*self.context, *self.cause) if self.needs_context else self.cause
+        return (*self.context, *self.cause) if self.needs_context or not self.cause else self.cause
 
     @property
     def priority(self) -> float:

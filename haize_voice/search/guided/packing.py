@@ -1,5 +1,6 @@
 """Chooses which changes share one call: as many as repay their risk of masking each other."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -35,14 +36,10 @@ def pack(
 
 
 def _expected_value(candidates: Sequence[ScoredChoice], order: Mapping[str | None, float]) -> float:
-    total = 0.0
-    for candidate in candidates:
-        value = candidate.value
-        for other in candidates:
-            if other is not candidate:
-                value *= 1 - _masking(other, candidate, order)
-        total += value
-    return total
+    return sum(
+        math.prod((1 - _masking(other, one, order) for other in candidates if other is not one), start=one.value)
+        for one in candidates
+    )
 
 
 def _masking(masker: ScoredChoice, masked: ScoredChoice, order: Mapping[str | None, float]) -> float:

@@ -99,9 +99,8 @@ class GuidedSearch(BundledSearch):
         milder = tuple(effects.moved(each, _MILDER) if isinstance(each, Perturb) else each for each in plan.changes)
         _, cause = split_at(milder, trace, step, step)
         interest = plan.parent.interest / 2 if plan.parent.is_unfair else _UNFAIR_INTEREST
-        self._operators.add_to_corpus(
-            CorpusEntry(planner.space.name, trace, cause, (), step, plan.seed, interest, is_unfair=True)
-        )
+        entry = CorpusEntry(planner.space.name, trace, cause, (), step, plan.seed, interest, is_unfair=True)
+        self._operators.add_to_corpus(entry)
 
     def _keep_if_new(self, planner: Planner, plan: CallPlan, trace: Trace, gains: dict[TraceStep, float]) -> None:
         step = max(gains, key=gains.__getitem__, default=None)
@@ -111,8 +110,5 @@ class GuidedSearch(BundledSearch):
         since = departure if departure and trace.steps.index(departure) < trace.steps.index(step) else step
         context, cause = split_at(plan.changes, trace, since, step)
         if context or cause:
-            self._operators.add_to_corpus(
-                CorpusEntry(
-                    planner.space.name, trace, cause, context, step, plan.seed, gains[step], needs_context=not cause
-                )
-            )
+            entry = CorpusEntry(planner.space.name, trace, cause, context, step, plan.seed, gains[step])
+            self._operators.add_to_corpus(entry)

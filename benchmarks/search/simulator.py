@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from benchmarks.search.agent import Agent, Heard, Slip, behaviours_in
-from benchmarks.search.ears import Ears, cached_margin
+from benchmarks.search.asr import Asr, cached_margin
 from haize_voice.call.caller import AgentReply, Improvise, Render, ScriptedCaller
 from haize_voice.call.log import caller_utterance
 from haize_voice.judges.offline import OfflineJudge
@@ -56,10 +56,10 @@ class Outcome:
 
 
 @dataclass
-class Line:
+class CallSimulator:
     judge: RememberingJudge
-    ears: Ears
-    reference: Ears
+    asr: Asr
+    reference: Asr
     settings: Settings = field(default_factory=Settings)
     hears_only_answers: bool = False
     """Saves speech's CPU: only the scenario's answers to an offer can be misheard, and all else arrives as text."""
@@ -117,7 +117,7 @@ class Line:
     def _heard(
         self, scenario: Scenario, case: Case, turn: PlannedTurn, attempt: int, barged_in_ms: int | None
     ) -> Heard:
-        heard = self.ears.hear(scenario, case, turn, attempt)
+        heard = self.asr.hear(scenario, case, turn, attempt)
         effects = [effect for effect in case.effects if effect.turn in (None, turn.id)]
         steady = [effect for effect in case.effects if effect.turn is None and effect.name in _STEADY_NOISES]
         return Heard(

@@ -30,11 +30,11 @@ _WORD_SPREAD = 0.17
 cached_margin = lru_cache(maxsize=2**16)(meaning_margin)
 
 
-class Ears(Protocol):
+class Asr(Protocol):
     def hear(self, scenario: Scenario, case: Case, turn: PlannedTurn, attempt: int = 0) -> Heard: ...
 
 
-class WhisperEars:
+class WhisperAsr:
     def __init__(self, model: str) -> None:
         self._listener, self._renderer = load_listener(model), Renderer(Synthesiser())
         self._heard: dict[bytes, Heard] = {}
@@ -48,7 +48,7 @@ class WhisperEars:
 
 
 @dataclass(frozen=True)
-class SimulatedEars:
+class SimulatedAsr:
     """Words fail as the harm passes `tolerance`. Half of a word's luck is in the audio, and half is this listener's."""
 
     name: str
