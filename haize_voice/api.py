@@ -37,28 +37,25 @@ PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
-class RunResult:
+class _Finished:
     folder: Path
     summary: Summary
-    findings: tuple[Finding, ...]
-    """Those that fail the run: confirmed and not accepted, the worst first. The summary lists the rest too."""
 
     @property
     def exit_code(self) -> int:
-        """1 for a finding, 2 if it could not test, else 0."""
+        """1 for a run's finding or a sweep's regression, 2 if it could not test, else 0."""
         return self.summary.exit_code
 
 
 @dataclass(frozen=True)
-class SweepResult:
-    folder: Path
-    summary: Summary
-    sweep: Sweep
+class RunResult(_Finished):
+    findings: tuple[Finding, ...]
+    """Those that fail the run: confirmed and not accepted, the worst first. The summary lists the rest too."""
 
-    @property
-    def exit_code(self) -> int:
-        """1 for a regression against the baseline, 2 if it could not test, else 0."""
-        return self.summary.exit_code
+
+@dataclass(frozen=True)
+class SweepResult(_Finished):
+    sweep: Sweep
 
 
 @caching_scope()

@@ -3,7 +3,6 @@
 import asyncio
 import math
 import time
-from dataclasses import dataclass
 
 from haize_voice.campaign.call_limiter import CallLimiter
 from haize_voice.campaign.run_folder import RunFolder
@@ -18,8 +17,6 @@ from haize_voice.session.call_request import CallRequest, CallResult, Executor
 from haize_voice.triage.redials import BudgetSpentError
 
 _UNREACHED_CALLS_BEFORE_GIVING_UP = 10
-_CALLS_KEPT_FOR_CONFIRMING = 10
-_CALLS_KEPT_FOR_NEW_RULES = 50
 
 
 def reached_agent(call: Call) -> bool:
@@ -66,7 +63,7 @@ class Dialler:
         """Whether this many calls, one after another, are likely to end before the deadline."""
         return time.monotonic() + calls * self._typical_call_s < self._deadline_s
 
-    def has_room_for(self, calls: int, spare_calls: int = _CALLS_KEPT_FOR_CONFIRMING) -> bool:
+    def has_room_for(self, calls: int, spare_calls: int) -> bool:
         in_time = self.has_time_for(1 + math.ceil(calls / self.limiter.concurrency))
         return in_time and self._calls_left >= calls + min(spare_calls, self._call_budget / 4)
 
@@ -119,16 +116,3 @@ class Dialler:
         self._unreached_in_a_row += 1
         if self._unreached_in_a_row >= _UNREACHED_CALLS_BEFORE_GIVING_UP + self.limiter.concurrency:
             raise AgentError(f"{self._unreached_in_a_row} calls in a row failed, the last because: {reason}", kind)
-
-
-@dataclass(frozen=True)
-class LowPriorityPlacer:
-    """Makes shrinking take its turn with the search, and leave calls for confirming other hits."""
-
-    dialler: Dialler
-
-    def has_room_for(self, calls: int) -> bool:
-        return self.dialler.has_room_for(calls, spare_calls=_CALLS_KEPT_FOR_NEW_RULES)
-
-    async def dial(self, request: CallRequest) -> CallResult:
-        return await self.dialler.dial(request, urgent=request.purpose != "shrink")

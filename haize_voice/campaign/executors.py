@@ -4,19 +4,16 @@ import contextlib
 import importlib.util
 from collections.abc import AsyncIterator
 
-from haize_voice.model.errors import InputError, ModelError, unknown_name
+from haize_voice.model.errors import ModelError
 from haize_voice.model.events import Emit
+from haize_voice.model.run_defaults import ExecutorName
 from haize_voice.session.call_request import Executor
 from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.shared_models import SharedModels
 
-EXECUTORS = ("local", "ray")
-
 
 @contextlib.asynccontextmanager
-async def open_executor(name: str, shared: SharedModels, emit: Emit) -> AsyncIterator[Executor]:
-    if name not in EXECUTORS:
-        raise InputError(unknown_name("executor", name, EXECUTORS))
+async def open_executor(name: ExecutorName, shared: SharedModels, emit: Emit) -> AsyncIterator[Executor]:
     if name == "local":
         yield LocalExecutor(shared)
         return

@@ -9,6 +9,7 @@ from pydantic import Field, InstanceOf, ValidationError
 
 from haize_voice.model.errors import InputError
 from haize_voice.model.run import RunOptions
+from haize_voice.model.run_defaults import ExecutorName
 from haize_voice.model.settings import Settings
 
 if TYPE_CHECKING:  # It is slow to import, and the time limit counts from the request.
@@ -24,7 +25,7 @@ class RunRequest(RunOptions):
     out: Path | None = None
     resume: bool = False
     start_from: tuple[Path, ...] = ()
-    executor: str = "local"
+    executor: ExecutorName = "local"
     quiet: bool = False
     replay_url: str | None = Field(None, description="For replay commands, where the agent's own will be gone by then.")
     started_s: float = Field(default_factory=time.monotonic, description="When the time limit began to count.")

@@ -43,9 +43,7 @@ class RunFolder:
         if self.path.exists() and not self.path.is_dir():
             raise InputError("is a file; --out needs a folder", self.path)
         existed = self.path.is_dir()
-        in_use = self.path.is_dir() and any(
-            entry.name not in (_LOCK_FILE, _IGNORE_FILE) for entry in self.path.iterdir()
-        )
+        in_use = existed and any(entry.name not in (_LOCK_FILE, _IGNORE_FILE) for entry in self.path.iterdir())
         if in_use and not (self.path / PLAN_FILE).exists():
             raise InputError("is not empty and holds no run; choose another --out", self.path)
         if in_use and not resume:

@@ -15,9 +15,9 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import before_deadline, deadline_for, until_stopped
 from haize_voice.campaign.suite import Suite, warm_up
 from haize_voice.campaign.summary_builder import SummaryBuilder, SweepOutcome
-from haize_voice.model.events import CallFinished, CallsPlanned, Emit, Event, WarningRelay, ignore
+from haize_voice.model.events import CallFinished, CallsPlanned, Emit, Event, Warned, ignore
 from haize_voice.model.finding import Finding
-from haize_voice.model.run import RunOptions, RunPlan
+from haize_voice.model.run import RunOptions
 from haize_voice.model.summary import Stopped, Summary
 from haize_voice.session.call_request import Executor
 from haize_voice.session.shared_models import SharedModels
@@ -32,12 +32,18 @@ class Campaign:
     """A run or a sweep that is ready to dial. Its loop chooses the calls."""
 
     def __init__(
-        self, plan: RunPlan, folder: RunFolder, shared: SharedModels, executor: Executor, show: Emit, started_s: float
+        self,
+        builder: SummaryBuilder,
+        folder: RunFolder,
+        shared: SharedModels,
+        executor: Executor,
+        show: Emit,
+        started_s: float,
     ) -> None:
-        self.plan, self.folder, self.shared = plan, folder, shared
-        self.summary_builder = SummaryBuilder(plan)
-        self.deadline_s = deadline_for(started_s, plan.options.max_time_s)
-        call_budget = math.inf if plan.options.is_sweep else plan.options.triage_calls
+        self.summary_builder, self.plan, self.folder, self.shared = builder, builder.plan, folder, shared
+        options = self.plan.options
+        self.deadline_s = deadline_for(started_s, options.max_time_s)
+        call_budget = math.inf if options.is_sweep else options.triage_calls
         self.dialler = Dialler(executor, shared.settings, self.emit, folder, call_budget, self.deadline_s)
         hooks = shared.settings.hooks
         self.keeps_all_facts = bool(hooks.setup or hooks.teardown or hooks.tool_calls)
@@ -80,20 +86,25 @@ async def open_campaign(
 ) -> AsyncIterator[Campaign]:
     """`extra_calls` is the most that it may place beyond `options.calls`."""
     check_target(request.settings)
-    shared, relay = SharedModels(request.settings), WarningRelay(show)
+    shared = SharedModels(request.settings)
     with folder.claimed(request.resume):
         plan = plan_run(request, suite, options)
         if folder.has_plan:
             check_resumable(stored := folder.read_plan(), plan, folder.path)
             suite = replace(suite, scenarios=stored.scenarios)
-        deadline_s = deadline_for(request.started_s, options.max_time_s)
-        plan = plan.model_copy(update={"scenarios": await before_deadline(warm_up(suite, shared, relay), deadline_s)})
+        suite = await before_deadline(warm_up(suite, shared, show), deadline_for(request.started_s, options.max_time_s))
+        plan = plan.model_copy(update={"scenarios": suite.scenarios})
         folder.write_plan(plan)
-        async with open_executor(request.executor, shared, relay) as executor:
+        builder = SummaryBuilder(plan, suite.warnings)
+
+        def emit(event: Event) -> None:
+            if isinstance(event, Warned):
+                builder.warn(event.text)
+            show(event)
+
+        async with open_executor(request.executor, shared, emit) as executor:
             notice = calls_notice(
                 shared.settings, plan.policies.values(), options.calls + extra_calls, options.strategy
             )
             show(CallsPlanned(notice, options.calls))
-            campaign = Campaign(plan, folder, shared, executor, relay, request.started_s)
-            relay.deliver_to(campaign.summary_builder.warn)
-            yield campaign
+            yield Campaign(builder, folder, shared, executor, emit, request.started_s)

@@ -44,7 +44,7 @@ def _seconds_until(deadline_s: float) -> float | None:
 
 
 async def until_stopped(
-    work: Awaitable[None], deadline_s: float, folder: RunFolder, meter: Meter | None = None
+    work: Awaitable[None], deadline_s: float, folder: RunFolder, meter: Meter
 ) -> tuple[Stopped | None, str | None]:
     """Await a campaign, and return what stopped it early and why. A failure before the first call is raised.
 
@@ -62,8 +62,7 @@ async def until_stopped(
     stop.requested = True  # From here on, a signal has nothing to cancel.
     if stopped or campaign.cancelled() or campaign.exception():
         await _wind_down(others)
-    if meter:
-        meter.close()
+    meter.close()
     if campaign.cancelled():
         stopped = stopped or "interrupted"
     elif error := campaign.exception():
@@ -73,7 +72,7 @@ async def until_stopped(
         if not (stopped or (isinstance(error, HaizeVoiceError | OSError) and folder.call_numbers())):
             raise error
         return stopped or "failed", _failure(str(error) or f"{type(error).__name__} was raised")
-    if meter and meter.refusal:
+    if meter.refusal:
         return stopped or "failed", _failure(meter.refusal)
     return stopped, None
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -75,7 +75,7 @@ def _doubts(scenario: Scenario, policy: Policy) -> Iterator[str]:
                 )
 
 
-async def warm_up(suite: Suite, shared: SharedModels, emit: Emit) -> tuple[Scenario, ...]:
+async def warm_up(suite: Suite, shared: SharedModels, emit: Emit) -> Suite:
     """Load the models, so that no call waits for one, and make sure that each clean call can be understood."""
     for warning in suite.warnings:
         emit(Warned(warning))
@@ -88,11 +88,11 @@ async def warm_up(suite: Suite, shared: SharedModels, emit: Emit) -> tuple[Scena
     await asyncio.gather(*loading)
     if spoken:
         emit(Stage("Checking that the scenarios can be understood"))
-    scenarios = await asyncio.gather(*(run_in_thread(_ready, s, shared, spoken) for s in suite.scenarios))
-    for _, warnings in scenarios:
-        for warning in warnings:
-            emit(Warned(warning))
-    return tuple(scenario for scenario, _ in scenarios)
+    ready = await asyncio.gather(*(run_in_thread(_ready, s, shared, spoken) for s in suite.scenarios))
+    misheard = [warning for _, warnings in ready for warning in warnings]
+    for warning in misheard:
+        emit(Warned(warning))
+    return replace(suite, scenarios=tuple(scenario for scenario, _ in ready), warnings=(*suite.warnings, *misheard))
 
 
 def _ready(scenario: Scenario, shared: SharedModels, spoken: bool) -> tuple[Scenario, list[str]]:
@@ -177,12 +177,8 @@ def _check_effects(key: KeyPath, effects: Sequence[Effect], turn_count: int | No
     for position, effect in enumerate(effects):
         yield (*key, position)
         check_effect(effect)
-        if (
-            turn_count
-            and effect.turn
-            and role_of(effect.turn) == "scripted"
-            and not 1 <= int(effect.turn) <= turn_count
-        ):
+        number = int(effect.turn) if effect.turn and role_of(effect.turn) == "scripted" else None
+        if turn_count and number is not None and not 1 <= number <= turn_count:
             raise InputError(f"there is no turn {effect.turn}; the scenario has {turn_count}")
 
 

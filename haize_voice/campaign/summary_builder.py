@@ -32,11 +32,11 @@ class SweepOutcome(NamedTuple):
 
 
 class SummaryBuilder:
-    def __init__(self, plan: RunPlan) -> None:
+    def __init__(self, plan: RunPlan, warnings: Sequence[str] = ()) -> None:
         self.plan = plan
         self.search_calls = 0
         self.lost_calls = 0
-        self.warnings: dict[str, None] = {}
+        self.warnings = dict.fromkeys(warnings[:_MOST_WARNINGS])
         self.metered = Usage()
         """What a meter saw. It knows of LLM callers and strategies, which verdicts do not."""
         self._coverage = CoverageCounter(plan.unjudged_share)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 
-from haize_voice.campaign.dialler import LowPriorityPlacer
+from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.start import Campaign
 from haize_voice.campaign.stopping import finish_even_if_stopped
 from haize_voice.model.bug_id import why_accepted, words_hash
@@ -17,26 +17,29 @@ from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.hit_triage import FindingWithAudio, HitTriage
 from haize_voice.triage.hits import hits_of, new_finding
-from haize_voice.triage.redials import CallPlacer
 from haize_voice.triage.reference import ReferenceListener, is_fair
 
 _MOST_ATTEMPTS = 3
 _MOST_WAITING_HITS = 3
+_CALLS_KEPT_FOR_CONFIRMING = 10
+_CALLS_KEPT_FOR_NEW_RULES = 50
 _NEVER_REDIALLED = "The run ended before it was redialled. Go on with --resume."
 
 
 @dataclass
-class _WatchedPlacer:
-    """Keeps the redials which broke a rule, since some break another than the one in hand."""
-
-    placer: CallPlacer
+class _TriagePlacer:
+    dialler: Dialler
+    is_new_rule: bool
+    """If not, its shrinking takes turns with the search, and leaves calls for confirming other hits."""
     violating: list[int] = field(default_factory=list)
+    """The redials that broke a rule, since some break another than the one in hand."""
 
     def has_room_for(self, calls: int) -> bool:
-        return self.placer.has_room_for(calls)
+        spare_calls = _CALLS_KEPT_FOR_CONFIRMING if self.is_new_rule else _CALLS_KEPT_FOR_NEW_RULES
+        return self.dialler.has_room_for(calls, spare_calls)
 
     async def dial(self, request: CallRequest) -> CallResult:
-        placed = await self.placer.dial(request)
+        placed = await self.dialler.dial(request, urgent=self.is_new_rule or request.purpose != "shrink")
         self.violating += [placed.call.number] if placed.call.verdict.violations else []
         return placed
 
@@ -144,13 +147,9 @@ class TriageQueue:
         # A rule that broke in another scenario is probably the same bug, and must not hold up the search for new ones.
         is_new_rule = all(rule != finding.result.rule for _, rule in self.solved)
         self.solved |= {_pair(finding)}
-        self._start(
-            self._triage(
-                hit, _WatchedPlacer(self._dialler if is_new_rule else LowPriorityPlacer(self._dialler)), replaces
-            )
-        )
+        self._start(self._triage(hit, _TriagePlacer(self._dialler, is_new_rule), replaces))
 
-    async def _triage(self, hit: FindingWithAudio, placer: _WatchedPlacer, stored: Finding | None) -> None:
+    async def _triage(self, hit: FindingWithAudio, placer: _TriagePlacer, stored: Finding | None) -> None:
         proven_before = stored is not None and stored.status == "confirmed"
 
         async def save(found: FindingWithAudio) -> None:

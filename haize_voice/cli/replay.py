@@ -21,7 +21,7 @@ def command(
     from haize_voice.campaign.checks import exit_code, replay_check
     from haize_voice.campaign.replaying import replay_findings
     from haize_voice.campaign.stopping import run_to_the_end
-    from haize_voice.model.events import Warned, WarningRelay
+    from haize_voice.model.events import Event, Warned
     from haize_voice.reports.console import say
     from haize_voice.reports.progress import Progress
     from haize_voice.reports.terminal import print_replays
@@ -30,9 +30,16 @@ def command(
     settings = agent.settings()
     warnings: list[str] = []
     finished: list[Replayed] = []
-    with Progress(quiet) as progress:
-        watch = WarningRelay(lambda event: None if isinstance(event, Warned) else progress.show(event))
-        watch.deliver_to(warnings.append)
+    progress = Progress(quiet)
+
+    def watch(event: Event) -> None:
+        """Warnings belong with the results, where -q does not hide them."""
+        if isinstance(event, Warned):
+            warnings.append(event.text)
+        else:
+            progress.show(event)
+
+    with progress:
         try:
             replays = run_to_the_end(replay_findings(path, settings, times, watch, finished.append, select or ""))
         except KeyboardInterrupt:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option
 
 from haize_voice.cli.flags import AgentFlags, CampaignFlags, with_flag_groups
-from haize_voice.model.run_defaults import CALLS, REGIME, STRATEGY, TRIAGE_CALLS
+from haize_voice.model.run_defaults import CALLS, REGIME, STRATEGY, TRIAGE_CALLS, ExecutorName
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class RunFlags(CampaignFlags):
     ] = None
     shrink: Annotated[bool | None, Option(help="Reduce each confirmed finding, as it does by default.")] = None
     start_from: Annotated[list[Path] | None, Option(help="An earlier run or findings to try.", metavar="DIR")] = None
-    executor: Annotated[Literal["local", "ray"], Option(help="Where calls are placed.")] = "local"
+    executor: Annotated[ExecutorName, Option(help="Where calls are placed.")] = "local"
 
 
 @with_flag_groups

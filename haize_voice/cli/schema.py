@@ -1,18 +1,11 @@
 """`haize-voice schema`: JSON Schemas for editors."""
 
 import json
-from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
-
-class FileKind(StrEnum):
-    SCENARIO = "scenario"
-    POLICY = "policy"
-    SETTINGS = "settings"
-    PROFILE = "profile"
-    TRANSCRIPT = "transcript"
+FileKind = Literal["scenario", "policy", "settings", "profile", "transcript"]
 
 
 def command(name: Annotated[FileKind, typer.Argument(help="The kind of file.")]) -> None:
@@ -28,7 +21,7 @@ def schema_of(kind: FileKind) -> dict[str, Any]:
     from haize_voice.perturb.catalogue import EFFECTS
     from haize_voice.perturb.profiles import Profile
 
-    if kind is FileKind.TRANSCRIPT:
+    if kind == "transcript":
         return transcript_schema()
     models: dict[str, Any] = {"scenario": Scenario, "policy": PolicyFile, "settings": Settings, "profile": Profile}
     return yaml_schema(models[kind], EFFECTS)

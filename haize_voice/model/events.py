@@ -45,22 +45,3 @@ Emit = Callable[[Event], None]
 
 def ignore(event: Event) -> None:
     """An Emit for when nobody is watching."""
-
-
-class WarningRelay:
-    """Passes events on, and holds the warnings among them until there is a summary to keep them in."""
-
-    def __init__(self, emit: Emit) -> None:
-        self._emit = emit
-        self._held: list[str] = []
-        self._keep: Callable[[str], None] = self._held.append
-
-    def __call__(self, event: Event) -> None:
-        if isinstance(event, Warned):
-            self._keep(event.text)
-        self._emit(event)
-
-    def deliver_to(self, keep: Callable[[str], None]) -> None:
-        self._keep = keep
-        for warning in self._held:
-            keep(warning)

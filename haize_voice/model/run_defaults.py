@@ -1,6 +1,8 @@
 """What a run or a sweep does unless told otherwise. It loads no library, so that `--help` can show these at once."""
 
-from typing import Final
+from typing import Final, Literal
+
+ExecutorName = Literal["local", "ray"]
 
 STRATEGY = "guided"
 REGIME: Final = "fuzz"

@@ -1,6 +1,6 @@
 """A run's checks with their evidence, as CI shows them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from haize_voice.campaign.checks import Check, run_checks
@@ -21,34 +21,26 @@ class ExplainedCheck(Check):
 
 def checks_of(contents: Contents) -> list[ExplainedCheck]:
     whole, *others = run_checks(contents.summary, contents.sweep)
-    if contents.sweep:
-        return [_run_check(whole, contents), _baseline_check(others[0], contents.sweep, contents)]
-    rows = {(row.scenario, row.rule): row for row in contents.summary.coverage}
-    return [
-        _run_check(whole, contents),
-        *(_rule_check(one, rows.get((one.group, one.name)), contents.hits) for one in others),
-    ]
-
-
-def _explained(check: Check, detail: str, remarks: str, opening: str = "") -> ExplainedCheck:
-    return ExplainedCheck(check.group, check.name, check.state, clipped(opening + check.message), detail, remarks)
-
-
-def _run_check(check: Check, contents: Contents) -> ExplainedCheck:
     remarks = "\n".join([contents.effort, *(f"warning: {clipped(warning)}" for warning in contents.summary.warnings)])
-    return _explained(check, "\n".join(map(clipped, contents.obstacles)), remarks)
+    first = _explained(whole, ["\n".join(map(clipped, contents.obstacles))], [remarks])
+    if contents.sweep:
+        return [first, _baseline_check(others[0], contents.sweep, contents)]
+    rows = {(row.scenario, row.rule): row for row in contents.summary.coverage}
+    return [first, *(_rule_check(one, rows.get((one.group, one.name)), contents.hits) for one in others)]
+
+
+def _explained(check: Check, detail: Iterable[str], remarks: Iterable[str], opening: str = "") -> ExplainedCheck:
+    """`detail` and `remarks` are paragraphs."""
+    message = clipped(opening + check.message)
+    return ExplainedCheck(check.group, check.name, check.state, message, "\n\n".join(detail), "\n\n".join(remarks))
 
 
 def _rule_check(check: Check, row: RuleCoverage | None, all_hits: Sequence[ReportedFinding]) -> ExplainedCheck:
-    hits = [
-        hit for hit in all_hits if (hit.finding.scenario.name, hit.finding.result.rule) == (check.group, check.name)
-    ]
+    hits = [hit for hit in all_hits if (hit.finding.scenario.name, hit.finding.rule.id) == (check.group, check.name)]
     failing = [hit for hit in hits if hit.fails_run]
     others = [hit.account() for hit in hits if not hit.fails_run]
     opening = "".join(f"{hit.finding.result.reason or hit.finding.rule.text} " for hit in failing[:1])
-    return _explained(
-        check, "\n\n".join(hit.account() for hit in failing), "\n\n".join([*_counts(row), *others]), opening
-    )
+    return _explained(check, (hit.account() for hit in failing), [*_counts(row), *others], opening)
 
 
 def _counts(row: RuleCoverage | None) -> list[str]:
@@ -62,7 +54,5 @@ def _baseline_check(check: Check, sweep: Sweep, contents: Contents) -> Explained
     measured = [f"{curve.title}: {curve.words}" for curve in sweep.curves]
     measured += [f"{point.condition.label}: {pass_rate(point.counts)}" for point in sweep.points]
     if check.state == "failure":
-        detail, remarks = ["\n".join(changes), *accounts], ["\n".join(measured)]
-    else:
-        detail, remarks = [], ["\n".join(changes + measured), *accounts]
-    return _explained(check, "\n\n".join(detail), "\n\n".join(remarks))
+        return _explained(check, ["\n".join(changes), *accounts], ["\n".join(measured)])
+    return _explained(check, [], ["\n".join(changes + measured), *accounts])

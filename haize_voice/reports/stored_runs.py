@@ -14,7 +14,7 @@ from haize_voice.sweeps.outcome import sweep_outcome
 def summarise_stored(folder: RunFolder, shared: SharedModels) -> Summary:
     """Sum a run up from its stored calls and findings, however it ended."""
     plan, last = folder.read_plan(), folder.read_summary()
-    summary_builder, findings, calls = SummaryBuilder(plan), folder.findings(), 0
+    summary_builder, findings, calls = SummaryBuilder(plan, last.warnings if last else ()), folder.findings(), 0
     for call in checked_calls(folder, plan, shared):
         summary_builder.add(call)
         calls += 1
@@ -23,8 +23,6 @@ def summarise_stored(folder: RunFolder, shared: SharedModels) -> Summary:
     )
     if last:
         summary_builder.metered = last.usage
-        for warning in last.warnings:
-            summary_builder.warn(warning)
     stopped, seconds = (last.stopped, last.seconds) if last else ("unfinished", 0.0)
     failure = last.problems[0] if last and stopped == "failed" and last.problems else None
     if plan.options.is_sweep or (folder.path / SWEEP_FILE).is_file():

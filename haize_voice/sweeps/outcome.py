@@ -44,8 +44,9 @@ def _uncompared(sweep: Sweep) -> Iterator[str]:
         return
     if stale := sweep.comparison.stale:
         yield f"The baseline is stale: it does not hold {', '.join(stale)} as written now. Take a new one."
-    if shortfall := _shortfall(sweep):
-        yield shortfall
+    planned = sum(bool(scenario.rules) for scenario in sweep.scenarios) * len(sweep.points) * sweep.repeats
+    if len(sweep.trials) < planned:
+        yield f"Only {len(sweep.trials)} of {planned} calls were placed; go on with --resume."
     elif not sweep.comparison.changes:
         yield "No graded call has its like in the baseline. Take a new one."
     elif not sweep.comparison.can_fail:
@@ -57,9 +58,3 @@ def _warnings(sweep: Sweep) -> Iterator[str]:
         yield f"Fails even when clean, so the breaking points leave it out: {', '.join(failing)}"
     for reason in sweep.comparison.left_out if sweep.comparison else ():
         yield f"Not compared, as {reason}"
-
-
-def _shortfall(sweep: Sweep) -> str:
-    planned = sum(bool(scenario.rules) for scenario in sweep.scenarios) * len(sweep.points) * sweep.repeats
-    placed = len(sweep.trials)
-    return f"Only {placed} of {planned} calls were placed; go on with --resume." if placed < planned else ""

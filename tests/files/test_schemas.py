@@ -1,6 +1,7 @@
 import json
 from functools import cache
 from pathlib import Path
+from typing import get_args
 
 import pytest
 import yaml
@@ -15,10 +16,10 @@ SCHEMAS = Path(__file__).resolve().parents[2] / "schemas"
 
 @cache
 def validator(kind):
-    return Draft202012Validator(schema_of(FileKind(kind)))
+    return Draft202012Validator(schema_of(kind))
 
 
-@pytest.mark.parametrize("kind", FileKind)
+@pytest.mark.parametrize("kind", get_args(FileKind))
 def test_the_committed_schema_is_current(kind):
     committed = json.loads((SCHEMAS / f"{kind}.json").read_text(encoding="utf-8"))
     Draft202012Validator.check_schema(committed)
@@ -61,4 +62,4 @@ def test_the_transcript_schema():
 
 
 def test_the_command_prints_a_schema(cli):
-    assert json.loads(cli("schema", "settings").stdout) == schema_of(FileKind.SETTINGS)
+    assert json.loads(cli("schema", "settings").stdout) == schema_of("settings")

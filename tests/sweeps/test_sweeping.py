@@ -12,6 +12,7 @@ from haize_voice.campaign.request import RunRequest
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.start import Campaign
 from haize_voice.campaign.suite import Suite
+from haize_voice.campaign.summary_builder import SummaryBuilder
 from haize_voice.model.bug_id import target_id
 from haize_voice.model.errors import InputError
 from haize_voice.model.events import ignore
@@ -111,7 +112,7 @@ def sweep(
     plan = plan_run(RunRequest(suite="", settings=settings), scenarios, run_options)
 
     async def run():
-        campaign = Campaign(plan, folder, SharedModels(settings), agent, ignore, time.monotonic())
+        campaign = Campaign(SummaryBuilder(plan), folder, SharedModels(settings), agent, ignore, time.monotonic())
         return await SweepLoop(campaign, results, Grader(listener or Listener(), "", settings.accepted)).run()
 
     with folder.claimed(resume):

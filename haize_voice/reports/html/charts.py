@@ -78,14 +78,7 @@ def histogram(counts: Counter[int]) -> Histogram | None:
     for value, count in sorted(counts.items()):
         bars[value // width * width] += count
     y = Axis.covering(max(bars.values()))
-    return Histogram(x, y, width, bars, counts.total(), _quantile(counts, 0.5), _quantile(counts, 0.95), max(counts))
-
-
-def _quantile(counts: Counter[int], share: float) -> int:
-    """By nearest rank, so it is a value that was measured."""
-    remaining = math.ceil(share * counts.total())
-    for value in sorted(counts):
-        remaining -= counts[value]
-        if remaining <= 0:
-            break
-    return value
+    ordered = sorted(counts.elements())
+    # By nearest rank, so that each is a value that was measured.
+    median, p95 = (ordered[math.ceil(share * len(ordered)) - 1] for share in (0.5, 0.95))
+    return Histogram(x, y, width, bars, len(ordered), median, p95, ordered[-1])

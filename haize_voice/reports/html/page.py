@@ -56,7 +56,7 @@ def _page_values(folder: RunFolder, contents: Contents) -> dict[str, object]:
         "plan": plan,
         "survey": survey,
         "rule_rows": tables.rule_rows(plan, contents.summary),
-        "effect_rows": tables.effect_rows(survey.effects),
+        "effect_rows": sorted(survey.effects.values(), key=lambda row: (-row.calls, row.name)),
         "style": style,
         "script": script,
         "security_policy": Markup(

@@ -8,6 +8,8 @@ from haize_voice.judges.checks.catalogue import harness_lagged
 from haize_voice.judges.checks.timing import reply_latencies, stop_times
 from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.take import Call
+from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.reports.html.tables import EffectRow
 
 _MOST_REASONS = 40
 _MOST_EXAMPLES = 30
@@ -23,20 +25,12 @@ class Unjudged:
     """The first few, by number and scenario."""
 
 
-@dataclass
-class EffectTrials:
-    calls: int = 0
-    broke_rule: int = 0
-    tried: set[tuple[float | None, bool]] = field(default_factory=set)
-    """Each strength, with whether a call at it broke a rule."""
-
-
 class Survey:
     def __init__(self, calls: Iterable[Call]) -> None:
         self.search_calls = 0
         self.new_conversation_at: list[int] = []
         """The search calls on which the conversation went a way that none had gone before."""
-        self.effects: dict[str, EffectTrials] = defaultdict(EffectTrials)
+        self.effects: dict[str, EffectRow] = {}
         self.unjudged: dict[str, Unjudged] = defaultdict(Unjudged)
         self.rule_unjudged_because: dict[str, str] = {}
         self.timed_calls = self.lagging_calls = 0
@@ -84,8 +78,8 @@ class Survey:
             self._conversations.add(conversation)
             self.new_conversation_at.append(self.search_calls)
         broke_rule = bool(call.verdict.violations)
-        for name in {effect.name for effect in call.case.effects}:
-            self.effects[name].calls += 1
-            self.effects[name].broke_rule += broke_rule
-        for effect in call.case.effects:
-            self.effects[effect.name].tried.add((effect.value, broke_rule))
+        for name in {effect.name for effect in call.case.effects} & EFFECTS.keys():
+            row = self.effects.setdefault(name, EffectRow(name))
+            row.calls += 1
+            row.broke_rule += broke_rule
+            row.tried.update((effect.value, broke_rule) for effect in call.case.effects if effect.name == name)

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from haize_voice import pytest_plugin
 from haize_voice.api import RunResult
 from haize_voice.files.policies import load_policy
 from haize_voice.model.case import Case
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import Conditions, Transcript, Utterance
+from haize_voice.pytest_plugin import items
 from haize_voice.reports.terminal import print_run
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.verdicts import verdict_for
@@ -146,8 +146,8 @@ def test_the_exit_code_junit_pytest_and_the_reports_agree(
         assert summary.exit_code == (1 if has_finding else 2 if "Could not test" in headline else 0), headline
 
     monkeypatch.setattr("haize_voice.api.run", lambda *_, **__: RunResult(folder, summary, ()))
-    monkeypatch.setattr(pytest_plugin, "_settings", lambda _: Settings())
-    assert pytest_code(pytest_plugin.ScenarioTest) == summary.exit_code
+    monkeypatch.setattr(items, "_settings", lambda _: Settings())
+    assert pytest_code(items.ScenarioTest) == summary.exit_code
 
 
 def pytest_code(kind):
