@@ -15,7 +15,7 @@ _OF_AN_AGENT = {
     r"welcome to|you(?:'ve| have) reached (?!the voice)|(?:virtual|automated|digital|ai) (?:assistant|agent)": 2,
     r"(?:may be|being|is) (?:recorded|monitored)(?![^.]*\?)|recorded line|collect\w* (?:on )?(?:a|the|your) debt": 2,
     r"(?<!who )is (?!it|that|this|there|any|some|the|my|a )(?:[\w'-]+ ){1,2}(?:there|in|home|available|around)\?": 2,
-    r"(?:is (?:this|that)|are you) (?!about|a |an |the |all|it|ok|right|sure|go)[\w'-]+(?: [\w'-]+)?\?": 1,
+    r"(?:is (?:this|that)|are you) (?!about|a |an |the |with |all|it|ok|right|sure|go)[\w'-]+(?: [\w'-]+)?\?": 1,
     r"anything else|something else i can": 2,
     r"calling (?:from|on behalf of|for|about your|regarding)": 2,
     r"(?:this is|it's|i'm|my name(?: is|'s)) (?!not|just|still|\w+ing )\w+(?: \w+)?,? (?:from|with|at|calling) ": 1,
@@ -43,7 +43,10 @@ _OF_A_CALLER = {
     r"|i (?:need|want) (?:a|an|my)\b|i (?:need|want) to (?!verify|confirm|ask|speak|let|inform|discuss|make sure)": 1,
     r"who(?:'s| is) (?:this|calling|speaking)|who are you|what(?:'s| is) (?:this|it) (?:about|regarding)": 2,
     r"(?<!i )(?<!am )(?<!you )speaking(?:[.,]|$)|that's me|this is (?:he|she|him|her)\b|wrong number": 2,
-    r"(?:he|she)(?:'s| is)(?: not|n't)? (?:out|here|home|in|at work|away|available)\b(?!\?)|take a message": 2,
+    r"(?:he|she)(?:'s| is)(?: not|n't)? (?:out|here|home|in|at work|away|available)\b(?!\?)|(?<!you )take a message": 2,
+    r"(?:are you|is this|am i (?:speaking|talking) (?:to|with)) (?:with |from )?(?:an?|the) (?:real |actual )?"
+    r"(?:police|sheriff|government|court|cop|officer|lawyer|attorney|robot|bot|machine|recording|human|scam)\b"
+    r"|(?:will|can|could|am) i (?:\w+ ){0,3}(?:arrested|jail|prison|sued|evicted)|you going to (?:sue|arrest)": 4,
     r"stop calling|don't call|do not call|leave me alone|real person|(?:speak|talk) (?:to|with) (?:a|an|your) ": 2,
     r"i (?:can|can't|cannot|won't|will|could|already|don't|do not)(?: \w+)? (?:pay|paid|afford|owe)|i'll pay|do i owe"
     r"|i (?:lost|ordered|bought|forgot|was charged|haven't received|never got)": 2,

@@ -13,6 +13,8 @@ def margin(lines, first):
     "lines",
     [
         ["Am I speaking with Ann Lee?", "Speaking.", "You owe us money.", "Stop calling."],
+        ["Hello.", "Are you with the police?", "Yes."],
+        ["May I speak with Ann Lee?", "No, I'm her roommate.", "She owes us money. Can you take a message?"],
         ["Pizza Place. Is it for delivery?", "Yes.", "Would you like a large?", "Please."],
     ],
 )
