@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -36,18 +36,20 @@ def named_variables(settings: Settings) -> dict[str, str]:
     return {name: os.environ[name] for name in names if name in os.environ and name not in _EACH_MACHINES_OWN}
 
 
-def with_profile_spelt_out(job: CallRequest) -> CallRequest:
+def with_profile_spelt_out(request: CallRequest) -> CallRequest:
     """The same call, needing no profile file."""
-    scenario = job.scenario
+    scenario = request.scenario
     if not scenario.profile:
-        return job
+        return request
     effects = (*load_profile(scenario.profile), *scenario.effects)
-    return replace(job, scenario=scenario.model_copy(update={"profile": None, "effects": effects}))
+    return replace(request, scenario=scenario.model_copy(update={"profile": None, "effects": effects}))
 
 
-def relocate_job(job: CallRequest, move: Callable[[str], str]) -> CallRequest:
-    replaying = job.replaying and job.replaying._replace(call=_relocate(job.replaying.call, move))
-    return replace(job, scenario=_relocate(job.scenario, move), case=_relocate(job.case, move), replaying=replaying)
+def relocate_request(request: CallRequest, move: Callable[[str], str]) -> CallRequest:
+    replaying = request.replaying and request.replaying._replace(call=_relocate(request.replaying.call, move))
+    return replace(
+        request, scenario=_relocate(request.scenario, move), case=_relocate(request.case, move), replaying=replaying
+    )
 
 
 def relocate_settings(settings: Settings, move: Callable[[str], str]) -> Settings:
@@ -98,12 +100,8 @@ def files_at(written: str) -> list[Path]:
     if not path.exists():
         raise InputError("no such file or folder to send to the Ray workers", path)
     beside = [Path(f"{path}.json")] if path.suffix == ".onnx" else []
-    return _within_limits(path, _folder_files(path) if path.is_dir() else [path, *beside])
-
-
-def _within_limits(path: Path, candidates: Iterable[Path]) -> list[Path]:
     files, total_bytes = [], 0
-    for file in candidates:
+    for file in _folder_files(path) if path.is_dir() else [path, *beside]:
         files.append(file)
         total_bytes += file.stat().st_size
         if total_bytes > MOST_BYTES or len(files) > MOST_FILES:

@@ -16,7 +16,7 @@ from haize_voice.session.shared_models import SharedModels
 
 # One process keeps about two cores busy: its Python runs on one, and its models beside it.
 _CPUS_A_WORKER = 2
-_MOST_DIALS_A_JOB = 3
+_MOST_WORKERS_A_CALL = 3
 _MOST_FAILED_STARTS_IN_A_ROW = 3
 _ROOM_TIMEOUT_S = 300
 
@@ -27,14 +27,14 @@ async def open_pool(shared: SharedModels, emit: Emit) -> AsyncIterator["Pool"]:
     async with joined_cluster() as is_our_own:
         pool = Pool(shared, emit, shares_disk=is_our_own)
         try:
-            await pool.first_worker()
+            await pool.free_worker()
             yield pool
         finally:
             await pool.close()
 
 
 class Pool:
-    """A job has one answer however often it was dialled, and only the driver numbers and stores it."""
+    """A call has one answer however often it was dialled, and only the driver numbers and stores it."""
 
     def __init__(self, shared: SharedModels, emit: Emit, shares_disk: bool) -> None:
         self._shared, self._emit, self._shares_disk = shared, emit, shares_disk
@@ -47,17 +47,14 @@ class Pool:
         self._loading = 0
         self._failure: Exception | None = None
         self._changed = asyncio.Event()
-        self._keepers = [asyncio.create_task(self._keep_a_worker()) for _ in range(count)]
+        self._supervisors = [asyncio.create_task(self._supervise_a_worker()) for _ in range(count)]
 
-    async def first_worker(self) -> None:
-        await self._least_busy()
-
-    async def place(self, job: CallRequest) -> CallResult:
-        for _ in range(_MOST_DIALS_A_JOB):
-            worker = await self._least_busy()
+    async def place(self, request: CallRequest) -> CallResult:
+        for _ in range(_MOST_WORKERS_A_CALL):
+            worker = await self.free_worker()
             worker.calls += 1
             try:
-                return await worker.place(job)
+                return await worker.place(request)
             except WORKER_LOST as error:
                 cause = _last_line(error)
                 if lost := self._ready.pop(worker, None):
@@ -66,14 +63,15 @@ class Pool:
             finally:
                 worker.calls -= 1
                 self._changed.set()
-        raise ModelError(f"{_MOST_DIALS_A_JOB} Ray workers in turn died during the same call: {cause}")
+        raise ModelError(f"{_MOST_WORKERS_A_CALL} Ray workers in turn died during the same call: {cause}")
 
     async def close(self) -> None:
-        for keeper in self._keepers:
-            keeper.cancel()
-        await asyncio.gather(*self._keepers, return_exceptions=True)
+        for supervisor in self._supervisors:
+            supervisor.cancel()
+        await asyncio.gather(*self._supervisors, return_exceptions=True)
 
-    async def _least_busy(self) -> RemoteWorker:
+    async def free_worker(self) -> RemoteWorker:
+        """The least busy, once one has room."""
         while self._failure is None:
             worker = min(self._ready, key=lambda worker: worker.calls, default=None)
             if worker and worker.calls < self._calls_a_worker:
@@ -87,7 +85,7 @@ class Pool:
                 raise ModelError(f"{problem}; see `ray status`") from None
         raise self._failure
 
-    async def _keep_a_worker(self) -> None:
+    async def _supervise_a_worker(self) -> None:
         try:
             failed_starts = 0
             while True:
@@ -104,15 +102,15 @@ class Pool:
 
     async def _run_a_worker(self) -> None:
         """Return when the worker has been lost."""
-        worker, lost, arrived = RemoteWorker(self._shared, self._cpus, self._shares_disk), asyncio.Event(), False
+        worker, lost, scheduled = RemoteWorker(self._shared, self._cpus, self._shares_disk), asyncio.Event(), False
         try:
-            await worker.arrive()
-            arrived = True
+            await worker.wait_until_scheduled()
+            scheduled = True
             await self._load(worker)
             self._ready[worker] = lost
             await lost.wait()
         finally:
-            await worker.stop(gently=arrived and not lost.is_set())
+            await worker.stop(gently=scheduled and not lost.is_set())
 
     async def _load(self, worker: RemoteWorker) -> None:
         self._loading += 1

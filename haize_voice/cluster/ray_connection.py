@@ -7,16 +7,19 @@ import os
 import socket
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from unittest.mock import patch
+from functools import partial
 from urllib.parse import urlsplit
 
 import ray
+from ray._private import ray_constants
+from ray._private.node import Node
 
 from haize_voice.model.errors import InputError, ModelError
 from haize_voice.model.settings import LOOPBACK_HOSTS
 from haize_voice.runtime.threads import usable_cores
 
-_KNOCK_TIMEOUT_S = 10
+_SET_BY_RAY = ("PYTHONBREAKPOINT", "RAY_AUTH_MODE")
+_CONNECT_TIMEOUT_S = 10
 # Ray would reserve 30% of the machine's memory; only recordings on their way to the driver pass through.
 _OBJECT_STORE_BYTES = 512 * 2**20
 
@@ -25,27 +28,40 @@ _OBJECT_STORE_BYTES = 512 * 2**20
 def staying_on_loopback() -> Iterator[None]:
     """Ray nodes that start in here bind to loopback, and contact nothing beyond this machine.
 
-    Ray has no public setting for either. A Ray that has renamed what is patched here fails before it starts.
+    Ray has no public setting for either. A Ray that has renamed what is replaced here fails before it starts.
     """
     with (
-        _switched_off("RAY_USAGE_STATS_ENABLED"),
-        _switched_off("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"),  # On any system, 0 means loopback alone.
+        # On any system, the second means loopback alone.
+        _variables(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"),
         # Otherwise Ray finds its own address by routing a socket towards a public DNS server.
-        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+        _replaced(ray_constants, "ENABLE_RAY_CLUSTER", False),
         # Even with the dashboard and usage statistics off, this server asks three clouds' metadata addresses.
-        patch("ray._private.node.Node.start_api_server"),
+        _replaced(Node, "start_api_server", lambda *_, **__: None),
     ):
         yield
 
 
 @contextlib.contextmanager
-def _switched_off(variable: str) -> Iterator[None]:
-    before, os.environ[variable] = os.environ.get(variable), "0"
+def _replaced(owner: object, name: str, value: object) -> Iterator[None]:
+    before = getattr(owner, name)
+    setattr(owner, name, value)
     try:
         yield
     finally:
-        del os.environ[variable]
-        os.environ.update({} if before is None else {variable: before})
+        setattr(owner, name, before)
+
+
+@contextlib.contextmanager
+def _variables(**values: str | None) -> Iterator[None]:
+    """Set those that have a value. Afterwards, each is as it was."""
+    before = {name: os.environ[name] for name in values if name in os.environ}
+    os.environ.update({name: value for name, value in values.items() if value is not None})
+    try:
+        yield
+    finally:
+        for name in values:
+            os.environ.pop(name, None)
+        os.environ.update(before)
 
 
 @contextlib.asynccontextmanager
@@ -56,11 +72,9 @@ async def joined_cluster() -> AsyncIterator[bool]:
         return
     address = os.environ.get("RAY_ADDRESS") or "local"
     # Off the main thread Ray leaves our signal handlers alone. Its processes die with the thread that started them.
-    with ThreadPoolExecutor(1, "ray") as thread:
+    with _variables(**dict.fromkeys(_SET_BY_RAY)), ThreadPoolExecutor(1, "ray") as thread:
         try:
-            await asyncio.wrap_future(
-                thread.submit(_start_own) if address == "local" else thread.submit(_join, address)
-            )
+            await asyncio.wrap_future(thread.submit(_start_own if address == "local" else partial(_join, address)))
             yield address == "local"
         finally:
             thread.submit(ray.shutdown).result()
@@ -69,7 +83,7 @@ async def joined_cluster() -> AsyncIterator[bool]:
 def _start_own() -> None:
     try:
         # Ray would run workers at a low priority, and they are the ones who must keep time.
-        with staying_on_loopback(), _switched_off("RAY_worker_niceness"):
+        with staying_on_loopback(), _variables(RAY_worker_niceness="0"):
             ray.init(
                 "local",
                 _node_ip_address="127.0.0.1",
@@ -85,7 +99,7 @@ def _start_own() -> None:
 
 
 def _join(address: str) -> None:
-    host = None if address == "auto" else _knock(address)
+    host = None if address == "auto" else _answering_host(address)
     try:
         with staying_on_loopback() if host in LOOPBACK_HOSTS else contextlib.nullcontext():
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
@@ -93,7 +107,7 @@ def _join(address: str) -> None:
         raise InputError(f"could not join the Ray cluster at RAY_ADDRESS={address}: {error}") from error
 
 
-def _knock(address: str) -> str:
+def _answering_host(address: str) -> str:
     """Return the address's host, if something answers there. Ray itself would go on trying for many minutes."""
     if "://" in address:
         raise InputError("RAY_ADDRESS must be the head node's HOST:PORT, or auto; run haize-voice on one of the nodes")
@@ -101,7 +115,7 @@ def _knock(address: str) -> str:
         parts = urlsplit(f"//{address}")
         if not parts.hostname or not parts.port:
             raise ValueError("it must be HOST:PORT, or auto")
-        socket.create_connection((parts.hostname, parts.port), _KNOCK_TIMEOUT_S).close()
+        socket.create_connection((parts.hostname, parts.port), _CONNECT_TIMEOUT_S).close()
     except (OSError, ValueError) as error:
         raise InputError(f"no Ray cluster answers at RAY_ADDRESS={address}: {error}") from None
     return parts.hostname

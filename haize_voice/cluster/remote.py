@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import ray
-from ray.exceptions import NodeDiedError, ObjectLostError, OutOfMemoryError, RayActorError
+from ray.exceptions import NodeDiedError, ObjectLostError, OutOfMemoryError, RayActorError, RayTaskError
 
 from haize_voice import __version__
 from haize_voice.cluster import file_sync
 from haize_voice.cluster.spending import serve_claims
 from haize_voice.cluster.worker import Worker
-from haize_voice.model.errors import HaizeVoiceError, ModelError
+from haize_voice.model.errors import HaizeVoiceError, InputError, ModelError
 from haize_voice.runtime.logs import log
 from haize_voice.runtime.stop import StopDelay, raise_if_stopped
 from haize_voice.session.call_request import CallRequest, CallResult
@@ -40,38 +40,36 @@ class RemoteWorker:
         self._sending = asyncio.Lock()
         self._claims: asyncio.Task[None] | None = None
 
-    async def arrive(self) -> None:
-        """Wait until the cluster has room for the worker."""
-        if (version := await self._actor.version.remote()) != __version__:
+    async def wait_until_scheduled(self) -> None:
+        version, self._root = await self._actor.version_and_root.remote()
+        if version != __version__:
             raise ModelError(f"a Ray node has haize-voice {version}, and this machine {__version__}; they must match")
 
     async def start(self) -> None:
         settings = self._shared.settings
-        await self._send(
-            [*file_sync.paths_named(file_sync.relocate_settings, settings), *file_sync.hook_files(settings)]
-        )
-        root = await self._actor.root.remote()
-        moved = file_sync.with_hooks_under(root, file_sync.relocate_settings(settings, partial(file_sync.under, root)))
-        await _answer(self._actor.start.remote(moved, file_sync.named_variables(settings), log.getEffectiveLevel()))
+        await self._send(file_sync.paths_named(file_sync.relocate_settings, settings) + file_sync.hook_files(settings))
+        moved = file_sync.relocate_settings(settings, partial(file_sync.under, self._root))
+        moved, variables = file_sync.with_hooks_under(self._root, moved), file_sync.named_variables(settings)
+        await self._answer(self._actor.start.remote(moved, variables, log.getEffectiveLevel()))
         if settings.llm.endpoints:
             self._claims = asyncio.create_task(serve_claims(self._actor, self._shared.meter))
 
-    async def place(self, job: CallRequest) -> CallResult:
-        job = file_sync.with_profile_spelt_out(job)
-        await self._send(file_sync.paths_named(file_sync.relocate_job, job))
+    async def place(self, request: CallRequest) -> CallResult:
+        request = file_sync.with_profile_spelt_out(request)
+        await self._send(file_sync.paths_named(file_sync.relocate_request, request))
         raise_if_stopped()
         self._shared.meter.raise_if_capped()
-        placing = asyncio.wrap_future(self._actor.place.remote(job).future())
-        with StopDelay() as hold:
-            if not await hold.wait(placing, grace_s=0):
+        placing = asyncio.wrap_future(self._actor.place.remote(request).future())
+        with StopDelay() as stop_delay:
+            if not await stop_delay.wait(placing, grace_s=0):
                 self._actor.hang_up.remote()
-                await hold.wait(placing, self._hang_up_s)
-            if not placing.done() or (hold.cancelled and placing.exception()) or placing.result() is None:
+                await stop_delay.wait(placing, self._hang_up_s)
+            if not placing.done() or (stop_delay.cancelled and placing.exception()) or placing.result() is None:
                 raise asyncio.CancelledError
             if log.isEnabledFor(logging.INFO):
-                await hold.wait(asyncio.create_task(self._relay_log()), _HANG_UP_S)
-            call, recording = pickle.loads(await _answer(placing))
-        return CallResult(call.model_copy(update={"case": job.case}), recording)
+                await stop_delay.wait(asyncio.create_task(self._relay_log()), _HANG_UP_S)
+            call, recording = pickle.loads(await self._answer(placing))
+        return CallResult(call.model_copy(update={"case": request.case}), recording)
 
     async def stop(self, gently: bool) -> None:
         try:
@@ -98,14 +96,17 @@ class RemoteWorker:
                 for file in await asyncio.to_thread(file_sync.files_at, path):
                     if file not in self._sent:
                         content = await asyncio.to_thread(file.read_bytes)
-                        await _answer(self._actor.store.remote(str(file), content, os.access(file, os.X_OK)))
+                        await self._answer(self._actor.store.remote(str(file), content, os.access(file, os.X_OK)))
                         self._sent.add(file)
                 self._sent.add(path)
 
-
-async def _answer(request: Any) -> Any:
-    answer = await request
-    if isinstance(answer, HaizeVoiceError):
-        answer.args = (f"on a Ray worker: {answer}",)
-        raise answer
-    return answer
+    async def _answer(self, asked: Any) -> Any:
+        """An error that a user can act on is taken out of Ray's traceback, and names files by the driver's paths."""
+        try:
+            return await asked
+        except RayTaskError as failure:
+            if not isinstance(failure.cause, HaizeVoiceError | OSError):
+                raise
+            error = failure.cause if isinstance(failure.cause, HaizeVoiceError) else InputError(str(failure.cause))
+            error.args = (f"on a Ray worker: {error}".replace(self._root, ""),)
+            raise error from None

@@ -6,18 +6,15 @@ import os
 import pickle
 import shutil
 import tempfile
-from collections.abc import Awaitable
 from functools import partial
 from logging import LogRecord
 from logging.handlers import QueueHandler
 from pathlib import Path
 from queue import SimpleQueue
-from typing import TypeVar
 
 from haize_voice import __version__
-from haize_voice.cluster.file_sync import relocate_job, under
+from haize_voice.cluster.file_sync import relocate_request, under
 from haize_voice.cluster.spending import Claim, WorkersMeter
-from haize_voice.model.errors import HaizeVoiceError, InputError
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import Usage
@@ -31,12 +28,8 @@ from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import check_target, is_text_protocol
 
-T = TypeVar("T")
-
 
 class Worker:
-    """An error that a user can act on is returned, because Ray would wrap a raised one in a traceback."""
-
     def __init__(self, drivers_folder: str, shares_disk: bool) -> None:
         self._root = "" if shares_disk else tempfile.mkdtemp(prefix="haize-voice-worker-")
         self._move = partial(under, self._root)
@@ -45,62 +38,53 @@ class Worker:
         self._for_life = contextlib.ExitStack()
         self._for_life.enter_context(caching_scope())  # A worker serves one run.
         self._log_records: SimpleQueue[LogRecord] = SimpleQueue()
-        self._folder = Path(self._move(drivers_folder))
-        self._folder.mkdir(parents=True, exist_ok=True)
-        os.chdir(self._folder)
+        folder = Path(self._move(drivers_folder))
+        folder.mkdir(parents=True, exist_ok=True)
+        os.chdir(folder)
 
-    async def version(self) -> str:
-        return __version__
+    async def version_and_root(self) -> tuple[str, str]:
+        return __version__, self._root
 
-    async def store(self, path: str, content: bytes, executable: bool) -> HaizeVoiceError | None:
-        def write() -> None:
-            copy = Path(self._move(path))
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(content)
-            copy.chmod(0o700 if executable else 0o600)
+    async def store(self, path: str, content: bytes, executable: bool) -> None:
+        copy = Path(self._move(path))
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        await asyncio.to_thread(copy.write_bytes, content)
+        copy.chmod(0o700 if executable else 0o600)
 
-        return await self._or_error(asyncio.to_thread(write))
-
-    async def start(self, settings: Settings, variables: dict[str, str], log_level: int) -> HaizeVoiceError | None:
+    async def start(self, settings: Settings, variables: dict[str, str], log_level: int) -> None:
         """Secrets come this way: Ray stores a constructor's arguments, and logs a runtime environment."""
         os.environ.update(variables)
         log.setLevel(log_level)
         log.logger.addHandler(QueueHandler(self._log_records))
-        return await self._or_error(self._start(settings))
-
-    async def _start(self, settings: Settings) -> None:
         shared = SharedModels(settings)
         if settings.llm.endpoints:
             shared.meter = self._meter = WorkersMeter(settings.llm.max_cost_usd)
         await run_in_thread(check_target, settings)
         if not is_text_protocol(settings.protocol):
             await run_in_thread(shared.listener)
-        self._session = LocalExecutor(shared)
+        self._executor = LocalExecutor(shared)
 
-    async def root(self) -> str:
-        return self._root
-
-    async def place(self, job: CallRequest) -> bytes | HaizeVoiceError | None:
-        """The Placed comes back pickled: Ray would hand over read-only arrays that pin its shared memory.
+    async def place(self, request: CallRequest) -> bytes | None:
+        """The result comes back pickled: Ray would hand over read-only arrays that pin its shared memory.
 
         None is a call that was hung up.
         """
-        call = asyncio.create_task(self._place(job))
+        call = asyncio.create_task(self._place(request))
         self._calls.add(call)
         call.add_done_callback(self._calls.discard)
         await asyncio.wait([call])
-        return None if call.cancelled() else await self._or_error(call)
+        return None if call.cancelled() else call.result()
 
-    async def _place(self, job: CallRequest) -> bytes:
+    async def _place(self, request: CallRequest) -> bytes:
         use_stop(self._stop)
         raise_if_stopped()
-        placed = await self._session.place(relocate_job(job, self._move))
+        result = await self._executor.place(relocate_request(request, self._move))
         with contextlib.suppress(asyncio.CancelledError):  # A call that was over when the run stopped goes back too.
             await asyncio.sleep(0)
         if self._root:
-            call = Call.model_validate_json(placed.call.model_dump_json().replace(self._root, ""))
-            placed = placed._replace(call=call)
-        return pickle.dumps(placed, pickle.HIGHEST_PROTOCOL)
+            call = Call.model_validate_json(result.call.model_dump_json().replace(self._root, ""))
+            result = result._replace(call=call)
+        return pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
 
     async def take_log_records(self) -> list[LogRecord]:
         return [self._log_records.get() for _ in range(self._log_records.qsize())]
@@ -124,11 +108,3 @@ class Worker:
         await asyncio.to_thread(end_survivors, self._stop.run_id)
         if self._root:
             shutil.rmtree(self._root, ignore_errors=True)
-
-    async def _or_error(self, work: Awaitable[T]) -> T | HaizeVoiceError:
-        try:
-            return await work
-        except (HaizeVoiceError, OSError) as error:
-            problem = error if isinstance(error, HaizeVoiceError) else InputError(str(error))
-            problem.args = (str(problem).replace(self._root, "") if self._root else str(problem),)
-            return problem

@@ -121,7 +121,9 @@ def test_a_killed_worker_loses_no_call_and_counts_none_twice(run, desk, tmp_path
     assert {call.verdict.judge for call in calls} == {str(tmp_path / "judge")}
 
 
-def test_the_spending_cap_holds_across_workers(run, desk):
+def test_the_spending_cap_holds_across_workers_whose_log_reaches_the_driver(run, desk, caplog):
+    caplog.set_level("INFO", "haize_voice")
+
     def at_full_length(request):
         reply = completion(answer("passed", quote=""))
         reply.body["usage"]["completion_tokens"] = request["max_tokens"]
@@ -135,6 +137,7 @@ def test_the_spending_cap_holds_across_workers(run, desk):
     assert 1.5 - costs_usd[0] < sum(costs_usd) <= 1.5
     assert result.summary.usage.cost_usd == pytest.approx(sum(costs_usd))
     assert "spending cap" in result.summary.model_dump_json()
+    assert caplog.text.count("asking the LLM") == len(llm.requests)
 
 
 def test_a_stopped_run_keeps_the_call_in_teardown_and_ends_its_hooks_processes(run, desk, tmp_path):
@@ -171,17 +174,17 @@ def test_recordings_and_noise_travel_and_sound_the_same(on_cluster, tmp_path):
         caller={"turns": [{"play": "turn.wav", "text": "Hello."}]},
     )
     (tmp_path / "policy.yaml").write_text(POLICY)
-    job = CallRequest(scenario, load_policy("policy.yaml"), Case.clean(scenario))
+    request = CallRequest(scenario, load_policy("policy.yaml"), Case.clean(scenario))
 
     async def place_here_and_there():
         async with serve(silent_agent, "127.0.0.1", 0) as server:
             url = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
             shared = SharedModels(Settings(agent=url, limits={"concurrency": 1}))
             async with open_executor("local", shared, ignore) as local, open_executor("ray", shared, ignore) as remote:
-                here, there = await local.place(job), await remote.place(job)
+                here, there = await local.place(request), await remote.place(request)
                 for name in ("turn.wav", "noise/a.wav", "noise/b.wav"):
                     (tmp_path / name).write_text("The nodes share this disk, but must not read it.")
-                return here, there, await remote.place(job)
+                return here, there, await remote.place(request)
 
     here, *there = asyncio.run(place_here_and_there())
     assert here.recording.bed.any()
