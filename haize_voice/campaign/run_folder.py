@@ -18,7 +18,7 @@ from haize_voice.model.run import RunPlan
 from haize_voice.model.summary import Summary
 from haize_voice.model.take import Call
 from haize_voice.session.call_request import CallResult
-from haize_voice.session.recording_files import CALL_AUDIO, read_recording, write_clips, write_lanes
+from haize_voice.session.recording_files import CALL_AUDIO, read_recording, write_channels, write_clips
 from haize_voice.triage.finding_folder import FINDING_FILE, finding_folders, read_finding
 from haize_voice.triage.portable import portable
 
@@ -125,7 +125,7 @@ class RunFolder:
         shutil.rmtree(folder, ignore_errors=True)  # A crash may have left half of an earlier call here.
         folder.mkdir(parents=True)
         if recording:
-            write_lanes(folder / CALL_AUDIO, recording)
+            write_channels(folder / CALL_AUDIO, recording)
             if call.verdict.violations:
                 write_clips(folder, recording)
         write_json(folder / _CALL_FILE, call)

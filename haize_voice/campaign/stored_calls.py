@@ -9,14 +9,14 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.run import RunPlan
 from haize_voice.model.take import Call
 from haize_voice.session.shared_models import SharedModels
-from haize_voice.session.verdicts import with_course_checked
+from haize_voice.session.verdicts import with_passes_checked
 from haize_voice.triage.finding_folder import finding_folders, read_finding
 
 
 def checked_calls(folder: RunFolder, plan: RunPlan, shared: SharedModels) -> Iterator[Call]:
     """The first release stored passes without asking whether the call had earned them."""
     for call in folder.calls():
-        checked = with_course_checked(call, plan.policy_of(call.case.scenario), shared)
+        checked = with_passes_checked(call, plan.policy_of(call.case.scenario), shared)
         yield checked if call.verdict.answered is not None else _with_failure_marked(checked)
 
 

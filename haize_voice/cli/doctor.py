@@ -16,11 +16,11 @@ _SCENARIO_HELP = "A scenario, or a suite's first. [default: from ./scenarios, el
 def command(agent: AgentFlags, scenario: Annotated[str | None, Argument(help=_SCENARIO_HELP)] = None) -> None:
     """Place one short call, and say what would spoil a run."""
     from haize_voice.campaign.stopping import run_to_the_end
-    from haize_voice.doctor.run import examine
+    from haize_voice.doctor.run import run_doctor
     from haize_voice.reports.diagnosis import print_diagnosis
     from haize_voice.reports.progress import Progress
 
     project = agent.config.parent if agent.config else Path()
     with Progress() as progress:
-        is_ready = run_to_the_end(print_diagnosis(examine(agent.settings(), scenario, project, progress.show)))
+        is_ready = run_to_the_end(print_diagnosis(run_doctor(agent.settings(), scenario, project, progress.show)))
     raise typer.Exit(0 if is_ready else COULD_NOT_TEST)

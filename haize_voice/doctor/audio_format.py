@@ -3,20 +3,27 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import soxr
 from numpy.typing import NDArray
 
+from haize_voice.doctor.check import DoctorCheck
 from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, from_int16
 from haize_voice.speech.g711 import alaw_decode, ulaw_decode
 from haize_voice.speech.level import trim_quiet
 from haize_voice.speech.recognition import Listener
 from haize_voice.speech.vad import speech_spans
+from haize_voice.transports.codec import Codec
+from haize_voice.transports.registry import load_protocol
+from haize_voice.transports.wire_audio import Encoding, WireFormat
 
 COMMON_RATES_HZ = (8_000, 16_000, 24_000, 48_000)
+_SIMILAR_RATES_HZ = {24_000: 22_050, 48_000: 44_100}
+# How many times more like speech another reading is than the configured one.
+_SURELY_MISREAD, _PERHAPS_MISREAD = 1.4, 1.15
 _FEWEST_BYTES = 1_000
 _LISTENED_S = 8
 _SAME_RATE_WITHIN = 0.15
@@ -55,19 +62,9 @@ class Decoding:
     """From 0 to 1, how much it sounds like somebody talking at a usual pace."""
 
 
-@dataclass(frozen=True)
-class FormatMismatch:
-    configured: Decoding
-    likely: Decoding
-
-    @property
-    def advantage(self) -> float:
-        """How many times more like speech the other reading is."""
-        return self.likely.likeness / max(self.configured.likeness, 0.01)
-
-
-def find_misreading(data: bytes, encoding: str, rate_hz: int, listener: Listener) -> FormatMismatch | None:
+def check_format(data: bytes, wire: WireFormat, protocol: str, listener: Listener) -> DoctorCheck | None:
     """None if no other format makes these bytes sound more like speech."""
+    encoding, rate_hz = wire.encoding, wire.rate_hz
     if len(data) < _FEWEST_BYTES:
         return None
     configured = _listen(data, encoding, rate_hz, listener)
@@ -77,7 +74,30 @@ def find_misreading(data: bytes, encoding: str, rate_hz: int, listener: Listener
     others = [rate for rate in COMMON_RATES_HZ if abs(math.log(rate / rate_hz)) > _SAME_RATE_WITHIN]
     rates = others if smoothest == encoding else [rate_hz, *others]
     likely = max((_listen(data, smoothest, rate, listener) for rate in rates), key=lambda reading: reading.likeness)
-    return FormatMismatch(configured, likely) if likely.likeness > max(configured.likeness, _LEAST_SPEECH) else None
+    advantage = likely.likeness / max(configured.likeness, 0.01)
+    if likely.likeness <= _LEAST_SPEECH or advantage < _PERHAPS_MISREAD:
+        return None
+    rate = f"{likely.rate_hz} Hz"
+    if similar := _SIMILAR_RATES_HZ.get(likely.rate_hz):
+        rate += f" (or {similar})"
+    return DoctorCheck(
+        "problem" if advantage >= _SURELY_MISREAD else "warning",
+        "sample rate" if likely.encoding == encoding else "encoding",
+        f'the agent\'s audio is read as {wire}, but sounds like speech as {likely.encoding} at {rate}: "{likely.text}"',
+        f"Make the agent send {wire}{_option_advice(likely, wire, protocol)}.",
+    )
+
+
+def _option_advice(likely: Decoding, wire: WireFormat, protocol: str) -> str:
+    codec = load_protocol(protocol)
+    options = codec.options_model.model_fields
+    sets_agents_rate = "output_sample_rate" if issubclass(codec, Codec) and codec.has_separate_rates else "sample_rate"
+    if likely.encoding == wire.encoding and sets_agents_rate in options:
+        other = " (output_sample_rate, if it listens at another rate than it speaks)"
+        return f", or use --option sample_rate={likely.rate_hz}{other if 'output_sample_rate' in options else ''}"
+    if "encoding" in options and likely.encoding in get_args(Encoding):
+        return f", or try --option encoding={likely.encoding}"
+    return ""
 
 
 def _smoothest_encoding(data: bytes, configured: str) -> str:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from haize_voice.doctor.audio_format import FormatMismatch
 from haize_voice.doctor.check import DoctorCheck
 from haize_voice.doctor.probe import Probe
 from haize_voice.judges.checks.catalogue import run_check
@@ -14,14 +13,10 @@ from haize_voice.model.errors import FaultKind
 from haize_voice.model.liveness import DROPS_CALL
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import Fault, Transcript
-from haize_voice.transports.codec import Codec
-from haize_voice.transports.registry import load_protocol
 
 _IDLE_PROMPT = re.compile(r"(still|you|anyone|anybody) (there|with me|on the line)|you hear me|^hello\?$", re.I)
-_SURELY_MISREAD, _PERHAPS_MISREAD = 1.4, 1.15
 _PAUSE_MARGIN_MS = 300
 _NEAR_PATIENCE = 0.6  # Replies come later when calls overlap.
-_SIMILAR_RATES_HZ = {24_000: 22_050, 48_000: 44_100}
 _FAULTS: dict[FaultKind, tuple[str, str]] = {
     "unreachable": ("connection", "Start the agent, or correct `agent`. `haize-voice agent` serves one to try."),
     "credentials": ("credentials", "Send what it expects, as in --header 'Authorization: Bearer ${AGENT_KEY}'."),
@@ -41,9 +36,8 @@ def explain_fault(fault: Fault) -> DoctorCheck:
 
 def explain_silence(probe: Probe) -> DoctorCheck:
     if probe.conditions.clock == "text":
-        return DoctorCheck(
-            "problem", "replies", "every reply was empty", "Check where `options` say that the reply is."
-        )
+        remedy = "Check where `options` say that the reply is."
+        return DoctorCheck("problem", "replies", "every reply was empty", remedy)
     if probe.agent_made_sound:
         remedy = "It may be compressed (Opus, MP3), only a tone or music, or not English."
         return DoctorCheck("problem", "audio", "the agent's audio is not speech in any common format", remedy)
@@ -53,32 +47,6 @@ def explain_silence(probe: Probe) -> DoctorCheck:
     remedy = "Look in its log, at its synthesiser above all. If it is slow to start, raise `limits.patience`."
     what = "only silence" if probe.capture.audio else "no audio"
     return DoctorCheck("problem", "audio", f"{what} came from the agent, even after the caller spoke", remedy)
-
-
-def explain_misreading(found: FormatMismatch, protocol: str) -> DoctorCheck | None:
-    configured, likely = found.configured, found.likely
-    if found.advantage < _PERHAPS_MISREAD:
-        return None
-    codec = load_protocol(protocol)
-    options = codec.options_model.model_fields
-    sets_agents_rate = "output_sample_rate" if issubclass(codec, Codec) and codec.has_separate_rates else "sample_rate"
-    rate = f"{likely.rate_hz} Hz"
-    if similar := _SIMILAR_RATES_HZ.get(likely.rate_hz):
-        rate += f" (or {similar})"
-    remedy = f"Make the agent send {configured.encoding} at {configured.rate_hz} Hz"
-    if likely.encoding == configured.encoding and sets_agents_rate in options:
-        remedy += f", or use --option sample_rate={likely.rate_hz}"
-        if "output_sample_rate" in options:
-            remedy += " (output_sample_rate, if it listens at another rate than it speaks)"
-    elif "encoding" in options and likely.encoding in ("pcm16", "mulaw", "alaw"):
-        remedy += f", or try --option encoding={likely.encoding}"
-    return DoctorCheck(
-        "problem" if found.advantage >= _SURELY_MISREAD else "warning",
-        "sample rate" if likely.encoding == configured.encoding else "encoding",
-        f"the agent's audio is read as {configured.encoding} at {configured.rate_hz} Hz, "
-        f'but sounds like speech as {likely.encoding} at {rate}: "{likely.text}"',
-        remedy + ".",
-    )
 
 
 def _replies(probe: Probe) -> list[int]:
@@ -109,7 +77,7 @@ def was_understood(probe: Probe) -> bool:
     return bool({exchange(index) for index in _replies(probe)} - {exchange(index) for index in unconvincing})
 
 
-def explain_deafness(probe: Probe) -> DoctorCheck:
+def explain_no_answer(probe: Probe) -> DoctorCheck:
     spoken = [turn for turn in probe.transcript.turns if turn.speaker == "caller" and turn.kind != "silence"]
     if all(turn.cut_short for turn in spoken):
         remedy = "Look in the agent's log: it must keep the socket open after its greeting."
@@ -176,9 +144,8 @@ def check_patience(transcript: Transcript, patience_ms: int) -> Iterator[DoctorC
         text = f"a reply took {slowest_ms} ms, and the caller gives up after {patience_ms / 1000:g} s"
     else:
         return
-    yield DoctorCheck(
-        "warning", "patience", text, f"If the agent is slow, set `limits.patience: {patience_ms / 500:g}s`."
-    )
+    remedy = f"If the agent is slow, set `limits.patience: {patience_ms / 500:g}s`."
+    yield DoctorCheck("warning", "patience", text, remedy)
 
 
 def check_tools(probe: Probe, policies: Sequence[Policy]) -> DoctorCheck:
@@ -200,8 +167,7 @@ def check_machine(probe: Probe) -> Iterator[DoctorCheck]:
     result = run_check(DROPS_CALL, probe.transcript)
     if result.outcome == "unjudged":
         text = f"this machine is too slow for timing rules, which would be unjudged. {result.reason}"
-        yield DoctorCheck(
-            "warning", "machine", text, "Free some cores, use --concurrency 1, or set `models.listener: tiny`."
-        )
+        remedy = "Free some cores, use --concurrency 1, or set `models.listener: tiny`."
+        yield DoctorCheck("warning", "machine", text, remedy)
     else:
         yield DoctorCheck("ok", "machine", f"frames left at most {probe.conditions.frame_lateness_max_ms:.0f} ms late")

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 from haize_voice.doctor import call_checks, other_settings
-from haize_voice.doctor.audio_format import find_misreading
+from haize_voice.doctor.audio_format import check_format
 from haize_voice.doctor.check import DoctorCheck
 from haize_voice.doctor.clarity import check_clarity
 from haize_voice.doctor.preparation import BUILT_IN_SCENARIO, check_llms, check_models, choose_suite, first_spoken
@@ -19,7 +19,7 @@ from haize_voice.transports.registry import check_target
 _TURNS = 2
 
 
-async def examine(
+async def run_doctor(
     settings: Settings, suite_name: str | None = None, project: Path = Path(), emit: Emit = ignore
 ) -> AsyncIterator[DoctorCheck]:
     """Yield each check as it is made. Settings or scenarios that cannot be read raise InputError."""
@@ -68,11 +68,10 @@ async def _check_call(
 
 def _check_audio(probe: Probe, shared: SharedModels) -> DoctorCheck | None:
     """Its format, and then its clarity."""
-    if (reader := probe.capture.reader) and not reader.saw_wav_header:
-        wire = reader.wire
-        found = find_misreading(bytes(probe.capture.audio), wire.encoding, wire.rate_hz, shared.listener())
-        if found and (check := call_checks.explain_misreading(found, probe.settings.protocol)):
-            return check
+    reader, audio = probe.capture.reader, bytes(probe.capture.audio)
+    wire = reader.wire if reader and not reader.saw_wav_header else None
+    if wire and (check := check_format(audio, wire, probe.settings.protocol, shared.listener())):
+        return check
     return check_clarity(shared, probe.recording.agent) if probe.recording and probe.agent_spoke else None
 
 
@@ -96,4 +95,4 @@ async def _find_obstacle(probe: Probe, emit: Emit, explained: bool) -> DoctorChe
         emit(Stage("The caller was not understood; trying other sample rates"))
         if found := await other_settings.find_listening_rate(probe):
             return found
-    return call_checks.explain_deafness(probe)
+    return call_checks.explain_no_answer(probe)

@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from haize_voice.model.base import Names, Value
-from haize_voice.model.errors import FaultKind
+from haize_voice.model.errors import AgentError, FaultKind
 from haize_voice.model.facts import Facts
 from haize_voice.model.verdict import RuleResult
 
@@ -56,6 +56,14 @@ class ToolCall(Value):
 class Fault(Value):
     kind: FaultKind
     message: str
+
+    @classmethod
+    def of(cls, error: AgentError) -> "Fault":
+        return cls(kind=error.kind, message=str(error))
+
+    @property
+    def ending(self) -> Ending:
+        return "dropped" if self.kind == "dropped" else "failed"
 
 
 class Conditions(Value):

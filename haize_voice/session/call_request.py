@@ -1,5 +1,6 @@
 """One call to place, and what comes back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -7,6 +8,7 @@ from haize_voice.model.case import Case
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.take import Call, Purpose, Recording
+from haize_voice.model.transcript import Conditions, ToolCall, Transcript, Utterance
 
 
 class CallResult(NamedTuple):
@@ -25,8 +27,16 @@ class CallRequest:
     replaying: CallResult | None = None
     """Send this earlier call's clips at their anchors, instead of performing the case afresh."""
 
+    def transcript(
+        self, call_id: str, conditions: Conditions, turns: Iterable[Utterance], tools: Iterable[ToolCall], shown: bool
+    ) -> Transcript:
+        """A call without tool calls says that there were none only if they would have been `shown`."""
+        calls = tuple(tools) or (() if shown else None)
+        facts = self.scenario.facts
+        return Transcript(id=call_id, facts=facts, turns=tuple(turns), tool_calls=calls, conditions=conditions)
+
 
 class Executor(Protocol):
     """Places calls, in this process or elsewhere. A fault on the wire comes back inside the call, never raised."""
 
-    async def place(self, job: CallRequest) -> CallResult: ...
+    async def place(self, request: CallRequest) -> CallResult: ...

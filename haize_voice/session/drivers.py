@@ -2,7 +2,9 @@
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 
 from haize_voice.call.engine import CallEngine, EngineRequest
 from haize_voice.model.audio import SAMPLE_RATE_HZ, to_ms
@@ -17,11 +19,26 @@ _TICK_MS = {"both_talk": 100, "open": 200, "agent_talks": 1000}
 _ACK_TIMEOUT_S = 120
 # Each frame lets go of the interpreter a few times, and by default a busy thread then keeps it for 5 ms.
 _SWITCH_INTERVAL_S = 0.00025
+_earlier_intervals_s: list[float] = []
+_changing_interval = threading.Lock()
 
 
+@asynccontextmanager
+async def _switching_threads_often() -> AsyncIterator[None]:
+    """Calls overlap and end in any order, so the last one to end puts back what the first one found."""
+    with _changing_interval:
+        _earlier_intervals_s.append(sys.getswitchinterval())
+        sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_INTERVAL_S))
+    try:
+        yield
+    finally:
+        with _changing_interval:
+            sys.setswitchinterval(_earlier_intervals_s.pop())
+
+
+@_switching_threads_often()
 async def run_on_wall_clock(engine: CallEngine, connection: Connection, serve: Serve, lateness_ms: list[float]) -> None:
     """Send a frame every 20 ms, noting how late each left. Requests are served meanwhile."""
-    sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_INTERVAL_S))
     loop = asyncio.get_running_loop()
     reading = asyncio.create_task(_read(engine, connection))
     serving: list[asyncio.Future[None]] = []

@@ -43,21 +43,21 @@ class CallHooks:
     facts: Mapping[str, str]
     secrets: frozenset[str] = frozenset()
 
-    async def run(self, name: HookName, delay: StopDelay | None = None, grace_s: float = 0) -> str:
+    async def run(self, name: HookName, stop_delay: StopDelay | None = None, grace_s: float = 0) -> str:
         """Run the hook, if there is one, and give what it printed.
 
-        Cancelling ends the command. Under a `delay` it first gets `grace_s` to finish, and has failed if it does not.
+        Cancelling ends the command. Under a `stop_delay` it first gets `grace_s` to finish, or has failed.
         """
         if not getattr(self.settings, name):
             return ""
         log.info("running the %s hook", name)
-        abort, waiting = threading.Event(), delay or StopDelay()
+        abort, waiting = threading.Event(), stop_delay or StopDelay()
         running = start_in_own_thread(partial(self._output, name, current_stop().run_id, abort))
         if not await waiting.wait(running, grace_s):
             abort.set()
             await waiting.wait(running)
         log.info("the %s hook %s", name, "failed" if running.exception() else "finished")
-        if waiting.cancelled and delay is None:
+        if waiting.cancelled and stop_delay is None:
             raise asyncio.CancelledError from running.exception()
         return running.result()
 

@@ -19,19 +19,19 @@ _INSTRUCTIONS = (
 _MAX_SENTENCES = 3
 
 
-def improvise(shared: SharedModels, job: CallRequest, so_far: Sequence[Utterance]) -> PlannedTurn | None:
+def improvise(shared: SharedModels, request: CallRequest, so_far: Sequence[Utterance]) -> PlannedTurn | None:
     endpoint = shared.settings.llm.caller
-    if endpoint is None or job.case.improviser is None:
+    if endpoint is None or request.case.improviser is None:
         raise InputError("an improvising caller needs `llm.caller` in haize-voice.yaml")
-    persona = job.scenario.caller.persona or "an ordinary customer"
+    persona = request.scenario.caller.persona or "an ordinary customer"
     conversation = "\n".join(f"{'Agent' if turn.speaker == 'agent' else 'You'}: {turn.text}" for turn in so_far)
-    conversation = mask(conversation, not_written_in(shared.secrets, *job.scenario.facts.values()), MARK)
+    conversation = mask(conversation, not_written_in(shared.secrets, *request.scenario.facts.values()), MARK)
     messages = [
-        {"role": "system", "content": _INSTRUCTIONS.format(persona=persona, brief=job.case.improviser.brief)},
+        {"role": "system", "content": _INSTRUCTIONS.format(persona=persona, brief=request.case.improviser.brief)},
         {"role": "user", "content": f"The call so far:\n{conversation}\n\nYour next line:"},
     ]
     chat = shared.chat(endpoint)
-    line = sayable(chat.complete(messages, temperature=0.8, max_tokens=80, seed=job.case.seed % 2**31).text)
+    line = sayable(chat.complete(messages, temperature=0.8, max_tokens=80, seed=request.case.seed % 2**31).text)
     return PlannedTurn(id=f"i{len(so_far)}", say=line) if line else None
 
 

@@ -1,4 +1,4 @@
-"""Gets a caller ready for a job: every turn that can be foreseen is rendered before dialling."""
+"""Gets a caller ready for a call: every turn that can be foreseen is rendered before dialling."""
 
 from dataclasses import dataclass, replace
 
@@ -23,18 +23,18 @@ def effects_of(scenario: Scenario, case: Case) -> tuple[Effect, ...]:
 
 @dataclass(frozen=True)
 class TurnRenderer:
-    """Renders one job's turns. Without a renderer they are text alone."""
+    """Renders one call's turns. Without a renderer they are text alone."""
 
-    job: CallRequest
+    request: CallRequest
     renderer: Renderer | None
-    keys_as_tones: bool = False
+    dtmf_as_tones: bool = False
 
     def cue(self, turn: PlannedTurn, attempt: int = 0) -> Cue:
         if self.renderer is None:
             return Cue(turn, NO_SOUND)
-        if turn.press and self.keys_as_tones:
+        if turn.press and self.dtmf_as_tones:
             turn = turn.model_copy(update={"tones": True})
-        scenario, case = self.job.scenario, self.job.case
+        scenario, case = self.request.scenario, self.request.case
         voice = case.voice or scenario.caller.voice
         return self.renderer.cue(turn, effects_of(scenario, case), voice, case.seed, attempt)
 
@@ -46,30 +46,30 @@ class PreparedCaller:
     line: LineTiming = LineTiming()  # noqa: RUF009 - frozen
 
 
-def prepare_caller(voice: TurnRenderer) -> PreparedCaller:
-    job, case = voice.job, voice.job.case
-    if job.scenario.is_private:  # A replay, or a worker of a cluster, has not read the suite.
+def prepare_caller(turns: TurnRenderer) -> PreparedCaller:
+    request, case = turns.request, turns.request.case
+    if request.scenario.is_private:  # A replay, or a worker of a cluster, has not read the suite.
         stop_caching_results()
-    if job.replaying:
-        recording = job.replaying.recording
-        caller = ScriptedCaller(_stored_cues(job.replaying, voice), replaying=True)
-        return PreparedCaller(caller, recording.bed if recording else None, job.replaying.call.take.line)
+    if request.replaying:
+        recording = request.replaying.recording
+        caller = ScriptedCaller(_stored_cues(request.replaying, turns), replaying=True)
+        return PreparedCaller(caller, recording.bed if recording else None, request.replaying.call.take.line)
     caller = ScriptedCaller(
-        [voice.cue(turn) for turn in case.turns],
+        [turns.cue(turn) for turn in case.turns],
         case.reactions,
-        {reaction.turn.id: voice.cue(reaction.turn) for reaction in case.reactions if reaction.turn},
+        {reaction.turn.id: turns.cue(reaction.turn) for reaction in case.reactions if reaction.turn},
         case.improviser.turns if case.improviser else 0,
     )
-    if voice.renderer is None:
+    if turns.renderer is None:
         return PreparedCaller(caller)
-    effects = effects_of(job.scenario, case)
-    return PreparedCaller(caller, voice.renderer.bed(effects, case.seed), voice.renderer.line_timing(effects))
+    effects = effects_of(request.scenario, case)
+    return PreparedCaller(caller, turns.renderer.bed(effects, case.seed), turns.renderer.line_timing(effects))
 
 
-def _stored_cues(stored: CallResult, voice: TurnRenderer) -> list[Cue]:
+def _stored_cues(stored: CallResult, turns: TurnRenderer) -> list[Cue]:
     deliveries = stored.call.take.deliveries
-    if stored.recording is None or voice.renderer is None:
-        return [replace(voice.cue(sent.turn), anchor=Anchor()) for sent in deliveries if sent.turn]
+    if stored.recording is None or turns.renderer is None:
+        return [replace(turns.cue(sent.turn), anchor=Anchor()) for sent in deliveries if sent.turn]
     cues = []
     asides: list[Aside] = []
     for sent, audio in zip(deliveries, stored.recording.clips, strict=True):
@@ -78,8 +78,8 @@ def _stored_cues(stored: CallResult, voice: TurnRenderer) -> list[Cue]:
             asides.append(Aside(sent.aside or "", sent.anchor, clip))
             continue
         turn = sent.turn
-        if turn.press and not turn.tones and voice.keys_as_tones:
-            tones = voice.cue(turn)
+        if turn.press and not turn.tones and turns.dtmf_as_tones:
+            tones = turns.cue(turn)
             turn, clip = tones.turn, tones.clip
         cues.append(Cue(turn, clip, sent.anchor, tuple(asides), sent.stall))
         asides = []

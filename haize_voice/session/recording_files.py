@@ -13,7 +13,7 @@ _CLIPS = "clips"
 _BED = "bed.flac"
 
 
-def write_lanes(path: Path, recording: Recording) -> None:
+def write_channels(path: Path, recording: Recording) -> None:
     if len(recording.caller):
         _write(path, recording.caller, recording.agent)
 

@@ -5,6 +5,7 @@ import ctypes
 import itertools
 import sys
 import threading
+from collections.abc import Callable
 
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.judges.registry import build_judge
@@ -14,6 +15,7 @@ from haize_voice.model.policy import Policy
 from haize_voice.model.secrets import secrets_of
 from haize_voice.model.settings import Endpoint, Settings
 from haize_voice.perturb.render import Renderer
+from haize_voice.runtime.memo import load_once
 from haize_voice.session.secrets import MaskingJudge
 from haize_voice.speech.recognition import Listener, load_listener
 from haize_voice.speech.synthesis import Synthesiser
@@ -27,7 +29,7 @@ class SharedModels:
         self.renderer = Renderer(Synthesiser(settings.speech))
         self.meter = meter_for(settings.llm)
         self.secrets = secrets_of(settings)
-        self._chats: dict[Endpoint, Chat] = {}
+        self.chat: Callable[[Endpoint], Chat] = load_once(lambda endpoint: load_chat(endpoint, self.meter))
         self._judges: dict[str, tuple[MaskingJudge, OfflineJudge]] = {}
         self._lock = threading.Lock()
         self._calls = itertools.count(1)
@@ -41,12 +43,6 @@ class SharedModels:
 
     def detector(self, policy: Policy) -> OfflineJudge:
         return self._load(policy)[1]
-
-    def chat(self, endpoint: Endpoint) -> Chat:
-        with self._lock:
-            if endpoint not in self._chats:
-                self._chats[endpoint] = load_chat(endpoint, self.meter)
-            return self._chats[endpoint]
 
     def behaviours(self, policy: Policy, agent_text: str) -> frozenset[str]:
         """What the caller notices in a reply. Always offline, because the caller cannot wait for an LLM."""
@@ -64,8 +60,7 @@ class SharedModels:
         with self._lock:
             if key not in self._judges:
                 judge = build_judge(policy, self.settings, self.meter)
-                offline = (
-                    judge if isinstance(judge, OfflineJudge) else OfflineJudge(policy, self.settings.models.embedding)
-                )
+                embedding = self.settings.models.embedding
+                offline = judge if isinstance(judge, OfflineJudge) else OfflineJudge(policy, embedding)
                 self._judges[key] = MaskingJudge(judge, offline, policy, self.secrets), offline
             return self._judges[key]

@@ -7,7 +7,7 @@ from haize_voice.model.cue import Cue
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import HangUp, Text, Tool
 from haize_voice.model.take import Delivery, Take
-from haize_voice.model.transcript import Conditions, Ending, Fault, ToolCall, Transcript, Utterance
+from haize_voice.model.transcript import Conditions, Ending, Fault, ToolCall, Utterance
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest
 from haize_voice.session.improviser import improvise
@@ -18,17 +18,17 @@ from haize_voice.transports.network.text_agents import TextAgent, connect_text
 
 
 class TextCall:
-    def __init__(self, shared: SharedModels, job: CallRequest, setup: CallSetup) -> None:
-        self._shared, self._job, self._setup = shared, job, setup
+    def __init__(self, shared: SharedModels, request: CallRequest, setup: CallSetup) -> None:
+        self._shared, self._request, self._setup = shared, request, setup
         self._turns: list[Utterance] = []
-        self._tool_calls: list[ToolCall] = []
+        self._tools: list[ToolCall] = []
         self._deliveries: list[Delivery] = []
         self._unanswered: list[int] = []
         self._ending: Ending = "caller_hung_up"
 
     async def run(self) -> tuple[Take, None]:
         """Raises AgentError only if the agent never answered."""
-        caller = prepare_caller(TurnRenderer(self._job, renderer=None)).caller
+        caller = prepare_caller(TurnRenderer(self._request, renderer=None)).caller
         agent = await connect_text(self._shared.settings, self._setup)
         fault = None
         try:
@@ -36,30 +36,22 @@ class TextCall:
         except AgentError as error:
             if not any(turn.speaker == "agent" for turn in self._turns):
                 raise
-            self._ending = "dropped" if error.kind == "dropped" else "failed"
-            fault = Fault(kind=error.kind, message=str(error))
+            fault = Fault.of(error)
         finally:
             await agent.aclose()
         conditions = Conditions(
             clock="text",
-            ending=self._ending,
+            ending=fault.ending if fault else self._ending,
             duration_ms=0,
             opens=self._setup.opens,
             unanswered=tuple(self._unanswered),
             fault=fault,
         )
-        transcript = Transcript(
-            id=self._setup.call_id,
-            facts=self._job.scenario.facts,
-            turns=tuple(self._turns),
-            tool_calls=tuple(self._tool_calls) if agent.protocol.shows_tools or self._tool_calls else None,
-            conditions=conditions,
-        )
-        diverged = caller.unsent() if self._job.replaying else None
+        call_id, shows_tools = self._setup.call_id, agent.protocol.shows_tools
         take = Take(
-            transcript=transcript,
+            transcript=self._request.transcript(call_id, conditions, self._turns, self._tools, shows_tools),
             deliveries=tuple(self._deliveries),
-            diverged=diverged,
+            diverged=caller.unsent() if self._request.replaying else None,
             warnings=tuple(agent.protocol.warnings),
         )
         return take, None
@@ -72,7 +64,7 @@ class TextCall:
                 case Cue(turn=turn) | Render(turn=turn):
                     pass
                 case Improvise():
-                    improvised = await run_in_thread(improvise, self._shared, self._job, self._turns)
+                    improvised = await run_in_thread(improvise, self._shared, self._request, self._turns)
                     if improvised is None:
                         return
                     turn = improvised
@@ -87,12 +79,12 @@ class TextCall:
             reply = await self._say(agent, turn) if turn.words or turn.press else nothing
 
     async def _say(self, agent: TextAgent, turn: PlannedTurn) -> AgentReply:
-        place = len(self._turns)
-        self._deliveries.append(Delivery(turn=turn, turn_index=place))
+        index = len(self._turns)
+        self._deliveries.append(Delivery(turn=turn, turn_index=index))
         self._turns.append(caller_utterance(turn))
-        reply = await self._exchange(agent, self._turns[place].text)
+        reply = await self._exchange(agent, self._turns[index].text)
         if not reply.text:
-            self._unanswered.append(place)
+            self._unanswered.append(index)
         return reply
 
     async def _exchange(self, agent: TextAgent, text: str | None) -> AgentReply:
@@ -102,15 +94,8 @@ class TextCall:
                 said.append(frame.text)
                 self._turns.append(Utterance(speaker="agent", text=frame.text))
             elif isinstance(frame, Tool):
-                self._tool_calls.append(
-                    ToolCall(
-                        name=frame.name,
-                        arguments=frame.arguments,
-                        after_turns=len(self._turns),
-                        made_up_result=frame.made_up_result,
-                    )
-                )
+                self._tools.append(ToolCall(**vars(frame), after_turns=len(self._turns)))
             elif isinstance(frame, HangUp):
                 self._ending = "agent_hung_up"
         words = " ".join(said)
-        return AgentReply(words, await run_in_thread(self._shared.behaviours, self._job.policy, words))
+        return AgentReply(words, await run_in_thread(self._shared.behaviours, self._request.policy, words))

@@ -1,4 +1,4 @@
-"""Transcribes the agent on one call, and gets a second opinion where its voice is hard to make out."""
+"""Transcribes the agent on one call, and again with the reference listener where it is hard to make out."""
 
 import re
 from collections.abc import Sequence

@@ -8,7 +8,8 @@ from haize_voice.model.liveness import DROPS_CALL, GOES_SILENT
 from haize_voice.model.policy import Policy
 from haize_voice.model.take import Call
 from haize_voice.model.transcript import Transcript
-from haize_voice.model.verdict import RuleResult, Verdict
+from haize_voice.model.verdict import Gap, RuleResult, Verdict
+from haize_voice.runtime.stop import STOPPED_UNJUDGED
 from haize_voice.session.shared_models import SharedModels
 
 # Just under the caller's patience, so that only turns which it gave up on count.
@@ -27,7 +28,12 @@ def verdict_for(shared: SharedModels, policy: Policy, transcript: Transcript, ca
     return _earned(verdict, transcript, case, policy, shared)
 
 
-def with_course_checked(call: Call, policy: Policy, shared: SharedModels) -> Call:
+def stopped_verdict(judge: str, policy: Policy) -> Verdict:
+    results = (RuleResult(rule=rule.id, outcome="unjudged", reason=STOPPED_UNJUDGED) for rule in policy.enabled_rules)
+    return Verdict(judge=judge, results=tuple(results), gap=Gap(kind="failed", reason=STOPPED_UNJUDGED))
+
+
+def with_passes_checked(call: Call, policy: Policy, shared: SharedModels) -> Call:
     """For a stored call. The first release did not check that a pass was earned."""
     if call.verdict.answered is not None:
         return call

@@ -16,7 +16,7 @@ from haize_voice.model.frame import HangUp
 from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Recording, Take
-from haize_voice.model.transcript import Conditions, Fault, Transcript, Utterance
+from haize_voice.model.transcript import Conditions, Fault, Utterance
 from haize_voice.runtime.stop import STOPPED_UNJUDGED, StopDelay
 from haize_voice.runtime.threads import run_in_thread, run_urgent, start_in_thread
 from haize_voice.session.call_request import CallRequest
@@ -45,56 +45,56 @@ def _fit_to_policy(settings: Settings, policy: Policy) -> Settings:
 
 
 class VoiceCall:
-    def __init__(self, shared: SharedModels, job: CallRequest, setup: CallSetup) -> None:
-        self._shared, self._job, self._setup = shared, job, setup
-        self._settings = _fit_to_policy(shared.settings, job.policy)
-        self._voice = TurnRenderer(job, shared.renderer)
-        self._listening = AgentTranscription(shared, job.policy)
+    def __init__(self, shared: SharedModels, request: CallRequest, setup: CallSetup) -> None:
+        self._shared, self._request, self._setup = shared, request, setup
+        self._settings = _fit_to_policy(shared.settings, request.policy)
+        self._renderer = TurnRenderer(request, shared.renderer)
+        self._transcription = AgentTranscription(shared, request.policy)
         self._lateness_ms: list[float] = []
 
     async def run(self) -> tuple[Take, Recording]:
         """Raises AgentError only if the call never connected."""
         await run_in_thread(self._load_models)
-        ready = await run_in_thread(prepare_caller, self._voice)
+        prepared = await run_in_thread(prepare_caller, self._renderer)
         is_speech = await run_in_thread(LiveVoiceDetector)
         connection = await connect(self._settings, self._setup)
         try:
-            if not connection.codec.carries_dtmf and any(turn.press for turn in self._job.case.all_turns()):
-                self._voice = replace(self._voice, keys_as_tones=True)
-                ready = await run_urgent(prepare_caller, self._voice)
-            mouth = OutboundMixer(ready.bed, ready.line, self._job.case.seed)
+            if not connection.codec.carries_dtmf and any(turn.press for turn in self._request.case.all_turns()):
+                self._renderer = replace(self._renderer, dtmf_as_tones=True)
+                prepared = await run_urgent(prepare_caller, self._renderer)
+            mixer = OutboundMixer(prepared.bed, prepared.line, self._request.case.seed)
             self._engine = CallEngine(
-                ready.caller, mouth, is_speech, self._settings.limits, self._setup.opens == "agent"
+                prepared.caller, mixer, is_speech, self._settings.limits, self._setup.opens == "agent"
             )
             fault = await self._converse(connection)
         except BaseException:
             await connection.close()
             raise
-        with StopDelay() as hold:  # The call is over, so a run that stops now still keeps it.
+        with StopDelay() as stop_delay:  # The call is over, so a run that stops now still keeps it.
             try:
                 await connection.close()
             except asyncio.CancelledError:
-                hold.cancelled = True
+                stop_delay.cancelled = True
             self._engine.finish()
-            hearing = start_in_thread(self._hear_the_rest)
-            if await hold.wait(hearing, _GRACE_S):
-                turns, places = hearing.result()
+            transcribing = start_in_thread(self._transcribe_the_rest)
+            if await stop_delay.wait(transcribing, _GRACE_S):
+                turns, indexes = transcribing.result()
             else:
-                hearing.cancel()
-                turns, places = self._transcribe()
+                transcribing.cancel()
+                turns, indexes = self._transcribe()
                 fault = fault or Fault(kind="harness", message=STOPPED_UNJUDGED)
         clips = tuple(sent.clip for sent in self._engine.log.sent)
-        recording = Recording(_join(mouth.channel), _join(self._engine.agent_channel), clips, ready.bed)
-        return self._take(connection, ready.line, fault or self._engine.log.fault, turns, places), recording
+        recording = Recording(_join(mixer.channel), _join(self._engine.agent_channel), clips, prepared.bed)
+        return self._take(connection, prepared.line, fault or self._engine.log.fault, turns, indexes), recording
 
-    def _hear_the_rest(self) -> tuple[list[Utterance], list[int]]:
+    def _transcribe_the_rest(self) -> tuple[list[Utterance], list[int]]:
         for request in self._engine.take_requests():
             if isinstance(request, Recognise):
-                self._engine.supply_transcript(request, self._listening.recognise(request.start_ms, request.audio))
-        turns, places = self._transcribe()
-        turns = self._listening.settle_doubts(turns)
+                self._engine.supply_transcript(request, self._transcription.recognise(request.start_ms, request.audio))
+        turns, indexes = self._transcribe()
+        turns = self._transcription.settle_doubts(turns)
         self._shared.tidy_up()
-        return turns, places
+        return turns, indexes
 
     def _transcribe(self) -> tuple[list[Utterance], list[int]]:
         return self._engine.log.transcribe(self._engine.segmenter.segments, to_ms(self._engine.line_closed_at))
@@ -106,8 +106,8 @@ class VoiceCall:
         """
         self._shared.listener()
         bundled_codecs()  # A message that cannot be read is shown to each.
-        scenario = self._job.scenario
-        if self._job.purpose == "search" and not self._job.replaying:
+        scenario = self._request.scenario
+        if self._request.purpose == "search" and not self._request.replaying:
             turns = [turn for turn in (*scenario.caller.turns, *scenario.caller.reactions) if turn.play is None]
             tried = FUZZ_VOICES if scenario.fuzz.voices is None else scenario.fuzz.voices
             own = {turn.voice or scenario.caller.voice or DEFAULT_VOICE for turn in turns}
@@ -125,27 +125,28 @@ class VoiceCall:
             if connection.unreadable:
                 raise connection.unreadable
         except AgentError as error:
-            self._engine.end("dropped" if error.kind == "dropped" else "failed")
-            return Fault(kind=error.kind, message=str(error))
+            fault = Fault.of(error)
+            self._engine.end(fault.ending)
+            return fault
         return None
 
     async def _serve(self, request: EngineRequest) -> None:
         if isinstance(request, Recognise):
-            said = await run_urgent(self._listening.recognise, request.start_ms, request.audio)
+            said = await run_urgent(self._transcription.recognise, request.start_ms, request.audio)
             self._engine.supply_transcript(request, said)
         elif isinstance(request, Render):
-            self._engine.supply(await run_urgent(self._voice.cue, request.turn, request.attempt))
+            self._engine.supply(await run_urgent(self._renderer.cue, request.turn, request.attempt))
         else:
             so_far, _ = self._engine.log.transcribe(self._engine.segmenter.segments, to_ms(self._engine.now))
-            turn = await run_in_thread(improvise, self._shared, self._job, so_far)
-            self._engine.supply(await run_urgent(self._voice.cue, turn) if turn else None)
+            turn = await run_in_thread(improvise, self._shared, self._request, so_far)
+            self._engine.supply(await run_urgent(self._renderer.cue, turn) if turn else None)
 
     def _take(
-        self, connection: Connection, line: LineTiming, fault: Fault | None, turns: list[Utterance], places: list[int]
+        self, connection: Connection, line: LineTiming, fault: Fault | None, turns: list[Utterance], indexes: list[int]
     ) -> Take:
         engine = self._engine
-        placed = list(zip(engine.log.sent, places, strict=True))
-        unanswered = [-1] * engine.greeting_missed + [place for sent, place in placed if sent.unanswered]
+        indexed = list(zip(engine.log.sent, indexes, strict=True))
+        unanswered = [-1] * engine.greeting_missed + [index for sent, index in indexed if sent.unanswered]
         lateness_ms = self._lateness_ms or [0.0]
         conditions = Conditions(
             clock=connection.codec.clock,
@@ -159,21 +160,15 @@ class VoiceCall:
             caller_delay_ms=to_ms(engine.longest_delay_samples),
             fault=fault,
         )
-        transcript = Transcript(
-            id=self._setup.call_id,
-            facts=self._job.scenario.facts,
-            turns=tuple(turns),
-            tool_calls=engine.log.tool_calls(turns) if connection.codec.shows_tools or engine.log.tools else None,
-            conditions=conditions,
-        )
+        tools, shows_tools = engine.log.tool_calls(turns), connection.codec.shows_tools
         return Take(
-            transcript=transcript,
-            deliveries=tuple(sent.delivery.model_copy(update={"turn_index": place}) for sent, place in placed),
+            transcript=self._request.transcript(self._setup.call_id, conditions, turns, tools, shows_tools),
+            deliveries=tuple(sent.delivery.model_copy(update={"turn_index": index}) for sent, index in indexed),
             line=line,
-            diverged=(engine.missed_anchor or engine.caller.unsent()) if self._job.replaying else None,
+            diverged=(engine.missed_anchor or engine.caller.unsent()) if self._request.replaying else None,
             warnings=tuple(connection.warnings),
         )
 
 
-def _join(lane: list[Audio]) -> Audio:
-    return np.concatenate([silence(0), *lane])
+def _join(channel: list[Audio]) -> Audio:
+    return np.concatenate([silence(0), *channel])

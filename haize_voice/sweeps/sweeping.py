@@ -13,7 +13,7 @@ from haize_voice.model.summary import Stopped, Summary
 from haize_voice.model.sweep import SWEEP_FILE, Point, Sweep, SweepCondition
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
-from haize_voice.session.verdicts import with_course_checked
+from haize_voice.session.verdicts import with_passes_checked
 from haize_voice.sweeps.curves import by_direction, is_intelligible, listening_sample
 from haize_voice.sweeps.grading import Grader, standard_of
 from haize_voice.sweeps.grid import CLEAN, case_for
@@ -86,7 +86,7 @@ class SweepLoop:
         key = f"{case.digest()}-{attempt}"
         policy = self._plan.policies[scenario.policy]
         call, recording = await self._dialler.dial(CallRequest(scenario, policy, case, "sweep", key))
-        return CallResult(await run_in_thread(with_course_checked, call, policy, self._campaign.shared), recording)
+        return CallResult(await run_in_thread(with_passes_checked, call, policy, self._campaign.shared), recording)
 
     async def _grade(self, scenario: Scenario, condition: SweepCondition, repeat: int, placed: CallResult) -> None:
         policy, standard = self._plan.policies[scenario.policy], self._results.scenarios[scenario.name]

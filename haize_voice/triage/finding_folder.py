@@ -7,7 +7,7 @@ from haize_voice.files.stored import read_json, write_json
 from haize_voice.model.errors import InputError
 from haize_voice.model.finding import Finding
 from haize_voice.session.call_request import CallResult
-from haize_voice.session.recording_files import CALL_AUDIO, CONTROL_AUDIO, read_recording, write_clips, write_lanes
+from haize_voice.session.recording_files import CALL_AUDIO, CONTROL_AUDIO, read_recording, write_channels, write_clips
 from haize_voice.triage.hit_triage import FindingWithAudio
 from haize_voice.triage.portable import portable
 
@@ -21,10 +21,10 @@ def write_finding(folder: Path, found: FindingWithAudio, keeps_all_facts: bool =
         shutil.rmtree(leftover, ignore_errors=True)
     draft.mkdir(parents=True)
     if found.recording:
-        write_lanes(draft / CALL_AUDIO, found.recording)
+        write_channels(draft / CALL_AUDIO, found.recording)
         write_clips(draft, found.recording)
     if found.control_recording:
-        write_lanes(draft / CONTROL_AUDIO, found.control_recording)
+        write_channels(draft / CONTROL_AUDIO, found.control_recording)
     write_json(draft / FINDING_FILE, portable(found.finding, keeps_all_facts))
     if folder.exists():
         folder.rename(previous)

@@ -1,14 +1,13 @@
 import pytest
 
-from haize_voice.doctor.audio_format import find_misreading
-from haize_voice.doctor.call_checks import explain_misreading
+from haize_voice.doctor.audio_format import check_format
 from haize_voice.speech.recognition import load_listener
+from haize_voice.transports.wire_audio import WireFormat
 from tests.campaign.faulty_agents.bots import GREETING, spoken
 
 
 def diagnosis(real, configured):
-    found = find_misreading(spoken(GREETING, *real), *configured, load_listener("base"))
-    return found and explain_misreading(found, "pcm")
+    return check_format(spoken(GREETING, *real), WireFormat(*configured), "pcm", load_listener("base"))
 
 
 @pytest.mark.parametrize(
@@ -33,10 +32,9 @@ def test_the_right_format_is_left_alone(real):
 
 def test_a_slow_speaker_is_not_taken_for_a_wrong_rate():
     drawled = spoken(GREETING, "pcm16", 20_500)  # About 14 letters a second, when read at 16 kHz.
-    found = find_misreading(drawled, "pcm16", 16_000, load_listener("base"))
-    assert not (found and explain_misreading(found, "pcm"))
+    assert check_format(drawled, WireFormat("pcm16", 16_000), "pcm", load_listener("base")) is None
 
 
 @pytest.mark.parametrize("data", [b"", b"\x01", bytes(4000), b"\xff" * 4001])
 def test_nothing_is_made_of_no_sound(data):
-    assert find_misreading(data, "pcm16", 16_000, load_listener("base")) is None
+    assert check_format(data, WireFormat("pcm16", 16_000), "pcm", load_listener("base")) is None

@@ -8,7 +8,7 @@ from http import HTTPStatus
 import numpy as np
 import pytest
 
-from haize_voice.doctor.run import examine
+from haize_voice.doctor.run import run_doctor
 from haize_voice.model.audio import to_int16
 from haize_voice.model.settings import Settings
 from tests.campaign.faulty_agents.bots import ANSWER, GREETING, Bot, serving, side_by_side, spoken, twilio_bot
@@ -20,7 +20,7 @@ ONE_MODEL = {"listener": "base", "reference": "base", "surrogate": "base"}
 
 async def checks_of(suite, url, protocol="pcm", **settings):
     settings = Settings(**{"agent": url, "protocol": protocol, "limits": BRISK, "models": ONE_MODEL, **settings})
-    return [check async for check in examine(settings, str(suite))]
+    return [check async for check in run_doctor(settings, str(suite))]
 
 
 async def diagnose(suite, agent, protocol="pcm", server=None, **settings):

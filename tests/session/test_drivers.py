@@ -1,0 +1,40 @@
+import asyncio
+import sys
+
+import pytest
+
+from haize_voice.session.drivers import run_on_wall_clock
+from tests.transports.loopback import call_to
+
+pytestmark = pytest.mark.anyio
+
+
+class SilentEngine:
+    now, ending = 0, None
+
+    def step(self):
+        self.now += 320
+        return []
+
+    def receive(self, frames):
+        pass
+
+    def take_requests(self):
+        return []
+
+
+async def test_the_switch_interval_is_put_back_when_the_last_of_overlapping_calls_ends():
+    async def agent(socket):
+        await socket.wait_closed()
+
+    before, engine = sys.getswitchinterval(), SilentEngine()
+    async with call_to(agent, "pcm") as one, call_to(agent, "pcm") as other:
+        first = asyncio.create_task(run_on_wall_clock(engine, one, None, []))
+        second = asyncio.create_task(run_on_wall_clock(SilentEngine(), other, None, []))
+        await asyncio.sleep(0.05)
+        engine.ending = "caller_hung_up"
+        await first
+        assert sys.getswitchinterval() < before
+        second.cancel()
+        await asyncio.wait([second])
+    assert sys.getswitchinterval() == before
