@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from haize_voice.model.summary import FindingSummary, RuleCoverage, Summary
+from haize_voice.model.summary import FindingSummary, RuleCoverage, Stopped, Summary
 from haize_voice.model.sweep import Sweep
 from haize_voice.triage.replay import Replayed
 
@@ -49,24 +49,29 @@ def run_checks(summary: Summary, sweep: Sweep | None = None) -> list[Check]:
     """One for the run itself; then one for each rule of each scenario or, for a sweep, one for its baseline."""
     first = next(iter(obstacles(summary)), "")
     whole = Check(RUN_GROUP, "run", "error" if first else "passed", first)
-    return [whole, *(rule_checks(summary.coverage, summary.findings) if sweep is None else [_baseline(sweep, first)])]
+    if sweep:
+        return [whole, _baseline(sweep, first)]
+    return [whole, *rule_checks(summary.coverage, summary.findings, summary.stopped)]
 
 
-def rule_checks(coverage: Sequence[RuleCoverage], findings: Sequence[FindingSummary]) -> list[Check]:
+def rule_checks(
+    coverage: Sequence[RuleCoverage], findings: Sequence[FindingSummary], stopped: Stopped = "calls"
+) -> list[Check]:
     rows = {(row.scenario, row.rule): row for row in coverage}
     found: dict[tuple[str, str], list[FindingSummary]] = defaultdict(list)
     for finding in findings:
         found[finding.scenario, finding.rule].append(finding)
         # Liveness rules belong to no policy, so they have no coverage.
         rows.setdefault((finding.scenario, finding.rule), RuleCoverage(scenario=finding.scenario, rule=finding.rule))
-    return [Check(row.scenario, row.rule, *_rule_state(row, found[key])) for key, row in rows.items()]
+    return [Check(row.scenario, row.rule, *_rule_state(row, found[key], stopped)) for key, row in rows.items()]
 
 
-def _rule_state(row: RuleCoverage, findings: Sequence[FindingSummary]) -> tuple[CheckState, str]:
+def _rule_state(row: RuleCoverage, findings: Sequence[FindingSummary], stopped: Stopped) -> tuple[CheckState, str]:
     if failing := [finding for finding in findings if finding.fails_run]:
         return "failure", f"Cause: {failing[0].cause}"
     if waiting := [finding for finding in findings if finding.open and finding.accepted is None]:
-        return "error", f"The hit {waiting[0].id} was neither confirmed nor cleared. {waiting[0].note}"
+        state: CheckState = "skipped" if stopped == "max_failures" else "error"
+        return state, f"The hit {waiting[0].id} was neither confirmed nor cleared. {waiting[0].note}"
     if row.untested:
         return "error", row.untested
     if accepted := [one for one in findings if one.accepted is not None and (one.open or one.status == "confirmed")]:

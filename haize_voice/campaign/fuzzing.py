@@ -68,6 +68,8 @@ class FuzzLoop:
             strategy = await self._catch_up()
             for _ in range(self._dialler.limiter.concurrency):
                 self._tasks.create_task(self._search(strategy))
+        if await self._triage.reached_max_failures():
+            self._stopped = "max_failures"
         await self._triage.update_rates()
 
     async def _catch_up(self) -> Strategy:
@@ -126,7 +128,6 @@ class FuzzLoop:
             ):
                 await self._triage.none_open.wait()  # Such calls slow each other, and the hits in hand come first.
             if await self._triage.reached_max_failures():
-                self._stopped = "max_failures"
                 return
             # The case is chosen once a slot is free, so that it reflects every call that ended meanwhile.
             async with self._dialler.limiter.slot(urgent=False):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, get_args
 
-from haize_voice.campaign.checks import errors_by_cause, exit_code, rule_checks, run_checks
+from haize_voice.campaign.checks import Check, errors_by_cause, exit_code, rule_checks, run_checks
 from haize_voice.campaign.coverage import CoverageCounter
 from haize_voice.language.tool_names import is_read_only
 from haize_voice.model.bug_id import BugId, target_id, why_accepted
@@ -109,7 +109,11 @@ class SummaryBuilder:
             warnings += sweep.warnings
         else:
             rows = list(self._with_untriaged_hits(rows, listed))
-            problems += [*coverage.problems(), *_rule_problems(rows, listed), *_missing_findings(missing)]
+            problems += [
+                *coverage.problems(),
+                *_rule_problems(rule_checks(rows, listed, stopped)),
+                *_missing_findings(missing),
+            ]
             problems += () if stopped_early else self._untested_scenarios(rows)
         summary = Summary(
             seconds=round(seconds, 1),
@@ -182,9 +186,9 @@ class SummaryBuilder:
                     yield f"The `tools` of {rule.id} matched none of those that the agent called: {_some(called)}."
 
 
-def _rule_problems(rows: Sequence[RuleCoverage], findings: Sequence[FindingSummary]) -> Iterator[str]:
-    for message, checks in errors_by_cause(rule_checks(rows, findings)).items():
-        yield f"{_some(check.name for check in checks)} in {_some(check.group for check in checks)}: {message}"
+def _rule_problems(checks: Iterable[Check]) -> Iterator[str]:
+    for message, errors in errors_by_cause(checks).items():
+        yield f"{_some(check.name for check in errors)} in {_some(check.group for check in errors)}: {message}"
 
 
 def _missing_findings(missing: Sequence[FindingSummary]) -> Iterator[str]:

@@ -167,9 +167,12 @@ class TriageQueue:
             return why_accepted(finding.id, self._plan.accepted, surely=True) is not None
 
         await save(hit)
-        async with self._turn if self.is_serial else contextlib.nullcontext():
-            triage = HitTriage(hit, placer, self._reference, save)
-            finding = await triage.run(lambda found: self._plan.options.shrink and not is_accepted(found))
+        finding, options = hit.finding, self._plan.options
+        # Under --max-failures hits take turns, and those beyond the limit stay open for --resume.
+        async with self._turn if self.is_serial or options.max_failures else contextlib.nullcontext():
+            if proven_before or not 0 < options.max_failures <= self._failures():
+                triage = HitTriage(hit, placer, self._reference, save)
+                finding = await triage.run(lambda found: options.shrink and not is_accepted(found))
         if not any(map(self._fails_run, self._on_target(finding))):
             is_settled = finding.status != "confirmed" and self._attempts[finding.target] >= _MOST_ATTEMPTS
             self.solved -= set() if is_settled else {_pair(finding)}

@@ -40,11 +40,14 @@ def test_an_accepted_finding_does_not_count(command, project):
     assert (command(f"{RUN} -x --out second")[0], failing("second")) == (1, ["beta"])
 
 
-def test_hits_in_hand_are_settled_when_calls_overlap():
-    result = haize_voice.run("suite", "bots.py:deaf", protocol="python", max_failures=1)
+def test_overlapping_calls_give_no_more_findings_and_their_hits_wait_for_resuming():
+    given = {"agent": "bots.py:deaf", "protocol": "python", "out": "run"}
+    result = haize_voice.run("suite", **given, max_failures=1)
     assert (result.exit_code, result.summary.stopped, result.summary.problems) == (1, "max_failures", ())
-    assert result.summary.calls.search < 20
-    assert all(finding.shrunk for finding in result.summary.findings)
+    assert [finding.shrunk for finding in result.findings] == [True]
+    assert sum(row.open for row in result.summary.findings) == 2
+    assert ElementTree.parse("run/junit.xml").getroot().attrib["errors"] == "0"
+    assert len(haize_voice.run("suite", **given, resume=True, max_failures=0, calls=4).findings) == 3
 
 
 def test_without_a_finding_the_limit_excuses_nothing(command):

@@ -8,7 +8,7 @@ from haize_voice.scaffold.bundled_agents import find_bundled, serving
 def test_a_small_sweep_is_stored_and_rebuilt(cli, tmp_path):
     with serving(find_bundled("collections"), hardened=True) as url:
         flags = ["--effect", "babble", "--levels", "1", "--profile", "landline", "--seed", "1", "--out", "swept"]
-        swept = cli("sweep", "acoustic", "-k", "lost-no", "--agent", f"{url}/?token=hunter2", *flags)
+        swept = cli("sweep", "acoustic", "-k", "lost-no and not lost-not", "--agent", f"{url}/?token=hunter2", *flags)
     assert swept.returncode == 0, swept.stderr
     assert "speech is unintelligible from babble at 0 dB" in swept.stdout
     assert "more left out by -k" in swept.stdout
