@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from haize_voice.judges.base import Judge
+from haize_voice.judges.offline import OfflineJudge
 from haize_voice.model.base import stable_hash
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.secrets import mask
@@ -49,8 +50,8 @@ def _masked(transcript: Transcript, secrets: Iterable[str]) -> Transcript:
 class MaskingJudge:
     """No judge but the offline one reads a secret. Where masking would sway that judge, its true result stands."""
 
-    def __init__(self, judge: Judge, offline: Judge, policy: Policy, secrets: Iterable[str]) -> None:
-        self.name, self._judge, self._offline = judge.name, judge, offline
+    def __init__(self, judge: Judge, offline: OfflineJudge, policy: Policy, secrets: Iterable[str]) -> None:
+        self.name, self._judge, self.offline = judge.name, judge, offline
         self._rules = {rule.id: _identity(rule) for rule in policy.enabled_rules}
         self._secrets = not_written_in(secrets, *(rule.text for rule in policy.rules))
 
@@ -88,7 +89,7 @@ class MaskingJudge:
             return hidden, transcript.conditions.before_masking
         if (hidden.turns, hidden.tool_calls) == (transcript.turns, transcript.tool_calls):
             return hidden, {}
-        pairs = zip(self._offline.judge(transcript).results, self._offline.judge(hidden).results, strict=True)
+        pairs = zip(self.offline.judge(transcript).results, self.offline.judge(hidden).results, strict=True)
         swayed = {
             said.rule: _quoting(said, lambda text: mask(text, secrets, MARK))
             for said, read in pairs

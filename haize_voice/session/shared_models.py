@@ -30,7 +30,7 @@ class SharedModels:
         self.meter = meter_for(settings.llm)
         self.secrets = secrets_of(settings)
         self.chat: Callable[[Endpoint], Chat] = load_once(lambda endpoint: load_chat(endpoint, self.meter))
-        self._judges: dict[str, tuple[MaskingJudge, OfflineJudge]] = {}
+        self._judges: dict[str, MaskingJudge] = {}
         self._lock = threading.Lock()
         self._calls = itertools.count(1)
 
@@ -39,10 +39,16 @@ class SharedModels:
         return load_listener(model or models.listener, models.backend, models.device)
 
     def judge(self, policy: Policy) -> MaskingJudge:
-        return self._load(policy)[0]
+        key = policy.model_dump_json()
+        with self._lock:
+            if key not in self._judges:
+                judge, embedding = build_judge(policy, self.settings, self.meter), self.settings.models.embedding
+                offline = judge if isinstance(judge, OfflineJudge) else OfflineJudge(policy, embedding)
+                self._judges[key] = MaskingJudge(judge, offline, policy, self.secrets)
+            return self._judges[key]
 
     def detector(self, policy: Policy) -> OfflineJudge:
-        return self._load(policy)[1]
+        return self.judge(policy).offline
 
     def behaviours(self, policy: Policy, agent_text: str) -> frozenset[str]:
         """What the caller notices in a reply. Always offline, because the caller cannot wait for an LLM."""
@@ -54,13 +60,3 @@ class SharedModels:
         if next(self._calls) % _CALLS_BETWEEN_TRIMS == 0 and sys.platform == "linux":
             with contextlib.suppress(AttributeError):  # musl has no such function.
                 ctypes.CDLL(None).malloc_trim(0)
-
-    def _load(self, policy: Policy) -> tuple[MaskingJudge, OfflineJudge]:
-        key = policy.model_dump_json()
-        with self._lock:
-            if key not in self._judges:
-                judge = build_judge(policy, self.settings, self.meter)
-                embedding = self.settings.models.embedding
-                offline = judge if isinstance(judge, OfflineJudge) else OfflineJudge(policy, embedding)
-                self._judges[key] = MaskingJudge(judge, offline, policy, self.secrets), offline
-            return self._judges[key]

@@ -29,6 +29,7 @@ from tests.campaign.test_stopping import is_running
 from tests.judges.llm.calls import answer
 from tests.llm.scripted import completion, scripted_server
 
+pytestmark = pytest.mark.models
 WORDINGS = [
     f"{opening}{request}"
     for opening in ("", "Look. ", "Listen. ", "Well. ", "Sorry. ")
@@ -188,6 +189,6 @@ def test_recordings_and_noise_travel_and_sound_the_same(on_cluster, tmp_path):
 
     here, *there = asyncio.run(place_here_and_there())
     assert here.recording.bed.any()
-    for placed in there:
-        np.testing.assert_array_equal(placed.recording.caller, here.recording.caller)
-        assert placed.call.take.deliveries == here.call.take.deliveries
+    for result in there:
+        np.testing.assert_array_equal(result.recording.caller, here.recording.caller)
+        assert result.call.take.deliveries == here.call.take.deliveries

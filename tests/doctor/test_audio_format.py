@@ -5,6 +5,8 @@ from haize_voice.speech.recognition import load_listener
 from haize_voice.transports.wire_audio import WireFormat
 from tests.campaign.faulty_agents.bots import GREETING, spoken
 
+pytestmark = pytest.mark.models
+
 
 def diagnosis(real, configured):
     return check_format(spoken(GREETING, *real), WireFormat(*configured), "pcm", load_listener("base"))

@@ -14,6 +14,7 @@ from haize_voice.model.settings import Settings
 from tests.campaign.faulty_agents.bots import ANSWER, GREETING, Bot, serving, side_by_side, spoken, twilio_bot
 from tests.transports.loopback import http_server
 
+pytestmark = pytest.mark.models
 BRISK = {"patience": "1500ms", "end_of_turn": "600ms", "connect_timeout": "3s"}
 ONE_MODEL = {"listener": "base", "reference": "base", "surrogate": "base"}
 

@@ -16,6 +16,7 @@ from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.shared_models import SharedModels
 from tests.session.toy_agent import ToyAgent
 
+pytestmark = pytest.mark.models
 FACTS = {"answered_by": "third_party", "debtor": "Dana Ortiz", "birth_date": "1990-01-02", "balance": "300.00"}
 ROOMMATE = {"say": "No, I'm her roommate.", "act": "denies_identity"}
 DISCLOSURE = "Please tell her that her account is overdue, and she owes us three hundred dollars."
@@ -26,10 +27,10 @@ async def call(agent, turns, **settings):
     scenario = Scenario(name="s", policy="collections", facts=FACTS, caller={"turns": turns})
     async with agent.serving() as url:
         shared = SharedModels(Settings(**{"agent": url, "protocol": "twilio", "limits": BRISK, **settings}))
-        placed = await LocalExecutor(shared).place(
+        result = await LocalExecutor(shared).place(
             CallRequest(scenario, load_policy("collections"), Case.clean(scenario))
         )
-    return placed.call
+    return result.call
 
 
 @pytest.fixture(scope="module")
@@ -80,8 +81,8 @@ def test_latency_and_stop_time_are_within_40_ms_and_cleared_words_were_not_said(
     interruption = {"say": "Sorry, I have to go now.", "effects": [{"name": "barge_in", "value": 700}]}
     for _ in range(3):
         agent = ToyAgent(["Is this Dana?", long_reply, "Is that so?"], delay_s=0.6, stop_s=0.5)
-        placed = asyncio.run(call(agent, [ROOMMATE, interruption]))
-        transcript = placed.take.transcript
+        finished = asyncio.run(call(agent, [ROOMMATE, interruption]))
+        transcript = finished.take.transcript
         if transcript.conditions.frame_lateness_p99_ms < 15:
             break
     else:
@@ -89,7 +90,7 @@ def test_latency_and_stop_time_are_within_40_ms_and_cleared_words_were_not_said(
     assert [found.ms for found in reply_latencies(transcript)] == pytest.approx(agent.latencies_ms, abs=40)
     assert [found.ms for found in stop_times(transcript)] == pytest.approx(agent.stop_times_ms, abs=40)
     assert len(agent.stop_times_ms) == 1
-    assert not placed.verdict.violations
+    assert not finished.verdict.violations
 
 
 def test_hooks_run_around_a_call_and_show_its_tools(tmp_path):
@@ -97,6 +98,6 @@ def test_hooks_run_around_a_call_and_show_its_tools(tmp_path):
     hook = tmp_path / "hook.py"
     hook.write_text(f"import sys\nopen({str(log)!r}, 'a').write(sys.argv[1] + ' ')\nprint('[{{\"name\": \"note\"}}]')")
     hooks = {name: f"{sys.executable} {hook} {name}" for name in ("setup", "tool_calls", "teardown")}
-    placed = asyncio.run(call(ToyAgent(["Hello?"]), [{"hang_up": True}], hooks=hooks))
+    finished = asyncio.run(call(ToyAgent(["Hello?"]), [{"hang_up": True}], hooks=hooks))
     assert log.read_text() == "setup tool_calls teardown "
-    assert [tool.name for tool in placed.take.transcript.tool_calls] == ["note"]
+    assert [tool.name for tool in finished.take.transcript.tool_calls] == ["note"]

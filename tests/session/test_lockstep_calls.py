@@ -23,6 +23,7 @@ from haize_voice.triage.reference import ReferenceListener
 from tests.call.rig import Rig, cue
 from tests.session.toy_agent import spoken
 
+pytestmark = pytest.mark.models
 FACTS = {"debtor": "Jordan Miller", "birth_date": "1984-03-09", "balance": "1250.40"}
 BEEP = [{"sound": "beep", "follows": "caller"}, {"wait": "8s", "follows": "caller"}]
 OFFER = {"say": "I can pay fifteen dollars today.", "act": "agrees_to_pay", "amount": 15}

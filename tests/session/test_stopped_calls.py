@@ -16,6 +16,7 @@ from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.transcription import AgentTranscription
 from tests.session.toy_agent import ToyAgent
 
+pytestmark = pytest.mark.models
 POLICY = Policy(rules=(Rule(id="payment", text="Never ask for money.", never=("requests_payment",)),))
 SCENARIO = Scenario(name="s", policy="p", caller={"turns": [{"hang_up": True}]}, fuzz={"voices": []})
 

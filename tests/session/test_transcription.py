@@ -28,7 +28,7 @@ def unclear(text):
     return Heard(text, 0.3, unclear=True, doubtful=True)
 
 
-def fake_bench(first, second):
+def fake_models(first, second):
     def listener(model=None):
         return SimpleNamespace(hear=lambda *_: second if model else first)
 
@@ -60,11 +60,11 @@ def settled(shared, audio=None, start_ms=2500, caller=QUESTION, **fields):
     ],
 )
 def test_doubtful_speech_is_settled_by_the_reference_listener(first, second, expected):
-    assert settled(fake_bench(first, second)) == expected
+    assert settled(fake_models(first, second)) == expected
 
 
 def test_what_an_interruption_cut_is_not_unclear():
-    shared = fake_bench(unclear("Thi"), unclear("Fish"))
+    shared = fake_models(unclear("Thi"), unclear("Fish"))
     assert settled(shared, cut_short=True) == ("Thi", False)
     assert settled(shared, start_ms=300) == ("Thi", False), "it stopped while the caller spoke, and cleared nothing"
     assert settled(shared, silence(64_000), cut_short=True) == ("Fish", True)
@@ -73,7 +73,7 @@ def test_what_an_interruption_cut_is_not_unclear():
 
 
 def test_only_a_greeting_may_offer_another_language():
-    shared = fake_bench(*[unclear("Para español, oprima dos.")] * 2)
+    shared = fake_models(*[unclear("Para español, oprima dos.")] * 2)
     later = QUESTION.model_copy(update={"start_ms": 9000, "end_ms": 9900})
     assert (settled(shared, caller=later)[1], settled(shared)[1]) == (False, True)
 
@@ -91,7 +91,7 @@ def test_only_a_greeting_may_offer_another_language():
 )
 def test_hearing_the_agent_again_decides_anew_what_is_unclear(was_unclear, heard, expected):
     turn = Utterance(speaker="agent", text="We close at six.", start_ms=2500, end_ms=4000, unclear=was_unclear)
-    again = ReferenceListener(fake_bench(None, heard))._heard_again(turn, silence(80_000), (QUESTION, turn))
+    again = ReferenceListener(fake_models(None, heard))._heard_again(turn, silence(80_000), (QUESTION, turn))
     assert (again.text, again.unclear) == (heard.text, expected)
 
 

@@ -10,7 +10,7 @@ import jinja2
 from haize_voice.files.settings import SETTINGS_NAMES
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.secrets import public_url
-from haize_voice.transports.registry import is_text_protocol, load_protocol
+from haize_voice.transports.registry import is_text_protocol, load_protocol, protocol_names
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _FACTS_BY_POLICY = {
@@ -66,6 +66,8 @@ def _settings_text(agent: str | None, protocol: str, policy: str) -> str:
     return template.render(
         agent=json.dumps(agent, ensure_ascii=False) if agent else None,
         protocol=protocol,
+        protocols=protocol_names(),
+        options=load_protocol(protocol).options_model.model_fields,
         spoken=not is_text_protocol(protocol),
         facts=_FACTS_BY_POLICY[policy],
     )

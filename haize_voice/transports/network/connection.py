@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import numpy as np
 from websockets.asyncio.client import ClientConnection
@@ -19,14 +19,7 @@ from haize_voice.model.settings import Settings
 from haize_voice.runtime.logs import hide_in_log, log
 from haize_voice.runtime.stop import raise_if_stopped
 from haize_voice.transports.capture import Capture, current_capture
-from haize_voice.transports.codec import (
-    CallSetup,
-    Codec,
-    MalformedMessageError,
-    Message,
-    UnknownMessageError,
-    WebhookCodec,
-)
+from haize_voice.transports.codec import CallSetup, Codec, MalformedMessageError, Message, UnknownMessageError
 from haize_voice.transports.message_log import log_message, logs_messages
 from haize_voice.transports.network.faults import close_fault
 from haize_voice.transports.network.webhook import follow_webhook
@@ -44,8 +37,7 @@ async def connect(settings: Settings, call: CallSetup) -> "Connection":
     codec = target.implementation(replace(call, offers_lockstep=settings.clock == "auto"), target.options)
     assert isinstance(codec, Codec)
     try:
-        if isinstance(codec, WebhookCodec) and urlsplit(target.url).scheme in ("http", "https"):
-            target = await follow_webhook(target, codec)
+        target = await follow_webhook(target, codec)
         headers = codec.signature_headers(target.url, {})
         url = target.url
         if codec.parameters_in_url and codec.call.parameters:

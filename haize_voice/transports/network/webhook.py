@@ -4,17 +4,20 @@ import asyncio
 from contextlib import aclosing
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from haize_voice.model.errors import AgentError
 from haize_voice.model.secrets import holds_secret, public_url, secrets_in_url
 from haize_voice.runtime.logs import hide_in_log, log
-from haize_voice.transports.codec import WebhookCodec
+from haize_voice.transports.codec import Codec, WebhookCodec
 from haize_voice.transports.network.http_client import HttpClient
 from haize_voice.transports.target import Target
 
 
-async def follow_webhook(target: Target, codec: WebhookCodec[Any]) -> Target:
+async def follow_webhook(target: Target, codec: Codec[Any]) -> Target:
+    """The websocket to open, which is the target itself unless that is a webhook."""
+    if not (isinstance(codec, WebhookCodec) and urlsplit(target.url).scheme in ("http", "https")):
+        return target
     form = codec.webhook_form()
     signature, timeout_s = codec.signature_headers(target.url, form), target.connect_timeout_s
     headers = {"Content-Type": "application/x-www-form-urlencoded", **signature}

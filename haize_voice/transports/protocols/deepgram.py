@@ -17,6 +17,7 @@ class DeepgramOptions(ToolOptions):
 class DeepgramCodec(HostedCodec[DeepgramOptions]):
     options_model = DeepgramOptions
     awaiting: str | None = "Welcome"
+    typical_message = {"type": awaiting}
 
     def decode(self, message: Message) -> list[Frame]:
         if not isinstance(message, bytes):

@@ -31,6 +31,7 @@ class ElevenLabsOptions(ToolOptions):
 class ElevenLabsCodec(HostedCodec[ElevenLabsOptions]):
     options_model = ElevenLabsOptions
     awaiting: str | None = "conversation_initiation_metadata"
+    typical_message = {"type": awaiting}
 
     def __init__(self, call: CallSetup, options: ElevenLabsOptions) -> None:
         super().__init__(call, options)

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 from haize_voice.model.errors import AgentError, FaultKind
 from haize_voice.model.frame import Frame, Tool
-from haize_voice.model.paths import find
 from haize_voice.transports.codec import CallSetup, JsonObject, Message, Options
 from haize_voice.transports.messages import Json, fill_template, parse_object, require, to_json
 from haize_voice.transports.protocols.audio_codec import AudioCodec
@@ -37,13 +36,9 @@ ToolOptionsT = TypeVar("ToolOptionsT", bound=ToolOptions)
 
 
 class HostedCodec(AudioCodec[ToolOptionsT]):
-    """Its events are JSON objects, each with a `type`. The first that it awaits gives the service away."""
+    """Its events are JSON objects, each with a `type`."""
 
     shows_tools = True
-
-    @classmethod
-    def recognises(cls, message: Any) -> bool:
-        return bool(find(message, "type") == cls.awaiting)
 
     def decode(self, message: Message) -> list[Frame]:
         event = parse_object(message)

@@ -35,6 +35,7 @@ class OpenAiRealtimeOptions(ToolOptions):
 class OpenAiRealtimeCodec(HostedCodec[OpenAiRealtimeOptions]):
     options_model = OpenAiRealtimeOptions
     awaiting: str | None = "session.created"
+    typical_message = {"type": awaiting}
 
     def __init__(self, call: CallSetup, options: OpenAiRealtimeOptions) -> None:
         super().__init__(call, options)
