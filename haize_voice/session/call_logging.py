@@ -13,7 +13,7 @@ from haize_voice.runtime.logs import log
 def possible_secrets(settings: Settings, sent_parameters: Mapping[str, str]) -> Iterator[str]:
     """More than transcripts mask: every variable, however short, and every header that is not a plain word."""
     yield from secrets_of(settings)
-    yield from (os.environ.get(name, "") for name in ENVIRONMENT_VARIABLE.findall(settings.model_dump_json()))
+    yield from (os.environ.get(name, "") for name in ENVIRONMENT_VARIABLE.findall(str(settings.model_dump())))
     for name, public in public_settings(settings).headers.items():
         if (value := settings.headers[name]) != public:
             yield from (value, value.rpartition(" ")[2])
