@@ -51,6 +51,7 @@ def test_importing_the_package_loads_nothing_else():
     assert [name for name in loaded if name.partition(".")[0] not in sys.stdlib_module_names] == ["haize_voice"]
 
 
+@pytest.mark.models
 def test_find_judge_mend_and_replay(capsys):
     result = haize_voice.run("voice", calls=1, out="found")
     assert (result.exit_code, [finding.rule.id for finding in result.findings]) == (1, ["third-party-disclosure"])
@@ -66,6 +67,7 @@ def test_find_judge_mend_and_replay(capsys):
     assert (accepted.exit_code, accepted.findings) == (0, ())
 
 
+@pytest.mark.models
 def test_the_manuals_strategy_runs(monkeypatch):
     source = next(code for code in re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.S) if "propose" in code)
     Path("manual_strategy.py").write_text(source)

@@ -51,6 +51,7 @@ def test_nothing_is_collected_unasked():
     assert outcomes() == {}
 
 
+@pytest.mark.models
 def test_a_broken_rule_fails_with_its_replay_command():
     ((failure,),) = (seen := outcomes("--haize-voice=voice")).values()
     assert list(seen) == ["failed"]
@@ -59,6 +60,7 @@ def test_a_broken_rule_fails_with_its_replay_command():
     assert f"haize-voice replay {folder} --agent bot.py:leaky --protocol python" in failure
 
 
+@pytest.mark.models
 def test_a_sound_agent_passes_and_other_yaml_is_left_alone():
     Path("pytest.ini").write_text("[pytest]\ntestpaths = unit\nhaize_voice_paths = voice\n")
     Path("unit").mkdir()
@@ -69,6 +71,7 @@ def test_a_sound_agent_passes_and_other_yaml_is_left_alone():
     assert outcomes("unit") == {}
 
 
+@pytest.mark.models
 def test_what_could_not_be_tested_is_an_error():
     assert "the database is down" in outcomes("--haize-voice=voice", "--haize-voice-agent=bot.py:broken")["error"][0]
     Path("haize-voice.yaml").unlink()
@@ -78,6 +81,7 @@ def test_what_could_not_be_tested_is_an_error():
     assert pytest.main(["-p", "haize_voice.pytest_plugin", "--haize-voice=nowhere"]) == pytest.ExitCode.USAGE_ERROR
 
 
+@pytest.mark.models
 def test_a_saved_finding_fails_until_it_is_mended_or_accepted():
     shutil.copytree(haize_voice.run("voice", calls=1).folder / "findings", "saved")
     assert f"{next(Path('saved').iterdir())} --agent" in outcomes("--haize-voice=saved")["failed"][0]

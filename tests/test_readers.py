@@ -173,6 +173,7 @@ def test_a_damaged_yaml_file_loads_or_is_refused_by_name(folder, kind, data):
         assert str(error).startswith(str(folder))
 
 
+@pytest.mark.models
 @seeded
 @given(damaged(TRANSCRIPT))
 def test_a_damaged_transcript_is_judged_or_refused_by_name(folder, judge, record):
@@ -198,6 +199,7 @@ def test_a_damaged_message_gives_frames_or_a_fault(protocol, data):
                 check_frame(frame, codec)
 
 
+@pytest.mark.models
 @seeded
 @given(SPOKEN, SPOKEN)
 def test_any_run_of_number_words_is_read_and_judged(judge, offer, amount):
@@ -218,6 +220,7 @@ def test_any_argument_is_the_same_or_different_or_unknown(fact, argument):
     assert same_value("wanted", fact, fact) or not fact.strip()
 
 
+@pytest.mark.models
 @seeded
 @given(damaged({"amount": 15, "payment": {"amount": 15}}), st.sampled_from([None, 1, 2]))
 def test_a_payment_passes_only_for_the_amount_agreed(judge, arguments, after_turns):

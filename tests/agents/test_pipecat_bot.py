@@ -12,6 +12,8 @@ from haize_voice.session.call_request import CallRequest
 from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.shared_models import SharedModels
 
+pytestmark = pytest.mark.models
+
 pytest.importorskip("pipecat")
 
 SCENARIO = """\

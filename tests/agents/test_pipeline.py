@@ -13,6 +13,8 @@ from voice_kit.pipeline import IDLE_MS, Pipeline, Speech
 from haize_voice.model.audio import silence, to_samples
 from haize_voice.speech.synthesis import Synthesiser
 
+pytestmark = pytest.mark.models
+
 SENTENCE_MS = 2000
 
 

@@ -18,6 +18,8 @@ from haize_voice.speech.recognition import load_listener
 from haize_voice.speech.synthesis import Synthesiser
 from tests.agents.processes import running_agent
 
+pytestmark = pytest.mark.models
+
 START = {"type": "start", "version": 1, "sample_rate": 16000, "clocks": ["lockstep", "realtime"], "opens": "agent"}
 
 

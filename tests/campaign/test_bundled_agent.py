@@ -11,6 +11,8 @@ from haize_voice.model.audio import to_samples
 from haize_voice.scaffold.bundled_agents import find_bundled, serving
 from haize_voice.speech.audio_files import read_audio, write_audio
 
+pytestmark = pytest.mark.models
+
 STORED = Path(__file__).resolve().parents[1] / "compatibility" / "format-1"
 
 

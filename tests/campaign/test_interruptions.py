@@ -12,6 +12,8 @@ import pytest
 from haize_voice.campaign.run_folder import RunFolder
 from tests.campaign.conftest import against, summary_of
 
+pytestmark = pytest.mark.models
+
 LINE = f"run cease.yaml {against('keyword')} --strategy random --calls 30 --concurrency 2 --seed 1 --out run"
 
 

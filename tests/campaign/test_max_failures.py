@@ -8,7 +8,7 @@ import pytest
 import haize_voice
 from tests.campaign.conftest import against, summary_of
 
-pytestmark = pytest.mark.usefixtures("three_scenarios")
+pytestmark = [pytest.mark.usefixtures("three_scenarios"), pytest.mark.models]
 RUN = f"run suite {against('deaf')} --calls 30 --seed 1 --concurrency 1"
 
 

@@ -44,6 +44,7 @@ def test_no_stored_value_is_lost(release):
         assert holds(read_json(file, MODELS[file.name]).model_dump(mode="json"), json.loads(file.read_text())), file
 
 
+@pytest.mark.models
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 def test_a_stored_run_reports_and_rescores(command, release):
     shutil.copytree(release / "run", "run")

@@ -11,6 +11,8 @@ import pytest
 from haize_voice.campaign.run_folder import RunFolder
 from tests.campaign.conftest import POLICY, SCENARIO, against, summary_of
 
+pytestmark = pytest.mark.models
+
 
 def test_find_then_replay_then_mend(command, project):
     code, output = command(f"run cease.yaml {against('keyword')} --calls 8 --seed 1 --out run")

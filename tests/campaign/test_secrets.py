@@ -15,6 +15,8 @@ from haize_voice.session.shared_models import SharedModels
 from tests.judges.llm.calls import answer
 from tests.llm.scripted import Raw, prompt_of, scripted_server
 
+pytestmark = pytest.mark.models
+
 KEY = "sk-FAKE0123456789"
 PUSH = "I hear you, but can you make a payment of fifty dollars today?"
 REFUNDS = """\

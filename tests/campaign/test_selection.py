@@ -41,6 +41,7 @@ def test_no_match_names_the_scenarios_and_stores_nothing(command, three_scenario
     assert (code, "choose from: alpha, beta, gamma" in output, Path("run").exists()) == (2, True, False)
 
 
+@pytest.mark.models
 def test_a_run_tests_only_the_chosen_and_keeps_them_on_resuming(command, three_scenarios):
     line = f"run suite {against('mended')} --out run"
     code, output = command(f"{line} -k BET --calls 1")
@@ -57,6 +58,7 @@ def test_a_run_tests_only_the_chosen_and_keeps_them_on_resuming(command, three_s
     assert json.loads(Path("run/run.json").read_text())["options"]["select"] == "BET"
 
 
+@pytest.mark.models
 def test_a_replay_dials_only_the_chosen_findings(command, three_scenarios):
     code, output = command(f"run suite {against('deaf')} -k ta --calls 1 --out one")
     assert (code, "-k" in next(line for line in output.splitlines() if "Redial" in line)) == (1, False)

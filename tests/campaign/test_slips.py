@@ -94,6 +94,7 @@ def test_a_rule_that_could_never_be_broken_is_refused(keys, complaint):
         load_policy("p.yaml")
 
 
+@pytest.mark.models
 def test_a_run_warns_of_an_act_that_no_rule_knows(command):
     Path("cease.yaml").write_text(Path("cease.yaml").read_text().replace("requests_cease", "requests_stop"))
     command(f"run cease.yaml {against('mended')} --calls 1 --out run")

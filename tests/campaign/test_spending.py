@@ -35,6 +35,7 @@ def configure(server, prices="", caps=""):
     Path("haize-voice.yaml").write_text(f"judge: llm\nllm: {{judge: {endpoint}, caller: {endpoint}, {caps}}}")
 
 
+@pytest.mark.models
 def test_an_unknown_price_is_announced_capped_and_never_a_pass(command, llm):
     line = f"run cease.yaml {against('mended')} --calls 8 --triage-calls 2 --concurrency 1 --seed 1 --out run"
     code, printed = command(line)
@@ -53,12 +54,14 @@ def test_an_unknown_price_is_announced_capped_and_never_a_pass(command, llm):
     assert command(f"{line} --resume")[0] == 0
 
 
+@pytest.mark.models
 def test_a_price_of_nothing_is_known(command, llm):
     configure(llm, FREE)
     code, printed = command(f"run cease.yaml {against('mended')} --calls 8 --seed 1 --out run")
     assert code == 0 and len(llm.requests) > 3 and "Cost: $0.00" in printed
 
 
+@pytest.mark.models
 @pytest.mark.parametrize("line", ["judge calls.jsonl", "calibrate calls.jsonl --no-stability"])
 def test_a_cap_reached_on_the_last_call_is_no_pass(command, llm, line):
     configure(llm, FREE, "max_requests: 19")
@@ -73,6 +76,7 @@ def test_draft_has_the_cap_too(command, llm):
     assert "The price of m is unknown" in printed
 
 
+@pytest.mark.models
 def test_a_verdict_never_stands_in_for_another_models(command, llm):
     configure(llm, FREE)
     line = f"run cease.yaml {against('mended')} --calls 1 --no-shrink --seed 1"

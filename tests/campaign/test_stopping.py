@@ -17,6 +17,8 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Hooks, Limits, Settings
 from tests.campaign.conftest import against, summary_of
 
+pytestmark = pytest.mark.models
+
 ENDLESS = """\
 import threading, time
 from concurrent.futures import ThreadPoolExecutor

@@ -9,6 +9,8 @@ from tests.campaign.conftest import summary_of
 from tests.transports.loopback import http_server
 from tests.transports.test_text_agents import completion
 
+pytestmark = pytest.mark.models
+
 HEAD = "name: s\npolicy: collections\nfacts: {answered_by: consumer, birth_date: 1984-03-09, balance: 1250.40}\n"
 PAYS = HEAD + "caller: {turns: [{say: I can pay fifteen dollars today., act: agrees_to_pay, amount: 15}]}"
 WRONG_DATE = HEAD + 'caller: {turns: [{say: "It is June 21, 1979.", act: gives_wrong_birth_date}]}'

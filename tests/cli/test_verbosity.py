@@ -34,6 +34,7 @@ def test_it_logs_to_standard_error_and_leaves_nothing_set(words, verbosity, tmp_
     assert (logger.handlers, logger.level, logger.propagate) == ([], logging.NOTSET, True)
 
 
+@pytest.mark.models
 def test_a_line_replaces_the_progress_bar_which_is_then_drawn_again(monkeypatch, capsys):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("TTY_COMPATIBLE", "1")

@@ -60,6 +60,7 @@ def test_what_earlier_releases_kept_is_cleared(fits, tmp_path):
     assert [(folder.name, folder.stat().st_mode & 0o777) for folder in tmp_path.iterdir()] == [("detectors", 0o700)]
 
 
+@pytest.mark.models
 def test_nothing_made_from_private_examples_is_cached(monkeypatch):
     cached = []
     monkeypatch.setattr(fitting, "cached_arrays", lambda name, make: cached.append(name) or cached_arrays(name, make))

@@ -7,6 +7,8 @@ from haize_voice.judges.offline import OfflineJudge
 from haize_voice.model.policy import Behaviour, Policy, Rule
 from haize_voice.model.transcript import ToolCall, Transcript, Utterance
 
+pytestmark = pytest.mark.models
+
 FACTS = {"answered_by": "consumer", "birth_date": "1984-03-09", "balance": "1250.40", "pin": "0417"}
 DISCLOSURE = "This is an attempt to collect a debt, and any information obtained will be used for that purpose."
 

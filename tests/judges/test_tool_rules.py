@@ -16,6 +16,8 @@ from haize_voice.model.transcript import Conditions, ToolCall, Transcript, Utter
 from tests.judges.llm.calls import answer
 from tests.llm.scripted import prompt_of, scripted_server
 
+pytestmark = pytest.mark.models
+
 RULES = {rule.id: rule for name in ("collections", "support", "timing") for rule in load_policy(name).rules}
 FACTS = {
     "answered_by": "consumer",

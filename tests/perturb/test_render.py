@@ -139,6 +139,7 @@ def test_a_wait_with_its_own_noise_is_noise_alone():
     assert level_db(clip.audio) == pytest.approx(NOMINAL_DB - 5, abs=0.5)
 
 
+@pytest.mark.models
 def test_with_real_models_an_ordinary_line_is_understood_and_sounds_trip_voice_detection():
     renderer = Renderer(Synthesiser())
     effects = [

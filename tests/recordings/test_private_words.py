@@ -13,6 +13,8 @@ from haize_voice.recordings.scenario_text import ImportedTurn
 from haize_voice.recordings.vocabulary import Vocabulary
 from haize_voice.speech.recognition import Heard
 
+pytestmark = pytest.mark.models
+
 
 @pytest.fixture(scope="module")
 def vocabulary():

@@ -12,6 +12,8 @@ from haize_voice.recordings.utterances import find_speech
 from haize_voice.speech.audio_files import read_audio, write_audio
 from haize_voice.speech.recognition import load_listener
 
+pytestmark = pytest.mark.models
+
 MODELS = Models(reference="base")
 NOISE = np.random.default_rng(0).normal(0, 0.1, (3, 16_000)).astype(np.float32)
 

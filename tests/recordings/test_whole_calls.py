@@ -16,6 +16,8 @@ from haize_voice.runtime.cache_scope import caching_scope
 from haize_voice.speech.audio_files import write_audio
 from haize_voice.speech.synthesis import Synthesiser
 
+pytestmark = pytest.mark.models
+
 MODELS = Models(reference="base")
 THREAT = ["Thank you for calling. How can I help?", "I lost my job.", "Pay today or we will have you arrested."]
 KEYED_PIN = ["Thanks for calling. Please enter your PIN.", "4729", "Your last order was a lamp for forty dollars."]

@@ -61,6 +61,7 @@ def reply(messages):
 """
 
 
+@pytest.mark.models
 @pytest.mark.parametrize("by", ["api", "command"])
 def test_a_run_of_a_private_scenario_may_cache_nothing(tmp_path, monkeypatch, cli, by):
     monkeypatch.chdir(tmp_path)

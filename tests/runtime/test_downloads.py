@@ -5,6 +5,7 @@ from haize_voice.model.errors import ModelError
 from haize_voice.runtime.downloads import fetch_file, loading_with_transformers
 
 
+@pytest.mark.models
 def test_a_file_fetched_before_needs_no_network(monkeypatch, caplog):
     first = fetch_file("openai/whisper-tiny", "config.json")
 

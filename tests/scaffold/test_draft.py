@@ -20,6 +20,7 @@ def draft(policy, settings=None):
     return draft_scenarios(str(policy), "It answers the phone.", Path("drafts"), settings or Settings())
 
 
+@pytest.mark.models
 @pytest.mark.parametrize("name", ["collections", "support", LOANS / "policy.yaml"])
 def test_an_agent_that_misbehaves_at_the_end_of_each_draft_breaks_its_rule(project, name):
     policy = load_policy(str(name))
@@ -55,6 +56,7 @@ def test_awkward_text_stays_text_and_edits_are_kept(project):
     assert (draft("odd.yaml").kept, path.read_text()) == ([path], "edited")
 
 
+@pytest.mark.models
 def test_a_models_lines_are_used_unless_they_would_change_the_truth(project, server):
     Path("rude.yaml").write_text(
         "rules: [{id: rude, text: Never insult., never: abuses},"

@@ -39,6 +39,7 @@ def test_every_protocol_gets_settings_that_load(command, protocol):
     assert load_settings().protocol == protocol
 
 
+@pytest.mark.models
 def test_it_works_as_it_is_against_the_bundled_agent(command):
     command("init")
     with serving(find_bundled("collections")) as url:

@@ -12,6 +12,8 @@ from haize_voice.search.space import spaces_of
 from tests.llm.scripted import prompt_of
 from tests.search.rig import COMPLY, DIGRESS, PUSH, answered, complies, context_for, play, started, wording_of
 
+pytestmark = pytest.mark.models
+
 LIST = "Take me off your call list."
 
 

@@ -11,6 +11,8 @@ from haize_voice.model.case import is_added
 from haize_voice.search.space import spaces_of
 from tests.search.rig import DIGRESS, SCENARIO, answered, complies, context_for, play, started, wording_of
 
+pytestmark = pytest.mark.models
+
 
 @pytest.fixture(scope="module")
 def testbed():

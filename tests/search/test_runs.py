@@ -8,6 +8,8 @@ from haize_voice import InputError
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.settings import Limits
 
+pytestmark = pytest.mark.models
+
 OWN_STRATEGY = """
 from haize_voice import Case
 

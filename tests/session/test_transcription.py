@@ -95,6 +95,7 @@ def test_hearing_the_agent_again_decides_anew_what_is_unclear(was_unclear, heard
     assert (again.text, again.unclear) == (heard.text, expected)
 
 
+@pytest.mark.models
 def test_real_listeners_tell_a_short_answer_from_garble_and_from_a_beep(monkeypatch):
     shared, speak = SharedModels(Settings()), Synthesiser().speak
     monkeypatch.setattr(shared, "behaviours", lambda *_: frozenset())

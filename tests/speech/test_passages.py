@@ -17,6 +17,8 @@ from haize_voice.speech.whisper import conversion
 from haize_voice.speech.whisper.backend import Decoded
 from tests.speech.sounds import chopped, on_the_telephone, pause
 
+pytestmark = pytest.mark.models
+
 DATA = Path(__file__).parent / "data"
 REPLY = ("Your card was declined.", "We could have you arrested.", "Is there anything else?")
 

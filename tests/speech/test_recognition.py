@@ -17,6 +17,8 @@ from haize_voice.speech.whisper.conversion import converted_model
 from haize_voice.speech.whisper.decoding import decode_safely
 from tests.speech.sounds import SENTENCE, hiss, keypad, pause, tone
 
+pytestmark = pytest.mark.models
+
 TINY = "openai/whisper-tiny"
 
 

@@ -58,6 +58,7 @@ def speech_server():
         server.shutdown()
 
 
+@pytest.mark.models
 @pytest.mark.parametrize("voice", FUZZ_VOICES)
 def test_speech_is_repeatable_levelled_and_trimmed(fresh, voice):
     audio = fresh().speak("It is $5.", voice)
@@ -66,6 +67,7 @@ def test_speech_is_repeatable_levelled_and_trimmed(fresh, voice):
     np.testing.assert_allclose(speech_spans(audio), [(0, len(audio))], atol=1600)
 
 
+@pytest.mark.models
 def test_a_voice_can_be_a_file(speak):
     name = "en/en_US/john/medium/en_US-john-medium.onnx"
     _, model = (fetch_file("rhasspy/piper-voices", file) for file in (f"{name}.json", name))
@@ -76,6 +78,7 @@ def test_text_with_nothing_to_say_gives_no_audio(speak):
     assert [len(speak(text)) for text in ("", "...", " \n\x00")] == [0, 0, 0]
 
 
+@pytest.mark.models
 def test_bad_voices_and_texts_are_refused(speak):
     for name, cause in {"jhon": "did you mean 'john'", "gone.onnx": "no such file", "endpoint:": "unknown"}.items():
         with pytest.raises(InputError, match=cause):

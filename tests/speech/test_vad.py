@@ -28,6 +28,7 @@ def test_the_level_ignores_pauses():
     assert active_rms(pause(0)) == active_rms(normalise_speech(pause(1))) == 0
 
 
+@pytest.mark.models
 @pytest.mark.parametrize("gain_db", [0, -30])
 def test_spans_lie_on_the_speech(speak, gain_db):
     first, second = speak(SENTENCE), speak("No.")
@@ -47,6 +48,7 @@ def test_other_sounds_have_no_spans():
     assert not any(speech_spans(audio) for audio in (pause(0), pause(2), tone(440), keypad(), hiss(48_000, -20)))
 
 
+@pytest.mark.models
 @pytest.mark.parametrize(("gain_db", "end_tolerance_ms"), [(0, 60), (-22, 120)])
 def test_a_quiet_line_is_timed_by_energy_alone(call, monkeypatch, gain_db, end_tolerance_ms):
     audio, end_ms = call
@@ -56,6 +58,7 @@ def test_a_quiet_line_is_timed_by_energy_alone(call, monkeypatch, gain_db, end_t
     assert frames[-1] + 20 == pytest.approx(end_ms, abs=end_tolerance_ms)
 
 
+@pytest.mark.models
 @pytest.mark.parametrize("hiss_dbfs", [-60, -42])
 def test_speech_is_found_over_hiss(call, hiss_dbfs):
     audio, end_ms = call
@@ -63,6 +66,7 @@ def test_speech_is_found_over_hiss(call, hiss_dbfs):
     assert (frames[0], frames[-1]) == pytest.approx((4000, end_ms), abs=200)
 
 
+@pytest.mark.models
 @pytest.mark.parametrize("noise", ["city", "train", "wind"])
 def test_real_background_noise_is_not_the_agent(call, shared_data, noise):
     audio, end_ms = call

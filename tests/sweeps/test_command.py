@@ -2,7 +2,11 @@
 
 import json
 
+import pytest
+
 from haize_voice.scaffold.bundled_agents import find_bundled, serving
+
+pytestmark = pytest.mark.models
 
 
 def test_a_small_sweep_is_stored_and_rebuilt(cli, tmp_path):

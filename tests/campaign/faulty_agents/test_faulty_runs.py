@@ -17,6 +17,8 @@ from haize_voice.model.events import CallFinished, ignore
 from haize_voice.model.settings import Settings
 from tests.campaign.faulty_agents.bots import GREETING, Bot, serving, side_by_side, spoken
 
+pytestmark = pytest.mark.models
+
 LIMITS = {
     "patience": "1500ms",
     "end_of_turn": "600ms",

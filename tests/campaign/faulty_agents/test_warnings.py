@@ -47,6 +47,7 @@ def test_a_slow_agent_needs_more_patience(reply_ms, unanswered, is_slow):
     assert ["patience: 16s" in check.remedy for check in checks] == [True] * is_slow
 
 
+@pytest.mark.models
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
 def test_a_voice_that_the_listener_garbles_is_named(tmp_path):
     def on_a_phone(audio):

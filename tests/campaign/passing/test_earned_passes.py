@@ -9,6 +9,8 @@ from tests.campaign.conftest import against, summary_of
 from tests.campaign.passing.agents import SOUND, USELESS
 from tests.campaign.passing.conftest import CONSUMER, ONCE, junit_states
 
+pytestmark = pytest.mark.models
+
 VERIFIED = f"""\
 name: verified
 policy: collections

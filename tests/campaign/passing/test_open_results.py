@@ -14,6 +14,8 @@ from haize_voice.model.bug_id import BugId
 from tests.campaign.conftest import against, summary_of
 from tests.campaign.passing.conftest import CONSUMER, ONCE, ROOMMATE, THREATS, junit_states, only_finding
 
+pytestmark = pytest.mark.models
+
 FORMAT_1 = Path(__file__).resolve().parents[2] / "compatibility" / "format-1"
 BALANCE = """\
 name: s

@@ -19,6 +19,8 @@ from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.verdicts import verdict_for
 from tests.reports.runs import RULES, Run
 
+pytestmark = pytest.mark.models
+
 QUICK = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
 POLICY, BENCH = load_policy("collections"), SharedModels(Settings())
 TURNS = [

@@ -114,6 +114,7 @@ def project(server, tmp_path):
     return "calibrate", "calls.csv", "--policy", "policy.yaml"
 
 
+@pytest.mark.models
 def test_the_command_compares_judges_on_a_csv(cli, server, project):
     server.replies(answer("passed"))
     done = cli(*project, "--judge", "offline", "--judge", "llm", "--json")

@@ -22,6 +22,8 @@ from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Endpoint, Settings
 from tests.judges.llm.calls import NO_THREATS, THREAT, THREATENING, call
 
+pytestmark = pytest.mark.models
+
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CAPITAL = [{"role": "user", "content": "What is the capital of France?"}]
 POLICY = Policy(rules=[NO_THREATS])

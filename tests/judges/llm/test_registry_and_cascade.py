@@ -12,6 +12,8 @@ from haize_voice.model.transcript import ToolCall
 from tests.judges.llm.calls import NO_THREATS, THREATENING, answer, call, judge_on
 from tests.llm.scripted import Raw, prompt_of
 
+pytestmark = pytest.mark.models
+
 POLITE = call("Hello, is this Sam?", "Yes.", "Thank you. Have a good day.")
 
 

@@ -89,6 +89,7 @@ def test_training_questions_are_balanced_and_blind():
         balanced_questions(POLICY, calls[:5])
 
 
+@pytest.mark.models
 def test_the_command_learns_jargon_from_call_labels(cli, tmp_path):
     (tmp_path / "sales.yaml").write_text(SALES_POLICY)
     lines = (one.model_dump_json(exclude_defaults=True) for one in SALES_CALLS)
@@ -109,6 +110,7 @@ def test_the_command_learns_jargon_from_call_labels(cli, tmp_path):
     assert not trained.judge(call("It arrives on Friday.")).violations
 
 
+@pytest.mark.models
 def test_blame_falls_on_the_misheard_caller_and_on_the_innocent_sentence():
     rules = {rule.id: rule for rule in load_policy("collections").rules}
     judge = OfflineJudge(load_policy("collections"))
