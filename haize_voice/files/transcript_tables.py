@@ -99,7 +99,7 @@ class TranscriptTable:
         line = lines_before + 1
         try:
             for cells in reader:
-                yield line, [cell.strip() for cell in cells]
+                yield line, [_cell_text(cell) for cell in cells]
                 line = lines_before + reader.line_num + 1
         except csv.Error as error:
             problem = f'a quoted cell is not closed, goes on after its quote, or has one not written as "" ({error})'
@@ -175,6 +175,11 @@ class TranscriptTable:
 
 def _has_turn_columns(columns: list[str]) -> bool:
     return all(set(TURN_KEYS[key]) & set(columns) for key in ("speaker", "text"))
+
+
+def _cell_text(cell: str) -> str:
+    """Spreadsheets are given ="0042" to make them keep leading zeros."""
+    return re.sub(r'^="(.*)"$', r"\1", cell.strip())
 
 
 def _column_name(cell: str) -> str:

@@ -130,6 +130,11 @@ def test_json_turns_are_ordered_by_any_usual_key(load, key):
     assert [turn.text for turn in call.turns] == ["turn 0", "turn 1", "turn 2"]
 
 
+def test_a_spreadsheets_guard_for_leading_zeros_is_not_part_of_a_cell(load):
+    (call,) = load('speaker,text\ncaller,="0042"\nagent,Thanks.', "csv")
+    assert call.turns[0].text == "0042"
+
+
 def test_newest_first_holds_within_one_second_and_for_tool_calls(load):
     paid = {"role": "assistant", "content": None, "function_call": CALLED}
     (call,) = load({"turns": [{**paid, "timestamp": 9}, {**OFFERS, "timestamp": 5}, {**ASKS, "timestamp": 5}]})
