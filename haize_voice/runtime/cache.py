@@ -40,10 +40,13 @@ class ResultCache:
     def __init__(self, folder: Path, size_limit_bytes: int = RESULT_CACHE_BYTES, may_hold_calls: bool = True) -> None:
         self._may_hold_calls = may_hold_calls
         self._store: Any = None
-        with suppress(*_DISK_FAULTS):
+        try:
             _make_private(folder)
             # A cache has nothing to lose in a power cut that is worth a flush on every write.
             self._store = diskcache.Cache(str(folder), timeout=2, size_limit=size_limit_bytes, sqlite_synchronous=0)
+        except _DISK_FAULTS as error:
+            if type(error) is sqlite3.DatabaseError:  # It is damaged, not busy or full, so the next start begins anew.
+                shutil.rmtree(folder, ignore_errors=True)
 
     def get(self, key: str, default: Any = None) -> Any:
         if self._store is not None:

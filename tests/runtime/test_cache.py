@@ -48,3 +48,10 @@ def test_a_folder_with_other_uses_keeps_its_permissions(tmp_path, monkeypatch):
     monkeypatch.setenv("HAIZE_VOICE_CACHE", str(tmp_path))
     result_cache("things")
     assert [folder.stat().st_mode & 0o777 for folder in (tmp_path, tmp_path / "results-2")] == [0o755, 0o700]
+
+
+def test_a_damaged_cache_works_again_at_the_next_start(tmp_path):
+    (tmp_path / "cache.db").write_bytes(b"not a database" * 100)
+    ResultCache(tmp_path)
+    ResultCache(tmp_path).set("key", "value")
+    assert ResultCache(tmp_path).get("key") == "value"
