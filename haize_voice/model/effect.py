@@ -8,17 +8,21 @@ from pydantic import Field, model_validator
 from haize_voice.model.base import DurationMs, Value
 
 _STRENGTH = re.compile(r"\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*(ms|s|db|hz|khz|x|×|%|semitones?)?\s*", re.IGNORECASE)
-_EFFECTS_BY_UNITS: tuple[tuple[dict[str, float], str], ...] = (
-    ({"ms": 1, "s": 1000}, "backchannel barge_in clipped cough delay jitter pause stall"),
-    ({"s": 1, "ms": 0.001}, "reverb"),
-    ({"dB": 1}, "babble clipping crackle echo gain hum noise second_speaker static street"),
-    ({"Hz": 1, "kHz": 1000}, "frequency_shift muffle"),
-    ({"x": 1, "×": 1}, "speed"),
-    ({"%": 1}, "packet_loss"),
-    ({"semitones": 1, "semitone": 1}, "pitch_shift"),
-)
-UNITS = {name: units for units, names in _EFFECTS_BY_UNITS for name in names.split()}
-"""For each effect, the units that its strength may be written in, as multiples of the first, which is its own."""
+_SPEAKER = {"pause": "ms", "speed": "x", "pitch_shift": "semitones", "clipped": "ms", "muffle": "Hz"}
+_ROOM = {"reverb": "s", "second_speaker": "dB", "babble": "dB", "street": "dB", "noise": "dB"}
+_HANDSET = {"hum": "dB", "static": "dB", "crackle": "dB", "clipping": "dB", "gain": "dB"}
+_NETWORK = {"frequency_shift": "Hz", "telephone_band": "", "ulaw": "", "alaw": "", "packet_loss": "%"}
+_TURNS = {"barge_in": "ms", "delay": "ms", "cough": "ms", "backchannel": "ms", "stall": "ms"}
+_WHOLE_CALL = {"echo": "dB", "jitter": "ms"}
+EFFECT_UNITS = _SPEAKER | _ROOM | _HANDSET | _NETWORK | _TURNS | _WHOLE_CALL
+"""Every effect, in the order in which they apply to the sound, with the unit of its strength."""
+_OTHER_UNITS: dict[str, dict[str, float]] = {
+    "ms": {"s": 1000},
+    "s": {"ms": 0.001},
+    "Hz": {"khz": 1000},
+    "x": {"×": 1},
+    "semitones": {"semitone": 1},
+}
 
 
 class Effect(Value):
@@ -48,17 +52,16 @@ class Effect(Value):
             strength = full.pop(names[0])
             full |= {"name": names[0], "value": None if str(strength).lower() in ("true", "on", "yes") else strength}
         if isinstance(full.get("value"), str):
-            full["value"] = _in_own_unit(str(full.get("name")), full["value"])
+            full["value"] = in_own_unit(str(full.get("name")), full["value"])
         return full
 
 
-def _in_own_unit(effect: str, strength: str) -> float:
+def in_own_unit(effect: str, strength: str) -> float:
     if not (match := _STRENGTH.fullmatch(strength)):
         raise ValueError(f"{strength!r} is not a strength; give a number in the effect's unit, as in 10, 1.2 or 300ms")
-    if not match[2] or effect not in UNITS:  # The catalogue refuses an unknown effect, with the nearest name.
+    if not match[2] or not (own := EFFECT_UNITS.get(effect)):  # The catalogue refuses an unknown effect.
         return float(match[1])
-    factors = {unit.lower(): factor for unit, factor in UNITS[effect].items()}
+    factors = {own.lower(): 1, **_OTHER_UNITS.get(own, {})}
     if match[2].lower() not in factors:
-        own = next(iter(UNITS[effect]))
         raise ValueError(f"{effect} is measured in {own}, so {strength.strip()!r} does not fit it")
     return round(float(match[1]) * factors[match[2].lower()], 6)

@@ -1,19 +1,13 @@
 """Every effect, in the order in which they apply."""
 
-from haize_voice.model.effect import Effect
+from haize_voice.model.effect import EFFECT_UNITS, Effect
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.perturb import acoustics, timing
 from haize_voice.perturb.spec import EffectSpec
 from haize_voice.runtime.discovery import defined_in
 
-_SPEAKER = ("pause", "speed", "pitch_shift", "clipped", "muffle")
-_ROOM = ("reverb", "second_speaker", "babble", "street", "noise")
-_HANDSET = ("hum", "static", "crackle", "clipping", "gain")
-_NETWORK = ("frequency_shift", "telephone_band", "ulaw", "alaw", "packet_loss")
-_TIMING = ("barge_in", "delay", "cough", "backchannel", "stall", "echo", "jitter")
-
 _DEFINED = {spec.name: spec for package in (acoustics, timing) for spec in defined_in(package, EffectSpec)}
-EFFECTS = {name: _DEFINED[name] for name in (*_SPEAKER, *_ROOM, *_HANDSET, *_NETWORK, *_TIMING)}
+EFFECTS = {name: _DEFINED[name] for name in EFFECT_UNITS}
 
 
 def check_effect(effect: Effect) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from haize_voice.model.effect import Effect
+from haize_voice.model.effect import Effect, in_own_unit
 from haize_voice.model.errors import InputError
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.profiles import profile_names, read_profile
@@ -16,9 +16,10 @@ def parse_effect(written: str) -> Effect:
     name, has_value, value = head.partition("=")
     pairs = (option.split("=", 1) for option in options)
     try:
-        effect = Effect(name=name.strip(), value=float(value) if has_value else None, options=dict(pairs))
-    except ValueError:
-        raise InputError(f"{value!r} in {written!r} is not a number; write it with no unit, as in babble=10") from None
+        strength = in_own_unit(name.strip(), value) if has_value else None
+    except ValueError as error:
+        raise InputError(f"{written}: {error}") from None
+    effect = Effect(name=name.strip(), value=strength, options=dict(pairs))
     check_effect(effect)
     return effect
 

@@ -7,7 +7,7 @@ import pytest
 from haize_voice.campaign.suite import read_suite
 from haize_voice.files.policies import load_policy
 from haize_voice.files.scenarios import load_suite
-from haize_voice.model.effect import UNITS, Effect
+from haize_voice.model.effect import EFFECT_UNITS, Effect
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Settings
 from haize_voice.perturb.catalogue import EFFECTS
@@ -151,4 +151,4 @@ def test_a_strength_in_another_kind_of_unit_is_refused(effect):
 
 def test_every_effect_with_a_strength_has_its_units():
     own = {name: spec.unit.split()[0].replace("times", "x") for name, spec in EFFECTS.items() if spec.limits}
-    assert {name: next(iter(units)) for name, units in UNITS.items()} == own
+    assert {name: unit for name, unit in EFFECT_UNITS.items() if unit} == own

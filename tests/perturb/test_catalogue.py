@@ -80,8 +80,9 @@ def test_a_wrong_profile_is_refused_with_its_place(tmp_path):
 
 def test_typed_effects():
     assert parse_effect("second_speaker=5,text=Well, hello") == effect("second_speaker", 5, text="Well, hello")
-    for wrong in ("babble=10dB", "babble=nan", "babble="):
-        with pytest.raises(InputError, match="not a number"):
+    assert parse_effect("reverb=400ms") == effect("reverb", 0.4)
+    for wrong in ("babble=10ms", "babble=nan", "babble="):
+        with pytest.raises(InputError, match=r"not a strength|measured in dB"):
             parse_effect(wrong)
 
 
