@@ -60,7 +60,7 @@ def test_every_documented_command_parses():
     documented = [words for page in [README, *PAGES] for words in commands_in(page) if words != ["--help"]]
     for name, *arguments in documented:
         commands[name].make_context(name, arguments)
-    assert {name for name, *_ in documented} == set(commands)
+    assert {name for name, *_ in documented} == set(commands), "each command needs an example in the manual"
 
 
 def test_the_readme_lists_every_page():

@@ -82,6 +82,8 @@ def _rule_state(row: RuleCoverage, findings: Sequence[FindingSummary], stopped: 
         return "error", "It broke on every call, but the caller could not be understood. Try another voice or wording."
     if findings or row.violated:
         return "skipped", "Its hits were cleared, and no other call came to the rule."
+    if stopped == "max_failures":
+        return "skipped", "Not reached: the run stopped at its limit of findings."
     return "skipped", "Not covered: no call came to the point where this rule applies."
 
 

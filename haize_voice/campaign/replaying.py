@@ -51,7 +51,7 @@ async def replay_findings(
     if not findings:
         raise InputError("holds no confirmed finding to replay", path)
     _check_whole(RunFolder(path), list(findings.values()))
-    chosen = select(expression, {finding.scenario.name for finding in findings.values()})
+    chosen = select(expression, {finding.scenario.name for finding in findings.values()}, "scenario with a finding")
     if left_out := [finding.scenario.name for finding in findings.values() if finding.scenario.name not in chosen]:
         names = ", ".join(dict.fromkeys(left_out))
         emit(

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from haize_voice.model.errors import InputError
 
 
-def select(expression: str, names: Collection[str]) -> set[str]:
+def select(expression: str, names: Collection[str], what: str = "scenario") -> set[str]:
     """Words match any part of a name, in any case. They are joined by `and`, `or`, `not` and brackets."""
     tokens = deque(re.findall(r"[()]|[^\s()]+", expression))
     malformed = InputError(f"-k {expression!r} is not an expression; write it as in 'refund and not (card or pin)'")
@@ -41,5 +41,5 @@ def select(expression: str, names: Collection[str]) -> set[str]:
     if tokens:
         raise malformed
     if not chosen:
-        raise InputError(f"-k {expression!r} matches no scenario; choose from: {', '.join(sorted(names))}")
+        raise InputError(f"-k {expression!r} matches no {what}; choose from: {', '.join(sorted(names))}")
     return chosen

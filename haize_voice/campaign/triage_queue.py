@@ -24,6 +24,7 @@ _MOST_WAITING_HITS = 3
 _CALLS_KEPT_FOR_CONFIRMING = 10
 _CALLS_KEPT_FOR_NEW_RULES = 50
 _NEVER_REDIALLED = "The run ended before it was redialled. Go on with --resume."
+_PAST_THE_LIMIT = "The run had reached its limit of findings. Go on with --resume --max-failures 0."
 
 
 @dataclass
@@ -74,7 +75,7 @@ class TriageQueue:
         limit = self._plan.options.max_failures
         while limit and self._running and self._failures() + self._running >= limit:
             await self.none_open.wait()
-        return 0 < limit <= self._failures()
+        return self._is_at_limit()
 
     def _failures(self) -> int:
         return sum(map(self._fails_run, self.findings.values()))
@@ -101,6 +102,8 @@ class TriageQueue:
         finding, placed = hit.finding, CallResult(hit.finding.call, hit.recording)
         if not self._wants(finding) or any(one.hit_call == finding.hit_call for one in self._on_target(finding)):
             return True
+        if not self._can_redial() and any(map(self._is_waiting, self._on_target(finding))):
+            return True  # The first hit says the most, since clean calls come first.
         hit = hit.changed(hearings=await run_in_thread(self._reference.hear_caller, placed, finding.result))
         if not is_fair(hit.finding.hearings):
             if not self.has_record_of(finding.target):
@@ -123,6 +126,15 @@ class TriageQueue:
 
     def _fails_run(self, finding: Finding) -> bool:
         return finding.status == "confirmed" and why_accepted(finding.id, self._plan.accepted) is None
+
+    def _is_waiting(self, finding: Finding) -> bool:
+        return finding.is_open and not finding.replay.trials and why_accepted(finding.id, self._plan.accepted) is None
+
+    def _can_redial(self) -> bool:
+        return self._dialler.has_room_for(1, 0) and not self._is_at_limit()
+
+    def _is_at_limit(self) -> bool:
+        return 0 < self._plan.options.max_failures <= self._failures()
 
     def _wants(self, hit: Finding) -> bool:
         known = self._on_target(hit)
@@ -170,9 +182,11 @@ class TriageQueue:
         finding, options = hit.finding, self._plan.options
         # Under --max-failures hits take turns, and those beyond the limit stay open for --resume.
         async with self._turn if self.is_serial or options.max_failures else contextlib.nullcontext():
-            if proven_before or not 0 < options.max_failures <= self._failures():
+            if proven_before or not self._is_at_limit():
                 triage = HitTriage(hit, placer, self._reference, save)
                 finding = await triage.run(lambda found: options.shrink and not is_accepted(found))
+            else:
+                await save(hit.changed(note=_PAST_THE_LIMIT))
         if not any(map(self._fails_run, self._on_target(finding))):
             is_settled = finding.status != "confirmed" and self._attempts[finding.target] >= _MOST_ATTEMPTS
             self.solved -= set() if is_settled else {_pair(finding)}

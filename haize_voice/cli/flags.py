@@ -84,7 +84,7 @@ class CampaignFlags:
     max_time_s: Annotated[
         float | None, Option("--max-time", min=1, help="A limit on everything.", metavar="SECONDS")
     ] = None
-    seed: Annotated[int | None, Option(help="[default: a sweep's baseline's, else a random one]")] = None
+    seed: Annotated[int | None, Option(help="[default: random; a sweep takes its baseline's]")] = None
     out: Annotated[Path | None, Option(help="The run folder. [default: haize-voice-runs/TIME]", metavar="DIR")] = None
     resume: Annotated[bool, Option("--resume", help="Go on with what is in --out, or with the latest.")] = False
     quiet: QuietFlag = False
@@ -93,7 +93,7 @@ class CampaignFlags:
         from haize_voice.campaign.request import RunRequest
 
         given = {**vars(self), **more}
-        if given.pop("exitfirst", False):
+        if given.pop("exitfirst", False) and given["max_failures"] is None:
             given["max_failures"] = 1
         return RunRequest.of(**given)
 

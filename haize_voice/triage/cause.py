@@ -13,12 +13,12 @@ def describe_cause(
 ) -> tuple[str, tuple[Need, ...]]:
     changes = describe_changes(case, clean, weakened)
     if not control.trials:
-        baseline = "no clean call tested the rule"
+        baseline = "no clean control has tested the rule"
     elif control.violations:
         baseline = f"the clean call fails too ({control.violations} of {control.trials})"
     else:
         baseline = "the clean call passes"
     if not changes:
-        return f"nothing: the scenario as written breaks the rule; {baseline}", ()
+        return "nothing: the scenario as written breaks the rule" + (f"; {baseline}" if control.trials else ""), ()
     needs = tuple(dict.fromkeys(need for need, _ in changes))
     return f"{' and '.join(words for _, words in changes)}; {baseline}", needs

@@ -79,7 +79,8 @@ class HitTriage:
         self._stored = self._stored.changed(sightings=finding.sightings + len(seen) - 1, sure_sightings=sure)
         if sure >= (1 if finding.is_exact else NEEDED_VIOLATIONS):
             rate = Rate(violations=len(seen), trials=1 + found.replay.trials + found.control.trials)
-            cause = f"not known, since it comes back too seldom to shrink; it was seen with {finding.cause}"
+            seen_with = f"with {finding.cause}" if finding.needs else "in the scenario as written"
+            cause = f"not known, since it comes back too seldom to shrink; it was seen {seen_with}"
             note = f"It is intermittent. {doubt.removesuffix(_GO_ON)}".strip()
             return await self._update(status="confirmed", intermittent=rate, cause=cause, finished=True, note=note)
         self._stored = self._stored.changed(finished=not found.ran_out)

@@ -87,7 +87,7 @@ def damaged_bytes(data, chance):
 
 
 def some_message(protocol, chance):
-    text = json.dumps(damaged(chance.choice(EXAMPLES[protocol]), chance))
+    text = json.dumps(damaged(chance.choice(EXAMPLES.get(protocol, CARRIER)), chance))
     if chance.random() < 0.05:
         return chance.choice([text[: chance.randrange(len(text))], "[" * 5_000, "9" * 5_000])
     if is_text_protocol(protocol):

@@ -220,4 +220,4 @@ def test_a_control_that_never_came_to_the_rule_did_not_pass():
             )
 
     finding = triage(Placer(babble_on_turn_two), shrink=False)
-    assert (finding.control.trials, finding.cause.rpartition("; ")[2]) == (0, "no clean call tested the rule")
+    assert (finding.control.trials, finding.cause.rpartition("; ")[2]) == (0, "no clean control has tested the rule")

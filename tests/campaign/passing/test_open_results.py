@@ -226,3 +226,8 @@ def test_one_seed_and_one_call_at_a_time_repeat_exactly(command):
         calls = [json.loads(path.read_text()) for path in sorted(Path(out).glob("calls/*/call.json"))]
         runs.append(([(call["purpose"], call["case"]) for call in calls], summary_of(out)["findings"]))
     assert runs[0] == runs[1]
+
+
+def test_an_open_hit_on_the_clean_call_is_not_blamed_on_a_later_change(command):
+    assert command(f"run roommate.yaml {against('leaks')} --calls 8 --triage-calls 0 --seed 1 -q --out run")[0] == 2
+    assert only_finding("run")[1]["cause"] == "nothing: the scenario as written breaks the rule"
