@@ -6,7 +6,7 @@ import typer
 
 from haize_voice.cli import build_app, main
 from haize_voice.cli.verbosity import before_the_command, with_verbosity
-from haize_voice.model.events import Stage
+from haize_voice.model.events import CallsPlanned
 from haize_voice.reports.progress import Progress
 from haize_voice.runtime.logs import log
 from tests.transports.loopback import http_server
@@ -34,15 +34,14 @@ def test_it_logs_to_standard_error_and_leaves_nothing_set(words, verbosity, tmp_
     assert (logger.handlers, logger.level, logger.propagate) == ([], logging.NOTSET, True)
 
 
-@pytest.mark.models
 def test_a_line_replaces_the_progress_bar_which_is_then_drawn_again(monkeypatch, capsys):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("TTY_COMPATIBLE", "1")
     stderr = sys.stderr
 
     def command():
-        with Progress(10) as progress:
-            progress.show(Stage("Calling"))
+        with Progress() as progress:
+            progress.show(CallsPlanned("Ten calls.", 10))
             log.info("a [red]step")
 
     app = typer.Typer()
