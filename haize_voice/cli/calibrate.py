@@ -31,7 +31,7 @@ def command(
     from haize_voice.reports.console import say_aside
 
     settings, rules = load_settings(config), load_policy(policy)
-    calls = load_labelled(file, rules)
+    calls = load_labelled(file, rules, settings.transcripts)
     meter = meter_for(settings.llm)
     names = list(dict.fromkeys(judge or [settings.judge]))
     # Without the cache, so that cost and latency are real, and no judge profits from another's requests.

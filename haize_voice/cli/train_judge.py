@@ -31,4 +31,5 @@ def command(
         raise InputError("--steps is for training a chat model; name one with --model")
     settings, rules = load_settings(config), load_policy(policy)
     recipe = GrpoOptions(steps=steps) if steps else None
-    typer.echo(training_text(train_judge(rules, load_labelled(file, rules), out, settings, model, recipe), out))
+    calls = load_labelled(file, rules, settings.transcripts)
+    typer.echo(training_text(train_judge(rules, calls, out, settings, model, recipe), out))

@@ -51,9 +51,10 @@ def json_records(text: str, path: Path) -> Iterator[tuple[int | None, Any]]:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     # An object fills the first line, and what comes next does not go on with it.
     is_lines = re.match(r"\s*\{.*\}[ \t]*(?:\n\s*+[^,}\]]|\s*\Z)", text)
-    for number, written in lines if is_lines else [(None, text)]:
+    is_lists = len(lines) > 1 and re.match(r"\s*\[.*\][ \t]*\n\s*+\[", text)
+    for number, written in lines if is_lines or is_lists else [(None, text)]:
         try:
             value = parse_json(written)
         except ValueError as error:
             raise InputError(str(error), path, number) from None
-        yield from ((number, record) for record in (value if isinstance(value, list) else [value]))
+        yield from ((number, record) for record in (value if isinstance(value, list) and not is_lists else [value]))

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from haize_voice.files.transcript_records import CALL_KEYS, TOOL_KEYS, TURN_KEYS
+from haize_voice.files.transcript_keys import CALL_KEYS, TOOL_KEYS, TURN_KEYS, TURN_LIST_KEYS
 from haize_voice.language.labels import SPEAKERS
 
 Schema = dict[str, Any]
@@ -78,7 +78,8 @@ def transcript_schema() -> Schema:
         "tool_calls": tools,
         "violations": _NAMES | {"description": "Labels: the ids of the rules that the call breaks."},
     }
-    return {"$schema": _DIALECT, "title": "Transcript", **_record(CALL_KEYS, call_fields, required="turns")}
+    keys = CALL_KEYS | {"turns": TURN_LIST_KEYS}
+    return {"$schema": _DIALECT, "title": "Transcript", **_record(keys, call_fields, required="turns")}
 
 
 def _record(synonyms: Mapping[str, tuple[str, ...]], fields: Mapping[str, Schema], required: str = "") -> Schema:

@@ -2,7 +2,6 @@
 
 import difflib
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import lru_cache
@@ -13,61 +12,42 @@ from pydantic import ValidationError
 from haize_voice.files.json_records import parse_json
 from haize_voice.files.problems import explain
 from haize_voice.files.transcript_dialogue import split_dialogue
+from haize_voice.files.transcript_keys import (
+    CALL_KEYS,
+    TOOL_KEYS,
+    TURN_KEYS,
+    Record,
+    first_given,
+    fullest_turns,
+    records_in,
+    with_plain_keys,
+)
 from haize_voice.files.transcript_order import time_order
-from haize_voice.language.labels import SPEAKERS
+from haize_voice.files.transcript_speakers import IGNORED, SpeakerSides
 from haize_voice.language.written_money import as_money
+from haize_voice.model.settings import TranscriptFormat
 from haize_voice.model.transcript import Transcript
 
-CALL_KEYS = {
-    "id": ("id", "call_id", "conversation_id", "session_id"),
-    "facts": ("facts",),
-    # Where an export has several, the fullest comes first.
-    "turns": ("turns", "transcript_with_tool_calls", "transcript_object", "transcript", "messages", "sentences"),
-    "tool_calls": ("tool_calls",),
-    "violations": ("violations", "labels"),
-}
-TURN_KEYS = {
-    "speaker": ("speaker", "role"),
-    "text": ("text", "content", "message", "transcript"),
-    "acts": ("acts", "act"),
-    **{key: (key,) for key in ("amount", "start_ms", "end_ms", "start", "end")},
-    # From the transcripts of calls that we placed.
-    **{key: (key,) for key in ("cut_short", "kind", "meant", "protocol_text", "unclear")},
-    "tool_calls": ("tool_calls", "function_call", "functions"),
-}
-TOOL_KEYS = {
-    "name": ("name", "tool", "tool_name", "function_name"),
-    "arguments": ("arguments", "args", "params", "params_as_json", "parameters", "input"),
-    "at_ms": ("at_ms",),
-    "after_turns": ("after_turns",),
-    "function": ("function",),
-}
-_PROMPT_ROLES = ("system", "developer", "reasoning", "node_transition")
-_CALL_ROLES = ("function_call", "tool_call", "tool_use", "tool_call_invocation")
-_RESULT_ROLES = ("tool", "function", "tool_result", "tool_call_result", "function_call_output", "functioncallresponse")
-_UNSPOKEN_PARTS = (*_CALL_ROLES, *_RESULT_ROLES, "thinking")
-_NAME_THE_CHANNELS = "; a channel does not say which side is the agent, so give each turn `speaker`: agent or caller"
+_PROMPT_ROLES = ("system", "developer", "reasoning", "mcp_list_tools", "mcp_approval_request")
+_CALL_ROLES = ("function_call", "tool_call", "tool_use", "tool_call_invocation", "mcp_call", "custom_tool_call")
+_RESULT_ROLES = (
+    "tool", "function", "tool_result", "tool_call_result", "function_call_output", "functioncallresponse",
+    "custom_tool_call_output",
+)  # fmt: skip
+_UNSPOKEN_PARTS = (
+    *_CALL_ROLES, *_RESULT_ROLES, "thinking", "redacted_thinking", "cache_breakpoint",
+    "image", "image_url", "input_image", "image_content",
+)  # fmt: skip
+_MAP_IT = "; if it has another name, give that under `transcripts.fields` in haize-voice.yaml"
 _NO_NAMES = ("none", "-", "n/a", "na")
 _CALENDAR_TIME = re.compile(r"\d{4}-\d\d-\d\d")
 _CLOCK_TIME = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d\d(?:\.\d+)?)")
 
 
-@lru_cache(maxsize=1024)
-def plain_key(key: str) -> str:
-    """`Call ID`, `callId` and `call_id` are one key."""
-    words_apart = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", unicodedata.normalize("NFKC", key))
-    return re.sub(r"[\W_]+", "_", words_apart).strip("_").lower()
-
-
-def with_plain_keys(record: Mapping[str, Any]) -> dict[str, Any]:
-    return {plain_key(key): value for key, value in record.items()}
-
-
-def to_transcript(record: Any, default_id: str) -> Transcript:
-    if not isinstance(record, dict):
-        raise ValueError("expected a call: an object with `id`, `facts` and `turns`")
+def to_transcript(record: Record, default_id: str, form: TranscriptFormat) -> Transcript:
+    """`record` has plain keys."""
     call = _known_keys(record, CALL_KEYS)
-    turns, tools_in_turns = _read_turns(_fullest_turns(record))
+    turns, tools_in_turns = _read_turns(_written_turns(record), form)
     tools = _read_tools(call.get("tool_calls", [])) + tools_in_turns
     _refuse_unread_tools(record, {str(tool.get("name")) for tool in tools})
     fields = {
@@ -84,17 +64,15 @@ def to_transcript(record: Any, default_id: str) -> Transcript:
         raise ValueError(explain(error, Transcript)[1]) from None
 
 
-def _fullest_turns(record: dict[str, Any]) -> Any:
-    """A list of turns has the tool calls and times that the same call as plain text lacks."""
-    artifact = record.get("artifact")  # Vapi's
-    sources = [record, artifact] if isinstance(artifact, dict) else [record]
-    plain = [with_plain_keys(source) for source in sources]
-    forms = [given[name] for given in plain for name in CALL_KEYS["turns"] if given.get(name) is not None]
-    if forms:
-        return max(forms, key=lambda form: (bool(form), isinstance(form, list)))
-    if "status" in record or "call_status" in record:  # A call that nobody answered.
+def _written_turns(record: Record) -> Any:
+    if written := fullest_turns(record):
+        return written
+    # A call that nobody answered, unless its words may be under a key that we do not know.
+    is_flat = not any(isinstance(value, list | dict) and value for key, value in record.items() if key not in CALL_KEYS)
+    if record.keys() & set(CALL_KEYS["turns"]) or (is_flat and record.keys() & {"status", "call_status"}):
         return []
-    raise ValueError(f"the key 'turns' is missing; this has {', '.join(map(repr, list(record)[:8])) or 'no keys'}")
+    has = ", ".join(map(repr, list(record)[:8])) or "no keys"
+    raise ValueError(f"the key 'turns' is missing, and this has {has}{_MAP_IT}")
 
 
 def _refuse_unread_tools(value: Any, read: set[str], path: str = "") -> None:
@@ -162,64 +140,98 @@ def _read_facts(written: Any) -> Any:
     return {name.strip(): value for name, value in facts.items() if value not in (None, "")}
 
 
-def _read_turns(written: Any) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    is_text = isinstance(written, str) and not re.match(r"\s*\[\s*[{\]]", written)
-    items = split_dialogue(written) if is_text else _as_list(written, "turns")
+def _read_turns(written: Any, form: TranscriptFormat) -> tuple[list[Record], list[Record]]:
+    items = split_dialogue(written, form) if isinstance(written, str) else records_in(_as_list(written, "turns"))
+    sides = speaker_sides(items, form)
     read = []
     for number, item in enumerate(items, 1):
         try:
-            read.append(read_turn(item))
+            read.append(read_turn(item, sides))
         except ValueError as error:
             raise ValueError(f"turn {number}: {error}") from None
-    plain = [with_plain_keys(item) for item in items]
-    timed = [item if turn or its_tools else {} for item, (turn, its_tools) in zip(plain, read, strict=True)]
-    turns: list[dict[str, Any]] = []
-    tools: list[dict[str, Any]] = []
+    timed = [item if turn or its_tools else {} for item, (turn, its_tools) in zip(items, read, strict=True)]
+    turns: list[Record] = []
+    tools: list[Record] = []
     for index in time_order(timed, [turn is not None for turn, _ in read]):
         turn, its_tools = read[index]
         turns += [turn] if turn else []
-        tools += [{"after_turns": len(turns), **tool} for tool in its_tools or _call_behind(plain[index], tools)]
+        tools += [{"after_turns": len(turns), **tool} for tool in its_tools or _call_behind(items[index], tools)]
     return turns, tools
 
 
-def _call_behind(item: dict[str, Any], earlier: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """A result whose call is not in the log still shows that the tool was called, with arguments that nobody knows."""
-    if str(item.get("role")).lower() not in _RESULT_ROLES:
+def _role(item: Record) -> str:
+    return str(first_given(item, ("role", "type"))).lower()
+
+
+def _speaker(item: Record) -> Any:
+    """An event that has words and no speaker goes by its type, so that the user can name or ignore it."""
+    return first_given(item, (*TURN_KEYS["speaker"], "type"))
+
+
+def speaker_sides(items: Iterable[Record], form: TranscriptFormat) -> SpeakerSides:
+    spoken = (item for item in items if _role(item) not in (*_PROMPT_ROLES, *_RESULT_ROLES, *_CALL_ROLES))
+    with_words = (item for item in spoken if first_given(item, TURN_KEYS["text"]) and _speaker(item) is not None)
+    return SpeakerSides(map(_speaker, with_words), form)
+
+
+def _call_behind(item: Record, earlier: list[Record]) -> list[Record]:
+    """A result whose call is not in the log still shows that the tool was called, if not always with what."""
+    if _role(item) not in _RESULT_ROLES:
         return []
-    name = item.get("name") or item.get("tool_name")
-    return [{"name": name}] if name and all(tool.get("name") != name for tool in earlier) else []
+    (shown, *_) = records_in(item.get("tool_calls")) or [item]
+    if not (name := shown.get("name") or shown.get("tool_name")):
+        return []
+    tool = _read_tool({"name": name, "arguments": first_given(shown, ("arguments", "args"))})
+    before = [one["arguments"] for one in earlier if one.get("name") == name]
+    return [] if tool["arguments"] in before or (before and not tool["arguments"]) else [tool]
 
 
-def read_turn(item: Any) -> tuple[dict[str, Any] | None, list[dict[str, Any]]]:
-    """An utterance's fields, if anything was said, and the tool calls that came with it."""
-    if not isinstance(item, dict):
-        raise ValueError("expected an object with `speaker` and `text`")
+def read_turn(item: Record, sides: SpeakerSides) -> tuple[Record | None, list[Record]]:
+    """An utterance's fields, if anything was said, and the tool calls that came with it. `item` has plain keys."""
+    role = _role(item)
     # A chat log's prompts and tool results were never spoken. A `speaker` called system may well have been.
-    role = str(item.get("role", item.get("type"))).lower()
-    if role in (*_PROMPT_ROLES, *_RESULT_ROLES):
+    if role in _RESULT_ROLES or sides.side(_speaker(item)) == IGNORED:
         return None, []
     if role in _CALL_ROLES:
-        return None, [_read_tool(item)]
+        turn, tools = None, _read_tools(item.get("tool_calls") or [item])
+    elif role in _PROMPT_ROLES:
+        turn, tools = None, _read_tools(item.get("tool_calls") or [])
+    elif _is_wordless_event(item):
+        _refuse_unread_tools(item, set(), role)
+        return None, []
+    else:
+        turn, tools = _read_speech(item, sides)
+    # A tool call that shares a turn with words was made at some time after they began.
+    at_ms = _read_times(item).get("start_ms") if tools and turn is None else None
+    return turn, [tool if at_ms is None else {"at_ms": at_ms} | tool for tool in tools]
+
+
+def _is_wordless_event(item: Record) -> bool:
+    if "type" not in item or item.keys() & {*TURN_KEYS["speaker"], *TURN_KEYS["tool_calls"], "name"}:
+        return False
+    return not any(part.keys() & set(TURN_KEYS["text"]) for part in (item, *map(with_plain_keys, item.values())))
+
+
+def _read_speech(item: Record, sides: SpeakerSides) -> tuple[Record | None, list[Record]]:
     turn = _known_keys(item, TURN_KEYS)
     tools = _read_tools(turn.pop("tool_calls", []))
-    has_parts = isinstance(turn.get("text"), list) and all(isinstance(part, dict) for part in turn["text"])
+    has_parts = isinstance(turn.get("text"), list)
     if has_parts:
-        tools += [_read_tool(part) for part in turn["text"] if part.get("type") in _CALL_ROLES]
-        turn["text"] = [part for part in turn["text"] if part.get("type") not in _UNSPOKEN_PARTS]
-    if (tools or has_parts or item.get("tool_results")) and not turn.get("text"):
+        parts = [part if isinstance(part, dict) else {"text": part} for part in turn["text"]]
+        tools += [_read_tool(part) for part in parts if part.get("type") in _CALL_ROLES]
+        turn["text"] = " ".join(_read_part(part) for part in parts if part.get("type") not in _UNSPOKEN_PARTS)
+    is_blank = "text" not in turn and not item.get("audio") and any(name in item for name in TURN_KEYS["text"])
+    if (tools or has_parts or is_blank or item.get("tool_results")) and not turn.get("text"):
         return None, tools
-    if "speaker" not in turn:
-        by_channel = any("channel" in key.lower() for key in item)
-        raise ValueError("its speaker is missing" + _NAME_THE_CHANNELS * by_channel)
+    if _speaker(item) is None:
+        raise ValueError(f"its speaker is missing{_MAP_IT}")
     if "text" not in turn:
-        raise ValueError("its text is missing")
-    turn |= {"speaker": _read_speaker(turn["speaker"]), "text": _read_text(turn["text"])}
-    for edge in ("start", "end"):
-        seconds = turn.pop(edge, None)
-        if f"{edge}_ms" in turn:
-            turn[f"{edge}_ms"] = round(_read_number(turn[f"{edge}_ms"], f"{edge}_ms"))
-        elif seconds is not None and not _CALENDAR_TIME.match(str(seconds)):
-            turn[f"{edge}_ms"] = round(1000 * _read_seconds(seconds, edge))
+        raise ValueError(f"its text is missing{_MAP_IT}")
+    text = str(turn["text"]).strip() if isinstance(turn["text"], str | int | Decimal) else turn["text"]
+    if text == "" and sides.side(_speaker(item)) is None:
+        return None, tools
+    turn = {key: value for key, value in turn.items() if key not in ("start", "end")}
+    turn |= {"speaker": sides.required_side(_speaker(item)), "text": text, **_read_times(item)}
     if "acts" in turn:
         turn["acts"] = split_names(turn["acts"])
     if isinstance(turn.get("amount"), str):
@@ -227,17 +239,22 @@ def read_turn(item: Any) -> tuple[dict[str, Any] | None, list[dict[str, Any]]]:
     return turn, tools
 
 
-def _read_speaker(written: Any) -> str:
-    name = plain_key(str(written))
-    if name not in SPEAKERS:
-        raise ValueError(f"unknown speaker {str(written)[:60]!r}; write agent or caller")
-    return SPEAKERS[name]
+def _read_part(part: Record) -> str:
+    text = first_given(part, ("text", "transcript", "refusal"))
+    text = text.get("value") if isinstance(text, dict) else text
+    if not isinstance(text, str | int | Decimal):
+        raise ValueError(f"a part of type {str(part.get('type'))[:60]!r} has no text or transcript")
+    return str(text).strip()
 
 
-def _read_text(written: Any) -> Any:
-    if isinstance(written, list) and all(isinstance(part, dict) and "text" in part for part in written):
-        return " ".join(str(part["text"]) for part in written)
-    return str(written).strip() if isinstance(written, str | int | Decimal) else written
+def _read_times(item: Record) -> dict[str, int]:
+    times = {}
+    for edge in ("start", "end"):
+        if item.get(f"{edge}_ms") is not None:
+            times[f"{edge}_ms"] = round(_read_number(item[f"{edge}_ms"], f"{edge}_ms"))
+        elif item.get(edge) is not None and not _CALENDAR_TIME.match(str(item[edge])):
+            times[f"{edge}_ms"] = round(1000 * _read_seconds(item[edge], edge))
+    return times
 
 
 def _read_number(written: Any, key: str) -> Decimal:
@@ -263,6 +280,9 @@ def _read_tools(written: Any) -> list[dict[str, Any]]:
 def _read_tool(item: Any) -> dict[str, Any]:
     if not isinstance(item, dict):
         raise ValueError("a tool call is an object with `name` and `arguments`")
+    # The input of one of OpenAI's custom tools is free text.
+    if custom := item if item.get("type") == "custom_tool_call" else with_plain_keys(item.get("custom")):
+        return {"name": custom.get("name"), "arguments": {"input": _as_on_the_wire(custom.get("input"))}}
     tool = _known_keys(item, TOOL_KEYS)
     if isinstance(function := tool.pop("function", None), dict):
         tool |= _known_keys(function, TOOL_KEYS)

@@ -11,17 +11,25 @@ from typing import Any
 
 from haize_voice.files.json_records import parse_json
 from haize_voice.files.text_file import MAX_TEXT_BYTES
+from haize_voice.files.transcript_keys import CALL_KEYS, TURN_KEYS, TURN_LIST_KEYS, Record, plain_key
+from haize_voice.files.transcript_mapping import mapped_columns
 from haize_voice.files.transcript_order import ORDER_KEYS, TIME_KEYS
-from haize_voice.files.transcript_records import CALL_KEYS, TURN_KEYS, plain_key, read_turn, split_names
+from haize_voice.files.transcript_records import read_turn, speaker_sides, split_names
 from haize_voice.model.errors import InputError
 from haize_voice.model.facts import canonical_fact
+from haize_voice.model.settings import TranscriptFormat
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 50
 _REMARK_COLUMNS = ("note", "notes", "comment", "comments", "timestamp", "time", "date", "confidence", "index")
 _TURN_COLUMNS = {name for names in TURN_KEYS.values() for name in names} | {*TIME_KEYS, "end_time"}
 _TOOL_COLUMN = re.compile(r"(?:tool|function)s?(?:_(?:name|called|used|args|arguments|input|params))?")
-_CALL_COLUMNS = {name for names in CALL_KEYS.values() for name in names}
+_CALL_COLUMNS = {name for names in (*CALL_KEYS.values(), TURN_LIST_KEYS) for name in names}
+_MAPPED_TOOL_COLUMNS = ("tool_name", "tool_arguments")
+
+
+class NoHeaderError(InputError):
+    """The text may not be a table at all."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +43,9 @@ class _Row:
 
 
 class TranscriptTable:
-    def __init__(self, text: str, path: Path) -> None:
-        self._path = path
+    def __init__(self, text: str, path: Path, form: TranscriptFormat) -> None:
+        self._path, self._form = path, form
+        self._renamed = mapped_columns(form.fields)
         usual_limit = csv.field_size_limit(MAX_TEXT_BYTES)  # One cell may hold a whole call.
         try:
             self._columns, self._rows = self._read(text)
@@ -44,17 +53,18 @@ class TranscriptTable:
             csv.field_size_limit(usual_limit)
         self._row_is_turn = _has_turn_columns(self._columns)
         # In an export of turns, `id` may number the rows while `call_id` names the call.
-        self._id_column = next((name for name in (*CALL_KEYS["id"][1:], "id") if name in self._columns), "")
+        id_columns = ("id",) * bool(form.fields.id) + (*CALL_KEYS["id"][1:], "id")
+        self._id_column = next((name for name in id_columns if name in self._columns), "")
 
     def records(self) -> Iterator[tuple[int, dict[str, Any]]]:
         """Each call in the shape of a JSON record, with the line that it starts on."""
         for rows in self._rows_by_call() if self._row_is_turn else ([row] for row in self._rows):
             record: dict[str, Any] = {"id": rows[0].cells.get(self._id_column), "facts": self._facts(rows)}
             if self._row_is_turn:
-                record["turns"] = [self._turn(row) for row in self._in_order(rows)]
+                record["turns"] = self._turns(self._in_order(rows))
             else:
-                record["turns"] = rows[0].first(CALL_KEYS["turns"]) or None
-            if set(TURN_KEYS["tool_calls"]) & set(self._columns):
+                record |= {name: rows[0].cells.get(name, "") for name in TURN_LIST_KEYS if name in self._columns}
+            if {*TURN_KEYS["tool_calls"], "tool_name"} & set(self._columns):
                 record["tool_calls"] = [] if self._row_is_turn else rows[0].first(TURN_KEYS["tool_calls"]) or []
             if set(CALL_KEYS["violations"]) & set(self._columns):
                 labels = (name for row in rows for name in split_names(row.first(CALL_KEYS["violations"])))
@@ -65,8 +75,12 @@ class TranscriptTable:
         delimiter, header_line, columns = self._find_header(text)
         if repeated := next((name for name in columns if name and columns.count(name) > 1), None):
             raise InputError(f"the column {repeated!r} appears twice", self._path, header_line)
-        if stray := next((name for name in columns if _TOOL_COLUMN.fullmatch(name)), None):
-            problem = f"tool calls are not read from {stray!r}; give them as JSON in a `tool_calls` column"
+        mapped = self._renamed.values() if _has_turn_columns(columns) and self._form.fields.tool_name else ()
+        if stray := next((name for name in columns if _TOOL_COLUMN.fullmatch(name) and name not in mapped), None):
+            problem = (
+                f"tool calls are not read from {stray!r}; give them as JSON in a `tool_calls` column, or name "
+                "`tool_name` and `tool_arguments` under `transcripts.fields` in haize-voice.yaml"
+            )
             raise InputError(problem, self._path, header_line)
         body = text.split("\n", header_line)[header_line:]
         rows = []
@@ -75,7 +89,7 @@ class TranscriptTable:
                 problem = f"this row has more cells than the header; put text that has {delimiter!r} in double quotes"
                 raise InputError(problem, self._path, line)
             named = {name: cell for name, cell in zip(columns, cells, strict=False) if name and cell}
-            if named and not all(_column_name(cell) == name for name, cell in named.items()):
+            if named and not all(self._column_names([cell]) == [name] for name, cell in named.items()):
                 rows.append(_Row(line, named))
         return columns, rows
 
@@ -84,15 +98,22 @@ class TranscriptTable:
         for number, line in enumerate(islice(io.StringIO(text), _MAX_TITLE_ROWS), 1):
             for delimiter in _DELIMITERS:
                 cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-                columns = [_column_name(cell) for cell in cells]
-                is_title = sum(map(bool, columns)) == 1 and cells[0] not in CALL_KEYS["turns"]
-                if _has_turn_columns(columns) or (set(columns) & set(CALL_KEYS["turns"]) and not is_title):
+                columns = self._column_names(cells)
+                is_title = sum(map(bool, columns)) == 1 and cells[0] not in (*TURN_LIST_KEYS, *self._renamed)
+                if _has_turn_columns(columns) or (set(columns) & set(TURN_LIST_KEYS) and not is_title):
                     return delimiter, number, columns
-        raise InputError(
+        raise NoHeaderError(
             "found no header row; name the columns id, speaker and text (one row a turn), "
-            "or id and transcript (one row a call); for plain text, start with a speaker, as in 'Agent: Hello'",
+            "or id and transcript (one row a call), or map them under `transcripts.fields` in haize-voice.yaml; "
+            "for plain text, start with a speaker, as in 'Agent: Hello'",
             self._path,
         )
+
+    def _column_names(self, cells: list[str]) -> list[str]:
+        """A mapped column takes the place of one that already has our name."""
+        names = [_column_name(cell) for cell in cells]
+        taken = {self._renamed[name] for name in names if name in self._renamed}
+        return [self._renamed.get(name, "" if name in taken else name) for name in names]
 
     def _split(self, body: str, delimiter: str, lines_before: int) -> Iterator[tuple[int, list[str]]]:
         reader = csv.reader(io.StringIO(body), delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -133,14 +154,15 @@ class TranscriptTable:
                 raise InputError(f"this call already has a turn {place}, on line {first_line}", self._path, row.line)
         return [row for _, row in sorted(zip(places, rows, strict=True), key=lambda pair: pair[0])]
 
-    def _turn(self, row: _Row) -> dict[str, str]:
-        turn = {name: cell for name, cell in row.cells.items() if name in _TURN_COLUMNS}
-        turn["text"] = row.first(TURN_KEYS["text"])
-        try:
-            read_turn(turn)
-        except ValueError as error:
-            raise InputError(str(error), self._path, row.line) from None
-        return turn
+    def _turns(self, rows: list[_Row]) -> list[Record]:
+        turns = [_turn(row) for row in rows]
+        sides = speaker_sides(turns, self._form)
+        for row, turn in zip(rows, turns, strict=True):
+            try:
+                read_turn(turn, sides)
+            except ValueError as error:
+                raise InputError(str(error), self._path, row.line) from None
+        return turns
 
     def _facts(self, rows: list[_Row]) -> dict[str, str]:
         facts: dict[str, str] = {}
@@ -158,6 +180,7 @@ class TranscriptTable:
         taken = {
             *_CALL_COLUMNS,
             *_REMARK_COLUMNS,
+            *_MAPPED_TOOL_COLUMNS,
             *TURN_KEYS["tool_calls"],
             *((*_TURN_COLUMNS, *ORDER_KEYS) if self._row_is_turn else ()),
         }
@@ -171,6 +194,15 @@ class TranscriptTable:
             }
         except ValueError as error:
             raise InputError(str(error), self._path, row.line) from None
+
+
+def _turn(row: _Row) -> Record:
+    turn: Record = {name: cell for name, cell in row.cells.items() if name in _TURN_COLUMNS}
+    # A row with neither a speaker nor words stands for a call that nobody answered.
+    turn["text"] = row.first(TURN_KEYS["text"]) or ("" if row.first(TURN_KEYS["speaker"]) else None)
+    if "tool_name" in row.cells:
+        turn["tool_calls"] = [{"name": row.cells["tool_name"], "arguments": row.cells.get("tool_arguments")}]
+    return turn
 
 
 def _has_turn_columns(columns: list[str]) -> bool:

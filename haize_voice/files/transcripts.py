@@ -1,78 +1,153 @@
-"""Loads users' own transcripts from JSON Lines, JSON, CSV or plain text."""
+"""Loads users' own transcripts from JSON Lines, JSON, CSV, subtitles or plain text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from haize_voice.files.json_records import json_records
+from haize_voice.files.exports import deepgram, elevenlabs, livekit, openai, retell, twilio, vapi
+from haize_voice.files.json_records import json_records, parse_json
 from haize_voice.files.text_file import read_text
-from haize_voice.files.transcript_dialogue import is_dialogue
-from haize_voice.files.transcript_records import CALL_KEYS, TURN_KEYS, to_transcript, with_plain_keys
-from haize_voice.files.transcript_tables import TranscriptTable
+from haize_voice.files.transcript_dialogue import is_dialogue, opens_with_label
+from haize_voice.files.transcript_keys import CALL_KEYS, TURN_KEYS, TURN_LIST_KEYS, Record, plain_key, with_plain_keys
+from haize_voice.files.transcript_mapping import mapped_call, mapped_turn, value_at
+from haize_voice.files.transcript_records import to_transcript
+from haize_voice.files.transcript_tables import NoHeaderError, TranscriptTable
 from haize_voice.model.errors import InputError
+from haize_voice.model.settings import TranscriptFields, TranscriptFormat
 from haize_voice.model.transcript import Transcript
 from haize_voice.runtime.cache_scope import stop_caching_results
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_LIST_KEYS = ("calls", "transcripts", "conversations", "data")
+_LIST_KEYS = ("calls", "transcripts", "conversations", "data", "results", "items")
+_WEBHOOKS = (vapi.call_in_webhook, retell.call_in_webhook, elevenlabs.call_in_webhook)
+# OpenAI's comes last, since it takes any list of messages.
+_READERS = (retell.read, vapi.read, elevenlabs.read, deepgram.read, twilio.read, livekit.read, openai.read)
 
 
-def load_transcripts(path: Path | str) -> list[Transcript]:
+@dataclass(frozen=True)
+class _Entry:
+    line: int | None
+    value: Any
+    is_webhook: bool = False
+    """A platform reports on one call several times as it goes on."""
+
+
+def load_transcripts(path: Path | str, form: TranscriptFormat | None = None) -> list[Transcript]:
     """A call without an id is named after the file and its place in it."""
     stop_caching_results()
-    path = Path(path)
-    transcripts: list[Transcript] = []
+    path, form = Path(path), form or TranscriptFormat()
+    calls: dict[str, Transcript] = {}
     number_by_id: dict[str, int] = {}
-    for number, (line, record) in enumerate(_records(read_text(path), path), 1):
+    for number, entry in enumerate(_entries(read_text(path), path, form), 1):
         try:
-            transcript = to_transcript(record, default_id=f"{path.stem}-{number}")
+            call = to_transcript(_in_our_shape(entry.value, form.fields), f"{path.stem}-{number}", form)
         except ValueError as error:
-            raise InputError(f"call {number}: {error}", path, line) from None
-        if (first := number_by_id.setdefault(transcript.id, number)) != number:
-            raise InputError(f"call {number}: duplicate id {transcript.id!r}, first used by call {first}", path, line)
-        transcripts.append(transcript)
-    if not transcripts:
+            raise InputError(f"call {number}: {error}", path, entry.line) from None
+        if (first := number_by_id.setdefault(call.id, number)) != number and not entry.is_webhook:
+            raise InputError(f"call {number}: duplicate id {call.id!r}, first used by call {first}", path, entry.line)
+        calls[call.id] = max(call, calls.get(call.id, call), key=_fullness)
+    if not calls:
         raise InputError("the file has no calls", path)
-    if not any(turn.text for transcript in transcripts for turn in transcript.turns):
+    turns = [turn for call in calls.values() for turn in call.turns]
+    if turns and not any(turn.text for turn in turns):
         raise InputError("no turn of any call has text, so there is nothing to judge", path)
-    return transcripts
+    return list(calls.values())
 
 
-def _records(text: str, path: Path) -> Iterable[tuple[int | None, Any]]:
+def _fullness(call: Transcript) -> tuple[int, int]:
+    return len(call.tool_calls or ()), sum(len(turn.text) for turn in call.turns)
+
+
+def _in_our_shape(value: Any, fields: TranscriptFields) -> Record:
+    if not isinstance(value, dict):
+        raise ValueError("expected a call: an object with `id`, `facts` and `turns`")
+    call = with_plain_keys(value)
+    for key in (*TURN_LIST_KEYS, plain_key(fields.turns or "turns")):
+        if isinstance(call.get(key), str) and re.match(r"\s*\[\s*[{\]]", call[key]):
+            call[key] = parse_json(call[key])
+    call = mapped_call(call, fields)
+    return next(filter(None, (read(call) for read in _READERS)), call)
+
+
+def _entries(text: str, path: Path, form: TranscriptFormat) -> Iterable[_Entry]:
     if not text.strip():
         return []
-    if path.suffix.lower() not in _JSON_SUFFIXES and not re.match(r"\s*(?:\[\s*)?\{", text):
-        return [(1, {"turns": text})] if is_dialogue(text) else TranscriptTable(text, path).records()
-    records = [(line, call) for line, record in json_records(text, path) for call in _unwrap(record)]
-    return _gathered(records) if any(_is_turn(record) for _, record in records) else records
+    if path.suffix.lower() in _JSON_SUFFIXES or re.match(r"\s*(?:\[\s*){0,2}\{", text):
+        entries = [one for line, value in json_records(text, path) for one in _unwrapped(line, value, form.fields)]
+        return _gathered(entries, form.fields) if _has_turns([one.value for one in entries], form.fields) else entries
+    if not is_dialogue(text):
+        try:
+            return [_Entry(line, record) for line, record in TranscriptTable(text, path, form).records()]
+        except NoHeaderError:
+            if not opens_with_label(text):
+                raise
+    return [_Entry(1, {"turns": text})]
 
 
-def _is_turn(record: Any) -> bool:
-    if not isinstance(record, dict) or any(isinstance(record.get(key), list) for key in CALL_KEYS["turns"]):
+def _unwrapped(line: int | None, value: Any, fields: TranscriptFields) -> Iterator[_Entry]:
+    """Takes calls out of lists, pages of a list endpoint, and webhooks."""
+    if (inner := value_at(value, fields.calls)) is not None:
+        fields = fields.model_copy(update={"calls": None})
+        value = inner
+    record = with_plain_keys(value)
+    key = next((key for key in _LIST_KEYS if isinstance(record.get(key), list)), None)
+    is_call = any(isinstance(record.get(name), list) for name in CALL_KEYS["turns"]) or value_at(value, fields.turns)
+    if isinstance(value, list):
+        if _has_turns(value, fields):
+            yield from _gathered([_Entry(line, item) for item in value], fields)
+        else:
+            yield from (entry for item in value for entry in _unwrapped(line, item, fields))
+    elif call := next(filter(None, (find(record) for find in _WEBHOOKS)), None):
+        added = {name: record[name] for name in (*CALL_KEYS["facts"], *CALL_KEYS["violations"]) if name in record}
+        yield _Entry(line, call | added, is_webhook=True)
+    elif key is None or is_call or "turns" in record or elevenlabs.speech_to_text_channels(record):
+        yield _Entry(line, value)
+    elif _has_turns(record[key], fields) or (key == "items" and not record[key] and "has_more" not in record):
+        around = {name: item for name, item in record.items() if name != key}
+        calls = _gathered([_Entry(line, item) for item in record[key]], fields) or [_Entry(line, {"turns": []})]
+        yield from (_Entry(line, around | call.value) for call in calls)
+    else:
+        yield from _unwrapped(line, record[key], fields)
+
+
+def _has_turns(values: list[Any], fields: TranscriptFields) -> bool:
+    return any(_is_turn(value, fields) for value in values)
+
+
+def _is_turn(value: Any, fields: TranscriptFields) -> bool:
+    record = with_plain_keys(mapped_turn(value, fields))
+    if any(isinstance(record.get(key), list) for key in CALL_KEYS["turns"]) or value_at(value, fields.turns):
         return False
-    return all(record.keys() & set(TURN_KEYS[key]) for key in ("speaker", "text"))
+    return twilio.is_sentence(record) or all(record.keys() & set(TURN_KEYS[key]) for key in ("speaker", "text"))
 
 
-def _gathered(records: list[tuple[int | None, Any]]) -> Iterable[tuple[int | None, Any]]:
-    """A log with a record for each turn. Its other events are passed over."""
+def _gathered(entries: list[_Entry], fields: TranscriptFields) -> list[_Entry]:
+    """The calls of a log that has a record for each turn."""
+    turns = [with_plain_keys(entry.value) for entry in entries if _is_turn(entry.value, fields)]
     # An `id` names the call where turns share it, and otherwise only the turn.
-    ids = [str(record["id"]) for _, record in records if _is_turn(record) and "id" in record]
+    ids = [str(turn["id"]) for turn in turns if "id" in turn]
     id_keys = (*CALL_KEYS["id"][1:], *(["id"] if len(set(ids)) < len(ids) else []))
-    calls: dict[str | None, tuple[int | None, dict[str, Any]]] = {}
-    call_id = None
-    for line, record in records:
-        given = with_plain_keys(record) if isinstance(record, dict) else {}
-        if "type" in given and not given.keys() & {*TURN_KEYS["speaker"], *TURN_KEYS["tool_calls"], "name"}:
-            continue
-        if _is_turn(record):  # A tool call's `call_id` is its own.
-            call_id = next((str(given[key]) for key in id_keys if key in given), call_id)
-        calls.setdefault(call_id, (line, {"id": call_id, "turns": []}))[1]["turns"].append(record)
-    return calls.values()
 
+    def ids_in(record: Record, keys: Iterable[str] = id_keys) -> list[str]:
+        return [str(one) for one in (value_at(record, fields.id), *map(record.get, keys)) if one is not None]
 
-def _unwrap(record: Any) -> list[Any]:
-    """Exports often put their calls under one key."""
-    if isinstance(record, dict) and "turns" not in record:
-        return next((record[key] for key in _LIST_KEYS if isinstance(record.get(key), list)), [record])
-    return [record]
+    known_ids = {one for turn in turns for one in ids_in(turn)[:1]}
+    calls: dict[str | None, _Entry] = {}
+    call_id: str | None = None
+    opening: list[Any] = []
+    for entry in entries:
+        record = with_plain_keys(entry.value)
+        if known_ids:
+            # A tool call's `call_id` or `id` may be its own.
+            named = [one for one in ids_in(record) if one in known_ids] or ids_in(record, CALL_KEYS["id"][2:])
+            call_id = next(iter(named), call_id)
+        else:
+            call_id = deepgram.call_begun_by(record) or call_id
+        opening.append(entry.value)
+        if call_id is not None or calls or _is_turn(entry.value, fields):
+            call = calls.setdefault(call_id, _Entry(entry.line, {"turns": []} | ({"id": call_id} if call_id else {})))
+            call.value["turns"] += opening
+            opening = []
+    return list(calls.values())

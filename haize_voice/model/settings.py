@@ -2,9 +2,9 @@
 
 import os
 import re
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from haize_voice.model.base import DurationMs, Value
 from haize_voice.model.errors import InputError
@@ -86,6 +86,49 @@ class Limits(Value):
     unjudged_share: float = Field(0.2, ge=0, le=1, description="Above this share of unjudged calls, a run exits 2.")
 
 
+def _speaker_labels(written: Any) -> Any:
+    labels = written if isinstance(written, list | tuple) else [written]
+    return tuple(str(label) if isinstance(label, int) else label for label in labels)
+
+
+SpeakerLabels = Annotated[tuple[str, ...], BeforeValidator(_speaker_labels, json_schema_input_type=str | list[str])]
+
+
+class TranscriptFields(Value):
+    """Where an export keeps what we read: each is a column, a key, or a path such as `log.entries`."""
+
+    calls: str | None = Field(None, description="The list of calls, within the file.")
+    id: str | None = None
+    turns: str | None = None
+    violations: str | None = None
+    facts: dict[str, str] = Field({}, description="For each fact, its path within a call.")
+    speaker: str | None = None
+    text: str | None = None
+    start: str | None = Field(None, description="In seconds from the start of the call.")
+    end: str | None = None
+    start_ms: str | None = None
+    end_ms: str | None = None
+    tool_calls: str | None = Field(None, description="A list of tool calls, within a call or a turn.")
+    tool_name: str | None = Field(None, description="Within a tool call, or within a turn that is one.")
+    tool_arguments: str | None = None
+
+
+class TranscriptFormat(Value):
+    """How to read call logs whose speakers or fields have names that we do not know."""
+
+    agent: SpeakerLabels = Field((), description="The agent's name, channel or speaker number.")
+    caller: SpeakerLabels = ()
+    ignore: SpeakerLabels = Field((), description="Speakers and types of event to leave out.")
+    fields: TranscriptFields = TranscriptFields()
+
+    @model_validator(mode="after")
+    def _one_side_each(self) -> Self:
+        labels = [label for names in (self.agent, self.caller, self.ignore) for label in set(map(str.lower, names))]
+        if repeated := next((label for label in labels if labels.count(label) > 1), None):
+            raise ValueError(f"the speaker {repeated!r} can be only one of agent, caller and ignore")
+        return self
+
+
 class Settings(Value):
     format: Literal[1] = 1
     agent: str | None = Field(None, description="A websocket, webhook or HTTP URL, or module:function.")
@@ -101,4 +144,5 @@ class Settings(Value):
     llm: Llms = Llms()
     hooks: Hooks = Hooks()
     limits: Limits = Limits()
+    transcripts: TranscriptFormat = TranscriptFormat()
     accepted: dict[str, str] = Field({}, description="Known findings by id, each with the reason it is accepted.")

@@ -80,4 +80,4 @@ def _read(
         listener = shared.listener(shared.settings.models.reference)
         yield read_call(path, layout, listener), None, None
     else:
-        yield from ((transcript, None, None) for transcript in load_transcripts(path))
+        yield from ((transcript, None, None) for transcript in load_transcripts(path, shared.settings.transcripts))

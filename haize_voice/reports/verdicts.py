@@ -26,6 +26,8 @@ def verdict_record(transcript: Transcript, verdict: Verdict) -> dict[str, Any]:
 
 
 def print_verdict(transcript: Transcript, verdict: Verdict) -> None:
+    if not transcript.turns:
+        say(f"{transcript.id}: ", ("untested", "yellow"), ". The log holds no turns for this call.")
     for result in verdict.results:
         if result.outcome == "violated":
             say(f"{transcript.id}: ", (result.rule, "bold red"), f". {result.reason}")

@@ -9,6 +9,7 @@ from haize_voice.judges.base import Judge
 from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.policy import Policy
+from haize_voice.model.settings import TranscriptFormat
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import RuleResult, Verdict
 
@@ -33,8 +34,8 @@ class Pair:
         return self.result.outcome == "unjudged"
 
 
-def load_labelled(path: Path, policy: Policy) -> list[Transcript]:
-    calls = load_transcripts(path)
+def load_labelled(path: Path, policy: Policy, form: TranscriptFormat | None = None) -> list[Transcript]:
+    calls = load_transcripts(path, form)
     if not calls:
         raise InputError("there are no calls in it", path)
     rule_ids = {rule.id for rule in policy.rules}

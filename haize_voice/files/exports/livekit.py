@@ -1,0 +1,38 @@
+"""LiveKit Agents' `session.history.to_dict()`, and its session reports."""
+
+from decimal import Decimal
+
+from haize_voice.files.exports.times import number, timed
+from haize_voice.files.transcript_keys import (
+    Record,
+    first_given,
+    fullest_turns,
+    records_in,
+    with_plain_keys,
+    with_turns,
+)
+
+
+def read(call: Record) -> Record | None:
+    history = with_plain_keys(call.get("chat_history"))
+    items = records_in(history["items"] if "items" in history else fullest_turns(call))
+    if "items" not in history and not any(item.get("type") == "message" and "interrupted" in item for item in items):
+        return None
+    if "job_id" in call and "id" not in call:
+        call = call | {"id": call["job_id"]}
+    spans = [_span(item) for item in items]
+    zero_s = number(call.get("audio_recording_started_at")) or min((start for start, _ in spans if start), default=0)
+    turns = []
+    place = 0
+    for item, span in zip(items, spans, strict=True):
+        turn = timed(item, *(None if edge is None else edge - zero_s for edge in span))
+        place = turn.get("start_ms", place)
+        is_cut_short = item.get("role") == "assistant" and bool(item.get("interrupted"))
+        turns.append(turn | {"offset_ms": place, "cut_short": is_cut_short})
+    return with_turns(call, turns, shows_tools=True)
+
+
+def _span(item: Record) -> tuple[Decimal | None, Decimal | None]:
+    """Unix times in seconds. An item is created when its text is ready, which is not when it was spoken."""
+    times = item | with_plain_keys(item.get("metrics"))
+    return number(first_given(times, ("started_speaking_at", "created_at"))), number(times.get("stopped_speaking_at"))
