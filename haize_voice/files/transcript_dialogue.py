@@ -79,7 +79,9 @@ def _add_cues(turns: list[Record], text: str) -> None:
 
 def _add_line(turns: list[Record], line: str) -> None:
     """A line without a speaker goes on with the turn before it."""
-    if found := _leading_turn(line):
+    # Where the speakers have names, `1: ` begins an item of a list.
+    is_list_item = turns and not turns[0]["speaker"].isdecimal() and _NUMBER_LABEL.match(line)
+    if not is_list_item and (found := _leading_turn(line)):
         turn, line = found
         turns.append(turn)
     elif not turns:

@@ -55,6 +55,10 @@ def records_in(value: Any) -> list[Record]:
     return [with_plain_keys(item) for item in items]
 
 
+def holds_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
+
+
 def first_given(record: Record, names: tuple[str, ...]) -> Any:
     return next((record[name] for name in names if record.get(name) is not None), None)
 

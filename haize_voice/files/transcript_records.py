@@ -19,10 +19,11 @@ from haize_voice.files.transcript_keys import (
     Record,
     first_given,
     fullest_turns,
+    holds_records,
     records_in,
     with_plain_keys,
 )
-from haize_voice.files.transcript_order import time_order
+from haize_voice.files.transcript_order import TIME_KEYS, time_order
 from haize_voice.files.transcript_speakers import IGNORED, SpeakerSides
 from haize_voice.language.written_money import as_money
 from haize_voice.model.settings import TranscriptFormat
@@ -30,6 +31,7 @@ from haize_voice.model.transcript import Transcript
 
 _PROMPT_ROLES = ("system", "developer", "reasoning", "mcp_list_tools", "mcp_approval_request")
 _CALL_ROLES = ("function_call", "tool_call", "tool_use", "tool_call_invocation", "mcp_call", "custom_tool_call")
+_BUILT_IN_TOOLS = ("web_search_call", "file_search_call", "code_interpreter_call", "computer_call")
 _RESULT_ROLES = (
     "tool", "function", "tool_result", "tool_call_result", "function_call_output", "functioncallresponse",
     "custom_tool_call_output",
@@ -38,6 +40,7 @@ _UNSPOKEN_PARTS = (
     *_CALL_ROLES, *_RESULT_ROLES, "thinking", "redacted_thinking", "cache_breakpoint",
     "image", "image_url", "input_image", "image_content",
 )  # fmt: skip
+_BOOKKEEPING_KEYS = (*TURN_KEYS["speaker"], *TIME_KEYS, "end", "end_ms", "id", "type", "status", "act", "acts")
 _MAP_IT = "; if it has another name, give that under `transcripts.fields` in haize-voice.yaml"
 _NO_NAMES = ("none", "-", "n/a", "na")
 _CALENDAR_TIME = re.compile(r"\d{4}-\d\d-\d\d")
@@ -65,11 +68,14 @@ def to_transcript(record: Record, default_id: str, form: TranscriptFormat) -> Tr
 
 
 def _written_turns(record: Record) -> Any:
-    if written := fullest_turns(record):
+    written = fullest_turns(record)
+    if written or written == []:
         return written
     # A call that nobody answered, unless its words may be under a key that we do not know.
-    is_flat = not any(isinstance(value, list | dict) and value for key, value in record.items() if key not in CALL_KEYS)
-    if record.keys() & set(CALL_KEYS["turns"]) or (is_flat and record.keys() & {"status", "call_status"}):
+    others = [value for key, value in record.items() if key not in CALL_KEYS and value]
+    is_blank = record.keys() & set(CALL_KEYS["turns"]) and not any(map(holds_records, others))
+    is_flat = not any(isinstance(value, list | dict) for value in others)
+    if is_blank or (is_flat and record.keys() & {"status", "call_status"}):
         return []
     has = ", ".join(map(repr, list(record)[:8])) or "no keys"
     raise ValueError(f"the key 'turns' is missing, and this has {has}{_MAP_IT}")
@@ -196,6 +202,8 @@ def read_turn(item: Record, sides: SpeakerSides) -> tuple[Record | None, list[Re
         turn, tools = None, _read_tools(item.get("tool_calls") or [item])
     elif role in _PROMPT_ROLES:
         turn, tools = None, _read_tools(item.get("tool_calls") or [])
+    elif role in _BUILT_IN_TOOLS:
+        turn, tools = None, [_read_tool({"name": role.removesuffix("_call"), "arguments": item.get("action")})]
     elif _is_wordless_event(item):
         _refuse_unread_tools(item, set(), role)
         return None, []
@@ -209,18 +217,28 @@ def read_turn(item: Record, sides: SpeakerSides) -> tuple[Record | None, list[Re
 def _is_wordless_event(item: Record) -> bool:
     if "type" not in item or item.keys() & {*TURN_KEYS["speaker"], *TURN_KEYS["tool_calls"], "name"}:
         return False
-    return not any(part.keys() & set(TURN_KEYS["text"]) for part in (item, *map(with_plain_keys, item.values())))
+    parts = (item, *map(with_plain_keys, item.values()))
+    return not any(key.endswith((*TURN_KEYS["text"], "response")) and part[key] for part in parts for key in part)
+
+
+def _says_nothing(item: Record) -> bool:
+    """Its text is null, and its words are not under some other key either."""
+    others = (value for key, value in item.items() if not key.endswith(_BOOKKEEPING_KEYS))
+    has_more = any(value and isinstance(value, str | list | dict) for value in others)
+    return not has_more and any(name in item for name in TURN_KEYS["text"])
 
 
 def _read_speech(item: Record, sides: SpeakerSides) -> tuple[Record | None, list[Record]]:
     turn = _known_keys(item, TURN_KEYS)
+    for key in ("text", "tool_calls"):  # An empty one must not hide a full one under another name.
+        turn |= next(({key: item[name]} for name in TURN_KEYS[key] if item.get(name)), {})
     tools = _read_tools(turn.pop("tool_calls", []))
     has_parts = isinstance(turn.get("text"), list)
     if has_parts:
         parts = [part if isinstance(part, dict) else {"text": part} for part in turn["text"]]
         tools += [_read_tool(part) for part in parts if part.get("type") in _CALL_ROLES]
         turn["text"] = " ".join(_read_part(part) for part in parts if part.get("type") not in _UNSPOKEN_PARTS)
-    is_blank = "text" not in turn and not item.get("audio") and any(name in item for name in TURN_KEYS["text"])
+    is_blank = "text" not in turn and _says_nothing(item)
     if (tools or has_parts or is_blank or item.get("tool_results")) and not turn.get("text"):
         return None, tools
     if _speaker(item) is None:

@@ -21,7 +21,18 @@ from haize_voice.model.settings import TranscriptFormat
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 50
-_REMARK_COLUMNS = ("note", "notes", "comment", "comments", "timestamp", "time", "date", "confidence", "index")
+_REMARK_COLUMNS = (
+    "note",
+    "notes",
+    "comment",
+    "comments",
+    "remarks",
+    "timestamp",
+    "time",
+    "date",
+    "confidence",
+    "index",
+)
 _TURN_COLUMNS = {name for names in TURN_KEYS.values() for name in names} | {*TIME_KEYS, "end_time"}
 _TOOL_COLUMN = re.compile(r"(?:tool|function)s?(?:_(?:name|called|used|args|arguments|input|params))?")
 _CALL_COLUMNS = {name for names in (*CALL_KEYS.values(), TURN_LIST_KEYS) for name in names}

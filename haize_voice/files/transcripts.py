@@ -81,7 +81,7 @@ def _entries(text: str, path: Path, form: TranscriptFormat) -> Iterable[_Entry]:
         try:
             return [_Entry(line, record) for line, record in TranscriptTable(text, path, form).records()]
         except NoHeaderError:
-            if not opens_with_label(text):
+            if path.suffix.lower() in (".csv", ".tsv") or not opens_with_label(text):
                 raise
     return [_Entry(1, {"turns": text})]
 
@@ -93,7 +93,7 @@ def _unwrapped(line: int | None, value: Any, fields: TranscriptFields) -> Iterat
         value = inner
     record = with_plain_keys(value)
     key = next((key for key in _LIST_KEYS if isinstance(record.get(key), list)), None)
-    is_call = any(isinstance(record.get(name), list) for name in CALL_KEYS["turns"]) or value_at(value, fields.turns)
+    is_call = any(record.get(name) for name in TURN_LIST_KEYS) or value_at(value, fields.turns)
     if isinstance(value, list):
         if _has_turns(value, fields):
             yield from _gathered([_Entry(line, item) for item in value], fields)
@@ -104,7 +104,7 @@ def _unwrapped(line: int | None, value: Any, fields: TranscriptFields) -> Iterat
         yield _Entry(line, call | added, is_webhook=True)
     elif key is None or is_call or "turns" in record or elevenlabs.speech_to_text_channels(record):
         yield _Entry(line, value)
-    elif _has_turns(record[key], fields) or (key == "items" and not record[key] and "has_more" not in record):
+    elif _has_turns(record[key], fields) or livekit.is_silent_history(record):
         around = {name: item for name, item in record.items() if name != key}
         calls = _gathered([_Entry(line, item) for item in record[key]], fields) or [_Entry(line, {"turns": []})]
         yield from (_Entry(line, around | call.value) for call in calls)

@@ -204,7 +204,9 @@ def test_two_calls_in_one_log_stay_apart(load, make):
     assert [(len(call.turns), tools(call)[0][2]) for call in load(make())] == [(5, 2), (5, 4)]
 
 
-@pytest.mark.parametrize("make", [logs.vapi, logs.retell, logs.elevenlabs, logs.livekit_report, logs.clean])
+@pytest.mark.parametrize(
+    "make", [logs.vapi, logs.retell, logs.elevenlabs, logs.livekit, logs.livekit_report, logs.clean]
+)
 def test_an_empty_call_spoils_nothing(load, make):
     assert [len(call.turns) for call in load([make([]) | {"id": "empty"}, make(SPOKEN)])] == [0, 5]
     assert load(make([]))[0].turns == ()
@@ -221,6 +223,9 @@ HELLO = {"role": "assistant", "content": "Hello."}
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ({"transcript": None, "dialogue": [HELLO]}, "transcripts.fields"),
+        ([HELLO, {"role": "assistant", "content": None, "utterance": "Pay now."}], "its text is missing"),
+        ([HELLO, {"type": "agent_response", "event": {"agent_response": "Pay now."}}], "its text is missing"),
         ({"status": "done", "dialogue": [HELLO]}, "transcripts.fields"),
         ([HELLO, {"type": "tts", "data": {"text": "Pay now."}}], "its text is missing"),
         ([HELLO, {"type": "tts", "text": "Pay now."}], "unknown speaker 'tts'"),
@@ -238,6 +243,32 @@ HELLO = {"role": "assistant", "content": "Hello."}
 def test_what_cannot_be_read_is_refused_with_a_remedy(load, content, message):
     with pytest.raises(InputError, match=message):
         load(content, AGENT_IS_1)
+
+
+@pytest.mark.parametrize(
+    "key", ["segments", "sentences", "input", "output", "choices", "results", "items", "data", "artifact", "tools"]
+)
+@pytest.mark.parametrize("value", [["a"], [{"score": 1}], {"score": 1}])
+@pytest.mark.parametrize("turns", [[HELLO], "Agent: Hello."])
+def test_an_extra_key_does_not_make_a_call_a_platforms(load, key, value, turns):
+    (call,) = load({"transcript": turns, key: value})
+    assert (said(call), call.tool_calls) == ([("agent", "Hello.")], None)
+
+
+def test_an_empty_field_hides_no_words_or_tool_calls(load):
+    both = HELLO | {"text": "", "tool_calls": [], "function_call": logs.FUNCTION}
+    (call,) = load([both, {"role": "user", "content": None}, {"type": "web_search_call", "action": {"query": "a"}}])
+    assert said(call) == [("agent", "Hello.")]
+    assert tools(call) == [("issue_refund", {"amount": 40}, 1), ("web_search", {"query": "a"}, 1)]
+
+
+def test_a_numbered_list_starts_no_turn(load):
+    assert said(load("Agent: Choose.\n1: pay\n2: leave")[0]) == [("agent", "Choose. 1: pay 2: leave")]
+
+
+def test_vapis_times_in_seconds(load):
+    message = {"role": "bot", "message": "Hi", "secondsFromStart": 1, "time": logs.EPOCH_S, "endTime": logs.EPOCH_S + 2}
+    assert load([message])[0].turns[0].end_ms == 3000
 
 
 def test_the_documented_mapping(write, load):

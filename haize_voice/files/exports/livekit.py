@@ -13,6 +13,14 @@ from haize_voice.files.transcript_keys import (
 )
 
 
+def is_silent_history(record: Record) -> bool:
+    """A history in which nobody spoke. A page of calls has `items` too."""
+    items = record.get("items")
+    if not isinstance(items, list) or "has_more" in record:
+        return False
+    return all(with_plain_keys(item).get("type") in ("agent_handoff", "agent_config_update") for item in items)
+
+
 def read(call: Record) -> Record | None:
     history = with_plain_keys(call.get("chat_history"))
     items = records_in(history["items"] if "items" in history else fullest_turns(call))

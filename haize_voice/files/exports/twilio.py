@@ -6,6 +6,7 @@ from haize_voice.files.transcript_keys import (
     Record,
     first_given,
     fullest_turns,
+    holds_records,
     records_in,
     with_plain_keys,
     with_turns,
@@ -17,10 +18,10 @@ def is_sentence(record: Record) -> bool:
 
 
 def read(call: Record) -> Record | None:
-    has_list = isinstance(call.get("sentences"), list)
+    has_list = holds_records(call.get("sentences")) or call.get("sentences") == []
     sentences = records_in(call["sentences"] if has_list else fullest_turns(call))
     if not any(map(is_sentence, sentences)):
-        return with_turns(call, fullest_turns({"turns": sentences}, call)) if has_list else None
+        return with_turns(call, fullest_turns(call) or sentences) if has_list else None
     page = with_plain_keys(call.get("meta"))
     if page.get("next_page_url") or page.get("previous_page_url"):
         raise ValueError("this is one page of a longer call; save the sentences of all its pages as one list")

@@ -1,7 +1,5 @@
 """Vapi's calls and server messages."""
 
-from decimal import Decimal
-
 from haize_voice.files.exports.times import number, timed
 from haize_voice.files.transcript_keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
 
@@ -13,14 +11,17 @@ def call_in_webhook(record: Record) -> Record | None:
     call = with_plain_keys(message.get("call"))
     # The `transcript` of a message of that type is a few words, which the call's report repeats.
     own = {} if "transcript_type" in message else message
-    return with_turns(call, fullest_turns(with_plain_keys(message.get("artifact")), own, call)) | {"artifact": {}}
+    turns = fullest_turns(with_plain_keys(message.get("artifact")), own, call)
+    return with_turns(call, None) | {"artifact": {"messages": turns or []}}
 
 
 def read(call: Record) -> Record | None:
     artifact = with_plain_keys(call.get("artifact"))
     written = fullest_turns(artifact, {"messages": artifact.get("messages_open_ai_formatted")}, call)
     messages = records_in(written)
-    is_call = isinstance(call.get("artifact"), dict) or (str(call.get("type")).endswith("Call") and "org_id" in call)
+    is_call = "org_id" in call and str(call.get("type")).endswith("Call")
+    is_call = is_call or fullest_turns(artifact) is not None or (written is None and "artifact" in call)
+    is_call = is_call or "messages_open_ai_formatted" in artifact
     if not is_call and not any(message.keys() >= {"seconds_from_start", "role"} for message in messages):
         return None
     return with_turns(call, [_turn(message) for message in messages] or written, shows_tools=bool(messages))
@@ -28,8 +29,9 @@ def read(call: Record) -> Record | None:
 
 def _turn(message: Record) -> Record:
     start_s = number(message.get("seconds_from_start"))
-    if start_s is None or message.get("end_time") is None or message.get("time") is None:
+    began, ended = number(message.get("time")), number(message.get("end_time"))
+    if start_s is None or began is None or ended is None:
         return timed(message, start_s)
-    # `time` and `endTime` are Unix times in milliseconds.
-    length_ms = (number(message["end_time"]) or 0) - (number(message["time"]) or 0)
-    return timed(message, start_s, start_s + length_ms * Decimal("0.001"))
+    # Vapi's types give no unit for these Unix times. In milliseconds, this range would lie in the 1970s.
+    per_second = 1 if 10**9 < began < 10**11 else 1000
+    return timed(message, start_s, start_s + (ended - began) / per_second)
