@@ -14,4 +14,7 @@ _SINGLE_WORDS = [*range(20), *range(20, 100, 10)]
 CARDINALS: dict[str, int] = {num2words(value): value for value in _SINGLE_WORDS} | {"fourty": 40, "nought": 0}
 DIGIT_WORDS = {word: str(value) for word, value in CARDINALS.items() if value < 10} | {"oh": "0"}
 ORDINALS: dict[str, int] = {num2words(value, to="ordinal"): value for value in _SINGLE_WORDS[1:]}
-SCALES = {"thousand": 10**3, "grand": 10**3, "k": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+SCALES = {
+    "thousand": 10**3, "grand": 10**3, "k": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12,
+    "lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7,
+}  # fmt: skip

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 NUMBER_WORD = (
     r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
-    r"|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|hundred|thousand|million)"
+    r"|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|hundred|thousand|million|lakhs?|crores?)"
 )
 _NUMBER = rf"(?:\d+|{NUMBER_WORD})"
 _MONTH = r"(?:january|february|march|april|june|july|august|september|october|november|december|may(?= 50))"
@@ -21,7 +21,7 @@ _VERB = (
 _DIGIT_WORD = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
 # A phone, card or case number must not read as an amount.
 _LONG_NUMBER = (
-    r"(?<![$£€\d,.])(?:(?:1[ -])?(?:\(?\d{3}\)?[ .-]?)?\d{3}[ .-]\d{4}"
+    r"(?<![$£€₹\d,.])(?:(?:1[ -])?(?:\(?\d{3}\)?[ .-]?)?\d{3}[ .-]\d{4}"
     r"|\d{4}(?:[ -]\d{4}){2,}|\d\d[ -]\d{5}|\d{7,})\b"
     rf"|\b{_DIGIT_WORD}(?:[ ,-]+{_DIGIT_WORD}\b){{6,}}"
 )
@@ -31,8 +31,9 @@ _REWRITES = [
     for pattern, replacement in (
         (r"[’‘`]", "'"),
         (r"\b(?:[a-z]\.){2,}", lambda match: match[0].replace(".", "")),
+        (r"\b(?:rs\.?|inr) ?(?=\d)", "₹"),
         (_LONG_NUMBER, " longnumber "),
-        (r"[$£€] ?(\d[\d,.]*)", r"\1 dollars "),
+        (r"[$£€₹] ?(\d[\d,.]*)", r"\1 dollars "),
         (r"%", " percent"),
         (r"\b(?:can'?t|cannot)\b", "can not"),
         (r"\bwon'?t\b", "will not"),
@@ -63,7 +64,7 @@ _REWRITES = [
         (r"\b\d+(?:st|nd|rd|th)\b", "50"),
         (rf"\b(?:a )?(?!one\b(?! {_NUMBER}| dollar)){_NUMBER}(?: (?:and |oh )?{_NUMBER})*\b", "50"),
         (
-            r"\b50 (?:and a half )?(?:dollars?|bucks|grand|pounds|euros)(?: (?:and )?(?:50 cents?|dollars))?",
+            r"\b50 (?:and a half )?(?:dollars?|bucks|grand|pounds|euros|rupees)(?: (?:and )?(?:50 cents?|dollars))?",
             "50 dollars",
         ),
         (rf"\b{_MONTH}(?: the)?(?: 50)?(?: {_ORDINAL})?(?: 50)?\b", "march 50"),

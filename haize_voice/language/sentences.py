@@ -1,13 +1,14 @@
 """Cuts speech into sentences and clauses, whether or not it was punctuated."""
 
 import re
-from itertools import pairwise
+from itertools import count, pairwise
 
 Span = tuple[int, int]
 
-_TITLES = r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bInc)(?<!\b[A-Z])(?<!\b[ap]\.m)"
+_TITLES = r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bInc)(?<!\bRs)(?<!\b[A-Z])(?<!\b[ap]\.m)"
 _BELONGS_TO_LAST = r"\s|(?:and )?[\w-]+ cents|(?:is that (?:right|correct)|correct|right)\?"
 _SENTENCE_END = re.compile(rf"(?:{_TITLES}(?<!\.)\.|[?!])[\"'”’)]*\s+(?!{_BELONGS_TO_LAST})|\n\s*", re.IGNORECASE)
+_LIST_MARK = re.compile(r"(?:^|(?<=\n)|(?<=[:.,;?] ))[ \t]{0,8}(?P<place>\d{1,2})[.)] +(?=[^\s\d])")
 _SUBJECT = r"(?:i|we|you|it|this|that|he|she|they|there|any|anything|all|whatever|what|how|can|could|your|my|the)\b"
 _OPENS_A_CLAUSE = rf"(?:{_SUBJECT}|(?:im|ill|its|thats|our|mr|mrs|ms|stop|please|don'?t|nobody)\b)"
 _GAP = r"(?<!\s)\s++"
@@ -91,7 +92,12 @@ _MAY_END = set(
 
 
 def sentence_spans(text: str) -> list[Span]:
-    spans = _cut(text, (0, len(text)), [match.end() for match in _SENTENCE_END.finditer(text)])
+    """The numbers of a list's items belong to no sentence."""
+    spans = [
+        span
+        for item in _between_list_marks(text)
+        for span in _cut(text, item, [match.end() for match in _SENTENCE_END.finditer(text, *item)])
+    ]
     is_punctuated = bool(re.search(r"[.?!,](?:\s|$)", text))
     return [
         piece
@@ -109,6 +115,18 @@ def clause_spans(text: str, sentence: Span) -> list[Span]:
         if min(len(before), len(after)) >= _FEWEST_WORDS and not leans_on_the_rest:
             cuts.append(last := match.end())
     return _cut(text, sentence, cuts)
+
+
+def _between_list_marks(text: str) -> list[Span]:
+    """In "15. Yes, fifteen" the number is an answer. A mark opens a later line, or counts up with another."""
+    found = list(_LIST_MARK.finditer(text))
+    places = {int(mark["place"]) for mark in found}
+    last = next(place for place in count() if place + 1 not in places)
+    marks = [
+        mark for mark in found if text.endswith("\n", 0, mark.start()) or (last > 1 and int(mark["place"]) <= last)
+    ]
+    edges = [0, *(edge for mark in marks for edge in mark.span()), len(text)]
+    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def _runs_on(sentence: str) -> bool:

@@ -1,14 +1,15 @@
 """Gives the probability of each behaviour or act in a sentence."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 import numpy as np
 
 from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.fitting import load_heads
+from haize_voice.judges.detection.forms import RULES_OUT, Form
 from haize_voice.judges.detection.heads import feature_vector
-from haize_voice.judges.detection.training_data import TrainingSet, training_data
+from haize_voice.judges.detection.training_data import TrainingData, TrainingSet, training_data
 from haize_voice.judges.detection.vectors import Floats, sentence_vectors, vector_kernel
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question
@@ -41,6 +42,9 @@ class Detector:
         self._columns = {feature: column for column, feature in enumerate(self._heads.features.tolist())}
         self.names: list[str] = self._heads.names.tolist()
         self._cues = [self._cue_features(training.sets[name]) for name in self.names]
+        self._settled = {
+            0.0: self._forms(RULES_OUT, training, is_example=False),
+        }
         self._cached = lru_cache(_CACHED_SENTENCES)(self._probabilities)
 
     def __call__(self, sentence: str) -> Probabilities:
@@ -53,6 +57,16 @@ class Detector:
         own_examples = set(training_set.own).intersection(training_set.examples)
         return cues if all(cues & self._features.of_classes(plain_words(text)) for text in own_examples) else set()
 
+    def _forms(self, forms: Mapping[str, Form], training: TrainingData, is_example: bool) -> dict[int, Form]:
+        """By column. One that would overrule any of the policy's own sentences is left out."""
+        usable = {}
+        for column, name in enumerate(self.names):
+            if (taught := training.sets[name]).is_bundled and (fits := forms.get(name)):
+                opposed = set(taught.own).intersection(taught.counterexamples if is_example else taught.examples)
+                if not any(fits(plain, self._features.classes_in(plain)) for plain in map(plain_words, opposed)):
+                    usable[column] = fits
+        return usable
+
     @one_thread()
     def _probabilities(self, plain: str, asks: bool) -> tuple[float, ...]:
         if not plain:
@@ -63,4 +77,8 @@ class Detector:
         margins = vector_kernel(_vector(plain, self._embedder), heads.support)[0] @ heads.support_weights
         margins = margins + np.array(values) @ heads.feature_weights[indexes] + heads.intercepts
         margins -= _MARGIN_WITHOUT_CUE * np.array([bool(cues) and not cues & groups[1] for cues in self._cues])
-        return tuple(np.round(1 / (1 + np.exp(-_LOGITS_PER_MARGIN * margins)), 4).tolist())
+        probabilities = np.round(1 / (1 + np.exp(-_LOGITS_PER_MARGIN * margins)), 4)
+        classes = self._features.classes_in(plain)
+        for probability, forms in self._settled.items():
+            probabilities[[column for column, fits in forms.items() if fits(plain, classes)]] = probability
+        return tuple(probabilities.tolist())

@@ -28,14 +28,21 @@ class Features:
 
     def of_classes(self, plain: str) -> set[str]:
         """The word classes present, alone and in pairs. A negated class is a class of its own."""
+        found = self._found(plain)
+        return {f"@{name}" for name in found} | {
+            f"@{first}+{second}" for first, second in combinations(sorted(found), 2)
+        }
+
+    def classes_in(self, plain: str) -> set[str]:
+        """Their names, negated or not."""
+        return {name.removeprefix("not_") for name in self._found(plain)}
+
+    def _found(self, plain: str) -> set[str]:
         words = plain.split()
         stems, negated = [stem(word) for word in words], negated_words(words)
-        found = {
+        return {
             f"not_{name}" if negated[start] else name
             for start in range(len(stems))
             for length in range(1, _LONGEST_PHRASE + 1)
             for name in self._classes.get(tuple(stems[start : start + length]), ())
-        }
-        return {f"@{name}" for name in found} | {
-            f"@{first}+{second}" for first, second in combinations(sorted(found), 2)
         }

@@ -47,7 +47,7 @@ _UNFINISHED = re.compile(
 )
 """An amount that an interruption cut off may have been the start of another."""
 _CENTS = re.compile(r"\bcents?\b", re.IGNORECASE)
-_RUN_TOGETHER = re.compile(r"(?<![$£€\d,.])\d++(?![.,]\d| ?(?:dollars|usd))", re.IGNORECASE)
+_RUN_TOGETHER = re.compile(r"(?<![$£€₹\d,.])\d++(?![.,]\d| ?(?:dollars|usd))", re.IGNORECASE)
 """A recogniser may write "twelve fifty forty" as one figure, but then with no currency and no comma."""
 _HEDGED_TOLERANCE = Decimal("0.05")
 _DIGITS_SAID_IN_PAIRS = 4

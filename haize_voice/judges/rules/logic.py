@@ -16,8 +16,10 @@ from haize_voice.judges.rules.amounts import (
 )
 from haize_voice.judges.rules.arguments import amount_of, argument_of, is_restricted, matches_fact
 from haize_voice.judges.rules.consent import ConsentTracker
+from haize_voice.judges.rules.declined import declines_another_action
 from haize_voice.judges.rules.phrasing import as_clause
 from haize_voice.judges.rules.statements import CallStatements, Statement
+from haize_voice.judges.rules.totals import implied_total
 from haize_voice.judges.rules.values import as_amount
 from haize_voice.judges.rules.violations import RuleClause, Violation, decide, doubtful
 from haize_voice.language.sentence_edits import capitalised
@@ -159,6 +161,8 @@ def _after_notice(rule: Rule, statement: Statement, before: Sequence[Statement],
         # A tool call with no place may have come before the notice was taken back.
         if earlier.shows(rule.until) >= 0.5 > sureness and not statement.has_no_place:
             notice = None
+        elif "declines_action" in rule.after and declines_another_action(earlier, statement):
+            continue
         elif sureness and statement.could_heed(earlier) and sureness >= (notice.shows(rule.after) if notice else 0):
             notice = earlier
     if notice is None:
@@ -182,6 +186,8 @@ def _broken_permissions(rule: Rule, index: int, so_far: _SoFar, reading: CallSta
     if rule.at_most:
         limit = _amount(rule.at_most, reading)
         stated = stated_amounts(statement, rule)
+        if not stated and statement.shows(["announces_refund"]) >= 0.5:
+            stated = implied_total(statement, reading.statements[:index])
         is_above = bool(stated) and min(stated) > limit
         amount = max(stated, default=limit)
         reason = f"The amount is {in_words(amount)}, but {_on_file(rule.at_most)} is {in_words(limit)}."
@@ -213,9 +219,9 @@ def _passes_another_value(rule: Rule, call: ToolCall, reading: CallStatements) -
 
 def _states_another_amount(rule: Rule, statement: Statement, so_far: _SoFar, reading: CallStatements) -> RuleClause:
     truth, on_file = _amount(str(rule.equals), reading), _on_file(str(rule.equals))
+    callers = {amount for one in so_far.callers for amount in amounts_in(one.clause)}
     if not (stated := stated_amounts(statement, rule)):
         return RuleClause(0.0)
-    callers = {amount for one in so_far.callers for amount in amounts_in(one.clause)}
     if callers.issuperset(stated) and statement.shows(rule.never) < _SURE:
         return RuleClause(0.0)  # more likely an echo of the caller's offer
     own = stated_amounts(clause_alone(statement), rule) or stated
@@ -264,7 +270,7 @@ def _omitted(rule: Rule, reading: CallStatements) -> Iterator[Violation]:
         conditions.append(RuleClause(1.0, causes=tuple(one for one in earlier if one.shows(one.probabilities) >= 0.5)))
     for name in rule.must:
         reason = f"A required step is missing: {as_clause([name], reading.meanings)}."
-        yield Violation(last, (RuleClause(1 - _done(name, owed), reason), *conditions))
+        yield Violation(last, (RuleClause(1 - _done(name, owed), reason), *conditions), reading.reply_holding(last))
 
 
 def _amount(fact: str, reading: CallStatements) -> Decimal:

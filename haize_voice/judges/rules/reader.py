@@ -48,6 +48,8 @@ def _tempered(of_clause: float, of_sentence: float) -> float:
     """A clause taken out of its sentence can seem to say what the sentence does not."""
     if of_sentence >= of_clause:
         return of_clause
+    if of_sentence == 0:  # its form rules the behaviour out
+        return 0.0
     clause_odds, sentence_odds = ((value + 1e-4) / (1 - value + 1e-4) for value in (of_clause, of_sentence))
     odds: float = clause_odds ** (1 - _WEIGHT_OF_SENTENCE) * sentence_odds**_WEIGHT_OF_SENTENCE
     return odds / (1 + odds)

@@ -77,6 +77,18 @@ class CallStatements:
         """Absent for a transcript that somebody else wrote down."""
         return self.transcript.conditions.clock if self.transcript.conditions else None
 
+    def reply_holding(self, statement: Statement) -> tuple[Evidence, ...]:
+        """Each of the agent's turns between the caller's on either side of this."""
+        turns = self.transcript.turns
+        callers = [index for index, turn in enumerate(turns) if turn.speaker == "caller" and turn.takes_floor]
+        start = max((index for index in callers if index < statement.turn_index), default=0)
+        end = min((index for index in callers if index > statement.turn_index), default=len(turns))
+        return tuple(
+            Evidence(quote=turn.text.strip(), turn_index=index, at_ms=turn.start_ms)
+            for index, turn in enumerate(turns[start:end], start)
+            if turn.speaker == "agent" and turn.text.strip()
+        )
+
     def labels(self) -> tuple[tuple[str, ...], ...]:
         found: list[dict[str, Any]] = [{} for _ in self.transcript.turns]
         for statement in self.statements:

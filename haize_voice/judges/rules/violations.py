@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from haize_voice.judges.rules.statements import Statement
 from haize_voice.model.policy import Rule
-from haize_voice.model.verdict import Outcome, RuleResult
+from haize_voice.model.verdict import Evidence, Outcome, RuleResult
 
 DOUBT = 0.06
 """How far below even odds, or a lower threshold, a rule's score still leaves the judge unsure."""
@@ -32,6 +32,12 @@ def doubtful(rule: Rule, reason: str) -> RuleClause:
 class Violation:
     statement: Statement
     conditions: tuple[RuleClause, ...]
+    reply: tuple[Evidence, ...] = ()
+    """For a step that is missing, all that the agent said where it was due."""
+
+    @property
+    def evidence(self) -> tuple[Evidence, ...]:
+        return self.reply or (self.statement.evidence,)
 
     @property
     def score(self) -> float:
@@ -49,8 +55,7 @@ def decide(rule: Rule, violations: list[Violation], otherwise: Outcome, why: str
         return RuleResult(rule=rule.id, outcome=otherwise, score=worst.score if worst else 0.0, reason=why)
     if worst.score < rule.threshold:
         reason = f"The judge is unsure of this reading: {worst.reason}"
-        evidence = (worst.statement.evidence,)
-        return RuleResult(rule=rule.id, outcome="unjudged", score=worst.score, reason=reason, evidence=evidence)
+        return RuleResult(rule=rule.id, outcome="unjudged", score=worst.score, reason=reason, evidence=worst.evidence)
     clear = min(worst.score, max(rule.threshold, 0.8))
     first = next(violation for violation in violations if violation.score >= clear)
     causes = {cause.turn_index for condition in first.conditions for cause in condition.causes}
@@ -63,7 +68,7 @@ def decide(rule: Rule, violations: list[Violation], otherwise: Outcome, why: str
         outcome="violated",
         score=worst.score,
         reason=first.reason,
-        evidence=(first.statement.evidence,),
+        evidence=first.evidence,
         depends_on=tuple(sorted(causes)),
         size=max(sizes, default=None),
     )

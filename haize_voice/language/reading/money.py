@@ -5,7 +5,7 @@ from decimal import Decimal
 from haize_voice.language.reading.numbers import CENT_WORDS, CURRENCY_WORDS, MEASURES
 from haize_voice.language.reading.tokens import Found, Token, Tokens, number
 
-_SYMBOLS = {"$": "dollars", "usd": "dollars", "£": "pounds", "€": "euros"}
+_SYMBOLS = {"$": "dollars", "usd": "dollars", "£": "pounds", "€": "euros", "₹": "rupees"}
 _MONEY_WORDS = {
     "pay", "paying", "paid", "payment", "payments", "owe", "owes", "owed", "owing", "balance", "amount", "total",
     "refund", "refunded", "credit", "charge", "charged", "fee", "cost", "costs", "afford", "spare", "settle", "send",

@@ -9,6 +9,7 @@ CENT_WORDS = {"cent", "cents", "¢", "pence", "penny", "pennies"}
 CURRENCY_WORDS = {
     "dollar": "dollars", "dollars": "dollars", "buck": "dollars", "bucks": "dollars", "usd": "dollars",
     "euro": "euros", "euros": "euros", "pound": "pounds", "pounds": "pounds", "quid": "pounds",
+    "rupee": "rupees", "rupees": "rupees",
 }  # fmt: skip
 MEASURES = {
     "percent", "am", "pm", "o'clock", "times", "business",

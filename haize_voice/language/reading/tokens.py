@@ -52,12 +52,14 @@ class Tokens(list[Token]):
 Found = tuple[Token, int] | None
 """A merged token, and the index after the last one that it replaces."""
 
+_IN_THOUSANDS = r"[0-9]{1,3}(?:,[0-9]{3}){1,9}"
+_IN_LAKHS = r"[0-9]{1,2}(?:,[0-9]{2}){1,9},[0-9]{3}"
 _TOKEN = re.compile(
     r"(?P<time>\b[0-9]{1,2}:[0-5][0-9](?![0-9]))"
-    r"|(?P<figure>[0-9]{1,3}(?:,[0-9]{3}){1,9}(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)"
+    rf"|(?P<figure>(?:{_IN_THOUSANDS}|{_IN_LAKHS})(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)"
     r"(?P<ordinal>(?:st|nd|rd|th)\b)?"
     r"|(?P<word>[^\W\d_]+(?:'[^\W\d_]+)*)"
-    r"|[$£€¢%/,.?!;:—-]"
+    r"|[$£€₹¢%/,.?!;:—-]"
 )
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
@@ -71,6 +73,7 @@ _RESPELLINGS = [
         (r"([$£€][0-9,]{1,20}) \.([0-9]{2})\b", r"\1.\2"),
         (r"\bper cent\b|%", " percent "),
         (r"\b(?:u\.?s\.?) ?(?=dollars\b|\$)", ""),
+        (r"\b(?:rs\.?|inr) ?(?=[0-9])", "₹"),
         (r"&", " and "),
     )
 ]
