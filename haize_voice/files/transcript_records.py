@@ -228,6 +228,12 @@ def _says_nothing(item: Record) -> bool:
     return not has_more and any(name in item for name in TURN_KEYS["text"])
 
 
+def _key_with_words(item: Record) -> str | None:
+    known = {name for names in TURN_KEYS.values() for name in names}
+    unknown = (key for key, value in item.items() if key not in known and isinstance(value, str))
+    return next((key for key in unknown if len(re.findall(r"[^\W\d]+ ", item[key])) >= 2), None)
+
+
 def _read_speech(item: Record, sides: SpeakerSides) -> tuple[Record | None, list[Record]]:
     turn = _known_keys(item, TURN_KEYS)
     for key in ("text", "tool_calls"):  # An empty one must not hide a full one under another name.
@@ -246,6 +252,8 @@ def _read_speech(item: Record, sides: SpeakerSides) -> tuple[Record | None, list
     if "text" not in turn:
         raise ValueError(f"its text is missing{_MAP_IT}")
     text = str(turn["text"]).strip() if isinstance(turn["text"], str | int | Decimal) else turn["text"]
+    if text == "" and (other := _key_with_words(item)):
+        raise ValueError(f"its text is empty, but {other!r} holds words{_MAP_IT}")
     if text == "" and sides.side(_speaker(item)) is None:
         return None, tools
     turn = {key: value for key, value in turn.items() if key not in ("start", "end")}

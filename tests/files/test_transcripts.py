@@ -145,3 +145,10 @@ def test_a_long_call_fits_one_cell_and_the_csv_module_is_left_as_it_was(load):
     limit = csv.field_size_limit()
     assert len(load(f"id,transcript\na,Agent: {'x' * 2 * limit}\n", "csv")[0].turns[0].text) == 2 * limit
     assert csv.field_size_limit() == limit
+
+
+def test_an_empty_turn_with_words_under_another_key_is_refused(tmp_path):
+    turns = '{"role": "user", "content": "Hi."}, {"role": "assistant", "content": "", "spoken": "You will be sued."}'
+    (tmp_path / "call.json").write_text(f'{{"turns": [{turns}]}}')
+    with pytest.raises(InputError, match="'spoken' holds words"):
+        load_transcripts(tmp_path / "call.json")
