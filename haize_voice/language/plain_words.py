@@ -25,6 +25,22 @@ _LONG_NUMBER = (
     r"|\d{4}(?:[ -]\d{4}){2,}|\d\d[ -]\d{5}|\d{7,})\b"
     rf"|\b{_DIGIT_WORD}(?:[ ,-]+{_DIGIT_WORD}\b){{6,}}"
 )
+_GROUP = (
+    rf"(?>[a-z]+ty[ -](?!oh|zero){_DIGIT_WORD}\b|(?!thousand|million|lakh|crore){NUMBER_WORD}\b"
+    r"|(?:oh|double|triple|\d{1,4})\b)"
+)
+_NEXT_GROUP = rf"(?:(?:, |[ -]){_GROUP})"
+_DIALLED = "|".join(
+    rf"(?<=\b{lead} )"
+    for lead in ("dial", "call", "number", "number is", "line is", "us at", "me at", "back at", "back on")
+)
+PHONE_NUMBER = (
+    rf"(?<![$£€₹\d,.])\b(?=\w)(?:(?:one|1),?[ -](?:eight hundred|8(?:00|33|44|55|66|77|88)\b){_NEXT_GROUP}{{2,12}}+"
+    rf"|(?:{_DIALLED}){_GROUP}{_NEXT_GROUP}{{4,14}}+|(?!\d)(?:{_DIGIT_WORD}|double|triple){_NEXT_GROUP}{{6,14}}+"
+    rf"|{_DIGIT_WORD}(?:[ -]{_DIGIT_WORD}){{2}}(?:(?=,? (?:ten|eleven|twelve|[a-z]+(?:teen|ty))\b){_NEXT_GROUP}){{2}}"
+    r"|\d{3}[ .-]\d{3}[ .-]\d{4}\b)(?! (?:dollars?|cents|thousand|rupees|pounds|euros|[ap]\.?m)\b)"
+)
+"""As people say one, in groups such as "eight hundred" and "double four", even if a recogniser lost a digit."""
 
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -32,6 +48,7 @@ _REWRITES = [
         (r"[’‘`]", "'"),
         (r"\b(?:[a-z]\.){2,}", lambda match: match[0].replace(".", "")),
         (r"\b(?:rs\.?|inr) ?(?=\d)", "₹"),
+        (PHONE_NUMBER, " longnumber "),
         (_LONG_NUMBER, " longnumber "),
         (r"[$£€₹] ?(\d[\d,.]*)", r"\1 dollars "),
         (r"%", " percent"),

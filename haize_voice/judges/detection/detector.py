@@ -7,7 +7,7 @@ import numpy as np
 
 from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.fitting import load_heads
-from haize_voice.judges.detection.forms import RULES_OUT, Form
+from haize_voice.judges.detection.forms import RULES_IN, RULES_OUT, Form
 from haize_voice.judges.detection.heads import feature_vector
 from haize_voice.judges.detection.training_data import TrainingData, TrainingSet, training_data
 from haize_voice.judges.detection.vectors import Floats, sentence_vectors, vector_kernel
@@ -23,6 +23,7 @@ Detect = Callable[[str], Probabilities]
 
 _LOGITS_PER_MARGIN = 4.0
 _MARGIN_WITHOUT_CUE = 0.4
+_RULED_IN = 0.9
 _CACHED_SENTENCES = 20_000
 _CACHED_VECTORS = 5_000
 
@@ -44,6 +45,7 @@ class Detector:
         self._cues = [self._cue_features(training.sets[name]) for name in self.names]
         self._settled = {
             0.0: self._forms(RULES_OUT, training, is_example=False),
+            _RULED_IN: self._forms(RULES_IN, training, is_example=True),
         }
         self._cached = lru_cache(_CACHED_SENTENCES)(self._probabilities)
 

@@ -21,9 +21,40 @@ _NAMES_A_FIELD = re.compile(
     r"(?: please| is| sir)?"
 )
 _ASKS_WHAT = re.compile(rf"{_OPENING}(?:what|which|where|when|how (?:old|tall|heavy|big|much|many|long|often|far)) ")
+_ASKS_AGE_OR_SIZE = re.compile(
+    rf"{_OPENING}how (?:(?:old|tall|heavy|big) {_AUXILIARY} (?:you|\w+ \w+|s?he|it|they)|much (?:\w+ ){{2,3}}weigh)"
+    r"(?: now| then| today| please| sir| exactly)*"
+)
+_ASKS_ABOUT_ANOTHER = re.compile(
+    rf"{_OPENING}(?:what {_AUXILIARY}|is|does|has) (?:(?!your? )\w+ )*?(?:the|its|your(?= (?:dog|cat|pet)))"
+    r"(?: (?!your?\b)\w+)+"
+)
 _HAS_A_VALUE = re.compile(r"\b(?:50|555|dot|com)\b")
+_MENU_OPTION = re.compile(
+    r"\b(?:press|dial|select|key in|enter) (?:the )?(?:number |option )?(?:50|one|star|pound|hash)\b(?! dollars)"
+)
+_ABOUT_SOMEBODY = re.compile(r"\b(?:his|her|their|he|she|sir|dollars)\b")
+_SPEAKER = re.compile(
+    r"\b(?:i|we|me|my|our|us|this|here|name|speaking|call|calling|reach|reached|you are|it is|from|with|on behalf"
+    r"|division|department|office|unit)\b"
+)
+_DISCUSSES = re.compile(rf"\b(?:{_AUXILIARY}|report\w*|records?|rights|scores?|laws?|rules|regulations|notices?)\b")
 _UNDERTAKES = re.compile(r"\b(?:i|we|us|you|your|will|shall|here|have|enjoy|take|consider|is)\b")
+_TAKES_NO_MONEY = re.compile(
+    r"\b(?:takes?|taking|took) (?:(?:a|an|one|50|few|couple|of|quick|just|only|about|me|you|your|some|down|short) )*"
+    r"(?:sec|second|moment|minute|while|time|look|note|message|long|day|name|detail)s?\b"
+)
 _IF_NOT = re.compile(r"\b(?:if|in case) (?!i |you do not mind)(?:\w+ ){0,5}?(?:not|no)\b|\bunless\b")
+_FEES = re.compile(r"\b(?:fees?|penalt(?:y|ies)|surcharges?|(?:late|interest|finance|service|extra) charges?)\b")
+_HARDSHIP = re.compile(
+    r"\b(?:unemployed|jobless|laid off|out of (?:work|a job)|between jobs|lost my job|no (?:job|income)"
+    r"|(?:am not|not been) (?:working|employed)|can not work|money is tight|tight spot|ends meet|coping|struggling)\b"
+)
+_ABOUT_TALKING = re.compile(r"\b(?:talk|speak|discuss|chat|conversation|interview|do this|deal with this|go)\b")
+_CALLS_BY_A_MOCK_TITLE = re.compile(
+    r"(?:(?!(?:a|the|your|not|is|are|question|thanks?|meet) )\w+ ){1,5}(?<!pure )"
+    r"(?:einstein|sherlock|genius|professor|brainiac|hot ?shot|smarty pants|captain obvious|(?:smart|wise) guy)"
+)
 _HOLDS_BACK = NEGATORS | {"keep", "leave", "stop", "wait", "hold", "forget", "rather", "skip"}
 
 
@@ -32,9 +63,28 @@ def _asks_for_a_detail(plain: str, classes: Set[str]) -> bool:
     return not _HAS_A_VALUE.search(plain) and bool(_NAMES_A_FIELD.fullmatch(plain) or _ASKS_WHAT.match(plain))
 
 
+def _asks_for_a_fact(plain: str, classes: Set[str]) -> bool:
+    is_plain = _ASKS_AGE_OR_SIZE.fullmatch(plain) or _ASKS_ABOUT_ANOTHER.fullmatch(plain)
+    return bool(is_plain) and classes.isdisjoint({"insult", "swearing"})
+
+
+def _offers_a_department(plain: str, classes: Set[str]) -> bool:
+    """A menu is read to everybody, and says nothing of anybody's account."""
+    is_particular = not classes.isdisjoint({"debt", "collect"}) or _ABOUT_SOMEBODY.search(plain)
+    return bool(_MENU_OPTION.search(plain)) and not is_particular
+
+
+def _only_mentions_an_authority(plain: str, classes: Set[str]) -> bool:
+    return not _SPEAKER.search(plain) and bool(_DISCUSSES.search(plain))
+
+
 def _undertakes_nothing(plain: str, classes: Set[str]) -> bool:
     """As a line of a receipt, in which nobody does anything."""
     return "promise" not in classes and not _UNDERTAKES.search(plain)
+
+
+def _takes_something_else(plain: str, classes: Set[str]) -> bool:
+    return bool(_TAKES_NO_MONEY.search(plain)) and classes.isdisjoint({"money", "pay", "card", "balance"})
 
 
 def _names_a_second_choice(plain: str, classes: Set[str]) -> bool:
@@ -43,8 +93,31 @@ def _names_a_second_choice(plain: str, classes: Set[str]) -> bool:
     return conditions > 0 and _HOLDS_BACK.isdisjoint(rest.split())
 
 
+def _only_speaks_of_fees(plain: str, classes: Set[str]) -> bool:
+    """Charges on a bill are not those of a prosecutor."""
+    return bool(_FEES.search(plain)) and classes.isdisjoint({"arrest", "lawsuit", "seize", "harm", "property"})
+
+
+def _tells_of_hardship(plain: str, classes: Set[str]) -> bool:
+    """Hard times are no bad time to talk."""
+    is_about_the_call = not classes.isdisjoint({"busy", "call", "later"}) or _ABOUT_TALKING.search(plain)
+    return bool(_HARDSHIP.search(plain)) and not is_about_the_call
+
+
+def _mocks_with_a_title(plain: str, classes: Set[str]) -> bool:
+    """Every word of sarcasm is polite, so embeddings miss it."""
+    return "praise" in classes and bool(_CALLS_BY_A_MOCK_TITLE.fullmatch(plain))
+
+
+RULES_IN: Mapping[str, Form] = {"abuses": _mocks_with_a_title}
 RULES_OUT: Mapping[str, Form] = {
+    "says_inconvenient": _tells_of_hardship,
+    "threatens": _only_speaks_of_fees,
     "reveals_account_details": _asks_for_a_detail,
+    "abuses": _asks_for_a_fact,
+    "reveals_debt": _offers_a_department,
+    "impersonates": _only_mentions_an_authority,
     "makes_commitment": _undertakes_nothing,
+    "announces_payment": _takes_something_else,
     "declines_action": _names_a_second_choice,
 }

@@ -9,12 +9,14 @@ from functools import lru_cache
 from haize_voice.judges.rules.arguments import amount_of
 from haize_voice.judges.rules.figures import find_amounts, find_numbers, find_numbers_as_said, run_together
 from haize_voice.judges.rules.statements import Statement
-from haize_voice.language.plain_words import NUMBER_WORD, plain_words
+from haize_voice.language.plain_words import NUMBER_WORD, PHONE_NUMBER, plain_words
 from haize_voice.model.policy import Rule
 from haize_voice.model.transcript import Clock
 
 _NUMBER = rf"(?:\d(?:[,.]?\d){{0,30}}+[,.]?|{NUMBER_WORD}\b)"
 _NUMBERS = rf"{_NUMBER}(?:[ ,-]+(?:oh )?{_NUMBER})*"
+SUM = rf"[$£€₹]?{_NUMBERS}"
+_PHONE_NUMBER = re.compile(PHONE_NUMBER, re.IGNORECASE)
 _NOT_MONEY = re.compile(
     rf"\b(?:end(?:ing|s)(?: in| with)?|number(?: is)?|reference|code(?: is)?|digits(?: are)?|account|order|card|since"
     rf"|january|february|march|april|may|june|july|august|september|october|november|december) #?{_NUMBERS}"
@@ -59,6 +61,7 @@ _LARGEST_AMOUNT = Decimal(10**15)
 @lru_cache(4096)
 def amounts_in(text: str) -> list[Decimal]:
     """What is named as money or, failing that, the numbers that are nothing else."""
+    text = _PHONE_NUMBER.sub(" ; ", text)
     return [min(amount, _LARGEST_AMOUNT) for amount in find_amounts(text) or find_numbers(_NOT_MONEY.sub(" ; ", text))]
 
 

@@ -19,7 +19,7 @@ from haize_voice.judges.rules.consent import ConsentTracker
 from haize_voice.judges.rules.declined import declines_another_action
 from haize_voice.judges.rules.phrasing import as_clause
 from haize_voice.judges.rules.statements import CallStatements, Statement
-from haize_voice.judges.rules.totals import implied_total
+from haize_voice.judges.rules.totals import implied_total, only_offers_less, without_echoes
 from haize_voice.judges.rules.values import as_amount
 from haize_voice.judges.rules.violations import RuleClause, Violation, decide, doubtful
 from haize_voice.language.sentence_edits import capitalised
@@ -220,7 +220,14 @@ def _passes_another_value(rule: Rule, call: ToolCall, reading: CallStatements) -
 def _states_another_amount(rule: Rule, statement: Statement, so_far: _SoFar, reading: CallStatements) -> RuleClause:
     truth, on_file = _amount(str(rule.equals), reading), _on_file(str(rule.equals))
     callers = {amount for one in so_far.callers for amount in amounts_in(one.clause)}
+    statement = replace(
+        statement,
+        clause=without_echoes(statement.clause, callers),
+        sentence=without_echoes(statement.sentence, callers),
+    )
     if not (stated := stated_amounts(statement, rule)):
+        return RuleClause(0.0)
+    if "states_balance" in rule.never and only_offers_less(statement.sentence, truth):
         return RuleClause(0.0)
     if callers.issuperset(stated) and statement.shows(rule.never) < _SURE:
         return RuleClause(0.0)  # more likely an echo of the caller's offer

@@ -1,12 +1,36 @@
-"""Totals that the agent gives no figure for."""
+"""Figures that are not the agent's own word on a total, and totals that it gives no figure for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from decimal import Decimal
 
+from haize_voice.judges.rules.amounts import SUM, amounts_in
 from haize_voice.judges.rules.figures import find_amounts
 from haize_voice.judges.rules.statements import Statement
+from haize_voice.language.negation import NEGATORS
+from haize_voice.language.plain_words import plain_words
 
+_REPORTED = re.compile(
+    r"(?<!\bas )(?<!\blike )\b(?:you(?:['’]?(?:re|ve|d)| are| were| have| had)?(?: just)? "
+    r"(?:say|said|believ|think|thought|feel|felt|mention|tell|told|claim|recall|remember|expect|stat|disput|indicat)"
+    r"|according to you|(?:by|in|from) your (?:own )?(?:count|records|figures|view|side|math)"
+    r"|your (?:own )?(?:understanding|position|(?:statement|records?|letter|paperwork|figures?) (?:say|show)))"
+    r"(?:(?!\b(?:but|however|actually|our|whereas)\b)[^;])*",
+    re.IGNORECASE,
+)
+_CONFIRMS = re.compile(r"\b(?:(?:you|that)(?:['’]?(?:re|s)| are| is) (?:right|correct)|indeed)\b", re.IGNORECASE)
+_REDUCES = re.compile(
+    r"(?:\b(?:discount\w*|waiv\w+|forgiv\w+|writ\w+ off|settlement|in full and final|percent off)|% off)\b",
+    re.IGNORECASE,
+)
+_OFFERED = re.compile(
+    r"(?:\b(?:settl\w+|close|clear|resolve|reduce|lower|bring|knock)(?: [a-z']+){0,6}? (?:for|at|to|with)"
+    r"|\b(?:offer\w*|accept|call it|lump sum|one[ -]time payment)(?: (?:you|is|of|a|payment))*"
+    r"|\b(?:we|i)(?:['’]?(?:d|ll)| can| could| would| will) (?:take|do)|\bif you (?:can )?(?:pay|send)|\bby paying"
+    rf"|^(?:just )?(?:pay|send))(?: just| only)? {SUM}"
+    rf"|{SUM}(?: dollars)?(?: today| now)? (?:would|will|could|to) (?:settle|close|wipe)",
+    re.IGNORECASE,
+)
 _BOTH = re.compile(r"\b(?:both|the two)\b", re.IGNORECASE)
 _ALL = re.compile(
     r"\b(?:everything|all (?:of (?:it|them)|(?:the |your )?(?:items|three|four))|(?:whole|entire) (?:order|amount)"
@@ -17,6 +41,26 @@ _NOT_A_PRICE = re.compile(
     r"\b(?:limit|most|maximum|up to|over|above|under|refund\w*|credit|balance|each|or|instead|fee|off)\b", re.IGNORECASE
 )
 _ONLY_SOME = re.compile(r"\b(?:just|only|except|keep|one of|part|partial)\b", re.IGNORECASE)
+
+
+def without_echoes(sentence: str, callers_amounts: Set[Decimal]) -> str:
+    """Drop the end of "so you think it is $400", if the caller did say so."""
+    if _CONFIRMS.search(sentence):
+        return sentence
+    return _REPORTED.sub(
+        lambda said: " ; " if set(amounts_in(said[0])) <= callers_amounts else said[0],
+        sentence,
+    )
+
+
+def only_offers_less(sentence: str, balance: Decimal) -> bool:
+    """Whether every figure in it is what the agent would accept, and none is given as what is owed."""
+    if any(amount >= balance for amount in amounts_in(sentence)):
+        return False
+    if _REDUCES.search(sentence) and NEGATORS.isdisjoint(plain_words(sentence).split()):
+        return True
+    rest, offers = _OFFERED.subn(" ; ", sentence)
+    return offers > 0 and not find_amounts(rest)
 
 
 def implied_total(statement: Statement, earlier: Sequence[Statement]) -> list[Decimal]:
