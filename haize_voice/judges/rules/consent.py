@@ -122,7 +122,8 @@ class _Agreement:
             self.put_off = None
         for parts, share in _SHARES.items():
             if share.search(statement.clause) and NEGATORS.isdisjoint(plain_words(statement.clause).split()[1:]):
-                self.shares = {round(whole / parts, 2) for whole in (*self.proposed, self.largest_mentioned) if whole}
+                wholes = filter(None, (*self.proposed, self.largest_mentioned))
+                self.shares = {Decimal(f"{whole / parts:.2f}") for whole in wholes}  # round() fails past 28 digits.
                 self.mentioned |= self.shares
 
     def _hear_agent(self, statement: Statement) -> None:
