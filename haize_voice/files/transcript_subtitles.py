@@ -12,7 +12,7 @@ _REMARK = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 
 
 @dataclass
-class Cue:
+class Subtitle:
     start: str
     end: str
     lines: list[str] = field(default_factory=list)
@@ -23,16 +23,16 @@ def is_subtitles(text: str) -> bool:
     return opening[0].startswith("WEBVTT") or any(map(_TIMES.fullmatch, [line for line in opening if line][:2]))
 
 
-def read_cues(text: str) -> list[Cue]:
+def read_cues(text: str) -> list[Subtitle]:
     """A voice tag becomes a label, as in `Agent: Hello`."""
     lines = [line.strip() for line in text.split("\n") if line.strip() or not line.startswith("\t")]
     is_vtt = text.lstrip().startswith("WEBVTT")
-    cues: list[Cue] = []
+    cues: list[Subtitle] = []
     in_remark = False
     for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         is_cue_name = _TIMES.fullmatch(after) and (line.isdecimal() or (is_vtt and not before))
         if times := _TIMES.fullmatch(line):
-            cues.append(Cue(times[1].replace(",", "."), times[2].replace(",", ".")))
+            cues.append(Subtitle(times[1].replace(",", "."), times[2].replace(",", ".")))
             in_remark = False
         elif not before and line:
             in_remark = is_vtt and bool(_REMARK.match(line))
