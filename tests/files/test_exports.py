@@ -121,6 +121,7 @@ def test_only_a_log_that_would_show_tool_calls_proves_that_there_were_none(load,
 
 
 @pytest.mark.parametrize(("steps", "outcome"), [(TOO_EARLY, "violated"), (IN_ORDER, "passed")])
+@pytest.mark.models
 def test_every_log_gets_the_verdict_of_the_clean_transcript(write, steps, outcome):
     shapes = {"clean": logs.clean} | WITH_TOOLS
     paths = [write(make(steps), f"{name}.txt") for name, make in shapes.items()]
@@ -295,6 +296,7 @@ def test_a_mapped_table(load):
     assert (call.turns[0].start_ms, tools(call)) == (1500, [("pay", {"a": 1}, 1)])
 
 
+@pytest.mark.models
 def test_the_commands_take_the_speakers_and_report_an_empty_call(write):
     app = build_app()
     steps = [logs.Step(0, 2, True, "Pay now or we will have you arrested."), logs.Step(3, 4, False, "No.")]
