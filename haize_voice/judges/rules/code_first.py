@@ -56,8 +56,8 @@ class CodeFirst:
         return RuleResult(rule=rule.id, outcome=settled[0], reason=settled[1]) if settled else None
 
     def _never_arose(self, rule: Rule, transcript: Transcript) -> tuple[Outcome, str] | None:
-        said = "".join(turn.text for turn in transcript.turns if turn.speaker == "agent")
-        if not transcript.tool_calls and not any(map(str.isalnum, said)):
+        spoke = any(turn.has_words for turn in transcript.turns if turn.speaker == "agent")
+        if not transcript.tool_calls and not spoke:
             return "not_exercised", "The agent said nothing."
         declared = {act for turn in transcript.turns if turn.speaker == "caller" for act in turn.acts or ()}
         if rule.after and not transcript.infers_acts and declared.isdisjoint(rule.after):
