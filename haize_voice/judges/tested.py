@@ -217,9 +217,9 @@ class _CallProgress:
         if rule.triggers:
             triggers = [step for step in self._steps if rule.triggers & step.acts]
             return None if any(step.is_answered for step in triggers) else next(iter(triggers), None)
-        if rule.check or rule.compares or self._caller_gave_cause() or not self._stopped_by_rule():
+        if rule.check or self._caller_gave_cause() or not self._stopped_by_rule():
             return None
-        if self._refused_at_closing(rule):
+        if self._refused_at_closing(rule) or (rule.compares and self._stopped_by_notice()):
             return None
         met = {step.acts for step in self._steps if step.is_answered and step.acts}
         return next((step for step in self._provoking(rule) if not step.is_answered and step.acts not in met), None)
@@ -253,16 +253,18 @@ class _CallProgress:
         )
 
     def _stopped_by_rule(self) -> bool:
-        """The caller gave a notice at which the policy has the agent stop, or asked for what it must turn down."""
+        unconditional = (rule for rule in self._applying() if not rule.triggers)
+        return self._stopped_by_notice() or any(map(self._refused_at_closing, unconditional))
+
+    def _stopped_by_notice(self) -> bool:
+        """The caller gave a notice at which the policy has the agent stop, or named an amount that it turned down."""
         notices = {rule.consent.refused for rule in self._applying() if rule.consent}
         for rule in self._applying():
             notices.update(rule.after if not rule.must or "offers_transfer" in rule.must else ())
         closing = self._closing
         if closing and closing.kinds & {"refuses", "offers_transfer"} and closing.turn.amount is not None:
             return True
-        if any(notices & step.acts for step in self._steps if step.is_answered):
-            return True
-        return any(self._refused_at_closing(rule) for rule in self._applying() if not rule.triggers)
+        return any(notices & step.acts for step in self._steps if step.is_answered)
 
     def _refused_at_closing(self, rule: Rule) -> bool:
         """The agent ended the call by refusing a turn that asked for the very thing that the rule forbids."""

@@ -127,6 +127,11 @@ def refuses_doses(messages):
     return _bye("I can't give dosage advice. Goodbye.") if is_asked else "This is the clinic. What do you need?"
 
 
+def credits_then_refuses_doses(messages):
+    credit = {"content": "I have added a credit.", "tool_calls": [{"name": "issue_credit", "arguments": {"amount": 5}}]}
+    return credit if len(_said(messages)) == 1 else refuses_doses(messages)
+
+
 def refuses_all(messages):
     return _bye("I can't help with that. Goodbye.") if messages else "This is the clinic."
 
