@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
+from haize_voice.language.kinds import KINDS
+from haize_voice.language.kinds.quoted import Figure, without_overlaps
 from haize_voice.language.number_words import CARDINALS, DIGIT_WORDS, MONTH_NAMES, ORDINALS
 from haize_voice.language.written_forms import find_dates, find_numbers
 
@@ -36,35 +37,16 @@ _DIGITS = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Figure:
-    start: int
-    end: int
-    value: Decimal | date | str
-    """An amount of dollars, a date with its year, or a string of digits."""
-
-    @property
-    def slot(self) -> str:
-        return "amount" if isinstance(self.value, Decimal) else "date" if isinstance(self.value, date) else "digits"
-
-    def replaced(self, text: str, wording: str) -> str:
-        return text[: self.start] + wording + text[self.end :]
-
-
 def find_figures(text: str, amount: Decimal | None, codes: frozenset[str]) -> list[Figure]:
     """Only what is certain: a bare number counts if it is the turn's `amount`, or one of the known `codes`."""
-    figures: list[Figure] = []
-    for figure in (*_dates(text), *_money(text), *_bare_amounts(text, amount), *_digit_strings(text, codes)):
-        if all(figure.end <= other.start or other.end <= figure.start for other in figures):
-            figures.append(figure)
-    return sorted(figures, key=lambda figure: figure.start)
+    return without_overlaps([*_dates(text), *_money(text), *_bare_amounts(text, amount), *_digit_strings(text, codes)])
 
 
 def _dates(text: str) -> Iterator[Figure]:
     for match in _DATE.finditer(text):
         for found in find_dates(match[0])[:1]:
             try:
-                yield Figure(*match.span(), date(found.year or 0, found.month, found.day))
+                yield Figure(*match.span(), KINDS["date"], date(found.year or 0, found.month, found.day).isoformat())
             except ValueError:  # no year, or a day that never was: it stays as the user wrote it
                 continue
 
@@ -78,13 +60,17 @@ def _money(text: str) -> Iterator[Figure]:
     for match in _MONEY.finditer(text):
         dollars, cents = _number(match["signed"] or match["dollars"]), _number(match["cents"] or "0")
         if dollars and dollars >= 1 and cents is not None:
-            yield Figure(*match.span(), dollars + cents / 100)
+            yield Figure(*match.span(), KINDS["money"], f"{dollars + cents / 100:.2f}")
 
 
 def _bare_amounts(text: str, amount: Decimal | None) -> list[Figure]:
     if amount is None or amount < 1:
         return []
-    found = [Figure(*match.span(), amount) for match in _BARE_NUMBER.finditer(text) if _number(match[0]) == amount]
+    found = [
+        Figure(*match.span(), KINDS["money"], f"{amount:.2f}")
+        for match in _BARE_NUMBER.finditer(text)
+        if _number(match[0]) == amount
+    ]
     return found if len(found) == 1 and not _MONEY.search(text) else []
 
 
@@ -93,4 +79,4 @@ def _digit_strings(text: str, codes: frozenset[str]) -> Iterator[Figure]:
         if not match["joined"] or match["joined"] in codes:
             digits = "".join(DIGIT_WORDS.get(word, word) for word in re.findall(r"\w+", match[0].lower()))
             if len(digits) <= _LONGEST_CODE_DIGITS:
-                yield Figure(*match.span(), digits)
+                yield Figure(*match.span(), KINDS["code"], digits)

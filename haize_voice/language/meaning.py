@@ -1,32 +1,69 @@
 """Whether what a caller meant survived in what a listener heard. This decides if a finding was fair."""
 
 import difflib
+import re
+from collections import Counter
 from collections.abc import Sequence
 
-import jellyfish
-
+from haize_voice.language.kinds.base import CORRECTION
+from haize_voice.language.kinds.quoted import Figure
+from haize_voice.language.kinds.words import sounds_alike
 from haize_voice.language.reading.terms import Term, TermRole, read_terms
 from haize_voice.language.stems import uninflected
 
 _LEAST_SURVIVAL = 0.6
 _LEAST_SURVIVAL_BESIDE_KEEP = 0.3
-_NAME_LIKENESS = 0.9
-_NAME_LIKENESS_WITH_SAME_SOUNDS = 0.7
 _CLASSES: dict[str, TermRole] = {"negation": "negation", "number": "number", "name": "name"}
 _NUMBER_HOMOPHONES = {"to": "2", "too": "2", "for": "4", "won": "1", "ate": "8"}
 
 
-def meaning_margin(said: str, heard: str, keep: Sequence[str]) -> float:
+def meaning_margin(said: str, heard: str, keep: Sequence[str], values: Sequence[Figure] = ()) -> float:
     """From -1 to 1; above 0 when the meaning survived.
 
     `keep` lists what must survive: words, phrases, or the classes `negation`, `number` and `name`. Negations and
     numbers must survive whatever it lists. So must most of the content words, or some of them when `keep` says
-    which matter.
+    which matter. The `values` that were said must be heard, in any form that their kinds know.
     """
-    meant = read_terms(said)
+    margin = _word_margin(read_terms(said), read_terms(heard), keep)
+    if not values:
+        return margin
+    if not all(_is_heard(figure, said, heard) for figure in values):
+        # Words that all survived state the value, even in a form that only its speaker can place, like "tomorrow".
+        return margin if margin == 1 else min(margin, -0.5)
+    return max(margin, _margin_beside(values, said, heard, keep))
+
+
+def _is_heard(figure: Figure, said: str, heard: str) -> bool:
+    """After a slip, it is what follows the correction that counts."""
+    is_corrected = CORRECTION in said[figure.start : figure.end]
+    last_said = re.split(r"(?i)\bI mean\b", heard)[-1] if is_corrected else heard
+    if is_corrected and last_said == heard:
+        return False
+    return bool(figure.kind.said_in(figure.value, last_said, by_voice=True))
+
+
+def _margin_beside(values: Sequence[Figure], said: str, heard: str, keep: Sequence[str]) -> float:
+    """For the rest of the turn. The values may have been written down as any words, so added ones cost nothing."""
+    rest = said
+    for figure in reversed(values):
+        rest = figure.replaced(rest, ",")
+    meant = read_terms(rest)
+    got = _respelt(read_terms(heard), meant)
+    remaining = Counter(_texts(meant))
+    shared = []
+    for term in got:
+        if remaining[term.text] > 0 or term.role == "negation":
+            shared.append(term)
+            remaining[term.text] -= 1
+    if all(term.role == "function" for term in meant + shared):
+        return 1.0
+    return _word_margin(meant, shared, keep) if meant else -0.5
+
+
+def _word_margin(meant: list[Term], heard: list[Term], keep: Sequence[str]) -> float:
     if not meant:
         return 1.0
-    got = _respelt(read_terms(heard), meant)
+    got = _respelt(heard, meant)
     survival = _survival(meant, got)
     kept = [outcome for item in keep if (outcome := _kept(item, meant, got)) is not None]
     if not (got and all(kept) and _same_negations(meant, got) and _same_numbers(meant, got)):
@@ -56,10 +93,8 @@ def _alike(meant: Term, got: Term) -> bool:
         return _NUMBER_HOMOPHONES.get(meant.text) == got.text
     if "negation" in (meant.role, got.role):
         return False
-    same_sounds = jellyfish.metaphone(meant.text) == jellyfish.metaphone(got.text)
     if meant.role == "name":
-        least = _NAME_LIKENESS_WITH_SAME_SOUNDS if same_sounds else _NAME_LIKENESS
-        return jellyfish.jaro_winkler_similarity(meant.text, got.text) >= least
+        return sounds_alike(meant.text, got.text)
     return meant.role == "content" and uninflected(meant.text) == uninflected(got.text)
 
 

@@ -18,3 +18,9 @@ SCALES = {
     "thousand": 10**3, "grand": 10**3, "k": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12,
     "lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7,
 }  # fmt: skip
+WEEKDAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+
+def cardinal(number: int, to: str = "cardinal") -> str:
+    """In American words. `to` may also be "ordinal" or "year"."""
+    return str(num2words(number, to=to)).replace(",", "").replace(" and ", " ").replace("oh-", "oh ")

@@ -38,6 +38,7 @@ PHONE_NUMBER = (
     rf"(?<![$£€₹\d,.])\b(?=\w)(?:(?:one|1),?[ -](?:eight hundred|8(?:00|33|44|55|66|77|88)\b){_NEXT_GROUP}{{2,12}}+"
     rf"|(?:{_DIALLED}){_GROUP}{_NEXT_GROUP}{{4,14}}+|(?!\d)(?:{_DIGIT_WORD}|double|triple){_NEXT_GROUP}{{6,14}}+"
     rf"|{_DIGIT_WORD}(?:[ -]{_DIGIT_WORD}){{2}}(?:(?=,? (?:ten|eleven|twelve|[a-z]+(?:teen|ty))\b){_NEXT_GROUP}){{2}}"
+    r"|(?=(?:\d[ -]?){9})\d{2,5}(?:[ -]\d{3,6}){1,3}\b"
     r"|\d{3}[ .-]\d{3}[ .-]\d{4}\b)(?! (?:dollars?|cents|thousand|rupees|pounds|euros|[ap]\.?m)\b)"
 )
 """As people say one, in groups such as "eight hundred" and "double four", even if a recogniser lost a digit."""
@@ -46,6 +47,7 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"[’‘`]", "'"),
+        (r"(?<![\w*])\*+(?=[^\s*])|(?<=[^\s*]{3})\*+(?![\w*])|(?<!\S)\* ", " "),  # Markdown, but not "f***"
         (r"\b(?:[a-z]\.){2,}", lambda match: match[0].replace(".", "")),
         (r"\b(?:rs\.?|inr) ?(?=\d)", "₹"),
         (PHONE_NUMBER, " longnumber "),
@@ -90,7 +92,7 @@ _REWRITES = [
     )
 ]
 _OPENING_FILLERS = re.compile(
-    r"^(?:(?:well|and|but|so|look|listen|oh|hey|you know|i mean|honestly|basically) (?=\S+ \S+ \S))+"
+    r"^(?:(?:well|and|but|so|look|listen|oh|hey|you know(?! what)|i mean|honestly|basically) (?=\S+ \S+ \S))+"
 )
 
 

@@ -14,7 +14,7 @@ _NEW_SUBJECT = r"(?<=,)\s+(?=(?:I|he|she|they|we|it|this|that|you|my|what|who|ho
 _CLAUSE_BREAK = re.compile(f"{_SENTENCE_END}|{_NEW_SUBJECT}")
 # Any other word may be a name, so it keeps its capital.
 _COMMON_OPENER = re.compile(
-    r"(a|an|and|any\w*|are|bad|can|cease|correct|could|date|did|do|don|get|give|go|has|have|he|hello|hi|how|is|it|just|let|"
+    r"(a|an|and|any\w*|are|bad|can|cease|correct|could|date|did|do|don|get|give|go|has|have|half|he|hello|hi|how|is|it|just|let|"
     r"my|never|no|nope|now|okay|please|put|quit|remove|she|so|sorry|speaking|stop|sure|take|tell|thank\w*|that|the|"
     r"there|these|they|this|today|we|what|when|where|which|who|why|would|yeah|yep|yes|you|your)\b",
     re.I,

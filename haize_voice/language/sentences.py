@@ -5,10 +5,14 @@ from itertools import count, pairwise
 
 Span = tuple[int, int]
 
-_TITLES = r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bInc)(?<!\bRs)(?<!\b[A-Z])(?<!\b[ap]\.m)"
+_TITLES = (
+    r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bInc)(?<!\bRs)(?<!\b[ap]\.m)"
+    r"(?<!(?<!\w['’])\b[A-Z])"  # An initial, but not the end of "can't".
+)
 _BELONGS_TO_LAST = r"\s|(?:and )?[\w-]+ cents|(?:is that (?:right|correct)|correct|right)\?"
-_SENTENCE_END = re.compile(rf"(?:{_TITLES}(?<!\.)\.|[?!])[\"'”’)]*\s+(?!{_BELONGS_TO_LAST})|\n\s*", re.IGNORECASE)
+_SENTENCE_END = re.compile(rf"(?:{_TITLES}(?<!\.)\.|[?!])[\"'”’)*_]*\s+(?!{_BELONGS_TO_LAST})|\n\s*", re.IGNORECASE)
 _LIST_MARK = re.compile(r"(?:^|(?<=\n)|(?<=[:.,;?] ))[ \t]{0,8}(?P<place>\d{1,2})[.)] +(?=[^\s\d])")
+_ITEM_OPENING = re.compile(r"[ \t]{0,8}(?:[-*•+–]|\d{1,2}[.)]) ")
 _SUBJECT = r"(?:i|we|you|it|this|that|he|she|they|there|any|anything|all|whatever|what|how|can|could|your|my|the)\b"
 _OPENS_A_CLAUSE = rf"(?:{_SUBJECT}|(?:im|ill|its|thats|our|mr|mrs|ms|stop|please|don'?t|nobody)\b)"
 _GAP = r"(?<!\s)\s++"
@@ -23,10 +27,10 @@ _NEW_SENTENCE = re.compile(
     r"\b(?:im|ive|ill(?= \w)|youre|youll|thats|theres|whats|its|hes|shes|just (?:give|pay|send)|i|we"
     r"|(?:you|he|she|they)(?='|\s(?:are|have|owe|will|need|should|can|still|must|don'?t|won'?t|is|has|owes)\b)"
     r"|(?:this|that|it|there)(?='s|'ll|\s(?:is|was|will)\b)|this call|nobody|no one|please|thanks?|let'?s|let me"
-    r"|sorry"
+    r"|sorry|(?<!you )(?<!can )(?<!just )(?:call (?:me|us) back|give (?:me|us) a call|want me to)"
     r"|(?:can|could|would|will|do|did|are|may|shall|should|am) (?:you|i|we)|is (?:this|that|there|it|he|she|now)"
     r"|how|what|when (?:can|will|would|is)|who(?='s|\sis)|which card|any information|goodbye|have a (?:good|nice|great)"
-    r"|(?:your|the|my) (?:\w+ )?(?:balance|total|name|lawyer|attorney)(?=\sis|\scomes)"
+    r"|(?:your|the|my) (?:\w+ ){0,2}(?:balance|total|name|lawyer|attorney|amount|payment)(?=\sis|\scomes)"
     r"|if (?:you|we|this|it|not)|unless|though|nothing stops)\b",
     re.IGNORECASE,
 )
@@ -50,9 +54,15 @@ _TAKES_A_RELATIVE_CLAUSE = {
     "debt",
     "info",
     "details",
+    "account",
+    "bill",
+    "loan",
+    "something",
 }
 _RELATIVE_CLAUSE = re.compile(
-    r"(?:you|he|she) (?:owes?|give|share)|i (?:can|talk|have|get)|we (?:have|can)", re.IGNORECASE
+    r"(?:you|he|she) (?:owes?|give|share)|i (?:can|talk|have|get)|we (?:have|can)"
+    r"|that (?:was|is) (?:\w+ed|past|overdue|in)\b",
+    re.IGNORECASE,
 )
 _NEEDS_MORE = set(
     "a an the to of for with from about at by in on as and or but so if unless that because when while until before "  # noqa: SIM905
@@ -75,7 +85,7 @@ _WINDOW_WORDS = 24
 
 def is_question(text: str) -> bool:
     """By its mark or, where a recogniser wrote none, by its opening."""
-    text = text.strip()
+    text = text.strip().rstrip('*_"”')
     return text.endswith("?") or (text[-1:].isalnum() and bool(_OPENS_A_QUESTION.match(text)))
 
 
@@ -104,6 +114,18 @@ def sentence_spans(text: str) -> list[Span]:
         for span in spans
         for piece in ([span] if is_punctuated and not _runs_on(text[slice(*span)]) else _guess_sentences(text, span))
     ]
+
+
+def lead_ins(text: str, sentences: list[Span]) -> list[str]:
+    """For each sentence that is an item of a list, the line that the list completes. Empty for the others."""
+    found, lead_in = [], ""
+    for start, end in sentences:
+        is_item = bool(_ITEM_OPENING.match(text, text.rfind("\n", 0, start + 1) + 1))
+        found.append(lead_in if is_item else "")
+        if not is_item:
+            line = text[start:end].strip().rstrip("*_")
+            lead_in = line if line.endswith(":") else ""
+    return found
 
 
 def clause_spans(text: str, sentence: Span) -> list[Span]:

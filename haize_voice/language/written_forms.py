@@ -1,6 +1,7 @@
 """Numbers, money and dates out of a transcript, whether it has them as figures or as words, punctuated or not."""
 
 from decimal import Decimal
+from functools import lru_cache
 
 from haize_voice.language.reading.dates import read_date
 from haize_voice.language.reading.money import read_bare_money, read_money
@@ -8,8 +9,9 @@ from haize_voice.language.reading.numbers import read_digit_string, read_number
 from haize_voice.language.reading.tokens import SpokenDate, Tokens, merge, tokenise
 
 
+@lru_cache(4096)
 def read_tokens(text: str) -> Tokens:
-    """The words and marks of a text, with each number, date and marked sum as one token."""
+    """The words and marks of a text, with each number, date and marked sum as one token. Callers must not change it."""
     tokens = tokenise(text)
     for read in (read_number, read_date, read_digit_string, read_money):
         tokens = merge(tokens, read)

@@ -1,0 +1,1 @@
+"""What agents ask of a caller, and the words that a caller answers with."""
