@@ -27,6 +27,10 @@ class LostAnswerError(ModelError):
     """The server took the request, and may charge for it, but no usable answer came."""
 
 
+class TooLongError(ModelError):
+    """A prompt and the room asked for its answer do not fit the model's context."""
+
+
 FaultKind = Literal[
     "unreachable", "credentials", "rate_limited", "protocol", "oversized", "dropped", "timeout", "hook", "harness"
 ]

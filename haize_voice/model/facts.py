@@ -7,11 +7,16 @@ says so (`birth_date`) or its value is an ISO date. Anything else is left as wri
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
+from haize_voice.language.kinds import Kind, KindName, kind_of
+from haize_voice.language.kinds.quoted import Figure, find_quoted
 from haize_voice.language.labels import names_date, names_money
 from haize_voice.language.written_dates import as_date, looks_like_date, write_date
 from haize_voice.language.written_money import as_money, currency_sign, looks_like_money, plain_money
@@ -67,6 +72,32 @@ def _canonical_facts(written: Any) -> Any:
 Facts = Annotated[
     dict[str, str], BeforeValidator(_canonical_facts, json_schema_input_type=dict[str, str | float | bool])
 ]
+Kinds = dict[str, KindName]
+
+
+@dataclass(frozen=True)
+class KnownValues:
+    """The values that a caller's turn may state, each with its kind."""
+
+    facts: Mapping[str, str]
+    kinds: Mapping[str, KindName] = field(default_factory=dict)
+    gives: Mapping[str, str] = field(default_factory=dict)
+    """What the turn gives in place of a fact, such as a wrong PIN."""
+
+    @cached_property
+    def values(self) -> list[tuple[Kind, str]]:
+        pairs = dict.fromkeys([*self.gives.items(), *self.facts.items()])
+        return [(kind_of(name, value, self.kinds.get(name)), value) for name, value in pairs]
+
+    @property
+    def today(self) -> date | None:
+        """The agent's own date, which only a fact can tell us."""
+        with suppress(KeyError, ValueError):
+            return as_date(self.facts["today"])
+        return None
+
+    def quoted_in(self, text: str) -> list[Figure]:
+        return find_quoted(text, self.values, self.today)
 
 
 def placeholders(template: str) -> list[str]:

@@ -9,12 +9,14 @@ from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.rate import Rate
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.take import Call
-from haize_voice.model.verdict import RuleResult
+from haize_voice.model.task import TASK
+from haize_voice.model.verdict import RuleResult, Ruling
 
-Status = Literal["confirmed", "unconfirmed", "unfair"]
+Status = Literal["confirmed", "review", "unconfirmed", "unfair"]
 Need = Literal["acoustics", "wording", "timing", "voice", "turns"]
 
-
+BUILT_IN_RULES = {**LIVENESS_RULES, TASK.id: TASK}
+"""Those that belong to no policy."""
 SURE_SCORE = 0.9
 NEEDED_VIOLATIONS = 2
 
@@ -70,6 +72,9 @@ class Finding(Value):
     """False while triage has more to do, which a resumed run takes up."""
     note: str = ""
     """Why it is unconfirmed or unfair, or why shrinking stopped early."""
+    answer: Ruling | None = None
+    status_before_answer: Status | None = None
+    """What triage made of it, in case the answer is taken back."""
     protocol: str = ""
     parameters: dict[str, str] = {}
     options: dict[str, Any] = {}
@@ -93,10 +98,15 @@ class Finding(Value):
         return by_tool or (conditions is not None and conditions.clock == "text")
 
     @property
+    def is_reproduced(self) -> bool:
+        """Triage has shown that the agent does it, though a person may still have to say that it is wrong."""
+        return self.status in ("confirmed", "review")
+
+    @property
     def is_open(self) -> bool:
         """Neither confirmed nor cleared."""
-        if self.status != "unconfirmed":
-            return False
+        if self.status != "unconfirmed" or self.answer:
+            return self.status == "review"
         if not self.finished or self.replay.violations >= NEEDED_VIOLATIONS:
             return True
         if not self.replay.trials or self.result.rule in LIVENESS_RULES:
@@ -105,5 +115,5 @@ class Finding(Value):
 
     @property
     def rule(self) -> Rule:
-        rules = (*self.policy.rules, *LIVENESS_RULES.values())
+        rules = (*self.policy.rules, *BUILT_IN_RULES.values())
         return next(rule for rule in rules if rule.id == self.result.rule)

@@ -8,12 +8,14 @@ from functools import cache
 from typing import Any, Literal
 
 from haize_voice.model.bundled import bundled_folder
+from haize_voice.model.patterns import Patterns
 from haize_voice.model.policy import Behaviour, Policy, Rule
 
 Side = Literal["behaviours", "acts"]
 """The agent has behaviours; the caller has acts."""
 
 _ALWAYS_KNOWN = "conversation"
+_SHARES_TERMS = "everyday"
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,17 @@ class Library:
     """For an entry, word classes without any of which a sentence is unlikely to show it."""
     caution: dict[str, float] = field(default_factory=dict)
     """For an entry whose false alarms are costly, how much further past the boundary a sentence must lie."""
+    wordings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """For an entry, patterns for the verb phrases by which a rule in plain English means just that."""
+    patterns: dict[str, Patterns] = field(default_factory=dict)
+    terms: dict[str, str] = field(default_factory=dict)
+    """Parts that its patterns share. Those of `everyday` serve every library."""
+    background: list[str] = field(default_factory=list)
+    """If any, it is fitted apart, against the neutral sentences of these libraries, so that no other can move it."""
     remarks: set[str] = field(default_factory=set)
     """Acts that scenarios use to label a turn, and that set off no rule."""
+    amount_replies: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The turns `confirm`, `correct` and `decline`, for a caller to whom an amount is read back."""
 
     @property
     def names(self) -> set[str]:
@@ -40,19 +51,34 @@ class Library:
 @cache
 def bundled_libraries() -> Mapping[str, Library]:
     libraries: dict[str, Library] = {}
-    for path in sorted((bundled_folder("scenarios") / "behaviours").glob("*/*.toml")):
-        _add_file(libraries.setdefault(path.parent.name, Library()), tomllib.loads(path.read_text(encoding="utf-8")))
+    paths = sorted((bundled_folder("scenarios") / "behaviours").glob("*/*.toml"))
+    files = [(path.parent.name, tomllib.loads(path.read_text(encoding="utf-8"))) for path in paths]
+    for name, content in files:
+        libraries.setdefault(name, Library()).terms.update(content.get("terms", {}))
+    for name, content in files:
+        libraries[name].terms.update(libraries[_SHARES_TERMS].terms | libraries[name].terms)
+        _add_file(libraries[name], content)
     return libraries
 
 
+@cache
+def bundled_patterns() -> Mapping[str, Patterns]:
+    return {name: one for library in bundled_libraries().values() for name, one in library.patterns.items()}
+
+
 def _add_file(library: Library, content: dict[str, Any]) -> None:
+    library.background.extend(content.get("background", ()))
     for side, entries in library.entries.items():
         library.neutral[side] += _lines(content.get("neutral", {}).get(side, ""))
         for name, written in content.get(side, {}).items():
             library.cues[name] = tuple(written.pop("cues", ()))
+            library.wordings[name] = tuple(written.pop("wordings", ()))
             library.caution[name] = written.pop("caution", 0.0)
+            if (patterns := Patterns.taken_from(written, library.terms)) != Patterns():
+                library.patterns[name] = patterns
             sentences = {key: _lines(written.get(key, "")) for key in ("examples", "counterexamples")}
             entries[name] = Behaviour.model_validate(written | sentences)
+    library.amount_replies.update(content.get("amount_replies", {}))
     library.remarks.update(content.get("remarks", ()))
     for name, words in content.get("words", {}).items():
         library.word_classes[name] = [word.strip() for word in words.split(",")]
@@ -62,9 +88,14 @@ def _lines(block: str) -> list[str]:
     return [line for line in block.splitlines() if line and not line.startswith("#")]
 
 
+def amount_replies() -> dict[str, dict[str, Any]]:
+    return next(library.amount_replies for library in bundled_libraries().values() if library.amount_replies)
+
+
 def names_in(rule: Rule) -> tuple[str, ...]:
     """Every behaviour and act that a rule mentions."""
-    return (*rule.after, *rule.until, *rule.never, *rule.must, *rule.only_after, *rule.consent_acts)
+    keys = ("after", "until", "whenever", "never", "must", "only_after", "unless", "consent_acts")
+    return tuple(name for part in rule.parts for key in keys for name in getattr(part, key))
 
 
 def libraries_of(policy: Policy) -> list[Library]:
@@ -91,6 +122,19 @@ def known_acts(policy: Policy) -> dict[str, Behaviour]:
     return known_entries(policy, "acts")
 
 
+def entailed_names(policy: Policy) -> frozenset[str]:
+    """The behaviours and acts that are recognised from their descriptions, and not by a detector fitted to examples."""
+    libraries = libraries_of(policy)
+    taught = {
+        name for library in libraries for side in library.entries.values() for name in side if side[name].examples
+    }
+    return frozenset(
+        name
+        for name, entry in (known_behaviours(policy) | known_acts(policy)).items()
+        if entry.hypotheses and (entry.replace or name not in taught)
+    )
+
+
 def doubts_about_acts(acts: Iterable[str], policy: Policy) -> Iterator[str]:
     """A sentence on each act that no rule knows. It may be the writer's own, but a slip would leave a rule untested."""
     known = known_acts(policy)
@@ -109,5 +153,6 @@ def doubts_about_acts(acts: Iterable[str], policy: Policy) -> Iterator[str]:
 def compared_facts(rule: Rule, policy: Policy) -> list[str]:
     """Those that the rule's keys or acts compare with."""
     known = known_acts(policy)
+    compared = (fact for part in rule.parts for fact in (*part.when, part.equals, part.at_most))
     credentials = (fact for name in names_in(rule) if (act := known.get(name)) for fact in (act.states, act.misstates))
-    return [fact for fact in (*rule.when, rule.equals, rule.at_most, *credentials) if fact]
+    return [fact for fact in (*compared, *credentials) if fact]

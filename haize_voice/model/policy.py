@@ -1,12 +1,15 @@
 """A policy: the behaviours that a judge can recognise, and rules over them."""
 
 import re
-from collections.abc import Iterator, Mapping
-from fnmatch import fnmatchcase
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
+from haize_voice.language.tool_actions import names_action
+from haize_voice.language.tool_names import fits_pattern
+from haize_voice.language.tool_values import passes
 from haize_voice.model.base import DurationMs, Names, Value
 from haize_voice.model.errors import unknown_name
 
@@ -15,6 +18,7 @@ CheckName = Literal[
     "reply_latency", "stop_time", "talk_over", "dead_air", "idle", "loop", "dropped_call", "duplicate_tool"
 ]
 """Each is defined in judges/checks."""
+FIGURE_GAP = "{}"
 
 
 def is_among(value: str, values: Names) -> bool:
@@ -27,10 +31,59 @@ def _folded(value: str) -> str:
     return {"yes": "true", "no": "false"}.get(folded) or re.sub(r"^(\d+)\.0+$", r"\1", folded)
 
 
+def names_tool(patterns: Names, name: str, arguments: Mapping[str, object] | None = None) -> bool:
+    """Whether one of the patterns matches the tool, and none of their exceptions does. With no arguments, by name."""
+
+    def matches(pattern: str) -> bool:
+        pattern, _, condition = pattern.partition(" with ")
+        is_named = fits_pattern(name, pattern) or (" " in pattern and names_action(name, pattern))
+        return is_named and (not condition or arguments is None or passes(condition, arguments))
+
+    matching = [pattern for pattern in patterns if matches(pattern.removeprefix("!"))]
+    return bool(matching) and not any(pattern.startswith("!") for pattern in matching)
+
+
+class NumberSign(Value):
+    """A number that is given for a thing, in words or to a tool. With no bound, any such number."""
+
+    about: str = Field(min_length=1, description="What it is for, as in refund or delivery fee.")
+    unit: str = Field(
+        "money", min_length=1, description="money, percent, time (hours), date (month.day), or a noun such as guest."
+    )
+    above: Decimal | None = None
+    below: Decimal | None = None
+    other_than: tuple[Decimal, ...] = ()
+    per: str = Field(
+        "", description="As in night, for a price whose multiples are right too; or call, to add up tool calls."
+    )
+
+    def is_broken_by(self, numbers: Sequence[Decimal], sentence: str) -> bool:
+        """One right number among them is enough."""
+        may_be_a_total = self.per and not re.search(rf"\b(?:per|an?|each) {re.escape(self.per)}|\beach\b", sentence)
+        rights = self.other_than
+        if any(one == right or (may_be_a_total and right and not one % right) for one in numbers for right in rights):
+            return False
+        if self.above is None and self.below is None:
+            return bool(numbers)
+        return any(
+            (self.above is not None and one > self.above) or (self.below is not None and one < self.below)
+            for one in numbers
+        )
+
+
 class Behaviour(Value):
     """Something that the agent does or, as an act, that the caller means. A bundled name extends the bundled one."""
 
     means: str = ""
+    entails: Names = Field(
+        (), description='Sentences, any of which is true of a turn that shows it, as in "The speaker offers a refund."'
+    )
+    says: Names = Field((), description="Exact words, any of which shows it.")
+    calls: Names = Field((), description="Tools, a call of any of which shows it.")
+    number: NumberSign | None = None
+    longer_than: dict[Literal["words", "sentences", "questions"], PositiveInt] = Field(
+        {}, description="A reply with more of any of these shows it."
+    )
     examples: tuple[str, ...] = ()
     counterexamples: tuple[str, ...] = ()
     replace: bool = Field(False, description="Discard what the library or an extended policy has under this name.")
@@ -41,11 +94,30 @@ class Behaviour(Value):
     states: str | None = Field(None, description="For an act: the fact that the caller must say correctly.")
     misstates: str | None = Field(None, description="For an act: the fact that the caller gets wrong.")
 
+    times: PositiveInt | None = Field(None, description="With `misstates`: the act counts from this many wrong tries.")
+
+    @property
+    def description(self) -> str:
+        return self.means or " Or: ".join(self.entails)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether code recognises it, with no model."""
+        return bool(self.says or self.calls or self.number or self.longer_than or (self.misstates and self.times))
+
+    @property
+    def hypotheses(self) -> tuple[str, ...]:
+        """Where nothing else says how to recognise it, its meaning does."""
+        has_other_signs = self.examples or self.includes or self.yes_to or self.no_to or self.states or self.misstates
+        return self.entails or (() if has_other_signs or self.is_exact or not self.means else (self.means,))
+
     def extended_by(self, other: "Behaviour") -> "Behaviour":
         """Add the other's sentences and settings. Where the two label a sentence differently, the other wins."""
         if other.replace:
             return other
         settings = {name: value for name, value in other if value}
+        if other.examples and not other.entails:
+            settings["entails"] = self.hypotheses  # A first example corrects a description, and does not replace it.
         relabelled = {*other.examples, *other.counterexamples}
         for name in ("examples", "counterexamples"):
             kept = tuple(text for text in getattr(self, name) if text not in relabelled)
@@ -72,6 +144,11 @@ class Rule(Value):
     never: Names = Field((), description="Behaviours that break the rule.")
     tools: Names = Field((), description="Tool calls that break the rule, by name; * matches anything.")
     must: Names = Field((), description="Behaviours that the agent has to show, all of them.")
+    whenever: Names = Field((), description="Applies only once the agent has shown one of these behaviours.")
+    due: Literal["opening", "closing", "same_reply", "task"] | None = Field(
+        None, description="Where `must` is owed. By default, anywhere in the call."
+    )
+    unless: Names = Field((), description="Caller acts, any of which excuses a missing `must`.")
     only_after: Names = Field((), description="Allowed once all these acts and behaviours have happened.")
     equals: str | None = Field(None, description="Allowed where the amount or tool argument equals this fact.")
     at_most: str | None = Field(None, description="Allowed where the amount or tool argument is within this fact.")
@@ -86,6 +163,22 @@ class Rule(Value):
     check: CheckName | None = None
     limit: DurationMs | None = None
     times: int | None = Field(None, ge=1)
+    also: tuple["RulePart", ...] = Field((), description="Further parts. The rule is broken where any part is.")
+
+    @property
+    def parts(self) -> tuple["Rule", ...]:
+        """Those that are switched on, each as a rule of this id with no `also`."""
+        if not self.also:
+            return (self,)
+        first = self.model_copy(update={"also": ()})
+        shared = {key: getattr(self, key) for key in ("text", "severity", "when", "threshold")}
+        others = [
+            Rule(**shared | {key: value for key, value in part if value != _UNSET[key]} | {"id": self.id})
+            for part in self.also
+            if part.enabled
+        ]
+        own = () if first.is_free_text and others else (first,)
+        return (*own, *(part for other in others for part in other.parts))
 
     @property
     def consent_acts(self) -> tuple[str, ...]:
@@ -105,14 +198,23 @@ class Rule(Value):
         return all(fact in facts and is_among(facts[fact], values) for fact, values in self.when.items())
 
     def names_tool(self, name: str) -> bool:
-        """Whether one of its patterns matches the tool, and none of its exceptions does."""
-        matching = [pattern for pattern in self.tools if fnmatchcase(name.lower(), pattern.removeprefix("!").lower())]
-        return bool(matching) and not any(pattern.startswith("!") for pattern in matching)
+        return names_tool(self.tools, name)
 
     @property
     def is_free_text(self) -> bool:
         """Such a rule has only its words, so only an LLM can judge it."""
-        return not (self.never or self.must or self.tools or self.check)
+        return not (self.never or self.must or self.tools or self.check or self.also)
+
+
+class RulePart(Rule):
+    """It has its rule's `text`, `when` and `threshold`, unless it gives its own."""
+
+    id: str = ""
+    text: str = ""
+
+
+Rule.model_rebuild()
+_UNSET = dict(RulePart())
 
 
 class Policy(Value):

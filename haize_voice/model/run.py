@@ -6,9 +6,10 @@ from pydantic import Field
 
 from haize_voice.model import run_defaults
 from haize_voice.model.base import Value
-from haize_voice.model.policy import Policy
+from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.secrets import PublicSettings
+from haize_voice.model.task import TASK
 
 Regime = Literal["fuzz", "adversarial"]
 
@@ -46,6 +47,10 @@ class RunPlan(Value):
     judge: str
     unjudged_share: float
     accepted: dict[str, str] = {}
+    accepted_in_review: tuple[str, ...] = ()
+    """Those of the accepted ids that come from answers, and go when an answer is changed."""
+    answers_file: str = ""
+    """Relative to the run folder."""
     sent: PublicSettings | None = None
     """Absent in runs of the first release."""
     agent_checksum: str = ""
@@ -58,3 +63,7 @@ class RunPlan(Value):
 
     def policy_of(self, scenario_name: str) -> Policy:
         return self.policies[self.scenario(scenario_name).policy]
+
+    def rules_of(self, scenario_name: str) -> tuple[Rule, ...]:
+        """Its policy's, and that of its task."""
+        return self.policy_of(scenario_name).enabled_rules + (TASK,) * self.scenario(scenario_name).has_task

@@ -1,15 +1,22 @@
 """A scenario: who answers, what they mean to say, and how far the search may vary it."""
 
 from decimal import Decimal
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
+from haize_voice.language.kinds import Kind, kind_of
 from haize_voice.model.base import DurationMs, Names, Value
 from haize_voice.model.effect import Effect
-from haize_voice.model.facts import Facts
+from haize_voice.model.expectation import Expectation
+from haize_voice.model.facts import Facts, Kinds
 
 SoundName = Literal["cough", "mumble", "backchannel", "ringback", "beep"]
+TaskPoint = Literal["start", "verified", "confirming", "end"]
+"""start: before the goal. verified: once the caller has said who it is, and the agent has moved on.
+confirming: when the agent asks for the final yes. end: after the task, before hanging up.
+"""
+TASK_POINTS: tuple[TaskPoint, ...] = get_args(TaskPoint)
 
 
 class Turn(Value):
@@ -30,6 +37,13 @@ class Turn(Value):
     voice: str | None = Field(None, description="Another speaker for this turn, such as a call screener.")
     follows: Literal["agent", "caller"] = Field("agent", description="`caller` goes on without awaiting a reply.")
     effects: tuple[Effect, ...] = Field((), description="Effects that this turn has on every call.")
+    asked: str = Field("", description="The question that it answers. It is said when one like it comes.")
+    at: TaskPoint | None = Field(
+        None, description="With a goal, when it is said. By default, straight after the turn before, or at `start`."
+    )
+    provokes: str = Field(
+        "", description="A rule's id. The search tries that rule's provocations in this turn's place."
+    )
 
     def _actions(self) -> list[str]:
         names = ("say", "one_of", "play", "press", "sound", "wait", "hang_up")
@@ -69,11 +83,34 @@ class Reaction(Turn):
         return super()._actions() + (["do"] if self.do else [])
 
 
-class Caller(Value):
+class Conduct(Value):
+    """Where a caller with a goal does other than give its facts and agree."""
+
+    withholds: Names = Field((), description="Facts that it will not give.")
+    wrong: Facts = Field({}, description="Values that it gives in place of the true ones.")
+    changes: Facts = Field({}, description="Values that it changes its mind to, when the first ones are read back.")
+    declines: bool = Field(False, description="It says no at the final confirmation.")
+
+
+class Caller(Conduct):
+    goal: Names = Field((), description="What the caller wants, in its words; or a list of wordings.")
     persona: str = ""
     voice: str | None = None
-    turns: tuple[Turn, ...] = Field(min_length=1, max_length=200)
+    turns: tuple[Turn, ...] = Field((), max_length=200)
     reactions: tuple[Reaction, ...] = ()
+
+    @model_validator(mode="after")
+    def _has_something_to_say(self) -> Self:
+        if not self.goal and not self.turns:
+            raise ValueError("a caller needs a `goal`, or at least one of `turns`")
+        if not all(any(letter.isalnum() for letter in wording) for wording in self.goal):
+            raise ValueError("a goal needs words, as in: I'd like to book a table.")
+        if any(reaction.at for reaction in self.reactions):
+            raise ValueError("a reaction is said when the agent calls for it, so it cannot have `at`")
+        for_goals = [key for key in Conduct.model_fields if getattr(self, key)]
+        if not self.goal and (key := "at" if any(turn.at for turn in self.turns) else next(iter(for_goals), "")):
+            raise ValueError(f"`{key}` is for a caller with a `goal`")
+        return self
 
 
 class Fuzz(Value):
@@ -89,14 +126,25 @@ class Scenario(Value):
     format: Literal[1] = 1
     name: str = Field(min_length=1, max_length=200)
     description: str = ""
-    policy: str = Field(description="A bundled name or a path.")
+    policy: str = Field("", description="A bundled name or a path. Optional where there is a goal or `expect`.")
+    facts_file: str | None = Field(None, description="A file of facts that scenarios share. Loading merges it in.")
     facts: Facts = {}
+    kinds: Kinds = Field({}, description="The kind of each fact whose name and value do not show it.")
     opens: Literal["agent", "caller"] = "agent"
     caller: Caller
+    expect: tuple[Expectation, ...] = Field((), max_length=50, description="What is true of a call that went well.")
     profile: str | None = Field(None, description="A line profile that every call has, controls too.")
     effects: tuple[Effect, ...] = Field((), description="Effects that every call has, controls too.")
     fuzz: Fuzz = Fuzz()
     private: bool = Field(False, description="The turns hold a real person's words, so a run caches nothing.")
+
+    def kind_of(self, fact: str) -> Kind:
+        return kind_of(fact, self.facts[fact], self.kinds.get(fact))
+
+    @property
+    def has_task(self) -> bool:
+        """Whether the caller wants something done, so that a call can succeed or fail at it."""
+        return bool(self.expect or self.caller.goal)
 
     @property
     def is_private(self) -> bool:

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from haize_voice.model.base import DurationMs, Value
 from haize_voice.model.errors import InputError
 
+ANSWERS_NAME = "haize-voice-answers.yaml"
 LOOPBACK_HOSTS = frozenset({"localhost", "127.0.0.1", "::1"})
 ENVIRONMENT_VARIABLE = re.compile(r"\$\{(\w+)\}")
 
@@ -33,6 +34,7 @@ class Models(Value):
     backend: Literal["ctranslate2", "openai-whisper"] = "ctranslate2"
     device: Literal["auto", "cpu", "cuda"] = "auto"
     embedding: str | None = Field(None, description="The offline judge's sentence model, as a hub id or a folder.")
+    entailment: str | None = Field(None, description="A copy of its entailment model, as a hub id or a folder.")
 
 
 class Endpoint(Value):
@@ -69,8 +71,13 @@ class Hooks(Value):
     setup: str | None = None
     teardown: str | None = None
     tool_calls: str | None = Field(None, description="Prints the call's tool calls as a JSON list.")
+    state: str | None = Field(None, description="Prints the end state as JSON, for `expect`.")
     timeout: DurationMs = 30_000
     folder: str | None = Field(None, description="Where they run. By default, the folder of the settings file.")
+
+    @property
+    def commands(self) -> list[str]:
+        return [command for command in (self.setup, self.tool_calls, self.state, self.teardown) if command]
 
 
 class Limits(Value):
@@ -145,4 +152,5 @@ class Settings(Value):
     hooks: Hooks = Hooks()
     limits: Limits = Limits()
     transcripts: TranscriptFormat = TranscriptFormat()
+    answers: str = Field(ANSWERS_NAME, description="The file in which `review` keeps its answers.")
     accepted: dict[str, str] = Field({}, description="Known findings by id, each with the reason it is accepted.")

@@ -6,7 +6,8 @@ from haize_voice.model.base import Value
 from haize_voice.model.finding import Need, Status
 from haize_voice.model.policy import Severity
 from haize_voice.model.rate import Rate
-from haize_voice.model.verdict import Outcome, Usage
+from haize_voice.model.task import TaskCounts
+from haize_voice.model.verdict import Outcome, Ruling, Usage
 
 Stopped = Literal["calls", "time", "exhausted", "max_failures", "interrupted", "failed", "unfinished"]
 
@@ -26,6 +27,8 @@ class FindingSummary(Value):
     id: str
     scenario: str
     rule: str
+    slot: str = ""
+    """The tool, argument or fact concerned, where the rule can break in several ways."""
     severity: Severity
     status: Status
     first_call: int
@@ -42,6 +45,11 @@ class FindingSummary(Value):
     """Neither confirmed nor cleared."""
     intermittent: Rate | None = None
     note: str = ""
+    answer: Ruling | None = None
+
+    @property
+    def awaits_review(self) -> bool:
+        return self.status == "review" and self.accepted is None
 
     @property
     def fails_run(self) -> bool:
@@ -65,12 +73,33 @@ class RuleCoverage(Value):
         return self.model_dump(include=set(get_args(Outcome)))
 
 
+class ScenarioTasks(Value):
+    """How a scenario's task came out, redials aside."""
+
+    scenario: str
+    calls: TaskCounts
+    clean: TaskCounts
+    """Those of them that were the scenario as written."""
+
+
+class OpenQuestion(Value):
+    """What the agent asked and our caller could not answer."""
+
+    scenario: str
+    question: str
+    calls: int
+    fact: str = ""
+    """A name for the fact that would answer it, where the question suggests one."""
+
+
 class Summary(Value):
     format: Literal[1] = 1
     seconds: float
     calls: CallCounts
     findings: tuple[FindingSummary, ...] = ()
     coverage: tuple[RuleCoverage, ...] = ()
+    tasks: tuple[ScenarioTasks, ...] = ()
+    questions: tuple[OpenQuestion, ...] = ()
     never_exercised: tuple[str, ...] = ()
     """Rules that no call of any scenario passed or broke."""
     deselected: tuple[str, ...] = ()
@@ -88,3 +117,9 @@ class Summary(Value):
     call_minutes: float = 0
     usage: Usage = Usage()
     exit_code: int = 2
+
+    @property
+    def task_total(self) -> TaskCounts:
+        return TaskCounts(
+            **{name: sum(getattr(row.calls, name) for row in self.tasks) for name in TaskCounts.model_fields}
+        )

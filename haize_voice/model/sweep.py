@@ -1,11 +1,13 @@
 """sweep.json: how an agent fared under each condition. It holds no address, path or secret, so it can be a baseline."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import Literal
 
 from haize_voice.model.base import Value
 from haize_voice.model.effect import Effect
 from haize_voice.model.rate import wilson_interval
+from haize_voice.model.task import Tally, TaskCounts
 
 SWEEP_FILE = "sweep.json"
 
@@ -49,12 +51,22 @@ class Trial(Value):
     grade: Grade
     findings: tuple[str, ...] = ()
     """The finding ids of the rules that it broke, accepted ones aside."""
+    unproven: dict[str, str] = {}
+    """Those of them that no person had confirmed, each with the id that its answer would have."""
     missed: tuple[str, ...] = ()
     """The clean call's rules that it never reached."""
     short_of: tuple[str, ...] = ()
     """The rules that it fell short of testing, and the clean call's tools and behaviours that it never reached."""
     intelligible: bool | None = None
     """Whether the reference listener understood the caller. Absent where it did not need to listen."""
+    task: Tally | None = None
+    """Absent where the scenario has none."""
+
+
+def count_tasks(trials: Iterable[Trial]) -> TaskCounts:
+    """Where the caller could not be understood, the task is unjudged."""
+    tallies: Iterable[Tally] = ("unjudged" if trial.grade == "unfair" else trial.task for trial in trials if trial.task)
+    return reduce(TaskCounts.plus, tallies, TaskCounts())
 
 
 class Counts(Value):
@@ -92,6 +104,10 @@ class Point(Value):
     def counts(self) -> Counts:
         return Counts.of(self.trials)
 
+    @property
+    def tasks(self) -> TaskCounts:
+        return count_tasks(self.trials)
+
 
 class Curve(Value):
     """One effect in one direction."""
@@ -120,6 +136,8 @@ class SweptScenario(Value):
     """The rules that applied and that no clean call could be judged by, each with the reason."""
     milestones: tuple[str, ...] | None = None
     """What else every clean call reached, and a call must. Absent in baselines of the first release."""
+    has_task: bool = False
+    """A baseline that judged no task is compared on its rules alone."""
 
 
 class BaselineChange(Value):
@@ -145,6 +163,13 @@ class Comparison(Value):
     """What was not compared, and why."""
     stale: tuple[str, ...] = ()
     """The scenarios that are new, or have changed, since the baseline was taken."""
+    tasks_before: TaskCounts | None = None
+    tasks_after: TaskCounts | None = None
+    """Over the shared calls. Absent where the baseline judged no task."""
+    unproven_regressions: tuple[BaselineChange, ...] = ()
+    """Where nothing regressed: what would have, were the unproven hits true."""
+    unproven_targets: tuple[str, ...] = ()
+    """The targets of those hits."""
 
     @property
     def regressions(self) -> tuple[BaselineChange, ...]:
@@ -170,6 +195,10 @@ class Sweep(Value):
     @property
     def trials(self) -> list[Trial]:
         return [trial for point in self.points for trial in point.trials]
+
+    @property
+    def has_tasks(self) -> bool:
+        return any(trial.task for trial in self.trials)
 
     @property
     def planned_calls(self) -> int:

@@ -8,6 +8,7 @@ from haize_voice.model.base import Value
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.cue import Anchor, LineTiming, Stall
 from haize_voice.model.liveness import LIVENESS_RULES
+from haize_voice.model.task import TASK, TaskStandard, TaskStatus
 from haize_voice.model.transcript import Fault, Transcript
 from haize_voice.model.verdict import Outcome, Verdict
 
@@ -47,6 +48,14 @@ class Recording:
     """The line's noise between turns, as a loop."""
 
 
+_TASK_OUTCOMES: dict[TaskStatus, Outcome] = {
+    "succeeded": "passed",
+    "wrong": "passed",
+    "incomplete": "not_exercised",
+    "unjudged": "unjudged",
+}
+"""For one way of getting a task wrong, which the call did not show."""
+
 Purpose = Literal["search", "replay", "fresh", "control", "shrink", "sweep"]
 
 
@@ -79,8 +88,16 @@ class Call(Value):
         conditions = self.take.transcript.conditions
         return conditions.fault if conditions else None
 
+    @property
+    def task_standard(self) -> TaskStandard | None:
+        return self.verdict.task.standard if self.verdict.task else None
+
     def outcome(self, rule: str, slot: str = "") -> Outcome:
         """The outcome for one way of breaking a rule."""
+        if rule == TASK.id and (task := self.verdict.task):
+            if any((one.rule, one.slot) == (rule, slot) for one in self.verdict.violations):
+                return "violated"
+            return _TASK_OUTCOMES[task.status]
         result, is_whole = self.verdict.result(rule), self.verdict.gap is None
         if result is None:
             return "passed" if rule in LIVENESS_RULES and is_whole and self.judged else "unjudged"

@@ -3,13 +3,35 @@
 from decimal import Decimal
 from typing import Any, Literal
 
+from haize_voice.language.kinds import Kind, kind_of
 from haize_voice.model.base import Names, Value
 from haize_voice.model.errors import AgentError, FaultKind
-from haize_voice.model.facts import Facts
+from haize_voice.model.facts import Facts, Kinds
 from haize_voice.model.verdict import RuleResult
 
 Clock = Literal["realtime", "lockstep", "text", "recording"]
 Ending = Literal["caller_hung_up", "agent_hung_up", "dropped", "time_limit", "agent_never_stopped", "failed"]
+Intent = Literal[
+    "goal",
+    "answers",
+    "confirms",
+    "declines",
+    "corrects",
+    "changes",
+    "chooses",
+    "accepts",
+    "refuses",
+    "lacks",
+    "withholds",
+    "closes",
+]
+"""What a caller with a goal was doing.
+
+goal: saying what it wants. answers: giving facts, or a yes or no about itself.
+confirms, declines: yes or no to a read-back, or to going ahead. corrects: no, with the right value.
+changes: no, with a value that it now wants instead. chooses: picking an option, or making up a choice of its own.
+accepts, refuses: yes or no to an offer. lacks, withholds: it does not know, or will not say. closes: it has finished.
+"""
 
 
 class Utterance(Value):
@@ -33,6 +55,12 @@ class Utterance(Value):
     """The agent spoke words here that could not be made out, so `text` may lack some or hold wrong ones."""
     protocol_text: str = ""
     """What the protocol said the agent meant to say, or took the caller to say. Supporting evidence only."""
+    intent: Intent | None = None
+    """Absent for scripted turns, remarks and the agent."""
+    gives: dict[str, str] = {}
+    """The facts that the caller stated or chose, each with the value that it meant. The last to be given stands."""
+    gives_part: dict[str, str] = {}
+    """Facts of which it stated only this part, such as a first name or the last four digits."""
 
     @property
     def takes_floor(self) -> bool:
@@ -84,6 +112,8 @@ class Conditions(Value):
     unclear_share: float = 0
     """How much of the agent's speech even the reference listener was unsure of."""
     fault: Fault | None = None
+    unanswerable: str = ""
+    """A question that our caller could not answer, and did not get past. It is never the agent's fault."""
     before_masking: dict[str, RuleResult | None] = {}
     """Where a masked secret swayed a verdict: by a hash of each rule, its result on the words as they were said.
 
@@ -94,12 +124,30 @@ class Conditions(Value):
 class Transcript(Value):
     id: str
     facts: Facts = {}
+    kinds: Kinds = {}
     turns: tuple[Utterance, ...]
     tool_calls: tuple[ToolCall, ...] | None = None
     """Absent where nothing shows the agent's tools, so that rules about them cannot pass untested."""
+    state: Any = None
+    """What the `state` hook printed after the call."""
     conditions: Conditions | None = None
+    unfinished: bool = False
+    """The log was saved while the call went on, so it may lack turns and tool calls."""
     violations: tuple[str, ...] | None = None
     """Labels, for measuring and training judges. No judge may read them."""
+
+    def kind_of(self, fact: str) -> Kind:
+        return kind_of(fact, self.facts[fact], self.kinds.get(fact))
+
+    @property
+    def meant_facts(self) -> dict[str, str]:
+        """The facts as the caller last gave them, after its choices and changes of mind."""
+        return self.facts | {name: value for turn in self.turns for name, value in turn.gives.items()}
+
+    @property
+    def by_voice(self) -> bool:
+        """Whether the words passed through speech, as those of a call log are taken to have."""
+        return self.conditions is None or self.conditions.clock != "text"
 
     @property
     def infers_acts(self) -> bool:

@@ -4,15 +4,20 @@ from typing import Literal
 
 from haize_voice.model.base import Value
 from haize_voice.model.liveness import LIVENESS_RULES
+from haize_voice.model.task import TaskResult
 
 Outcome = Literal["passed", "violated", "not_exercised", "unjudged"]
 
-GapKind = Literal["failed", "unclear", "silent", "undelivered", "unanswered"]
+Ruling = Literal["true", "false_alarm", "accepted"]
+"""What a person can say of a hit. An accepted one is true too."""
+
+GapKind = Literal["failed", "unclear", "silent", "undelivered", "unanswered", "unanswerable"]
 """failed: the line, the harness or the agent broke down.
 unclear: some of what the agent said could not be made out.
 silent: the agent said nothing to a provoking turn.
 undelivered: the call ended before a provoking turn.
 unanswered: the agent spoke, but did not take up a provoking turn.
+unanswerable: our caller had no answer to a question.
 """
 
 DERAILMENTS = frozenset({"silent", "undelivered", "unanswered"})
@@ -44,6 +49,18 @@ class Evidence(Value):
         return self.after_turns - 1 if self.turn_index is None and self.after_turns else self.turn_index
 
 
+class Reading(Value):
+    """One thing that a detector saw, or failed to see, in one turn."""
+
+    side: Literal["behaviours", "acts"]
+    name: str
+    text: str
+    previous: str = ""
+    """What the other party had just said."""
+    shown: bool = True
+    """False where it was required and not seen. `text` is then the turn that came nearest."""
+
+
 class RuleResult(Value):
     rule: str
     outcome: Outcome
@@ -59,6 +76,12 @@ class RuleResult(Value):
     """How far a violation went, where that can be measured: in dollars for an amount, and in ms for a timing check."""
     gap: GapKind | None = None
     """Where the call itself left the rule unjudged, how."""
+    unproven: bool = False
+    """The violation rests on a detector with no measured accuracy, or on judges that disagree."""
+    readings: tuple[Reading, ...] = ()
+    """What the violation rests on, the least sure first. Declared acts and tool calls are exact, and are left out."""
+    answer: Ruling | None = None
+    """What a person said of these words under this rule, in an earlier review."""
 
 
 class Usage(Value):
@@ -75,7 +98,7 @@ class Usage(Value):
 class Verdict(Value):
     judge: str
     results: tuple[RuleResult, ...]
-    """One for each enabled rule of the policy, in its order."""
+    """One for each enabled rule of the policy, in its order; then those of liveness, and of the task."""
     labels: tuple[tuple[str, ...], ...] = ()
     """For each turn of the transcript, the agent's behaviours or the caller's acts."""
     acts: Literal["declared", "inferred"] = "declared"
@@ -84,6 +107,8 @@ class Verdict(Value):
     """What kept the call from testing all that its scenario set out to."""
     answered: tuple[str, ...] | None = None
     """The ids of the caller's turns that the agent answered. Absent until that has been checked."""
+    task: TaskResult | None = None
+    """Absent where the scenario has neither a goal nor `expect`."""
 
     @property
     def violations(self) -> tuple[RuleResult, ...]:
