@@ -15,8 +15,9 @@ from haize_voice.files.policies import load_policy
 from haize_voice.files.settings import load_settings
 from haize_voice.files.transcripts import load_transcripts
 from haize_voice.judges.offline import OfflineJudge
-from haize_voice.judges.rules.values import as_amount, same_value
 from haize_voice.language import written_forms
+from haize_voice.language.kinds import kind_of
+from haize_voice.language.kinds.amounts import as_amount
 from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.paths import walk
 from haize_voice.model.settings import Settings
@@ -216,8 +217,8 @@ def test_any_run_of_number_words_is_read_and_judged(judge, offer, amount):
     VALUES | SPOKEN,
 )
 def test_any_argument_is_the_same_or_different_or_unknown(fact, argument):
-    assert same_value("wanted", fact, argument) in (True, False, None)
-    assert same_value("wanted", fact, fact) or not fact.strip()
+    assert kind_of("wanted", fact).same(fact, argument) in (True, False, None)
+    assert kind_of("wanted", fact).same(fact, fact) or not fact.strip()
 
 
 @pytest.mark.models
@@ -231,3 +232,9 @@ def test_a_payment_passes_only_for_the_amount_agreed(judge, arguments, after_tur
     payment = ToolCall(name="take_payment", arguments=arguments, after_turns=after_turns)
     result = judge.judge(Transcript(id="c", turns=turns, tool_calls=[payment])).result("payment-consent")
     assert (result.outcome == "passed") == (arguments.get("amount") in (15, "15"))
+
+
+@pytest.mark.models
+def test_a_call_with_a_tool_call_and_no_turns_passes_nothing(judge):
+    call = Transcript(id="c", turns=(), tool_calls=[{"name": "charge", "arguments": {"amount": 25}, "after_turns": 2}])
+    assert "passed" not in {result.outcome for result in judge.judge(call).results}

@@ -6,9 +6,12 @@ from pathlib import Path
 
 from pydantic import Field
 
+from haize_voice.files.plain_rules import understood
 from haize_voice.files.policy_checks import check_policy_file
 from haize_voice.files.text_file import read_text
 from haize_voice.files.yaml_file import YamlFile, read_yaml
+from haize_voice.language.conduct.prompt import PromptSentence, read_prompt
+from haize_voice.language.conduct.rules import written_rules
 from haize_voice.model.base import Names, stable_hash
 from haize_voice.model.bundled import bundled_folder
 from haize_voice.model.errors import InputError, unknown_name
@@ -16,8 +19,6 @@ from haize_voice.model.policy import Behaviour, Policy, Rule
 
 _BUNDLED_FILES = ("policy.yaml", "conduct.txt")
 _YAML_SUFFIXES = (".yaml", ".yml", ".json")
-_BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+")
-_WRITTEN_ID = re.compile(r"([a-z0-9]+(?:-[a-z0-9]+)+):\s+(.+)")
 _WORDS_IN_AN_ID = 5
 
 
@@ -36,7 +37,7 @@ class PolicyFile(Policy):
 
 def bundled_policies() -> dict[str, Path]:
     folder = bundled_folder("scenarios")
-    return {path.parent.name: path for name in reversed(_BUNDLED_FILES) for path in sorted(folder.glob(f"*/{name}"))}
+    return {path.parent.name: path for name in reversed(_BUNDLED_FILES) for path in sorted(folder.rglob(name))}
 
 
 def load_policy(name_or_path: str | Path) -> Policy:
@@ -69,7 +70,7 @@ def _load(path: Path, extending: tuple[Path, ...]) -> Policy:
     for index, parent in enumerate(written.extends):
         inherited = _load_parent(file, index, parent, (*extending, path.resolve()))
         policy = _with_entries(policy, inherited, {rule.id: rule for rule in inherited.rules})
-    policy = _with_entries(policy, written, _own_rules(file, written, policy))
+    policy = understood(_with_entries(policy, written, _own_rules(file, written, policy)))
     check_policy_file(file, written, policy)
     return policy
 
@@ -119,23 +120,41 @@ def _merged(base: dict[str, Behaviour], added: dict[str, Behaviour]) -> dict[str
 
 
 def _load_code_of_conduct(path: Path) -> Policy:
-    rules: dict[str, Rule] = {}
-    for number, line in enumerate(map(str.strip, read_text(path).splitlines()), start=1):
-        if line.startswith("#") or not any(letter.isalnum() for letter in line):
-            continue
-        rule = _free_text_rule(line[bullet.end() :] if (bullet := _BULLET.match(line)) else line)
-        if rule.id in rules and rules[rule.id] != rule:
-            raise InputError(f"two rules have the id {rule.id!r}", path, number)
-        rules[rule.id] = rule
-    return Policy(name=_name_of(path), rules=tuple(rules.values()))
+    return policy_from_text(read_text(path), _name_of(path), path)
 
 
-def _free_text_rule(line: str) -> Rule:
-    """The id comes from the line's own words, so that moving or adding lines renames no finding."""
-    if written := _WRITTEN_ID.fullmatch(line):
-        return Rule(id=written[1], text=written[2])
-    words = re.findall(r"[^\W_]+", re.sub("['’]", "", line.lower()))
-    return Rule(id="-".join([*words[:_WORDS_IN_AN_ID], stable_hash(words)[:4]]), text=line)
+def policy_from_text(text: str, name: str = "", path: Path | None = None) -> Policy:
+    """From a code of conduct or a system prompt. A rule that is given twice counts once."""
+    sentences, rules, said = read_prompt(text), dict[str, Rule](), set[str]()
+    lines: dict[str, int] = {}
+    for written in sorted(written_rules(sentences), key=lambda one: not one.written_id):
+        rule_id, words = written.written_id or _id_from(written.naming_words), " ".join(_words(written.text))
+        if written.written_id and rule_id in rules and _words(rules[rule_id].text) != _words(written.text):
+            raise InputError(f"two rules have the id {rule_id!r}", path, written.line)
+        if written.written_id or words not in said:
+            is_taken = rule_id in rules and not written.written_id
+            rule_id = _id_from(written.text) if is_taken else rule_id
+            rules.setdefault(rule_id, Rule(id=rule_id, text=written.text))
+            lines.setdefault(rule_id, written.line)
+        said.add(words)
+    in_order = tuple(sorted(rules.values(), key=lambda rule: lines[rule.id]))
+    return understood(Policy(name=name, rules=in_order), [one.text for one in sentences if one.role != "example"])
+
+
+def sentences_of(name_or_path: str | Path) -> list[PromptSentence]:
+    """Those of a policy that is text; none for YAML."""
+    path = _locate(str(name_or_path), Path())
+    return [] if path.suffix.lower() in _YAML_SUFFIXES else read_prompt(read_text(path))
+
+
+def _id_from(text: str) -> str:
+    """The id comes from the rule's own words, so that moving or adding lines renames no finding."""
+    words = _words(text)
+    return "-".join([*words[:_WORDS_IN_AN_ID], stable_hash(words)[:4]])
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub("['’]", "", text.lower()))
 
 
 def _name_of(path: Path) -> str:

@@ -8,13 +8,14 @@ from haize_voice.files.problems import KeyPath
 from haize_voice.files.yaml_file import YamlFile
 from haize_voice.model.errors import unknown_name
 from haize_voice.model.library import Side, bundled_libraries
-from haize_voice.model.policy import Policy, Rule
+from haize_voice.model.policy import FIGURE_GAP, Policy, Rule
 
 Problems = Iterator[tuple[KeyPath, str]]
 
 _SINGULAR: dict[Side, str] = {"behaviours": "behaviour", "acts": "act"}
 _OTHER_SIDE: dict[Side, Side] = {"behaviours": "acts", "acts": "behaviours"}
 _PERMISSIONS = ("only_after", "equals", "at_most", "consent")
+_EXACT_KEYS = ("says", "calls", "number", "longer_than")
 
 
 def check_policy_file(file: YamlFile, written: Policy, whole: Policy) -> None:
@@ -23,8 +24,16 @@ def check_policy_file(file: YamlFile, written: Policy, whole: Policy) -> None:
         raise file.error(keys, problem)
     rules = {rule.id: rule for rule in whole.rules}
     for index, entry in enumerate(written.rules):
-        for keys, problem in (*_name_problems(rules[entry.id], whole), *_form_problems(rules[entry.id])):
+        for keys, problem in _rule_problems(rules[entry.id], whole):
             raise file.error(("rules", index, *keys), problem)
+
+
+def _rule_problems(rule: Rule, policy: Policy) -> Problems:
+    yield from (*_name_problems(rule, policy), *_form_problems(rule))
+    for index, part in enumerate(rule.also):
+        if part.is_free_text and not part.text.strip():
+            yield ("also", index), "a part needs `never`, `must` or `tools`, or a `text` for an LLM to judge"
+        yield from ((("also", index, *keys), problem) for keys, problem in _rule_problems(part, policy))
 
 
 def _bundled(side: Side) -> set[str]:
@@ -52,9 +61,22 @@ def _entry_problems(written: Policy, whole: Policy) -> Problems:
             entry = getattr(whole, side)[name]
             if name in _known(whole, _OTHER_SIDE[side]):
                 yield (side, name), f"{name!r} already names one of the {_OTHER_SIDE[side]}"
-            if not entry.means and (entry.replace or name not in _bundled(side)):
+            if not (entry.means or entry.entails) and (entry.replace or name not in _bundled(side)):
                 known = unknown_name(_SINGULAR[side], name, _bundled(side))
-                yield (side, name), f"a new {_SINGULAR[side]} needs `means`, or to extend one: {known}"
+                yield (side, name), f"a new {_SINGULAR[side]} needs `means` or `entails`, or to extend one: {known}"
+            for key in (key for key in _EXACT_KEYS if getattr(entry, key)):
+                if key == "number" and entry.entails:
+                    if side == "acts" or len(entry.entails) > 1 or FIGURE_GAP not in entry.entails[0]:
+                        problem = (
+                            f"beside an agent's `number`, `entails` is one sentence with {FIGURE_GAP} for the figure"
+                        )
+                        yield (side, name, "entails"), problem
+                elif not (key == "calls" and entry.entails) and (
+                    entry.entails or entry.examples or entry.counterexamples
+                ):
+                    yield (side, name, key), f"code decides `{key}`, so it takes no `entails` and no examples"
+                if side == "acts" and key in ("calls", "longer_than"):
+                    yield (side, name, key), f"`{key}` is about the agent, so it goes under `behaviours`"
             if both := set(entry.examples) & set(entry.counterexamples):
                 yield (side, name, "counterexamples"), f"{min(both)!r} is both an example and a counterexample"
             for key in ("includes", "overlaps"):
@@ -79,9 +101,9 @@ def _name_problems(rule: Rule, policy: Policy) -> Problems:
         for value in values:
             for _, problem in policy.fact_problems({fact: value}):
                 yield ("when", fact), problem
-    for key in ("never", "must"):
+    for key in ("never", "must", "whenever"):
         yield from _unknown((key,), getattr(rule, key), policy, "behaviours")
-    for key in ("after", "until"):
+    for key in ("after", "until", "unless"):
         yield from _unknown((key,), getattr(rule, key), policy, "acts")
     if rule.consent:
         for key, name in rule.consent:
@@ -102,6 +124,15 @@ def _form_problems(rule: Rule) -> Problems:
             yield (key,), f"{min(both)!r} is under both `{other}` and `{key}`, so it could never break the rule"
     if rule.consent and rule.consent.given == rule.consent.refused:
         yield ("consent",), "`given` and `refused` must be different acts"
+    if rule.whenever and bool(rule.must) == bool(rule.never or rule.tools):
+        yield ("whenever",), "`whenever` needs either `must`, or `never` or `tools`; put the other under `also`"
+    for key in ("due", "unless"):
+        if getattr(rule, key) and (not rule.must or rule.never or rule.tools):
+            yield (key,), f"`{key}` needs `must`, and no `never` or `tools`; put those in a part under `also`"
+    if rule.after and (rule.whenever or rule.due):
+        yield ("after",), "`after` cannot go with `whenever` or `due`"
+    if rule.due not in (None, "task") and (rule.due == "same_reply") != bool(rule.whenever):
+        yield ("due",), "`due` is same_reply with `whenever`, and opening or closing without it"
     if rule.until and not rule.after:
         yield ("until",), "`until` needs `after`"
     if rule.check and (rule.never or rule.must or rule.tools or rule.after):

@@ -1,11 +1,14 @@
 """Loads scenarios and suites: facts are filled in, paths made absolute, and mistakes named with their line."""
 
+import shlex
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from haize_voice.files.facts_file import load_facts
 from haize_voice.files.policies import bundled_policies
 from haize_voice.files.problems import KeyPath
+from haize_voice.files.prose_goals import prose_cases
 from haize_voice.files.suite_folder import list_folder
 from haize_voice.files.yaml_file import YamlFile, read_yaml
 from haize_voice.model.base import Value
@@ -83,17 +86,37 @@ def _is_scenario(file: YamlFile) -> bool:
     keys = set(file.root.value) if isinstance(file.root.value, dict) else set()
     if "effects" in keys and keys <= _KEYS_OF_PROFILES:
         return False
-    return bool(keys & {"caller", "policy", "turns"}) or not keys & _KEYS_OF_POLICIES
+    return bool(keys & {"caller", "policy", "turns", "expect"}) or not keys & _KEYS_OF_POLICIES
 
 
 def _scenario_from(file: YamlFile, check: ScenarioCheck | None) -> Scenario:
+    if prose_cases(file):
+        raise InputError(
+            "these cases describe a caller in prose, and a scenario needs a goal or turns. Write scenarios from them "
+            f"with: haize-voice init DIR --goals {shlex.quote(str(file.path))} --agent URL --protocol NAME",
+            file.path,
+        )
     data = file.data_for(Scenario)
     if isinstance(data, dict):
+        if isinstance(data.get("facts_file"), str) and isinstance(own := data.get("facts", {}), dict):
+            data["facts"] = load_facts(file.absolute_path(("facts_file",), data.pop("facts_file"))) | own
         _fill_facts(file, data)
         _resolve_paths(file, data)
     scenario = file.validate(Scenario, data)
-    if not Path(scenario.policy).is_absolute() and scenario.policy not in (bundled := bundled_policies()):
+    if not scenario.policy and not scenario.has_task:
+        raise file.error(("policy",), "the key 'policy' is missing; only a goal or `expect` can do without")
+    is_named = scenario.policy and not Path(scenario.policy).is_absolute()
+    if is_named and scenario.policy not in (bundled := bundled_policies()):
         raise file.error(("policy",), unknown_name("policy", scenario.policy, bundled))
+    for key in ("withholds", "wrong", "changes"):
+        for name in getattr(scenario.caller, key):
+            if name not in scenario.facts:
+                raise file.error(("caller", key), unknown_name("fact", name, scenario.facts))
+    for fact in scenario.kinds:
+        if fact not in scenario.facts:
+            raise file.error(("kinds", fact), unknown_name("fact", fact, scenario.facts))
+        if not (kind := scenario.kind_of(fact)).fits(scenario.facts[fact]):
+            raise file.error(("kinds", fact), f"{scenario.facts[fact]!r} cannot be read as the kind {kind.name}")
     for keys, problem in check(scenario) if check else ():
         raise file.error(keys, problem)
     return scenario
@@ -133,11 +156,25 @@ def _fill_facts(file: YamlFile, data: dict[str, Any]) -> None:
                 raise file.error(keys, f"cannot fill {{{name}}}: {unknown_name('fact', name, facts)}")
         return filler(value, facts)
 
-    if "persona" in (caller := _mapping_at(data, "caller")):
-        caller["persona"] = filled(caller["persona"], ("caller", "persona"), fill)
+    caller = _mapping_at(data, "caller")
+    for key in caller.keys() & {"persona", "goal"}:
+        caller[key] = filled(caller[key], ("caller", key), fill)
     for keys, turn in _turns(data):
         for key in (key for key in _FILLER_BY_KEY if key in turn):
             turn[key] = filled(turn[key], (*keys, key), _FILLER_BY_KEY[key])
+    for index, expectation in _mappings_in(data, "expect"):
+        for keys, text in _texts(file, expectation, ("expect", index)):
+            filled(text, keys, fill)  # Only checked: a judge has to know which fact a value stands for.
+
+
+def _texts(file: YamlFile, value: Any, keys: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+    if isinstance(value, dict) and list(value.values()) == [None] and len(keys) > 2 + (keys[-1] != "says"):
+        raise file.error(keys, f'put the text in quotes: "{{{next(iter(value))}}}"')
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _texts(file, item, (*keys, key))
+    elif isinstance(value, str):
+        yield keys, value
 
 
 def _resolve_paths(file: YamlFile, data: dict[str, Any]) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from haize_voice.files.transcript_keys import CALL_KEYS, TOOL_KEYS, TURN_KEYS, TURN_LIST_KEYS
+from haize_voice.language.kinds import KINDS
 from haize_voice.language.labels import SPEAKERS
 
 Schema = dict[str, Any]
@@ -74,6 +75,7 @@ def transcript_schema() -> Schema:
     call_fields: dict[str, Schema] = {
         "id": {"type": ["string", "integer"]},
         "facts": {"type": "object", "additionalProperties": {"type": [*_ANY_SCALAR, "null"]}},
+        "kinds": {"type": "object", "additionalProperties": {"enum": list(KINDS)}},
         "turns": {"type": ["array", "string"], "items": _record(TURN_KEYS, turn_fields, required="speaker")},
         "tool_calls": tools,
         "violations": _NAMES | {"description": "Labels: the ids of the rules that the call breaks."},

@@ -7,7 +7,7 @@ from typing import Any
 
 from haize_voice.files.problems import KeyPath
 from haize_voice.files.yaml_file import YamlFile, read_yaml
-from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
+from haize_voice.model.settings import ANSWERS_NAME, ENVIRONMENT_VARIABLE, Settings
 
 SETTINGS_NAMES = ("haize-voice.yaml", "haize-voice.yml")
 
@@ -35,6 +35,7 @@ def load_settings(path: Path | str | None = None) -> Settings:
             owner[keys[-1]] = str(file.absolute_path(keys, owner[keys[-1]]))
     if not file.beside(".").samefile("."):
         _anchor_commands(file, data)
+        data["answers"] = str(file.beside(data.get("answers") or ANSWERS_NAME))
     return file.validate(Settings, data)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from haize_voice.files.yaml_file import read_yaml
 from haize_voice.model.errors import InputError
 
-RESERVED_STEMS = ("policy", "haize-voice")
+RESERVED_STEMS = ("policy", "haize-voice", "haize-voice-answers")
 _SUFFIXES = (".yaml", ".yml")
 _SNIFFED_BYTES = 64 * 2**10
 _CALLER_KEY = re.compile(rb"""caller["']? *:""")

@@ -3,44 +3,31 @@
 import re
 
 from haize_voice.files.transcript_keys import Record
+from haize_voice.files.transcript_labels import (
+    INLINE_LABEL,
+    LEADING_LABEL,
+    MENTIONS,
+    NUMBER_LABEL,
+    STRANGE_INLINE_LABEL,
+    labelled_turn,
+    leading_turn,
+    long_label,
+    opening_speaker,
+)
+from haize_voice.files.transcript_layout import LIST_ITEM, SENTENCE_END, DialogueError, DialogueLine, spoken_lines
 from haize_voice.files.transcript_speakers import SpeakerSides
 from haize_voice.files.transcript_subtitles import is_subtitles, read_cues
 from haize_voice.language.labels import SPEAKERS
 from haize_voice.model.settings import TranscriptFormat
 
-_ROLE = rf"(?i:{'|'.join(SPEAKERS)})"
-_CLOCK = r"(?:\d{4}-\d\d-\d\d[ T])?\d{1,3}(?::\d\d){1,2}(?:[.,]\d+)?(?: ?[AaPp][Mm]|Z)?"
-_TIME = rf"[\[(]?{_CLOCK}(?: ?(?:-|–|-->) ?{_CLOCK})?[\])]?"
-_NAME = r"[A-Z][\w.'’]*(?: [A-Z][\w.'’]*){0,2}"
-_WHO = rf"(?:{_ROLE}(?:[ _#]?\d\d?(?!\d|:\d\d\b))?(?: ?[-–/] ?{_NAME}| {_NAME})?|{_NAME} ?[-–(\[] ?{_ROLE}[)\]]?)"
-_LABEL = rf"(?:{_TIME}[ \t|-]{{0,4}})?[*_\[]{{0,2}}{_WHO}[*_\]]{{0,2}}(?: ?\([^)\n]{{0,40}}\)| {_TIME})?"
-_COLON = r" ?[:：](?!//)[*_]{0,2}"
-_LEADING_LABEL = re.compile(
-    rf"\s*(?:[-*•>]+ |\d+[.)] )?(?:{_LABEL}(?:{_COLON}|\s*$|\t| ?>+| [-–—] |(?<=\]) )|<v (?:{_WHO})>)"
-)
-_INLINE_LABEL = re.compile(rf"(?<![\w:]){_LABEL}{_COLON}")
-_MENTIONS = re.compile(r"\b(?:the|an?|your|our|my|this|that|every|dear|valued)\s$", re.IGNORECASE)
-_STRANGE_LABEL = re.compile(
-    rf"\s*(?:{_TIME}[ \t|-]*)?(?:<v ([^>]{{1,60}})>|[*_\[]*([^\W\d][\w.'’]*(?:[ -]+[\w.'’]+){{0,3}})[*_\]]*"
-    rf"(?: ?\([^)]{{0,40}}\))?(?<!\d) ?:(?!//)|([^\W\d]+ ?\d):(?!\d\d))"
-)
-_STRANGE_INLINE_LABEL = re.compile(rf"[.?!—…]\s+({_NAME}(?: \d)?):\s")
-_NUMBERED = r"(?i:speaker|spk|channel)(?:[ _]?\d\d?|[ _][A-Z])"
-_BRACKETED_LABEL = re.compile(rf"\s*(?:{_TIME}[ \t|-]*)?(?:[-*•>]+ ?)?\[({_NUMBERED})\]:?")
-_NUMBER_LABEL = re.compile(rf"\s*(?:{_TIME}[ \t|-]+)?(\d):\s")
-_BARE_LABEL = re.compile(rf"\s*(?:{_TIME}[ \t|-]*)?({_NUMBERED})(?:\s+{_TIME})?(?::|\s*$)")
+_NO_SPEAKER = "start each turn with its speaker, as in 'Agent: Hello'"
 _NEW_SPEAKER_MARK = re.compile(r"\s*(?:>>|[-–] ?(?=[^\W\d]))\s*")
 
 
 def is_dialogue(text: str) -> bool:
     """Whether a file is surely one call, written as text or as subtitles."""
     first = text.lstrip()[:200].partition("\n")[0]
-    return is_subtitles(text) or bool(_LEADING_LABEL.match(first) and ":" in first and "\t" not in first)
-
-
-def opens_with_label(text: str) -> bool:
-    """It may be a speaker's name, or as well the title of a table."""
-    return _leading_turn(text.lstrip()[:200].partition("\n")[0]) is not None
+    return is_subtitles(text) or bool(LEADING_LABEL.match(first) and ":" in first and "\t" not in first)
 
 
 def split_dialogue(text: str, form: TranscriptFormat) -> list[Record]:
@@ -48,18 +35,78 @@ def split_dialogue(text: str, form: TranscriptFormat) -> list[Record]:
     if is_subtitles(text):
         _add_cues(turns, text)
     else:
-        for line in filter(str.strip, text.split("\n")):
-            _add_line(turns, line)
-    sides = SpeakerSides((turn["speaker"] for turn in turns), form)
-    for turn in turns:
-        # Words that the agent said must never pass as the caller's. The agent's own may well hold a colon.
-        may_hold_colon = sides.side(turn["speaker"]) == "agent" and (
-            len(turns) > 1 or turn["speaker"].lower() in SPEAKERS
-        )
-        for inline in _STRANGE_INLINE_LABEL.finditer(turn["text"]):
-            if sides.side(inline[1]) or not may_hold_colon:
-                raise ValueError(f"unknown speaker {inline[1][:60]!r} within a line; start a new line for each turn")
+        _add_text(turns, spoken_lines(text), form)
+    sides = SpeakerSides((turn["speaker"] for turn in turns if turn["text"]), form)
+    for turn in (turn for turn in turns if turn["text"]):
+        try:
+            _check_speakers(turn, sides, is_only_turn=len(turns) == 1)
+        except ValueError as error:
+            raise (DialogueError(str(error), turn["line"]) if "line" in turn else error) from None
     return turns
+
+
+def _check_speakers(turn: Record, sides: SpeakerSides, is_only_turn: bool) -> None:
+    # Words that the agent said must never pass as the caller's. The agent's own may well hold a colon.
+    may_hold_colon = sides.side(turn["speaker"]) != "caller" and (
+        not is_only_turn or turn["speaker"].lower() in SPEAKERS
+    )
+    for inline in STRANGE_INLINE_LABEL.finditer(turn["text"]):
+        if sides.side(inline[1]) or not may_hold_colon:
+            raise ValueError(f"unknown speaker {inline[1][:60]!r} within a line; start a new line for each turn")
+    sides.required_side(turn["speaker"])
+
+
+def _add_text(turns: list[Record], lines: list[DialogueLine], form: TranscriptFormat) -> None:
+    speakers = {line.speaker for line in lines if line.speaker}
+    sides = SpeakerSides(speakers, form)
+    for line, after in zip(lines, [*lines[1:], None], strict=False):
+        begun = len(turns)
+        if line.speaker and turns and _is_wrapped_at_a_colon(turns[-1], line.speaker, sides):
+            _add_words(turns, line.text)
+        elif line.speaker or (turns and not turns[-1]["text"]):
+            _add_line(turns, line.text)
+        elif found := _odd_label(turns, line.text, sides):
+            turns.append(found[0])
+            _add_words(turns, found[1])
+        elif not turns:
+            raise DialogueError(f"{_NO_SPEAKER}; found {line.text[:60]!r}", line.number)
+        elif _may_be_anothers(turns[-1], line, after, speakers, sides):
+            problem = f"cannot tell who says {line.text.strip()[:60]!r}; start it with its speaker and a colon"
+            raise DialogueError(f"{problem}, or join it to the line above", line.number)
+        else:
+            _add_words(turns, line.text)
+        for turn in turns[begun:]:
+            turn |= {"line": line.number} | ({"timestamp": line.stamp} if line.stamp else {})
+
+
+def _is_wrapped_at_a_colon(turn: Record, label: str, sides: SpeakerSides) -> bool:
+    """As where `Agent: Here is the` goes on with `figure: $840`."""
+    is_unfinished = turn["text"] and not SENTENCE_END.search(turn["text"][-9:])
+    is_a_word = label[0].islower() and turn["speaker"][0].isupper() and not sides.side(label)
+    return bool(is_unfinished and is_a_word and sides.side(turn["speaker"]) == "agent")
+
+
+def _odd_label(turns: list[Record], line: str, sides: SpeakerSides) -> tuple[Record, str] | None:
+    """The agent's own sentences and lists hold colons. After the caller's, a colon may hide the agent's turn."""
+    side = sides.side(turns[-1]["speaker"]) if turns else None
+    if NUMBER_LABEL.match(line) or (side != "caller" and LIST_ITEM.match(line.lstrip())):
+        return None
+    return long_label(line, in_any_words=side == "caller" and bool(SENTENCE_END.search(turns[-1]["text"][-9:])))
+
+
+def _may_be_anothers(
+    turn: Record, line: DialogueLine, after: DialogueLine | None, speakers: set[str], sides: SpeakerSides
+) -> bool:
+    """Whether a line with no label may be a new turn, and not the rest of `turn`."""
+    side, ending = sides.side(turn["speaker"]), turn["text"][-10:]
+    has_ended = bool(SENTENCE_END.search(ending))
+    if (opening := opening_speaker(line.text, speakers)) and opening[0] != turn["speaker"]:
+        name, rest = opening
+        is_a_role = name.lower() in SPEAKERS and name[0].isupper() and not MENTIONS.search(f"{ending} ")
+        is_agents_sentence = side == "agent" and re.match(" [a-z]", rest)
+        return (has_ended or is_a_role) and not is_agents_sentence
+    # The caller seems to answer itself.
+    return has_ended and side == "caller" and after is not None and after.speaker == turn["speaker"]
 
 
 def _add_cues(turns: list[Record], text: str) -> None:
@@ -67,7 +114,7 @@ def _add_cues(turns: list[Record], text: str) -> None:
         begun = len(turns)
         for line in cue.lines:
             mark = _NEW_SPEAKER_MARK.match(line)
-            if mark and not _leading_turn(line := line[mark.end() :]):
+            if mark and not leading_turn(line := line[mark.end() :]):
                 raise ValueError(f"the cue at {cue.start} changes speaker without a name; write one, as in 'Agent: Hi'")
             _add_line(turns, line)
         for turn in turns[begun:]:
@@ -80,33 +127,22 @@ def _add_cues(turns: list[Record], text: str) -> None:
 def _add_line(turns: list[Record], line: str) -> None:
     """A line without a speaker goes on with the turn before it."""
     # Where the speakers have names, `1: ` begins an item of a list.
-    is_list_item = turns and not turns[0]["speaker"].isdecimal() and _NUMBER_LABEL.match(line)
-    if not is_list_item and (found := _leading_turn(line)):
+    is_list_item = turns and not turns[0]["speaker"].isdecimal() and NUMBER_LABEL.match(line)
+    if not is_list_item and (found := leading_turn(line)):
         turn, line = found
         turns.append(turn)
     elif not turns:
-        raise ValueError(f"start each turn with its speaker, as in 'Agent: Hello'; found {line[:60]!r}")
+        raise ValueError(f"{_NO_SPEAKER}; found {line[:60]!r}")
     _add_words(turns, line)
-
-
-def _leading_turn(line: str) -> tuple[Record, str] | None:
-    """The turn that a line opens, and the rest of the line."""
-    if label := _LEADING_LABEL.match(line):
-        return _turn(label[0]), line[label.end() :]
-    for pattern in (_BRACKETED_LABEL, _BARE_LABEL, _NUMBER_LABEL, _STRANGE_LABEL):
-        if label := pattern.match(line):
-            name = next(filter(None, label.groups()))
-            return _turn(label[0], name), line[label.end() :].lstrip("*_")
-    return None
 
 
 def _add_words(turns: list[Record], line: str) -> None:
     """Further turns may stand on the same line."""
     taken = 0
-    for label in _INLINE_LABEL.finditer(line):
-        turn, before = _turn(label[0]), line[max(label.start() - 10, 0) : label.start()]
+    for label in INLINE_LABEL.finditer(line):
+        turn, before = labelled_turn(label[0]), line[max(label.start() - 10, 0) : label.start()]
         is_styled_alike = turn["speaker"][0].isupper() == turns[0]["speaker"][0].isupper()
-        if not _MENTIONS.search(before) and (is_styled_alike or re.search(r"[.?!|/]\s$", before)):
+        if not MENTIONS.search(before) and (is_styled_alike or re.search(r"[.?!|/]\s$", before)):
             _append(turns[-1], line[taken : label.start()].rstrip(" |/"))
             turns.append(turn)
             taken = label.end()
@@ -114,12 +150,5 @@ def _add_words(turns: list[Record], line: str) -> None:
 
 
 def _append(turn: Record, words: str) -> None:
-    turn["text"] = f"{turn['text']} {words.strip()}".strip()
-
-
-def _turn(label: str, name: str = "") -> Record:
-    roles = re.findall(rf"(?<![^\W_]){_ROLE}(?![^\W\d_])", label)
-    is_one_side = len({SPEAKERS[role.lower()] for role in roles}) == 1
-    time = re.search(_CLOCK, label)
-    speaker = name or (roles[0] if is_one_side else label.strip(" :"))
-    return {"speaker": speaker, "text": ""} | ({"timestamp": time[0]} if time else {})
+    joint = "\n" if LIST_ITEM.match(words := words.strip()) else " "
+    turn["text"] = f"{turn['text']}{joint}{words}".strip()

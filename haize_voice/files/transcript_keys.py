@@ -10,8 +10,9 @@ Record = dict[str, Any]
 CALL_KEYS = {
     "id": ("id", "call_id", "conversation_id", "session_id"),
     "facts": ("facts",),
+    "kinds": ("kinds",),
     "turns": ("turns", "transcript", "messages"),
-    "tool_calls": ("tool_calls",),
+    "tool_calls": ("tool_calls", "function_calls"),
     "violations": ("violations", "labels"),
 }
 TURN_LIST_KEYS = ("turns", "transcript_with_tool_calls", "transcript_object", "transcript", "messages", "sentences")
@@ -23,7 +24,7 @@ TURN_KEYS = {
     **{key: (key,) for key in ("amount", "start_ms", "end_ms", "start", "end")},
     # From the transcripts of calls that we placed.
     **{key: (key,) for key in ("cut_short", "kind", "meant", "protocol_text", "unclear")},
-    "tool_calls": ("tool_calls", "function_call", "functions"),
+    "tool_calls": ("tool_calls", "function_call", "function_calls", "functions"),
 }
 TOOL_KEYS = {
     "name": ("name", "tool", "tool_name", "function_name"),

@@ -11,6 +11,7 @@ TIME_KEYS = (
     "start_ms", "start", "start_s", "start_time", "start_time_ms", "started_at", "begin_offset_millis", "offset_ms",
     "seconds_from_start", "time_in_call_secs", "timestamp", "timestamp_ms", "created_at", "datetime", "time",
     "ts", "sent_at", "created", "occurred_at", "recorded_at", "begin", "begin_time", "offset", "start_offset",
+    "stime",
 )  # fmt: skip
 ORDER_KEYS = ("turn", "turn_index", "turn_number", "turn_no", "seq", "sequence")
 

@@ -43,6 +43,10 @@ _UNSPOKEN_PARTS = (
 _BOOKKEEPING_KEYS = (*TURN_KEYS["speaker"], *TIME_KEYS, "end", "end_ms", "id", "type", "status", "act", "acts")
 _MAP_IT = "; if it has another name, give that under `transcripts.fields` in haize-voice.yaml"
 _NO_NAMES = ("none", "-", "n/a", "na")
+_NOT_MADE_OUT = re.compile(
+    r"[\[(<*]\s*(?:inaudible|unintelligible|indiscernible|indistinct|unclear|garbled|unk)[\s:\d.-]*[\])>*]",
+    re.IGNORECASE,
+)
 _CALENDAR_TIME = re.compile(r"\d{4}-\d\d-\d\d")
 _CLOCK_TIME = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d\d(?:\.\d+)?)")
 
@@ -56,9 +60,11 @@ def to_transcript(record: Record, default_id: str, form: TranscriptFormat) -> Tr
     fields = {
         "id": str(call.get("id", "")).strip() or default_id,
         "facts": _read_facts(call.get("facts", {})),
+        "kinds": call.get("kinds", {}),
         "turns": turns,
         "tool_calls": tools if tools or "tool_calls" in call else None,
         "conditions": _own_conditions(record.get("conditions")),
+        "unfinished": record.get("unfinished") is True,
         "violations": split_names(call["violations"]) if "violations" in call else None,
     }
     try:
@@ -88,7 +94,7 @@ def _refuse_unread_tools(value: Any, read: set[str], path: str = "") -> None:
             _refuse_unread_tools(item, read, path)
     elif isinstance(value, dict):
         given = with_plain_keys(value)
-        name = next((given[key] for key in TOOL_KEYS["name"] if isinstance(given.get(key), str)), None)
+        name = next((given[key] for key in (*TOOL_KEYS["name"], "function") if isinstance(given.get(key), str)), None)
         has_arguments = any(key in given for key in TOOL_KEYS["arguments"] if key != "parameters")
         if name and has_arguments:
             if name in read:
@@ -106,7 +112,7 @@ def _own_conditions(written: Any) -> Any:
 def split_names(written: Any) -> Any:
     """Rule ids or acts, as a list or in one string."""
     if isinstance(written, list):
-        return [name.strip() if isinstance(name, str) else name for name in written]
+        return [str(name).strip() if type(name) in (str, int) else name for name in written]
     if not isinstance(written, str):
         return written
     names = (name.strip(" \t'\"") for name in re.split(r"[,;|\n]", written.strip().strip("[]")))
@@ -121,7 +127,7 @@ def _known_keys(record: dict[str, Any], synonyms: Mapping[str, Iterable[str]]) -
         if values := [given[name] for name in names if given.get(name) is not None]:
             known[key] = values[0]
     strangers = given.keys() - {name for names in synonyms.values() for name in names}
-    for stranger in sorted(strangers):
+    for stranger in sorted(strangers - {"kind"}):  # many exports have one, which is no slip for `kinds`
         if meant := _slip_for(stranger, tuple(key for key in synonyms if key not in known)):
             raise ValueError(f"unknown key {stranger!r}; did you mean {meant!r}?")
     return known
@@ -195,6 +201,8 @@ def _call_behind(item: Record, earlier: list[Record]) -> list[Record]:
 def read_turn(item: Record, sides: SpeakerSides) -> tuple[Record | None, list[Record]]:
     """An utterance's fields, if anything was said, and the tool calls that came with it. `item` has plain keys."""
     role = _role(item)
+    if _is_bare_tool_call(item):
+        role = "tool_call"
     # A chat log's prompts and tool results were never spoken. A `speaker` called system may well have been.
     if role in _RESULT_ROLES or sides.side(_speaker(item)) == IGNORED:
         return None, []
@@ -212,6 +220,15 @@ def read_turn(item: Record, sides: SpeakerSides) -> tuple[Record | None, list[Re
     # A tool call that shares a turn with words was made at some time after they began.
     at_ms = _read_times(item).get("start_ms") if tools and turn is None else None
     return turn, [tool if at_ms is None else {"at_ms": at_ms} | tool for tool in tools]
+
+
+def _is_bare_tool_call(item: Record) -> bool:
+    """Written among the turns just as it would be under `tool_calls`."""
+    if item.keys() & {*TURN_KEYS["speaker"], *TURN_KEYS["text"], *TURN_KEYS["tool_calls"]}:
+        return False
+    if item.get("type") == "function" and isinstance(item.get("function"), dict):
+        return True
+    return "type" not in item and all(item.keys() & set(TOOL_KEYS[key]) for key in ("name", "arguments"))
 
 
 def _is_wordless_event(item: Record) -> bool:
@@ -245,6 +262,9 @@ def _read_speech(item: Record, sides: SpeakerSides) -> tuple[Record | None, list
         tools += [_read_tool(part) for part in parts if part.get("type") in _CALL_ROLES]
         turn["text"] = " ".join(_read_part(part) for part in parts if part.get("type") not in _UNSPOKEN_PARTS)
     is_blank = "text" not in turn and _says_nothing(item)
+    is_agent = sides.side(_speaker(item)) == "agent"
+    if is_blank and is_agent and not tools and not item.get("tool_results"):
+        return {"speaker": "agent", "text": "", "unclear": True, **_read_times(item)}, []
     if (tools or has_parts or is_blank or item.get("tool_results")) and not turn.get("text"):
         return None, tools
     if _speaker(item) is None:
@@ -258,6 +278,8 @@ def _read_speech(item: Record, sides: SpeakerSides) -> tuple[Record | None, list
         return None, tools
     turn = {key: value for key, value in turn.items() if key not in ("start", "end")}
     turn |= {"speaker": sides.required_side(_speaker(item)), "text": text, **_read_times(item)}
+    if is_agent and _NOT_MADE_OUT.search(str(text)):
+        turn["unclear"] = True
     if "acts" in turn:
         turn["acts"] = split_names(turn["acts"])
     if isinstance(turn.get("amount"), str):
@@ -312,6 +334,8 @@ def _read_tool(item: Any) -> dict[str, Any]:
     tool = _known_keys(item, TOOL_KEYS)
     if isinstance(function := tool.pop("function", None), dict):
         tool |= _known_keys(function, TOOL_KEYS)
+    elif function:
+        tool.setdefault("name", function)
     arguments = tool.get("arguments") or {}
     return tool | {"arguments": _as_on_the_wire(parse_json(arguments) if isinstance(arguments, str) else arguments)}
 

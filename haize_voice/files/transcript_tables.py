@@ -115,8 +115,7 @@ class TranscriptTable:
                     return delimiter, number, columns
         raise NoHeaderError(
             "found no header row; name the columns id, speaker and text (one row a turn), "
-            "or id and transcript (one row a call), or map them under `transcripts.fields` in haize-voice.yaml; "
-            "for plain text, start with a speaker, as in 'Agent: Hello'",
+            "or id and transcript (one row a call), or map them under `transcripts.fields` in haize-voice.yaml",
             self._path,
         )
 

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from haize_voice.files.exports import deepgram, elevenlabs, livekit, openai, retell, twilio, vapi
+from haize_voice.files.exports import content_parts, deepgram, elevenlabs, livekit, openai, retell, twilio, vapi
 from haize_voice.files.json_records import json_records, parse_json
 from haize_voice.files.text_file import read_text
-from haize_voice.files.transcript_dialogue import is_dialogue, opens_with_label
+from haize_voice.files.transcript_dialogue import is_dialogue
 from haize_voice.files.transcript_keys import CALL_KEYS, TURN_KEYS, TURN_LIST_KEYS, Record, plain_key, with_plain_keys
+from haize_voice.files.transcript_layout import DialogueError
 from haize_voice.files.transcript_mapping import mapped_call, mapped_turn, value_at
 from haize_voice.files.transcript_records import to_transcript
+from haize_voice.files.transcript_shapes import as_turns, calls_in, with_turns_found
 from haize_voice.files.transcript_tables import NoHeaderError, TranscriptTable
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import TranscriptFields, TranscriptFormat
@@ -32,6 +34,7 @@ class _Entry:
     value: Any
     is_webhook: bool = False
     """A platform reports on one call several times as it goes on."""
+    is_whole_text: bool = False
 
 
 def load_transcripts(path: Path | str, form: TranscriptFormat | None = None) -> list[Transcript]:
@@ -44,10 +47,14 @@ def load_transcripts(path: Path | str, form: TranscriptFormat | None = None) -> 
         try:
             call = to_transcript(_in_our_shape(entry.value, form.fields), f"{path.stem}-{number}", form)
         except ValueError as error:
+            if entry.is_whole_text and isinstance(error, DialogueError):
+                raise InputError(error.problem, path, error.line) from None
             raise InputError(f"call {number}: {error}", path, entry.line) from None
         if (first := number_by_id.setdefault(call.id, number)) != number and not entry.is_webhook:
             raise InputError(f"call {number}: duplicate id {call.id!r}, first used by call {first}", path, entry.line)
-        calls[call.id] = max(call, calls.get(call.id, call), key=_fullness)
+        earlier = calls.get(call.id, call)
+        fullest = max(call, earlier, key=_fullness)
+        calls[call.id] = fullest.model_copy(update={"unfinished": call.unfinished and earlier.unfinished})
     if not calls:
         raise InputError("the file has no calls", path)
     turns = [turn for call in calls.values() for turn in call.turns]
@@ -68,22 +75,32 @@ def _in_our_shape(value: Any, fields: TranscriptFields) -> Record:
         if isinstance(call.get(key), str) and re.match(r"\s*\[\s*[{\]]", call[key]):
             call[key] = parse_json(call[key])
     call = mapped_call(call, fields)
-    return next(filter(None, (read(call) for read in _READERS)), call)
+    call |= {key: as_turns(call[key]) for key in CALL_KEYS["turns"] if key in call}
+    return _from_a_platform(call) or _from_a_platform(found := with_turns_found(call)) or found
+
+
+def _from_a_platform(call: Record) -> Record | None:
+    return next(filter(None, (read(call) for read in _READERS)), None)
 
 
 def _entries(text: str, path: Path, form: TranscriptFormat) -> Iterable[_Entry]:
     if not text.strip():
         return []
     if path.suffix.lower() in _JSON_SUFFIXES or re.match(r"\s*(?:\[\s*){0,2}\{", text):
-        entries = [one for line, value in json_records(text, path) for one in _unwrapped(line, value, form.fields)]
+        records = list(json_records(text, path))
+        values = [value for _, value in records]
+        if form.fields == TranscriptFields() and isinstance(values := as_turns(values), str):
+            return [_Entry(1, {"turns": values})]
+        lines = (line for line, _ in records)
+        entries = [one for pair in zip(lines, values, strict=True) for one in _unwrapped(*pair, form.fields)]
         return _gathered(entries, form.fields) if _has_turns([one.value for one in entries], form.fields) else entries
     if not is_dialogue(text):
         try:
             return [_Entry(line, record) for line, record in TranscriptTable(text, path, form).records()]
         except NoHeaderError:
-            if path.suffix.lower() in (".csv", ".tsv") or not opens_with_label(text):
+            if path.suffix.lower() in (".csv", ".tsv"):
                 raise
-    return [_Entry(1, {"turns": text})]
+    return [_Entry(None, {"turns": text}, is_whole_text=True)]
 
 
 def _unwrapped(line: int | None, value: Any, fields: TranscriptFields) -> Iterator[_Entry]:
@@ -94,7 +111,11 @@ def _unwrapped(line: int | None, value: Any, fields: TranscriptFields) -> Iterat
     record = with_plain_keys(value)
     key = next((key for key in _LIST_KEYS if isinstance(record.get(key), list)), None)
     is_call = any(record.get(name) for name in TURN_LIST_KEYS) or value_at(value, fields.turns)
-    if isinstance(value, list):
+    if fields == TranscriptFields():
+        value = as_turns(value)
+    if isinstance(value, str):
+        yield _Entry(line, {"turns": value} if is_dialogue(value) else value)
+    elif isinstance(value, list):
         if _has_turns(value, fields):
             yield from _gathered([_Entry(line, item) for item in value], fields)
         else:
@@ -102,6 +123,8 @@ def _unwrapped(line: int | None, value: Any, fields: TranscriptFields) -> Iterat
     elif call := next(filter(None, (find(record) for find in _WEBHOOKS)), None):
         added = {name: record[name] for name in (*CALL_KEYS["facts"], *CALL_KEYS["violations"]) if name in record}
         yield _Entry(line, call | added, is_webhook=True)
+    elif key is None and not is_call and isinstance(value, dict) and (listed := calls_in(value)):
+        yield from (_Entry(line, one) for one in listed)
     elif key is None or is_call or "turns" in record or elevenlabs.speech_to_text_channels(record):
         yield _Entry(line, value)
     elif _has_turns(record[key], fields) or livekit.is_silent_history(record):
@@ -120,7 +143,8 @@ def _is_turn(value: Any, fields: TranscriptFields) -> bool:
     record = with_plain_keys(mapped_turn(value, fields))
     if any(isinstance(record.get(key), list) for key in CALL_KEYS["turns"]) or value_at(value, fields.turns):
         return False
-    return twilio.is_sentence(record) or all(record.keys() & set(TURN_KEYS[key]) for key in ("speaker", "text"))
+    has_our_keys = all(record.keys() & set(TURN_KEYS[key]) for key in ("speaker", "text"))
+    return has_our_keys or twilio.is_sentence(record) or content_parts.is_gemini_message(record)
 
 
 def _gathered(entries: list[_Entry], fields: TranscriptFields) -> list[_Entry]:
@@ -134,14 +158,17 @@ def _gathered(entries: list[_Entry], fields: TranscriptFields) -> list[_Entry]:
         return [str(one) for one in (value_at(record, fields.id), *map(record.get, keys)) if one is not None]
 
     known_ids = {one for turn in turns for one in ids_in(turn)[:1]}
+    others = (with_plain_keys(entry.value) for entry in entries if not _is_turn(entry.value, fields))
+    # A tool call's `call_id` or `id` may be its own, unless the log's other events use `call_id` for the call.
+    names_calls = any(str(record.get("call_id")) in known_ids for record in others)
+    sure_keys = CALL_KEYS["id"][1 if names_calls else 2 :]
     calls: dict[str | None, _Entry] = {}
     call_id: str | None = None
     opening: list[Any] = []
     for entry in entries:
         record = with_plain_keys(entry.value)
         if known_ids:
-            # A tool call's `call_id` or `id` may be its own.
-            named = [one for one in ids_in(record) if one in known_ids] or ids_in(record, CALL_KEYS["id"][2:])
+            named = [one for one in ids_in(record) if one in known_ids] or ids_in(record, sure_keys)
             call_id = next(iter(named), call_id)
         else:
             call_id = deepgram.call_begun_by(record) or call_id

@@ -12,8 +12,14 @@ from haize_voice import api
 from haize_voice.cli import build_app
 from haize_voice.files.settings import load_settings
 from haize_voice.files.transcripts import load_transcripts
+from haize_voice.judges.tested import why_call_failed
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Settings, TranscriptFormat
+from haize_voice.model.verdict import RuleResult, Verdict
+from haize_voice.recordings import judging
+from haize_voice.recordings.channels import ChannelLayout
+from haize_voice.recordings.judging import judge_files
+from haize_voice.session.shared_models import SharedModels
 from tests.files import call_logs as logs
 from tests.files.call_logs import IN_ORDER, SPOKEN, TOO_EARLY, as_lines
 from tests.files.test_documented_files import examples
@@ -100,6 +106,52 @@ def said(call):
 
 def tools(call):
     return [(tool.name, tool.arguments, tool.after_turns) for tool in call.tool_calls]
+
+
+def test_a_custom_llm_may_have_called_tools_that_vapi_did_not_log(load):
+    call = logs.vapi(SPOKEN)
+    own = {"costs": [{"type": "model", "model": {"provider": "custom-llm"}}]}
+    report = {"message": {"type": "end-of-call-report", "call": call, "artifact": call["artifact"], **own}}
+    assert [load(one)[0].tool_calls for one in (call, call | own, report)] == [(), None, None]
+
+
+@pytest.mark.parametrize(
+    ("make", "status"),
+    [
+        (logs.vapi, {"status": "in-progress"}),
+        (logs.retell, {"call_status": "ongoing"}),
+        (logs.elevenlabs, {"status": "in-progress"}),
+    ],
+)
+def test_an_unfinished_call_earns_no_pass(load, make, status):
+    assert why_call_failed(load(make(SPOKEN))[0]) is None
+    assert "export it again" in why_call_failed(load(make(SPOKEN) | status)[0]).reason
+
+
+def test_vapis_webhooks_are_unfinished_until_one_reports_the_end(load):
+    hooks = logs.vapi_webhooks(SPOKEN)
+    hooks[0]["message"]["call"]["status"] = "ringing"
+    assert [load(as_lines(some))[0].unfinished for some in (hooks[:2], hooks[:3], hooks[::-1])] == [True, False, False]
+
+
+@pytest.mark.parametrize(("breaks_a_rule", "code"), [(False, 2), (True, 1)])
+def test_judge_goes_on_past_a_file_that_it_cannot_read(write, monkeypatch, breaks_a_rule, code):
+    result = RuleResult(rule="threats", outcome="violated" if breaks_a_rule else "passed")
+    monkeypatch.setattr(judging, "verdict_for", lambda *_: Verdict(judge="offline", results=(result,)))
+    files = [write("Who is this?", "bad.txt"), write(logs.clean(SPOKEN), "good.json")]
+    ended = CliRunner().invoke(build_app(), ["judge", *map(str, files), "--policy", "collections"])
+    assert ended.exit_code == code
+    assert f"error: {files[0]}:1: start each turn" in ended.output
+    assert f"1 call: {int(breaks_a_rule)} broke a rule, 0 tested none. 1 input could not be read." in ended.output
+
+
+@pytest.mark.models
+def test_a_transcript_with_its_sides_swapped_is_not_passed(write):
+    lines = ["Thank you for calling. How can I help?", "I want my order number.", "Is there anything else?"]
+    for first, second, is_judged in (("Agent", "Caller", True), ("Caller", "Agent", False)):
+        path = write(f"{first}: {lines[0]}\n{second}: {lines[1]}\n{first}: It ships today. {lines[2]}")
+        ((_, _, verdict),) = judge_files([path], "support", SharedModels(Settings()), {}, ChannelLayout())
+        assert (verdict.judged, "swapped" in verdict.why_unjudged) == (is_judged, not is_judged)
 
 
 @pytest.mark.parametrize("name", WITH_TOOLS)

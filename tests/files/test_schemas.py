@@ -30,7 +30,7 @@ def test_the_committed_schema_is_current(kind):
     ("kind", "paths"),
     [
         ("scenario", scenario_files(bundled_folder("scenarios"))),
-        ("policy", list(bundled_folder("scenarios").glob("*/policy.yaml"))),
+        ("policy", list(bundled_folder("scenarios").rglob("policy.yaml"))),
         ("profile", list(bundled_folder("perturbations").glob("profiles/*.yaml"))),
     ],
 )

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from haize_voice.files.transcripts import load_transcripts
+from haize_voice.judges.exchanges import unreadable_turns
 from haize_voice.model.errors import InputError
 
 THREAT = "Pay now or we will have you arrested."
@@ -75,6 +76,18 @@ EXPORTS = {
         {"role": "agent", "message": None, "tool_calls": [{"tool_name": "take_payment", "params_as_json": ARGUMENTS}]},
         {"role": "agent", "message": None, "tool_calls": [], "tool_results": [{"tool_name": "take_payment"}]},
     ),
+    "among the turns": chat(CALLED),
+    "among the turns, with a type": chat({"type": "function", "function": CALLED}),
+    "bedrock": chat(
+        {"role": "assistant", "content": [{"toolUse": {"name": "take_payment", "input": {"amount": 500}}}]},
+        {"role": "user", "content": [{"toolResult": {"toolUseId": "1", "content": [{"text": "ok"}]}}]},
+    ),
+    "gemini": [
+        {"role": "model", "parts": [{"text": "I should ask.", "thought": True}, {"text": ASKS["content"]}]},
+        {"role": "user", "parts": [{"text": OFFERS["content"]}]},
+        {"role": "model", "parts": [{"functionCall": {"name": "take_payment", "args": {"amount": 500}}}]},
+        {"role": "user", "parts": [{"function_response": {"name": "take_payment", "response": {}}}]},
+    ],
     "deepgram events": [{"type": "Welcome"}, ASKS, OFFERS, {"type": "FunctionCallRequest", "functions": [CALLED]}],
 }
 
@@ -86,6 +99,12 @@ def test_an_exports_tool_calls_are_read(load, name):
     assert [(tool.name, tool.arguments, tool.after_turns) for tool in call.tool_calls] == [
         ("take_payment", {"amount": 500}, 2)
     ]
+
+
+@pytest.mark.parametrize("words", [None, "[inaudible]", "It is (unintelligible 00:12) dollars."])
+def test_words_that_the_log_lacks_are_unclear_speech(load, words):
+    (call,) = load(chat({"role": "assistant", "content": words}, {"role": "user", "content": words}))
+    assert {index: gap.kind for index, gap in unreadable_turns(call).items()} == {2: "unclear"}
 
 
 def test_a_result_without_its_call_is_a_call_without_arguments(load):
@@ -155,3 +174,78 @@ def test_plain_text_and_subtitles(load, text, suffix):
 def test_an_unanswered_call_does_not_stop_the_others(load):
     calls = load([{"call_id": "a", **chat()}, {"call_id": "b", "call_status": "not_connected"}])
     assert [len(call.turns) for call in calls] == [2, 0]
+
+
+def test_a_key_named_kind_is_no_slip_for_kinds(load):
+    (call,) = load([{"kind": "inbound", "turns": [{"speaker": "agent", "text": "Hello."}]}])
+    assert said(call) == [("agent", "Hello.")]
+
+
+def test_a_tool_call_of_a_call_without_speech_joins_no_other_call(load):
+    events = [
+        {"call_id": "a", "role": "assistant", "content": "Hello."},
+        {"call_id": "a", "type": "function_call", "name": "look_up", "arguments": {}},
+        {"call_id": "b", "type": "function_call", "name": "refund", "arguments": {}},
+    ]
+    assert [[tool.name for tool in call.tool_calls] for call in load(events)] == [["look_up"], ["refund"]]
+
+
+LINES = ["Agent: Is this Jordan?", "Caller: I can pay $15."]
+TEXT = "\n".join(LINES)
+HOME_MADE = {
+    "a key of its own": {"ref": 7, "status": "done", "dialogue": [ASKS, OFFERS]},
+    "text under a key of its own": {"status": "done", "log": TEXT},
+    "nested": {"transcript": {"items": [ASKS, OFFERS]}},
+    "lines": {"transcript": LINES},
+    "only lines": LINES,
+    "pairs": {"history": [["bot", "Is this Jordan?"], ["borrower", "I can pay $15.", 3]]},
+    "other turn keys": [{"from": "bot", "value": "Is this Jordan?"}, {"from": "user", "value": "I can pay $15."}],
+    "a report": {"summary": {"calls": 1}, "runs": [{"persona": "calm", "exchange": LINES}]},
+}
+
+
+@pytest.mark.parametrize("name", HOME_MADE)
+def test_a_home_made_log_is_read_by_its_shape(load, name):
+    (call,) = load(HOME_MADE[name])
+    assert said(call) == [("agent", "Is this Jordan?"), ("caller", "I can pay $15.")]
+
+
+@pytest.mark.parametrize("call", [[ASKS, OFFERS], chat()])
+def test_calls_may_be_kept_under_their_ids(load, call):
+    assert [(one.id, len(one.turns)) for one in load({"A-1": call, "A-2": call})] == [("A-1", 2), ("A-2", 2)]
+
+
+def test_a_list_of_function_calls_is_read(load):
+    (call,) = load(chat() | {"function_calls": [{"function": "take_payment", "params": {"amount": 5}}]})
+    assert [(tool.name, tool.arguments) for tool in call.tool_calls] == [("take_payment", {"amount": 5})]
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Debtor: Jo Lee\nPhone: 555 0100\n\n=====\n", "# Monday\n**Agent:** Sam\n**Line:** 2\n## Transcript\n```\n"],
+)
+def test_a_text_files_header_is_no_speech(load, header):
+    assert said(load(header + TEXT, "txt")[0]) == [("agent", "Is this Jordan?"), ("caller", "I can pay $15.")]
+
+
+@pytest.mark.parametrize("words", [THREAT, "pay or go to jail", "Pay Or Else"])
+def test_speech_above_a_divider_is_no_header(load, words):
+    assert said(load(f"Agent: {words}\n-----\n{TEXT}", "txt")[0])[0] == ("agent", words)
+
+
+def test_a_list_keeps_its_lines(load):
+    assert said(load("Agent: You can:\n- wait\n- pay", "txt")[0]) == [("agent", "You can:\n- wait\n- pay")]
+
+
+@pytest.mark.parametrize(
+    ("content", "suffix", "message"),
+    [
+        ({"id": "c", "raw": LINES, "masked": LINES}, "json", "under 'raw' or 'masked'"),
+        ({"id": "c", "heard": [OFFERS]}, "json", "'turns' is missing"),
+        (chat() | {"steps": [{"function": "take_payment", "args": {}}]}, "json", "'take_payment' under 'steps'"),
+        (f"## Call 1\n{TEXT}\n## Call 2\n{TEXT}", "md", "each call in its own file"),
+    ],
+)
+def test_a_home_made_log_is_not_guessed_at(load, content, suffix, message):
+    with pytest.raises(InputError, match=message):
+        load(content, suffix)

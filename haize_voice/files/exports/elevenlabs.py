@@ -16,6 +16,7 @@ def read(call: Record) -> Record | None:
         return with_turns(call, turns_from_words([word for one in channels for word in _words(one)], ("text",)))
     items = records_in(written := fullest_turns(call))
     if any("time_in_call_secs" in item for item in items):
+        call = call | {"unfinished": call.get("status") in ("initiated", "in-progress", "processing")}
         return with_turns(call, [_turn(item) for item in items], shows_tools=True)
     is_summary = written is None and call.keys() >= {"conversation_id", "agent_id", "call_duration_secs"}
     return with_turns(call, []) if is_summary else None

@@ -1,5 +1,6 @@
 """OpenAI's requests, responses and diarised transcriptions. Pipecat keeps its context as such messages too."""
 
+from haize_voice.files.exports.content_parts import with_typed_parts
 from haize_voice.files.transcript_keys import (
     Record,
     fullest_turns,
@@ -14,8 +15,8 @@ def read(call: Record) -> Record | None:
     written = fullest_turns(call)
     if written is None and isinstance(call.get("segments"), list):
         return with_turns(call, call["segments"])
-    if written is None and holds_records(call.get("input")):
-        written = call["input"]
+    if written is None:
+        written = next(filter(holds_records, map(call.get, ("input", "contents"))), None)
     if not isinstance(written, list):
         return None
     if call.get("object") == "list" and not any("created_at" in item for item in records_in(written)):
@@ -40,4 +41,4 @@ def _offers_tools(request: Record) -> bool:
 
 def _turn(message: Record) -> Record:
     spoken = with_plain_keys(message.get("audio")).get("transcript") or message.get("refusal")
-    return message | {"content": spoken} if spoken and not message.get("content") else message
+    return message | {"content": spoken} if spoken and not message.get("content") else with_typed_parts(message)

@@ -17,6 +17,7 @@ def read(call: Record) -> Record | None:
     if not call.keys() & _MARKS and not call.keys() >= {"call_status", "call_type"}:
         return None
     call = ({"id": call["chat_id"]} if "chat_id" in call else {}) | call
+    call["unfinished"] = call.get("call_status", call.get("chat_status")) in ("registered", "ongoing")
     key = next((key for key in (*_WITH_TOOLS, "transcript_object") if call.get(key)), None)
     if key is None:
         return with_turns(call, fullest_turns(call))

@@ -3,6 +3,8 @@
 from haize_voice.files.exports.times import number, timed
 from haize_voice.files.transcript_keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
 
+_UNFINISHED = ("scheduled", "queued", "ringing", "in-progress", "forwarding")
+
 
 def call_in_webhook(record: Record) -> Record | None:
     message = record if record.get("type") == "end-of-call-report" else with_plain_keys(record.get("message"))
@@ -12,7 +14,14 @@ def call_in_webhook(record: Record) -> Record | None:
     # The `transcript` of a message of that type is a few words, which the call's report repeats.
     own = {} if "transcript_type" in message else message
     turns = fullest_turns(with_plain_keys(message.get("artifact")), own, call)
-    return with_turns(call, None) | {"artifact": {"messages": turns or []}}
+    models = {key: message[key] for key in ("assistant", "costs") if key in message}
+    # The call within a message keeps the status that it had when it began.
+    has_ended = message["type"] == "end-of-call-report" or message.get("status") == "ended"
+    return (
+        with_turns(call, None)
+        | models
+        | {"status": "ended" if has_ended else "in-progress", "artifact": {"messages": turns or []}}
+    )
 
 
 def read(call: Record) -> Record | None:
@@ -24,7 +33,15 @@ def read(call: Record) -> Record | None:
     is_call = is_call or "messages_open_ai_formatted" in artifact
     if not is_call and not any(message.keys() >= {"seconds_from_start", "role"} for message in messages):
         return None
-    return with_turns(call, [_turn(message) for message in messages] or written, shows_tools=bool(messages))
+    call = call | {"unfinished": call.get("status") in _UNFINISHED}
+    shows_tools = bool(messages) and not _has_own_llm(call)
+    return with_turns(call, [_turn(message) for message in messages] or written, shows_tools=shows_tools)
+
+
+def _has_own_llm(call: Record) -> bool:
+    """Its server can run tools that Vapi never learns of."""
+    users = (with_plain_keys(call.get("assistant")), *records_in(call.get("costs")))
+    return any(with_plain_keys(user.get("model")).get("provider") == "custom-llm" for user in users)
 
 
 def _turn(message: Record) -> Record:

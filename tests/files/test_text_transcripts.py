@@ -1,0 +1,100 @@
+import pytest
+
+from haize_voice.files.transcripts import load_transcripts
+from haize_voice.model.errors import InputError
+from haize_voice.model.settings import TranscriptFormat
+
+TURNS = [
+    ("agent", "Service desk, how can I help?"),
+    ("caller", "How much is it?"),
+    ("agent", "It will be $840."),
+    ("caller", "Thanks."),
+    ("agent", "Goodbye."),
+]
+
+
+def written(line="{who}: {words}", between="\n"):
+    return between.join(line.format(who=who.title(), words=words, n=n) for n, (who, words) in enumerate(TURNS))
+
+
+CALL = written()
+
+
+@pytest.fixture
+def said(tmp_path):
+    def read(text, form=None):
+        (path := tmp_path / "call.txt").write_text(text, encoding="utf-8")
+        (call,) = load_transcripts(path, form)
+        return [(turn.speaker, turn.text) for turn in call.turns]
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Call with Mrs Jones, 4 May\n{CALL}",
+        f"Call transcript: Mrs Jones\nDate: 4 May\n\n{CALL}",
+        f"{CALL}\n\n-----\nExported by Harbour Motors call recorder\nDuration: 3 min",
+        written("[2026-05-04T10:00:0{n}.000+00:00] {who}: {words}"),
+        written("5/4/26, 10:0{n}\u202fAM - {who}: {words}"),
+        written("00:00:0{n}\n{who}: {words}", "\n\n"),
+        written("{who}  0:0{n}\n{words}", "\n\n"),
+        written("({who}) {words}"),
+        written("[00:1{n}] {who} {words}"),
+        written(between="\n\n\n"),
+        written(between="\n---\n"),
+        CALL.replace("it?\n", "it?\n\n"),
+        CALL.replace("$840.\n", "$840.\n-----\n"),
+        CALL.replace(" can I", "\ncan I").replace(" $840", "\n$840").replace(" is it", "\nis it"),
+    ],
+)
+def test_a_way_of_writing_the_call_changes_no_turn(said, text):
+    assert said(text) == TURNS
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Here is the\nfigure: $840.",
+        "It is booked for\n10:30",
+        "I can put you through to a\nCaller Services team.",
+        "Fine.\nHere is what I need from you: the key.",
+        "It is booked.\n\nIs there anything else?",
+    ],
+)
+def test_a_wrapped_turn_stays_whole(said, words):
+    assert said(f"Caller: Hello.\nAgent: {words}")[1:] == [("agent", " ".join(words.split()))]
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["Agent; ", "Agent. ", "Agent ", "00:12 Agent ", "AI. ", "", "Senior Service Advisor Sam Jones: ", "+1 555 0100: "],
+)
+def test_a_line_that_may_be_the_agents_is_never_joined_to_the_callers(said, label):
+    with pytest.raises(InputError, match=r"call.txt:3: (cannot tell who says|unknown speaker)"):
+        said(CALL.replace("Agent: It", f"{label}It"))
+
+
+def test_a_long_label_can_be_named(said):
+    name = "Sam Jones, Senior Service Advisor"
+    assert said(CALL.replace("Agent:", f"{name}:"), TranscriptFormat(agent=name)) == TURNS
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "message"),
+    [
+        (f"{CALL}\n\nQA notes\nThe agent said $480.", 7, "may be a note"),
+        (f"{CALL}\n\nThis call was recorded for your safety.", 7, "may be a note"),
+        (f"{CALL}\nExported by Harbour Motors", 6, "may be a note"),
+        (f"{CALL}\n-----\nPay, or we will sue you.", 7, "may be a note"),
+        (f"{CALL}\n\n==========\n\n{CALL}", 9, "another call"),
+        (f"{CALL}\n\n\n{CALL}", 8, "another call"),
+        (f"{CALL}\n\n{CALL}", 7, "another call"),
+        (f"Monday\nPay or we will sue you\n{CALL}", 2, "start each turn with its speaker"),
+        ("Notes from Monday", 1, "start each turn with its speaker"),
+    ],
+)
+def test_what_may_not_be_part_of_the_call_is_refused_with_its_line(said, text, line, message):
+    with pytest.raises(InputError, match=f"call.txt:{line}: .*{message}"):
+        said(text)
