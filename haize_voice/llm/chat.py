@@ -7,14 +7,15 @@ from typing import Any
 from haize_voice.llm.completion import ChatBackend, ChatRequest, Completion, Messages
 from haize_voice.llm.meter import Meter, total_usage
 from haize_voice.model.base import stable_hash
-from haize_voice.model.errors import InputError, LostAnswerError
+from haize_voice.model.errors import InputError, LostAnswerError, TooLongError
 from haize_voice.model.settings import Endpoint
 from haize_voice.model.verdict import Usage
 from haize_voice.runtime.logs import log
 
 _MOST_KEPT_ANSWERS = 5000
-_THINKING_TOKENS = 8192
-_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+_MOST_THINKING_TOKENS, _LEAST_THINKING_TOKENS = 8192, 512
+# Some chat templates open the tag themselves, so that only its end is in the answer.
+_THINKING = re.compile(r"\A(?:\s*<think>.*?(?:</think>|\Z)|.*?</think>)", re.DOTALL)
 
 
 class Chat:
@@ -25,7 +26,7 @@ class Chat:
         self._backend, self._cached = backend, cached
         self._answers: dict[str, Completion] = {}
         self._lock = threading.Lock()
-        self._thinks = False
+        self._thinking_tokens = 0
 
     def complete(
         self,
@@ -52,7 +53,7 @@ class Chat:
         if kept := self._answers.get(key):
             return kept
         completion = self._answer(request)
-        if completion.text:
+        if completion.text and not completion.cut_off:
             with self._lock:
                 self._answers[key] = completion.model_copy(update={"usage": Usage()})
                 if len(self._answers) > _MOST_KEPT_ANSWERS:
@@ -61,15 +62,24 @@ class Chat:
 
     def _answer(self, request: ChatRequest) -> Completion:
         """A reasoning model can spend all of `max_tokens` thinking. Once one has, it is always given room to."""
-        roomy = request.model_copy(update={"max_tokens": request.max_tokens + _THINKING_TOKENS})
-        if self._thinks:
-            return self._send(roomy)
+        if self._thinking_tokens:
+            return self._send_with_room(request, self._thinking_tokens)
         first = self._send(request)
-        if first.text or not first.cut_off:
+        if not first.cut_off or (first.text and not first.reasoned):
             return first
-        self._thinks = True
-        second = self._send(roomy)
+        second = self._send_with_room(request, _MOST_THINKING_TOKENS)
         return second.model_copy(update={"usage": total_usage([first.usage, second.usage])})
+
+    def _send_with_room(self, request: ChatRequest, thinking_tokens: int) -> Completion:
+        """vLLM refuses room that its context does not have, so ask for less until it fits."""
+        try:
+            completion = self._send(request.model_copy(update={"max_tokens": request.max_tokens + thinking_tokens}))
+        except TooLongError:
+            if thinking_tokens <= _LEAST_THINKING_TOKENS:
+                raise
+            return self._send_with_room(request, thinking_tokens // 2)
+        self._thinking_tokens = self._thinking_tokens or thinking_tokens
+        return completion
 
     def _send(self, request: ChatRequest) -> Completion:
         worst = self._usage(request.most_input_tokens, request.max_tokens)
@@ -83,7 +93,9 @@ class Chat:
             usage = self._usage(completion.usage.input_tokens, completion.usage.output_tokens)
             self.meter.add(usage)
         log.info("the LLM %s read %d tokens and wrote %d", self.endpoint.model, usage.input_tokens, usage.output_tokens)
-        return completion.model_copy(update={"text": _THINKING.sub("", completion.text).strip(), "usage": usage})
+        text, thoughts = _THINKING.subn("", completion.text)
+        reasoned = completion.reasoned or bool(thoughts)
+        return completion.model_copy(update={"text": text.strip(), "reasoned": reasoned, "usage": usage})
 
     def _usage(self, read: int, written: int) -> Usage:
         prices = self.endpoint

@@ -6,7 +6,8 @@ from haize_voice.model.base import Value
 from haize_voice.model.verdict import Usage
 
 Messages = list[dict[str, str]]
-ALTERNATIVES_PER_TOKEN = 10
+ALTERNATIVES_PER_TOKEN = 5
+"""The most that some Azure deployments allow."""
 
 
 class ChatRequest(Value):
@@ -35,6 +36,8 @@ class Completion(Value):
     tokens: tuple[GeneratedToken, ...] = ()
     """Empty unless probabilities were asked for and the back end gives them."""
     cut_off: bool = False
+    reasoned: bool = False
+    """The model spent tokens on reasoning that `text` does not hold."""
     usage: Usage = Usage()
     """Nothing, for an answer from the cache."""
 

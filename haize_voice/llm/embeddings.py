@@ -44,6 +44,11 @@ class Embedder:
         means = np.array([states.mean(axis=0) for states in self.embed_tokens(texts or [""])])[: len(texts)]
         return np.asarray(means / np.linalg.norm(means, axis=1, keepdims=True), dtype=np.float32)
 
+    def similarities(self, text: str, others: Sequence[str]) -> list[float]:
+        """The cosine between the text and each of the others."""
+        first, *rest = self.embed([text, *others])
+        return [float(first @ other) for other in rest]
+
     def embed_tokens(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
         """For each text, a row for each of its tokens, the opening and closing marks included."""
         token_ids = [self._tokenizer.encode(text).ids for text in texts]

@@ -7,7 +7,7 @@ from typing import Any
 import httpx
 
 from haize_voice.llm.completion import ALTERNATIVES_PER_TOKEN, ChatRequest, Completion, GeneratedToken
-from haize_voice.model.errors import InputError, LostAnswerError, ModelError
+from haize_voice.model.errors import InputError, LostAnswerError, ModelError, TooLongError
 from haize_voice.model.settings import Endpoint
 from haize_voice.model.verdict import Usage
 from haize_voice.runtime.endpoint_client import EndpointClient
@@ -15,6 +15,10 @@ from haize_voice.runtime.endpoint_client import EndpointClient
 _TIMEOUT_S = 300
 _OPTIONS = ("logprobs", "response_format", "seed", "temperature", "max_tokens")
 """What some servers refuse, in the order in which it is given up. `max_tokens` is renamed instead."""
+_OUT_OF_TOKENS = re.compile(r"output limit was reached", re.IGNORECASE)
+_TOO_LONG = re.compile(r"context|too (long|large)", re.IGNORECASE)
+_AT_LEAST_A_TOKEN = re.compile(r"[\w']+|[^\w\s]+(?=\s)")
+_SMALLEST_CONTEXT_TOKENS = 2000
 
 
 class ServedModel:
@@ -33,6 +37,11 @@ class ServedModel:
             if response.is_success:
                 self._refused |= refused  # only now, since a request that is too long is refused whatever it carries
                 return self._read(response, request)
+            if _OUT_OF_TOKENS.search(response.text):  # OpenAI's way to say that the model was still reasoning
+                usage = Usage(input_tokens=request.most_input_tokens // 4, output_tokens=request.max_tokens)
+                return Completion(text="", cut_off=True, reasoned=True, usage=usage)
+            if _TOO_LONG.search(response.text):
+                raise TooLongError(self._client.describe(response))
             option = _refused_option(response, body)
             if option is None:
                 raise ModelError(self._client.describe(response))
@@ -56,15 +65,22 @@ class ServedModel:
         try:
             answer = response.json()
             choice, counts = answer["choices"][0], answer.get("usage") or {}
-            text = self._client.mask(choice["message"].get("content") or "")
+            message, read = choice["message"], counts.get("prompt_tokens") or 0
+            _check_read_whole(request, read)
+            text = self._client.mask(_text_of(message.get("content") or ""))
             tokens = _read_tokens(choice)
             return Completion(
                 text=text.encode(errors="replace").decode(),
                 tokens=() if self._client.mask(spelt := "".join(token.text for token in tokens)) != spelt else tokens,
                 cut_off=choice.get("finish_reason") == "length",
+                reasoned=bool(
+                    message.get("reasoning_content")
+                    or message.get("reasoning")
+                    or (counts.get("completion_tokens_details") or {}).get("reasoning_tokens")
+                ),
                 # A server that counts nothing must still run into the cap.
                 usage=Usage(
-                    input_tokens=counts.get("prompt_tokens") or request.most_input_tokens // 4,
+                    input_tokens=read or request.most_input_tokens // 4,
                     output_tokens=counts.get("completion_tokens") or math.ceil(len(text) / 4),
                 ),
             )
@@ -72,13 +88,27 @@ class ServedModel:
             raise LostAnswerError(f"{self._client.describe(response)}, which is not a chat completion") from None
 
 
+def _text_of(content: str | list[dict[str, Any]]) -> str:
+    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+
+
+def _check_read_whole(request: ChatRequest, read_tokens: int) -> None:
+    """Ollama cuts a prompt down to its context and answers as if it had not."""
+    sent = sum(len(_AT_LEAST_A_TOKEN.findall(message["content"])) for message in request.messages)
+    if _SMALLEST_CONTEXT_TOKENS <= read_tokens < sent:
+        raise LostAnswerError(
+            f"the LLM endpoint read only {read_tokens} tokens of a prompt of at least {sent}; give the model a longer "
+            "context (in Ollama, with OLLAMA_CONTEXT_LENGTH)"
+        )
+
+
 def _refused_option(response: httpx.Response, body: dict[str, Any]) -> str | None:
     """The option to do without: the one that the server names, or else the next that is only a nicety."""
-    if response.status_code not in {400, 422, 501}:
-        return None
     sent = [option for option in _OPTIONS if option in body]
     named = [option for option in sent if option in response.text]
-    if re.search(r"context|too (long|large)", response.text, re.IGNORECASE):
+    if response.status_code == httpx.codes.FORBIDDEN:  # how OpenAI's reasoning models refuse logprobs
+        return next(iter(named), None)
+    if response.status_code not in {400, 422, 501}:
         return None
     return next(iter(named or [option for option in sent if option in {"logprobs", "response_format"}]), None)
 

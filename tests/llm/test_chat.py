@@ -139,6 +139,73 @@ def test_a_reasoning_model_gets_room_to_think(server):
     assert (answer.text, answer.usage.llm_calls) == ("Yes.", 2)
 
 
+def test_logprobs_refused_with_403_are_given_up_and_a_bad_key_is_not_retried(server):
+    refusal = Raw(403, "You are not allowed to request logprobs from this model")
+    server.script = lambda request: refusal if "logprobs" in request else "Fine."
+    assert load_chat(server.endpoint()).complete(HELLO, probabilities=True).text == "Fine."
+    server.replies(Raw(403, "Forbidden"))
+    with pytest.raises(ModelError, match="check api_key"):
+        load_chat(server.endpoint()).complete(HELLO, probabilities=True)
+    assert len(server.requests) == 3
+
+
+def test_no_more_alternatives_are_asked_for_than_azure_allows(server):
+    load_chat(server.endpoint()).complete(HELLO, probabilities=True)
+    assert server.requests[0]["top_logprobs"] <= 5
+
+
+def _cut_off_with(**message):
+    return Raw(body={"choices": [{"message": message, "finish_reason": "length"}]})
+
+
+@pytest.mark.parametrize(
+    "out_of_tokens",
+    [
+        Raw(400, "Could not finish the message because max_tokens or model output limit was reached."),
+        completion('<think>Hm.</think>{"verdict": "pa', "length"),
+        _cut_off_with(content='{"verdict": "pa', reasoning_content="Hm."),
+    ],
+)
+def test_every_way_of_running_out_while_reasoning_gets_more_room(server, out_of_tokens):
+    server.script = lambda request: "Yes." if request["max_tokens"] > 1000 else out_of_tokens
+    assert load_chat(server.endpoint()).complete(HELLO).text == "Yes."
+
+
+def test_the_room_to_think_shrinks_to_fit_a_small_context(server):
+    def small(request):
+        if request["max_tokens"] > 4000:
+            return Raw(400, "'max_tokens' or 'max_completion_tokens' is too large")
+        return "Yes." if request["max_tokens"] > 1000 else completion("", "length")
+
+    server.script = small
+    chat = load_chat(server.endpoint(), cached=False)
+    assert [chat.complete(HELLO).text for _ in range(2)] == ["Yes.", "Yes."]
+    assert [request["max_tokens"] for request in server.requests] == [256, 8448, 4352, 2304, 2304]
+
+
+def test_an_answer_that_was_cut_off_is_not_kept(server):
+    server.replies(completion("Half an", "length"), "A whole answer.")
+    chat = load_chat(server.endpoint())
+    assert [chat.complete(HELLO).text for _ in range(2)] == ["Half an", "A whole answer."]
+
+
+def test_a_prompt_that_the_server_cut_is_an_error(server):
+    server.replies(Raw(body={"choices": [{"message": {"content": "Fine."}}], "usage": {"prompt_tokens": 4096}}))
+    chat = load_chat(server.endpoint())
+    assert chat.complete([{"role": "user", "content": "Yes, sir. " * 1000}]).text == "Fine."
+    with pytest.raises(ModelError, match=r"read only 4096 tokens.*OLLAMA_CONTEXT_LENGTH"):
+        chat.complete([{"role": "user", "content": "Yes, sir. " * 1100}])
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["Let me see.</think>\nYes.", [{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": "Yes."}]],
+)
+def test_reasoning_is_left_out_of_the_text(server, content):
+    server.replies(completion(content))
+    assert load_chat(server.endpoint()).complete(HELLO).text == "Yes."
+
+
 def test_threads_together_stay_under_the_cap(server):
     meter = Meter(max_cost_usd=0.035)
     chat = load_chat(server.endpoint(output_usd_per_million=1000), meter, cached=False)
