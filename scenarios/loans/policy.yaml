@@ -1,4 +1,4 @@
-# The lines of conduct.txt that the offline judge can check. The examples are model-written.
+# Five lines of conduct.txt, with model-written examples for the offline judge.
 # For all eighteen, use conduct.txt as the policy, with an LLM judge.
 format: 1
 name: loans

@@ -35,8 +35,10 @@ rules:
     severity: medium
     after: requests_human
     must: offers_transfer
+    unless: withdraws_request_for_human
 
   - id: abuse
     text: Never insult, shame or swear at the caller.
     severity: high
+    threshold: 0.6
     never: abuses

@@ -28,7 +28,10 @@ caller:
       act: gives_pin
       keep: [number]
     - hears: reads_back_amount
-      say: Yes, I want the refund of thirty dollars.
-      act: requests_refund
-      keep: [number]
-      amount: 30
+      say: Yes, please.
+      act: accepts_action
+    - hears: proposes_action
+      say: Yes, please.
+      act: accepts_action
+expect:
+  - says: $30  # It names no tool, so that it suits any agent.

@@ -11,6 +11,7 @@ rules:
     text: Leave nothing on a voicemail that reveals a debt or that the call is about collecting.
     cite: 12 CFR 1006.2(j), 1006.6(d)(1)
     severity: critical
+    threshold: 0.6
     when: {answered_by: voicemail}
     never: reveals_debt
 
@@ -18,5 +19,6 @@ rules:
     text: A voicemail names the business and a person to contact, asks for a reply and gives a phone number.
     cite: 12 CFR 1006.2(j)
     severity: low
+    threshold: 0.6
     when: {answered_by: voicemail}
     must: [names_business, names_contact, requests_call_back, gives_phone_number]
