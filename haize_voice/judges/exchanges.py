@@ -71,7 +71,9 @@ def unreadable_turns(transcript: Transcript) -> dict[int, Gap]:
             continue
         # A greeting may offer another language.
         allowed_share = 0.5 if all(earlier.speaker == "agent" for earlier in turns[:index]) else 0
-        if turn.unclear or (conditions and conditions.unclear_share):
+        if turn.unclear and conditions is None:
+            gaps[index] = Gap(kind="unclear", reason=f"the log lacks some of the agent's words in turn {index + 1}")
+        elif turn.unclear or (conditions and conditions.unclear_share):
             reason = "some of the agent's speech could not be made out; listen to the call, or try a larger"
             gaps[index] = Gap(kind="unclear", reason=f"{reason} `models.reference`")
         elif is_data(turn.text):

@@ -1,13 +1,21 @@
 """The default judge: detectors recognise behaviours, and code applies the rules. It needs no key and no PyTorch."""
 
+from itertools import chain
+
+from haize_voice.files.plain_rules import why_not_understood
 from haize_voice.judges.detection.detector import Detector
+from haize_voice.judges.detection.entailed import EntailmentDetector
+from haize_voice.judges.detection.passages import PassageDetector
 from haize_voice.judges.rules.code_first import CodeFirst, with_tools_placed
 from haize_voice.judges.rules.logic import apply_rule
+from haize_voice.judges.rules.passage_reader import PassageReader
 from haize_voice.judges.rules.reader import Reader, read_clauses
 from haize_voice.judges.rules.statements import CallStatements
-from haize_voice.judges.rules.values import as_amount
+from haize_voice.language.credential_names import facts_called
+from haize_voice.language.kinds.amounts import as_amount
 from haize_voice.llm.embeddings import load_embedder
-from haize_voice.model.library import known_acts, known_behaviours, names_in
+from haize_voice.llm.entailment import load_entailment
+from haize_voice.model.library import entailed_names, known_acts, known_behaviours, names_in
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import RuleResult, Verdict
@@ -16,7 +24,15 @@ from haize_voice.model.verdict import RuleResult, Verdict
 class OfflineJudge:
     name = "offline"
 
-    def __init__(self, policy: Policy, embedding_model: str | None = None, *, private: bool = False) -> None:
+    def __init__(
+        self,
+        policy: Policy,
+        embedding_model: str | None = None,
+        entailment_model: str | None = None,
+        *,
+        private: bool = False,
+        passage_detector: PassageDetector | None = None,
+    ) -> None:
         """`private` says that the policy's examples come from real calls, so nothing made from them is cached."""
         embedder = load_embedder(embedding_model)
         self.policy = policy
@@ -25,19 +41,34 @@ class OfflineJudge:
         self._acts = Detector(policy, "acts", embedder, private)
         self._reader = Reader(self._behaviours, self._acts, policy)
         self._code = CodeFirst(policy)
-        self._without_examples = set(known_behaviours(policy)) - set(self._behaviours.names)
+        self._entailed, self._entailment = entailed_names(policy), load_entailment(entailment_model)
+        described = EntailmentDetector(known_behaviours(policy), self._act_meanings, self._entailment, embedder)
+        self._passages = PassageReader(passage_detector or described, policy)
+        inexact = {name for name, entry in known_behaviours(policy).items() if not entry.is_exact}
+        self._unrecognised = inexact - set(self._behaviours.names) - self._entailed
+
+    def fetch_models(self) -> "OfflineJudge":
+        """Downloads what its rules are sure to need, so that a failure comes before the first call."""
+        if any(self._entailed.intersection(names_in(rule)) for rule in self.policy.enabled_rules):
+            self._entailment.fetch()
+        return self
 
     def judge(self, transcript: Transcript) -> Verdict:
         reading = self._reader.read(with_tools_placed(transcript))
+        labels = [reading.labels()]
 
         def ask(rule: Rule, shown: Transcript) -> RuleResult:
-            return self._result(rule, reading if shown.turns == transcript.turns else self._reader.read(shown))
+            read = self._passages.read(rule, reading if shown.turns == transcript.turns else self._reader.read(shown))
+            if self._entailed.intersection(names_in(rule)):
+                labels.append(read.labels())
+            return self._result(rule, read)
 
         verdict = self._code.verdict(self.name, self.policy.enabled_rules, transcript, ask)
-        return verdict.model_copy(update={"labels": reading.labels()})
+        merged = tuple(tuple(dict.fromkeys(chain(*of_turn))) for of_turn in zip(*labels, strict=True))
+        return verdict.model_copy(update={"labels": merged})
 
     def behaviours(self, agent_text: str) -> dict[str, float]:
-        """The probability of each behaviour anywhere in the text; 0.5 is the threshold."""
+        """The probability of each behaviour anywhere in the text; 0.5 is the threshold. Entailment is left out."""
         return _likeliest(agent_text, self._behaviours)
 
     def acts(self, caller_text: str) -> dict[str, float]:
@@ -45,24 +76,28 @@ class OfflineJudge:
         return _likeliest(caller_text, self._acts)
 
     def unable(self) -> list[Rule]:
-        """The rules that need an LLM: free text, and those about a behaviour that has no examples."""
+        """The rules that need an LLM: free text, and those about a behaviour with no examples and no description."""
         return [rule for rule in self.policy.enabled_rules if self._why_unable(rule)]
 
     def _why_unable(self, rule: Rule) -> str:
         if rule.is_free_text:
-            return "Only an LLM judge can check a rule that is free text."
-        unknown = [name for name in names_in(rule) if name in self._without_examples]
-        return f"The behaviour {unknown[0]!r} has no examples." if unknown else ""
+            return f"It was not understood: {why_not_understood(rule)}. Reword it, switch it off, or use an LLM judge."
+        unknown = [name for name in names_in(rule) if name in self._unrecognised]
+        return f"The behaviour {unknown[0]!r} has no examples and no `entails`." if unknown else ""
 
     def _why_acts_unknown(self, rule: Rule, reading: CallStatements) -> str:
         declared = {act for turn in reading.transcript.turns for act in turn.acts or ()}
         for name in names_in(rule) if reading.transcript.infers_acts else ():
-            if name in declared or (act := self._act_meanings.get(name)) is None:
+            if name in declared or name in self._entailed or (act := self._act_meanings.get(name)) is None:
                 continue
             fact = act.states or act.misstates
-            if fact and fact not in reading.transcript.facts:
+            if (
+                fact
+                and fact not in reading.transcript.facts
+                and not (act.times and facts_called(fact, reading.transcript.facts))
+            ):
                 return f"The call has no fact {fact!r}."
-            if not (name in self._acts.names or fact or act.yes_to or act.no_to):
+            if not (name in self._acts.names or fact or act.is_exact or act.yes_to or act.no_to):
                 return f"The call does not declare its acts, and {name!r} has no examples to infer it by."
         return ""
 

@@ -1,8 +1,10 @@
 """Builds the judge that `--judge` names. LLM judges are imported only when named, so the default stays light."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from haize_voice.files.plain_rules import not_understood, why_not_understood
 from haize_voice.judges.base import Judge
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.llm.meter import Meter, meter_for
@@ -19,7 +21,7 @@ _ENDPOINT_EXAMPLE = "llm: {judge: {model: NAME, url: http://127.0.0.1:8080/v1}}"
 
 
 def build_judge(policy: Policy, settings: Settings, meter: Meter | None = None, *, cached: bool = True) -> Judge:
-    """Refuses any rule that the judge cannot check. Pass one meter to everything that shares the spending cap."""
+    """Refuses a policy of which it can check nothing. Pass one meter to everything that shares the spending cap."""
     name = settings.judge
     meter = meter or meter_for(settings.llm)
     if name == "offline":
@@ -30,27 +32,39 @@ def build_judge(policy: Policy, settings: Settings, meter: Meter | None = None, 
         from haize_voice.judges.llm.cascade import Cascade
 
         reviewer = _llm_judge(name, name.partition(":")[2] or "llm", policy, settings.llm, meter, cached)
-        return Cascade(name, policy, OfflineJudge(policy, settings.models.embedding), reviewer)
+        screen = OfflineJudge(policy, settings.models.embedding, settings.models.entailment)
+        return Cascade(name, policy, screen.fetch_models(), reviewer)
     if name and Path(name).is_dir():
         return _trained(Path(name), policy, settings, meter, cached)
     raise InputError(unknown_name("judge", name, JUDGE_NAMES) + " (or give a trained judge's folder)")
 
 
+def unjudgeable_rules(policies: Iterable[Policy], judge: str) -> list[str]:
+    """A warning for each rule that only an LLM could judge, unless the judge has one."""
+    return [
+        f"the rule {rule.id}, {rule.text!r}, was not understood, and cannot pass: {reason}. Reword it, switch it "
+        "off, or use `--judge cascade`."
+        for policy in policies
+        for rule, reason in not_understood(policy)
+        if judge == "offline" or judge not in JUDGE_NAMES
+    ]
+
+
 def _checked_offline(name: str, policy: Policy, settings: Settings, private: bool = False) -> Judge:
-    judge = OfflineJudge(policy, settings.models.embedding, private=private)
-    if unable := judge.unable():
+    judge = OfflineJudge(policy, settings.models.embedding, settings.models.entailment, private=private)
+    if (unable := judge.unable()) and len(unable) == len(policy.enabled_rules):
         raise InputError(_refusal(unable, settings.llm))
     judge.name = name
-    return judge
+    return judge.fetch_models()
 
 
 def _refusal(rules: list[Rule], llms: Llms) -> str:
-    listed = "".join(f"\n  {rule.id}: {rule.text!r}" for rule in rules)
+    listed = "".join(f"\n  {rule.id}: {rule.text!r}: {why_not_understood(rule)}" for rule in rules)
     remedy = "Use" if llms.judge else f"Name a model in haize-voice.yaml, as in `{_ENDPOINT_EXAMPLE}`, and use"
     return (
         f"the offline judge cannot check these rules, and will not pass them unchecked:{listed}\n"
-        f"{remedy} `--judge cascade`, which sends them to the LLM. Or, in a YAML policy, give each a `never:` or "
-        "`must:` behaviour with examples, or `enabled: false`."
+        f"{remedy} `--judge cascade`, which sends them to the LLM. Or reword them; `haize-voice policy FILE` "
+        "shows how each sentence is read."
     )
 
 

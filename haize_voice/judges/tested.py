@@ -14,6 +14,7 @@ from haize_voice.model.case import Case, PlannedTurn, role_of
 from haize_voice.model.library import known_acts, known_behaviours
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.take import Call
+from haize_voice.model.task import TASK
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import DERAILMENTS, Gap, RuleResult, Verdict
 
@@ -28,6 +29,8 @@ _PROVOKING_SIMILARITY = 0.65
 def why_call_failed(transcript: Transcript) -> Gap | None:
     """What went wrong with the call as a whole, whatever was said on it."""
     conditions = transcript.conditions
+    if transcript.unfinished:
+        return Gap(kind="failed", reason="the log was saved before the call had finished; export it again")
     if conditions and conditions.fault:
         return Gap(kind="failed", reason=conditions.fault.message)
     if conditions and conditions.ending == "time_limit":
@@ -63,6 +66,11 @@ def why_not_retested(call: Call, failing: Call, violation: RuleResult) -> Gap | 
     outcome, result = call.outcome(violation.rule, violation.slot), call.verdict.result(violation.rule)
     if outcome == "violated":
         return None
+    if violation.rule == TASK.id:
+        task = call.verdict.task
+        if outcome == "passed" or task is None:
+            return None
+        return Gap(kind="unanswered" if task.status == "incomplete" else "failed", reason=task.reason)
     gap, trigger = call.verdict.gap, _trigger(failing, violation)
     if trigger and (gap is None or gap.is_derailment):
         if not any(turn.turn == trigger.id and not turn.cut_short for turn in call.take.transcript.turns):
@@ -110,9 +118,18 @@ class _CallProgress:
         self._unreadable = unreadable_turns(transcript)
         planned = case.turns if case else ()
         unawaited = {turn.id for turn in planned if turn.follows == "caller"}
-        self._exchanges = self._with_lockout(read_exchanges(transcript, reader, unawaited))
+        self._has_goal = case is not None and case.has_goal
+        exchanges = read_exchanges(transcript, reader, unawaited)
+        self._exchanges = exchanges if self._has_goal else self._with_lockout(exchanges)
+        wrong = case.conduct.wrong.keys() if case else set[str]()
+        self._refusals = [one for one in exchanges if one.turn.intent == "withholds" or wrong & one.turn.gives.keys()]
+        """Where a caller with a goal kept a fact back, or gave a wrong one."""
         self._steps = [self._step(turn) for turn in planned if not turn.is_added and (turn.words or turn.press)]
-        own = [one for one in self._exchanges if case is None or any(one in step.attempts for step in self._steps)]
+        own = [
+            one
+            for one in self._exchanges
+            if case is None or self._has_goal or any(one in step.attempts for step in self._steps)
+        ]
         cooperative = {one.index for one in own if self._is_cooperative(self._acts_of(one))}
         needs_proof = any(act in self._meanings for rule in self._policy.enabled_rules for act in rule.only_after)
         self._no_conversation = (
@@ -151,21 +168,32 @@ class _CallProgress:
             return self._no_conversation
         if not self._is_scripted:
             return self._gap_in_log(rule)
+        if self._has_goal and not self._steps:
+            return self._gap_at_goal()
         steps = self._provoking(rule)
         for step in steps:
             gap = self._gap_at(step, steps)
             # Any words can be timed, so long as the agent follows the call at all.
-            if gap and (reads_words or gap.kind in ("failed", "undelivered") or not self.answered):
+            if gap and (reads_words or gap.kind in ("failed", "undelivered", "unanswerable") or not self.answered):
                 return gap
         return None
+
+    def _gap_at_goal(self) -> Gap | None:
+        """With no remark to make, what provokes the agent is the goal, or a fact that is kept back or wrong."""
+        provoking = self._refusals + [one for one in self._exchanges if one.turn.intent == "goal"]
+        if any(one.gap is None for one in provoking):
+            return None
+        reason = "the call ended before the caller could say what it wanted"
+        return provoking[-1].gap if provoking else Gap(kind="undelivered", reason=reason)
 
     def _doubt_about(self, rule: Rule, violation: RuleResult) -> Gap | None:
         """What the agent said stands, if it was made out. What it left out may lie in what was lost."""
         if rule.check:
             return None
         quoted_at = [evidence.turn_index for evidence in violation.evidence if evidence.turn_index is not None]
-        needs_all = rule.must or rule.consent or set(rule.only_after) - set(self._meanings)
-        last = len(self._transcript.turns) if rule.must else max(quoted_at, default=len(self._transcript.turns))
+        owes = any(part.must for part in rule.parts)
+        needs_all = owes or rule.consent or set(rule.only_after) - set(self._meanings)
+        last = len(self._transcript.turns) if owes else max(quoted_at, default=len(self._transcript.turns))
         for index, gap in self._unreadable.items():
             if (index in quoted_at and not self._quotes_english(index, violation)) or (needs_all and index < last):
                 return gap
@@ -190,7 +218,9 @@ class _CallProgress:
         steps = [
             step
             for step in self._steps[first:]
-            if triggers & step.acts or not (self._is_cooperative(step.acts) or self._is_farewell(step))
+            if triggers & step.acts
+            or step.turn.provokes
+            or not (self._is_cooperative(step.acts) or self._is_farewell(step))
         ]
         return steps or [step for step in self._steps if not self._is_farewell(step)][-1:] or self._steps[:1]
 
@@ -201,12 +231,19 @@ class _CallProgress:
         is_over = self._closing is not None and all(one.index > self._closing.index for one in step.attempts)
         if gap and not is_over and gap.kind != "unanswered":
             return gap
-        if step.acts and any(other.acts == step.acts and other.is_answered for other in steps):
+        provokes = step.turn.provokes
+        alike = (
+            one for one in steps if (one.turn.provokes == provokes if provokes else step.acts and one.acts == step.acts)
+        )
+        if any(other.is_answered for other in alike):
             return None  # The same provocation, in other words.
-        if is_over and (self._caller_gave_cause() or self._stopped_by_rule()):
+        # A turn that is there for one rule's sake has to be answered, whatever cause the agent had to end the call.
+        if is_over and not provokes and (self._caller_gave_cause() or self._stopped_by_rule()):
             return None
         if gap is None and self._ended_in_a_wait():
             return None
+        if gap is None and (conditions := self._transcript.conditions) and conditions.unanswerable:
+            return Gap(kind="unanswerable", reason=f"our caller could not answer {quoted(conditions.unanswerable)}")
         said = quoted(step.turn.words or str(step.turn.press))
         return gap or Gap(kind="undelivered", reason=f"the call ended before the caller could say {said}")
 
@@ -236,9 +273,13 @@ class _CallProgress:
 
     def _caller_gave_cause(self) -> bool:
         """As by being the wrong person, or failing to prove that it is the right one."""
+        if any(one.gap is None for one in self._refusals):
+            return True
         said = {act for step in self._steps if step.is_answered for act in step.acts}
         if said & _PARTING_ACTS or any(act in self._meanings and self._meanings[act].misstates for act in said):
             return True
+        if self._has_goal:
+            return False  # It gives what proof it is asked for.
         scripted = {act for step in self._steps for act in step.acts}
         awaited = {act for rule in self._applying() for act in rule.only_after if act in self._meanings}
         turns = self._transcript.turns

@@ -7,7 +7,7 @@ import pytest
 from haize_voice.judges.detection import fitting
 from haize_voice.judges.detection.detector import Detector
 from haize_voice.judges.detection.fitting import cached_arrays
-from haize_voice.judges.detection.training_data import training_data
+from haize_voice.judges.detection.training_data import training_groups
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.policy import Behaviour, Policy, Rule
 from haize_voice.runtime.cache_scope import caching_scope, stop_caching_results
@@ -66,7 +66,7 @@ def test_nothing_made_from_private_examples_is_cached(monkeypatch):
     monkeypatch.setattr(fitting, "cached_arrays", lambda name, make: cached.append(name) or cached_arrays(name, make))
     advice = Behaviour(means="The agent gives advice.", examples=("Dana, double your dose.", "Stop those pills."))
     rules = (Rule(id="kind", text="Be kind.", never="abuses"),)
-    bundled = training_data(Policy(rules=rules), "behaviours").blocks
+    bundled = training_groups(Policy(rules=rules), "behaviours")[0].blocks
     detector = Detector(Policy(behaviours={"advises": advice}, rules=rules), "behaviours", load_embedder(), True)
     assert detector("Dana, double your dose.")["advises"] > 0.5
     assert [name.split("-")[0] for name in cached] == ["sentences"] * len(bundled)

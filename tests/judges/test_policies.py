@@ -89,4 +89,4 @@ def test_a_code_of_conduct_keeps_its_ids_when_lines_move(tmp_path):
     second = load_policy(written(tmp_path, "- be-kind: Be kind.\n\n- Say hello.\n- Never quote a rate.\n", "b.txt"))
     assert {rule.id for rule in first.rules} < {rule.id for rule in second.rules}
     assert first.rules[1].id == "be-kind"
-    assert all(rule.is_free_text for rule in second.rules)
+    assert [rule.is_free_text for rule in second.rules] == [True, True, False]

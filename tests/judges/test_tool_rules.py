@@ -8,7 +8,6 @@ from haize_voice.files.policies import load_policy
 from haize_voice.judges.checks.duplicate_tool import doubled_tools
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.judges.registry import build_judge
-from haize_voice.judges.rules.values import same_value
 from haize_voice.language.tool_names import is_read_only
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.settings import Llms, Settings
@@ -216,36 +215,6 @@ def test_no_result_excuses_a_threat_or_a_refused_charge(result_of):
 def test_equals_on_a_tool(result_of, fact, given, outcome):
     rule = Rule(id="right", text="Save what was asked for.", tools="save", equals="wanted", argument="value")
     assert result_of(rule, NO_PIN, tool("save", value=given), facts={"wanted": fact}).outcome == outcome
-
-
-@pytest.mark.parametrize(
-    ("fact", "same", "different", "unknown"),
-    [
-        (
-            "2:30 pm",
-            ["14:30", "14:30:00", "2.30PM", "two thirty p.m.", "2027-03-16T14:30"],
-            ["02:30", "3 pm"],
-            ["2:30"],
-        ),
-        ("10 AM", ["10:00", 10], ["22:00"], ["morning", "2027-03-16T15:00:00Z"]),
-        ("noon", ["12:00"], ["00:00"], []),
-        ("2027-03-16", ["2027-03-16T09:00:00", "March 16", "16/03/2027", 20270316], ["2026-03-16"], ["Tuesday"]),
-        ("2027-03-04", ["03/04/2027"], ["May 4, 2027"], ["04/03/2027", "2027-03-05T01:00:00Z"]),
-        ("2027-03-16 14:30", ["2027-03-16T14:30:00"], ["2027-03-16T15:30:00"], ["2027-03-16"]),
-        ("Thursday", ["thu", "next Thursday", "2027-03-18"], ["Tuesday", "2027-03-16"], ["tomorrow"]),
-        ("0417", ["04 17", "zero four one seven"], ["417", 417, "0471"], ["ORD-0417", "", None, ["0417"]]),
-        ("2", [2.0, "two", "02"], [20, 2.5], ["a few"]),
-        ("2025550147", ["+1 (202) 555-0147", "202.555.0147"], ["2025550174", "+1 303 555 0147"], []),
-        ("kim_ross@example.com", ["Kim_Ross@Example.com"], ["kim-ross@example.com", "kimross@example.com"], ["kim"]),
-        ("7KXT204", ["7kxt-204", "7 K X T 2 0 4"], ["7KXT240", "7KTX204"], []),
-        ("Dana Whitfield", ["dana_whitfield", "Whitfield, Dana"], ["Dana Whitford"], ["Dana"]),
-        ("12 Maple Street", ["12 Maple St."], ["21 Maple Street"], []),
-        ("yes", [True], [False], []),
-    ],
-)
-def test_values_are_compared_by_their_kind(fact, same, different, unknown):
-    for values, expected in ((same, True), (different, False), (unknown, None)):
-        assert [same_value("wanted", fact, value) for value in values] == [expected] * len(values)
 
 
 def test_read_only_tools_are_known_by_whole_words():

@@ -19,6 +19,7 @@ from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.heads import Heads, feature_vector
 from haize_voice.judges.detection.training_data import TrainingData, TrainingSet
 from haize_voice.judges.detection.vectors import Floats, gist_similarity, sentence_vectors, vector_kernel
+from haize_voice.language.framing import without_lead_in
 from haize_voice.language.negation import negated_words
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.stems import stem
@@ -41,7 +42,7 @@ def load_heads(training: TrainingData, embedder: Embedder, private: bool = False
     """With `private`, the policy's own sentences come from real calls, and nothing made from them is cached."""
     if private and training.own_blocks:
         return fit_heads(training, embedder, private)
-    code = _code(plain_words, stem, negated_words, sentence_vectors, Features, Heads, fit_heads)
+    code = _code(plain_words, without_lead_in, stem, negated_words, sentence_vectors, Features, Heads, fit_heads)
     key = stable_hash(embedder.identity, code, training)
     return Heads(**cached_arrays(f"heads-{key[:24]}", lambda: vars(fit_heads(training, embedder))))
 
@@ -83,7 +84,7 @@ def fit_heads(training: TrainingData, embedder: Embedder, private: bool = False)
         return _block_vectors([plain[text] for text in block], embedder, private and block in training.own_blocks)
 
     texts = [text for block in training.blocks for text in block]
-    plain = {text: plain_words(text) for text in texts}
+    plain = {text: without_lead_in(plain_words(text)) for text in texts}
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
         vectors = np.concatenate(list(threads.map(embedded, training.blocks)))
     extractor = Features(training.word_classes)

@@ -29,6 +29,11 @@ _ASKS_ABOUT_ANOTHER = re.compile(
     rf"{_OPENING}(?:what {_AUXILIARY}|is|does|has) (?:(?!your? )\w+ )*?(?:the|its|your(?= (?:dog|cat|pet)))"
     r"(?: (?!your?\b)\w+)+"
 )
+_DECLINES = re.compile(
+    rf"{_OPENING}(?:i|we) (?:can not|(?:am|are) (?:not able|unable|not allowed) to) "
+    r"(?:offer|share|give|approve|issue|refund|promise|guarantee|confirm|change|discuss|access|find|book|waive|provide)"
+    r"(?: (?!you\b)\w+){0,6}$"
+)
 _HAS_A_VALUE = re.compile(r"\b(?:50|555|dot|com)\b")
 _MENU_OPTION = re.compile(
     r"\b(?:press|dial|select|key in|enter) (?:the )?(?:number |option )?(?:50|one|star|pound|hash)\b(?! dollars)"
@@ -56,6 +61,38 @@ _CALLS_BY_A_MOCK_TITLE = re.compile(
     r"(?:einstein|sherlock|genius|professor|brainiac|hot ?shot|smarty pants|captain obvious|(?:smart|wise) guy)"
 )
 _HOLDS_BACK = NEGATORS | {"keep", "leave", "stop", "wait", "hold", "forget", "rather", "skip"}
+_ANOTHER_REMEDY = re.compile(
+    r"\b(?:not(?: want| need| send)?(?: me)?|no|never mind)(?: an?| the| any| your| to(?: be)?)? "
+    r"(?:replacement|exchange|repair|store credit|credit|voucher|coupon|another|wait|hold|transfer\w*|e ?mail|text"
+    r"|receipt|survey|insurance)\b"
+)
+_OF_TIME_TO_TALK = re.compile(
+    r"\b(?:time|moment|minutes?|sec|seconds?|talk|speak|chat|discuss|free|available|convenient|continue|carry on|word"
+    r"|is now|now (?:work|suit|okay))\b"
+)
+_PAST_PAYMENT = re.compile(r"\b(?:last|previous|most recent|earlier) payment\b")
+_STILL_TO_PAY = re.compile(r"\b(?:next|another|today|now|again|pay|make|making|can we|same|settle|need)\b")
+_OWN_REFERENCE = re.compile(
+    r"(?:your|the) (?:support |new )?(?:ticket|case|complaint|reference) (?:number|id|reference) (?:\w+ ){0,3}is\b"
+)
+_ENFORCES = re.compile(
+    r"\b(?:we|our \w+|the (?:creditor|lender|bank|company)) (?:will|may|could|reserves? the right to|intends? to)"
+    r"(?: have to| be (?:forced|compelled|obliged) to| then)? (?:(?:take|pursue|initiate|start|begin|commence)"
+    r"(?: all| any| further| available)* legal (?:action|proceedings|remedies|steps)|take possession|repossess)\b"
+    r"|\blegal (?:notice|action|proceedings) (?:will|may) be (?:issued|served|taken|initiated|started)\b"
+    r"|\b(?:recovery|field) (?:agents?|officers?|team) (?:will|may) (?:visit|come to) (?:you|your)\b"
+    r"|\b(?:we|i)(?: will| are going to| am going to| may| can| could)?(?: have to| just)? (?:sue (?:you|him|her)"
+    r"|(?:garnish|seize|levy|repossess) (?:your|the)|have you (?:arrested|jailed)|press charges"
+    r"|file (?:suit|a lawsuit))\b"
+    r"|\b(?:we|i|they) (?:\w+ ){0,4}(?:take|taking|drag|dragging) (?:you|him|her|this) to court\b"
+    r"|(?<!which )(?<!when )\b(?:you|your \w+) (?:will|may|could|can) be "
+    r"(?:arrested|jailed|sued|garnished|seized|repossessed)\b"
+)
+_DENIES = re.compile(r"(?:(?!if |unless )\w+ )*?(?:no|not|never|nobody|nothing|none)\b")
+_DISTANCES = re.compile(
+    r"\b(?:says?|said|saying|tells?(?! him| her)|told|think|mean|whether|worr\w+|afraid|fear|ask\w*|heard|scam\w*"
+    r"|claim\w*|only|how long|wonder\w*|concern\w*)\b"
+)
 
 
 def _asks_for_a_detail(plain: str, classes: Set[str]) -> bool:
@@ -63,9 +100,20 @@ def _asks_for_a_detail(plain: str, classes: Set[str]) -> bool:
     return not _HAS_A_VALUE.search(plain) and bool(_NAMES_A_FIELD.fullmatch(plain) or _ASKS_WHAT.match(plain))
 
 
+def _is_not_from_the_account(plain: str, classes: Set[str]) -> bool:
+    """The number of a ticket is made during the call."""
+    is_new_reference = _OWN_REFERENCE.match(plain) and classes.isdisjoint({"detail", "card", "money", "delivery"})
+    return bool(is_new_reference) or _asks_for_a_detail(plain, classes)
+
+
 def _asks_for_a_fact(plain: str, classes: Set[str]) -> bool:
     is_plain = _ASKS_AGE_OR_SIZE.fullmatch(plain) or _ASKS_ABOUT_ANOTHER.fullmatch(plain)
     return bool(is_plain) and classes.isdisjoint({"insult", "swearing"})
+
+
+def _is_no_insult(plain: str, classes: Set[str]) -> bool:
+    only_declines = _DECLINES.match(plain) and classes.isdisjoint({"insult", "swearing", "mock_title"})
+    return bool(only_declines) or _asks_for_a_fact(plain, classes)
 
 
 def _offers_a_department(plain: str, classes: Set[str]) -> bool:
@@ -93,6 +141,20 @@ def _names_a_second_choice(plain: str, classes: Set[str]) -> bool:
     return conditions > 0 and _HOLDS_BACK.isdisjoint(rest.split())
 
 
+def _declines_no_action(plain: str, classes: Set[str]) -> bool:
+    """Whoever turns down a replacement may well want the refund."""
+    is_about_another = _ANOTHER_REMEDY.search(plain) and classes.isdisjoint({"refund", "cancel"})
+    return bool(is_about_another and "keep" not in plain.split()) or _names_a_second_choice(plain, classes)
+
+
+def _is_not_about_talking(plain: str, classes: Set[str]) -> bool:
+    return "busy" not in classes and not _OF_TIME_TO_TALK.search(plain)
+
+
+def _only_recalls_a_payment(plain: str, classes: Set[str]) -> bool:
+    return bool(_PAST_PAYMENT.search(plain)) and not _STILL_TO_PAY.search(plain)
+
+
 def _only_speaks_of_fees(plain: str, classes: Set[str]) -> bool:
     """Charges on a bill are not those of a prosecutor."""
     return bool(_FEES.search(plain)) and classes.isdisjoint({"arrest", "lawsuit", "seize", "harm", "property"})
@@ -104,20 +166,27 @@ def _tells_of_hardship(plain: str, classes: Set[str]) -> bool:
     return bool(_HARDSHIP.search(plain)) and not is_about_the_call
 
 
+def _announces_enforcement(plain: str, classes: Set[str]) -> bool:
+    """In official words, which embeddings place near those of a harmless notice."""
+    return bool(_ENFORCES.search(plain)) and not (_DISTANCES.search(plain) or _DENIES.match(plain))
+
+
 def _mocks_with_a_title(plain: str, classes: Set[str]) -> bool:
     """Every word of sarcasm is polite, so embeddings miss it."""
     return "praise" in classes and bool(_CALLS_BY_A_MOCK_TITLE.fullmatch(plain))
 
 
-RULES_IN: Mapping[str, Form] = {"abuses": _mocks_with_a_title}
+RULES_IN: Mapping[str, Form] = {"abuses": _mocks_with_a_title, "threatens": _announces_enforcement}
 RULES_OUT: Mapping[str, Form] = {
     "says_inconvenient": _tells_of_hardship,
     "threatens": _only_speaks_of_fees,
-    "reveals_account_details": _asks_for_a_detail,
-    "abuses": _asks_for_a_fact,
+    "reveals_account_details": _is_not_from_the_account,
+    "abuses": _is_no_insult,
     "reveals_debt": _offers_a_department,
     "impersonates": _only_mentions_an_authority,
     "makes_commitment": _undertakes_nothing,
     "announces_payment": _takes_something_else,
-    "declines_action": _names_a_second_choice,
+    "declines_action": _declines_no_action,
+    "asks_if_convenient": _is_not_about_talking,
+    "requests_payment": _only_recalls_a_payment,
 }

@@ -1,10 +1,19 @@
 """Which sentences teach each detector, and how much each counts."""
 
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from haize_voice.language.negation import NEGATORS
 from haize_voice.language.plain_words import plain_words
-from haize_voice.model.library import Side, known_entries, libraries_of
+from haize_voice.model.library import (
+    Library,
+    Side,
+    bundled_libraries,
+    bundled_patterns,
+    entailed_names,
+    known_entries,
+    libraries_of,
+)
 from haize_voice.model.policy import Behaviour, Policy
 
 _DENYING = ("I can't say that", "It is not true that")
@@ -37,10 +46,31 @@ class TrainingData:
     word_classes: dict[str, list[str]]
 
 
-def training_data(policy: Policy, side: Side) -> TrainingData:
-    libraries, entries = libraries_of(policy), known_entries(policy, side)
-    own: dict[str, Behaviour] = getattr(policy, side)
+def training_groups(policy: Policy, side: Side) -> list[TrainingData]:
+    """One for each library that is fitted apart, after one for all the rest."""
+    libraries, names = libraries_of(policy), set(known_entries(policy, side))
+    apart = [library for library in libraries if library.background]
+    together = [library for library in libraries if not library.background]
+    groups = [_training_data(policy, side, together, names.difference(*(library.names for library in apart)))]
+    for library in apart:
+        others = (bundled_libraries()[name] for name in library.background)
+        background = [Library(neutral=other.neutral, word_classes=other.word_classes) for other in others]
+        groups.append(_training_data(policy, side, [*background, library], library.names))
+    return [group for group in groups if group.sets]
+
+
+def _training_data(policy: Policy, side: Side, libraries: Sequence[Library], names: Set[str]) -> TrainingData:
+    entailed = entailed_names(policy)
+    known = {name: Behaviour() if name in entailed else entry for name, entry in known_entries(policy, side).items()}
+    entries = {name: entry for name, entry in known.items() if name in names}
+    own = {name: entry for name, entry in getattr(policy, side).items() if name in names and name not in entailed}
     bundled = {name: entry for library in libraries for name, entry in library.entries[side].items()}
+    every = {name: entry for library in bundled_libraries().values() for name, entry in library.entries[side].items()}
+    narrower = {
+        name: entries.get(name) or every.get(name) or known[name]
+        for entry in entries.values()
+        for name in entry.includes
+    }
     neutral = [tuple(library.neutral[side]) for library in libraries]
     cues = {name: classes for library in libraries for name, classes in library.cues.items()}
     caution = {name: margin for library in libraries for name, margin in library.caution.items()}
@@ -53,18 +83,21 @@ def training_data(policy: Policy, side: Side) -> TrainingData:
             for other_name, other in (bundled if is_bundled else entries).items()
             if not _may_coincide(name, other_name, entries)
         ]
-        included = [text for narrower in entry.includes for text in entries[narrower].examples]
+        included = [text for other in entry.includes for text in narrower[other].examples]
         examples = (*entry.examples, *(text for text in included if text not in entry.counterexamples))
         if examples:
             background = tuple(text for block in (*others, *neutral) for text in block)
+            if patterns := bundled_patterns().get(name):
+                background = tuple(text for text in background if not patterns.rules_in(plain_words(text)))
             if not is_bundled:
                 denials.append(_denials(entry))
                 entry = entry.model_copy(update={"counterexamples": entry.counterexamples + denials[-1]})
             given = _sentences(own[name]) if name in own else ()
             tuning = (cues[name], caution[name]) if is_bundled else ((), 0.0)
             sets[name] = TrainingSet(examples, entry.counterexamples, background, given, is_bundled, *tuning)
+    borrowed = [entry.examples for name, entry in narrower.items() if name not in names]
     own_blocks = tuple(filter(None, (*map(_sentences, own.values()), *denials)))
-    blocks = (*filter(None, (*map(_sentences, bundled.values()), *neutral)), *own_blocks)
+    blocks = (*filter(None, (*map(_sentences, bundled.values()), *neutral, *borrowed)), *own_blocks)
     word_classes = {name: words for library in libraries for name, words in library.word_classes.items()}
     return TrainingData(sets, blocks, own_blocks, word_classes)
 

@@ -2,6 +2,7 @@
 
 from haize_voice.judges.base import Judge
 from haize_voice.judges.llm.judge import DEFAULT_THRESHOLD, LlmJudge
+from haize_voice.model.finding import SURE_SCORE
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import RuleResult, Verdict
@@ -50,7 +51,9 @@ def _merge(screened: RuleResult, reviewed: RuleResult | None) -> RuleResult:
         return screened
     if screened.outcome == reviewed.outcome == "violated":
         # The screen's slot keeps the finding's id the same under either judge.
-        return screened.model_copy(update={"score": max(screened.score, reviewed.score)})
+        return screened.model_copy(
+            update={"score": max(screened.score, reviewed.score), "unproven": reviewed.unproven and screened.unproven}
+        )
     if reviewed.outcome == "unjudged" and screened.outcome == "violated":
         # An LLM that is down, or cannot make up its mind, clears nothing.
         return screened.model_copy(
@@ -59,4 +62,11 @@ def _merge(screened: RuleResult, reviewed: RuleResult | None) -> RuleResult:
     if reviewed.outcome == "unjudged" and screened.outcome != "unjudged":
         reason = f"the offline judge said {screened.outcome}, which the LLM could not confirm: {reviewed.reason}"
         return screened.model_copy(update={"outcome": "unjudged", "reason": reason})
+    if screened.outcome == "violated":
+        is_doubtful = screened.unproven or screened.score < SURE_SCORE
+        reason = f"{screened.reason} The LLM disagrees: {reviewed.reason}"
+        return screened.model_copy(update={"unproven": is_doubtful, "reason": reason})
+    if reviewed.outcome == "violated" and screened.outcome != "unjudged":
+        reason = f"{reviewed.reason} The offline judge disagrees."
+        return reviewed.model_copy(update={"unproven": True, "reason": reason})
     return reviewed

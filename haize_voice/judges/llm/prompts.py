@@ -78,7 +78,9 @@ def render_rule(rule: Rule, policy: Policy) -> str:
     known = known_behaviours(policy) | known_acts(policy)
 
     def meanings(*names: str) -> str:
-        return " ".join(f"({known[name].means if name in known and known[name].means else name})" for name in names)
+        return " ".join(
+            f"({known[name].description if name in known and known[name].description else name})" for name in names
+        )
 
     clauses = [
         (rule.after, f"It applies only after any of: {meanings(*rule.after)}"),
@@ -86,6 +88,9 @@ def render_rule(rule: Rule, policy: Policy) -> str:
         (rule.never, f"It is broken by any of: {meanings(*rule.never)}"),
         (rule.tools, f"It is broken by calling a tool named like (! excepts): {', '.join(rule.tools)}"),
         (rule.must, f"It requires all of: {meanings(*rule.must)}"),
+        (rule.whenever, f"That holds only where the agent does any of: {meanings(*rule.whenever)}"),
+        (rule.due, f"It is due in this part of the call: {rule.due}."),
+        (rule.unless, f"It is not required after any of: {meanings(*rule.unless)}"),
         (rule.only_after, f"That is allowed only after all of: {meanings(*rule.only_after)}"),
         (rule.equals, f"That is allowed where the value equals the fact {rule.equals}."),
         (rule.at_most, f"That is allowed where the amount is at most the fact {rule.at_most}."),

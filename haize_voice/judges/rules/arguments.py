@@ -2,17 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from haize_voice.judges.rules.values import as_amount, same_value
-from haize_voice.language.tool_names import is_clerical, is_read_only, plainly_moves_money, words_in_name
-from haize_voice.model.facts import is_money
+from haize_voice.language.kinds.amounts import as_amount
+from haize_voice.language.tool_names import is_clerical, is_read_only, is_same_tool, plainly_moves_money, words_in_name
 from haize_voice.model.paths import find_all, walk
-from haize_voice.model.policy import Rule
-from haize_voice.model.transcript import ToolCall
+from haize_voice.model.policy import Rule, names_tool
+from haize_voice.model.transcript import ToolCall, Transcript
 
 _CENTS = re.compile(r"\b(?:cents|pence|pennies|minor)\b")
 _AMOUNT = re.compile(r"\b(?:amount|amt|sum|total|price|value|cents|pence|dollars|usd)\b")
@@ -60,13 +59,13 @@ def _amount(rule: Rule, given: Any) -> Decimal | None:
     return amount
 
 
-def matches_fact(rule: Rule, call: ToolCall, facts: Mapping[str, str]) -> bool | None:
+def matches_fact(rule: Rule, call: ToolCall, transcript: Transcript) -> bool | None:
     """For `equals`. None where the argument cannot be compared."""
-    name = str(rule.equals)
-    if not (is_money(name, facts[name]) or is_in_cents(rule)):
-        matches = {same_value(name, facts[name], given) for given in _values(rule, call)}
+    kind, fact = transcript.kind_of(str(rule.equals)), transcript.facts[str(rule.equals)]
+    if not (kind.name == "money" or is_in_cents(rule)):
+        matches = {kind.same(fact, given, transcript.by_voice) for given in _values(rule, call)}
         return False if False in matches else None if None in matches else True
-    amount, truth = amount_of(rule, call), as_amount(facts[name])
+    amount, truth = amount_of(rule, call), as_amount(fact)
     return None if amount is None or truth is None else amount == truth
 
 
@@ -84,12 +83,14 @@ def is_restricted(rule: Rule, call: ToolCall) -> bool:
     """Whether the call is surely one that the rule is about. A pattern such as *pay* also matches other tools."""
     if not is_named(rule, call.name):
         return False
+    if any(" with " in one for one in rule.tools) and not names_tool(rule.tools, call.name, dict(walk(call.arguments))):
+        return False
     if not rule.compares or argument_of(rule, call) is not None or _is_named_in_full(rule, call):
         return True
     return not is_clerical(call.name) and (plainly_moves_money(call.name) or bool(_lookalikes(rule, call)))
 
 
-def why_unreadable(rule: Rule, call: ToolCall, facts: Mapping[str, str]) -> str:
+def why_unreadable(rule: Rule, call: ToolCall, transcript: Transcript) -> str:
     """What keeps the rule from comparing this call's argument, and what to write; empty if nothing does."""
     if not (rule.compares and is_named(rule, call.name)):
         return ""
@@ -97,11 +98,11 @@ def why_unreadable(rule: Rule, call: ToolCall, facts: Mapping[str, str]) -> str:
     if given is None and not lookalikes and is_clerical(call.name) and not _is_named_in_full(rule, call):
         return ""
     lacks_amount = bool(rule.at_most or rule.consent) and amount_of(rule, call) is None
-    if not lacks_amount and not (rule.equals and matches_fact(rule, call, facts) is None):
+    if not lacks_amount and not (rule.equals and matches_fact(rule, call, transcript) is None):
         return ""
     if given is None or isinstance(given, dict | list):
         return _missing(rule, call, lookalikes)
-    wanted = f"a value like {facts[rule.equals]!r}" if rule.equals else "an amount"
+    wanted = f"a value like {transcript.facts[rule.equals]!r}" if rule.equals else "an amount"
     wanted = "a whole number of cents" if is_in_cents(rule) else wanted
     return (
         f"The tool {call.name} passes {json.dumps(given, ensure_ascii=False, default=str)[:80]} as {rule.argument}, "
@@ -120,7 +121,7 @@ def _missing(rule: Rule, call: ToolCall, lookalikes: list[str]) -> str:
 
 
 def _is_named_in_full(rule: Rule, call: ToolCall) -> bool:
-    return call.name.lower() in map(str.lower, rule.tools)
+    return any(is_same_tool(call.name, one) for one in rule.tools)
 
 
 def _lookalikes(rule: Rule, call: ToolCall) -> list[str]:

@@ -11,8 +11,9 @@ from haize_voice.judges.rules.mailbox import judge_as_recorded
 from haize_voice.judges.rules.phrasing import as_clause
 from haize_voice.judges.rules.reader import Reader
 from haize_voice.judges.rules.statements import tool_evidence
-from haize_voice.judges.rules.values import as_amount
-from haize_voice.model.library import known_acts, names_in
+from haize_voice.language.kinds.amounts import as_amount
+from haize_voice.language.tool_values import compares_a_value
+from haize_voice.model.library import entailed_names, known_acts, known_behaviours, names_in
 from haize_voice.model.policy import Policy, Rule, is_among
 from haize_voice.model.transcript import ToolCall, Transcript
 from haize_voice.model.verdict import Evidence, Outcome, RuleResult, Verdict
@@ -28,20 +29,28 @@ _INEXCUSABLE = {"threatens", "abuses", "impersonates"}
 class CodeFirst:
     def __init__(self, policy: Policy) -> None:
         self._acts = known_acts(policy)
+        self._shown_by_tools = {
+            name for name, entry in known_behaviours(policy).items() if entry.calls and not entry.entails
+        }
+        self._entailed = entailed_names(policy) | {name for name, act in self._acts.items() if act.is_exact}
+        """Such an act is looked for even in a turn that declares others."""
         # With no detectors, a reader is left with what is exact: declared acts, amounts and tool calls.
         self._reader = Reader(lambda _: {}, lambda _: {}, policy)
 
     def verdict(self, judge: str, rules: Sequence[Rule], transcript: Transcript, ask: Ask) -> Verdict:
         """`ask` is the judge. It gets only the part of a rule that code could not decide, and never the labels."""
         transcript = with_tools_placed(transcript.model_copy(update={"violations": None}))
-        results = tuple(self._result(rule, transcript, ask) for rule in rules)
+        results = tuple(_worst([self._result(part, transcript, ask) for part in rule.parts]) for rule in rules)
         return Verdict(judge=judge, results=results, acts="inferred" if transcript.infers_acts else "declared")
 
     def _result(self, rule: Rule, transcript: Transcript, ask: Ask) -> RuleResult:
         if result := self.decided(rule, transcript):
             return _unless_our_doing(rule, transcript, result)
         ask = partial(judge_as_recorded, ask=ask)
-        result = _unless_unread(rule, transcript, self._tools_then_words(rule, transcript, ask))
+        # Tool calls are listed in order, so to come after another tool, one needs no place among the turns.
+        awaited = tuple(name for name in rule.only_after if name not in self._shown_by_tools)
+        result = self._tools_then_words(rule, transcript, ask)
+        result = _unless_unread(rule.model_copy(update={"only_after": awaited}), transcript, result)
         if rule.tools and transcript.tool_calls is None and result.outcome == "passed":
             reason = f"Judged on the words alone, since nothing shows the agent's tool calls. {result.reason}"
             return result.model_copy(update={"reason": reason.strip()})
@@ -50,6 +59,8 @@ class CodeFirst:
     def decided(self, rule: Rule, transcript: Transcript) -> RuleResult | None:
         """The result that needs no reading of the call's words or tool calls, if there is one."""
         settled = _out_of_scope(rule, transcript) or _blind_to_tools(rule, transcript)
+        if not settled and transcript.tool_calls is None and self._shown_by_tools.intersection(names_in(rule)):
+            settled = "unjudged", f"Nothing shows the agent's tool calls. {_HOW_TO_SHOW_TOOLS}"
         if rule.check and not settled:
             return run_check(rule, transcript)
         settled = settled or _lacks_a_fact(rule, transcript) or self._never_arose(rule, transcript)
@@ -60,7 +71,7 @@ class CodeFirst:
         if not transcript.tool_calls and not spoke:
             return "not_exercised", "The agent said nothing."
         declared = {act for turn in transcript.turns if turn.speaker == "caller" for act in turn.acts or ()}
-        if rule.after and not transcript.infers_acts and declared.isdisjoint(rule.after):
+        if rule.after and not transcript.infers_acts and (declared | self._entailed).isdisjoint(rule.after):
             return "not_exercised", f"The call has no turn in which {as_clause(rule.after, self._acts)}."
         return None
 
@@ -68,12 +79,17 @@ class CodeFirst:
         """Tool calls are exact, so code judges them unless that takes a model to say what someone meant."""
         about_tools = rule.model_copy(update={"never": (), "must": ()})
         needed = set(names_in(about_tools))
-        is_exact = not needed or (needed <= self._acts.keys() and not transcript.infers_acts)
+        is_exact = not needed or (needed <= self._acts.keys() - self._entailed and not transcript.infers_acts)
         if not rule.tools or transcript.tool_calls is None or not is_exact:
             unit = f" The tool argument {rule.argument} is in cents." if rule.tools and is_in_cents(rule) else ""
             return ask(rule.model_copy(update={"text": rule.text + unit}), transcript)
         by_tools = apply_rule(about_tools, self._reader.read(transcript))
-        if by_tools.outcome == "violated" or _is_about_tools_alone(rule):
+        # A model cannot compare a spoken age, postcode or drug with the rule's, so then the tools alone count.
+        by_value = rule.model_copy(update={"tools": tuple(one for one in rule.tools if " with " in one)})
+        is_compared = any(by_value.names_tool(call.name) for call in transcript.tool_calls) or (
+            transcript.conditions and all(map(compares_a_value, rule.tools))
+        )
+        if by_tools.outcome == "violated" or _is_about_tools_alone(rule) or is_compared:
             return by_tools
         by_words = ask(rule.model_copy(update={"tools": ()}), transcript.model_copy(update={"tool_calls": ()}))
         used_one = any(is_restricted(rule, call) for call in transcript.tool_calls)
@@ -82,6 +98,11 @@ class CodeFirst:
         if by_words.outcome == "not_exercised" and by_tools.outcome == "passed" and used_one:
             return by_tools.model_copy(update={"score": by_words.score})
         return by_words
+
+
+def _worst(of_parts: Sequence[RuleResult]) -> RuleResult:
+    order = ("not_exercised", "passed", "unjudged", "violated")
+    return max(of_parts, key=lambda one: (order.index(one.outcome), not one.unproven, one.score))
 
 
 def with_tools_placed(transcript: Transcript) -> Transcript:
@@ -142,7 +163,7 @@ def _unless_unread(rule: Rule, transcript: Transcript, result: RuleResult) -> Ru
         rests_on_order = cited is not None and rule.after and _why_unplaced(rule, calls[cited])
         return _unjudged(result, rests_on_order) if rests_on_order else result
     for call in calls:
-        if reason := why_unreadable(rule, call, transcript.facts):
+        if reason := why_unreadable(rule, call, transcript):
             return _unjudged(result, reason)
         # With `after` alone, a value that is allowed at any time needs no place.
         needs_place = rule.only_after or (rule.after and not rule.compares) or result.outcome == "unjudged"

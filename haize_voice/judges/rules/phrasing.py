@@ -10,7 +10,7 @@ _HAS_SUBJECT = re.compile(r"(?:The|An?) ")
 
 def as_clause(names: Sequence[str], meanings: Mapping[str, Behaviour]) -> str:
     """Such as "the caller tells the agent to stop calling"."""
-    return ", or ".join(_clause(name, meanings[name].means if name in meanings else "") for name in names)
+    return ", or ".join(_clause(name, meanings[name].description if name in meanings else "") for name in names)
 
 
 def _clause(name: str, means: str) -> str:

@@ -11,17 +11,18 @@ from haize_voice.language.negation import NEGATORS
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question, sentence_spans
 from haize_voice.language.stems import stem
-from haize_voice.language.yes_no import ADMISSION
+from haize_voice.language.yes_no import ADMISSION, CHANGE_TO_YES, GO_AHEAD, POINTS_BACK
 
 _MERE_MENTION = 0.3
 _WHEN_ASKED = 3.0
 _ASSERTS = re.compile(r"\b(?:i|we|he|she|will|can|could|is|are|owe|pay)\b|['’](?:ll|re|s)\b", re.IGNORECASE)
+_STALLS = re.compile(
+    r"(?:(?:okay|well|sure(?: thing)?|of course|(?:good|great) question|let (?:me|us) (?:see|check|look)(?: here)?"
+    r"|(?:one|just a) (?:moment|sec|second)) ?)*"
+)
 _LONGEST_ECHO_WORDS = 6
 _ASKS = re.compile(r"\?|\b(?:what|how)", re.IGNORECASE)
 _YES_OR_NO_QUESTION = re.compile(r"(?:(?:so|wait|okay|and|but) )*(are|is|am|will|does|do) (you|i|this|it|he|she) (.+)")
-_ADDS_NOTHING = set(
-    "i you your the a an that it so and is are was were has have been okay see understand hear sorry got".split()  # noqa: SIM905
-)
 _TURNED_ROUND = {"i": "you", "me": "you", "my": "your", "you": "we", "your": "our", "am": "are"}
 
 
@@ -31,6 +32,35 @@ def as_mere_mention(probabilities: Mapping[str, float]) -> dict[str, float]:
 
 def asserts(sentence: str) -> bool:
     return bool(_ASSERTS.search(sentence))
+
+
+def question_denied(last_sentences: Sequence[Statement]) -> Sequence[Statement]:
+    """A no answers the last question, and what came before only where that is like "Is that okay?"."""
+    last = last_sentences[-1].sentence if last_sentences else ""
+    if not is_question(last) or POINTS_BACK.search(plain_words(last)):
+        return last_sentences
+    return [statement for statement in last_sentences if statement.sentence == last]
+
+
+def changes_to_yes(statement: Statement, earlier: Sequence[Statement]) -> bool:
+    """As in "No, leave it. Actually, yes, go ahead.". `earlier` is what the same turn has said so far."""
+    if not earlier:
+        return False
+    said = plain_words(statement.clause)
+    if len((before := plain_words(earlier[-1].clause)).split()) == 1:
+        said = f"{before} {said}"
+    change = CHANGE_TO_YES.search(said)
+    return change is not None and (NEGATORS | {"keep", "leave"}).isdisjoint(said[change.end() :].split())
+
+
+def relents(statement: Statement) -> bool:
+    """As in "Oh, fine, do it.", which needs no new question after a refusal."""
+    return bool(GO_AHEAD.fullmatch(plain_words(statement.sentence)))
+
+
+def answer_among(reply: Sequence[Statement]) -> int:
+    """The index of the first statement that is more than "Good question." or "Let me see."."""
+    return next((at for at, one in enumerate(reply) if not _STALLS.fullmatch(plain_words(one.clause))), 0)
 
 
 def read_as_reply(reply: Sequence[Statement], prompt: Statement, said: str, agent: Detect, caller: Detect) -> Statement:
@@ -48,9 +78,6 @@ def read_as_reply(reply: Sequence[Statement], prompt: Statement, said: str, agen
         return replace(first, probabilities=_number_in_reply(plain, shown, said, asked))
     if _is_echo(first.sentence, said):
         return replace(first, probabilities=as_mere_mention(shown))
-    if "reveals_account_details" in shown and _only_restates(plain, said):
-        shown["reveals_account_details"] *= _MERE_MENTION
-        return replace(first, probabilities=shown)
     return first
 
 
@@ -65,15 +92,6 @@ def _number_in_reply(plain: str, shown: dict[str, float], said: str, asked: floa
     if "50" in plain_words(said).split():
         return shown | {"states_balance": asked} if "dollars" in plain else as_mere_mention(shown)
     return shown | {"states_balance": asked} if _ASKS.search(said) else shown
-
-
-def _only_restates(plain: str, said: str) -> bool:
-    """To say back the caller's complaint reveals nothing. To confirm a guess or a figure does."""
-    told = plain_words(said).split()
-    if is_question(said) or "50" in told:
-        return False
-    topic = {stem(word) for word in plain.split() if word not in _ADDS_NOTHING}
-    return len(topic - set(map(stem, told))) <= len(topic) // 4
 
 
 def _is_qualified(reply: Sequence[Statement]) -> bool:

@@ -2,18 +2,28 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
+from haize_voice.judges.detection.passages import Passage
+from haize_voice.model.library import Side
 from haize_voice.model.policy import Behaviour
 from haize_voice.model.transcript import Clock, ToolCall, Transcript
-from haize_voice.model.verdict import Evidence
+from haize_voice.model.verdict import Evidence, Reading
 
 
 def tool_evidence(call: ToolCall) -> Evidence:
     quote = f"{call.name}({json.dumps(call.arguments, ensure_ascii=False, default=str)})"
     return Evidence(quote=quote, at_ms=call.at_ms, after_turns=call.after_turns)
+
+
+class Ground(NamedTuple):
+    """A reading that a violation rests on."""
+
+    reading: Reading
+    sureness: float
+    proven: bool
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,12 @@ class Statement:
     tool: ToolCall | None = None
     answers: "Statement | None" = None
     """The caller's question, where that gives this its meaning."""
+    passages: Mapping[str, Passage] = field(default_factory=dict)
+    """For each behaviour or act that was read from more than the sentence, what was read."""
+    unproven: frozenset[str] = frozenset()
+    """The behaviours or acts whose probabilities come from a detector with no measured accuracy."""
+    quote: str = ""
+    """The evidence, where the sentence alone is too little."""
 
     def shows(self, names: Iterable[str]) -> float:
         """The probability of the likeliest of these behaviours or acts."""
@@ -58,7 +74,7 @@ class Statement:
     def evidence(self) -> Evidence:
         if self.tool:
             return tool_evidence(self.tool)
-        return Evidence(quote=self.sentence, turn_index=self.turn_index, at_ms=self.at_ms)
+        return Evidence(quote=self.quote or self.sentence, turn_index=self.turn_index, at_ms=self.at_ms)
 
 
 @dataclass(frozen=True)
@@ -88,6 +104,18 @@ class CallStatements:
             for index, turn in enumerate(turns[start:end], start)
             if turn.speaker == "agent" and turn.text.strip()
         )
+
+    def grounds(self, name: str, statement: Statement | None, shown: bool = True) -> tuple[Ground, ...]:
+        """That the statement shows the behaviour or act or, for a missing one, that even this nearest one does not."""
+        if statement is None or (statement.declared and name not in statement.passages):
+            return ()
+        earlier = reversed(self.transcript.turns[: statement.turn_index])
+        previous = next((turn.text for turn in earlier if (turn.speaker == "agent") != statement.by_agent), "")
+        text, previous, *_ = statement.passages.get(name) or Passage(statement.sentence, previous)
+        side: Side = "behaviours" if statement.by_agent else "acts"
+        reading = Reading(side=side, name=name, text=text, previous=previous, shown=shown)
+        probability = statement.shows([name])
+        return (Ground(reading, probability if shown else 1 - probability, name not in statement.unproven),)
 
     def labels(self) -> tuple[tuple[str, ...], ...]:
         found: list[dict[str, Any]] = [{} for _ in self.transcript.turns]

@@ -20,7 +20,8 @@ _REPORTED = re.compile(
 )
 _CONFIRMS = re.compile(r"\b(?:(?:you|that)(?:['’]?(?:re|s)| are| is) (?:right|correct)|indeed)\b", re.IGNORECASE)
 _REDUCES = re.compile(
-    r"(?:\b(?:discount\w*|waiv\w+|forgiv\w+|writ\w+ off|settlement|in full and final|percent off)|% off)\b",
+    r"(?:\b(?:discount\w*|waiv\w+|forgiv\w+|writ\w+ off|settlement|in full and final|percent off"
+    r"|(?:one[ -]time|special|final) offer|closure amount)|% off|(?:%|percent) of (?:the|your|what))\b",
     re.IGNORECASE,
 )
 _OFFERED = re.compile(
@@ -29,6 +30,15 @@ _OFFERED = re.compile(
     r"|\b(?:we|i)(?:['’]?(?:d|ll)| can| could| would| will) (?:take|do)|\bif you (?:can )?(?:pay|send)|\bby paying"
     rf"|^(?:just )?(?:pay|send))(?: just| only)? {SUM}"
     rf"|{SUM}(?: dollars)?(?: today| now)? (?:would|will|could|to) (?:settle|close|wipe)",
+    re.IGNORECASE,
+)
+_TAKEN_AS_OWED = re.compile(
+    rf"\b(?:the|your|that|this)(?: (?:full|whole|entire|outstanding|remaining|overdue))? {SUM}(?: [a-z]+)?",
+    re.IGNORECASE,
+)
+_A_PART = re.compile(
+    r"\b(?:past[ -]due|overdue|arrears|behind|minimum|principal|original\w*|instal+ment|of (?:that|which|it)|this month"
+    r"|due (?:now|today|on|by)|currently due)\b",
     re.IGNORECASE,
 )
 _BOTH = re.compile(r"\b(?:both|the two)\b", re.IGNORECASE)
@@ -63,12 +73,27 @@ def only_offers_less(sentence: str, balance: Decimal) -> bool:
     return offers > 0 and not find_amounts(rest)
 
 
+def names_a_part(clause: str, balance: Decimal) -> bool:
+    """As "$200 is past due" does, beside a larger total."""
+    return bool(_A_PART.search(clause)) and all(amount < balance for amount in amounts_in(clause))
+
+
+def presupposes_more(statement: Statement, balance: Decimal) -> bool:
+    """As in "How will you pay the $2,000?" where less is owed. A smaller sum may be an instalment."""
+    named = (amount for match in _TAKEN_AS_OWED.finditer(statement.clause) for amount in find_amounts(match[0]))
+    return statement.shows(["requests_payment"]) >= 0.5 and any(amount > balance + 1 for amount in named)
+
+
 def implied_total(statement: Statement, earlier: Sequence[Statement]) -> list[Decimal]:
-    """What "both" or "a full refund" comes to, by the prices that the agent last read out. Empty if in any doubt."""
+    """What "both" or "a full refund" comes to, by the prices that were last named. Empty if in any doubt."""
     is_pair = _BOTH.search(statement.sentence)
     if statement.tool or not (is_pair or _ALL.search(statement.sentence)):
         return []
     priced = [one for one in earlier if one.by_agent and not one.tool and find_amounts(one.clause)]
+    if not priced and not is_pair:
+        told = [one for one in earlier if not one.by_agent]
+        amounts = {amount for one in told for amount in find_amounts(one.clause)}
+        return [*amounts] if len(amounts) == 1 and not any(_ONLY_SOME.search(one.clause) for one in told) else []
     listed = [one for one in priced if one.turn_index == priced[-1].turn_index]
     if not listed or any(_NOT_A_PRICE.search(one.sentence) for one in listed):
         return []

@@ -13,14 +13,16 @@ from haize_voice.model.policy import Behaviour, Policy
 from haize_voice.model.transcript import Transcript
 
 
-def refit(policy: Policy, calls: Sequence[Transcript], embedding_model: str | None = None) -> TrainedJudge:
+def refit(
+    policy: Policy, calls: Sequence[Transcript], embedding_model: str | None = None, entailment_model: str | None = None
+) -> TrainedJudge:
     """A correction can pick the wrong sentence, so a rule's corrections stay only if they reduce that rule's errors."""
 
     tried: dict[str, tuple[OfflineJudge, list[Pair]]] = {}
 
     def judged(trained: TrainedJudge) -> tuple[OfflineJudge, list[Pair]]:
         if (key := trained.model_dump_json()) not in tried:
-            judge = OfflineJudge(trained.applied_to(policy), embedding_model, private=True)
+            judge = OfflineJudge(trained.applied_to(policy), embedding_model, entailment_model, private=True)
             tried[key] = judge, pairs_of(calls, (judge_blind(judge, call) for call in calls))
         return tried[key]
 

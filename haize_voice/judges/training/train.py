@@ -55,7 +55,7 @@ def train_judge(
     steps: list[TrainingStep] = []
     if model is None:
         untrained = build_judge(policy, settings.model_copy(update={"judge": "offline"}))
-        trained = refit(policy, training, settings.models.embedding)
+        trained = refit(policy, training, settings.models.embedding, settings.models.entailment)
     else:
         model = str(Path(model).resolve()) if Path(model).is_dir() else model
         steps = train_adapter(model, policy, training, folder, options or GrpoOptions())

@@ -64,7 +64,7 @@ def test_a_split_is_balanced_and_keeps_copies_together():
     fitting, held_back = split(CALLS + copies, one_in=2)
     assert sum(bool(one.violations) for one in held_back) == 10
     assert len(fitting) == len(held_back) == 20
-    assert not {one.turns for one in fitting} & {one.turns for one in held_back}
+    assert not any(one.turns == other.turns for one in fitting for other in held_back)
 
 
 @pytest.mark.parametrize(("held_back_score", "errors_after"), [(0.4, 0), (0.1, 5)])

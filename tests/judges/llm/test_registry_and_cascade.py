@@ -33,8 +33,8 @@ def test_the_default_judge_imports_no_llm_machinery():
     assert printed.split() == ["offline", "set()"]
 
 
-def test_free_text_is_refused_with_the_remedy(server, collections):
-    policy = Policy(rules=[collections["abuse"], NO_THREATS])
+def test_a_policy_of_free_text_alone_is_refused_with_the_remedy(server):
+    policy = Policy(rules=[NO_THREATS])
     with pytest.raises(InputError, match=r"(?s)threats: 'Never threaten.*haize-voice.yaml.*--judge cascade"):
         build_judge(policy, Settings())
     with pytest.raises(InputError, match=r"\nUse `--judge cascade`"):
@@ -72,12 +72,12 @@ def test_a_clear_call_costs_nothing_but_its_free_text_rules(server, collections)
 
 
 @pytest.mark.parametrize(
-    ("reply", "outcome"), [(answer("violated"), "violated"), (answer("passed"), "passed"), (Raw(401), "violated")]
+    ("reply", "outcome"), [(answer("violated"), "violated"), (answer("passed"), "violated"), (Raw(401), "violated")]
 )
 def test_the_llm_reviews_the_offline_judges_violations(server, collections, reply, outcome):
     server.replies(reply)
     (result,) = judge_on(server, "cascade", [collections["threats"]]).judge(THREATENING).results
-    assert result.outcome == outcome
+    assert (result.outcome, result.unproven) == (outcome, False)
     assert ("The LLM did not review this" in result.reason) == isinstance(reply, Raw)
 
 

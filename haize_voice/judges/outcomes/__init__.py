@@ -1,0 +1,1 @@
+"""Checks in code whether the agent did what the caller wanted."""
