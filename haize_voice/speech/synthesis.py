@@ -1,12 +1,13 @@
 """Text into the caller's speech."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from haize_voice.language.spoken_forms import to_spoken
-from haize_voice.model.audio import Audio, from_int16, silence, to_int16
+from haize_voice.model.audio import Audio, from_int16, silence, to_int16, to_samples
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.settings import Endpoint
 from haize_voice.runtime.cache import result_cache
@@ -20,6 +21,7 @@ FUZZ_VOICES = ("ljspeech", "john")
 """The voices that a search tries unasked. `cori` costs several times as much CPU."""
 
 LONGEST_TEXT_CHARACTERS = 5_000
+_ELLIPSIS_MS = 600
 _MEMORY_BYTES = 32 * 2**20
 _SPEECH_VERSION = "3"  # Raise it when the same text would sound different, to leave cached speech behind.
 
@@ -39,6 +41,13 @@ def load_voice(name: str) -> None:
         piper.load(name)
 
 
+def _with_pauses(words: str, speak: Callable[[str], Audio]) -> Audio:
+    """Voices hurry over an ellipsis. A comma in its place keeps the voice from falling, as it would at the end."""
+    *phrases, last = re.split(r"(?<=\w)(?:\.{3}|…) ?(?=\w)", words)
+    said = [normalise_speech(trim_quiet(speak(phrase))) for phrase in (*(f"{each}," for each in phrases), last)]
+    return np.concatenate([part for audio in said for part in (silence(to_samples(_ELLIPSIS_MS)), audio)][1:])
+
+
 class Synthesiser:
     """Speaks in any voice, from any thread. The same text and voice give the same samples."""
 
@@ -56,7 +65,7 @@ class Synthesiser:
             return silence(0)
         samples = self._memo.get(
             content_key(_SPEECH_VERSION, identity, words),
-            lambda: to_int16(normalise_speech(trim_quiet(speak(words)))).tobytes(),
+            lambda: to_int16(_with_pauses(words, speak)).tobytes(),
         )
         return from_int16(np.frombuffer(samples, "<i2"))
 

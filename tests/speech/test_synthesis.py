@@ -7,11 +7,14 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import numpy as np
 import pytest
 
+from haize_voice.language.kinds import kind_of
+from haize_voice.model.audio import to_samples
 from haize_voice.model.errors import InputError, ModelError
 from haize_voice.model.settings import Endpoint
 from haize_voice.runtime.downloads import fetch_file
 from haize_voice.speech.audio_files import encode_audio
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS, active_rms, to_gain
+from haize_voice.speech.recognition import load_listener
 from haize_voice.speech.synthesis import FUZZ_VOICES, Synthesiser, check_voice
 from haize_voice.speech.vad import speech_spans
 from tests.speech.sounds import pause, tone
@@ -124,3 +127,24 @@ def test_a_busy_endpoint_is_asked_again_and_never_gets_another_hosts_key(fresh, 
     monkeypatch.setenv("OPENAI_API_KEY", "for-another-host")
     assert len(fresh(Endpoint(url=url, model="tts-1")).speak("Busy.", "endpoint:alloy")) == 16_000
     assert [authorization for _, authorization, _ in requests] == [None, None]
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("said", "fact", "value"),
+    [
+        ("The name is spelled P-A-R-K.", "name", "Park"),
+        ("Please call me back at 5.30.", "time", "5:30 PM"),
+        ("I live at 58 Birch Dr., Apt. 6.", "address", "58 Birch Drive apartment 6"),
+        ("My email is kim_ross@example.com.", "email", "kim_ross@example.com"),
+    ],
+)
+def test_a_listener_hears_what_the_scenario_wrote(speak, said, fact, value):
+    heard = load_listener("base", "ctranslate2", "cpu").transcribe(speak(said))
+    assert kind_of(fact, value).said_in(value, heard), heard
+
+
+@pytest.mark.models
+def test_an_ellipsis_is_a_pause(speak):
+    sounding = np.flatnonzero(speak("Four four... one seven."))
+    assert np.diff(sounding).max() >= to_samples(600)

@@ -21,6 +21,8 @@ _HUB_REPO = "rhasspy/piper-voices"
 _HUB_NAME = re.compile(
     r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<name>\w+)-(?P<quality>x_low|low|medium|high)"
 )
+_LETTER_A = re.compile(r"(?<=[\w,] )A(?= |,)(?! [A-Z]{2})|\bA(?=,| [A-Z]\b| as in\b)")
+"""Within a sentence, or before another letter. eSpeak would say the article."""
 _SENTENCE_PAUSE_MS = 200
 
 
@@ -62,6 +64,7 @@ def speak(text: str, voice: str) -> Audio:
 def _respelt(text: str) -> str:
     """Piper reads double brackets as phonemes. ljspeech's falling "No." and "Yeah." sound like "Now." and "Dan."."""
     text = re.sub(r"[\[\]]", " ", text)
+    text = _LETTER_A.sub("[[ˈeɪ]]", text)
     text = re.sub(r"(?i)(^|[.?!] )(no)\.", r"\1\2!", text)
     return re.sub(r"(?i)(^|[.?!] )(yeah)(?:[.!]|$)", r"\1\2,", text)
 
