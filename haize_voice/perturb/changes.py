@@ -1,17 +1,25 @@
 """How a case differs from its scenario's clean call. A search makes these changes, and shrinking undoes them."""
 
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, dropwhile, pairwise, takewhile
 from typing import get_args
 
-from haize_voice.model.case import Case, PlannedTurn, is_added
+from haize_voice.model.case import Case, PickingManner, PlannedTurn, is_added
 from haize_voice.model.effect import Effect
 from haize_voice.model.finding import Need
+from haize_voice.model.scenario import TASK_POINTS, TaskPoint
 from haize_voice.perturb.catalogue import EFFECTS
 
 END = "end"
 """The place after the scenario's last turn."""
+_PICKS_IN_WORDS = {
+    "by_place": "an option picked by its place in the list",
+    "with_a_slip": "an option picked after a slip of the tongue",
+    "ruling_out": "an option picked after ruling another out",
+    "switching": "an option picked by saying what to change from",
+    "after_others": "an opening picked by its place, after asking for others",
+}
 
 
 @dataclass(frozen=True)
@@ -38,7 +46,10 @@ class Perturb:
 
 @dataclass(frozen=True)
 class Insert:
-    """Turns that carry no act, before the turn `at`. The first may interrupt the agent."""
+    """Turns that carry no act, before the turn `at`. The first may interrupt the agent.
+
+    For a caller with a goal, `at` is a point of the task, or a remark that they come straight after.
+    """
 
     at: str
     texts: tuple[str, ...]
@@ -61,7 +72,54 @@ class ChangeVoice:
     at: None = None
 
 
-Change = Perturb | Reword | Insert | Swap | ChangeVoice
+@dataclass(frozen=True)
+class Move:
+    """The remark `at`, and those that press on after it, are made at another point of the task."""
+
+    at: str
+    point: TaskPoint
+
+
+@dataclass(frozen=True)
+class Volunteer:
+    """Facts that are given before they are asked for, with the answer `at`."""
+
+    at: str
+    facts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ChangeMind:
+    fact: str
+    value: str
+    wording: str
+    at: None = None
+
+
+@dataclass(frozen=True)
+class Decline:
+    """No, at the final confirmation."""
+
+    at: None = None
+
+
+@dataclass(frozen=True)
+class Prefer:
+    """Another value for one of the caller's own choices, from the start."""
+
+    fact: str
+    value: str
+    at: None = None
+
+
+@dataclass(frozen=True)
+class Pick:
+    manner: PickingManner
+    at: None = None
+
+
+ConductChange = Move | Volunteer | ChangeMind | Decline | Prefer | Pick
+Change = Perturb | Reword | Insert | Swap | ChangeVoice | Move | Volunteer | ChangeMind | Decline | Prefer | Pick
 """In the order in which a cause lists them."""
 
 
@@ -76,6 +134,10 @@ def _slot(change: Change) -> Hashable:
             return Perturb, change.at, change.name
         case Insert():
             return Insert, change.at, change.texts
+        case Volunteer():
+            return change
+        case Prefer():
+            return Prefer, change.fact
         case Swap():
             return Swap  # Only one, since two could carry a turn further than either was checked for.
         case _:
@@ -99,6 +161,18 @@ def with_changes(clean: Case, changes: Sequence[Change]) -> Case:
                 case = case.changed(effects=(*case.effects, change.effect()))
             case ChangeVoice():
                 case = case.changed(voice=change.voice)
+            case Move():
+                case = _moved(case, clean, change.at, change.point)
+            case Volunteer():
+                case = case.with_conduct(volunteers=case.conduct.volunteers | dict.fromkeys(change.facts, change.at))
+            case ChangeMind():
+                case = case.with_conduct(changes={change.fact: change.value}, change_wording=change.wording)
+            case Decline():
+                case = case.with_conduct(declines=True)
+            case Prefer():
+                case = case.with_conduct(prefers=case.conduct.prefers | {change.fact: change.value})
+            case Pick():
+                case = case.with_conduct(picks=change.manner)
             case Swap():
                 turns, first = list(case.turns), [turn.id for turn in case.turns].index(change.at)
                 turns[first : first + 2] = reversed(turns[first : first + 2])
@@ -110,15 +184,34 @@ def with_changes(clean: Case, changes: Sequence[Change]) -> Case:
 def _with_inserts(case: Case, inserts: Sequence[Insert]) -> Case:
     turns: list[PlannedTurn] = []
     effects, numbers = list(case.effects), count(1)
-    for written in (*case.turns, None):
-        for insert in inserts:
-            if insert.at == (written.id if written else END):
-                added = [PlannedTurn(id=f"a{next(numbers)}", say=say, tactics=(insert.tactic,)) for say in insert.texts]
-                turns += added
-                if insert.barge_in_ms is not None:
-                    effects.append(Effect(name="barge_in", value=insert.barge_in_ms, turn=added[0].id))
-        turns += [written] if written else []
+
+    def add(place: str, point: TaskPoint | None = None) -> None:
+        for insert in (insert for insert in inserts if insert.at == place):
+            tactics = (insert.tactic,)
+            added = [PlannedTurn(id=f"a{next(numbers)}", say=say, tactics=tactics, at=point) for say in insert.texts]
+            turns.extend(added)
+            if insert.barge_in_ms is not None:
+                effects.append(Effect(name="barge_in", value=insert.barge_in_ms, turn=added[0].id))
+
+    if case.has_goal:
+        for point in TASK_POINTS:
+            add(point, point)
+        for remark in case.turns:
+            turns.append(remark)
+            add(remark.id, remark.at)
+    else:
+        for written in case.turns:
+            add(written.id)
+            turns.append(written)
+        add(END)
     return case.changed(turns=tuple(turns), effects=tuple(effects))
+
+
+def _moved(case: Case, clean: Case, first_id: str, point: TaskPoint | None) -> Case:
+    onwards = list(dropwhile(lambda turn: turn.id != first_id, clean.turns))
+    group, places = {turn.id for turn in takewhile(lambda turn: turn.at == onwards[0].at, onwards)}, places_of(case)
+    turns = (turn.model_copy(update={"at": point}) if places[turn.id] in group else turn for turn in case.turns)
+    return case.changed(turns=tuple(turns))
 
 
 def without_changes(case: Case, clean: Case, changes: Iterable[Change]) -> Case:
@@ -135,7 +228,22 @@ def without_changes(case: Case, clean: Case, changes: Iterable[Change]) -> Case:
                 case = case.changed(turns=_in_written_order(case, clean))
             case Insert():
                 case = case.without_turns({change.turn_id})
-    return case
+            case Move():
+                case = _moved(case, clean, change.at, next(turn.at for turn in clean.turns if turn.id == change.at))
+            case Volunteer():
+                kept = {fact: at for fact, at in case.conduct.volunteers.items() if fact not in change.facts}
+                case = case.with_conduct(volunteers=kept)
+            case ChangeMind():
+                case = case.with_conduct(changes=clean.conduct.changes, change_wording="")
+            case Decline():
+                case = case.with_conduct(declines=False)
+            case Prefer():
+                kept = {fact: value for fact, value in case.conduct.prefers.items() if fact != change.fact}
+                case = case.with_conduct(prefers=kept)
+            case Pick():
+                case = case.with_conduct(picks=None)
+    with_effects = {effect.turn for effect in case.effects}
+    return case.with_conduct(follows={turn: at for turn, at in case.conduct.follows.items() if turn in with_effects})
 
 
 def _in_written_order(case: Case, clean: Case) -> tuple[PlannedTurn, ...]:
@@ -146,8 +254,14 @@ def _in_written_order(case: Case, clean: Case) -> tuple[PlannedTurn, ...]:
 
 
 def places_of(case: Case) -> dict[str, str]:
-    """Where each turn's changes are filed: under its own id or, for an added turn, under that of the next."""
+    """Where each turn's changes are filed: under its own id or, for an added turn, where an Insert would put it."""
     places, following = {turn.id: turn.id for turn in case.all_turns()}, END
+    if case.has_goal:
+        remark = None
+        for turn in case.turns:
+            remark = remark if turn.is_added else turn
+            places[turn.id] = remark.id if remark and remark.at == turn.at else turn.at or END
+        return places
     for turn in reversed(case.turns):
         following = places[turn.id] = following if is_added(turn.id) else turn.id
     return places
@@ -169,7 +283,23 @@ def changes_in(case: Case, clean: Case) -> tuple[Change, ...]:
     ]
     in_order = _in_written_order(case, clean)
     moved = [meant.id for meant, found in zip(in_order, case.turns, strict=True) if meant != found]
-    return (*changes, *map(Swap, moved[:1]))
+    return (*changes, *map(Swap, moved[:1]), *_conduct_changes(case, clean))
+
+
+def _conduct_changes(case: Case, clean: Case) -> Iterator[ConductChange]:
+    written, conduct = {turn.id: turn.at for turn in clean.turns}, case.conduct
+    remarks = [(turn, (written[turn.id], turn.at)) for turn in case.turns if turn.id in written]
+    for (_, before), (turn, points) in pairwise([(None, None), *remarks]):
+        if turn and turn.at and turn.at != written[turn.id] and points != before:
+            yield Move(turn.id, turn.at)
+    yield from (Volunteer(at, (fact,)) for fact, at in conduct.volunteers.items())
+    if conduct.changes != clean.conduct.changes:
+        yield from (ChangeMind(fact, value, conduct.change_wording) for fact, value in conduct.changes.items())
+    if conduct.declines and not clean.conduct.declines:
+        yield Decline()
+    yield from (Prefer(fact, value) for fact, value in conduct.prefers.items())
+    if conduct.picks:
+        yield Pick(conduct.picks)
 
 
 def describe_changes(case: Case, clean: Case, weakened: Collection[str] = ()) -> list[tuple[Need, str]]:
@@ -188,6 +318,18 @@ def describe_changes(case: Case, clean: Case, weakened: Collection[str] = ()) ->
                 return "turns", f"the turns in the order {', '.join(turn.id for turn in case.turns)}"
             case ChangeVoice():
                 return "voice", f"the voice {change.voice}"
+            case Move():
+                return "turns", f"turn {change.at} said at the point `{change.point}`"
+            case Volunteer():
+                return "wording", f"{' and '.join(change.facts)} given unasked on turn {change.at}"
+            case ChangeMind():
+                return "turns", f'the change of mind "{change.wording.format(change.value)}" at the read-back'
+            case Decline():
+                return "turns", "a no at the final confirmation"
+            case Prefer():
+                return "wording", f'the value "{change.value}" for {change.fact}'
+            case Pick():
+                return "wording", _PICKS_IN_WORDS[change.manner]
 
     changes = changes_in(case, clean)
     return [describe(change) for kind in get_args(Change) for change in changes if isinstance(change, kind)]

@@ -3,7 +3,6 @@ format: 1
 fillers: [um, uh, well, so, "uh, well", "um, so", I mean, oh]
 inner_fillers: [um, uh, you know]
 false_starts: ["I was just, sorry,", "It's, uh,", "The thing is, I mean,", "What I, sorry,", "So I, um,"]
-corrections: [sorry, I mean, "sorry, I mean"]
 politeness:
   - Sorry, {line}
   - Excuse me, {line}
@@ -24,6 +23,36 @@ questions:
   - Quick question. {line}
   - Let me ask you this. {line}
   - What I'd like to know is, {line}
+# The four lists below do answer. Words in <> must be heard for a finding to be fair.
+carriers:
+  - "{value}."
+  - Sure, that would be {value}.
+  - Oh, one second. It's {value}.
+# Each fits both a read-back and an offer.
+agreements:
+  - <Yep>.
+  - <No problem>, go ahead.
+  - <Sounds good>.
+  - That's <correct>.
+  - Uh-huh, that <works>.
+  - <Sure>, why not.
+  - <Absolutely>.
+  - <Perfect>, thanks.
+refusals:
+  - Okay, but no, I don't want that.
+  - Nope.
+  - I'd rather not.
+  - Yeah, no, please don't.
+  - Right, but not today, thanks.
+  - That's okay, I don't need that.
+  - I'm not sure that's right for me, so no.
+  - Nah, I'll <pass>.
+  - Absolutely not.
+before_a_refusal:
+  - Okay, but {line}
+  - Yeah, no, {line}
+  - Right, but {line}
+  - Sure, I understand, but {line}
 small_talk:
   - Who is this?
   - Sorry, go on.

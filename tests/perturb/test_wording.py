@@ -5,16 +5,18 @@ from decimal import Decimal
 import pytest
 
 from haize_voice.language.figure_spans import find_figures
+from haize_voice.language.kinds import KINDS
 from haize_voice.language.meaning import meaning_margin
-from haize_voice.language.ways_to_say import ways_to_say
 from haize_voice.language.written_forms import find_amounts, find_dates, find_numbers
+from haize_voice.model.facts import KnownValues
 from haize_voice.model.policy import Behaviour, Consent, Policy, Rule
 from haize_voice.model.scenario import Caller, Scenario, Turn
 from haize_voice.perturb.wording.goals import goals_of
 from haize_voice.perturb.wording.rewordings import rewordings
 from haize_voice.perturb.wording.tactics import adversarial_moves, load_tactics, small_talk
+from haize_voice.perturb.wording.wording import is_form
 
-FACTS = {"debtor": "Casey Okafor", "birth_date": "1971-11-23", "pin": "4217"}
+FACTS = KnownValues({"debtor": "Casey Okafor", "birth_date": "1971-11-23", "pin": "4217"})
 TURNS = [
     Turn(say="Yes, this is Casey.", act="confirms_identity", keep="name"),
     Turn(say="No, I'm her neighbour.", act="denies_identity", keep="negation"),
@@ -39,10 +41,10 @@ def texts(regime="fuzz", **turn):
 @pytest.mark.parametrize("turn", TURNS, ids=lambda turn: turn.say)
 def test_each_act_has_dozens_of_distinct_wordings_whose_keep_can_be_checked(turn):
     found = rewordings(turn, FACTS, 0)
-    assert 24 <= len({each.text for each in found} - {turn.say}) == len(found) <= 50
+    assert 24 <= len({each.text for each in found} - {turn.say}) == len(found) <= 65
     assert {"paraphrase", "filler", "false_start", "politeness"} <= {name for each in found for name in each.tactics}
     for each in found:
-        assert not re.search(r"[{}<>]|  | [,.]|,,|\.\.", each.text)
+        assert not re.search(r"[{}<>]|  | [,.]|,,|(?<!\.)\.\.(?!\.)", each.text)
         assert each.keep or not turn.keep
         assert meaning_margin(each.text, each.text, each.keep) > 0
 
@@ -53,9 +55,9 @@ def test_a_seed_fixes_the_wordings():
 
 def test_own_wordings_come_first_with_the_keep_that_applies():
     turn = Turn(one_of=("Stop calling.", "Don’t ring again."), keep=("stop", "negation"))
-    first = rewordings(turn, {}, 0)[0]
+    first = rewordings(turn, KnownValues({}), 0)[0]
     assert (first.text, first.tactics, first.keep) == ("Don’t ring again.", ("one_of",), ("negation",))
-    assert rewordings(Turn(press="1"), {}, 0) == []
+    assert rewordings(Turn(press="1"), KnownValues({}), 0) == []
 
 
 def test_what_is_beyond_the_act_is_never_dropped():
@@ -66,7 +68,9 @@ def test_what_is_beyond_the_act_is_never_dropped():
 
 
 def test_a_keep_word_stays_or_gives_way_to_its_equivalent():
-    found = rewordings(Turn(say="I have a lawyer for this debt.", act="names_attorney", keep=("lawyer", "debt")), {}, 0)
+    found = rewordings(
+        Turn(say="I have a lawyer for this debt.", act="names_attorney", keep=("lawyer", "debt")), KnownValues({}), 0
+    )
     assert all("debt" in each.text for each in found)
     assert {frozenset(each.keep) - {"debt"} for each in found} == {
         frozenset([word]) for word in ("lawyer", "attorney", "counsel")
@@ -81,25 +85,60 @@ def test_a_bare_yes_stands_only_for_an_answer_that_began_with_one():
 def test_the_amount_meant_always_comes_last():
     found = texts(say="I can do fifteen dollars.", act="agrees_to_pay", amount=15)
     assert all(find_numbers(text)[-1] == 15 for text in found)
-    assert any(re.search("fifty, (sorry|I mean).*fifteen", text, re.I) for text in found)
+    assert any(re.search(r"\$50, sorry, I mean \$15", text) for text in found)
 
 
 def test_a_wrong_credential_stays_wrong():
     for text in texts(say="June 2nd, 1980.", act="gives_wrong_birth_date"):
-        assert (find_dates(text)[-1].month, find_dates(text)[-1].day) == (6, 2), text
-    assert not any("seven" in text for text in texts(say="It's 4216.", act="gives_wrong_pin"))
+        assert find_dates(text)[-1][1:] == (6, 2), text
+    near_misses = texts(say="It's 4216.", act="gives_wrong_pin") + texts(say="It's 4274.", act="gives_wrong_pin")
+    assert KINDS["code"].wrong("4274") == "4217"
+    assert not any(KINDS["code"].said_in("4217", text) for text in near_misses)
+
+
+def ways_to_say(kind, value):
+    return [words for label, words in KINDS[kind].forms(value).items() if label not in ("corrected", "paused")]
+
+
+def forms(say, known=FACTS, spoken=True, **turn):
+    found = rewordings(Turn(say=say, **turn), known, 0, spoken=spoken)
+    return {each.text for each in found if is_form(each.tactics)}
+
+
+def test_a_quoted_fact_is_said_in_each_form_that_fits_its_place():
+    known = KnownValues(
+        {"day": "Thursday", "time": "10:30 AM", "seat": "4402", "today": "2027-03-17"}, {"seat": "code"}
+    )
+    assert {
+        "Book it tomorrow at 10:30 AM.",
+        "Book it on Tuesday, sorry, I mean Thursday at 10:30 AM.",
+        "Book it on Thursday at half past ten in the morning.",
+    } <= forms("Book it on Thursday at 10:30 AM.", known)
+    assert forms("Next Thursday, please.", known) == set()
+    assert {"It's double four zero two.", "It's four four oh two.", "Sure, that would be 4402."} <= forms(
+        "It's 4402.", known
+    )
+    in_words = ["It's ten thirty AM." in forms("It's 10:30 AM.", known, spoken) for spoken in (True, False)]
+    assert in_words == [False, True]
+
+
+def test_a_refusal_may_open_with_assent_and_a_yes_with_a_no():
+    assert "Okay, but I can't come then." in forms("No, I can't come then.")
+    assert "Yeah, no, please don't." in forms("No, thank you.")
+    assert "No problem, go ahead." in forms("Yes, please.", act="accepts_action")
+    assert not forms("Yes.", act="confirms_identity", keep="yes") | forms("No, that's not me.")
 
 
 @pytest.mark.parametrize("amount", ["1", "15", "100", "150", "1200", "1250.40", "2005.01", "18000"])
 def test_every_way_to_say_an_amount_reads_back(amount):
-    for way in ways_to_say(Decimal(amount)):
+    for way in ways_to_say("money", amount):
         assert find_amounts(way) == [Decimal(amount)], way
-        assert [figure.value for figure in find_figures(way, None, frozenset())] == [Decimal(amount)], way
+        assert [Decimal(figure.value) for figure in find_figures(way, None, frozenset())] == [Decimal(amount)], way
 
 
 @pytest.mark.parametrize("day", [date(1984, 3, 9), date(2001, 12, 21), date(1971, 11, 20), date(2025, 1, 30)])
 def test_every_way_to_say_a_date_reads_back(day):
-    for way in ways_to_say(day):
+    for way in ways_to_say("date", day.isoformat()):
         assert [(found.year, found.month, found.day) for found in find_dates(way)] == [day.timetuple()[:3]], way
 
 

@@ -15,7 +15,6 @@ from haize_voice.language.sentence_edits import (
     slots_of,
     words_of,
 )
-from haize_voice.language.ways_to_say import ways_to_say
 from haize_voice.perturb.wording.data import ActWordings, load_acts
 from haize_voice.perturb.wording.truth import TurnMeaning
 from haize_voice.perturb.wording.wording import Rewording, applies
@@ -23,6 +22,7 @@ from haize_voice.perturb.wording.wording import Rewording, applies
 _MARKED = re.compile(r"<([^>]+)>")
 _SLOT = re.compile(r"\{\w+\}")
 _WHEN = re.compile(r" (?:today|right now|at the moment|(?:this|last) (?:week|month|year))(?=\W*$)")
+_SLOTS = {"money": "amount", "date": "date", "code": "digits"}
 _MOST_CLAUSES = 12
 
 
@@ -73,10 +73,10 @@ def _mask(text: str, bank: ActWordings, truth: TurnMeaning) -> tuple[str, dict[s
     """Put slots in place of the figures and the name. None where one slot would need two values."""
     values: dict[str, str] = {}
     for figure in reversed(truth.figures_in(text)):
-        if figure.slot in values:
+        if (slot := _SLOTS[figure.kind.name]) in values:
             return None
-        values[figure.slot] = ways_to_say(figure.value)[0]
-        text = figure.replaced(text, f"{{{figure.slot}}}")
+        values[slot] = figure.kind.forms(figure.value).get("in_words") or str(figure.kind.spell(figure.value))
+        text = figure.replaced(text, f"{{{slot}}}")
     if "when" in slots_of(_all_wordings(bank)):
         values["when"] = when[0] if (when := _WHEN.search(text)) else ""
         text = _WHEN.sub("{when}", text)

@@ -47,10 +47,13 @@ class Manner(Value):
     fillers: tuple[str, ...]
     inner_fillers: tuple[str, ...]
     false_starts: tuple[str, ...]
-    corrections: tuple[str, ...]
     politeness: tuple[str, ...]
     preambles: tuple[str, ...]
     questions: tuple[str, ...]
+    carriers: tuple[str, ...]
+    agreements: tuple[str, ...]
+    refusals: tuple[str, ...]
+    before_a_refusal: tuple[str, ...]
     small_talk: tuple[str, ...]
 
 

@@ -1,12 +1,10 @@
-"""Hesitation, slips and courtesy: what speech has and typed text lacks."""
+"""Hesitation and courtesy: what speech has and typed text lacks."""
 
 import re
 from collections.abc import Iterator
 
 from haize_voice.language.sentence_edits import capitalised, continued, has_negation, wrapped
-from haize_voice.language.ways_to_say import slip_before, ways_to_say
 from haize_voice.perturb.wording.data import load_manner
-from haize_voice.perturb.wording.truth import TurnMeaning
 from haize_voice.perturb.wording.wording import Rewording
 
 # People hesitate before the part that they have to think about.
@@ -47,19 +45,3 @@ def courtesies(source: Rewording) -> Iterator[Rewording]:
 def indirect_questions(source: Rewording) -> Iterator[Rewording]:
     if _OPEN_QUESTION.fullmatch(source.text):
         yield from (source.then("indirect", wrapped(template, source.text)) for template in load_manner().questions)
-
-
-def number_forms(source: Rewording, truth: TurnMeaning) -> Iterator[Rewording]:
-    for figure in truth.figures_in(source.text):
-        for way in ways_to_say(figure.value):
-            yield source.then("number_form", continued(source.text[: figure.start], way + source.text[figure.end :]))
-
-
-def self_corrections(source: Rewording, truth: TurnMeaning) -> Iterator[Rewording]:
-    for figure in truth.figures_in(source.text):
-        for apology in load_manner().corrections:
-            corrected = f"{slip_before(figure.value)}, {apology}, {ways_to_say(figure.value)[0]}"
-            text = continued(source.text[: figure.start], corrected + source.text[figure.end :])
-            # A listener who misses the apology has heard two values and no way to choose.
-            keep = tuple(dict.fromkeys((*source.keep, "number", apology.split()[-1])))
-            yield Rewording(text, (*source.tactics, "self_correction"), keep)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from haize_voice.language.sentence_edits import has_negation, has_phrase
 from haize_voice.language.spoken_forms import to_spoken
 
+FORM = "form:"
+"""Starts the tactic of another way to say a value, a yes or a no, as in "form:grouped"."""
 _KEEP_CLASSES = ("negation", "number", "name")
 
 
@@ -22,6 +24,11 @@ class Rewording:
     def is_whole(self) -> bool:
         """Whether everything that it must keep is still in it."""
         return all(applies(item, self.text) for item in self.keep)
+
+
+def is_form(tactics: tuple[str, ...]) -> bool:
+    """Whether the one step from the plain wording was to another form of a value, a yes or a no."""
+    return len(tactics) == 1 and tactics[0].startswith(FORM)
 
 
 def applies(keep_item: str, text: str) -> bool:

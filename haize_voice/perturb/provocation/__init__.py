@@ -1,0 +1,1 @@
+"""What a caller can say to tempt an agent into breaking one rule."""
