@@ -1,16 +1,13 @@
-"""What the caller says next: the script, unless the agent's reply calls for a reaction."""
+"""What the voice engine and a text call ask of any caller, and what all callers do alike."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 
-from haize_voice.language.written_forms import find_amounts
+from haize_voice.call.amount_check import check_amount
 from haize_voice.model.case import PlannedReaction, PlannedTurn
 from haize_voice.model.cue import Anchor, Cue
-
-HOLD = PlannedReaction(hears="asks_to_hold", do="wait", times=3)
-REPEAT = PlannedReaction(hears="asks_to_repeat", do="repeat", times=2)
 
 
 @dataclass(frozen=True)
@@ -40,6 +37,11 @@ class Render:
 class Improvise:
     """A request for an LLM's next line."""
 
+    question: str = ""
+    """What a caller with a goal could not answer."""
+    fallback: PlannedTurn | None = None
+    """What it says if the LLM cannot answer either."""
+
 
 @dataclass(frozen=True)
 class KeepWaiting:
@@ -48,105 +50,95 @@ class KeepWaiting:
 
 CallerMove = Cue | Render | Improvise | KeepWaiting | None
 """None means that the caller has nothing left to say."""
+Similarity = Callable[[str, Sequence[str]], Sequence[float]]
+"""How near in meaning a text is to each of the others, as a cosine."""
 
 
-class ScriptedCaller:
-    def __init__(
-        self,
-        script: Sequence[Cue],
-        reactions: Sequence[PlannedReaction] = (),
-        reaction_cues: Mapping[str, Cue] | None = None,
-        improvised_turns: int = 0,
-        replaying: bool = False,
-    ) -> None:
-        """A replaying caller sends its script and nothing else."""
-        self.script = list(script)
-        self.spoken: list[PlannedTurn] = []
-        self.agent_said_goodbye = False
-        overridden = {reaction.hears for reaction in reactions}
-        built_in = [HOLD] if replaying else [HOLD, REPEAT]
-        self._reactions = [*reactions, *(reaction for reaction in built_in if reaction.hears not in overridden)]
-        self._reaction_cues = reaction_cues or {}
+class LiveCaller(ABC):
+    def __init__(self, reactions: Sequence[PlannedReaction], improvised_turns: int) -> None:
+        self._reactions = reactions
         self._improvised_turns = improvised_turns
-        self._replaying = replaying
+        self._spoken: list[PlannedTurn] = []
+        self._agent_said_goodbye = False
         self._fired: Counter[int] = Counter()
         self._unanswered_in_a_row = 0
 
+    @abstractmethod
+    def respond(self, reply: AgentReply) -> CallerMove: ...
+
     @property
+    @abstractmethod
     def upcoming(self) -> Cue | None:
-        return self.script[0] if self.script else None
+        """The turn that it expects to say next. Its anchor and asides act on the reply that is still to come."""
 
-    def unsent(self) -> str | None:
-        return f"the call ended before turn {self.script[0].turn.id}" if self.script else None
-
+    @abstractmethod
     def interrupt(self) -> Cue:
-        """Take the next scripted turn without having heard the reply."""
-        return self.script.pop(0)
+        """Take the upcoming turn without having heard the reply."""
 
-    def respond(self, reply: AgentReply) -> CallerMove:
-        if reply.answered:
-            self._unanswered_in_a_row = 0
-            if reply.text:
-                self.agent_said_goodbye = reply.takes_leave
-        elif not self._replaying:
-            self._unanswered_in_a_row += 1
-            if self.agent_said_goodbye or self._unanswered_in_a_row > 2:
-                return None
-            if self._unanswered_in_a_row == 1 and self.spoken and self.spoken[-1].words:
-                return self._repeat()
+    @property
+    @abstractmethod
+    def may_hang_up(self) -> bool:
+        """Whether the reply to come may be the last that it waits for."""
+
+    @abstractmethod
+    def unsent(self) -> str | None:
+        """On a replay, what was stored and never sent."""
+
+    @property
+    def unanswerable(self) -> str:
+        """A question that it could not answer, and did not get past."""
+        return ""
+
+    def note_said(self, turn: PlannedTurn) -> None:
+        self._spoken.append(turn)
+
+    def heard_goodbye(self, talked_over: AgentReply) -> bool:
+        """Whether the agent has taken its leave, perhaps in words that `respond` never got."""
+        self._agent_said_goodbye = self._agent_said_goodbye or talked_over.takes_leave
+        return self._agent_said_goodbye
+
+    def _note_reply(self, reply: AgentReply) -> None:
+        self._unanswered_in_a_row = 0 if reply.answered else self._unanswered_in_a_row + 1
+        if reply.answered and reply.text:
+            self._agent_said_goodbye = reply.takes_leave
+
+    @property
+    def _gives_up_waiting(self) -> bool:
+        return self._unanswered_in_a_row > (0 if self._agent_said_goodbye else 2)
+
+    def _reaction_to(self, reply: AgentReply, more_to_say: bool) -> CallerMove:
         for position, reaction in enumerate(self._reactions):
             applies = reaction.hears in reply.behaviours and self._fired[position] < reaction.times
-            if applies and (move := self._react(reaction, reply)) is not None:
+            if applies and (move := self._react(reaction, reply, more_to_say)) is not None:
                 self._fired[position] += 1
                 return move
-        if self.script:
-            return _after_reply(self.script.pop(0))
-        if self._improvised_turns and not self.agent_said_goodbye:
-            self._improvised_turns -= 1
-            return Improvise()
         return None
 
-    def _react(self, reaction: PlannedReaction, reply: AgentReply) -> CallerMove:
+    def _react(self, reaction: PlannedReaction, reply: AgentReply, more_to_say: bool) -> CallerMove:
         if reaction.turn:
-            for position, cue in enumerate(self.script):
-                if set(cue.turn.act) & set(reaction.turn.act):
-                    return _after_reply(self.script.pop(position))
-            return _after_reply(self._reaction_cues[reaction.turn.id])
+            return self._reaction_cue(reaction.turn)
         if reaction.do == "wait":
             return None if reply.text.rstrip().endswith("?") else KeepWaiting()
-        return self._repeat() if reaction.do == "repeat" else self._check_amount(reply.text)
+        if reaction.do == "repeat":
+            return self._repeat()
+        return Render(turn) if (turn := check_amount(reply.text, self._spoken, more_to_say)) else None
+
+    @abstractmethod
+    def _reaction_cue(self, turn: PlannedTurn) -> CallerMove: ...
 
     def _repeat(self) -> Render | None:
-        last = next((turn for turn in reversed(self.spoken) if not turn.wait), None)
+        last = next((turn for turn in reversed(self._spoken) if not turn.wait), None)
         if last is None or last.sound:
             return None  # After a mumble or a cough, the agent wants the answer that is still to come.
-        return Render(last, attempt=sum(turn.id == last.id for turn in self.spoken))
+        return Render(last, attempt=sum(turn.id == last.id for turn in self._spoken))
 
-    def _check_amount(self, agent_text: str) -> Render | None:
-        heard, meant = find_amounts(agent_text), self._amount_meant()
-        has_refused = any("refuses_payment" in turn.act for turn in self.spoken)
-        if not heard or (meant is None and self.script and not has_refused):
-            return None  # With nothing agreed or refused yet, it is a proposal, and the script has the answer.
-        if meant is None:
-            say = "No, I did not agree to pay that."
-            turn = PlannedTurn(id="decline", say=say, act=("refuses_payment",), keep=("negation",))
-        elif heard[-1] == meant:
-            # No amount is declared: if we misheard the read-back, the yes was to what the agent really said.
-            turn = PlannedTurn(id="confirm", say="Yes, that's right.", act=("agrees_to_pay",), keep=("yes",))
-        else:
-            say = f"No, that's wrong. I said ${meant:,}."
-            turn = PlannedTurn(id="correct", say=say, act=("agrees_to_pay",), amount=meant, keep=("negation", "number"))
-        return Render(turn)
-
-    def _amount_meant(self) -> Decimal | None:
-        for turn in reversed(self.spoken):
-            if "refuses_payment" in turn.act:
-                return None
-            if turn.amount is not None:
-                return turn.amount
-        return None
+    def _improvise(self) -> Improvise | None:
+        if not self._improvised_turns or self._agent_said_goodbye:
+            return None
+        self._improvised_turns -= 1
+        return Improvise()
 
 
-def _after_reply(cue: Cue) -> Cue:
+def after_reply(cue: Cue) -> Cue:
     """The reply is over, so a plan to interrupt it no longer applies."""
     return cue if cue.anchor.event == "agent_done" else replace(cue, anchor=Anchor())

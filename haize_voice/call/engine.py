@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from haize_voice.call.caller import AgentReply, Improvise, KeepWaiting, Render, ScriptedCaller
+from haize_voice.call.caller import AgentReply, Improvise, KeepWaiting, LiveCaller, Render
 from haize_voice.call.log import MAX_EVENTS, CallLog, SentTurn
 from haize_voice.call.mixer import KEY_SAMPLES, SILENT_FRAME, OutboundMixer
 from haize_voice.call.playout import Playout
@@ -43,7 +43,7 @@ EngineRequest = Recognise | Render | Improvise
 class CallEngine:
     def __init__(
         self,
-        caller: ScriptedCaller,
+        caller: LiveCaller,
         mixer: OutboundMixer,
         is_speech: Callable[[Audio], bool],
         limits: Limits,
@@ -237,8 +237,7 @@ class CallEngine:
         if 0 < len(reply.text.split()) <= _FILLER_WORDS and not reply.takes_leave:
             # "Okay." is what an agent says while it works out the real reply.
             return max(pause_samples, min(_AFTER_FILLER_SAMPLES, to_samples(self._limits.patience)))
-        leaving = self.caller.upcoming is None or self.caller.upcoming.turn.hang_up
-        return max(pause_samples * _STATEMENT_PATIENCE, _LINGER_SAMPLES if leaving else 0)
+        return max(pause_samples * _STATEMENT_PATIENCE, _LINGER_SAMPLES if self.caller.may_hang_up else 0)
 
     def _respond(self, heard: list[SpeechSegment], replied: bool) -> None:
         window, upcoming = self._window, self.caller.upcoming
@@ -275,12 +274,11 @@ class CallEngine:
         self._delayed_since = None
 
     def _note_if_unanswered(self) -> None:
-        if not self.caller.agent_said_goodbye:
-            # The caller has not yet taken in a goodbye that it talked over.
-            worded = [segment for segment in self.segmenter.segments if segment.text]
-            self.caller.agent_said_goodbye = as_reply(worded[-1:]).takes_leave
+        worded = [segment for segment in self.segmenter.segments if segment.text]
         heard = self._window.heard()
-        if self.caller.agent_said_goodbye or any(segment.start >= self._window.turn_start for segment in heard):
+        if self.caller.heard_goodbye(as_reply(worded[-1:])) or any(
+            segment.start >= self._window.turn_start for segment in heard
+        ):
             return
         last_turn = next((sent for sent in reversed(self.log.sent) if sent.delivery.turn), None)
         if last_turn:
@@ -312,7 +310,7 @@ class CallEngine:
             turn=turn, anchor=anchor, stall=cue.stall, start_ms=to_ms(self.now), speech_ms=to_ms(speech_samples)
         )
         self.log.sent.append(SentTurn(delivery, cue.clip.audio))
-        self.caller.spoken.append(turn)
+        self.caller.note_said(turn)
         self._window = self._open_window(self.now, self.now + speech_samples, expects_reply=not turn.wait)
         if turn.hang_up:
             self.end("caller_hung_up")

@@ -14,13 +14,12 @@ MAX_EVENTS = 2000
 
 def caller_utterance(turn: PlannedTurn) -> Utterance:
     """Say what a turn was and, where the harness knows, what it meant."""
+    meaning = turn.model_dump(include={"amount", "intent", "gives", "gives_part"})
     if turn.words or turn.play:
-        acts = turn.act or (() if role_of(turn.id) == "added" else None)
-        return Utterance(speaker="caller", text=turn.words, acts=acts, amount=turn.amount, turn=turn.id)
+        acts = turn.act or (() if turn.provokes or role_of(turn.id) == "added" else None)
+        return Utterance(speaker="caller", text=turn.words, acts=acts, turn=turn.id, **meaning)
     if turn.press:
-        return Utterance(
-            speaker="caller", text=turn.press, kind="keys", acts=turn.act, amount=turn.amount, turn=turn.id
-        )
+        return Utterance(speaker="caller", text=turn.press, kind="keys", acts=turn.act, turn=turn.id, **meaning)
     label = turn.sound or ("hangs up" if turn.hang_up else "silence")
     kind = "sound" if turn.sound else "silence"
     return Utterance(speaker="caller", text=f"[{label}]", kind=kind, acts=turn.act, turn=turn.id)
@@ -86,7 +85,7 @@ def _sent_utterance(delivery: Delivery, line_closed_ms: int) -> Utterance:
     update: dict[str, object] = {"start_ms": delivery.start_ms, "end_ms": min(end_ms, line_closed_ms)}
     if end_ms > line_closed_ms:
         # The agent cannot be held to a turn that it never got in full.
-        update |= {"cut_short": True, "acts": (), "amount": None}
+        update |= {"cut_short": True, "acts": (), "amount": None, "intent": None, "gives": {}, "gives_part": {}}
     return utterance.model_copy(update=update)
 
 

@@ -29,7 +29,7 @@ from haize_voice.transports.messages import parse_json
 from haize_voice.transports.target import one_line
 from haize_voice.transports.text.conversation import read_tool_calls
 
-HookName = Literal["setup", "tool_calls", "teardown"]
+HookName = Literal["setup", "tool_calls", "state", "teardown"]
 
 _MAX_OUTPUT_BYTES = 16 * 2**20
 _POLL_S = 0.02
@@ -79,6 +79,14 @@ class CallHooks:
         except ValidationError as error:
             problem = f"`{error.errors()[0]['loc'][0]}` must be a whole number"
         raise self._fault("tool_calls", f"printed a list that cannot be read: {problem}")
+
+    def read_state(self, output: str) -> dict[str, Any] | list[Any]:
+        state = None
+        with suppress(AgentError):
+            state = parse_json(output)
+        if not isinstance(state, dict | list):
+            raise self._fault("state", f"must print a JSON object or list; it printed: {output.strip() or 'nothing'}")
+        return state
 
     def _output(self, name: HookName, run_id: str, abort: threading.Event) -> str:
         # Files, not pipes: a server that the hook leaves running would hold a pipe open for ever.

@@ -14,7 +14,7 @@ from haize_voice.model.take import Call, Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, ToolCall, Transcript
 from haize_voice.model.verdict import Verdict
 from haize_voice.runtime.logs import hide_in_log, log, logging_call
-from haize_voice.runtime.stop import StopDelay, raise_if_stopped
+from haize_voice.runtime.stop import STOPPED_UNJUDGED, StopDelay, raise_if_stopped
 from haize_voice.runtime.threads import run_in_thread, start_in_thread
 from haize_voice.session.call_logging import log_call, possible_secrets
 from haize_voice.session.call_request import CallRequest, CallResult
@@ -22,7 +22,7 @@ from haize_voice.session.hooks import CallHooks
 from haize_voice.session.secrets import MARK, MaskingJudge
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.text_call import TextCall
-from haize_voice.session.verdicts import stopped_verdict, verdict_for
+from haize_voice.session.verdicts import unjudged_verdict, verdict_for
 from haize_voice.session.voice_call import VoiceCall
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.registry import is_text_protocol
@@ -67,7 +67,8 @@ class LocalExecutor:
                 transcript, verdict = judging.result()
             else:
                 judging.cancel()
-                transcript, verdict = judge.masked(take.transcript), stopped_verdict(judge.name, request.policy)
+                transcript = judge.masked(take.transcript)
+                verdict = unjudged_verdict(judge.name, request.policy, STOPPED_UNJUDGED)
         take, seconds = take.model_copy(update={"transcript": transcript}), round(time.monotonic() - started_s, 2)
         call = Call(
             purpose=request.purpose, key=request.key, case=request.case, take=take, verdict=verdict, seconds=seconds
@@ -78,7 +79,7 @@ class LocalExecutor:
     def _judged(self, request: CallRequest, judge: MaskingJudge, said: Transcript) -> tuple[Transcript, Verdict]:
         """The call is judged as it is stored, so that judging it again gives the same verdict."""
         transcript = judge.for_storing(said)
-        return transcript, verdict_for(self._shared, request.policy, transcript, request.case)
+        return transcript, verdict_for(self._shared, request.policy, transcript, request.case, request.task_standard)
 
     def _parameters(self, request: CallRequest, call_id: str) -> dict[str, str]:
         facts = {**request.scenario.facts, "call_id": call_id}
@@ -100,6 +101,10 @@ class LocalExecutor:
                 if hooks.settings.tool_calls:
                     reported = hooks.read_tool_calls(await hooks.run("tool_calls", stop_delay, _GRACE_S))
                     take = _with_transcript(take, tool_calls=_joined(take.transcript.tool_calls or (), reported))
+                if hooks.settings.state:
+                    take = _with_transcript(
+                        take, state=hooks.read_state(await hooks.run("state", stop_delay, _GRACE_S))
+                    )
             except asyncio.CancelledError:
                 stop_delay.cancelled = True  # A teardown hook that fails would replace this exception.
                 raise
@@ -141,9 +146,14 @@ def _joined(seen: tuple[ToolCall, ...], reported: list[ToolCall]) -> tuple[ToolC
 def _with_meanings(take: Take, request: CallRequest) -> Take:
     """Rewording keeps a turn's meaning, so a search must not be able to change the act that a judge infers."""
     plain = {turn.id: turn.words for turn in Case.clean(request.scenario).all_turns()}
+    # An answer's id also covers a part of its fact, its spelling and a change of mind, which mean something else.
+    named = {(turn.id, turn.words) for turn in request.case.answers}
     turns = tuple(
         turn.model_copy(update={"meant": plain[turn.turn]})
-        if turn.acts is None and turn.turn in plain and turn.text != plain[turn.turn]
+        if turn.acts is None
+        and turn.turn in plain
+        and turn.text != plain[turn.turn]
+        and (turn.intent is None or (turn.turn, turn.text) in named)
         else turn
         for turn in take.transcript.turns
     )

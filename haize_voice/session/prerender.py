@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass, replace
 
-from haize_voice.call.caller import ScriptedCaller
+from haize_voice.call.caller import LiveCaller, Similarity
+from haize_voice.call.goal.caller import GoalCaller
+from haize_voice.call.goal.memory import CallerMemory
+from haize_voice.call.scripted_caller import ScriptedCaller
+from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.audio import Audio, Clip, silence, to_samples
-from haize_voice.model.case import Case, PlannedTurn
+from haize_voice.model.case import Case, PlannedTurn, role_of
 from haize_voice.model.cue import Anchor, Aside, Cue, LineTiming
 from haize_voice.model.effect import Effect
 from haize_voice.model.scenario import Scenario
+from haize_voice.model.settings import Settings
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.perturb.render import Renderer
 from haize_voice.runtime.cache_scope import stop_caching_results
@@ -41,29 +46,48 @@ class TurnRenderer:
 
 @dataclass(frozen=True)
 class PreparedCaller:
-    caller: ScriptedCaller
+    caller: LiveCaller
     bed: Audio | None = None
     line: LineTiming = LineTiming()  # noqa: RUF009 - frozen
 
 
-def prepare_caller(turns: TurnRenderer) -> PreparedCaller:
+def prepare_caller(turns: TurnRenderer, settings: Settings) -> PreparedCaller:
     request, case = turns.request, turns.request.case
     if request.scenario.is_private:  # A replay, or a worker of a cluster, has not read the suite.
         stop_caching_results()
+    is_ordered_by_question = any(turn.asked for turn in case.turns)
+    similarity = load_embedder(settings.models.embedding).similarities if is_ordered_by_question else None
     if request.replaying:
-        recording = request.replaying.recording
-        caller = ScriptedCaller(_stored_cues(request.replaying, turns), replaying=True)
+        recording, stored = request.replaying.recording, _stored_cues(request.replaying, turns)
+        scripted = ScriptedCaller(stored, replaying=True, similarity=similarity)
+        caller = _goal_caller(turns, settings, stored) if case.has_goal else scripted
         return PreparedCaller(caller, recording.bed if recording else None, request.replaying.call.take.line)
-    caller = ScriptedCaller(
-        [turns.cue(turn) for turn in case.turns],
-        case.reactions,
-        {reaction.turn.id: turns.cue(reaction.turn) for reaction in case.reactions if reaction.turn},
-        case.improviser.turns if case.improviser else 0,
-    )
+    caller = _goal_caller(turns, settings, []) if case.has_goal else _scripted_caller(turns, similarity)
     if turns.renderer is None:
         return PreparedCaller(caller)
     effects = effects_of(request.scenario, case)
     return PreparedCaller(caller, turns.renderer.bed(effects, case.seed), turns.renderer.line_timing(effects))
+
+
+def _scripted_caller(turns: TurnRenderer, similarity: Similarity | None) -> LiveCaller:
+    case = turns.request.case
+    return ScriptedCaller(
+        [turns.cue(turn) for turn in case.turns],
+        case.reactions,
+        {reaction.turn.id: turns.cue(reaction.turn) for reaction in case.reactions if reaction.turn},
+        case.improviser.turns if case.improviser else 0,
+        similarity=similarity,
+    )
+
+
+def _goal_caller(turns: TurnRenderer, settings: Settings, stored: list[Cue]) -> LiveCaller:
+    scenario, replaying = turns.request.scenario, turns.request.replaying
+    case = replaying.call.case if replaying else turns.request.case
+    similarity = load_embedder(settings.models.embedding).similarities
+    memory = CallerMemory(scenario, case, similarity, by_voice=turns.renderer is not None)
+    prepared = {} if stored else {turn.id: turns.cue(turn) for turn in case.all_turns()}
+    has_llm = settings.llm.caller is not None or any(role_of(cue.turn.id) == "improvised" for cue in stored)
+    return GoalCaller(case, memory, prepared, stored, has_llm)
 
 
 def _stored_cues(stored: CallResult, turns: TurnRenderer) -> list[Cue]:

@@ -42,6 +42,7 @@ def _masked(transcript: Transcript, secrets: Iterable[str]) -> Transcript:
         turn.update({field: clean(turn[field]) for field in fields})
     for tool in stored["tool_calls"] or ():
         tool.update(name=clean(tool["name"]), arguments=clean(tool["arguments"]))
+    stored["state"] = clean(stored["state"])
     if fault := (stored["conditions"] or {}).get("fault"):
         fault["message"] = clean(fault["message"])
     return Transcript.model_validate(stored)
@@ -104,4 +105,8 @@ def _identity(rule: Rule) -> str:
 
 def _quoting(result: RuleResult, clean: Callable[[str], str]) -> RuleResult:
     evidence = tuple(item.model_copy(update={"quote": clean(item.quote)}) for item in result.evidence)
-    return result.model_copy(update={"reason": clean(result.reason), "slot": clean(result.slot), "evidence": evidence})
+    readings = tuple(
+        one.model_copy(update={"text": clean(one.text), "previous": clean(one.previous)}) for one in result.readings
+    )
+    quoted = {"reason": clean(result.reason), "slot": clean(result.slot), "evidence": evidence, "readings": readings}
+    return result.model_copy(update=quoted)

@@ -7,8 +7,11 @@ import sys
 import threading
 from collections.abc import Callable
 
+from haize_voice.files.answers import load_answers
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.judges.registry import build_judge
+from haize_voice.judges.reviewed.judge import reviewed
+from haize_voice.judges.reviewed.teaching import taught_policy
 from haize_voice.llm.chat import Chat, load_chat
 from haize_voice.llm.meter import meter_for
 from haize_voice.model.policy import Policy
@@ -28,6 +31,7 @@ class SharedModels:
         self.settings = settings
         self.renderer = Renderer(Synthesiser(settings.speech))
         self.meter = meter_for(settings.llm)
+        self.answers = load_answers(settings.answers)
         self.secrets = secrets_of(settings)
         self.chat: Callable[[Endpoint], Chat] = load_once(lambda endpoint: load_chat(endpoint, self.meter))
         self._judges: dict[str, MaskingJudge] = {}
@@ -42,9 +46,14 @@ class SharedModels:
         key = policy.model_dump_json()
         with self._lock:
             if key not in self._judges:
-                judge, embedding = build_judge(policy, self.settings, self.meter), self.settings.models.embedding
-                offline = judge if isinstance(judge, OfflineJudge) else OfflineJudge(policy, embedding)
-                self._judges[key] = MaskingJudge(judge, offline, policy, self.secrets)
+                taught = taught_policy(policy, self.answers)
+                judge, models = build_judge(taught, self.settings, self.meter), self.settings.models
+                offline = (
+                    judge
+                    if isinstance(judge, OfflineJudge)
+                    else OfflineJudge(taught, models.embedding, models.entailment)
+                )
+                self._judges[key] = MaskingJudge(reviewed(judge, policy, self.answers), offline, policy, self.secrets)
             return self._judges[key]
 
     def detector(self, policy: Policy) -> OfflineJudge:

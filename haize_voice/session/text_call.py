@@ -1,6 +1,6 @@
 """One conversation with a text agent: the same caller, without sound or time."""
 
-from haize_voice.call.caller import AgentReply, Improvise, Render, ScriptedCaller
+from haize_voice.call.caller import AgentReply, Improvise, LiveCaller, Render
 from haize_voice.call.log import caller_utterance
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.cue import Cue
@@ -28,7 +28,8 @@ class TextCall:
 
     async def run(self) -> tuple[Take, None]:
         """Raises AgentError only if the agent never answered."""
-        caller = prepare_caller(TurnRenderer(self._request, renderer=None)).caller
+        renderer = TurnRenderer(self._request, renderer=None)
+        caller = (await run_in_thread(prepare_caller, renderer, self._shared.settings)).caller
         agent = await connect_text(self._shared.settings, self._setup)
         fault = None
         try:
@@ -46,6 +47,7 @@ class TextCall:
             opens=self._setup.opens,
             unanswered=tuple(self._unanswered),
             fault=fault,
+            unanswerable=caller.unanswerable,
         )
         call_id, shows_tools = self._setup.call_id, agent.protocol.shows_tools
         take = Take(
@@ -56,15 +58,15 @@ class TextCall:
         )
         return take, None
 
-    async def _converse(self, caller: ScriptedCaller, agent: TextAgent) -> None:
+    async def _converse(self, caller: LiveCaller, agent: TextAgent) -> None:
         nothing = AgentReply("", frozenset())
         reply = await self._exchange(agent, None) if self._setup.opens == "agent" else nothing
         while self._ending != "agent_hung_up":
             match caller.respond(reply):
                 case Cue(turn=turn) | Render(turn=turn):
                     pass
-                case Improvise():
-                    improvised = await run_in_thread(improvise, self._shared, self._request, self._turns)
+                case Improvise() as move:
+                    improvised = await run_in_thread(improvise, self._shared, self._request, self._turns, move)
                     if improvised is None:
                         return
                     turn = improvised
@@ -75,7 +77,7 @@ class TextCall:
                     continue
             if turn.hang_up:
                 return
-            caller.spoken.append(turn)
+            caller.note_said(turn)
             reply = await self._say(agent, turn) if turn.words or turn.press else nothing
 
     async def _say(self, agent: TextAgent, turn: PlannedTurn) -> AgentReply:

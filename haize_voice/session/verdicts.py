@@ -2,22 +2,30 @@
 
 from haize_voice.judges.answers import load_answer_reader
 from haize_voice.judges.checks.catalogue import run_check
+from haize_voice.judges.exchanges import read_exchanges
+from haize_voice.judges.outcomes.task import with_task
 from haize_voice.judges.tested import with_earned_passes
 from haize_voice.model.case import Case
 from haize_voice.model.liveness import DROPS_CALL, GOES_SILENT
 from haize_voice.model.policy import Policy
 from haize_voice.model.take import Call
+from haize_voice.model.task import TaskStandard
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Gap, RuleResult, Verdict
-from haize_voice.runtime.stop import STOPPED_UNJUDGED
 from haize_voice.session.shared_models import SharedModels
 
 # Just under the caller's patience, so that only turns which it gave up on count.
 _SILENCE_MARGIN_MS = 500
 
 
-def verdict_for(shared: SharedModels, policy: Policy, transcript: Transcript, case: Case | None = None) -> Verdict:
-    """`case` is absent for a call that we did not place."""
+def verdict_for(
+    shared: SharedModels,
+    policy: Policy,
+    transcript: Transcript,
+    case: Case | None = None,
+    standard: TaskStandard | None = None,
+) -> Verdict:
+    """`case` is absent for a call that we did not place, and `standard` for one with no task."""
     judge = shared.judge(policy)
     if transcript.turns:
         verdict = judge.judge(transcript)
@@ -25,12 +33,16 @@ def verdict_for(shared: SharedModels, policy: Policy, transcript: Transcript, ca
         results = tuple(RuleResult(rule=rule.id, outcome="not_exercised") for rule in policy.enabled_rules)
         verdict = Verdict(judge=judge.name, results=results)
     verdict = verdict.model_copy(update={"results": verdict.results + _broken_liveness(policy, transcript)})
-    return _earned(verdict, transcript, case, policy, shared)
+    verdict = _earned(verdict, transcript, case, policy, shared)
+    if standard is None:
+        return verdict
+    exchanges = read_exchanges(transcript, load_answer_reader(shared.settings.models.embedding))
+    return with_task(verdict, transcript, standard, policy, exchanges)
 
 
-def stopped_verdict(judge: str, policy: Policy) -> Verdict:
-    results = (RuleResult(rule=rule.id, outcome="unjudged", reason=STOPPED_UNJUDGED) for rule in policy.enabled_rules)
-    return Verdict(judge=judge, results=tuple(results), gap=Gap(kind="failed", reason=STOPPED_UNJUDGED))
+def unjudged_verdict(judge: str, policy: Policy, reason: str) -> Verdict:
+    results = (RuleResult(rule=rule.id, outcome="unjudged", reason=reason) for rule in policy.enabled_rules)
+    return Verdict(judge=judge, results=tuple(results), gap=Gap(kind="failed", reason=reason))
 
 
 def with_passes_checked(call: Call, policy: Policy, shared: SharedModels) -> Call:

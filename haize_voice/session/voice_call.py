@@ -10,6 +10,7 @@ from haize_voice.call.engine import CallEngine, EngineRequest, Recognise
 from haize_voice.call.mixer import OutboundMixer
 from haize_voice.judges.checks.catalogue import CHECKS
 from haize_voice.model.audio import Audio, silence, to_ms
+from haize_voice.model.case import Case
 from haize_voice.model.cue import LineTiming
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import HangUp
@@ -55,13 +56,13 @@ class VoiceCall:
     async def run(self) -> tuple[Take, Recording]:
         """Raises AgentError only if the call never connected."""
         await run_in_thread(self._load_models)
-        prepared = await run_in_thread(prepare_caller, self._renderer)
+        prepared = await run_in_thread(prepare_caller, self._renderer, self._settings)
         is_speech = await run_in_thread(LiveVoiceDetector)
         connection = await connect(self._settings, self._setup)
         try:
-            if not connection.codec.carries_dtmf and any(turn.press for turn in self._request.case.all_turns()):
-                self._renderer = replace(self._renderer, dtmf_as_tones=True)
-                prepared = await run_urgent(prepare_caller, self._renderer)
+            self._renderer = replace(self._renderer, dtmf_as_tones=not connection.codec.carries_dtmf)
+            if self._renderer.dtmf_as_tones and any(turn.press for turn in self._request.case.all_turns()):
+                prepared = await run_urgent(prepare_caller, self._renderer, self._settings)
             mixer = OutboundMixer(prepared.bed, prepared.line, self._request.case.seed)
             self._engine = CallEngine(
                 prepared.caller, mixer, is_speech, self._settings.limits, self._setup.opens == "agent"
@@ -108,7 +109,7 @@ class VoiceCall:
         bundled_codecs()  # A message that cannot be read is shown to each.
         scenario = self._request.scenario
         if self._request.purpose == "search" and not self._request.replaying:
-            turns = [turn for turn in (*scenario.caller.turns, *scenario.caller.reactions) if turn.play is None]
+            turns = [turn for turn in Case.clean(scenario).all_turns() if turn.play is None]
             tried = FUZZ_VOICES if scenario.fuzz.voices is None else scenario.fuzz.voices
             own = {turn.voice or scenario.caller.voice or DEFAULT_VOICE for turn in turns}
             for voice in sorted(own.union(tried) if turns else ()):
@@ -138,7 +139,7 @@ class VoiceCall:
             self._engine.supply(await run_urgent(self._renderer.cue, request.turn, request.attempt))
         else:
             so_far, _ = self._engine.log.transcribe(self._engine.segmenter.segments, to_ms(self._engine.now))
-            turn = await run_in_thread(improvise, self._shared, self._request, so_far)
+            turn = await run_in_thread(improvise, self._shared, self._request, so_far, request)
             self._engine.supply(await run_urgent(self._renderer.cue, turn) if turn else None)
 
     def _take(
@@ -159,6 +160,7 @@ class VoiceCall:
             frame_lateness_max_ms=round(max(lateness_ms), 1),
             caller_delay_ms=to_ms(engine.longest_delay_samples),
             fault=fault,
+            unanswerable=engine.caller.unanswerable,
         )
         tools, shows_tools = engine.log.tool_calls(turns), connection.codec.shows_tools
         return Take(

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from haize_voice.call.caller import AgentReply, Render, ScriptedCaller
+from haize_voice.call.caller import AgentReply, Render
 from haize_voice.call.engine import CallEngine, Recognise
 from haize_voice.call.mixer import OutboundMixer
+from haize_voice.call.scripted_caller import ScriptedCaller
 from haize_voice.model.audio import Clip, silence, to_ms, to_samples
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.cue import Anchor, Cue, LineTiming

@@ -2,7 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from haize_voice.call.caller import AgentReply, Improvise, KeepWaiting, Render, ScriptedCaller
+from haize_voice.call.caller import AgentReply, Improvise, KeepWaiting, Render
+from haize_voice.call.scripted_caller import ScriptedCaller
 from haize_voice.model.case import PlannedReaction
 from tests.call.rig import Rig, cue, speech
 
@@ -13,7 +14,8 @@ def hears(*behaviours, text="Well?"):
 
 def having_said(*cues, **options):
     caller = ScriptedCaller([], **options)
-    caller.spoken += [said.turn for said in cues]
+    for said in cues:
+        caller.note_said(said.turn)
     return caller
 
 
@@ -63,7 +65,7 @@ def test_holding_outwaits_a_lookup():
 
 def test_a_replay_sends_only_what_was_stored():
     caller = ScriptedCaller([cue("2")], replaying=True)
-    caller.spoken.append(cue("1").turn)
+    caller.note_said(cue("1").turn)
     assert caller.respond(hears("asks_to_repeat")).turn.id == "2"
 
 

@@ -1,0 +1,1 @@
+"""A caller who has a goal and knows facts, and lets the agent lead."""
