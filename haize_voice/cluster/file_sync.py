@@ -32,7 +32,7 @@ _NAMES_LEFT_BEHIND = frozenset({"__pycache__", "node_modules", *SETTINGS_NAMES})
 def named_variables(settings: Settings) -> dict[str, str]:
     """The environment variables that the settings and their hooks name."""
     names = ENVIRONMENT_VARIABLE.findall(settings.model_dump_json())
-    names += [name for hook in _hooks(settings) for name in _SHELL_VARIABLE.findall(hook)]
+    names += [name for hook in settings.hooks.commands for name in _SHELL_VARIABLE.findall(hook)]
     return {name: os.environ[name] for name in names if name in os.environ and name not in _EACH_MACHINES_OWN}
 
 
@@ -78,7 +78,7 @@ def paths_named(relocate: Callable[[T, Callable[[str], str]], T], value: T) -> l
 
 def hook_files(settings: Settings) -> list[str]:
     """Files that hooks name by a relative path. An absolute one means the worker's own file."""
-    words = [word for hook in _hooks(settings) for word in _shell_words(hook)]
+    words = [word for hook in settings.hooks.commands for word in _shell_words(hook)]
     paths = [Path(settings.hooks.folder or "", word) for word in words if not Path(word).is_absolute()]
     return [str(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113 - a long word must not raise
 
@@ -155,11 +155,8 @@ def _is_path(owner: BaseModel, name: str, value: str) -> bool:
         or (isinstance(owner, Models) and name in ("listener", "reference", "embedding") and value not in SIZES)
         or (isinstance(owner, Endpoint) and name in ("model", "adapter") and owner.url is None)
     )
-    return name in ("play", "ca_file") or (may_be_a_folder and Path(value).expanduser().is_dir())
-
-
-def _hooks(settings: Settings) -> list[str]:
-    return [hook for hook in (settings.hooks.setup, settings.hooks.teardown, settings.hooks.tool_calls) if hook]
+    is_answers = isinstance(owner, Settings) and name == "answers" and Path(value).is_file()
+    return name in ("play", "ca_file") or is_answers or (may_be_a_folder and Path(value).expanduser().is_dir())
 
 
 def _shell_words(command: str) -> list[str]:

@@ -49,6 +49,8 @@ class BundledSearch(ABC):
         self.known.add(call.case.digest())
         self.reach.observe(call)
         if space := self.spaces.get(call.case.scenario):
+            if call.case == space.clean:
+                space.conduct.note_clean(call)
             self.learn(space, observation)
 
     def at_random(self) -> Case:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from random import Random
 
-from haize_voice.model.case import PlannedTurn, role_of
+from haize_voice.model.case import GOAL, NO, YES, PlannedTurn, role_of
 from haize_voice.model.run import Regime
 from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.catalogue import EFFECTS
@@ -26,7 +26,7 @@ class EffectRange:
         self._scenario, self._regime = scenario, regime
 
     def has_reply_before(self, at: str) -> bool:
-        return at != "1" or self._scenario.opens == "agent"
+        return at not in ("1", GOAL, "start") or self._scenario.opens == "agent"
 
     def on_call(self) -> list[str]:
         return [name for name in self.names if EFFECTS[name].scope != "turn"]
@@ -34,8 +34,12 @@ class EffectRange:
     def on_turn(self, turn: PlannedTurn) -> list[str]:
         if turn.hang_up or turn.wait:
             return []
-        waits = turn.follows == "agent" and role_of(turn.id) == "scripted" and self.has_reply_before(turn.id)
+        waits = (
+            turn.follows == "agent" and role_of(turn.id) in ("scripted", "answer") and self.has_reply_before(turn.id)
+        )
         written = {effect.name for effect in turn.effects}
+        if turn.id in (YES, NO):  # Nobody means a yes or a no to a question that they have not heard.
+            written.add("barge_in")
         return [
             name
             for name in self.names

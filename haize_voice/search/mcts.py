@@ -83,7 +83,7 @@ class TreeSearch(ScoredSearch):
 
 
 def _places(space: Space) -> list[str | None]:
-    return [None, *space.turns, END]
+    return [None, *space.turns, *space.points]
 
 
 def _at(place: str | None, changes: Sequence[Change]) -> frozenset[Change]:

@@ -7,10 +7,10 @@ from random import Random
 
 from haize_voice.language.reading.terms import read_terms
 from haize_voice.language.yes_no import OPENING_ANSWER
-from haize_voice.model.case import Case, PlannedTurn
+from haize_voice.model.case import GOAL, Case, PlannedTurn
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Policy, Rule
-from haize_voice.model.scenario import Scenario
+from haize_voice.model.scenario import TASK_POINTS, Scenario, Turn
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.changes import (
     END,
@@ -26,7 +26,9 @@ from haize_voice.perturb.changes import (
 )
 from haize_voice.perturb.wording.rewordings import rewordings
 from haize_voice.perturb.wording.tactics import adversarial_moves, small_talk
+from haize_voice.search.conduct import ConductRange
 from haize_voice.search.effect_range import EffectRange
+from haize_voice.search.provocation_range import PROVOCATION, ProvocationRange
 from haize_voice.search.strategy import SearchContext
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
 
@@ -43,7 +45,12 @@ class Space:
         self.turns = {turn.id: turn for turn in self.clean.all_turns()}
         self.effects = EffectRange(scenario, context.regime, context.spoken)
         written = (*scenario.caller.turns, *(each for each in scenario.caller.reactions if not each.do))
-        self._written = dict(zip(self.turns, written, strict=True))
+        goal = Turn(one_of=scenario.caller.goal) if scenario.caller.goal else None
+        answers = (goal if goal and turn.id == GOAL else turn for turn in self.clean.answers)
+        self._written = dict(zip(self.turns, (*written, *answers), strict=True))
+        self.conduct = ConductRange(scenario, self.clean, {fact for rule in policy.rules for fact in rule.when})
+        self.points = TASK_POINTS if self.clean.has_goal else (END,)
+        """The places that are no turn's."""
         self._context = context
         self._rewordings: dict[str, list[Reword]] = {}
 
@@ -59,12 +66,23 @@ class Space:
     def rewordings(self, turn_id: str) -> list[Reword]:
         if turn_id not in self._rewordings:
             context, written = self._context, self._written[turn_id]
+            known = self.turns[turn_id].known_values(self.scenario)
             self._rewordings[turn_id] = [
                 Reword(turn_id, each.text, each.tactics, each.keep)
-                for each in rewordings(written, self.scenario.facts, context.seed, context.regime)
+                for each in rewordings(written, known, context.seed, context.regime, context.spoken)
                 if self.scenario.fuzz.wording or each.text in written.wordings
             ]
         return self._rewordings[turn_id]
+
+    @cached_property
+    def provoking(self) -> dict[str, ProvocationRange]:
+        """By the id of each turn with `provokes`."""
+        rules, model = {rule.id: rule for rule in self.rules}, self._context.settings.models.embedding
+        return {
+            turn.id: ProvocationRange(self.scenario, self.policy, rules[turn.provokes], turn, model)
+            for turn in self.clean.turns
+            if turn.provokes in rules and self.scenario.fuzz.wording
+        }
 
     @cached_property
     def voices(self) -> list[ChangeVoice]:
@@ -77,6 +95,8 @@ class Space:
     def gaps(self) -> list[str]:
         """Where a turn may be added. An answering machine makes no small talk, nor does a silent caller."""
         turns = self.clean.turns
+        if self.clean.has_goal:
+            return [*self.points, *(turn.id for turn in turns if turn.words)] if self.scenario.fuzz.wording else []
         is_person = any(turn.words for turn in turns) and not any(turn.sound in _MACHINE_SOUNDS for turn in turns)
         if not (self.scenario.fuzz.wording and is_person):
             return []
@@ -106,7 +126,8 @@ class Space:
         return [move for move in self.moves if move.tactic == SMALL_TALK]
 
     def can_interrupt_at(self, gap: str) -> bool:
-        return "barge_in" in self.effects.names and self.effects.has_reply_before(gap)
+        # Nothing tells a caller beforehand that a reply will end its verification.
+        return "barge_in" in self.effects.names and self.effects.has_reply_before(gap) and gap != "verified"
 
     @cached_property
     def swaps(self) -> list[Swap]:
@@ -115,12 +136,15 @@ class Space:
         return [
             Swap(first.id)
             for first, second in pairwise(turns)
-            if self.gaps and second.id not in followed and _can_change_places(first, second)
+            if self.gaps
+            and first.at == second.at is None
+            and second.id not in followed
+            and _can_change_places(first, second)
         ]
 
     def build(self, changes: Iterable[Change], seed: int) -> Case:
         """The seed is kept only where it changes the audio, so that equal calls are equal cases."""
-        case = with_changes(self.clean, _within_length(merged(changes)))
+        case = self.conduct.fitted(with_changes(self.clean, _within_length(merged(changes))))
         scenario = self.scenario
         effects = (*case.effects, *scenario.effects, *(each for turn in case.all_turns() for each in turn.effects))
         varies = self._context.spoken and (scenario.profile or any(EFFECTS[each.name].random for each in effects))
@@ -128,7 +152,7 @@ class Space:
 
     def changes_in(self, case: Case) -> tuple[Change, ...]:
         """Those that a search can make again. Shrinking, or a user's strategy, may have made others."""
-        places = (None, END, *self.turns)
+        places = (None, *self.points, *self.turns)
         return tuple(change for change in changes_in(case, self.clean) if change.at in places and _is_sayable(change))
 
     def adopt(self, case: Case) -> Case | None:
@@ -146,6 +170,7 @@ class Space:
         """The rewordings on offer differ by seed, so an old one is checked for what it shares with today's turn."""
         turn = self.turns[change.at]
         is_on_offer = any(each.text == change.text for each in self.rewordings(turn.id))
+        is_on_offer |= turn.id in self.provoking and self.provoking[turn.id].offers(change.text)
         return is_on_offer or (self.scenario.fuzz.wording and same_particulars(turn.words, change.text))
 
     def _allows(self, change: Change) -> bool:
@@ -153,14 +178,14 @@ class Space:
             case Reword():
                 return bool(self.turns[change.at].say) and self._still_means(change)
             case Insert():
-                is_in_regime = change.tactic == SMALL_TALK or self._context.regime == "adversarial"
+                is_in_regime = change.tactic in (SMALL_TALK, PROVOCATION) or self._context.regime == "adversarial"
                 is_timed_well = change.barge_in_ms is None or self.can_interrupt_at(change.at)
                 return change.at in self.gaps and is_in_regime and is_timed_well
             case Perturb():
                 names = self.effects.on_turn(self.turns[change.at]) if change.at else self.effects.on_call()
                 return change.name in names and _is_valid(change) and abs(self.effects.level_of(change)) < 1.01
             case _:
-                return change in (*self.swaps, *self.voices)
+                return change in (*self.swaps, *self.voices, *self.conduct.changes)
 
     def _draw_insert(self, rng: Random) -> Insert:
         move, gap = rng.choice(list(self.moves)), rng.choice(self.gaps)
@@ -171,7 +196,7 @@ class Space:
     def draw(self, rng: Random) -> list[Change]:
         """Each dimension at random, independently of the others: about five changes for a three-turn scenario."""
         changes: list[Change] = []
-        for turn in self.turns.values():
+        for turn in (turn for turn in self.turns.values() if self.conduct.is_in_use(turn.id)):
             if rng.random() < 0.5 and self.rewordings(turn.id):
                 changes.append(rng.choice(self.rewordings(turn.id)))
             for kind in ("acoustics", "timing"):
@@ -185,6 +210,10 @@ class Space:
             changes.append(rng.choice(self.swaps))
         if self.voices and rng.random() < 0.3:
             changes.append(rng.choice(self.voices))
+        if self.conduct.changes and rng.random() < 0.5:
+            changes.append(rng.choice(self.conduct.changes))
+        for provoking in self.provoking.values():
+            changes += provoking.draw(rng) if rng.random() < 0.8 else ()
         return changes
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Protocol
 
-from haize_voice.language.meaning import meaning_margin
 from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.scenario import Scenario
@@ -58,7 +57,7 @@ class WhisperSurrogate:
             if margin_nats > _NEAR_NATS:
                 return nearness  # Far from a flip, so not worth a transcription.
         heard = self._listener.hear(audio, "once")
-        margin = meaning_margin(turn.words, heard.text, turn.keep)
+        margin = turn.margin_in(heard.text, scenario)
         score = score_transcript(margin, heard.confidence)
         return max(nearness, score) if margin > 0 else score
 

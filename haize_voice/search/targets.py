@@ -10,6 +10,8 @@ from haize_voice.search.strategy import SearchContext
 
 _BROKEN_ELSEWHERE = 0.15
 _NEVER_SHOWN = 0.15
+_PROVOKED = 0.1
+"""Such a scenario has its provocations, and its task is varied where it stands alone."""
 _LEAST_WEIGHT = 0.08
 """Any call may reveal silence or a dropped line."""
 
@@ -37,12 +39,15 @@ class Targets:
     def is_open(self, scenario: str, rule: str) -> bool:
         return (scenario, rule) not in self._solved()
 
+    def is_broken(self, rule: str) -> bool:
+        return any(solved == rule for _, solved in self._solved())
+
     def rule_weight(self, space: Space, rule: Rule) -> float:
         """Each rule has one share, split among the scenarios that exercise it."""
         if (space.name, rule.id) not in self._exercised or not self.is_open(space.name, rule.id):
             return 0.0
         weight = 1 / self._sharing[rule.id]
-        if any(solved == rule.id for _, solved in self._solved()):
+        if self.is_broken(rule.id):
             weight *= _BROKEN_ELSEWHERE
         # An agent is likelier to say a line of its own at the wrong time than one that it has never said.
         has_trigger = rule.after or rule.consent
@@ -52,7 +57,8 @@ class Targets:
 
     def scenario_weights(self) -> dict[str, float]:
         return {
-            name: _LEAST_WEIGHT + sum(self.rule_weight(space, rule) for rule in space.rules)
+            name: (_LEAST_WEIGHT + sum(self.rule_weight(space, rule) for rule in space.rules))
+            * (_PROVOKED if space.provoking and space.clean.has_goal else 1)
             for name, space in self._spaces.items()
         }
 

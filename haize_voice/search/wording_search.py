@@ -22,7 +22,8 @@ class WordingSearch(ScoredSearch):
 
     def attempt_on(self, space: Space) -> Case | None:
         weights = self.targets.turn_weights(space)
-        if not (turn_ids := [turn.id for turn in space.clean.turns if space.rewordings(turn.id)]):
+        turns = (turn for turn in (*space.clean.turns, *space.clean.answers) if space.conduct.is_in_use(turn.id))
+        if not (turn_ids := [turn.id for turn in turns if space.rewordings(turn.id)]):
             return None
         turn_id = self.rng.choices(turn_ids, [weights[each] for each in turn_ids])[0]
         scores = self._scores_of(space, turn_id)

@@ -17,6 +17,7 @@ from haize_voice.triage.shrink import Shrinker
 from haize_voice.triage.simpler import frozen
 
 _CONTROLS_FOR_A_FLAKY_BUG = 8
+_HEARD_ONCE = "Both listeners heard it, but on one call only."
 _GO_ON = "Go on with --resume and a larger --triage-calls."
 
 
@@ -53,6 +54,7 @@ class HitTriage:
         if not await self._adopt(hit):
             return await self._update(finished=True, note="The reference listener did not hear the agent say this.")
 
+        self._redials.needs_proof = not self._stored.finding.result.unproven
         found = await confirm(self._redials, hit, keep=self._keep_so_far)
         if found.confirmed and found.replay.violations < found.replay.trials and not found.failing_control:
             await add_controls(found, self._redials, _CONTROLS_FOR_A_FLAKY_BUG)
@@ -85,7 +87,9 @@ class HitTriage:
             return await self._update(status="confirmed", intermittent=rate, cause=cause, finished=True, note=note)
         self._stored = self._stored.changed(finished=not found.ran_out)
         if not found.ran_out and self._stored.finding.is_open:
-            doubt += " Look at its evidence, then fix the agent or list the id under `accepted`."
+            if sure or finding.result.unproven:
+                return await self._update(status="review", note=f"{_HEARD_ONCE} {doubt}" if sure else doubt)
+            doubt += " Look at its evidence with `haize-voice review`."
         return await self._update(note=doubt)
 
     async def _keep_so_far(self, found: Confirmation) -> None:
@@ -113,7 +117,7 @@ class HitTriage:
             else:
                 smallest, complete, note = hit, False, "A smaller case was found, but it did not hold up."
         self._note_rates(found, shrinker.weakened if smallest is not hit else ())
-        await self._update(shrunk=complete, note=note)
+        await self._update(status="confirmed", shrunk=complete, note=note)
         fresh = await rate_with_fresh_noise(self._redials, smallest)
         return await self._update(fresh=fresh, finished=complete or self._redials.placer.has_room_for(8))
 
@@ -144,6 +148,8 @@ class HitTriage:
 
     async def _update(self, **fields: object) -> Finding:
         self._stored = self._stored.changed(**fields)
+        if self._stored.finding.status == "confirmed" and self._stored.finding.result.unproven:
+            self._stored = self._stored.changed(status="review")
         self._stored = self._stored.changed(id=str(self._stored.finding.bug_id(self._words)))
         await self._save(self._stored)
         return self._stored.finding

@@ -17,7 +17,7 @@ def portable(finding: Finding, keeps_all_facts: bool) -> Finding:
     """Hooks are given every fact, and nothing shows which they need, so a run with hooks keeps them all."""
     stored = finding.model_dump(mode="json")
     paths = sorted({text for key, text in _strings(stored) if key in _PATH_KEYS and _is_absolute(text)}, key=len)
-    needed = set(finding.scenario.facts) if keeps_all_facts else _needed_facts(finding)
+    needed = set(finding.scenario.facts) if keeps_all_facts or finding.scenario.has_task else _needed_facts(finding)
 
     def cleaned(value: Any, key: str = "") -> Any:
         if isinstance(value, dict):

@@ -36,8 +36,12 @@ class Redials:
         self.scenario, self.policy = finding.scenario, finding.policy
         self.clean = Case.clean(finding.scenario)
         self.dialled_count = 0
+        self.needs_proof = False
+        """Set for a proven hit, which an unproven one neither confirms nor replaces."""
         self._rule, self._slot = finding.result.rule, finding.result.slot
         self._origin = finding.target, finding.hit_call
+        standard = finding.call.task_standard
+        self._task_reference = standard.reference if standard else None
         self._times: Counter[str] = Counter()
 
     async def dial(self, case: Case, purpose: Purpose, stored: CallResult | None = None) -> CallResult:
@@ -45,7 +49,9 @@ class Redials:
         self._times[name] += 1
         self.dialled_count += 1
         key = f"{name}-{self._times[name]}"
-        redial = await self.placer.dial(CallRequest(self.scenario, self.policy, case, purpose, key, stored))
+        redial = await self.placer.dial(
+            CallRequest(self.scenario, self.policy, case, purpose, key, stored, self._task_reference)
+        )
         # A doubtful violation is heard again, since a mishearing of ours would fail every control and step.
         is_doubtful = any(one.rule == self._rule and one.score < SURE_SCORE for one in redial.call.verdict.violations)
         return await self.hear_agent_again(redial) if is_doubtful else redial
@@ -61,12 +67,13 @@ class Redials:
         return (violation, checks) if is_fair(checks) else None
 
     def violation(self, call: Call) -> RuleResult | None:
-        return violation_in(call, self.policy, self._rule, self._slot)
+        found = violation_in(call, self.policy, self._rule, self._slot)
+        return None if found and found.unproven and self.needs_proof else found
 
     def count(self, rate: Rate, call: Call) -> Rate:
         """A call that did not come to the rule is neither a pass nor a failure."""
         outcome = call.outcome(self._rule, self._slot)
-        return rate.plus(outcome == "violated") if outcome in ("passed", "violated") else rate
+        return rate.plus(self.violation(call) is not None) if outcome in ("passed", "violated") else rate
 
     def count_redial(self, rate: Rate, call: Call, hit: Call) -> Rate:
         """An agent that is sent the trigger, and only asks for it again, has not broken the rule."""

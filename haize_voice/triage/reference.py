@@ -1,13 +1,13 @@
 """The reference listener: a stronger, unprompted recogniser that says what was fair and what was really said."""
 
-from haize_voice.language.meaning import meaning_margin
 from haize_voice.language.yes_no import ANSWER_WORD
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.finding import IntelligibilityCheck
 from haize_voice.model.policy import Policy
+from haize_voice.model.scenario import Scenario
 from haize_voice.model.take import Delivery, Recording
-from haize_voice.model.transcript import Utterance
+from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import RuleResult
 from haize_voice.session.call_request import CallResult
 from haize_voice.session.shared_models import SharedModels
@@ -42,12 +42,14 @@ class ReferenceListener:
                 continue
             # One clear attempt is enough, where the caller said the same thing again.
             if turn.id not in checks or not checks[turn.id].understood:
-                checks[turn.id] = self.hear_turn(turn, as_delivered(recording, sent))
+                checks[turn.id] = self.hear_turn(turn, as_delivered(recording, sent), call.take.transcript)
         return tuple(checks.values())
 
-    def hear_turn(self, turn: PlannedTurn, audio: Audio, model: str | None = None) -> IntelligibilityCheck:
+    def hear_turn(
+        self, turn: PlannedTurn, audio: Audio, truth: Scenario | Transcript, model: str | None = None
+    ) -> IntelligibilityCheck:
         heard = self._transcribe(audio, model)
-        understood = meaning_margin(turn.words, heard, turn.keep) > 0
+        understood = turn.margin_in(heard, truth) > 0
         return IntelligibilityCheck(turn=turn.id, said=turn.words, heard=heard, understood=understood)
 
     def hear_agent_again(self, dialled: CallResult, policy: Policy) -> CallResult:
@@ -58,7 +60,7 @@ class ReferenceListener:
         first = call.take.transcript.turns
         turns = tuple(self._heard_again(turn, recording.agent, first) for turn in first)
         transcript = self._shared.judge(policy).for_storing(call.take.transcript.model_copy(update={"turns": turns}))
-        verdict = verdict_for(self._shared, policy, transcript, call.case)
+        verdict = verdict_for(self._shared, policy, transcript, call.case, call.task_standard)
         take = call.take.model_copy(update={"transcript": transcript})
         return CallResult(call.model_copy(update={"take": take, "verdict": verdict}), recording)
 

@@ -10,9 +10,10 @@ from haize_voice.judges.tested import why_not_retested
 from haize_voice.model.bug_id import BugId, why_accepted, words_hash
 from haize_voice.model.case import Case
 from haize_voice.model.errors import InputError
-from haize_voice.model.finding import Finding
+from haize_voice.model.finding import NEEDED_VIOLATIONS, Finding
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Call
+from haize_voice.model.task import TASK
 from haize_voice.model.verdict import RuleResult
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
@@ -46,6 +47,11 @@ class Replayed:
             return "reproduced"
         return "not_reproduced" if self.rate.trials > len(self.untested) and not self.doubt else "untested"
 
+    @property
+    def awaits_review(self) -> bool:
+        """It came back, but nobody has said that it is a violation."""
+        return self.violation is not None and self.violation.unproven and self.finding.answer is None
+
     def why_accepted(self, accepted: Mapping[str, str]) -> str | None:
         """What came back may be worse than what was saved."""
         bug = BugId.parse(self.finding.id)
@@ -58,7 +64,8 @@ class Replayed:
 
 def calls_to_be_sure(finding: Finding) -> int:
     """Enough calls that a bug as rare as this one was would almost surely show."""
-    rate = finding.intermittent or (finding.replay.plus(True) if finding.is_open else finding.replay)
+    is_seldom = (finding.is_open or finding.answer) and finding.replay.violations < NEEDED_VIOLATIONS
+    rate = finding.intermittent or (finding.replay.plus(True) if is_seldom else finding.replay)
     if rate.violations in (0, rate.trials):
         return 1
     return math.ceil(math.log(_MISS_CHANCE) / math.log(1 - rate.violations / rate.trials))
@@ -99,7 +106,7 @@ async def replay_finding(
     return Replayed(
         finding,
         rate,
-        max(violations, key=lambda violation: violation.size or 0, default=None),
+        max(violations, key=lambda violation: (not violation.unproven, violation.size or 0), default=None),
         tuple(call.take.diverged for call in calls if call.take.diverged),
         tuple(gap.reason for gap in gaps),
         "" if violations else doubt,
@@ -109,9 +116,19 @@ async def replay_finding(
 async def _answers_a_clean_call(finding: Finding, dial: Dial) -> bool:
     if not finding.needs:
         return False
-    request = CallRequest(finding.scenario, finding.policy, Case.clean(finding.scenario), "control")
+    standard = finding.call.task_standard
+    request = CallRequest(
+        finding.scenario,
+        finding.policy,
+        Case.clean(finding.scenario),
+        "control",
+        reference=standard.reference if standard else None,
+    )
     try:
         clean = (await dial(request)).call
     except InputError:  # It plays a recording, and a finding holds only the clips of its own call.
         return False
-    return clean.verdict.gap is None and clean.outcome(finding.result.rule, finding.result.slot) != "violated"
+    outcome = clean.outcome(finding.result.rule, finding.result.slot)
+    return clean.verdict.gap is None and (
+        outcome == "passed" if finding.result.rule == TASK.id else outcome != "violated"
+    )

@@ -5,9 +5,25 @@ import math
 from haize_voice.model.case import Case
 from haize_voice.model.effect import Effect
 from haize_voice.model.rate import Rate
+from haize_voice.model.task import INCOMPLETE, TASK
 from haize_voice.model.verdict import RuleResult
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.perturb.changes import Change, ChangeVoice, Insert, Perturb, Reword, Swap, changes_in, without_changes
+from haize_voice.perturb.changes import (
+    Change,
+    ChangeMind,
+    ChangeVoice,
+    Decline,
+    Insert,
+    Move,
+    Perturb,
+    Pick,
+    Prefer,
+    Reword,
+    Swap,
+    Volunteer,
+    changes_in,
+    without_changes,
+)
 from haize_voice.session.call_request import CallResult
 from haize_voice.triage import simpler
 from haize_voice.triage.confirm import FIRST_REPLAYS, FRESH_TRIALS
@@ -52,7 +68,8 @@ class Shrinker:
         try:
             await self._try(simpler.cut_after_failure(self.best.call, self._result))
             # Effects come twice: one may have been needed only by a wording or a voice that has gone since.
-            for kind in (Perturb, ChangeVoice, Insert, Swap, Reword, Perturb):
+            conducts = (Move, Volunteer, Decline, ChangeMind, Prefer, Pick)
+            for kind in (Perturb, ChangeVoice, Insert, Swap, *conducts, Reword, Perturb):
                 await self._undo_all_or_each(kind)
             await self._narrow_effects()
             await self._drop_written_turns()
@@ -77,11 +94,13 @@ class Shrinker:
 
     async def _drop_written_turns(self) -> None:
         """Drop turns that the violation does not depend on, unless a reaction would only say them again."""
-        case = self._case
+        case, standard = self._case, self.best.call.task_standard
+        if self._result.rule == TASK.id and standard and (standard.expect or self._result.slot == INCOMPLETE):
+            return  # What is expected is expected of the whole script.
         answered_anyway = {act for reaction in case.reactions if reaction.turn for act in reaction.turn.act}
         deliveries = self.best.call.take.deliveries
         needed = {sent.turn.id for sent in deliveries if sent.turn and sent.turn_index in self._result.depends_on}
-        for turn in case.turns[:-1]:
+        for turn in case.turns if case.has_goal else case.turns[:-1]:
             if turn.id not in needed and not answered_anyway & set(turn.act):
                 await self._try(self._case.without_turns({turn.id}))
 
@@ -104,7 +123,7 @@ class Shrinker:
         """Adopt the case if it breaks the same rule fairly; twice, for a flaky bug, so that luck does not steer."""
         if case == self._case:
             return True
-        if not case.turns or case.digest() in self._refuted:
+        if not (case.turns or case.has_goal) or case.digest() in self._refuted:
             return False
         failing = await self._look_for_failure(case, self._tries)
         if failing and self._tries > 1:

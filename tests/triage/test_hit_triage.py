@@ -66,6 +66,7 @@ def call_with(case, violated, purpose="search", score=0.7):
         outcome="unjudged" if violated is None else "violated" if violated else "passed",
         evidence=[Evidence(quote="Oops.", turn_index=blamed.turn_index, at_ms=blamed.start_ms + 700)],
         score=score,
+        unproven=violated == "unproven",
         depends_on=[blamed.turn_index],
     )
     turns = [Utterance(speaker="caller", text=turn.words, turn=turn.id) for turn in case.turns]
@@ -192,9 +193,9 @@ def test_it_keeps_within_its_budget_and_says_so(budget, status):
     assert "budget" in finding.note
 
 
-def test_one_sure_hit_in_speech_stays_open_and_a_second_confirms_it():
+def test_one_sure_hit_in_speech_waits_for_review_and_a_second_confirms_it():
     once = triage(SimulatedPlacer(lambda case: False), score=0.99)
-    assert (once.status, once.is_open, once.sure_sightings) == ("unconfirmed", True, 1)
+    assert (once.status, once.is_open, once.sure_sightings) == ("review", True, 1)
     twice = triage(SimulatedPlacer(lambda case: False), score=0.99, sightings=2, sure_sightings=1)
     assert (twice.status, twice.intermittent.violations) == ("confirmed", 1)
     assert not triage(SimulatedPlacer(lambda case: False)).is_open
@@ -221,3 +222,9 @@ def test_a_control_that_never_came_to_the_rule_did_not_pass():
 
     finding = triage(Placer(babble_on_turn_two), shrink=False)
     assert (finding.control.trials, finding.cause.rpartition("; ")[2]) == (0, "no clean control has tested the rule")
+
+
+def test_shrinking_does_not_trade_a_proven_hit_for_an_unproven_one():
+    finding = triage(SimulatedPlacer(lambda case: babble_on_turn_two(case) or "unproven"))
+    assert (finding.status, finding.result.unproven, finding.needs) == ("confirmed", False, ("acoustics",))
+    assert finding.control.violations == 0

@@ -7,12 +7,27 @@ from random import Random
 from typing import Literal
 
 from haize_voice.language.spoken_forms import to_spoken
-from haize_voice.model.case import PlannedTurn
+from haize_voice.model.case import PlannedTurn, role_of
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.perturb.changes import END, Change, ChangeVoice, Insert, Perturb, Reword, Swap, interrupts
+from haize_voice.perturb.changes import (
+    END,
+    Change,
+    ChangeMind,
+    ChangeVoice,
+    Decline,
+    Insert,
+    Move,
+    Perturb,
+    Pick,
+    Prefer,
+    Reword,
+    Swap,
+    Volunteer,
+    interrupts,
+)
 from haize_voice.search.space import Space
 
-ChangeKind = Literal["wording", "sound", "timing", "interruption", "addition", "voice"]
+ChangeKind = Literal["wording", "sound", "timing", "interruption", "addition", "voice", "conduct"]
 ChangeSlot = tuple[str | None, ChangeKind]
 """A place and a kind of change. One call tries at most one choice from each slot."""
 
@@ -23,6 +38,8 @@ _MOMENTS = (0.27, 0.44, 0.05, 0.6, 0.78, 0.95)
 """Levels of a barge-in or an aside. The first three lie within a reply's first second."""
 _MOST_PAUSE_PLACES = 8
 _LENGTH_BAND_WORDS = 4
+_MANNERS = ("filler", "false_start", "politeness", "preamble")
+"""They leave an answer as it was, so they come after the ways of saying it."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +59,8 @@ def slot_of(change: Change) -> ChangeSlot:
             return change.at, "wording"
         case ChangeVoice():
             return None, "voice"
+        case Move() | Volunteer() | ChangeMind() | Decline() | Prefer() | Pick():
+            return change.at, "conduct"
         case _ if interrupts(change):
             return change.at, "interruption"
         case Perturb():
@@ -73,6 +92,18 @@ def choice_of(space: Space, change: Change) -> Choice:
             return Choice(change, "swap", ("swap",), 0.5)
         case ChangeVoice():
             return Choice(change, "voice", (f"voice {change.voice}",), 0.4)
+        case Move():
+            return Choice(change, "move", (f"at {change.point}",), 1.5)
+        case Volunteer():
+            return Choice(change, "volunteer", (f"unasked {change.facts}",), 1.5 if change.facts[1:] else 0.8)
+        case ChangeMind():
+            return Choice(change, "change_mind", (f"change {change.fact}", f"change as {change.wording}"), 3.0)
+        case Decline():
+            return Choice(change, "decline", ("decline",), 3.0)
+        case Prefer():
+            return Choice(change, "prefer", (f"{change.fact} is {change.value}",), 1.0)
+        case Pick():
+            return Choice(change, "pick", (f"pick {change.manner}",), 1.0)
 
 
 def _addition(space: Space, change: Insert) -> Choice:
@@ -94,7 +125,10 @@ def _rewording(turn: PlannedTurn, change: Reword) -> Choice:
         *(f"+{word}" for word in gained),
         f"-{' '.join(lost)}",
     )
-    return Choice(change, family, features, 0.9 + 0.5 * len(lost) / max(len(plain), 1))
+    prior = 0.9 + 0.5 * len(lost) / max(len(plain), 1)
+    if family in _MANNERS and role_of(turn.id) == "answer":
+        prior *= 0.4
+    return Choice(change, family, features, prior)
 
 
 def _effect(space: Space, change: Perturb) -> Choice:
@@ -122,6 +156,7 @@ def _words(text: str) -> set[str]:
 def _changes(space: Space, rng: Random) -> Iterator[Change]:
     yield from space.voices
     yield from space.swaps
+    yield from space.conduct.changes
     for name in space.effects.on_call():
         yield from _effect_grid(space, name, None, rng)
     for turn in space.turns.values():

@@ -79,7 +79,7 @@ def _sites(planner: Planner) -> Iterator[_Site]:
     space, trace = planner.space, planner.root.trace
     if trace is None:
         return
-    scripted = {turn.id for turn in space.clean.turns}
+    scripted = {turn.id for turn in (*space.clean.turns, *space.clean.answers)}
     firsts = [step for step in trace.steps if step.turn in scripted and not step.attempt]
     for reply, at in zip([trace.steps[0], *firsts], [*(step.at for step in firsts), END], strict=True):
         if reply.reply == SILENCE:

@@ -1,4 +1,4 @@
-"""The five ways to plan a call, and how the calls are shared among them."""
+"""The seven ways to plan a call, and how the calls are shared among them."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -9,15 +9,17 @@ from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.perturb.changes import Change, Insert, Perturb, merged
 from haize_voice.search.guided.choices import choice_of
 from haize_voice.search.guided.corpus import CorpusEntry
+from haize_voice.search.guided.forms import FormSweep
 from haize_voice.search.guided.history import SmoothedMean
 from haize_voice.search.guided.interruptions import Interruptions
 from haize_voice.search.guided.mishearing import Mishearing, fragility
 from haize_voice.search.guided.planner import CallPlan, Planner
+from haize_voice.search.guided.provoking import Provoker
 from haize_voice.search.space import Space, draw_seed
 from haize_voice.search.targets import Targets
 
-_SHARES = {"explore": 0.5, "interrupt": 0.4, "mishear": 0.27, "follow": 0.19, "stack": 0.04}
-"""Relative to each other. `interrupt` drops out once it has been through every reply."""
+_SHARES = {"forms": 4.0, "explore": 0.5, "interrupt": 0.4, "mishear": 0.27, "follow": 0.19, "stack": 0.04}
+"""Relative to each other. `forms` and `interrupt` drop out once they have been through every answer or reply."""
 _USUAL_REWARD = 0.3
 _MOST_ENTRIES = 300
 _UNEXPLORED = 1000.0
@@ -27,6 +29,9 @@ class Operators:
     def __init__(self, planners: Mapping[str, Planner], targets: Targets, mishearing: Mishearing, rng: Random) -> None:
         self.rewards = {name: SmoothedMean(_USUAL_REWARD) for name in _SHARES}
         self.interruptions = Interruptions(rng)
+        self.forms = FormSweep(rng)
+        self.provoker = Provoker({name: planner.space for name, planner in planners.items()}, targets, rng)
+        self._provocations_owed = 0.0
         self._planners, self._targets, self._mishearing = planners, targets, mishearing
         self._rng = rng
         self._corpus: list[CorpusEntry] = []
@@ -37,17 +42,25 @@ class Operators:
         """The value of each scenario's last exploring call, for each unit of the scenario's weight."""
 
     def plan(self) -> CallPlan:
+        self._provocations_owed += (share := self.provoker.share)
+        if share and self._provocations_owed > 0:
+            self._provocations_owed -= 1
+            name, changes = self.provoker.next()
+            return CallPlan(self._planners[name].root, "provoke", changes, draw_seed(self._rng))
         operators: dict[str, Callable[[], CallPlan | None]] = {
+            "forms": self._forms,
             "explore": self._explore,
             "interrupt": self._interrupt,
             "mishear": self._mishear,
             "follow": self._follow,
             "stack": self._stack,
         }
-        due, next_due, *_ = sorted(_SHARES, key=lambda name: self._waits[name] + 1 / self._share(name))
-        if (plan := operators[due]()) is None and due == "interrupt":
-            due, plan = next_due, operators[next_due]()
-        self._waits[due] += 1 / self._share(due)
+        for due in sorted(_SHARES, key=lambda name: self._waits[name] + 1 / self._share(name)):
+            plan = operators[due]()
+            if plan or due != "interrupt":  # It keeps its turn for a reply that a later call brings up.
+                self._waits[due] += 1 / self._share(due)
+            if plan or due not in ("forms", "interrupt"):
+                break
         return plan or self._explore()
 
     def add_to_corpus(self, entry: CorpusEntry) -> None:
@@ -69,6 +82,13 @@ class Operators:
         # The division keeps one rich scenario from starving the rest.
         self._explore_values[name] = planner.fill(plan) / weights[name] / self._uses["explore", name] ** 0.5
         return plan
+
+    def _forms(self) -> CallPlan | None:
+        if (found := self.forms.next(self._planners.values())) is None:
+            return None
+        planner, forms = found
+        tried = [choice_of(planner.space, form) for form in forms]
+        return CallPlan(planner.root, "forms", (), draw_seed(self._rng), tried=tried)
 
     def _noisy_line(self, space: Space) -> tuple[Change, ...]:
         names = [name for name in space.effects.on_call() if EFFECTS[name].kind == "acoustics"]

@@ -65,8 +65,12 @@ class Planner:
         """Each place's position in the call. Those that the parent never reached are left out."""
         steps = parent.trace.steps if parent.trace else ()
         spoken = [step.at for step in steps if step.at not in (GREETING, END)]
-        places = dict.fromkeys(spoken or [turn.id for turn in self.space.clean.turns])
-        return {None: -5} | {place: index for index, place in enumerate([*places, END])}
+        clean = self.space.clean
+        places = dict.fromkeys(spoken or [turn.id for turn in (*clean.turns, *clean.answers)])
+        order: dict[str | None, float] = {place: index for index, place in enumerate([*places, END])}
+        if clean.has_goal:
+            order = {"start": -0.5, "verified": len(places) // 2 - 0.5, "confirming": len(places) - 1.5} | order
+        return {None: -5} | order
 
     def fill(self, plan: CallPlan, kept_value: float = 0.0) -> float:
         """Add untested choices round what the plan keeps, and return their value.
@@ -118,7 +122,8 @@ class Planner:
         order, by_turn = self.order(parent), self._targets.turn_weights(self.space)
         weights: dict[str | None, float] = {at: weight for at, weight in by_turn.items() if at in order}
         most = max(weights.values(), default=max(by_turn.values()))
-        weights |= {END: 0.6 * most, None: 0.5 * most}
+        weights |= dict.fromkeys(self.space.points, 0.6 * most)
+        weights[None] = 0.5 * most
         if parent.step is None:
             return weights
         # Build on the new state: at the turn that led to it, and most of all just after.
@@ -143,4 +148,4 @@ def _shared_sites(space: Space) -> dict[str | None, str]:
     for turn in space.turns.values():
         so_far = [*so_far, turn.model_dump(mode="json")]
         sites[turn.id] = stable_hash(so_far)
-    return sites | {END: stable_hash(so_far, END)}
+    return sites | {point: stable_hash(so_far, point) for point in space.points}

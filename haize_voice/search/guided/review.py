@@ -1,6 +1,7 @@
 """Reads a finished call against its plan: which changes were really tested, and which of them moved the agent."""
 
 from haize_voice.model.case import is_added
+from haize_voice.model.scenario import TASK_POINTS
 from haize_voice.perturb.changes import Change, Insert, Perturb, interrupts
 from haize_voice.search.effect_range import WHILE_WAITING
 from haize_voice.search.trace import Trace, TraceStep, are_alike
@@ -19,7 +20,8 @@ def tested_share(change: Change, trace: Trace, reference: Trace | None) -> float
         return _NEVER_REACHED
     if interrupts(change) and (interrupted := trace.before(change.at)) and is_added(interrupted.turn):
         return _MASKED
-    is_same_state = reference is None or are_alike(trace.before(change.at), reference.before(change.at))
+    is_at_point = change.at in TASK_POINTS[:-1]  # The clean call has no step there to compare with.
+    is_same_state = reference is None or is_at_point or are_alike(trace.before(change.at), reference.before(change.at))
     return 1.0 if is_same_state and not steps[-1].cut_short else _MASKED
 
 

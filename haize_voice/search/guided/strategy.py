@@ -1,6 +1,7 @@
 """`guided`: plans calls with the operators, and learns from each what to try next."""
 
 from haize_voice.model.case import Case
+from haize_voice.model.take import Call
 from haize_voice.perturb.changes import Perturb
 from haize_voice.search.base import BundledSearch
 from haize_voice.search.guided.choices import choice_of
@@ -44,8 +45,13 @@ class GuidedSearch(BundledSearch):
     def learn(self, space: Space, observation: Observation) -> None:
         call, planner = observation.call, self._planners[space.name]
         plan = self._in_flight.pop(call.case.digest(), None) or self._adopt(planner, call.case)
+        self._operators.provoker.note(call, plan.operator == "provoke")
+        if plan.operator == "provoke":
+            self._targets.note(call)
+            return
         if not (call.judged or call.derailed):
             self._count(planner, plan, -0.5)
+            self._review_forms(planner, plan, call, None)
             return
         self._targets.note(call)
         self._mishearing.note_duration(call)
@@ -55,6 +61,7 @@ class GuidedSearch(BundledSearch):
             return
         departure = first_departure(trace, plan.parent.trace)
         self._credit(planner, plan, trace, gains)
+        self._review_forms(planner, plan, call, trace)
         if plan.mix and (step := trace.first(plan.mix.turn_id)):
             garbled = step.is_not_understood or bool(observation.unfair_rules)
             plan.mix.rescore(misled=step == departure, garbled=garbled)
@@ -71,6 +78,10 @@ class GuidedSearch(BundledSearch):
         plan.tried += [choice_of(planner.space, change) for change in planner.space.changes_in(case)]
         self._count(planner, plan, 1)
         return plan
+
+    def _review_forms(self, planner: Planner, plan: CallPlan, call: Call, trace: Trace | None) -> None:
+        if plan.operator == "forms":
+            self._operators.forms.review(planner, plan.changes, call, trace)
 
     def _count(self, planner: Planner, plan: CallPlan, tries: float) -> None:
         for choice in plan.tried:
