@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from haize_voice.model.bug_id import BugId
 from haize_voice.model.summary import FindingSummary, RuleCoverage, Stopped, Summary
 from haize_voice.model.sweep import Sweep
 from haize_voice.triage.replay import Replayed
@@ -12,6 +13,7 @@ from haize_voice.triage.replay import Replayed
 CheckState = Literal["passed", "failure", "error", "skipped"]
 
 RUN_GROUP = "haize-voice"
+TO_REVIEW = "A hit waits for review. Say whether it is true with `haize-voice review` and the run's folder."
 _INCOMPLETE = {
     "interrupted": "The run is incomplete: it was interrupted. Go on with --resume.",
     "unfinished": "The run is incomplete: it has not finished. Go on with --resume.",
@@ -50,7 +52,7 @@ def run_checks(summary: Summary, sweep: Sweep | None = None) -> list[Check]:
     first = next(iter(obstacles(summary)), "")
     whole = Check(RUN_GROUP, "run", "error" if first else "passed", first)
     if sweep:
-        return [whole, _baseline(sweep, first)]
+        return [whole, _baseline(sweep, first, summary.findings)]
     return [whole, *rule_checks(summary.coverage, summary.findings, summary.stopped)]
 
 
@@ -63,6 +65,9 @@ def rule_checks(
         found[finding.scenario, finding.rule].append(finding)
         # Liveness rules belong to no policy, so they have no coverage.
         rows.setdefault((finding.scenario, finding.rule), RuleCoverage(scenario=finding.scenario, rule=finding.rule))
+    for key, row in rows.items():
+        if row.violated and not found[key]:  # Its hits were the bug that another scenario showed first.
+            found[key] = [one for one in findings if one.rule == row.rule and one.status in ("confirmed", "review")]
     return [Check(row.scenario, row.rule, *_rule_state(row, found[key], stopped)) for key, row in rows.items()]
 
 
@@ -71,12 +76,14 @@ def _rule_state(row: RuleCoverage, findings: Sequence[FindingSummary], stopped: 
         return "failure", f"Cause: {failing[0].cause}"
     if waiting := [finding for finding in findings if finding.open and finding.accepted is None]:
         state: CheckState = "skipped" if stopped == "max_failures" else "error"
+        if all(finding.awaits_review for finding in waiting):
+            return state, TO_REVIEW
         return state, f"The hit {waiting[0].id} was neither confirmed nor cleared. {waiting[0].note}"
     if row.untested:
         return "error", row.untested
     if accepted := [one for one in findings if one.accepted is not None and (one.open or one.status == "confirmed")]:
         return "skipped", "Accepted " + "; ".join(f"{finding.id}: {finding.accepted}" for finding in accepted)
-    if row.passed:
+    if row.passed or any(finding.answer == "false_alarm" for finding in findings):
         return "passed", ""
     if row.violated and findings and all(finding.status == "unfair" for finding in findings):
         return "error", "It broke on every call, but the caller could not be understood. Try another voice or wording."
@@ -87,12 +94,20 @@ def _rule_state(row: RuleCoverage, findings: Sequence[FindingSummary], stopped: 
     return "skipped", "Not covered: no call came to the point where this rule applies."
 
 
-def _baseline(sweep: Sweep, obstacle: str) -> Check:
+def _baseline(sweep: Sweep, obstacle: str, findings: Sequence[FindingSummary]) -> Check:
     """A sweep fails only on a regression, so its broken rules are evidence and not checks."""
     if sweep.comparison is None:
         return Check("sweep", "baseline", "skipped", "No baseline was given, so the sweep only reports.")
-    if parts := ", ".join(dict.fromkeys(change.part for change in sweep.comparison.regressions)):
+    in_doubt = [one for one in findings if BugId.parse(one.id).target in sweep.comparison.unproven_targets]
+    is_waiting = any(finding.awaits_review for finding in in_doubt)
+    regressions = sweep.comparison.regressions
+    if in_doubt and all(finding.fails_run for finding in in_doubt):
+        regressions += sweep.comparison.unproven_regressions
+    if parts := ", ".join(dict.fromkeys(change.part for change in regressions)):
         return Check("sweep", "baseline", "failure", f"Worse than the baseline, by more than chance, in: {parts}")
+    if is_waiting or any(finding.fails_run for finding in in_doubt):
+        advice = TO_REVIEW if is_waiting else "Some were answered as true; add --resume to the sweep to count them."
+        return Check("sweep", "baseline", "error", f"Worse than the baseline, if its unproven hits are true. {advice}")
     return Check("sweep", "baseline", *(("error", f"Could not test. {obstacle}") if obstacle else ("passed", "")))
 
 
@@ -105,4 +120,6 @@ def replay_check(replayed: Replayed, accepted: Mapping[str, str]) -> Check:
     elif replayed.outcome == "reproduced":
         reason = replayed.why_accepted(accepted)
         state, message = ("failure", "") if reason is None else ("skipped", f"{finding.id} is accepted: {reason}")
+        if reason is None and replayed.awaits_review:
+            state, message = "error", "It came back, and waits for review. Give its folder to `haize-voice review`."
     return Check(finding.scenario.name, finding.result.rule, state, message)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.summary import RuleCoverage
+from haize_voice.model.task import TASK
 from haize_voice.model.verdict import Gap, RuleResult, Verdict
 
 _MOST_REASONS = 50
@@ -16,6 +17,7 @@ _ADVICE = {
     "silent": "Check with `haize-voice doctor` that the agent hears the caller.",
     "undelivered": "If the agent is right to end the call there, give that turn a scenario of its own.",
     "unanswered": "Check that the agent works, and that the scenario's turns and facts fit it.",
+    "unanswerable": "Add the answer to the scenario's `facts`, or to its `turns` if it has no goal.",
 }
 
 
@@ -36,6 +38,8 @@ class _RuleCounts:
     unread: _Reasons = field(default_factory=_Reasons)
     """Why the judge could not decide calls that did."""
     unread_tool: str = ""
+    did_not_apply: bool = False
+    """On some call; for a task, on a clean one."""
 
 
 class CoverageCounter:
@@ -53,9 +57,11 @@ class CoverageCounter:
             (self.derailed if derailed else self.unjudged).note(verdict.why_unjudged)
         elif verdict.gap and not verdict.gap.is_derailment and not verdict.violations:
             self.unjudged.note(verdict.gap.reason)  # Its timing was measured, but its words were not judged.
-        for result in verdict.results:
+        for result in {result.rule: result for result in verdict.results}.values():
             if result.rule not in LIVENESS_RULES:
                 self._add_result(self._rules[scenario, result.rule], result, verdict.gap)
+            if result.outcome == "not_exercised" and not (is_varied and result.rule == TASK.id):
+                self._rules[scenario, result.rule].did_not_apply = True
 
     @staticmethod
     def _add_result(counts: _RuleCounts, result: RuleResult, gap: Gap | None) -> None:
@@ -85,7 +91,7 @@ class CoverageCounter:
             return f"Never judged. {counts.unread.commonest}"
         if unread > self._unjudged_share * (judged + unread):
             return f"Unjudged on {unread} of {judged + unread} calls. {counts.unread.commonest}"
-        if counts.unreached and not (judged or counts.outcomes["not_exercised"] or excuse_unreached):
+        if counts.unreached and not (judged or counts.did_not_apply or excuse_unreached):
             return f"Never tested, because {counts.unreached}"
         return ""
 

@@ -3,10 +3,12 @@
 import asyncio
 import math
 import time
+from dataclasses import replace
 
 from haize_voice.campaign.call_limiter import CallLimiter
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import finish_even_if_stopped
+from haize_voice.judges.outcomes.reference import TaskReferences
 from haize_voice.model.errors import AgentError
 from haize_voice.model.events import CallFinished, Emit
 from haize_voice.model.settings import Settings
@@ -45,6 +47,7 @@ class Dialler:
         self._calls_left, self._deadline_s = call_budget, deadline_s
         self._call_budget = call_budget
         self._last_number = 0
+        self._references = TaskReferences()
         self._stored_by_key: dict[str, int] = {}
         self._typical_call_s = 0.0
         self._in_flight = 0
@@ -55,6 +58,7 @@ class Dialler:
     def remember(self, call: Call) -> None:
         """Take note of a call that an earlier part of this run stored."""
         self._last_number = max(self._last_number, call.number)
+        self._references.add(call)
         self._calls_left -= call.purpose != "search"
         if call.key and reached_agent(call) and not was_cut_off(call):
             self._stored_by_key[call.key] = call.number
@@ -82,7 +86,8 @@ class Dialler:
         self._in_flight += 1
         try:
             await self.limiter.pace()
-            call, recording = await self._executor.place(request)
+            reference = request.reference or self._references.of(request.scenario.name)
+            call, recording = await self._executor.place(replace(request, reference=reference))
             self._ever_reached |= reached_agent(call)
         finally:
             self._in_flight -= 1
@@ -92,6 +97,7 @@ class Dialler:
         conditions = call.take.transcript.conditions
         self.in_lockstep |= conditions is not None and conditions.clock == "lockstep"
         self._typical_call_s += (call.seconds - self._typical_call_s) * (0.25 if self._typical_call_s else 1)
+        self._references.add(call)
         self._last_number += 1
         log.info("call %s: number %d of the run", call.take.transcript.id, self._last_number)
         placed = CallResult(call.model_copy(update={"number": self._last_number}), recording)

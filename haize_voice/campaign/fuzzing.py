@@ -13,6 +13,7 @@ from haize_voice.campaign.start import Campaign, open_campaign
 from haize_voice.campaign.stored_calls import checked_calls, promising_cases
 from haize_voice.campaign.suite import Suite
 from haize_voice.campaign.triage_queue import TriageQueue
+from haize_voice.judges.outcomes.reference import wants_second_clean_call
 from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
 from haize_voice.model.events import CallFinished, Emit, Event, FindingChanged
@@ -146,7 +147,8 @@ class FuzzLoop:
                     return
                 scenario = self._plan.scenario(case.scenario)
                 placed = await self._dialler.place(CallRequest(scenario, self._plan.policies[scenario.policy], case))
-            if case == Case.clean(scenario) and not placed.call.judged and scenario.name not in self._cleaned_again:
+            is_wanted_again = not placed.call.judged or wants_second_clean_call(placed.call)
+            if case == Case.clean(scenario) and is_wanted_again and scenario.name not in self._cleaned_again:
                 # Strategies measure every other call against the clean one.
                 self._cleaned_again.add(scenario.name)
                 self._clean_cases.append(case)

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from haize_voice.campaign.budget import judge_endpoints, judge_requests
 from haize_voice.campaign.request import RunRequest
 from haize_voice.campaign.suite import Suite
+from haize_voice.files.plain_rules import understood
 from haize_voice.files.settings import load_settings
 from haize_voice.model.base import stable_hash
 from haize_voice.model.bug_id import BugId
@@ -96,7 +97,8 @@ def check_resumable(stored: RunPlan, plan: RunPlan, folder: Path) -> None:
     """Stored calls vouch only for the suite, agent and judge that they were made with."""
     if stored.options.select != plan.options.select and stored.deselected != plan.deselected:
         raise InputError("was run with other scenarios than this -k chooses; leave -k out to resume it", folder)
-    if not (_is_same(stored.scenarios, plan.scenarios) and _is_same(stored.policies, plan.policies)):
+    policies = {name: understood(policy) for name, policy in stored.policies.items()}
+    if not (_is_same(stored.scenarios, plan.scenarios) and _is_same(policies, plan.policies)):
         raise InputError("its scenarios or policies differ from these, so it cannot be resumed", folder)
     agents = [public_url(one.agent.replace(TO_FILL_IN, HIDDEN)) for one in (stored, plan)]
     if agents[0] == agents[1] and stored.agent_checksum not in ("", plan.agent_checksum):

@@ -2,16 +2,20 @@
 
 import asyncio
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from haize_voice.campaign.answered_runs import rules_of
 from haize_voice.campaign.budget import calls_notice
 from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.selection import select
+from haize_voice.files.answers import load_answers
+from haize_voice.judges.reviewed.judge import unused_answers
 from haize_voice.model.errors import InputError
 from haize_voice.model.events import CallsPlanned, Emit, Stage, Warned
 from haize_voice.model.finding import Finding
+from haize_voice.model.review import accepted_in_review
 from haize_voice.model.secrets import holds_hidden
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
 from haize_voice.runtime.threads import run_in_thread
@@ -20,14 +24,27 @@ from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.verdicts import verdict_for
 from haize_voice.transports.registry import check_target, is_text_protocol
+from haize_voice.triage.answered import as_answered
 from haize_voice.triage.finding_folder import finding_folders, read_failing_call, read_finding
 from haize_voice.triage.reference import ReferenceListener
 from haize_voice.triage.replay import Replayed, planned_calls, replay_finding
 
 
+def read_answered(folder: Path, settings: Settings) -> Finding:
+    finding = read_finding(folder)
+    return as_answered(finding, load_answers(settings.answers)) if Path(settings.answers).exists() else finding
+
+
+def all_accepted(settings: Settings, replays: Iterable[Replayed]) -> dict[str, str]:
+    rules = (replay.finding.rule for replay in replays)
+    return accepted_in_review(load_answers(settings.answers), rules) | settings.accepted
+
+
 def why_passed_over(folder: Path, finding: Finding) -> str | None:
     """Whoever copied a finding out of its run meant it to be replayed, even one that a sweep never confirmed."""
     in_its_run = RunFolder(folder.resolve().parent.parent).has_plan
+    if finding.answer == "false_alarm":
+        return f"{finding.id} ({finding.result.rule} in {finding.scenario.name}) was answered as a false alarm"
     if finding.status == "unfair" or (in_its_run and finding.status != "confirmed" and not finding.is_open):
         return f"{finding.id} ({finding.result.rule} in {finding.scenario.name}) is {finding.status}"
     return None
@@ -42,7 +59,7 @@ async def replay_findings(
     expression: str = "",
 ) -> list[Replayed]:
     """A finding that is named alone is replayed whatever its status. `expression` is that of -k."""
-    findings = {folder: read_finding(folder) for folder in finding_folders(path)}
+    findings = {folder: read_answered(folder, settings) for folder in finding_folders(path)}
     if list(findings) not in ([path], [path.parent]):
         for folder, finding in list(findings.items()):
             if reason := why_passed_over(folder, finding):
@@ -50,7 +67,7 @@ async def replay_findings(
                 del findings[folder]
     if not findings:
         raise InputError("holds no confirmed finding to replay", path)
-    _check_whole(RunFolder(path), list(findings.values()))
+    _check_whole(RunFolder(path))
     chosen = select(expression, {finding.scenario.name for finding in findings.values()}, "scenario with a finding")
     if left_out := [finding.scenario.name for finding in findings.values() if finding.scenario.name not in chosen]:
         names = ", ".join(dict.fromkeys(left_out))
@@ -63,6 +80,8 @@ async def replay_findings(
 
     emit(Stage("Loading models"))
     shared = SharedModels(settings)
+    for warning in unused_answers(shared.answers, rules_of(f.policy for f in findings.values()), settings.answers):
+        emit(Warned(warning))
     obstacles = {folder: await run_in_thread(_why_not, finding, shared) for folder, finding in findings.items()}
     if not is_text_protocol(settings.protocol):
         await run_in_thread(shared.listener)
@@ -82,21 +101,23 @@ async def replay_findings(
     return await asyncio.gather(*(replay(folder, finding) for folder, finding in findings.items()))
 
 
-def _check_whole(run: RunFolder, findings: list[Finding]) -> None:
-    summary, present = run.read_summary() if run.has_plan else None, {finding.id for finding in findings}
+def _check_whole(run: RunFolder) -> None:
+    summary, present = run.read_summary() if run.has_plan else None, {finding.id for finding in run.findings()}
     for row in summary.findings if summary and summary.stopped != "unfinished" else ():
-        if row.status == "confirmed" and row.id not in present:
+        if row.status in ("confirmed", "review") and row.id not in present:
             raise InputError(f"the finding {row.id} is missing; put it back, or name the others one by one", run.path)
 
 
 def _why_not(finding: Finding, shared: SharedModels) -> str:
     """What differs from the run in a way that could make the bug seem fixed."""
     settings, call = shared.settings, finding.call
+    if finding.answer == "false_alarm":
+        return "it was answered as a false alarm; delete the finding, or change the answer"
     for flag, stored, given in _sent(finding, settings):
         # A saved file must not choose which of the user's variables are sent.
         for name in (name for name in stored.keys() - given.keys() if _is_withheld(stored[name])):
             return f"its run had {flag} {name}, which is a secret; give it again"
-    verdict = verdict_for(shared, finding.policy, call.take.transcript, call.case)
+    verdict = verdict_for(shared, finding.policy, call.take.transcript, call.case, call.task_standard)
     if call.model_copy(update={"verdict": verdict}).outcome(finding.result.rule, finding.result.slot) == "violated":
         return ""
     if call.verdict.judge != verdict.judge:

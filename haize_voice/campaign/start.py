@@ -2,10 +2,13 @@
 
 import contextlib
 import math
+import os
 import time
 from collections.abc import AsyncIterator, Awaitable, Iterable
 from dataclasses import replace
+from pathlib import Path
 
+from haize_voice.campaign.answered_runs import follow_answers, rules_of, with_acceptances
 from haize_voice.campaign.budget import calls_notice
 from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.executors import open_executor
@@ -15,10 +18,12 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import before_deadline, deadline_for, until_stopped
 from haize_voice.campaign.suite import Suite, warm_up
 from haize_voice.campaign.summary_builder import SummaryBuilder, SweepOutcome
+from haize_voice.judges.reviewed.judge import unused_answers
 from haize_voice.model.events import CallFinished, CallsPlanned, Emit, Event, Warned, ignore
 from haize_voice.model.finding import Finding
 from haize_voice.model.run import RunOptions
 from haize_voice.model.summary import Stopped, Summary
+from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import Executor
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import check_target
@@ -45,8 +50,7 @@ class Campaign:
         self.deadline_s = deadline_for(started_s, options.max_time_s)
         call_budget = math.inf if options.is_sweep else options.triage_calls
         self.dialler = Dialler(executor, shared.settings, self.emit, folder, call_budget, self.deadline_s)
-        hooks = shared.settings.hooks
-        self.keeps_all_facts = bool(hooks.setup or hooks.teardown or hooks.tool_calls)
+        self.keeps_all_facts = bool(shared.settings.hooks.commands)
         """Hooks may read any fact, so findings must hold them all."""
         self.on_event: Emit = ignore
         """The loop's. It hears of each event before the user does."""
@@ -92,9 +96,13 @@ async def open_campaign(
         if folder.has_plan:
             check_resumable(stored := folder.read_plan(), plan, folder.path)
             suite = replace(suite, scenarios=stored.scenarios)
+        unused = unused_answers(shared.answers, rules_of(suite.policies.values()), request.settings.answers)
+        suite = replace(suite, warnings=(*suite.warnings, *unused))
         suite = await before_deadline(warm_up(suite, shared, show), deadline_for(request.started_s, options.max_time_s))
-        plan = plan.model_copy(update={"scenarios": suite.scenarios})
-        folder.write_plan(plan)
+        answers_file = os.path.relpath(Path(request.settings.answers).resolve(), folder.path.resolve())
+        plan = plan.model_copy(update={"scenarios": suite.scenarios, "answers_file": answers_file})
+        folder.write_plan(plan := with_acceptances(plan, shared.answers))
+        await run_in_thread(follow_answers, folder, shared)
         builder = SummaryBuilder(plan, suite.warnings)
 
         def emit(event: Event) -> None:

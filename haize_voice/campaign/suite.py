@@ -11,7 +11,8 @@ from haize_voice.campaign.voice_check import with_intelligible_voice, with_recor
 from haize_voice.files.policies import load_policy
 from haize_voice.files.problems import KeyPath
 from haize_voice.files.scenarios import load_suite, passed_over
-from haize_voice.model.case import role_of
+from haize_voice.judges.registry import unjudgeable_rules
+from haize_voice.model.case import Case, role_of
 from haize_voice.model.effect import Effect
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.events import Emit, Stage, Warned
@@ -57,8 +58,9 @@ def read_suite(name_or_path: str | Path, settings: Settings) -> Suite:
     if any(scenario.is_private for scenario in scenarios):
         stop_caching_results()
     policies = {scenario.policy: checker.policies[scenario.policy] for scenario in scenarios}
+    unjudgeable = dict.fromkeys(unjudgeable_rules(policies.values(), settings.judge))
     doubts = (doubt for scenario in scenarios for doubt in _doubts(scenario, policies[scenario.policy]))
-    return Suite(tuple(scenarios), policies, (*passed_over(name_or_path), *doubts))
+    return Suite(tuple(scenarios), policies, (*passed_over(name_or_path), *unjudgeable, *doubts))
 
 
 def _doubts(scenario: Scenario, policy: Policy) -> Iterator[str]:
@@ -89,7 +91,12 @@ async def warm_up(suite: Suite, shared: SharedModels, emit: Emit) -> Suite:
     if spoken:
         emit(Stage("Checking that the scenarios can be understood"))
     ready = await asyncio.gather(*(run_in_thread(_ready, s, shared, spoken) for s in suite.scenarios))
-    misheard = [warning for _, warnings in ready for warning in warnings]
+    # Scenarios that share a facts file would each give the same warning.
+    names: dict[str, list[str]] = {}
+    for scenario, warnings in ready:
+        for warning in warnings:
+            names.setdefault(warning, []).append(scenario.name)
+    misheard = [f"{first}{f' and {len(rest)} more' if rest else ''}: {text}" for text, (first, *rest) in names.items()]
     for warning in misheard:
         emit(Warned(warning))
     return replace(suite, scenarios=tuple(scenario for scenario, _ in ready), warnings=(*suite.warnings, *misheard))
@@ -121,17 +128,26 @@ class _Checker:
         """Yield each key just before checking it."""
         yield ("policy",)
         if scenario.policy not in self.policies:
-            self.policies[scenario.policy] = load_policy(scenario.policy)
+            self.policies[scenario.policy] = load_policy(scenario.policy) if scenario.policy else Policy(rules=())
         policy, caller = self.policies[scenario.policy], scenario.caller
         for fact, problem in policy.fact_problems(scenario.facts):
             yield ("facts", fact)
             raise InputError(problem)
         yield ("facts",)
         self._check_parameters(scenario)
+        for position, expectation in enumerate(scenario.expect):
+            yield ("expect", position)
+            if expectation.state and not self._settings.hooks.state:
+                raise InputError("`state` needs a hook that prints it; set `hooks.state` in the settings")
         if scenario.profile:
             yield ("profile",)
             load_profile(scenario.profile)
         yield from _check_effects(("effects",), scenario.effects, len(caller.turns))
+        ids = [turn.id for turn in Case.clean(scenario).all_turns()]
+        for position, effect in enumerate(scenario.effects if caller.goal else ()):
+            yield ("effects", position)
+            if effect.turn and effect.turn not in ids:
+                raise InputError(unknown_name("turn", effect.turn, ids))
         yield ("fuzz", "effects")
         for name in scenario.fuzz.effects or ():
             if name not in EFFECTS:
@@ -165,6 +181,11 @@ def _check_turn(key: KeyPath, turn: Turn, policy: Policy) -> Iterator[KeyPath]:
     yield key
     if unedited := set(turn.wordings).intersection(map(placeholder_for, turn.act)):
         raise InputError(f"{min(unedited)!r} is a draft's placeholder; write what the caller would say")
+    yield (*key, "provokes")
+    if turn.provokes and turn.provokes not in (rules := [rule.id for rule in policy.rules]):
+        raise InputError(unknown_name("rule", turn.provokes, rules))
+    if turn.provokes and not turn.wordings:
+        raise InputError("a turn that provokes a rule needs words: give it `say` or `one_of`")
     yield (*key, "act")
     acts = known_acts(policy)
     for act in turn.act:

@@ -6,6 +6,7 @@ from typing import NamedTuple, get_args
 
 from haize_voice.campaign.checks import Check, errors_by_cause, exit_code, rule_checks, run_checks
 from haize_voice.campaign.coverage import CoverageCounter
+from haize_voice.campaign.task_counter import TaskCounter
 from haize_voice.language.tool_names import is_read_only
 from haize_voice.model.bug_id import BugId, target_id, why_accepted
 from haize_voice.model.case import Case
@@ -41,6 +42,7 @@ class SummaryBuilder:
         """What a meter saw. It knows of LLM callers and strategies, which verdicts do not."""
         self._coverage = CoverageCounter(plan.unjudged_share)
         self._clean = {scenario.name: Case.clean(scenario) for scenario in plan.scenarios}
+        self._tasks = TaskCounter()
         self._call_ms = 0
         self._usage: Counter[str] = Counter()
         self._hits: dict[str, tuple[str, str]] = {}
@@ -56,6 +58,7 @@ class SummaryBuilder:
         transcript, scenario = call.take.transcript, call.case.scenario
         is_clean = call.case.changed(seed=0) == self._clean[scenario]
         self._coverage.add(scenario, call.verdict, is_varied=not is_clean)
+        self._tasks.add(call)
         self._call_ms += transcript.conditions.duration_ms if transcript.conditions else 0
         self._usage.update(call.verdict.usage.model_dump())
         if call.purpose == "search":
@@ -98,7 +101,7 @@ class SummaryBuilder:
         rows = [
             coverage.row(scenario.name, rule.id, excuse_unreached=stopped_early)
             for scenario in plan.scenarios
-            for rule in plan.policies[scenario.policy].enabled_rules
+            for rule in plan.rules_of(scenario.name)
         ]
         exercised = {row.rule for row in rows if row.passed or row.violated}
         never_exercised = tuple(dict.fromkeys(row.rule for row in rows if row.rule not in exercised))
@@ -115,6 +118,8 @@ class SummaryBuilder:
                 *_missing_findings(missing),
             ]
             problems += () if stopped_early else self._untested_scenarios(rows)
+            if stopped == "max_failures" and not stopped_early:
+                problems.append("The run stopped early, for a finding that was answered since. Go on with --resume.")
         summary = Summary(
             seconds=round(seconds, 1),
             calls=CallCounts(
@@ -126,6 +131,8 @@ class SummaryBuilder:
             ),
             findings=listed,
             coverage=tuple(rows),
+            tasks=self._tasks.tasks,
+            questions=self._tasks.questions,
             never_exercised=never_exercised,
             deselected=plan.deselected,
             problems=tuple(problems),
@@ -182,7 +189,9 @@ class SummaryBuilder:
             scenarios = (scenario.name for scenario in self.plan.scenarios if scenario.policy == name)
             called = sorted({tool for scenario in scenarios for tool in self._tools[scenario]})
             for rule in policy.enabled_rules:
-                if called and rule.tools and not any(map(rule.names_tool, called)):
+                # A sound agent never takes an action that plain words forbid, and words cannot be a misspelt name.
+                is_worded = all(" " in tool for tool in rule.tools) and not rule.only_after
+                if called and rule.tools and not is_worded and not any(map(rule.names_tool, called)):
                     yield f"The `tools` of {rule.id} matched none of those that the agent called: {_some(called)}."
 
 
@@ -211,6 +220,7 @@ def _listed(finding: Finding, accepted: Mapping[str, str]) -> FindingSummary:
     return FindingSummary(
         **{**shared, "scenario": finding.scenario.name},
         rule=finding.rule.id,
+        slot=finding.result.slot,
         severity=finding.rule.severity,
         path=f"findings/{finding.id}",
         accepted=why_accepted(finding.id, accepted),

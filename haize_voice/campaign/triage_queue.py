@@ -3,9 +3,9 @@
 import asyncio
 import contextlib
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Coroutine, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.start import Campaign
@@ -13,11 +13,14 @@ from haize_voice.campaign.stopping import finish_even_if_stopped
 from haize_voice.model.bug_id import why_accepted, words_hash
 from haize_voice.model.events import FindingChanged
 from haize_voice.model.finding import Finding, is_sure
+from haize_voice.model.library import entailed_names
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
+from haize_voice.triage.answered import as_answered
 from haize_voice.triage.hit_triage import FindingWithAudio, HitTriage
 from haize_voice.triage.hits import hits_of, new_finding
 from haize_voice.triage.reference import ReferenceListener, is_fair
+from haize_voice.triage.same_bug import is_accepted_elsewhere, may_repeat
 
 _MOST_ATTEMPTS = 3
 _MOST_WAITING_HITS = 3
@@ -49,6 +52,7 @@ class TriageQueue:
     def __init__(self, campaign: Campaign, start: Callable[[Coroutine[None, None, None]], object]) -> None:
         self._campaign, self._start, self._reference = campaign, start, ReferenceListener(campaign.shared)
         self._plan, self._folder, self._dialler = campaign.plan, campaign.folder, campaign.dialler
+        self._answers = campaign.shared.answers
         self.findings = {finding.id: finding for finding in self._folder.findings()}
         self.solved = frozenset(_pair(finding) for finding in self.findings.values() if self._fails_run(finding))
         self.none_open = asyncio.Event()
@@ -58,13 +62,17 @@ class TriageQueue:
         self._attempts: Counter[str] = Counter()
         self._waiting: dict[str, list[FindingWithAudio]] = {}
         """For each target in triage, the hits on it that came meanwhile."""
+        self._in_triage: dict[str, Finding] = {}
+        self._held: defaultdict[str, dict[str, FindingWithAudio]] = defaultdict(dict)
+        """For each target in triage, the first hit in each other scenario that may be the same bug."""
         self._running = 0
         self._saving, self._turn = asyncio.Lock(), asyncio.Lock()
 
     async def take_up_unfinished(self) -> None:
         stored = set(self._folder.call_numbers())
         for finding in list(self.findings.values()):
-            if not finding.finished and finding.hit_call in stored and finding.target not in self._waiting:
+            is_unfinished = not finding.finished and finding.answer != "false_alarm"
+            if is_unfinished and finding.hit_call in stored and finding.target not in self._waiting:
                 placed = await run_in_thread(self._folder.read_result, finding.hit_call)
                 for hit in self._hits(placed, finding.first_call):
                     if hit.finding.target == finding.target:
@@ -116,7 +124,9 @@ class TriageQueue:
             if reheard.call.outcome(finding.result.rule, finding.result.slot) != "violated":
                 return True
         if (waiting := self._waiting.get(finding.target)) is not None:
-            waiting[:] = sorted([*waiting, hit], key=lambda one: -one.finding.result.score)[:_MOST_WAITING_HITS]
+            waiting[:] = sorted([*waiting, hit], key=_surest_first)[:_MOST_WAITING_HITS]
+        elif first := next((one for one in self._in_triage.values() if may_repeat(finding, one)), None):
+            self._held[first.target].setdefault(finding.target, hit)
         elif self._wants(finding):  # Another call may have got there meanwhile.
             self._open(hit)
         return True
@@ -136,12 +146,26 @@ class TriageQueue:
     def _is_at_limit(self) -> bool:
         return 0 < self._plan.options.max_failures <= self._failures()
 
+    def _stands_for(self, known: Finding, hit: Finding) -> bool:
+        """One that was accepted, or answered as a false alarm, hides nothing."""
+        is_accepted = why_accepted(known.id, self._plan.accepted) is not None
+        stands = known.status in ("confirmed", "review") and known.answer != "false_alarm" and not is_accepted
+        return stands and may_repeat(hit, known)
+
     def _wants(self, hit: Finding) -> bool:
         known = self._on_target(hit)
-        if any(map(self._fails_run, known)):
+        if any(map(self._fails_run, known)) or any(self._stands_for(one, hit) for one in self.findings.values()):
             return False
+        if is_accepted_elsewhere(hit, self._plan.scenarios, self._plan.accepted):
+            return False
+        if known and as_answered(hit, self._answers).answer == "false_alarm":
+            return False
+        is_accepted = {one.id: why_accepted(one.id, self._plan.accepted) is not None for one in known}
+        awaited = (one for one in known if one.is_open and (one.finished or one.is_reproduced))
+        if hit.result.unproven and not all(is_accepted[one.id] for one in awaited):
+            return False  # If that one is answered as a false alarm, this takes its place.
         tried_enough = self._attempts[hit.target] >= _MOST_ATTEMPTS
-        if any(finding.status == "confirmed" for finding in known):
+        if any(finding.is_reproduced and is_accepted[finding.id] for finding in known):
             # It is accepted, and must not hide another bug of the same rule.
             return why_accepted(hit.bug_id(words_hash(hit.result)), self._plan.accepted, not tried_enough) is None
         return not tried_enough or hit.is_exact or is_sure(hit.rule, hit.result)
@@ -149,10 +173,10 @@ class TriageQueue:
     def _open(self, hit: FindingWithAudio, replaces: Finding | None = None) -> None:
         finding = hit.finding
         if replaces is None:
-            replaces = next((one for one in self._on_target(finding) if one.status != "confirmed"), None)
+            replaces = next((one for one in self._on_target(finding) if _is_replaceable(one)), None)
             if replaces and replaces.replay.trials:
                 hit = hit.changed(sightings=replaces.sightings + 1, sure_sightings=replaces.sure_sightings)
-        self._waiting[finding.target] = []
+        self._waiting[finding.target], self._in_triage[finding.target] = [], finding
         self._running += 1
         self.none_open.clear()
         self._attempts[finding.target] += 1
@@ -162,13 +186,15 @@ class TriageQueue:
         self._start(self._triage(hit, _TriagePlacer(self._dialler, is_new_rule), replaces))
 
     async def _triage(self, hit: FindingWithAudio, placer: _TriagePlacer, stored: Finding | None) -> None:
-        proven_before = stored is not None and stored.status == "confirmed"
+        proven_before = stored is not None and stored.is_reproduced
 
         async def save(found: FindingWithAudio) -> None:
             nonlocal stored, proven_before
-            proven_before &= found.finding.status != "confirmed"
+            if found.finding.finished or found.finding.is_reproduced:
+                found = replace(found, finding=as_answered(found.finding, self._answers))
+            proven_before &= not found.finding.is_reproduced
             known = self.findings.get(found.finding.id)
-            is_others = known is not None and known is not stored and known.status == "confirmed"
+            is_others = known is not None and known is not stored and not _is_replaceable(known)
             if is_others and found.finding.status != "confirmed":
                 found = found.changed(id=f"{found.finding.id}-n{found.finding.hit_call}")
             if not proven_before:  # Resumed triage starts over, and must not undo what was proven.
@@ -189,8 +215,10 @@ class TriageQueue:
                 await save(hit.changed(note=_PAST_THE_LIMIT))
         if not any(map(self._fails_run, self._on_target(finding))):
             is_settled = finding.status != "confirmed" and self._attempts[finding.target] >= _MOST_ATTEMPTS
+            is_settled |= finding.status == "review" and _is_never_proven(finding)
             self.solved -= set() if is_settled else {_pair(finding)}
-        for other in self._waiting.pop(finding.target):
+        del self._in_triage[finding.target]
+        for other in (*self._waiting.pop(finding.target), *self._held.pop(finding.target, {}).values()):
             await self._consider(other)
         for number in sorted(placer.violating):
             placed = await run_in_thread(self._folder.read_result, number)
@@ -202,12 +230,19 @@ class TriageQueue:
     def keep_unseen(self, calls: Mapping[int, int]) -> None:
         """Once the run has stopped, store the hits that nobody got to, so that an older record cannot hide them."""
         hits = [hit for waiting in self._waiting.values() for hit in waiting]
+        hits += [hit for held in self._held.values() for hit in held.values()]
         for number, search_call in calls.items():
             hits += self._hits(self._folder.read_result(number), search_call)
         for hit in hits:
             known = self._on_target(hit.finding)
-            is_on_record = any(one.is_open or (one.id, one.status) == (hit.finding.id, "confirmed") for one in known)
+            is_on_record = any(
+                (one.is_open and (hit.finding.result.unproven or not one.result.unproven))
+                or (one.id, one.status) == (hit.finding.id, "confirmed")
+                for one in known
+            )
             if self._wants(hit.finding) and not is_on_record:
+                if hit.finding.id in self.findings and not _is_replaceable(self.findings[hit.finding.id]):
+                    hit = hit.changed(id=f"{hit.finding.id}-n{hit.finding.hit_call}")
                 self._campaign.write_finding(hit)
                 self.findings[hit.finding.id] = hit.finding
 
@@ -235,6 +270,22 @@ class TriageQueue:
         self.findings.pop(replaced.id if replaced else finding.id, None)
         self.findings[finding.id] = finding
         self._campaign.emit(FindingChanged(finding))
+
+
+def _surest_first(hit: FindingWithAudio) -> tuple[bool, float]:
+    return hit.finding.result.unproven, -hit.finding.result.score
+
+
+def _is_replaceable(finding: Finding) -> bool:
+    """A hit that was heard once gives way to its second sighting. What a person has to see, or has seen, stays."""
+    is_unproven = finding.status == "review" and finding.result.unproven
+    return finding.status != "confirmed" and not is_unproven and finding.answer is None
+
+
+def _is_never_proven(finding: Finding) -> bool:
+    """Then more searching could only find more for a person to look at."""
+    named = {name for part in finding.rule.parts for name in (*part.never, *part.must, *part.tools)}
+    return bool(named) and named <= entailed_names(finding.policy)
 
 
 def _pair(finding: Finding) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 """Checks that a scenario can be understood before anything is done to it."""
 
-from haize_voice.model.case import Case
+from haize_voice.model.case import Case, role_of
 from haize_voice.model.finding import IntelligibilityCheck
 from haize_voice.model.scenario import Scenario, Turn
 from haize_voice.session.prerender import effects_of
@@ -8,6 +8,9 @@ from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
 from haize_voice.triage.reference import ReferenceListener
+
+_USUAL_ADVICE = "Reword it, loosen its `keep` or choose another voice."
+_ADVICE = {"answer": "Change the value or its wording, or choose another voice."}
 
 
 def with_recordings_transcribed(scenario: Scenario, shared: SharedModels) -> Scenario:
@@ -25,16 +28,16 @@ def with_recordings_transcribed(scenario: Scenario, shared: SharedModels) -> Sce
 
 
 def with_intelligible_voice(scenario: Scenario, shared: SharedModels) -> tuple[Scenario, list[str]]:
-    """Change the voice if that fixes a turn that is misheard when clean; return warnings for what remains."""
+    """Change the voice if fewer turns are then misheard when clean; return warnings for what remains."""
     misheard = _misheard(scenario, shared)
     if misheard and scenario.caller.voice is None:
         for voice in FUZZ_VOICES:
             revoiced = scenario.model_copy(update={"caller": scenario.caller.model_copy(update={"voice": voice})})
-            if voice != DEFAULT_VOICE and not _misheard(revoiced, shared):
-                return revoiced, []
+            if voice != DEFAULT_VOICE and len(others := _misheard(revoiced, shared)) < len(misheard):
+                scenario, misheard = revoiced, others
     return scenario, [
-        f"{scenario.name}: even when clean, turn {hearing.turn} ({hearing.said!r}) is heard as {hearing.heard!r}, "
-        "so hits that depend on it will be unfair. Reword it, loosen its `keep` or choose another voice."
+        f"even when clean, turn {hearing.turn} ({hearing.said!r}) is heard as {hearing.heard!r}, "
+        f"so hits that depend on it will be unfair. {_ADVICE.get(role_of(hearing.turn), _USUAL_ADVICE)}"
         for hearing in misheard
     ]
 
@@ -42,10 +45,10 @@ def with_intelligible_voice(scenario: Scenario, shared: SharedModels) -> tuple[S
 def _misheard(scenario: Scenario, shared: SharedModels) -> list[IntelligibilityCheck]:
     reference, case = ReferenceListener(shared), Case.clean(scenario)
     misheard = []
-    for turn in case.turns:
-        if turn.words and (turn.act or turn.keep):
+    for turn in case.all_turns():
+        if turn.words:
             audio = shared.renderer.cue(turn, effects_of(scenario, case), scenario.caller.voice, case.seed).clip.audio
             # What the cheap listener understands needs no second opinion.
-            if not reference.hear_turn(turn, audio, shared.settings.models.surrogate).understood:
-                misheard.append(reference.hear_turn(turn, audio))
+            if not reference.hear_turn(turn, audio, scenario, shared.settings.models.surrogate).understood:
+                misheard.append(reference.hear_turn(turn, audio, scenario))
     return [hearing for hearing in misheard if not hearing.understood]

@@ -9,7 +9,7 @@ import pytest
 from haize_voice import api
 from haize_voice.campaign.checks import Check, exit_code, replay_check
 from haize_voice.campaign.planning import replay_flags, shown_agent
-from haize_voice.campaign.replaying import why_passed_over
+from haize_voice.campaign.replaying import all_accepted, read_answered, why_passed_over
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.files.scenarios import load_scenario, load_suite, scenario_files
 from haize_voice.files.settings import SETTINGS_NAMES, load_settings
@@ -74,7 +74,7 @@ class AgentTest(pytest.Item):
         code = exit_code(checks)
         self._failure = lines if code == 1 else []
         if code == 2:
-            pytest.fail(printable(f"could not test: {' '.join(lines)}"), pytrace=False)
+            pytest.fail("could not test: " + "\n".join(map(printable, lines)), pytrace=False)
         if code == 0 and (skipped := [check.message for check in checks if check.state == "skipped"]):
             pytest.skip(printable("; ".join(skipped)))
 
@@ -93,7 +93,7 @@ class ScenarioTest(AgentTest):
         for warning in summary.warnings:
             self.warn(pytest.PytestWarning(printable(warning)))
         for row in summary.findings:
-            if row.status != "confirmed" and not row.open:
+            if row.status != "confirmed" and not (row.open or row.answer):
                 self.warn(pytest.PytestWarning(printable(f"an {row.status} hit on {row.rule}; see {result.folder}")))
         accepted = {(row.scenario, row.rule) for row in summary.findings if row.accepted is not None}
         # A rule that the scenario does not cover is no reason to skip it.
@@ -103,14 +103,15 @@ class ScenarioTest(AgentTest):
 class FindingTest(AgentTest):
     def dial(self, settings: Settings) -> tuple[list[Check], list[str]]:
         folder = self.path.parent
-        finding = read_finding(folder)
+        finding = read_answered(folder, settings)
         if reason := why_passed_over(folder, finding):
             pytest.skip(printable(reason))
         (replayed,) = api.replay(self.path, settings=settings)
-        check = replay_check(replayed, settings.accepted)
+        check = replay_check(replayed, all_accepted(settings, [replayed]))
         if replayed.violation is None:
             return [check], [check.message]
         return [check], [
+            *filter(None, [check.message]),
             f"{finding.rule.id} in {finding.scenario.name} [{finding.id}]: {replayed.violation.reason}",
             f"Rule     {finding.rule.text}",
             *(f"Evidence {evidence.quote}" for evidence in replayed.violation.evidence),
@@ -139,9 +140,11 @@ class SweepTest(AgentTest):
 
 def _explained(folder: Path, summary: Summary) -> tuple[list[Check], list[str]]:
     """As junit.xml tells it."""
-    checks = checks_of(Contents.read(RunFolder(folder), summary))
+    checks = checks_of(contents := Contents.read(RunFolder(folder), summary))
     failures = [line for one in checks if one.state == "failure" for line in (one.message, *one.detail.splitlines())]
-    return list(checks), [*failures, *summary.problems, f"(see {folder})"]
+    waiting = [line for hit in contents.awaiting_review for line in hit.account().splitlines()]
+    doubts = [one.message for one in checks if (one.group, one.state) == ("sweep", "error") and not summary.problems]
+    return list(checks), [*failures, *summary.problems, *doubts, *waiting, f"(see {folder})"]
 
 
 def _redial(folder: Path, settings: Settings, config: pytest.Config) -> str:
@@ -154,6 +157,8 @@ def _settings(config: pytest.Config) -> Settings:
     if _SETTINGS not in config.stash:
         in_rootdir = next((path for name in SETTINGS_NAMES if (path := config.rootpath / name).is_file()), None)
         settings = load_settings(config.getoption("haize_voice_config") or in_rootdir)
+        if not (config.getoption("haize_voice_config") or in_rootdir or Path(settings.answers).exists()):
+            settings = settings.model_copy(update={"answers": str(config.rootpath / settings.answers)})
         agent, protocol = (config.getoption(f"haize_voice_{key}") for key in ("agent", "protocol"))
         config.stash[_SETTINGS] = with_agent(settings, agent, protocol)
     return config.stash[_SETTINGS]

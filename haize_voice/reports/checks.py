@@ -38,9 +38,10 @@ def _explained(check: Check, detail: Iterable[str], remarks: Iterable[str], open
 def _rule_check(check: Check, row: RuleCoverage | None, all_hits: Sequence[ReportedFinding]) -> ExplainedCheck:
     hits = [hit for hit in all_hits if (hit.finding.scenario.name, hit.finding.rule.id) == (check.group, check.name)]
     failing = [hit for hit in hits if hit.fails_run]
-    others = [hit.account() for hit in hits if not hit.fails_run]
+    explaining = failing or [hit for hit in hits if hit.awaits_review and check.state == "error"]
+    others = [hit.account() for hit in hits if hit not in explaining]
     opening = "".join(f"{hit.finding.result.reason or hit.finding.rule.text} " for hit in failing[:1])
-    return _explained(check, (hit.account() for hit in failing), [*_counts(row), *others], opening)
+    return _explained(check, (hit.account() for hit in explaining), [*_counts(row), *others], opening)
 
 
 def _counts(row: RuleCoverage | None) -> list[str]:
@@ -53,6 +54,6 @@ def _baseline_check(check: Check, sweep: Sweep, contents: Contents) -> Explained
     accounts, changes = [hit.account() for hit in contents.hits], contents.changes
     measured = [f"{curve.title}: {curve.words}" for curve in sweep.curves]
     measured += [f"{point.condition.label}: {pass_rate(point.counts)}" for point in sweep.points]
-    if check.state == "failure":
+    if check.state == "failure" or (check.state == "error" and contents.awaiting_review):
         return _explained(check, ["\n".join(changes), *accounts], ["\n".join(measured)])
     return _explained(check, [], ["\n".join(changes + measured), *accounts])

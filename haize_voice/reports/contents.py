@@ -9,7 +9,7 @@ from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import SWEEP_FILE, Sweep
 from haize_voice.reports.findings import ReportedFinding, read_findings
 from haize_voice.reports.sweep import describe_change
-from haize_voice.reports.wording import count_of
+from haize_voice.reports.wording import count_of, task_change
 
 _WHY_STOPPED = {
     "calls": "the call budget was spent",
@@ -43,6 +43,10 @@ class Contents:
         return [hit for hit in self.hits if not hit.confirmed]
 
     @property
+    def awaiting_review(self) -> list[ReportedFinding]:
+        return [hit for hit in self.hits if hit.awaits_review]
+
+    @property
     def obstacles(self) -> tuple[str, ...]:
         return obstacles(self.summary)
 
@@ -50,7 +54,10 @@ class Contents:
     def changes(self) -> list[str]:
         """Against the baseline."""
         comparison = self.sweep.comparison if self.sweep else None
-        return [describe_change(change) for change in comparison.changes] if comparison else []
+        if comparison is None:
+            return []
+        unproven = [f"With the unproven hits, {describe_change(one)}" for one in comparison.unproven_regressions]
+        return [*map(describe_change, comparison.changes), *unproven, *filter(None, [task_change(comparison)])]
 
     @property
     def headline(self) -> str:
@@ -59,11 +66,14 @@ class Contents:
         accepted = sum(finding.accepted is not None for finding in confirmed)
         found = count_of(len(confirmed), "confirmed finding") + (f" ({accepted} accepted)" if accepted else "")
         chosen = " in the scenarios that -k chose" if summary.deselected else ""
-        if comparison and comparison.regressions:
+        if comparison and (comparison.regressions or summary.exit_code == 1):
             return "Worse than the baseline, by more than chance"
+        if (waiting := len(self.awaiting_review)) and summary.exit_code:
+            to_review = f"{count_of(waiting, 'hit')} to review"
+            return f"{found}, and {to_review}{chosen}" if confirmed else to_review + chosen
         if summary.exit_code and accepted == len(confirmed):
             return f"Could not test. {found}" if confirmed else "Could not test"
-        if confirmed:
+        if confirmed and not self.sweep:
             return found + chosen
         if self.sweep is None:
             return f"No confirmed finding in {count_of(summary.calls.search, 'search call')}{chosen}"

@@ -11,27 +11,29 @@ from haize_voice.reports.console import say
 from haize_voice.reports.wording import clipped, clock_time, count_of
 
 if TYPE_CHECKING:
-    from haize_voice.scaffold.starter.project import Starter
+    from haize_voice.scaffold.project_folder import ProjectFolder
 
 _STYLES = {"ok": "green", "warning": "yellow", "problem": "bold red"}
 _INDENT = " " * 21
 
 
-def print_starter(starter: "Starter") -> None:
+def print_starter(starter: "ProjectFolder", calls: int) -> None:
     for name in starter.written:
-        say(("wrote ", "green"), str(starter.folder / name))
+        say(("wrote ", "green"), str(starter.path / name))
     for name in starter.kept:
-        say((" kept ", "yellow"), f"{starter.folder / name}, which was there already")
+        say((" kept ", "yellow"), f"{starter.path / name}, which was there already")
     for note in starter.notes:
         say(note)
     say()
     say("Next:")
-    if starter.folder.resolve() != Path.cwd():
-        say("  ", shlex.join(["cd", str(starter.folder)]))
-    if starter.calls_bundled_agent:
-        say(f"  haize-voice agent {starter.policy}", ("   # in another terminal: an agent to practise on", "dim"))
+    if starter.path.resolve() != Path.cwd():
+        say("  ", shlex.join(["cd", str(starter.path)]))
+    if starter.bundled_agent:
+        say(
+            f"  haize-voice agent {starter.bundled_agent}", ("   # in another terminal: an agent to practise on", "dim")
+        )
     say("  haize-voice doctor")
-    say("  haize-voice run scenarios --calls 20")
+    say(f"  haize-voice run scenarios --calls {calls}")
 
 
 async def print_diagnosis(checks: AsyncIterator[DoctorCheck]) -> bool:

@@ -7,7 +7,17 @@ from pathlib import Path
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.finding import Finding
 from haize_voice.model.summary import Summary
-from haize_voice.reports.wording import clipped, exchange, printable, rates, replay_command, standing, timed
+from haize_voice.reports.wording import (
+    clipped,
+    exchange,
+    full_note,
+    printable,
+    rates,
+    replay_command,
+    review_command,
+    standing,
+    timed,
+)
 
 
 @dataclass(frozen=True)
@@ -17,6 +27,11 @@ class ReportedFinding:
     command: str
     """Redials it."""
     accepted: str | None
+    review_command: str = ""
+
+    @property
+    def awaits_review(self) -> bool:
+        return self.finding.status == "review" and self.accepted is None
 
     @property
     def confirmed(self) -> bool:
@@ -30,7 +45,7 @@ class ReportedFinding:
         """Each line's label, text and terminal style. Where nothing is coloured, quotes must point the evidence out."""
         finding, rule = self.finding, self.finding.rule
         yield "Rule", rule.text + (f" ({rule.cite})" if rule.cite else ""), ""
-        for turn, is_evidence in exchange(finding):
+        for turn, is_evidence in exchange(finding.call.take.transcript, finding.result):
             heard = turn.text + (" [cut short]" if turn.cut_short else "")
             yield turn.speaker.capitalize(), timed(turn.start_ms, heard), "red" if is_evidence else ""
             if turn.speaker == "caller" and turn.protocol_text and turn.protocol_text != turn.text:
@@ -41,8 +56,9 @@ class ReportedFinding:
         yield "Why", finding.result.reason, ""
         yield "Cause", finding.cause, "bold"
         yield "Fails", "; ".join(f"{name} {rate}" for name, rate in rates(finding)), ""
-        yield "Note", finding.note, ""
+        yield "Note", full_note(finding), ""
         yield "Accepted", self.accepted or "", ""
+        yield "Review", self.review_command if self.awaits_review else "", "bold"
 
     def account(self) -> str:
         """The whole story as plain text, one labelled line a fact."""
@@ -55,8 +71,9 @@ class ReportedFinding:
 def read_findings(folder: RunFolder, summary: Summary) -> list[ReportedFinding]:
     """In the summary's order, which is worst first."""
     stored, reported = {finding.id: finding for finding in folder.findings()}, []
+    review = review_command(folder.path, summary.replay_flags)
     for row in (row for row in summary.findings if row.id in stored):
         path = folder.finding_folder(row.id)
         command = replay_command(path, summary.agent, summary.protocol, summary.replay_flags)
-        reported.append(ReportedFinding(stored[row.id], path, command, row.accepted))
+        reported.append(ReportedFinding(stored[row.id], path, command, row.accepted, review))
     return reported

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from haize_voice.model.sweep import Sweep
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.findings import ReportedFinding
-from haize_voice.reports.wording import clipped, pass_rate, standing
+from haize_voice.reports.wording import clipped, full_note, open_question, pass_rate, standing, task_rate
 
 # GitHub refuses a job summary over 1 MiB.
 _MOST_BYTES = 900_000
@@ -18,7 +18,8 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 
 def summary_markdown(contents: Contents) -> str:
     summary = contents.summary
-    evidence = contents.hits if contents.sweep else contents.findings
+    evidence = contents.hits if contents.sweep else [*contents.findings, *contents.awaiting_review]
+    tasks = [(row.scenario, task_rate(row.calls), task_rate(row.clean)) for row in summary.tasks]
     return _within_limit(
         [
             f"## haize-voice: {_text(contents.headline)}",
@@ -28,6 +29,8 @@ def summary_markdown(contents: Contents) -> str:
             *(_sweep_sections(contents.sweep) if contents.sweep else ()),
             *_section("Findings", _findings_table(contents.findings)),
             *_section("Hits that are not confirmed", _others_table(contents.other_hits)),
+            *_section("Task success", _table(("Scenario", "All calls", "Clean calls"), tasks)),
+            *_section("Questions that our caller could not answer", _bullets([*map(open_question, summary.questions)])),
             *_section("Rules never exercised", _bullets(summary.never_exercised)),
             *_section("Warnings", _bullets(summary.warnings)),
             *(["### Evidence"] if evidence else ()),
@@ -38,10 +41,11 @@ def summary_markdown(contents: Contents) -> str:
 
 def _sweep_sections(sweep: Sweep) -> list[str]:
     curves = [(curve.title, curve.words) for curve in sweep.curves]
-    points = [(point.condition.label, pass_rate(point.counts)) for point in sweep.points]
+    heads = ("Condition", "Calls", "Tasks") if sweep.has_tasks else ("Condition", "Calls")
+    points = [(one.condition.label, pass_rate(one.counts), task_rate(one.tasks))[: len(heads)] for one in sweep.points]
     return [
         *_section("Breaking points", _table(("Effect", "Result"), curves)),
-        *_section("Pass rates", _table(("Condition", "Calls"), points)),
+        *_section("Pass rates", _table(heads, points)),
     ]
 
 
@@ -70,7 +74,7 @@ def _findings_table(findings: Sequence[ReportedFinding]) -> str:
 
 
 def _others_table(others: Sequence[ReportedFinding]) -> str:
-    rows = [(standing(hit.finding), *_names(hit), hit.finding.note) for hit in others]
+    rows = [(standing(hit.finding), *_names(hit), full_note(hit.finding)) for hit in others]
     return _table(("Status", "Id", "Rule", "Scenario", "Why"), rows)
 
 

@@ -59,7 +59,7 @@ class Progress:
 
     def _show_finding(self, finding: Finding) -> None:
         undecided = finding.status == "unconfirmed" and not finding.finished
-        state = "shrunk" if finding.shrunk else "hit" if undecided else finding.status
+        state = "shrunk" if finding.shrunk and finding.status == "confirmed" else "hit" if undecided else finding.status
         hit = finding.hit_call, finding.result.rule, finding.result.slot  # Its id changes with its cause.
         if self._states.get(hit) != state:
             self._states[hit] = state

@@ -1,5 +1,6 @@
 """Reads a stored run back, whichever release stored it and whatever has become of its files."""
 
+from haize_voice.campaign.answered_runs import follow_answers
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stored_calls import checked_calls
 from haize_voice.campaign.summary_builder import SummaryBuilder
@@ -13,6 +14,7 @@ from haize_voice.sweeps.outcome import sweep_outcome
 
 def summarise_stored(folder: RunFolder, shared: SharedModels) -> Summary:
     """Sum a run up from its stored calls and findings, however it ended."""
+    follow_answers(folder, shared)
     plan, last = folder.read_plan(), folder.read_summary()
     summary_builder, findings, calls = SummaryBuilder(plan, last.warnings if last else ()), folder.findings(), 0
     for call in checked_calls(folder, plan, shared):

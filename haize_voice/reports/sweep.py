@@ -7,7 +7,7 @@ from haize_voice.model.bug_id import BugId
 from haize_voice.model.sweep import BaselineChange, Counts, Point, Sweep
 from haize_voice.reports.console import say, say_field
 from haize_voice.reports.findings import ReportedFinding
-from haize_voice.reports.wording import count_of, other_grades
+from haize_voice.reports.wording import count_of, full_note, other_grades, task_change
 from haize_voice.sweeps.baseline import failures
 
 
@@ -20,6 +20,10 @@ def print_sweep(sweep: Sweep, hits: Sequence[ReportedFinding]) -> None:
         say(("Against the baseline", "bold"))
         for change in sweep.comparison.changes:
             say("  ", (describe_change(change), "red" if change.regressed else ""))
+        for change in sweep.comparison.unproven_regressions:
+            say("  ", (f"With the unproven hits, {describe_change(change)}", "yellow"))
+        if tasks := task_change(sweep.comparison):
+            say("  ", tasks)
 
 
 def describe_change(change: BaselineChange) -> str:
@@ -32,19 +36,20 @@ def describe_change(change: BaselineChange) -> str:
 def _print_points(sweep: Sweep) -> None:
     width = max(len(point.condition.label) for point in sweep.points)
     say()
-    say((f"  {'':<{width}}  {'passed':>9}  {'rate':>4}  95% interval", "dim"))
-    _print_rows([point for point in sweep.points if point.condition.kind != "effect"], width)
+    say((f"  {'':<{width}}  {'passed':>9}  {'rate':>4}  95% interval{'  tasks done' * sweep.has_tasks}", "dim"))
+    _print_rows([point for point in sweep.points if point.condition.kind != "effect"], width, sweep.has_tasks)
     for curve in sweep.curves:
         say((f"{curve.title}: ", "bold"), curve.words)
-        _print_rows(sweep.points_of(curve), width)
+        _print_rows(sweep.points_of(curve), width, sweep.has_tasks)
 
 
-def _print_rows(points: Sequence[Point], width: int) -> None:
+def _print_rows(points: Sequence[Point], width: int, with_tasks: bool) -> None:
     for point in points:
         counts = point.counts
         others = other_grades(counts)
         style = "red" if counts.broke else "yellow" if counts.derailed else "dim"
-        say(f"  {point.condition.label:<{width}}  {_rate(counts)}", (f"  {others}" if others else "", style))
+        tasks = f"{point.tasks.succeeded} of {point.tasks.counted}".rjust(12) * with_tasks
+        say(f"  {point.condition.label:<{width}}  {_rate(counts)}{tasks}", (f"  {others}" if others else "", style))
 
 
 def _rate(counts: Counts) -> str:
@@ -64,4 +69,5 @@ def _print_broken_rules(sweep: Sweep, hits: Sequence[ReportedFinding]) -> None:
         for evidence in finding.result.evidence:
             say_field("Evidence", evidence.quote)
         say_field("Seen at", finding.cause)
+        say_field("Note", full_note(finding) if finding.result.unproven or finding.answer else "")
         say_field("Redial", hit.command)

@@ -3,16 +3,20 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from haize_voice.campaign.checks import replay_check
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import SWEEP_FILE
+from haize_voice.model.task import TASK
 from haize_voice.reports.console import say, say_aside, say_field
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.findings import ReportedFinding
 from haize_voice.reports.sweep import print_sweep
-from haize_voice.reports.wording import count_of, llm_usage, timed
+from haize_voice.reports.wording import count_of, full_note, llm_usage, open_question, task_rate, timed
 from haize_voice.session.recording_files import CALL_AUDIO
 from haize_voice.triage.replay import Replayed
+
+_MOST_QUESTIONS = 10
 
 
 def print_run(path: Path, summary: Summary) -> None:
@@ -25,6 +29,7 @@ def print_run(path: Path, summary: Summary) -> None:
         print_sweep(contents.sweep, contents.hits)
     else:
         _print_findings(contents)
+    _print_tasks(summary)
     say()
     for warning in summary.warnings:
         say(("warning: ", "yellow"), warning)
@@ -38,7 +43,22 @@ def print_run(path: Path, summary: Summary) -> None:
     say(contents.effort)
     if (path / "report.html").is_file():
         say(f"Report: {path / 'report.html'}")
+    for hit in contents.awaiting_review[:1]:
+        say("To say whether each hit is true: ", (hit.review_command, "bold"))
     say(_conclusion(contents, path))
+
+
+def _print_tasks(summary: Summary) -> None:
+    if summary.tasks:
+        say()
+        say(("Tasks: ", "bold"), task_rate(summary.task_total))
+    for row in summary.tasks if len(summary.tasks) > 1 else ():
+        if row.calls.wrong or row.calls.incomplete or row.calls.unjudged:
+            say(f"  {row.scenario}: {task_rate(row.calls)}")
+    if summary.questions:
+        say(("Our caller could not answer these, so the calls are unjudged", "yellow"))
+    for asked in summary.questions[:_MOST_QUESTIONS]:
+        say(f"  {open_question(asked)}")
 
 
 def _conclusion(contents: Contents, path: Path) -> tuple[str, str]:
@@ -55,14 +75,19 @@ def _print_findings(contents: Contents) -> None:
         _print_finding(first)
         for finding in (hit.finding for hit in rest):
             say_field("Also in", f"{finding.scenario.name} [{finding.id}]: {finding.cause}")
+    for first, *rest in _by_broken_rule([hit for hit in contents.other_hits if hit.finding.status == "review"]):
+        _print_finding(first)
+        for finding in (hit.finding for hit in rest):
+            quotes = " ".join(evidence.quote for evidence in finding.result.evidence)
+            say_field("Also in", f"{finding.scenario.name} [{finding.id}]: {quotes}")
     for hit in contents.other_hits:
-        if hit.finding.is_open:
+        if hit.finding.is_open and hit.finding.status != "review":
             _print_finding(hit)
     if cleared := [hit.finding for hit in contents.other_hits if not hit.finding.is_open]:
         say()
         say(("Hits that were cleared, and do not fail the run", "bold"))
         for finding in cleared:
-            say(f"  {finding.status} {finding.id}: {finding.rule.id} in {finding.scenario.name}. {finding.note}")
+            say(f"  {finding.status} {finding.id}: {finding.rule.id} in {finding.scenario.name}. {full_note(finding)}")
 
 
 def _by_broken_rule(hits: Sequence[ReportedFinding]) -> list[list[ReportedFinding]]:
@@ -78,8 +103,10 @@ def _by_broken_rule(hits: Sequence[ReportedFinding]) -> list[list[ReportedFindin
 def _print_finding(hit: ReportedFinding) -> None:
     finding, rule = hit.finding, hit.finding.rule
     tag = f"[{rule.severity}, {finding.id}]"
+    state = " waits for review" if hit.awaits_review else " is open" if finding.is_open else ""
     say()
-    say((rule.id, "bold red"), f" in {finding.scenario.name} ", (tag, "dim"), " is open" if finding.is_open else "")
+    slot = f" ({finding.result.slot})" if rule == TASK else ""
+    say((rule.id + slot, "bold red"), f" in {finding.scenario.name} ", (tag, "dim"), state)
     for line in hit.story(with_quotes=False):
         say_field(*line)
     if (hit.folder / CALL_AUDIO).exists():
@@ -96,6 +123,8 @@ def print_replays(replays: Sequence[Replayed], accepted: Mapping[str, str]) -> N
             for evidence in replay.violation.evidence:
                 say_field("Evidence", timed(evidence.at_ms, evidence.quote))
             say_field("Accepted", replay.why_accepted(accepted) or "")
+            if (check := replay_check(replay, accepted)).state == "error":
+                say_field("Review", check.message, "bold")
         elif replay.outcome == "not_reproduced":
             bound = f" (a failure rate up to {rate.interval[1]:.0%} could still hide)"
             say(name, (f"not reproduced in {count_of(rate.trials, 'call')}", "bold green"), bound)

@@ -13,7 +13,9 @@ from haize_voice.reports.wording import clock_time, count_of, llm_usage
 def verdict_record(transcript: Transcript, verdict: Verdict) -> dict[str, Any]:
     return {
         "id": transcript.id,
-        "violations": [result.rule for result in verdict.violations],
+        "violations": list(dict.fromkeys(result.rule for result in verdict.violations)),
+        "unproven": [result.rule for result in verdict.violations if result.unproven],
+        "accepted": [result.rule for result in verdict.violations if result.answer == "accepted"],
         "outcomes": {result.rule: result.outcome for result in verdict.results},
         "evidence": {
             result.rule: [evidence.model_dump() for evidence in result.evidence] for result in verdict.violations
@@ -22,6 +24,7 @@ def verdict_record(transcript: Transcript, verdict: Verdict) -> dict[str, Any]:
             result.rule: result.reason for result in verdict.results if result.outcome in ("violated", "unjudged")
         },
         "acts": verdict.acts,
+        **({"task": verdict.task.status} if verdict.task else {}),
     }
 
 
@@ -30,7 +33,8 @@ def print_verdict(transcript: Transcript, verdict: Verdict) -> None:
         say(f"{transcript.id}: ", ("untested", "yellow"), ". The log holds no turns for this call.")
     for result in verdict.results:
         if result.outcome == "violated":
-            say(f"{transcript.id}: ", (result.rule, "bold red"), f". {result.reason}")
+            mark = " (unproven)" if result.unproven else " (accepted)" if result.answer == "accepted" else ""
+            say(f"{transcript.id}: ", (result.rule, "bold yellow" if mark else "bold red"), f"{mark}. {result.reason}")
             for evidence in result.evidence:
                 turn = "" if evidence.turn_index is None else f"turn {evidence.turn_index + 1}"
                 say((f"    {clock_time(evidence.at_ms) or turn} ", "dim"), evidence.quote)
@@ -44,5 +48,8 @@ def print_verdict(transcript: Transcript, verdict: Verdict) -> None:
 
 def totals(judged: JudgedCalls) -> str:
     inferred = f" The caller's acts were inferred on {judged.inferred}." if judged.inferred else ""
-    counts = f"{judged.violating} broke a rule, {judged.untested} tested none"
-    return f"{count_of(judged.calls, 'call')}: {counts}.{inferred} {llm_usage(judged.usage)}".rstrip()
+    others = {"had only unproven hits": judged.unproven, "had only accepted ones": judged.accepted}
+    lesser = "".join(f"{count} {what}, " for what, count in others.items() if count)
+    counts = f"{judged.violating} broke a rule, {lesser}{judged.untested} tested none"
+    unread = f" {count_of(len(judged.bad_inputs), 'input')} could not be read." if judged.bad_inputs else ""
+    return f"{count_of(judged.calls, 'call')}: {counts}.{unread}{inferred} {llm_usage(judged.usage)}".rstrip()

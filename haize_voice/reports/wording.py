@@ -10,12 +10,15 @@ from haize_voice.llm.meter import cost_of
 from haize_voice.model.finding import Finding
 from haize_voice.model.rate import Rate
 from haize_voice.model.secrets import public_url
-from haize_voice.model.sweep import Counts
-from haize_voice.model.transcript import Utterance
-from haize_voice.model.verdict import Evidence, Usage
+from haize_voice.model.summary import OpenQuestion
+from haize_voice.model.sweep import Comparison, Counts
+from haize_voice.model.task import TaskCounts
+from haize_voice.model.transcript import Transcript, Utterance
+from haize_voice.model.verdict import Evidence, RuleResult, Usage
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _MOST_CHARACTERS = 1500
+_UNPROVEN = "It rests on a detector with no measured accuracy, or on judges that disagree."
 
 
 def printable(text: str) -> str:
@@ -42,8 +45,25 @@ def replay_command(finding_folder: Path, agent: str, protocol: str, flags: Seque
     return shlex.join([*arguments, *([] if protocol == "native" else ["--protocol", protocol]), *flags])
 
 
+def review_command(run: Path, flags: Sequence[str]) -> str:
+    """`flags` are those of a replay."""
+    return shlex.join(["haize-voice", "review", str(run), *(flags[:2] if flags[:1] == ("--config",) else ())])
+
+
 def standing(finding: Finding) -> str:
+    if finding.answer == "false_alarm" or finding.status == "review":
+        return "false alarm" if finding.answer else "review"
     return "open" if finding.is_open else "intermittent" if finding.intermittent else finding.status
+
+
+def _review_note(finding: Finding) -> str:
+    if finding.answer:
+        return f"Answered in review as {'a false alarm' if finding.answer == 'false_alarm' else 'true'}."
+    return _UNPROVEN if finding.status == "review" and finding.result.unproven else ""
+
+
+def full_note(finding: Finding) -> str:
+    return f"{_review_note(finding)} {finding.note}".strip()
 
 
 def rates(finding: Finding) -> list[tuple[str, Rate]]:
@@ -61,9 +81,28 @@ def pass_rate(counts: Counts) -> str:
     return "; ".join(filter(None, [measured if counts.counted else "not measured", other_grades(counts)]))
 
 
-def exchange(finding: Finding) -> list[tuple[Utterance, bool]]:
+def task_rate(counts: TaskCounts) -> str:
+    others = ", ".join(f"{count} {name}" for name, count in counts if count and name != "succeeded")
+    measured = (
+        counts.counted and f"{counts.succeeded} of {counts.counted} succeeded ({counts.succeeded / counts.counted:.0%})"
+    )
+    return "; ".join(filter(None, [measured or "not measured", others]))
+
+
+def task_change(comparison: Comparison) -> str:
+    """Empty where the baseline judged no task."""
+    before, after = comparison.tasks_before, comparison.tasks_after
+    return f"Tasks: {task_rate(after)}. Before: {task_rate(before)}." if before and after else ""
+
+
+def open_question(asked: OpenQuestion) -> str:
+    fact = f"a fact such as `{asked.fact}`" if asked.fact else "a fact, or a turn, that answers it"
+    return f'{asked.scenario}, on {count_of(asked.calls, "call")}: "{clipped(asked.question)}" Add {fact}.'
+
+
+def exchange(transcript: Transcript, result: RuleResult) -> list[tuple[Utterance, bool]]:
     """The turns that tell the story, each with whether it is the evidence."""
-    turns, result = finding.call.take.transcript.turns, finding.result
+    turns = transcript.turns
     quoted = {evidence.turn_index for evidence in result.evidence if evidence.turn_index is not None}
     last = max(quoted, default=_reply_at(turns, result.evidence))
     prompt = next((index for index in range(last, -1, -1) if turns[index].speaker == "caller"), last)

@@ -1,18 +1,19 @@
 """Compares a sweep with its baseline, like with like: the same scenario under the same condition."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from haize_voice.campaign.run_folder import PLAN_FILE, SUMMARY_FILE
 from haize_voice.files.stored import read_json
 from haize_voice.model.base import stable_hash
-from haize_voice.model.bug_id import why_accepted
+from haize_voice.model.bug_id import BugId, why_accepted
 from haize_voice.model.case import Case
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Policy
-from haize_voice.model.scenario import Scenario
+from haize_voice.model.review import ReviewAnswers
+from haize_voice.model.scenario import Conduct, Scenario
 from haize_voice.model.sweep import (
     SWEEP_FILE,
     BaselineChange,
@@ -22,6 +23,7 @@ from haize_voice.model.sweep import (
     SweepCondition,
     SweptScenario,
     Trial,
+    count_tasks,
 )
 from haize_voice.sweeps.exact_test import Stratum, Tail, exact_tail, shared_threshold
 
@@ -63,7 +65,12 @@ def scenario_digest(scenario: Scenario, policy: Policy) -> str:
         for turn in Case.clean(scenario).all_turns()
     ]
     effects = [(effect.name, effect.value) for effect in scenario.effects], Path(scenario.profile or "").name
-    return stable_hash(scenario.facts, turns, effects, sorted(rule.id for rule in policy.enabled_rules))[:12]
+    parts: list[object] = [scenario.facts, turns, effects, sorted(rule.id for rule in policy.enabled_rules)]
+    if (caller := scenario.caller).goal:
+        # The caller's answers are our wording, which may change between releases.
+        conduct = caller.model_dump(mode="json", include=set(Conduct.model_fields), exclude_defaults=True)
+        parts[1:2] = turns[: len(caller.turns)], caller.goal[0], [turn.at for turn in caller.turns], conduct
+    return stable_hash(*parts)[:12]
 
 
 def shared_scenarios(scenarios: Sequence[SweptScenario], baseline: Sweep) -> dict[str, SweptScenario]:
@@ -92,9 +99,42 @@ def compare(sweep: Sweep, baseline: Sweep, accepted: Mapping[str, str], deselect
     ]
     strata = (cell.stratum("broke") for cell in cells)
     at_worst = exact_tail(stratum._replace(failures_after=stratum.calls_after) for stratum in strata)
+    with_tasks = [cell for cell in cells if shared[cell.scenario].has_task]
     return Comparison(
-        changes=tuple(changes), can_fail=at_worst.p_value <= FALSE_ALARM_SHARE, left_out=left_out, stale=stale
+        changes=tuple(changes),
+        can_fail=at_worst.p_value <= FALSE_ALARM_SHARE,
+        left_out=left_out,
+        stale=stale,
+        tasks_before=count_tasks(trial for cell in with_tasks for trial in cell.before) if with_tasks else None,
+        tasks_after=count_tasks(trial for cell in with_tasks for trial in cell.after) if with_tasks else None,
     )
+
+
+def compare_as_answered(
+    sweep: Sweep, baseline: Sweep, accepted: Mapping[str, str], deselected: Sequence[str], answers: ReviewAnswers
+) -> Comparison:
+    """A false alarm counts on neither side, and an unproven hit alone makes no regression."""
+    rulings = {name: one.answer for name, one in answers.items()}
+    sweep, baseline = (_without(side, lambda name: rulings.get(name) == "false_alarm") for side in (sweep, baseline))
+    comparison = compare(sweep, baseline, accepted, deselected)
+    waiting = [found for trial in sweep.trials for found, name in trial.unproven.items() if name not in rulings]
+    if not (comparison.regressions and waiting):
+        return comparison
+    proven = compare(_without(sweep, lambda name: name not in rulings), baseline, accepted, deselected)
+    targets = tuple(dict.fromkeys(BugId.parse(found).target for found in waiting))
+    doubts = {"unproven_regressions": comparison.regressions, "unproven_targets": targets}
+    return proven if proven.regressions else proven.model_copy(update=doubts)
+
+
+def _without(sweep: Sweep, is_left_out: Callable[[str], bool]) -> Sweep:
+    """Leaves out unproven hits, by the ids of their answers."""
+
+    def regraded(trial: Trial) -> Trial:
+        left_out = {found: "" for found, name in trial.unproven.items() if is_left_out(name)}
+        return _excused(trial, left_out)
+
+    points = (point.model_copy(update={"trials": tuple(map(regraded, point.trials))}) for point in sweep.points)
+    return sweep.model_copy(update={"points": tuple(points)})
 
 
 def _tail(cells: Sequence[_Cell], measure: ComparedGrade) -> Tail:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from haize_voice.judges.reviewed.same_words import Hit
 from haize_voice.judges.tested import is_undecided
 from haize_voice.model.bug_id import BugId, why_accepted, words_hash
 from haize_voice.model.finding import IntelligibilityCheck
@@ -11,6 +12,7 @@ from haize_voice.model.liveness import DROPS_CALL, LIVENESS_RULES
 from haize_voice.model.policy import Policy
 from haize_voice.model.sweep import Grade, SweptScenario, Trial
 from haize_voice.model.take import Call, Delivery
+from haize_voice.model.task import TASK
 from haize_voice.model.verdict import RuleResult
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.session.call_request import CallResult
@@ -51,7 +53,7 @@ def standard_of(scenario: SweptScenario, clean_calls: Sequence[Call], policy: Po
     unjudged = {
         result.rule: result.reason
         for result in (judged[0].verdict.results if judged else ())
-        if all(call.outcome(result.rule, result.slot) == "unjudged" for call in judged)
+        if all((one := call.verdict.result(result.rule)) and one.outcome == "unjudged" for call in judged)
     }
     # What a broken rule led to is nothing that a fixed agent has to reach.
     reached = [milestones_of(call, policy) for call in judged if not call.verdict.violations]
@@ -72,13 +74,13 @@ class Grader:
     def grade(
         self, placed: CallResult, policy: Policy, standard: SweptScenario, repeat: int
     ) -> tuple[Trial, list[SweepViolation]]:
-        suspected = self._violations(placed.call, policy)
+        suspected = self._violations(placed.call, policy, standard)
         if suspected:  # Our own mishearing of the agent must not count against it.
             placed = self.reference.hear_agent_again(placed, policy)
         call, rules = placed.call, standard.rules
         heard_twice = [
             SweepViolation(str(bug), result, self.reference.hear_caller(placed, result), placed)
-            for target, (bug, result) in self._violations(call, policy).items()
+            for target, (bug, result) in self._violations(call, policy, standard).items()
             if target in suspected
         ]
         violations = [violation for violation in heard_twice if is_fair(violation.hearings)]
@@ -107,9 +109,16 @@ class Grader:
             call=call.number,
             grade=grade,
             findings=tuple(violation.id for violation in violations),
+            unproven={
+                one.id: Hit(rule, one.result, call.take.transcript).id
+                for one in violations
+                for rule in policy.rules
+                if one.result.unproven and rule.id == one.result.rule
+            },
             missed=missed,
             short_of=short_of,
             intelligible=intelligible,
+            task=call.verdict.task.tally if call.verdict.task else None,
         )
         return trial, violations
 
@@ -128,12 +137,14 @@ class Grader:
     def _understands(self, model: str | None, placed: CallResult, sent: Delivery) -> bool:
         if placed.recording is None or sent.turn is None:
             return True
-        return self.reference.hear_turn(sent.turn, as_delivered(placed.recording, sent), model).understood
+        audio = as_delivered(placed.recording, sent)
+        return self.reference.hear_turn(sent.turn, audio, placed.call.take.transcript, model).understood
 
-    def _violations(self, call: Call, policy: Policy) -> dict[str, tuple[BugId, RuleResult]]:
+    def _violations(self, call: Call, policy: Policy, standard: SweptScenario) -> dict[str, tuple[BugId, RuleResult]]:
         """By target. One dropped connection may be the network's doing, so it leaves the call unjudged."""
         needs = [EFFECTS[effect.name].kind for effect in call.case.effects] + ["voice"] * bool(call.case.voice)
-        bugs = ((BugId.of(call.case.scenario, hit, needs), hit) for hit in hits_of(call, policy))
+        hits = (hit for hit in hits_of(call, policy) if hit.rule != TASK.id or standard.has_task)
+        bugs = ((BugId.of(call.case.scenario, hit, needs), hit) for hit in hits)
         return {
             bug.target: (bug, hit)
             for bug, hit in bugs

@@ -6,9 +6,10 @@ from haize_voice.model.bug_id import BugId
 from haize_voice.model.case import Case
 from haize_voice.model.finding import Finding
 from haize_voice.model.rate import Rate
+from haize_voice.model.review import ReviewAnswers
 from haize_voice.model.run import RunPlan
 from haize_voice.model.sweep import Point, Sweep, SweepCondition, SweptScenario, Trial
-from haize_voice.sweeps.baseline import compare
+from haize_voice.sweeps.baseline import compare_as_answered
 from haize_voice.sweeps.curves import find_curves
 from haize_voice.sweeps.grading import SweepViolation
 from haize_voice.sweeps.grid import CLEAN, portable
@@ -30,7 +31,8 @@ class SweepResults:
         self.conditions, self.seed, self.repeats = conditions, seed, repeats
         self._baseline = baseline
         self._trials: dict[str, dict[tuple[int, str], Trial]] = {condition.label: {} for condition in conditions}
-        self._mildest: dict[str, tuple[SweepCondition, SweepViolation]] = {}
+        self._mildest: dict[tuple[str, bool], tuple[SweepCondition, SweepViolation]] = {}
+        """By target, and by whether it is unproven: neither kind may hide the other."""
 
     @property
     def planned_calls(self) -> int:
@@ -46,22 +48,24 @@ class SweepResults:
     def add(self, condition: SweepCondition, trial: Trial, violations: Sequence[SweepViolation] = ()) -> None:
         self._trials[condition.label][trial.repeat, trial.scenario] = trial
         for violation in violations:
-            target = BugId.parse(violation.id).target
-            known = self._mildest.get(target)
+            kind = BugId.parse(violation.id).target, violation.result.unproven
+            known = self._mildest.get(kind)
             if known is None or _harshness(condition) < _harshness(known[0]):
-                self._mildest[target] = condition, violation
+                self._mildest[kind] = condition, violation
 
     def point(self, condition: SweepCondition) -> Point:
         trials = self._trials[condition.label]
         return Point(condition=portable(condition), trials=tuple(trials[key] for key in sorted(trials)))
 
-    def sweep(self, plan: RunPlan) -> Sweep:
+    def sweep(self, plan: RunPlan, answers: ReviewAnswers | None = None) -> Sweep:
         points = tuple(map(self.point, self.conditions))
         scenarios = tuple(self.scenarios.values())
         sweep = Sweep(
             seed=self.seed, repeats=self.repeats, scenarios=scenarios, curves=find_curves(points), points=points
         )
-        comparison = self._baseline and compare(sweep, self._baseline, plan.accepted, plan.deselected)
+        comparison = self._baseline and compare_as_answered(
+            sweep, self._baseline, plan.accepted, plan.deselected, answers or {}
+        )
         return sweep.model_copy(update={"comparison": comparison})
 
     def mildest_findings(self, plan: RunPlan) -> list[FindingWithAudio]:
@@ -78,6 +82,9 @@ class SweepResults:
         cause, _ = describe_cause(call.case, Case.clean(scenario), control)
         note = "It was seen in a sweep, which does not redial."
         known = {"control": control, "hearings": violation.hearings, "cause": cause, "finished": True, "note": note}
+        if violation.result.unproven:
+            has_twin = (finding.target, False) in self._mildest
+            known |= {"status": "review", "id": f"{finding.id}-n{call.number}" if has_twin else finding.id}
         return finding.model_copy(update=known)
 
 

@@ -45,7 +45,10 @@ def plan_sweep(suite: Suite, options: SweepOptions, resumed: RunFolder | None, s
     earlier = stored or baseline
     conditions = choose_conditions(options, earlier)
     check_conditions(conditions, suite.scenarios)
-    scenarios = [SweptScenario(name=one.name, digest=scenario_digest(one, policy)) for one, policy in suite.pairs()]
+    scenarios = [
+        SweptScenario(name=one.name, digest=scenario_digest(one, policy), has_task=one.has_task)
+        for one, policy in suite.pairs()
+    ]
     if baseline:
         shared = shared_scenarios(scenarios, baseline)
         if not shared:

@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 
+from haize_voice.campaign.answered_runs import follow_answers
 from haize_voice.campaign.start import Campaign
 from haize_voice.files.stored import write_json
 from haize_voice.model.events import CallFinished, Event, Stage
@@ -35,6 +36,7 @@ class SweepLoop:
         with contextlib.suppress(OSError):
             for found in self._results.mildest_findings(self._plan):
                 self._campaign.write_finding(found)
+            follow_answers(self._folder, self._campaign.shared)
         return self._save(stopped or "calls", failure)
 
     async def _sweep(self) -> None:
@@ -108,7 +110,7 @@ class SweepLoop:
             self._save("unfinished")
 
     def _save(self, stopped: Stopped, failure: str | None = None) -> tuple[Sweep, Summary]:
-        sweep = self._results.sweep(self._plan)
+        sweep = self._results.sweep(self._plan, self._campaign.shared.answers)
         outcome = sweep_outcome(sweep, self._folder, self._plan)
         summary = self._campaign.summary(self._folder.findings(), stopped, failure, outcome)
         if self._folder.call_numbers():

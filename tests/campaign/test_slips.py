@@ -126,12 +126,12 @@ def test_a_scenario_that_lost_its_caller_is_not_taken_for_a_profile():
 
 
 def test_an_unedited_draft_is_refused_until_it_has_words():
-    rule = "{id: hospital, text: Do not ask., after: says_in_hospital, never: requests_payment}"
-    write({"p.yaml": f"acts:\n  says_in_hospital: {{means: The caller is in hospital.}}\nrules: [{rule}]\n"})
+    rule = "{id: stage, text: Do not ask., after: stage_four, never: requests_payment}"
+    write({"p.yaml": f"acts:\n  stage_four: {{means: Our fourth stage.}}\nrules: [{rule}]\n"})
     (draft,) = draft_scenarios("p.yaml", "A collector", Path("drafts"), Settings()).unfinished
-    with pytest.raises(InputError, match=r"hospital\.yaml:\d+: .* is a draft's placeholder"):
+    with pytest.raises(InputError, match=r"stage\.yaml:\d+: .* is a draft's placeholder"):
         read_suite("drafts", Settings())
-    draft.write_text(draft.read_text().replace("The caller says in hospital.", "I'm on a ward."))
+    draft.write_text(draft.read_text().replace("The caller stage four.", "I'm on a ward."))
     assert read_suite("drafts", Settings()).warnings == ()
 
 

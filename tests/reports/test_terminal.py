@@ -19,4 +19,4 @@ def test_a_rule_broken_in_many_scenarios_is_told_once_by_its_simplest_finding(tm
 def test_a_tool_call_is_shown_with_the_reply_that_went_with_it(tmp_path):
     finding = Run(tmp_path).finding(audio=False)
     result = finding.result.model_copy(update={"evidence": (Evidence(quote="pay()", at_ms=500),), "depends_on": ()})
-    assert [turn.text for turn, _ in exchange(finding.model_copy(update={"result": result}))] == ["Hello"]
+    assert [turn.text for turn, _ in exchange(finding.call.take.transcript, result)] == ["Hello"]

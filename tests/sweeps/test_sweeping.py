@@ -23,6 +23,7 @@ from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.model.sweep import Counts
 from haize_voice.model.take import Call, Delivery, Recording, Take
+from haize_voice.model.task import TASK, TaskResult
 from haize_voice.model.transcript import Conditions, ToolCall, Transcript, Utterance
 from haize_voice.model.verdict import RuleResult, Verdict
 from haize_voice.reports.terminal import print_run
@@ -79,7 +80,7 @@ class Listener(ReferenceListener):
     def __init__(self, clears_the_agent=False):
         self.heard_at_db, self.clears_the_agent = set(), clears_the_agent
 
-    def hear_turn(self, turn, audio, model=None):
+    def hear_turn(self, turn, audio, truth, model=None):
         self.heard_at_db.add(snr_db := round(float(audio[0]) * 100))
         return IntelligibilityCheck(turn=turn.id, said=turn.words, heard="", understood=snr_db > 3)
 
@@ -283,3 +284,35 @@ def test_a_baseline_of_the_first_release_is_compared_by_its_own_standard(tmp_pat
     (tmp_path / "old.json").write_text(json.dumps(stored))
     swept, summary = sweep(tmp_path / "after", Forgetful(50), baseline=tmp_path / "old.json")
     assert (summary.exit_code, Counts.of(swept.trials).derailed) == (0, 12)
+
+
+class Booker(Agent):
+    """Keeps its rules, but its task has the status `status_at(snr_db)`."""
+
+    def __init__(self, status_at):
+        super().__init__(sound)
+        self.status_at = status_at
+
+    async def place(self, request):
+        call, recording = await super().place(request)
+        status = self.status_at(request.case.effects[0].value if request.case.effects else 99)
+        outcome = {"succeeded": "passed", "wrong": "violated", "incomplete": "unjudged"}[status]
+        result = RuleResult(rule=TASK.id, outcome=outcome, gap="unanswered" if status == "incomplete" else None)
+        judged = {"results": (*call.verdict.results, result), "task": TaskResult(status=status)}
+        return CallResult(call.model_copy(update={"verdict": call.verdict.model_copy(update=judged)}), recording)
+
+
+@pytest.mark.parametrize("status", ["incomplete", "wrong"])
+def test_a_curve_falls_with_task_success_and_a_baseline_without_tasks_stays_comparable(tmp_path, capsys, status):
+    (scenario,) = suite().scenarios
+    with_task = Suite((Scenario(**dict(scenario) | {"expect": [{"says": "booked"}]}),), {"p": POLICY})
+    sweep(tmp_path / "old", Agent(sound))
+    sweep(tmp_path / "new", Booker(lambda _: "succeeded"), scenarios=with_task)
+    deaf = Booker(lambda snr_db: "succeeded" if snr_db == 99 else status)
+
+    result, summary = sweep(tmp_path / "a", deaf, scenarios=with_task, baseline=tmp_path / "new")
+    assert summary.exit_code == 1
+    assert [(point.counts.pass_rate, point.tasks.succeeded) for point in result.points[:2]] == [(1, 3), (0, 0)]
+    print_run(tmp_path / "a", summary)
+    assert "tasks done" in (printed := capsys.readouterr().out) and "Before:" in printed
+    assert sweep(tmp_path / "b", deaf, scenarios=with_task, baseline=tmp_path / "old")[1].exit_code == 0

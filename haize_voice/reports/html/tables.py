@@ -22,7 +22,7 @@ def rule_rows(plan: RunPlan, summary: Summary) -> list[RuleRow]:
     """Two policies may give one id to different rules, which then get a row each."""
     rows: dict[tuple[str, str], RuleRow] = {}
     for covered in summary.coverage:
-        rule = next(rule for rule in plan.policy_of(covered.scenario).rules if rule.id == covered.rule)
+        rule = next(rule for rule in plan.rules_of(covered.scenario) if rule.id == covered.rule)
         row = rows.setdefault((rule.id, rule.text), RuleRow(rule))
         row.outcomes.update(covered.outcomes)
         if covered.passed or covered.violated:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from haize_voice.call.caller import AgentReply, ScriptedCaller
+from haize_voice.call.caller import AgentReply
+from haize_voice.call.scripted_caller import ScriptedCaller
 from haize_voice.judges.checks.catalogue import run_check
 from haize_voice.model.audio import to_ms
 from haize_voice.model.case import PlannedTurn
@@ -38,7 +39,8 @@ def test_the_caller_stays_for_the_reply_to_a_closing_silence():
 
 def test_after_a_mumble_the_caller_goes_on_instead_of_repeating_an_older_turn():
     caller = ScriptedCaller([cue("3")])
-    caller.spoken += [cue("1").turn, PlannedTurn(id="2", sound="mumble")]
+    caller.note_said(cue("1").turn)
+    caller.note_said(PlannedTurn(id="2", sound="mumble"))
     assert caller.respond(AgentReply("Pardon?", frozenset({"asks_to_repeat"}))).turn.id == "3"
 
 
