@@ -1,0 +1,1 @@
+"""The work of `review`: which hits need a person, asking them, and keeping what they say."""
