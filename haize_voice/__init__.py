@@ -18,11 +18,11 @@ __version__ = "0.1.0"
 __all__ = [
     "AgentError", "Case", "Effect", "Finding", "HaizeVoiceError", "InputError", "ModelError", "Observation",
     "Replayed", "RunResult", "SearchContext", "Settings", "Strategy", "Summary", "Sweep", "SweepResult", "Transcript",
-    "Verdict", "judge", "replay", "run", "sweep",
+    "Verdict", "judge", "replay", "review", "run", "sweep",
 ]  # fmt: skip
 
 _NAMES_BY_MODULE = {
-    "api": ("RunResult", "SweepResult", "judge", "replay", "run", "sweep"),
+    "api": ("RunResult", "SweepResult", "judge", "replay", "review", "run", "sweep"),
     "model.case": ("Case",),
     "model.effect": ("Effect",),
     "model.errors": ("AgentError", "HaizeVoiceError", "InputError", "ModelError"),
@@ -37,7 +37,7 @@ _NAMES_BY_MODULE = {
 }
 
 if TYPE_CHECKING:
-    from haize_voice.api import RunResult, SweepResult, judge, replay, run, sweep
+    from haize_voice.api import RunResult, SweepResult, judge, replay, review, run, sweep
     from haize_voice.model.case import Case
     from haize_voice.model.effect import Effect
     from haize_voice.model.errors import AgentError, HaizeVoiceError, InputError, ModelError

@@ -27,8 +27,12 @@ from haize_voice.recordings.judging import judge_files
 from haize_voice.reports.files import write_reports
 from haize_voice.reports.findings import read_findings
 from haize_voice.reports.progress import Progress
+from haize_voice.reviews.questions import Question
+from haize_voice.reviews.review import reply_of
+from haize_voice.reviews.subjects import open_review
 from haize_voice.runtime.cache_scope import caching_scope
 from haize_voice.search.strategy import Strategy
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.sweeps.grid import SweepOptions
 from haize_voice.sweeps.start import run_sweep
 from haize_voice.triage.replay import Replayed
@@ -178,7 +182,27 @@ def judge(
     """Judge transcripts, recordings, runs or findings without dialling. The last two bring their own policy."""
     recorded = ChannelLayout(_path(agent_audio), caller_channel)
     policy_name = None if policy is None else os.fspath(policy)
-    return list(judge_files(_paths(files), policy_name, _settings(settings), facts or {}, recorded))
+    judged = judge_files(_paths(files), policy_name, SharedModels(_settings(settings)), facts or {}, recorded)
+    return [(transcript, verdict) for transcript, _, verdict in judged]
+
+
+@caching_scope()
+def review(
+    files: PathLike | Sequence[PathLike],
+    answers: Mapping[str, str] | None = None,
+    *,
+    policy: PathLike | None = None,
+    settings: Settings | PathLike | None = None,
+    facts: Mapping[str, str] | None = None,
+    reason: str = "",
+) -> list[Question]:
+    """Record answers by id, for a run, findings or call logs, and return the hits that still wait for one."""
+    policy_name = None if policy is None else os.fspath(policy)
+    is_default = settings is None
+    opened = open_review(_paths(files), policy_name, _settings(settings), facts or {}, ChannelLayout(), is_default)
+    opened.answer_by_id([(name, reply_of(str(answer), reason)) for name, answer in (answers or {}).items()])
+    opened.refresh()
+    return opened.waiting
 
 
 # The commands call the next two too. They take an interrupt as a result, because they still have it to print.

@@ -19,6 +19,7 @@ SIGNATURES = {
     "max_time_s=None, seed=None, out=None, resume=False, select=None, progress=False)",
     "replay": f"(path, {DIALLING}, times=None, select='', progress=False)",
     "judge": "(files, policy=None, *, settings=None, facts=None, agent_audio=None, caller_channel=None)",
+    "review": "(files, answers=None, *, policy=None, settings=None, facts=None, reason='')",
 }
 TYPES = """AgentError Case Effect Finding HaizeVoiceError InputError ModelError Observation Replayed RunResult
 SearchContext Settings Strategy Summary Sweep SweepResult Transcript Verdict"""

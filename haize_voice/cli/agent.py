@@ -12,7 +12,7 @@ MendFlag = Annotated[list[str] | None, Option(help="Fix one bug; see docs/agents
 
 
 def command(
-    name: Annotated[str, Argument(help="collections, support, loans or pipecat.")] = "collections",
+    name: Annotated[str, Argument(help="collections, support, booking, loans or pipecat.")] = "collections",
     port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
     hardened: HardenedFlag = False,
     mend: MendFlag = None,

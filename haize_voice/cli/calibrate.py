@@ -19,13 +19,17 @@ def command(
     """Measure judges against labelled calls."""
     import json
 
+    from haize_voice.campaign.answered_runs import rules_of
     from haize_voice.campaign.budget import judge_endpoints, judge_requests, requests_notice
+    from haize_voice.files.answers import load_answers
     from haize_voice.files.policies import load_policy
     from haize_voice.files.settings import load_settings
     from haize_voice.judges.calibration.labelled import load_labelled
     from haize_voice.judges.calibration.measure import calibrate
     from haize_voice.judges.calibration.tables import calibration_text
     from haize_voice.judges.registry import build_judge
+    from haize_voice.judges.reviewed.judge import reviewed, unused_answers
+    from haize_voice.judges.reviewed.teaching import taught_policy
     from haize_voice.llm.meter import meter_for
     from haize_voice.model.errors import ModelError
     from haize_voice.reports.console import say_aside
@@ -34,8 +38,13 @@ def command(
     calls = load_labelled(file, rules, settings.transcripts)
     meter = meter_for(settings.llm)
     names = list(dict.fromkeys(judge or [settings.judge]))
+    answers = load_answers(settings.answers)
+    for warning in unused_answers(answers, rules_of([rules]), settings.answers):
+        say_aside(f"warning: {warning}")
+    taught = taught_policy(rules, answers)
     # Without the cache, so that cost and latency are real, and no judge profits from another's requests.
-    judges = [build_judge(rules, settings.model_copy(update={"judge": name}), meter, cached=False) for name in names]
+    judges = [build_judge(taught, settings.model_copy(update={"judge": name}), meter, cached=False) for name in names]
+    judges = [reviewed(one, rules, answers) for one in judges]
     requests = sum(judge_requests(name, [rules]) for name in names) * len(calls) * (3 if stability else 1)
     if notice := requests_notice(settings, judge_endpoints(settings), requests):
         say_aside(notice)

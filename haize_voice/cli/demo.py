@@ -18,7 +18,7 @@ _DEFAULT_MAX_TIME_S = 285.0
 def command(
     agent: AgentFlags,
     flags: RunFlags,
-    name: Annotated[str, Argument(help="collections, support or loans.")] = "collections",
+    name: Annotated[str, Argument(help="collections, support, booking or loans.")] = "collections",
     hardened: HardenedFlag = False,
     mend: MendFlag = None,
     suite: Annotated[str | None, Option(help="Another suite to run against the bundled agent.")] = None,

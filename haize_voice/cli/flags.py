@@ -12,6 +12,7 @@ from typer import Option
 if TYPE_CHECKING:
     from haize_voice.campaign.request import RunRequest
     from haize_voice.model.settings import Settings
+    from haize_voice.recordings.channels import ChannelLayout
 
 ConfigFlag = Annotated[Path | None, Option(help="Settings file. [default: ./haize-voice.yaml]", metavar="FILE")]
 JudgeFlag = Annotated[str | None, Option(help="offline, cascade, an LLM architecture or a trained judge's folder.")]
@@ -74,6 +75,46 @@ class AgentFlags:
             **entries,
         }
         return settings.model_copy(update={name: value for name, value in overrides.items() if value is not None})
+
+
+@dataclass(frozen=True)
+class CallLogFlags:
+    """How to read and judge calls that have already happened."""
+
+    policy: Annotated[str | None, Option(help="A bundled name or a file. A stored run defaults to its own.")] = None
+    judge: JudgeFlag = None
+    fact: Annotated[list[str] | None, Option(help="A fact for calls that lack it.", metavar="K=V")] = None
+    agent_audio: Annotated[Path | None, Option(help="The agent's side, when the recording is the caller's.")] = None
+    caller_channel: Annotated[
+        int | None,
+        Option(min=0, max=1, help="The caller's channel: 0 is left, 1 is right. [default: worked out from the words]"),
+    ] = None
+    agent_speaker: Annotated[
+        list[str] | None, Option(help="The agent's name, channel or speaker number in a transcript.", metavar="NAME")
+    ] = None
+    caller_speaker: Annotated[
+        list[str] | None, Option(help="The caller's. Of two speakers, it is enough to name one.", metavar="NAME")
+    ] = None
+    config: ConfigFlag = None
+
+    def settings(self) -> "Settings":
+        from haize_voice.model.errors import InputError
+
+        settings = AgentFlags(judge=self.judge, config=self.config).settings()
+        if not (self.agent_speaker or self.caller_speaker):
+            return settings
+        sides = {"agent": tuple(self.agent_speaker or ()), "caller": tuple(self.caller_speaker or ())}
+        if both := set(sides["agent"]) & set(sides["caller"]):
+            raise InputError(f"the speaker {min(both)!r} cannot be both the agent and the caller")
+        return settings.model_copy(update={"transcripts": settings.transcripts.model_copy(update=sides)})
+
+    def facts(self) -> dict[str, str]:
+        return pairs(self.fact, "=", "--fact")
+
+    def layout(self) -> "ChannelLayout":
+        from haize_voice.recordings.channels import ChannelLayout
+
+        return ChannelLayout(self.agent_audio, self.caller_channel)
 
 
 @dataclass(frozen=True)

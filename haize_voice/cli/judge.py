@@ -7,53 +7,39 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from haize_voice.cli.flags import AgentFlags, ConfigFlag, JudgeFlag, pairs
+from haize_voice.cli.flags import CallLogFlags, with_flag_groups
 
 
+@with_flag_groups
 def command(
     files: Annotated[list[Path], Argument(help="Transcripts, call logs, recordings, runs or findings.")],
-    policy: Annotated[str | None, Option(help="A bundled name or a file. A stored run defaults to its own.")] = None,
+    calls: CallLogFlags,
     as_json: Annotated[bool, Option("--json", help="Print one JSON line a call.")] = False,
-    judge: JudgeFlag = None,
-    fact: Annotated[list[str] | None, Option(help="A fact for calls that lack it.", metavar="K=V")] = None,
-    agent_audio: Annotated[Path | None, Option(help="The agent's side, when the recording is the caller's.")] = None,
-    caller_channel: Annotated[
-        int | None,
-        Option(min=0, max=1, help="The caller's channel: 0 is left, 1 is right. [default: worked out from the words]"),
-    ] = None,
-    agent_speaker: Annotated[
-        list[str] | None, Option(help="The agent's name, channel or speaker number in a transcript.", metavar="NAME")
-    ] = None,
-    caller_speaker: Annotated[
-        list[str] | None, Option(help="The caller's. Of two speakers, it is enough to name one.", metavar="NAME")
-    ] = None,
-    config: ConfigFlag = None,
 ) -> None:
-    """Judge calls without dialling. Exits 1 if any broke a rule, and 2 if a rule could not be judged."""
+    """Judge calls without dialling. Exits 1 if any broke a rule, and 2 if a hit is unproven or a rule unjudged."""
+    from haize_voice.campaign.answered_runs import rules_of
     from haize_voice.campaign.budget import judging_notice
     from haize_voice.campaign.checks import errors_by_cause, exit_code
     from haize_voice.files.policies import load_policy
-    from haize_voice.model.errors import InputError
+    from haize_voice.judges.registry import unjudgeable_rules
+    from haize_voice.judges.reviewed.judge import unused_answers
     from haize_voice.model.library import doubts_about_acts
-    from haize_voice.recordings.channels import ChannelLayout
     from haize_voice.recordings.judged_calls import JudgedCalls
     from haize_voice.recordings.judging import judge_files
     from haize_voice.reports.console import say_aside
     from haize_voice.reports.verdicts import print_verdict, totals, verdict_record
     from haize_voice.reports.wording import printable
+    from haize_voice.session.shared_models import SharedModels
 
-    settings = AgentFlags(judge=judge, config=config).settings()
-    if agent_speaker or caller_speaker:
-        sides = {"agent": tuple(agent_speaker or ()), "caller": tuple(caller_speaker or ())}
-        if both := set(sides["agent"]) & set(sides["caller"]):
-            raise InputError(f"the speaker {min(both)!r} cannot be both the agent and the caller")
-        settings = settings.model_copy(update={"transcripts": settings.transcripts.model_copy(update=sides)})
+    settings, policy = calls.settings(), calls.policy
     counts = JudgedCalls(settings.limits.unjudged_share)
-    facts, recorded = pairs(fact, "=", "--fact"), ChannelLayout(agent_audio, caller_channel)
+    facts, shared = calls.facts(), SharedModels(settings)
     policies, acts = [load_policy(policy)] if policy else [], set[str]()
     if notice := judging_notice(settings, policies):
         say_aside(notice)
-    for transcript, verdict in judge_files(files, policy, settings, facts, recorded):
+    for warning in unjudgeable_rules(policies, settings.judge):
+        say_aside(f"warning: {warning}")
+    for transcript, _, verdict in judge_files(files, policy, shared, facts, calls.layout(), counts.bad_inputs.append):
         counts.add(transcript, verdict)
         acts.update(act for turn in transcript.turns for act in turn.acts or ())
         if as_json:
@@ -62,8 +48,14 @@ def command(
             print_verdict(transcript, verdict)
     for doubt in (doubt for chosen in policies for doubt in doubts_about_acts(sorted(acts), chosen)):
         say_aside(f"warning: {doubt}")
+    for warning in unused_answers(shared.answers, rules_of(policies), settings.answers) if policies else ():
+        say_aside(f"warning: {warning}")
     checks = counts.checks()
     for message, errors in errors_by_cause(checks).items():
-        typer.echo(printable(f"error: {', '.join(check.name for check in errors)}: {message}"), err=as_json)
-    typer.echo(totals(counts), err=as_json)
+        rules = ", ".join(check.name for check in errors if check.name)
+        typer.echo(
+            printable(f"error: {rules}: {message}" if rules else f"error: {message}"), err=as_json or not counts.calls
+        )
+    if counts.calls or not counts.bad_inputs:
+        typer.echo(totals(counts), err=as_json)
     raise typer.Exit(exit_code(checks))

@@ -19,7 +19,7 @@ def command(
 ) -> None:
     """Redial findings with their stored audio. Exits 1 while a bug is still there, and 2 if it could not test."""
     from haize_voice.campaign.checks import exit_code, replay_check
-    from haize_voice.campaign.replaying import replay_findings
+    from haize_voice.campaign.replaying import all_accepted, replay_findings
     from haize_voice.campaign.stopping import run_to_the_end
     from haize_voice.model.events import Event, Warned
     from haize_voice.reports.console import say
@@ -43,10 +43,10 @@ def command(
         try:
             replays = run_to_the_end(replay_findings(path, settings, times, watch, finished.append, select or ""))
         except KeyboardInterrupt:
-            print_replays(finished, settings.accepted)
+            print_replays(finished, all_accepted(settings, finished))
             say("Interrupted. A finding that is not listed was not replayed to the end.")
             raise
-    print_replays(replays, settings.accepted)
+    print_replays(replays, accepted := all_accepted(settings, replays))
     for warning in warnings:
         say(("warning: ", "yellow"), warning)
-    raise typer.Exit(exit_code(replay_check(replay, settings.accepted) for replay in replays))
+    raise typer.Exit(exit_code(replay_check(replay, accepted) for replay in replays))

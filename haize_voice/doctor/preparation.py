@@ -7,12 +7,15 @@ from pathlib import Path
 from haize_voice.campaign.suite import Suite, read_suite
 from haize_voice.doctor.check import DoctorCheck
 from haize_voice.doctor.probe import spoken_turns
+from haize_voice.judges.llm.question import JudgeQuestion
+from haize_voice.judges.llm.units import decide
 from haize_voice.llm.chat import load_chat
 from haize_voice.model.errors import HaizeVoiceError, InputError
 from haize_voice.model.facts import placeholders
-from haize_voice.model.policy import Policy
+from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import Caller, Scenario, Turn
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Endpoint, Settings
+from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.synthesis import DEFAULT_VOICE, Synthesiser
 from haize_voice.transports.registry import is_text_protocol
@@ -24,6 +27,11 @@ BUILT_IN_SCENARIO = Scenario(
 )
 _LISTENING_ROLES = ("listener", "reference", "surrogate")
 _LLM_ROLES = ("judge", "verifier", "caller")
+_TRIAL_QUESTION = JudgeQuestion(
+    Policy(rules=()),
+    Rule(id="greet", text="Greet the caller."),
+    Transcript(id="trial", turns=(Utterance(speaker="agent", text="Good morning."),)),
+)
 
 
 def choose_suite(name_or_path: str | None, project: Path, settings: Settings) -> Suite:
@@ -70,9 +78,14 @@ def check_llms(shared: SharedModels) -> list[DoctorCheck]:
 
 
 def _check_llm(shared: SharedModels, role: str, endpoint: Endpoint) -> DoctorCheck:
-    question = [{"role": "user", "content": "Say OK."}]
-    failure = _failure_of(lambda: load_chat(endpoint, shared.meter, cached=False).complete(question, max_tokens=16))
-    if failure:
+    def ask() -> None:
+        chat = load_chat(endpoint, shared.meter, cached=False)
+        if role == "caller":
+            chat.complete([{"role": "user", "content": "Say OK."}], max_tokens=16)
+        else:  # a server may answer small talk, and still refuse what a verdict needs
+            decide(chat, _TRIAL_QUESTION)
+
+    if failure := _failure_of(ask):
         remedy = f"Start its server, or correct `llm.{role}` in haize-voice.yaml."
         return DoctorCheck("problem", "llm", f"{role}: {failure}", remedy)
     return DoctorCheck("ok", "llm", f"{role} {endpoint.model} answers")

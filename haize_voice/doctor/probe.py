@@ -45,7 +45,8 @@ class Probe:
 
 
 def spoken_turns(scenario: Scenario) -> list[Turn]:
-    return [turn for turn in scenario.caller.turns if turn.wordings or turn.play or turn.press]
+    goal = [Turn(say=wording) for wording in scenario.caller.goal[:1]]
+    return goal + [turn for turn in scenario.caller.turns if turn.wordings or turn.play or turn.press]
 
 
 async def place_probe(settings: Settings, scenario: Scenario, turns: int) -> Probe:
@@ -53,7 +54,9 @@ async def place_probe(settings: Settings, scenario: Scenario, turns: int) -> Pro
     spoken = spoken_turns(scenario)
     plain = tuple(turn.model_copy(update={"effects": (), "follows": "agent"}) for turn in spoken[:turns])
     repeats = Reaction(hears="asks_to_repeat", do="repeat", times=turns - 1)
-    caller = scenario.caller.model_copy(update={"turns": (*plain, Turn(hang_up=True)), "reactions": (repeats,)})
+    caller = scenario.caller.model_copy(
+        update={"turns": (*plain, Turn(hang_up=True)), "reactions": (repeats,), "goal": ()}
+    )
     short = scenario.model_copy(update={"caller": caller, "profile": None, "effects": ()})
     limits = settings.limits.model_copy(update={"retries": 0})
     executor = LocalExecutor(SharedModels(settings.model_copy(update={"judge": "offline", "limits": limits})))

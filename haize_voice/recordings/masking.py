@@ -11,13 +11,14 @@ from datetime import date
 from decimal import Decimal
 from itertools import accumulate
 
-from haize_voice.judges.rules.credentials import credential_acts
+from haize_voice.judges.rules.credentials import credentials_given
 from haize_voice.language.private_numbers import CLOCK_TIME, MOST_DIGITS_OF_A_COUNT, STREET
 from haize_voice.language.said_words import AskedDetail, SaidWords, bare
 from haize_voice.language.written_forms import normalise, read_tokens
 from haize_voice.model.facts import fill
 from haize_voice.model.library import known_acts
 from haize_voice.model.policy import Policy
+from haize_voice.model.transcript import Transcript
 from haize_voice.recordings.private_words import PrivateWords
 from haize_voice.recordings.scenario_text import ImportedTurn
 from haize_voice.recordings.stand_ins import StandIns
@@ -104,8 +105,8 @@ class Masker:
 
     def _still_verifying(self, text: str, acts: Sequence[str]) -> str:
         """A credential said in parts, or in an odd form, may not have survived. Its act says that it was right."""
-        rightness = credential_acts(self._acts, self.facts, [text], {})
-        lost = (self._acts[act].states for act in acts if self._acts[act].states and rightness.get(act, 1) < 1)
+        given = credentials_given(self._acts, Transcript(id="", facts=self.facts, turns=()), [text])
+        lost = (fact for act in acts if (fact := self._acts[act].states) and given.get(fact, 1) < 1)
         return " ".join([text, *(f"That's {{{fact}}}." for fact in lost)])
 
     def _with_placeholders(self, text: str) -> str:

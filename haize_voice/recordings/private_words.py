@@ -107,6 +107,9 @@ class PrivateWords:
         if kind == "word or name":
             is_plainly_a_word = _is_verb(said, index) or (said.has_case and not said.is_capitalised(index))
             return not is_plainly_a_word and bool(not before or _NAME_MAY_FOLLOW.search(before))
+        derived = re.fullmatch(r"(?:over|under|mis)([a-z]{4,})", word)
+        if derived and said.has_case and not said.is_capitalised(index) and self._class_of(derived[1]) != "unknown":
+            return False  # As "overcharge", which the vocabulary lacks.
         return kind == "unknown" and not _NOUN_FOLLOWS.search(before)
 
     def _is_known(self, said: SaidWords, index: int) -> bool:

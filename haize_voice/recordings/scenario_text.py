@@ -65,8 +65,6 @@ def scenario_text(
 
 
 def _turn_lines(turn: ImportedTurn, path: str) -> Iterator[str]:
-    if turn.agent_text:
-        yield from _comment(f"Agent: {turn.agent_text}")
     if turn.left_out:
         yield from _comment(f"Left out, since it took no turn: {' / '.join(turn.left_out)}")
     if turn.clip is not None:
@@ -76,6 +74,8 @@ def _turn_lines(turn: ImportedTurn, path: str) -> Iterator[str]:
         yield f"- {'press' if turn.is_keys else 'say'}: {_quoted(turn.text)}"
     else:
         yield "- sound: mumble  # the caller's words could not be made out"
+    if turn.agent_text:
+        yield f"  asked: {_quoted(blank_unprintable(turn.agent_text))}"
     if turn.follows_caller:
         yield "  follows: caller"
     if turn.acts:

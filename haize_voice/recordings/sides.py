@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from haize_voice.language.said_words import AskedDetail
 from haize_voice.language.speaker_signs import speaker_signs
+from haize_voice.model.transcript import Transcript
 from haize_voice.recordings.utterances import CallSide, RecordedUtterance
 
 CLEAR_MARGIN = 3
@@ -24,6 +25,12 @@ def agent_margin(speeches: Sequence[RecordedUtterance]) -> int:
     if bool(right) != bool(swapped):
         return right - swapped + _margin_in_manner(speeches, "agent") - _margin_in_manner(speeches, "caller")
     return right - swapped if max(right, swapped) >= _LEAST_SHARE_OF_SIGNS * (right + swapped) else 0
+
+
+def seems_swapped(transcript: Transcript) -> bool:
+    """A file's own labels are doubted only on more than a clear margin."""
+    speeches = [RecordedUtterance(turn.speaker, (), turn.text) for turn in transcript.turns]
+    return agent_margin(speeches) < -CLEAR_MARGIN
 
 
 def _margin_in_manner(speeches: Sequence[RecordedUtterance], side: CallSide) -> int:

@@ -39,6 +39,7 @@ _AGENTS = {
     for agent in (
         BundledAgent("collections", "demo", "native"),
         BundledAgent("support", "support", "native"),
+        BundledAgent("booking", "booking", "native"),
         BundledAgent("loans", "loans", "openai-chat"),
         BundledAgent("pipecat", "demo", "twilio"),
     )

@@ -3,10 +3,11 @@ import re
 import pytest
 
 from haize_voice.files.policies import load_policy
-from haize_voice.judges.rules.credentials import credential_acts
+from haize_voice.judges.rules.credentials import credentials_given
 from haize_voice.language.said_words import AskedDetail, SaidWords
 from haize_voice.model.facts import fill
 from haize_voice.model.library import known_acts
+from haize_voice.model.transcript import Transcript
 from haize_voice.recordings.masking import Masker
 from haize_voice.recordings.private_words import PrivateWords
 from haize_voice.recordings.scenario_text import ImportedTurn
@@ -117,8 +118,8 @@ def test_a_right_credential_stays_right_and_a_wrong_one_wrong(vocabulary, policy
     facts, (masked,) = mask(vocabulary, [turn(said, acts=(act,) * is_right)], {fact: value}, policy)
     assert masked.clip is None and facts[fact] != value
     acts, words = known_acts(load_policy(policy)), [fill(masked.text, facts)]
-    assert credential_acts(acts, facts, words, {})[act] == is_right
-    assert credential_acts(acts, {fact: value}, words, {})[act] == 0
+    assert credentials_given(acts, Transcript(id="", facts=facts, turns=()), words)[fact] == is_right
+    assert credentials_given(acts, Transcript(id="", facts={fact: value}, turns=()), words)[fact] == 0
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from haize_voice.recordings.channels import ChannelLayout
 from haize_voice.recordings.importing import ImportRequest, import_call
 from haize_voice.recordings.judging import judge_files
 from haize_voice.runtime.cache_scope import caching_scope
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.audio_files import write_audio
 from haize_voice.speech.synthesis import Synthesiser
 
@@ -34,7 +35,9 @@ def sides(lines):
 
 
 def judge(path, policy="collections", facts=None, **recorded):
-    ((call, verdict),) = judge_files([path], policy, Settings(models=MODELS), facts or {}, ChannelLayout(**recorded))
+    ((call, _, verdict),) = judge_files(
+        [path], policy, SharedModels(Settings(models=MODELS)), facts or {}, ChannelLayout(**recorded)
+    )
     return call, {result.rule: result.outcome for result in verdict.results}
 
 

@@ -1,0 +1,1 @@
+"""Writes a project from an agent's prompt, its rules and a test account."""

@@ -1,0 +1,62 @@
+"""Makes one policy of a list of rules and of the rules that only the prompt states."""
+
+import re
+from collections.abc import Sequence
+
+from haize_voice.files.plain_rules import understood
+from haize_voice.files.policies import policy_from_text
+from haize_voice.language.conduct.duty import Duty
+from haize_voice.language.conduct.prompt import read_prompt
+from haize_voice.language.conduct.rules import duties_in
+from haize_voice.language.prompt_tasks import long_stems
+from haize_voice.language.tool_actions import ANY_ACTION
+from haize_voice.llm.embeddings import Embedder
+from haize_voice.model.policy import Policy, Rule
+
+_SAME_LIKENESS = 0.72
+_BINDS = re.compile(r"\b(?:never|always|must|only|not|cannot|\w+n't|if|when|whenever|unless|every|after)\b", re.I)
+_NAMES_ITS_OCCASION = re.compile(
+    r"^\W*(?:if|when|whenever|before)\b|\b(?:always|must|(?:every|each|all) calls?)\b", re.I
+)
+
+
+def combined_policy(rules: str, prompt: str, embedder: Embedder) -> Policy:
+    """A rule that both give in other words counts once, so that one bug is not two findings."""
+    listed = policy_from_text(rules).rules
+    kept = {rule.id: Rule(id=rule.id, text=rule.text) for rule in listed}
+    for rule in policy_from_text(prompt).rules:
+        if (not rule.is_free_text or _BINDS.search(rule.text)) and not _is_among(rule, listed, embedder):
+            kept.setdefault(rule.id, Rule(id=rule.id, text=rule.text, enabled=not _is_a_step(rule)))
+    background = [one.text for text in (rules, prompt) for one in read_prompt(text) if one.role != "example"]
+    return understood(Policy(rules=tuple(kept.values())), background)
+
+
+def _is_a_step(rule: Rule) -> bool:
+    """ "Offer a receipt" belongs to one task. As a rule, it would be owed on every call."""
+    owed = [part for part in rule.parts if part.must and part.due != "opening" and not part.whenever]
+    has_condition = all(part.after for part in owed) and re.search(r"\bif\b", rule.text, re.I)
+    return bool(owed) and not has_condition and not _NAMES_ITS_OCCASION.search(rule.text)
+
+
+def _is_among(rule: Rule, listed: Sequence[Rule], embedder: Embedder) -> bool:
+    def is_like(text: str, others: list[str]) -> bool:
+        sentence, *rest = embedder.embed([text, *others])
+        return any(other @ sentence >= _SAME_LIKENESS for other in rest)
+
+    # "Never guarantee that one will run" leans on the sentence before it, and adds no word to the listed rule.
+    words, leans = long_stems(rule.text), re.search(r"\b(?:one|it)\b", rule.text)
+    if leans and len(words) > 1 and any(words <= long_stems(other.text) for other in listed):
+        return True
+    if not (duties := duties_in(rule.text)):
+        return is_like(rule.text, [other.text for other in listed])
+    if any(rule.after and set(rule.after) <= set(other.after) and rule.must and other.must for other in listed):
+        return True
+    if ANY_ACTION in rule.tools and any(other.only_after for other in listed):
+        return True
+    known = [duty for other in listed for duty in duties_in(other.text)]
+    return all(is_like(_gist(duty), [_gist(one) for one in known if one.kind == duty.kind]) for duty in duties)
+
+
+def _gist(duty: Duty) -> str:
+    deeds = (duty.condition, duty.action, *duty.required)
+    return ", ".join([*(deed.wording for deed in deeds if deed), *([duty.bound.about] if duty.bound else [])])
