@@ -45,6 +45,7 @@ class Dialogue(ABC):
         self.bugs = frozenset(bugs)
         self.in_doubt = False
         """The caller may have said something that was not understood. It is never reset."""
+        self.line_is_noisy = False
         self._turns = self._misses = self._silences = 0
         self._last_words: tuple[str, ...] = ()
 

@@ -20,6 +20,7 @@ SPEECH_ENDS_CHANCE = 0.2
 
 SILENCE_DBFS = -90.0
 QUIETEST_SPEECH_DBFS = -60.0
+NOISY_LINE_DBFS = SPEECH_LEVEL_DBFS - 30.0
 NOISE_WINDOW_MS = 4_000
 ABOVE_NOISE_DB = 6.0
 # Whatever the noise, sound as loud as ordinary speech is worth a listen.
@@ -81,6 +82,11 @@ class Endpointer:
             return None
         self.current = None
         return utterance if utterance.speech_ms >= MIN_SPEECH_MS else None
+
+    @property
+    def is_noisy(self) -> bool:
+        """Whether even the pauses of the last few seconds were loud."""
+        return sorted(self._levels_dbfs)[len(self._levels_dbfs) // 10] > NOISY_LINE_DBFS
 
     def _gate_dbfs(self) -> float:
         noise_dbfs = sorted(self._levels_dbfs)[len(self._levels_dbfs) * 2 // 5]

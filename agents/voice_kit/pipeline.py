@@ -113,6 +113,7 @@ class Pipeline:
             return
         text = self._speech.transcribe(utterance.audio())
         self._wire.send_text("caller", text)
+        self._dialogue.line_is_noisy = self._endpointer.is_noisy
         whole = len(to_spoken(text)) * 1000 >= MIN_LETTERS_PER_S * utterance.speech_ms
         if self._unplayed and is_backchannel(text) and utterance.speech_ms <= MAX_BACKCHANNEL_MS:
             self._speak(Reply(self._unplayed, hang_up=self._hang_up_when_played))

@@ -1,0 +1,1 @@
+"""The booking agent's dialogue: text in, actions out."""
