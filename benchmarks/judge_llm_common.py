@@ -4,6 +4,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
+from haize_voice.judges.calibration.agreement import share
 from haize_voice.llm.meter import Meter
 from haize_voice.model.settings import Endpoint, Llms, Settings
 
@@ -30,7 +31,8 @@ def report(judge: str, marks: list[str], meter: Meter) -> None:
     usage = meter.usage
     counts = ", ".join(f"{count} {mark}" for mark, count in sorted(Counter(marks).items()))
     spent = f"{usage.llm_calls} requests, {usage.input_tokens} tokens in, {usage.output_tokens} out"
-    print(f"{judge}: of {len(marks)}, {counts}; {spent}", flush=True)
+    agreement = share(marks.count("caught") + marks.count("cleared"), len(marks))
+    print(f"{judge}: of {len(marks)}, {counts}; agreement {agreement}; {spent}", flush=True)
 
 
 def mark(outcome: str, broken: bool) -> str:

@@ -6,8 +6,9 @@ from random import Random
 
 from benchmarks.search.agent import Agent, Heard, Slip, behaviours_in
 from benchmarks.search.asr import Asr, cached_margin
-from haize_voice.call.caller import AgentReply, Improvise, Render, ScriptedCaller
+from haize_voice.call.caller import AgentReply, Improvise, Render
 from haize_voice.call.log import caller_utterance
+from haize_voice.call.scripted_caller import ScriptedCaller
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.model.case import Case, PlannedTurn, is_added
 from haize_voice.model.cue import Cue
@@ -97,7 +98,9 @@ class CallSimulator:
             reply = AgentReply(said, behaviours_in(said))
             move = caller.respond(reply) if barged_in_ms is None else caller.interrupt()
             if isinstance(move, Improvise):
-                turn = improvise(SharedModels(self.settings), CallRequest(scenario, self.judge.policy, case), turns)
+                turn = improvise(
+                    SharedModels(self.settings), CallRequest(scenario, self.judge.policy, case), turns, move
+                )
             else:
                 turn = move.turn if isinstance(move, Cue | Render) else None
             if turn is None:
@@ -105,9 +108,9 @@ class CallSimulator:
             if self.hears_only_answers and (is_added(turn.id) or agent.state not in ("offer", "read_back")):
                 heard = Heard(turn.words, barged_in_ms=barged_in_ms)
             else:
-                attempt = sum(sent.id == turn.id for sent in caller.spoken)
+                attempt = sum(sent.turn == turn.id for sent in turns)
                 heard = self._heard(scenario, case, turn, attempt, barged_in_ms)
-            caller.spoken.append(turn)
+            caller.note_said(turn)
             deliveries.append(Delivery(turn=turn, turn_index=len(turns)))
             turns.append(caller_utterance(turn))
             said = agent.reply(heard)

@@ -1,0 +1,1 @@
+"""Agents of other trades, fuzzed from `init` alone."""
