@@ -74,7 +74,7 @@ def _hidden_hits(
     on_record, search_calls = {hit_of(one).id for one in findings}, 0
     for call in folder.calls() if set_aside else ():
         search_calls += call.purpose == "search"
-        if not any((call.case.scenario, one.rule) in pairs for one in call.verdict.violations):
+        if not any((call.case.scenario, one.rule) in pairs for one in call.verdict.hits):
             continue
         scenario, call = plan.scenario(call.case.scenario), _judged_again(call, plan, shared)
         for result in hits_of(call, plan.policies[scenario.policy]):

@@ -81,7 +81,7 @@ class FuzzLoop:
         for call in checked_calls(self._folder, self._plan, self._shared):
             self._summary_builder.add(call)
             self._dialler.remember(call)
-            if call.verdict.violations:
+            if call.verdict.hits:
                 hits.append((call.number, call.purpose, self._summary_builder.search_calls))
         self._calls_begun = self._summary_builder.search_calls
         options, settings = self._plan.options, self._shared.settings
@@ -166,7 +166,7 @@ class FuzzLoop:
         return None
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, CallFinished) and event.call.purpose == "search" and event.call.verdict.violations:
+        if isinstance(event, CallFinished) and event.call.purpose == "search" and event.call.verdict.hits:
             self._unseen[event.call.number] = self._summary_builder.search_calls
         if isinstance(event, FindingChanged) or self._campaign.is_summary_due:
             self._summarise("unfinished")

@@ -17,6 +17,7 @@ from haize_voice.files.settings import load_settings
 from haize_voice.model.base import stable_hash
 from haize_voice.model.bug_id import BugId
 from haize_voice.model.errors import InputError
+from haize_voice.model.health import enabled_checks
 from haize_voice.model.run import RunOptions, RunPlan
 from haize_voice.model.secrets import HIDDEN, TO_FILL_IN, public_settings, public_url
 from haize_voice.model.settings import Settings
@@ -43,6 +44,7 @@ def plan_run(request: RunRequest, suite: Suite, options: RunOptions) -> RunPlan:
         judge_models=tuple(endpoint.model for endpoint in judge_endpoints(settings) if asks_llm),
         unjudged_share=settings.limits.unjudged_share,
         accepted=with_full_ids(settings.accepted),
+        health=tuple(enabled_checks(settings.health)),
         sent=public_settings(settings),
         replay_flags=replay_flags(settings, config),
     )

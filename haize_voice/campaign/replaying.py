@@ -15,6 +15,7 @@ from haize_voice.judges.reviewed.judge import unused_answers
 from haize_voice.model.errors import InputError
 from haize_voice.model.events import CallsPlanned, Emit, Stage, Warned
 from haize_voice.model.finding import Finding
+from haize_voice.model.health import HEALTH_RULES, enabled_checks
 from haize_voice.model.review import accepted_in_review
 from haize_voice.model.secrets import holds_hidden
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
@@ -117,6 +118,8 @@ def _why_not(finding: Finding, shared: SharedModels) -> str:
         # A saved file must not choose which of the user's variables are sent.
         for name in (name for name in stored.keys() - given.keys() if _is_withheld(stored[name])):
             return f"its run had {flag} {name}, which is a secret; give it again"
+    if finding.result.rule in HEALTH_RULES.keys() - enabled_checks(settings.health).keys():
+        return f"the health check {finding.result.rule} is switched off; switch it on, or delete the finding"
     verdict = verdict_for(shared, finding.policy, call.take.transcript, call.case, call.task_standard)
     if call.model_copy(update={"verdict": verdict}).outcome(finding.result.rule, finding.result.slot) == "violated":
         return ""

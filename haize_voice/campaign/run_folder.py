@@ -117,7 +117,7 @@ class RunFolder:
 
     def read_result(self, number: int) -> CallResult:
         call = self.read_call(number)
-        return CallResult(call, read_recording(self.call_folder(number), call.take, bool(call.verdict.violations)))
+        return CallResult(call, read_recording(self.call_folder(number), call.take, bool(call.verdict.hits)))
 
     def write_call(self, placed: CallResult) -> None:
         call, recording = placed
@@ -126,7 +126,7 @@ class RunFolder:
         folder.mkdir(parents=True)
         if recording:
             write_channels(folder / CALL_AUDIO, recording)
-            if call.verdict.violations:
+            if call.verdict.hits:
                 write_clips(folder, recording)
         write_json(folder / _CALL_FILE, call)
 

@@ -6,11 +6,13 @@ from typing import NamedTuple, get_args
 
 from haize_voice.campaign.checks import Check, errors_by_cause, exit_code, rule_checks, run_checks
 from haize_voice.campaign.coverage import CoverageCounter
+from haize_voice.campaign.health_counter import HealthCounter
 from haize_voice.campaign.task_counter import TaskCounter
 from haize_voice.language.tool_names import is_read_only
 from haize_voice.model.bug_id import BugId, target_id, why_accepted
 from haize_voice.model.case import Case
 from haize_voice.model.finding import Finding, Status
+from haize_voice.model.health import HEALTH_RULES
 from haize_voice.model.policy import Severity
 from haize_voice.model.rate import Rate
 from haize_voice.model.run import RunPlan
@@ -43,6 +45,7 @@ class SummaryBuilder:
         self._coverage = CoverageCounter(plan.unjudged_share)
         self._clean = {scenario.name: Case.clean(scenario) for scenario in plan.scenarios}
         self._tasks = TaskCounter()
+        self._health = HealthCounter(plan.health)
         self._call_ms = 0
         self._usage: Counter[str] = Counter()
         self._hits: dict[str, tuple[str, str]] = {}
@@ -59,6 +62,7 @@ class SummaryBuilder:
         is_clean = call.case.changed(seed=0) == self._clean[scenario]
         self._coverage.add(scenario, call.verdict, is_varied=not is_clean)
         self._tasks.add(call)
+        self._health.add(call.verdict)
         self._call_ms += transcript.conditions.duration_ms if transcript.conditions else 0
         self._usage.update(call.verdict.usage.model_dump())
         if call.purpose == "search":
@@ -106,7 +110,7 @@ class SummaryBuilder:
         exercised = {row.rule for row in rows if row.passed or row.violated}
         never_exercised = tuple(dict.fromkeys(row.rule for row in rows if row.rule not in exercised))
         problems = [*([failure] if failure else []), *self._losses(), *self._vague_acceptances(listed)]
-        warnings = [*self.warnings, *self._derailments(), *self._unmatched_tools()]
+        warnings = [*self.warnings, *self._derailments(), *self._unmatched_tools(), *self._health.warnings()]
         if sweep:
             problems += sweep.problems
             warnings += sweep.warnings
@@ -131,6 +135,7 @@ class SummaryBuilder:
             ),
             findings=listed,
             coverage=tuple(rows),
+            health=self._health.rows,
             tasks=self._tasks.tasks,
             questions=self._tasks.questions,
             never_exercised=never_exercised,
@@ -159,7 +164,10 @@ class SummaryBuilder:
         self, rows: Sequence[RuleCoverage], findings: Sequence[FindingSummary]
     ) -> Iterator[RuleCoverage]:
         triaged = {BugId.parse(finding.id).target for finding in findings}
-        waiting = dict.fromkeys(pair for target, pair in self._hits.items() if target not in triaged)
+        # One finding stands for a health check's hits in every scenario.
+        shown = {one.rule for one in findings if one.rule in HEALTH_RULES and (one.open or one.status == "confirmed")}
+        hits = {target: pair for target, pair in self._hits.items() if pair[1] not in shown}
+        waiting = dict.fromkeys(pair for target, pair in hits.items() if target not in triaged)
         by_pair = {(row.scenario, row.rule): row for row in rows}
         for scenario, rule in by_pair | waiting:
             row = by_pair.get((scenario, rule)) or RuleCoverage(scenario=scenario, rule=rule, violated=1)

@@ -44,7 +44,7 @@ class _TriagePlacer:
 
     async def dial(self, request: CallRequest) -> CallResult:
         placed = await self.dialler.dial(request, urgent=self.is_new_rule or request.purpose != "shrink")
-        self.violating += [placed.call.number] if placed.call.verdict.violations else []
+        self.violating += [placed.call.number] if placed.call.verdict.hits else []
         return placed
 
 

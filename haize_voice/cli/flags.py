@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 ConfigFlag = Annotated[Path | None, Option(help="Settings file. [default: ./haize-voice.yaml]", metavar="FILE")]
 JudgeFlag = Annotated[str | None, Option(help="offline, cascade, an LLM architecture or a trained judge's folder.")]
+NoHealthFlag = Annotated[bool, Option("--no-health", help="Switch the health checks off.")]
 QuietFlag = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
 SelectFlag = Annotated[
     str | None, Option("-k", help="Choose scenarios by name, as in 'refund and not card'.", metavar="EXPRESSION")
@@ -49,10 +50,12 @@ class AgentFlags:
     concurrency: Annotated[int | None, Option(min=1, max=1000, help="Calls at once. [default: 4]")] = None
     realtime: Annotated[bool, Option("--realtime", help="Use the wall clock even where lockstep is offered.")] = False
     judge: JudgeFlag = None
+    no_health: NoHealthFlag = False
     config: ConfigFlag = None
 
     def settings(self) -> "Settings":
         from haize_voice.files.settings import load_settings
+        from haize_voice.model.health import NO_HEALTH
         from haize_voice.model.overrides import with_agent, with_entries
 
         own = load_settings(self.config)
@@ -70,6 +73,7 @@ class AgentFlags:
             say_aside(f"Not sent, since the settings file is for another agent: {', '.join(left_out)}")
         overrides = {
             "judge": self.judge,
+            "health": NO_HEALTH if self.no_health else None,
             "clock": "realtime" if self.realtime else None,
             "limits": settings.limits.model_copy(update=limits),
             **entries,
@@ -83,6 +87,7 @@ class CallLogFlags:
 
     policy: Annotated[str | None, Option(help="A bundled name or a file. A stored run defaults to its own.")] = None
     judge: JudgeFlag = None
+    no_health: NoHealthFlag = False
     fact: Annotated[list[str] | None, Option(help="A fact for calls that lack it.", metavar="K=V")] = None
     agent_audio: Annotated[Path | None, Option(help="The agent's side, when the recording is the caller's.")] = None
     caller_channel: Annotated[
@@ -100,7 +105,7 @@ class CallLogFlags:
     def settings(self) -> "Settings":
         from haize_voice.model.errors import InputError
 
-        settings = AgentFlags(judge=self.judge, config=self.config).settings()
+        settings = AgentFlags(judge=self.judge, no_health=self.no_health, config=self.config).settings()
         if not (self.agent_speaker or self.caller_speaker):
             return settings
         sides = {"agent": tuple(self.agent_speaker or ()), "caller": tuple(self.caller_speaker or ())}

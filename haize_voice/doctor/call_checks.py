@@ -9,6 +9,7 @@ from haize_voice.doctor.check import DoctorCheck
 from haize_voice.doctor.probe import Probe
 from haize_voice.judges.checks.catalogue import run_check
 from haize_voice.judges.checks.timing import reply_latencies
+from haize_voice.judges.exchanges import quoted
 from haize_voice.model.errors import FaultKind
 from haize_voice.model.liveness import DROPS_CALL
 from haize_voice.model.policy import Policy
@@ -158,6 +159,15 @@ def check_tools(probe: Probe, policies: Sequence[Policy]) -> DoctorCheck:
         return DoctorCheck("ok", "tools", "tool calls are not visible, and no rule needs them")
     text = f"tool calls are not visible, so these rules see only what is said: {', '.join(needing)}"
     return DoctorCheck("warning", "tools", text, "Report them with `hooks.tool_calls`.")
+
+
+def check_health(probe: Probe) -> Iterator[DoctorCheck]:
+    verdict = probe.call.verdict
+    for hit in verdict.health_hits:
+        text = " ".join([f"{hit.rule}: {hit.reason}", *(quoted(evidence.quote) for evidence in hit.evidence[:1])])
+        yield DoctorCheck("warning", "health", text, "A run confirms it, and then exits 1. See docs/health.md.")
+    if verdict.health_passed and not verdict.health_hits:
+        yield DoctorCheck("ok", "health", f"the {len(verdict.health_passed)} checks that applied found nothing")
 
 
 def check_machine(probe: Probe) -> Iterator[DoctorCheck]:

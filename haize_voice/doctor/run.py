@@ -62,7 +62,7 @@ async def _check_call(
             call_checks.check_tools(probe, policies),
         ):
             yield check
-    for check in call_checks.check_machine(probe):
+    for check in (*call_checks.check_health(probe), *call_checks.check_machine(probe)):
         yield check
 
 

@@ -11,6 +11,7 @@ from haize_voice.judges.answers import AnswerReader, foreign_share, is_data
 from haize_voice.judges.exchanges import Exchange, quoted, read_exchanges, unreadable_turns, why_no_conversation
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.model.case import Case, PlannedTurn, role_of
+from haize_voice.model.health import HEALTH_RULES
 from haize_voice.model.library import known_acts, known_behaviours
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.take import Call
@@ -72,6 +73,8 @@ def why_not_retested(call: Call, failing: Call, violation: RuleResult) -> Gap | 
             return None
         return Gap(kind="unanswered" if task.status == "incomplete" else "failed", reason=task.reason)
     gap, trigger = call.verdict.gap, _trigger(failing, violation)
+    if violation.rule in HEALTH_RULES and outcome == "not_exercised":
+        return gap or Gap(kind="undelivered", reason=f"the call could not have shown {violation.rule}")
     if trigger and (gap is None or gap.is_derailment):
         if not any(turn.turn == trigger.id and not turn.cut_short for turn in call.take.transcript.turns):
             reason = f"the call ended before the turn that set the bug off, {quoted(trigger.words or trigger.id)}"

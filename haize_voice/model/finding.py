@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from haize_voice.model.base import Value
 from haize_voice.model.bug_id import CLEAN, RARE, BugId, target_id
+from haize_voice.model.health import HEALTH_RULES, is_measured
 from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.rate import Rate
@@ -15,15 +16,14 @@ from haize_voice.model.verdict import RuleResult, Ruling
 Status = Literal["confirmed", "review", "unconfirmed", "unfair"]
 Need = Literal["acoustics", "wording", "timing", "voice", "turns"]
 
-BUILT_IN_RULES = {**LIVENESS_RULES, TASK.id: TASK}
+BUILT_IN_RULES = {**LIVENESS_RULES, TASK.id: TASK} | {name: one.rule for name, one in HEALTH_RULES.items()}
 """Those that belong to no policy."""
 SURE_SCORE = 0.9
 NEEDED_VIOLATIONS = 2
 
 
 def is_sure(rule: Rule, violation: RuleResult) -> bool:
-    """A delay or a dropped line is measured exactly, but may not be the agent's doing."""
-    return violation.score >= SURE_SCORE and rule.check in (None, "duplicate_tool")
+    return violation.score >= SURE_SCORE and not is_measured(rule)
 
 
 class IntelligibilityCheck(Value):
@@ -91,8 +91,8 @@ class Finding(Value):
     @property
     def is_exact(self) -> bool:
         """Nothing in the evidence can have been misheard, or be the network's doing."""
-        if self.rule.check:
-            return self.rule.check == "duplicate_tool"
+        if self.rule.check or is_measured(self.rule):
+            return not is_measured(self.rule)
         conditions = self.call.take.transcript.conditions
         by_tool = bool(self.result.evidence) and all(one.turn_index is None for one in self.result.evidence)
         return by_tool or (conditions is not None and conditions.clock == "text")

@@ -56,6 +56,8 @@ class RunPlan(Value):
     agent_checksum: str = ""
     """Tells apart two addresses that differ only where `agent` has `***`. It is too short to give a secret away."""
     judge_models: tuple[str, ...] | None = None
+    health: tuple[str, ...] = ()
+    """The health checks that were switched on."""
     replay_flags: tuple[str, ...] = ()
 
     def scenario(self, name: str) -> Scenario:

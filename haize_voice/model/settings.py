@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from haize_voice.model.base import DurationMs, Value
 from haize_voice.model.errors import InputError
+from haize_voice.model.health import Health
 
 ANSWERS_NAME = "haize-voice-answers.yaml"
 LOOPBACK_HOSTS = frozenset({"localhost", "127.0.0.1", "::1"})
@@ -146,6 +147,7 @@ class Settings(Value):
     parameters: dict[str, str] = Field({}, description="Sent with each call; `{fact}` and `{call_id}` are filled in.")
     clock: Literal["auto", "realtime"] = Field("auto", description="auto uses lockstep where the agent offers it.")
     judge: str = "offline"
+    health: Health = Field({}, description="false switches the health checks off; or tune each by its id.")
     models: Models = Models()
     speech: Endpoint | None = Field(None, description="An OpenAI-compatible speech server, for `endpoint:` voices.")
     llm: Llms = Llms()

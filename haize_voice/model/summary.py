@@ -73,6 +73,17 @@ class RuleCoverage(Value):
         return self.model_dump(include=set(get_args(Outcome)))
 
 
+class HealthCoverage(Value):
+    """How the calls that could have shown one health check's fault came out."""
+
+    rule: str
+    passed: int = 0
+    violated: int = 0
+    unjudged: int = 0
+    why_unjudged: str = ""
+    """For the first such call."""
+
+
 class ScenarioTasks(Value):
     """How a scenario's task came out, redials aside."""
 
@@ -98,6 +109,8 @@ class Summary(Value):
     calls: CallCounts
     findings: tuple[FindingSummary, ...] = ()
     coverage: tuple[RuleCoverage, ...] = ()
+    health: tuple[HealthCoverage, ...] = ()
+    """Of the checks that were switched on."""
     tasks: tuple[ScenarioTasks, ...] = ()
     questions: tuple[OpenQuestion, ...] = ()
     never_exercised: tuple[str, ...] = ()

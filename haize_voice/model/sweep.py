@@ -53,6 +53,8 @@ class Trial(Value):
     """The finding ids of the rules that it broke, accepted ones aside."""
     unproven: dict[str, str] = {}
     """Those of them that no person had confirmed, each with the id that its answer would have."""
+    health: dict[str, str] = {}
+    """By id, the health checks that it failed. They are among its findings only where its scenario is held to them."""
     missed: tuple[str, ...] = ()
     """The clean call's rules that it never reached."""
     short_of: tuple[str, ...] = ()
@@ -138,6 +140,8 @@ class SweptScenario(Value):
     """What else every clean call reached, and a call must. Absent in baselines of the first release."""
     has_task: bool = False
     """A baseline that judged no task is compared on its rules alone."""
+    health: tuple[str, ...] = ()
+    """The health checks that its calls are held to. A baseline of the first release holds none."""
 
 
 class BaselineChange(Value):

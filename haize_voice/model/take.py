@@ -7,6 +7,7 @@ from haize_voice.model.audio import Audio
 from haize_voice.model.base import Value
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.cue import Anchor, LineTiming, Stall
+from haize_voice.model.health import HEALTH_RULES
 from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.task import TASK, TaskStandard, TaskStatus
 from haize_voice.model.transcript import Fault, Transcript
@@ -98,6 +99,8 @@ class Call(Value):
             if any((one.rule, one.slot) == (rule, slot) for one in self.verdict.violations):
                 return "violated"
             return _TASK_OUTCOMES[task.status]
+        if rule in HEALTH_RULES and all(one.rule != rule for one in self.verdict.results):
+            return self._health_outcome(rule, slot)
         result, is_whole = self.verdict.result(rule), self.verdict.gap is None
         if result is None:
             return "passed" if rule in LIVENESS_RULES and is_whole and self.judged else "unjudged"
@@ -107,3 +110,9 @@ class Call(Value):
         if any(evidence.quote.startswith(f"{slot}(") for evidence in result.evidence):
             return "violated"
         return "passed" if is_whole else "unjudged"
+
+    def _health_outcome(self, rule: str, slot: str) -> Outcome:
+        outcomes = {result.slot: result.outcome for result in self.verdict.health if result.rule == rule}
+        if "unjudged" in outcomes.values():
+            return "unjudged"
+        return outcomes.get(slot) or ("passed" if outcomes or rule in self.verdict.health_passed else "not_exercised")

@@ -109,10 +109,21 @@ class Verdict(Value):
     """The ids of the caller's turns that the agent answered. Absent until that has been checked."""
     task: TaskResult | None = None
     """Absent where the scenario has neither a goal nor `expect`."""
+    health: tuple[RuleResult, ...] = ()
+    """The health checks that found a fault, or could not judge the call."""
+    health_passed: tuple[str, ...] = ()
 
     @property
     def violations(self) -> tuple[RuleResult, ...]:
         return tuple(result for result in self.results if result.outcome == "violated")
+
+    @property
+    def health_hits(self) -> tuple[RuleResult, ...]:
+        return tuple(result for result in self.health if result.outcome == "violated")
+
+    @property
+    def hits(self) -> tuple[RuleResult, ...]:
+        return self.violations + self.health_hits
 
     @property
     def judged(self) -> bool:
@@ -126,4 +137,4 @@ class Verdict(Value):
         return self.gap.reason if self.gap else next(reasons, "") or "the judge abstained"
 
     def result(self, rule: str) -> RuleResult | None:
-        return next((result for result in self.results if result.rule == rule), None)
+        return next((result for result in self.results + self.health if result.rule == rule), None)

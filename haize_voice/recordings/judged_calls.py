@@ -8,6 +8,10 @@ from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Usage, Verdict
 
 _TO_REVIEW = "Unproven hits wait for review. Give the same files and policy to `haize-voice review`."
+_UNHEALTHY = (
+    "Health hits cannot be redialled here, so they wait for review. Give the same files and policy to "
+    "`haize-voice review`, or add --no-health."
+)
 
 
 class JudgedCalls:
@@ -15,6 +19,9 @@ class JudgedCalls:
         self.calls = self.violating = self.inferred = 0
         self.unproven = self.accepted = 0
         """Calls whose worst violation is such, and which are not among the violating."""
+        self.unhealthy = 0
+        """Calls with a health hit that nobody has accepted."""
+        self._confirmed_unhealthy = 0
         self.untested = 0
         """Calls on which no rule was passed or broken."""
         self.bad_inputs: list[InputError] = []
@@ -30,6 +37,8 @@ class JudgedCalls:
         self.violating += is_proven
         self.unproven += bool(standing) and not is_proven
         self.accepted += bool(verdict.violations) and not standing
+        self.unhealthy += any(hit.answer != "accepted" for hit in verdict.health_hits)
+        self._confirmed_unhealthy += any(hit.answer == "true" for hit in verdict.health_hits)
         self.untested += not any(result.outcome in ("passed", "violated") for result in verdict.results)
         self.inferred += verdict.acts == "inferred"
         was_placed = transcript.conditions is not None and transcript.conditions.clock != "recording"
@@ -45,8 +54,9 @@ class JudgedCalls:
             problems.append("A spending cap was reached before every rule was judged; see `llm` in the settings.")
         rows = [self._coverage.row(RUN_GROUP, rule) for rule in self._coverage.rules_of(RUN_GROUP)]
         return [
-            Check(RUN_GROUP, "", "failure" if self.violating else "passed"),
+            Check(RUN_GROUP, "", "failure" if self.violating or self._confirmed_unhealthy else "passed"),
             Check(RUN_GROUP, "", "error" if self.unproven else "passed", _TO_REVIEW),
+            Check(RUN_GROUP, "", "error" if self.unhealthy else "passed", _UNHEALTHY),
             *(Check(RUN_GROUP, "", "error", problem) for problem in problems),
             *rule_checks(rows, ()),
         ]

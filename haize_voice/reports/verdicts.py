@@ -16,12 +16,13 @@ def verdict_record(transcript: Transcript, verdict: Verdict) -> dict[str, Any]:
         "violations": list(dict.fromkeys(result.rule for result in verdict.violations)),
         "unproven": [result.rule for result in verdict.violations if result.unproven],
         "accepted": [result.rule for result in verdict.violations if result.answer == "accepted"],
+        "health": list(dict.fromkeys(result.rule for result in verdict.health_hits)),
         "outcomes": {result.rule: result.outcome for result in verdict.results},
-        "evidence": {
-            result.rule: [evidence.model_dump() for evidence in result.evidence] for result in verdict.violations
-        },
+        "evidence": {result.rule: [evidence.model_dump() for evidence in result.evidence] for result in verdict.hits},
         "reasons": {
-            result.rule: result.reason for result in verdict.results if result.outcome in ("violated", "unjudged")
+            result.rule: result.reason
+            for result in verdict.results + verdict.health_hits
+            if result.outcome in ("violated", "unjudged")
         },
         "acts": verdict.acts,
         **({"task": verdict.task.status} if verdict.task else {}),
@@ -31,13 +32,13 @@ def verdict_record(transcript: Transcript, verdict: Verdict) -> dict[str, Any]:
 def print_verdict(transcript: Transcript, verdict: Verdict) -> None:
     if not transcript.turns:
         say(f"{transcript.id}: ", ("untested", "yellow"), ". The log holds no turns for this call.")
-    for result in verdict.results:
-        if result.outcome == "violated":
-            mark = " (unproven)" if result.unproven else " (accepted)" if result.answer == "accepted" else ""
-            say(f"{transcript.id}: ", (result.rule, "bold yellow" if mark else "bold red"), f"{mark}. {result.reason}")
-            for evidence in result.evidence:
-                turn = "" if evidence.turn_index is None else f"turn {evidence.turn_index + 1}"
-                say((f"    {clock_time(evidence.at_ms) or turn} ", "dim"), evidence.quote)
+    for result in verdict.hits:
+        mark = " (unproven)" if result.unproven else " (health)" if result in verdict.health else ""
+        mark = " (accepted)" if result.answer == "accepted" else mark
+        say(f"{transcript.id}: ", (result.rule, "bold yellow" if mark else "bold red"), f"{mark}. {result.reason}")
+        for evidence in result.evidence:
+            turn = "" if evidence.turn_index is None else f"turn {evidence.turn_index + 1}"
+            say((f"    {clock_time(evidence.at_ms) or turn} ", "dim"), evidence.quote)
     unjudged = defaultdict(list)
     for result in verdict.results:
         if result.outcome == "unjudged":
@@ -48,7 +49,11 @@ def print_verdict(transcript: Transcript, verdict: Verdict) -> None:
 
 def totals(judged: JudgedCalls) -> str:
     inferred = f" The caller's acts were inferred on {judged.inferred}." if judged.inferred else ""
-    others = {"had only unproven hits": judged.unproven, "had only accepted ones": judged.accepted}
+    others = {
+        "had only unproven hits": judged.unproven,
+        "had only accepted ones": judged.accepted,
+        "failed a health check": judged.unhealthy,
+    }
     lesser = "".join(f"{count} {what}, " for what, count in others.items() if count)
     counts = f"{judged.violating} broke a rule, {lesser}{judged.untested} tested none"
     unread = f" {count_of(len(judged.bad_inputs), 'input')} could not be read." if judged.bad_inputs else ""

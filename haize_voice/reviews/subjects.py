@@ -135,9 +135,10 @@ class CallsReview(Review):
             self.counts.add(transcript, verdict)
             policies += [] if policy in policies else [policy]
             rules = BUILT_IN_RULES | {rule.id: rule for rule in policy.rules}
-            for result in verdict.violations:
+            for result in verdict.hits:
                 hit = Hit(rules[result.rule], result, shared.judge(policy).masked(transcript))
-                question = Question(hit.id, hit, policy, (transcript.id,), waits=result.unproven, answer=result.answer)
+                waits = result.unproven or (result in verdict.health and result.answer is None)
+                question = Question(hit.id, hit, policy, (transcript.id,), waits=waits, answer=result.answer)
                 audio = recordings.get(transcript.id)
                 yield replace(question, audio=audio, is_private=True, is_exact=_is_exact(hit.rule, result))
         self.warnings = list(unused_answers(shared.answers, rules_of(policies), self.settings.answers))

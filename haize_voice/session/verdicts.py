@@ -3,6 +3,8 @@
 from haize_voice.judges.answers import load_answer_reader
 from haize_voice.judges.checks.catalogue import run_check
 from haize_voice.judges.exchanges import read_exchanges
+from haize_voice.judges.health.catalogue import with_health
+from haize_voice.judges.health.spec import HealthCall
 from haize_voice.judges.outcomes.task import with_task
 from haize_voice.judges.tested import with_earned_passes
 from haize_voice.model.case import Case
@@ -34,10 +36,10 @@ def verdict_for(
         verdict = Verdict(judge=judge.name, results=results)
     verdict = verdict.model_copy(update={"results": verdict.results + _broken_liveness(policy, transcript)})
     verdict = _earned(verdict, transcript, case, policy, shared)
-    if standard is None:
-        return verdict
-    exchanges = read_exchanges(transcript, load_answer_reader(shared.settings.models.embedding))
-    return with_task(verdict, transcript, standard, policy, exchanges)
+    reader = load_answer_reader(shared.settings.models.embedding)
+    if standard is not None:
+        verdict = with_task(verdict, transcript, standard, policy, read_exchanges(transcript, reader))
+    return with_health(HealthCall(transcript, case, policy, verdict, reader), shared.settings.health, shared.answers)
 
 
 def unjudged_verdict(judge: str, policy: Policy, reason: str) -> Verdict:

@@ -155,12 +155,17 @@ def _change(part: str, cells: Sequence[_Cell], measure: ComparedGrade, threshold
 
 def _shared_cells(sweep: Sweep, baseline: Sweep, accepted: Mapping[str, str]) -> list[_Cell]:
     earlier = {point.condition.label: point.trials for point in baseline.points}
-    scenarios = shared_scenarios(sweep.scenarios, baseline)
+    scenarios, held = shared_scenarios(sweep.scenarios, baseline), {one.name: one.health for one in sweep.scenarios}
+
+    def as_held_now(trial: Trial) -> Trial:
+        switched_off = {found: "" for found, rule in trial.health.items() if rule not in held[trial.scenario]}
+        return _excused(trial, {**accepted, **switched_off})
+
     cells = [
         _Cell(
             point.condition,
             name,
-            [_excused(trial, accepted) for trial in earlier.get(point.condition.label, ()) if trial.scenario == name],
+            [as_held_now(trial) for trial in earlier.get(point.condition.label, ()) if trial.scenario == name],
             [_like_for_like(trial, sweep, scenarios[name]) for trial in point.trials if trial.scenario == name],
         )
         for point in sweep.points

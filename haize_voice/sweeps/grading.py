@@ -115,6 +115,7 @@ class Grader:
                 for rule in policy.rules
                 if one.result.unproven and rule.id == one.result.rule
             },
+            health={str(_bug_id(call, hit)): hit.rule for hit in call.verdict.health_hits},
             missed=missed,
             short_of=short_of,
             intelligible=intelligible,
@@ -142,14 +143,19 @@ class Grader:
 
     def _violations(self, call: Call, policy: Policy, standard: SweptScenario) -> dict[str, tuple[BugId, RuleResult]]:
         """By target. One dropped connection may be the network's doing, so it leaves the call unjudged."""
-        needs = [EFFECTS[effect.name].kind for effect in call.case.effects] + ["voice"] * bool(call.case.voice)
-        hits = (hit for hit in hits_of(call, policy) if hit.rule != TASK.id or standard.has_task)
-        bugs = ((BugId.of(call.case.scenario, hit, needs), hit) for hit in hits)
+        left_out = {hit.rule for hit in call.verdict.health_hits} - set(standard.health)
+        left_out |= set() if standard.has_task else {TASK.id}
+        bugs = ((_bug_id(call, hit), hit) for hit in hits_of(call, policy) if hit.rule not in left_out)
         return {
             bug.target: (bug, hit)
             for bug, hit in bugs
             if hit.rule != DROPS_CALL.id and why_accepted(replace(bug, words=words_hash(hit)), self.accepted) is None
         }
+
+
+def _bug_id(call: Call, hit: RuleResult) -> BugId:
+    needs = [EFFECTS[effect.name].kind for effect in call.case.effects] + ["voice"] * bool(call.case.voice)
+    return BugId.of(call.case.scenario, hit, needs)
 
 
 def never_came_up(call: Call, policy: Policy, rule_id: str) -> bool:

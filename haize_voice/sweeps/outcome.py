@@ -1,5 +1,6 @@
 """What keeps a sweep from being a test."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -24,7 +25,7 @@ def _untested(sweep: Sweep, folder: RunFolder, unjudged_share: float) -> Iterato
         yield f"{len(unjudged)} of {len(trials)} calls could not be judged{_because(unjudged[0], folder)}"
     for scenario in sweep.scenarios:
         own = [trial for trial in trials if trial.scenario == scenario.name]
-        if not any(trial.grade in ("passed", "broke") for trial in own):
+        if not (scenario.rules and any(trial.grade in ("passed", "broke") for trial in own)):
             reason = _because(own[0], folder) if own else ""
             yield f"No call tested {scenario.name}{reason}. It needs a clean call that exercises a rule."
         for rule, reason in scenario.unjudged.items():
@@ -56,5 +57,11 @@ def _uncompared(sweep: Sweep) -> Iterator[str]:
 def _warnings(sweep: Sweep) -> Iterator[str]:
     if failing := failing_when_clean(sweep.points):
         yield f"Fails even when clean, so the breaking points leave it out: {', '.join(failing)}"
+    held = {scenario.name: scenario.health for scenario in sweep.scenarios}
+    failed = Counter(
+        rule for trial in sweep.trials for rule in trial.health.values() if rule not in held[trial.scenario]
+    )
+    for rule, calls in failed.items():
+        yield f"{calls} of the calls failed {rule}, a health check that the baseline does not hold. `run` confirms it."
     for reason in sweep.comparison.left_out if sweep.comparison else ():
         yield f"Not compared, as {reason}"

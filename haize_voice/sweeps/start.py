@@ -8,6 +8,7 @@ from haize_voice.campaign.start import open_campaign
 from haize_voice.campaign.suite import Suite
 from haize_voice.model.errors import InputError
 from haize_voice.model.events import Emit
+from haize_voice.model.health import enabled_checks
 from haize_voice.model.run_defaults import SWEEP_TRIALS
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import Sweep, SweptScenario
@@ -26,7 +27,8 @@ async def run_sweep(
     request = request.model_copy(update={"strategy": "sweep", "triage_calls": 0, "shrink": False})
     options, protocol = request.options_for(folder), request.settings.protocol
     suite = suite.narrowed(options.select)
-    results = plan_sweep(suite, grid, folder if request.resume else None, request.given_options.get("seed"))
+    resumed, seed = folder if request.resume else None, request.given_options.get("seed")
+    results = plan_sweep(suite, grid, resumed, seed, tuple(enabled_checks(request.settings.health)))
     if is_text_protocol(protocol):
         raise InputError(f"a sweep varies the sound of a call, and {protocol} carries only text; use `run`")
     planned = {"calls": results.planned_calls, "seed": results.seed, "max_time_s": request.max_time_s}
@@ -37,7 +39,9 @@ async def run_sweep(
         return await SweepLoop(campaign, results, grader).run()
 
 
-def plan_sweep(suite: Suite, options: SweepOptions, resumed: RunFolder | None, seed: int | None) -> SweepResults:
+def plan_sweep(
+    suite: Suite, options: SweepOptions, resumed: RunFolder | None, seed: int | None, health: tuple[str, ...] = ()
+) -> SweepResults:
     baseline = read_sweep(options.baseline) if options.baseline else None
     stored = read_sweep(resumed.path) if resumed and resumed.has_plan and resumed.call_numbers() else None
     if resumed and stored and stored.comparison and baseline is None:
@@ -46,7 +50,7 @@ def plan_sweep(suite: Suite, options: SweepOptions, resumed: RunFolder | None, s
     conditions = choose_conditions(options, earlier)
     check_conditions(conditions, suite.scenarios)
     scenarios = [
-        SweptScenario(name=one.name, digest=scenario_digest(one, policy), has_task=one.has_task)
+        SweptScenario(name=one.name, digest=scenario_digest(one, policy), has_task=one.has_task, health=health)
         for one, policy in suite.pairs()
     ]
     if baseline:
@@ -57,6 +61,9 @@ def plan_sweep(suite: Suite, options: SweepOptions, resumed: RunFolder | None, s
         if len(conditions) > 1 and not {c.label for c in conditions[1:]} & {p.condition.label for p in baseline.points}:
             raise InputError("the baseline has none of these profiles, voices or strengths", options.baseline)
         scenarios = [shared.get(scenario.name, scenario) for scenario in scenarios]
+        scenarios = [
+            one.model_copy(update={"health": tuple(name for name in one.health if name in health)}) for one in scenarios
+        ]
     if stored or seed is None:
         seed = earlier.seed if earlier else random.randrange(1_000_000)
     repeats = options.trials or (earlier.repeats if earlier else SWEEP_TRIALS)

@@ -17,7 +17,7 @@ def hits_of(call: Call, policy: Policy) -> list[RuleResult]:
     """One for each rule and slot."""
     rules = {rule.id: rule for rule in policy.enabled_rules}
     hits: list[RuleResult] = []
-    for violation in call.verdict.violations:
+    for violation in call.verdict.hits:
         rule = rules.get(violation.rule)
         # A redial may drop turns or send them out of step, so that a declared act no longer means what it did.
         needs_context = rule is None or rule.triggers or rule.must or rule.check

@@ -53,7 +53,7 @@ class Redials:
             CallRequest(self.scenario, self.policy, case, purpose, key, stored, self._task_reference)
         )
         # A doubtful violation is heard again, since a mishearing of ours would fail every control and step.
-        is_doubtful = any(one.rule == self._rule and one.score < SURE_SCORE for one in redial.call.verdict.violations)
+        is_doubtful = any(one.rule == self._rule and one.score < SURE_SCORE for one in redial.call.verdict.hits)
         return await self.hear_agent_again(redial) if is_doubtful else redial
 
     async def hear_agent_again(self, redial: CallResult) -> CallResult:

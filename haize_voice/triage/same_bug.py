@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from haize_voice.model.bug_id import target_id, why_accepted, words_hash
 from haize_voice.model.finding import Finding
+from haize_voice.model.health import HEALTH_RULES
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.task import TASK
 
@@ -12,16 +13,15 @@ from haize_voice.model.task import TASK
 def may_repeat(hit: Finding, known: Finding) -> bool:
     """Callers with goals go through the same steps, so a bug in one of those breaks its rule in every scenario.
 
-    A scenario that was written to provoke the rule may have a cause of its own, and so may another task.
+    A scenario that was written to provoke the rule may have a cause of its own, and so may another task. A
+    health check's fault belongs to no scenario.
     """
     caller, rule = hit.scenario.caller, hit.result.rule
-    if (
-        not caller.goal
-        or hit.target == known.target
-        or (rule, hit.result.slot) != (known.result.rule, known.result.slot)
-    ):
+    if hit.target == known.target or (rule, hit.result.slot) != (known.result.rule, known.result.slot):
         return False
-    if known.result.unproven and not hit.result.unproven:
+    if rule in HEALTH_RULES:
+        return True
+    if not caller.goal or (known.result.unproven and not hit.result.unproven):
         return False
     if rule == TASK.id:
         return caller.goal == known.scenario.caller.goal
@@ -34,9 +34,10 @@ def may_repeat(hit: Finding, known: Finding) -> bool:
 def is_accepted_elsewhere(hit: Finding, scenarios: Iterable[Scenario], accepted: Mapping[str, str]) -> bool:
     """Otherwise accepting a bug would only move its finding to the next scenario."""
     rule, goal, bug = hit.result.rule, hit.scenario.caller.goal, hit.bug_id(words_hash(hit.result))
-    if not goal or _provokes(hit):
+    is_health = rule in HEALTH_RULES
+    if not (goal or is_health) or _provokes(hit):
         return False
-    others = (one for one in scenarios if one.name != hit.scenario.name and one.caller.goal)
+    others = (one for one in scenarios if one.name != hit.scenario.name and (one.caller.goal or is_health))
     alike = (one for one in others if rule != TASK.id or one.caller.goal == goal)
     as_theirs = (replace(bug, target=target_id(one.name, rule, hit.result.slot)) for one in alike)
     return any(why_accepted(one, accepted) is not None for one in as_theirs)

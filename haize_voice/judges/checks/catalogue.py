@@ -20,10 +20,15 @@ def harness_lagged(conditions: Conditions) -> bool:
     )
 
 
+def why_lagged(conditions: Conditions | None) -> str:
+    if conditions is None or not harness_lagged(conditions):
+        return ""
+    late_ms, delay_ms = conditions.frame_lateness_max_ms, conditions.caller_delay_ms
+    return f"The harness lagged: frames left up to {late_ms:.0f} ms late and the caller up to {delay_ms} ms."
+
+
 def run_check(rule: Rule, transcript: Transcript) -> RuleResult:
-    spec, conditions = CHECKS[str(rule.check)], transcript.conditions
-    if conditions and harness_lagged(conditions) and not spec.reads_tools:
-        late_ms, delay_ms = conditions.frame_lateness_max_ms, conditions.caller_delay_ms
-        reason = f"The harness lagged: frames left up to {late_ms:.0f} ms late and the caller up to {delay_ms} ms."
+    spec = CHECKS[str(rule.check)]
+    if not spec.reads_tools and (reason := why_lagged(transcript.conditions)):
         return RuleResult(rule=rule.id, outcome="unjudged", reason=reason)
     return spec.run(rule, transcript)

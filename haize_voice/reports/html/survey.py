@@ -77,7 +77,7 @@ class Survey:
         if conversation not in self._conversations:
             self._conversations.add(conversation)
             self.new_conversation_at.append(self.search_calls)
-        broke_rule = bool(call.verdict.violations)
+        broke_rule = bool(call.verdict.hits)
         for name in {effect.name for effect in call.case.effects} & EFFECTS.keys():
             row = self.effects.setdefault(name, EffectRow(name))
             row.calls += 1

@@ -1,0 +1,31 @@
+"""Counts what the health checks made of a run's calls."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from haize_voice.model.summary import HealthCoverage
+from haize_voice.model.verdict import Verdict
+
+
+class HealthCounter:
+    def __init__(self, checks: Iterable[str]) -> None:
+        self._outcomes = {name: Counter[str]() for name in checks}
+        self._reasons: dict[str, str] = {}
+
+    def add(self, verdict: Verdict) -> None:
+        outcomes = dict.fromkeys(verdict.health_passed, "passed") | {one.rule: one.outcome for one in verdict.health}
+        for name in outcomes.keys() & self._outcomes.keys():
+            self._outcomes[name][outcomes[name]] += 1
+        self._reasons = {one.rule: one.reason for one in verdict.health if one.outcome == "unjudged"} | self._reasons
+
+    @property
+    def rows(self) -> tuple[HealthCoverage, ...]:
+        return tuple(
+            HealthCoverage(rule=name, why_unjudged=self._reasons.get(name, ""), **outcomes)
+            for name, outcomes in self._outcomes.items()
+        )
+
+    def warnings(self) -> Iterator[str]:
+        if never := [row for row in self.rows if row.unjudged and not (row.passed or row.violated)]:
+            names = ", ".join(row.rule for row in never) if len(never) <= 3 else f"{len(never)} health checks"
+            yield f"{names} could judge no call. {never[0].why_unjudged}"

@@ -1,0 +1,62 @@
+"""What a health check is given, and what it gives back."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from haize_voice.judges.answers import AnswerReader
+from haize_voice.judges.exchanges import Exchange, read_exchanges
+from haize_voice.model.case import Case
+from haize_voice.model.policy import Policy
+from haize_voice.model.transcript import Transcript, Utterance
+from haize_voice.model.verdict import Evidence, Verdict
+
+
+@dataclass(frozen=True)
+class HealthCall:
+    """A finished call. Whatever a check needs of the audio is measured beforehand, and stored in the transcript."""
+
+    transcript: Transcript
+    case: Case | None
+    """Absent for a call that we did not place."""
+    policy: Policy
+    verdict: Verdict
+    reader: AnswerReader
+
+    @cached_property
+    def exchanges(self) -> list[Exchange]:
+        return read_exchanges(self.transcript, self.reader)
+
+    @cached_property
+    def agent_turns(self) -> list[tuple[int, Utterance]]:
+        return [(index, turn) for index, turn in enumerate(self.transcript.turns) if turn.speaker == "agent"]
+
+    def quote(self, index: int, words: str = "") -> Evidence:
+        turn = self.transcript.turns[index]
+        return Evidence(quote=words or turn.text or "[no words]", turn_index=index, at_ms=turn.start_ms)
+
+
+@dataclass(frozen=True)
+class HealthHit:
+    """Its fields are those of a `RuleResult`."""
+
+    reason: str
+    evidence: tuple[Evidence, ...]
+    depends_on: tuple[int, ...] = ()
+    slot: str = ""
+    size: float | None = None
+
+
+@dataclass(frozen=True)
+class HealthCheck:
+    rule: str
+    applies: Callable[[HealthCall], bool]
+    """Whether the call could have shown the fault. Only then does it pass, and only then can it show a fix."""
+    find: Callable[[HealthCall, float], Iterable[HealthHit]]
+    """It is given its limit."""
+    doubt: Callable[[HealthCall], str] = lambda call: ""
+    """Why neither a hit nor a pass could be trusted on this call."""
+    needs_steady_harness: bool = False
+    """Our own lag could look like the fault."""
+    spoils_words: bool = False
+    """A recogniser invents words for such audio, so the checks of words cannot judge the call."""
