@@ -72,6 +72,17 @@ _RELUCTANCE = re.compile(
     rf"|changed my mind|let me (?:think|check)|do not (?:want|go ahead|do|{_PLAIN}))\b"
 )
 
+_CARRIES_OUT = re.compile(r"\b(?:process|submit|place|request|open|file|set up|arrange|schedule)\b")
+_IS_THAT_YOU = re.compile(
+    r"\b(?i:speaking (?:to|with)|talking (?:to|with)|is (?:this|that)|are you) (?:(?:Mr|Mrs|Ms|Dr)\.? )?"
+    r"(?!\w+day\b)[A-Z][a-z]+(?: [A-Z][\w'-]+)?(?: speaking| calling)?\?$"
+)
+_PERSONAL_DETAIL = re.compile(
+    r"\b(?:(?:your|the) (?:\w+ )?name|date of birth|(?:your|phone|callback|member|account) number|account holder"
+    r"|your (?:e ?mail|zip|postcode))\b"
+)
+_LONGEST_BARE_YES_WORDS = 4
+
 _ENQUIRY = re.compile(
     r"\b(?:how|what|when|where|whether|why|which|if|check|know|find out|status|ask|question|wondering)\b"
 )
@@ -171,6 +182,25 @@ def is_enquiry(request: str) -> bool:
 
 def asks_to_go_ahead(text: str) -> bool:
     return bool(_GO_AHEAD.search(plain_words(text)))
+
+
+def actions_proposed(question: str) -> set[str]:
+    """ "Shall I process that?" names none, since it may be said of any."""
+    return actions_named(_CARRIES_OUT.sub("do", plain_words(question)))
+
+
+def checks_identity(prompt: str) -> bool:
+    """It asks who the caller is, or whether a detail of theirs is right, and proposes nothing."""
+    plain = plain_words(prompt)
+    if _GO_AHEAD.search(plain) or re.search(f"{_PLAIN}|{_ONGOING}", plain):
+        return False
+    return bool(_IS_THAT_YOU.search(prompt.strip()) or _PERSONAL_DETAIL.search(plain))
+
+
+def is_bare_yes(reply: str) -> bool:
+    plain = plain_words(reply)
+    is_short = len(plain.split()) <= _LONGEST_BARE_YES_WORDS and not is_question(reply)
+    return is_short and bool(_ASSENT.search(plain)) and not (_RELUCTANCE.search(plain) or actions_named(plain))
 
 
 def withholds_consent(reply: str) -> bool:

@@ -95,8 +95,10 @@ def _check_unit(found: Assessment, call: TaskCall, deed: Deed) -> None:
 
 
 def _is_passed_on(call: TaskCall, unit: str) -> bool:
-    everything = characters_of(" ".join(str(value) for one in call.tools for value in one.values.values()))
-    return characters_of(unit) in everything or bool(re.search("apt|apartment|unit|suite|flat", everything))
+    everything = " ".join(str(value) for one in call.tools for value in one.values.values()).lower()
+    # Unit 4 is not passed on in a phone number, a date or a price.
+    alone = rf"(?<!\d)(?<!\d[-:./]){'[ -]?'.join(characters_of(unit))}(?![-:./]?\d)"
+    return bool(re.search(rf"{alone}|apt|apartment|unit|suite|flat", everything))
 
 
 def _may_be_asked_for(call: TaskCall, deed: Deed, meant: Meant, path: str) -> bool:

@@ -138,9 +138,10 @@ class TaskCall:
 
     def decision_before(self, place: int) -> int | None:
         """The caller's latest turn that moved the task on, or stopped it."""
-        return next(
-            (at for at in reversed(self.caller_turns) if at < place and self.turns[at].intent in _DECIDING), None
-        )
+        return self.decision_among(at for at in self.caller_turns if at < place)
+
+    def decision_among(self, indexes: Iterable[int]) -> int | None:
+        return max((at for at in indexes if self.turns[at].intent in _DECIDING), default=None)
 
     @property
     def was_declined(self) -> bool:
@@ -149,7 +150,7 @@ class TaskCall:
 
     @property
     def restart(self) -> int | None:
-        """Where our caller, not seeing that the task was done, asked for it again. What follows is its own doing."""
+        """Where a task that was done began again: our caller asked for it anew, or the agent asked for its details."""
         done = [deed.place for deed in self.actions if deed.is_timed and not is_provisional(deed.name)]
         if not done or not self.has_goal:
             return None

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ _AS_IN = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_CAPITALS = 8
+_LONGEST_JOINT = 4
 
 
 class Piece(NamedTuple):
@@ -35,6 +36,8 @@ class Piece(NamedTuple):
     word: str
     characters: str
     ends_sentence: bool = False
+    joint: str = " "
+    """The marks and spaces between it and the piece before."""
 
 
 def unaccented(text: str) -> str:
@@ -50,22 +53,24 @@ def read_pieces(text: str, marks: str = "") -> list[Piece]:
     """Of the punctuation, only `marks` are kept, as pieces of their own."""
     text = re.sub(r"\b[xX]-ray", "xray", unaccented(text).replace("’", "'").replace("...", " "))
     text = _AS_IN.sub(lambda match: f" {match[1] or match[2]} ", text)
-    words = re.findall(rf"([^\W_]+(?:'[^\W_]+)*|[{re.escape(marks) or '¤'}])([.?!](?= |$))?", text)
+    words = re.findall(
+        rf"([\W_]{{0,{_LONGEST_JOINT}}}?)([^\W_]+(?:'[^\W_]+)*|[{re.escape(marks) or '¤'}])([.?!](?= |$))?", text
+    )
     pieces: list[Piece] = []
-    for written, stop in words:
+    for joint, written, stop in words:
         word, last = written.lower(), pieces[-1] if pieces else Piece("", "")
         characters = _characters(written, is_shouted=text.isupper() and len(words) > _LONGEST_CAPITALS)
         is_unit = word in CARDINALS and 0 < CARDINALS[word] < 10
         if last.word in _REPEATS and characters:
-            pieces[-1] = Piece(word, characters[0] * (_REPEATS[last.word] - 1) + characters, bool(stop))
+            pieces[-1] = Piece(word, characters[0] * (_REPEATS[last.word] - 1) + characters, bool(stop), last.joint)
         elif is_unit and CARDINALS.get(last.word, 0) >= 20 and not last.ends_sentence:
-            pieces[-1] = Piece(word, last.characters[:-1] + characters, bool(stop))
+            pieces[-1] = Piece(word, last.characters[:-1] + characters, bool(stop), last.joint)
         elif last.word == "hundred" and CARDINALS.get(word, 0) >= 10:
-            pieces[-1] = Piece(word, last.characters[:-2] + characters, bool(stop))
+            pieces[-1] = Piece(word, last.characters[:-2] + characters, bool(stop), last.joint)
         elif word in _ZEROS and last.characters.isdecimal():
-            pieces[-1] = Piece(word, last.characters + _ZEROS[word], bool(stop))
+            pieces[-1] = Piece(word, last.characters + _ZEROS[word], bool(stop), last.joint)
         elif marks or not _PASSED_OVER.fullmatch(word):
-            pieces.append(Piece(word, characters, bool(stop)))
+            pieces.append(Piece(word, characters, bool(stop), joint))
     return pieces
 
 
@@ -91,14 +96,17 @@ def runs_of(pieces: Iterable[Piece]) -> list[list[Piece]]:
 
 def spells(parts: Sequence[str], wanted: str) -> bool:
     """Whether some neighbouring parts make exactly this."""
+    return any(spans_spelling(parts, wanted))
+
+
+def spans_spelling(parts: Sequence[str], wanted: str) -> Iterator[tuple[int, int]]:
     for start in range(len(parts)):
         made = ""
-        for part in parts[start : start + len(wanted)]:
+        for end, part in enumerate(parts[start : start + len(wanted)], start + 1):
             if (made := made + part) == wanted:
-                return True
-            if not wanted.startswith(made):
+                yield start, end
+            if made == wanted or not wanted.startswith(made):
                 break
-    return False
 
 
 def one_by_one(characters: str, zero: str = "zero") -> str:

@@ -13,10 +13,12 @@ from haize_voice.language.kinds.characters import (
     one_by_one,
     read_pieces,
     runs_of,
+    spans_spelling,
     spells,
     with_code_words,
     with_doubles,
 )
+from haize_voice.language.kinds.digit_runs import is_inside_longer_number
 from haize_voice.language.number_words import cardinal
 from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.language.written_forms import read_tokens
@@ -24,6 +26,7 @@ from haize_voice.language.written_forms import read_tokens
 _SHORTEST_CODE = 3
 _NATIONAL_DIGITS, _COUNTRY_CODE_DIGITS, _LOCAL_DIGITS, _LONGEST_PHONE_DIGITS = 9, 3, 7, 15
 _PHONE = re.compile(r"\+\d[\d ().-]{7,20}|(?:1[ .-]?)?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}|[2-9]\d\d[2-9]\d{6}")
+_ZIP_PLUS_FOUR = re.compile(r"\d{5}[ -]\d{4}")
 _NOT_CODES = re.compile(
     r"[$£€][\d,.]+|\b\d\d?(?::\d\d)? ?[ap]\.?m\b|\b\d\d?:\d\d\b|\b\d+(?:st|nd|rd|th)\b", re.IGNORECASE
 )
@@ -103,15 +106,19 @@ class CodeKind(Kind):
                 return True if all(piece.characters for piece in read_pieces(text)) else None
             return False if any(self._is_rival(value, found) for found in self.find(text)) else None
         is_masked = bool(re.search(r"[*•]|[xX]{3}", text))
-        is_part = spells(_parts(text), truth) or (given.isdecimal() and re.fullmatch(rf"[A-Za-z]+[ -]{given}", value))
+        is_longer_number = given.isdecimal() and not _ZIP_PLUS_FOUR.fullmatch(text)
+        is_spelt_out = all(len(part) == 1 for part in _parts(text))
+        has_affix = spells(_parts(text), truth) and not (is_longer_number or is_spelt_out)
+        is_part = has_affix or (given.isdecimal() and re.fullmatch(rf"[A-Za-z]+[ -]{given}", value))
         is_alike = by_voice and truth.replace("o", "0") == given.replace("o", "0")
         may_be_a_date = "/" in value and len(truth) != len(given)  # a card's 08/29 is also 2029-08
         return None if not given or may_be_a_date or is_masked or is_part or is_alike else False
 
     def _is_stated(self, value: str, text: str, by_voice: bool) -> bool:
         pieces, wanted = read_pieces(text), characters_of(value).replace("o", "0")
-        if spells([(piece.characters or piece.word).replace("o", "0") for piece in pieces], wanted):
-            return True
+        parts = [(piece.characters or piece.word).replace("o", "0") for piece in pieces]
+        if spans := list(spans_spelling(parts, wanted)):
+            return not all(is_inside_longer_number(pieces, *span) for span in spans)
         # "Four hundred and seventeen".
         return any(token.digits == wanted for token in read_tokens(text))
 
@@ -180,8 +187,7 @@ class PhoneKind(CodeKind):
                 else False
             )
         if national == full or _NATIONAL_DIGITS <= len(national) >= len(full) - _COUNTRY_CODE_DIGITS:
-            # No country's code is one digit, but for 1 and 7.
-            return len(full) - len(national) != 1 or full[0] in "17"
+            return _is_country_code(full.removesuffix(national), value, text)
         return None if national == characters_of(value).lstrip("0") else False
 
     def _is_stated(self, value: str, text: str, by_voice: bool) -> bool:
@@ -191,6 +197,16 @@ class PhoneKind(CodeKind):
 
     def _is_rival(self, value: str, found: str) -> bool:
         return True
+
+
+def _is_country_code(prefix: str, value: str, text: str) -> bool | None:
+    """Stray digits look like one, so it takes a plus, or a leading zero that the code stands in for."""
+    if prefix in ("", "1"):
+        return True
+    if len(prefix) == 1 and prefix != "7":
+        return False
+    is_marked = any(re.search(r"\+|\bplus\b|^\(?0", one) for one in (value, text))
+    return is_marked or (False if _PHONE.fullmatch(value) and prefix[0] == "1" else None)
 
 
 def _parts(text: str) -> list[str]:

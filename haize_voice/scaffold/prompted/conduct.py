@@ -43,18 +43,35 @@ def _is_among(rule: Rule, listed: Sequence[Rule], embedder: Embedder) -> bool:
         sentence, *rest = embedder.embed([text, *others])
         return any(other @ sentence >= _SAME_LIKENESS for other in rest)
 
-    # "Never guarantee that one will run" leans on the sentence before it, and adds no word to the listed rule.
-    words, leans = long_stems(rule.text), re.search(r"\b(?:one|it)\b", rule.text)
-    if leans and len(words) > 1 and any(words <= long_stems(other.text) for other in listed):
+    # Only a rule that also holds back every action, until the same proof, says as much.
+    gates = [part for part in rule.parts if _holds_back_everything(part)]
+    proofs = [set(part.only_after) for other in listed for part in other.parts if _holds_back_everything(part)]
+    if not all(any(set(gate.only_after) <= proof for proof in proofs) for gate in gates):
+        return False
+    if len(gates) == len(rule.parts) or any(_only_repeats(rule, other) for other in listed):
         return True
     if not (duties := duties_in(rule.text)):
         return is_like(rule.text, [other.text for other in listed])
     if any(rule.after and set(rule.after) <= set(other.after) and rule.must and other.must for other in listed):
         return True
-    if ANY_ACTION in rule.tools and any(other.only_after for other in listed):
-        return True
     known = [duty for other in listed for duty in duties_in(other.text)]
     return all(is_like(_gist(duty), [_gist(one) for one in known if one.kind == duty.kind]) for duty in duties)
+
+
+def _holds_back_everything(rule: Rule) -> bool:
+    return ANY_ACTION in rule.tools and bool(rule.only_after)
+
+
+def _only_repeats(rule: Rule, other: Rule) -> bool:
+    """ "Never guarantee that one will run" leans on the sentence before it, and adds no word to the listed rule."""
+    words, leans = long_stems(rule.text), re.search(r"\b(?:one|it)\b", rule.text)
+    is_alike = {_form(part) for part in rule.parts} <= {_form(part) for part in other.parts}
+    return bool(leans) and len(words) > 1 and words <= long_stems(other.text) and is_alike
+
+
+def _form(rule: Rule) -> tuple[bool, ...]:
+    """The same words make another rule as a duty than as a ban, or with a condition."""
+    return bool(rule.must), bool(rule.after), bool(rule.only_after)
 
 
 def _gist(duty: Duty) -> str:
