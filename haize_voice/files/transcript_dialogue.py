@@ -17,6 +17,7 @@ from haize_voice.files.transcript_labels import (
 from haize_voice.files.transcript_layout import LIST_ITEM, SENTENCE_END, DialogueError, DialogueLine, spoken_lines
 from haize_voice.files.transcript_speakers import SpeakerSides
 from haize_voice.files.transcript_subtitles import is_subtitles, read_cues
+from haize_voice.files.transcript_wrapping import Wrapping
 from haize_voice.language.labels import SPEAKERS
 from haize_voice.model.settings import TranscriptFormat
 
@@ -58,8 +59,8 @@ def _check_speakers(turn: Record, sides: SpeakerSides, is_only_turn: bool) -> No
 
 def _add_text(turns: list[Record], lines: list[DialogueLine], form: TranscriptFormat) -> None:
     speakers = {line.speaker for line in lines if line.speaker}
-    sides = SpeakerSides(speakers, form)
-    for line, after in zip(lines, [*lines[1:], None], strict=False):
+    sides, wrapping = SpeakerSides(speakers, form), Wrapping(lines)
+    for at, line in enumerate(lines):
         begun = len(turns)
         if line.speaker and turns and _is_wrapped_at_a_colon(turns[-1], line.speaker, sides):
             _add_words(turns, line.text)
@@ -70,7 +71,10 @@ def _add_text(turns: list[Record], lines: list[DialogueLine], form: TranscriptFo
             _add_words(turns, found[1])
         elif not turns:
             raise DialogueError(f"{_NO_SPEAKER}; found {line.text[:60]!r}", line.number)
-        elif _may_be_anothers(turns[-1], line, after, speakers, sides):
+        elif _names_another(turns[-1], line, speakers, sides) or (
+            sides.side(turns[-1]["speaker"]) == "caller"
+            and wrapping.may_be_a_reply(at, turns[-1]["speaker"], turns[-1]["text"])
+        ):
             problem = f"cannot tell who says {line.text.strip()[:60]!r}; start it with its speaker and a colon"
             raise DialogueError(f"{problem}, or join it to the line above", line.number)
         else:
@@ -94,10 +98,8 @@ def _odd_label(turns: list[Record], line: str, sides: SpeakerSides) -> tuple[Rec
     return long_label(line, in_any_words=side == "caller" and bool(SENTENCE_END.search(turns[-1]["text"][-9:])))
 
 
-def _may_be_anothers(
-    turn: Record, line: DialogueLine, after: DialogueLine | None, speakers: set[str], sides: SpeakerSides
-) -> bool:
-    """Whether a line with no label may be a new turn, and not the rest of `turn`."""
+def _names_another(turn: Record, line: DialogueLine, speakers: set[str], sides: SpeakerSides) -> bool:
+    """Whether a line opens with another speaker's name, which may be a label that lacks its colon."""
     side, ending = sides.side(turn["speaker"]), turn["text"][-10:]
     has_ended = bool(SENTENCE_END.search(ending))
     if (opening := opening_speaker(line.text, speakers)) and opening[0] != turn["speaker"]:
@@ -105,8 +107,7 @@ def _may_be_anothers(
         is_a_role = name.lower() in SPEAKERS and name[0].isupper() and not MENTIONS.search(f"{ending} ")
         is_agents_sentence = side == "agent" and re.match(" [a-z]", rest)
         return (has_ended or is_a_role) and not is_agents_sentence
-    # The caller seems to answer itself.
-    return has_ended and side == "caller" and after is not None and after.speaker == turn["speaker"]
+    return False
 
 
 def _add_cues(turns: list[Record], text: str) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from haize_voice.files.transcript_labels import STAMP, leading_turn, long_label, opening_speaker
+from haize_voice.language.call_edges import closes_a_call, opens_a_call
 from haize_voice.language.labels import SPEAKERS
 
 LIST_ITEM = re.compile(r"(?:[-*•+]|\d{1,2}[.)]) ")
@@ -19,6 +20,7 @@ _NUMBERED_TITLE = re.compile(
 )
 _MOST_HEADER_LINES = 60
 _MOST_WORDS_IN_A_FIELD = 8
+_TURNS_AFTER_A_GOODBYE, _EDGE_CHARACTERS = 3, 300
 _MOST_WORDS_IN_A_CAPTION = 14
 _DETAIL = re.compile(
     r"\W*(?:\w+ ){0,2}(?:date|time|duration|transcript|title|subject|id|phone|recorded|exported|participants)\W*:",
@@ -50,6 +52,7 @@ def spoken_lines(text: str) -> list[DialogueLine]:
     """Raises DialogueError where lines may or may not be part of the call."""
     lines = _lines(text.split("\n"))
     _refuse_second_call(lines)
+    _refuse_new_greeting(lines)
     return _without_footer(lines)
 
 
@@ -116,8 +119,29 @@ def _refuse_second_call(lines: list[DialogueLine]) -> None:
         ends, greets = _FAREWELL.search(before.text), _GREETING.search(line.text)
         begins = (is_break and (ends or greets or line.speaker == lines[0].speaker)) or (is_wider and ends and greets)
         if is_titled or (begins and line.speaker and len(heard) > 1 and not _is_caption(line.text)):
-            problem = f"{line.text.strip()[:60]!r} seems to begin another call; save each call in its own file"
-            raise DialogueError(f"{problem}{'' if is_titled else ', or close the gap above it'}", line.number)
+            raise _another_call(line, "" if is_titled or (ends and greets) else ", or close the gap above it")
+
+
+def _refuse_new_greeting(lines: list[DialogueLine]) -> None:
+    """With no gap, only the words show a second call: a goodbye, and then a greeting that is answered."""
+    turns: list[tuple[DialogueLine, list[str]]] = []
+    for line in lines:
+        if found := leading_turn(line.text):
+            turns.append((line, [found[1]]))
+        elif turns:
+            turns[-1][1].append(line.text)
+    said = [" ".join(words) for _, words in turns]
+    for at, (line, _) in enumerate(turns[:-1]):
+        if at and opens_a_call(said[at][:_EDGE_CHARACTERS]):
+            before = said[max(at - _TURNS_AFTER_A_GOODBYE, 0) : at]
+            is_answered = any(one.speaker != line.speaker for one, _ in turns[at + 1 : at + 1 + _TURNS_AFTER_A_GOODBYE])
+            if is_answered and any(closes_a_call(one[-_EDGE_CHARACTERS:]) for one in before):
+                raise _another_call(line, ", or write the turns as a JSON list if they are one call")
+
+
+def _another_call(line: DialogueLine, other_remedy: str) -> DialogueError:
+    problem = f"{line.text.strip()[:60]!r} seems to begin another call; save each call in its own file"
+    return DialogueError(problem + other_remedy, line.number)
 
 
 def _without_footer(lines: list[DialogueLine]) -> list[DialogueLine]:

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from haize_voice.files.transcripts import load_transcripts
@@ -91,6 +93,9 @@ def test_a_long_label_can_be_named(said):
         (f"{CALL}\n\n==========\n\n{CALL}", 9, "another call"),
         (f"{CALL}\n\n\n{CALL}", 8, "another call"),
         (f"{CALL}\n\n{CALL}", 7, "another call"),
+        (f"{CALL}\n{CALL}", 6, "another call"),
+        (f"{CALL}\nCaller: You too.\nAgent: Thanks for calling Tern, this is Sam.\nCaller: Hi.", 7, "another call"),
+        ("caller: ok\nagent: have a nice day\ncaller: hello\nagent: you owe 840", 3, "another call"),
         (f"Monday\nPay or we will sue you\n{CALL}", 2, "start each turn with its speaker"),
         ("Notes from Monday", 1, "start each turn with its speaker"),
     ],
@@ -98,3 +103,41 @@ def test_a_long_label_can_be_named(said):
 def test_what_may_not_be_part_of_the_call_is_refused_with_its_line(said, text, line, message):
     with pytest.raises(InputError, match=f"call.txt:{line}: .*{message}"):
         said(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Agent: Hello.\nCaller: How much is it?\nIt will be $840.",
+        "Agent: Hello.\nCaller: How much is it?\nIt will be $840.\nAgent: Anything else?",
+        "Agent: Hello.\nCaller: How much is it?\nIt will be\n$840.\nCaller: Thanks.",
+        "Agent: Hello\nCaller: I will not pay\nThen we will sue you\nAgent: Goodbye",
+        "agent: hello\ncaller: how much\nit will be 840\ncaller: thanks",
+        "agent: hello\ncaller: how much\nyou owe 840\nagent: anything else",
+    ],
+)
+def test_a_reply_with_no_label_is_refused_wherever_it_stands(said, text):
+    with pytest.raises(InputError, match=r"call.txt:3: cannot tell who says"):
+        said(text)
+
+
+@pytest.mark.parametrize("width", range(32, 82, 7))
+def test_a_hard_wrapped_call_keeps_its_turns(said, width):
+    turns = [
+        ("agent", "Service desk. This is Sam at Harbour Motors, and I look after the workshop. How can I help?"),
+        ("caller", "Hello. The van broke down on Friday near Leeds. It was towed in by Green Flag. Is it ready yet?"),
+        ("agent", "It is. The clutch was worn through, so we fitted a new one this morning."),
+    ]
+    assert said("\n".join(textwrap.fill(f"{who.title()}: {words}", width) for who, words in turns)) == turns
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Caller: Bye.\nAgent: Thank you for calling.\nCaller: You too.",
+        "Agent: Goodbye.\nCaller: Hello? Are you still there?\nAgent: Yes.",
+        "Agent: I'll transfer you to billing. Goodbye.\nAgent: Hello, this is Jo.\nCaller: Hi.",
+    ],
+)
+def test_a_call_may_go_on_after_a_goodbye(said, rest):
+    assert len(said(f"Agent: Hello.\nCaller: Is it ready?\n{rest}")) == 5
