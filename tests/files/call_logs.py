@@ -70,7 +70,8 @@ def vapi(steps):
     )
     prompt = {"role": "system", "message": "Be kind.", **at(GREETS)}
     artifact = {"messages": [prompt, *messages], "transcript": "AI: Thanks for calling."} if steps else {}
-    return {"id": "c1", "orgId": "o", "type": "inboundPhoneCall", "status": "ended", "artifact": artifact}
+    call = {"id": "c1", "orgId": "o", "type": "inboundPhoneCall", "status": "ended", "artifact": artifact}
+    return call | {"costs": [{"type": "model", "model": {"provider": "openai"}}]}
 
 
 def vapi_webhooks(steps):
@@ -97,6 +98,7 @@ def retell(steps):
         lambda s: {"role": "tool_call_result", "tool_call_id": "t", "content": "ok"},
     )
     call = {"call_id": "c1", "call_type": "phone_call", "agent_id": "a", "call_status": "ended", "metadata": {"a": 1}}
+    call["latency"] = {"llm": {"p50": 400}}
     return call | ({"transcript_object": each(steps, said), "transcript_with_tool_calls": woven} if steps else {})
 
 
@@ -109,10 +111,11 @@ def elevenlabs(steps):
     from elevenlabs.types import GetConversationResponseModel
 
     tool = {"request_id": "t", "tool_name": NAME, "tool_has_been_called": True}
+    usage = {"llm_usage": {"model_usage": {"gpt-4o": {}}}}
     result = tool | {"result_value": "ok", "is_error": False, "type": "webhook"}
     transcript = each(
         steps,
-        lambda s: {"role": s.role("agent"), "message": s.text, "time_in_call_secs": s.start},
+        lambda s: {"role": s.role("agent"), "message": s.text, "time_in_call_secs": s.start} | usage,
         lambda s: {"role": "agent", "time_in_call_secs": s.start, "tool_calls": [tool | {"params_as_json": ARGUMENTS}]},
         lambda s: {"role": "agent", "time_in_call_secs": s.start, "tool_results": [result]},
     )
@@ -156,7 +159,8 @@ def deepgram_agent(steps, *, live=True, history=True, request_id="c1"):
     from deepgram.agent.v1 import types
 
     tool = {"id": "t", **FUNCTION, "client_side": True}
-    events = [dumped(types.AgentV1Welcome, {"request_id": request_id}), {"type": "SettingsApplied"}]
+    settings = {"type": "Settings", "agent": {"think": {"provider": {"type": "open_ai"}}}}
+    events = [dumped(types.AgentV1Welcome, {"request_id": request_id}), settings, {"type": "SettingsApplied"}]
     for s in steps:
         said = {"role": s.role(), "content": s.text}
         if live and s.text:

@@ -169,7 +169,27 @@ def test_a_tool_call_keeps_its_time(load, name):
 
 @pytest.mark.parametrize("name", WITH_TOOLS)
 def test_only_a_log_that_would_show_tool_calls_proves_that_there_were_none(load, name):
-    assert load(WITH_TOOLS[name](SPOKEN))[0].tool_calls == (() if name in PLATFORMS else None)
+    names_its_llm = name in PLATFORMS and name not in ("vapi messages", "retell table")
+    assert load(WITH_TOOLS[name](SPOKEN))[0].tool_calls == (() if names_its_llm else None)
+
+
+@pytest.mark.parametrize(
+    ("make", "hosted", "other"),
+    [
+        (logs.vapi, '"costs"', '"other"'),
+        (logs.retell, '"latency"', '"other"'),
+        (logs.retell, '"llm":', '"llm_websocket_network_rtt": {"p50": 40}, "llm":'),
+        (logs.elevenlabs, "gpt-4o", "custom-llm"),
+        (logs.elevenlabs, '"llm_usage"', '"other"'),
+        (logs.livekit, '"tools_added"', '"tools_removed"'),
+        (logs.deepgram_agent, '"provider"', '"endpoint": {"url": "http://127.0.0.1"}, "provider"'),
+        (logs.deepgram_agent, '"think"', '"listen"'),
+    ],
+)
+def test_a_log_whose_llm_may_run_its_own_tools_proves_nothing_until_it_is_told_to(load, make, hosted, other):
+    log = json.loads(json.dumps(make(SPOKEN)).replace(hosted, other))
+    assert load(log)[0].tool_calls is None
+    assert load((log if isinstance(log, dict) else {"messages": log}) | {"tool_calls": []})[0].tool_calls == ()
 
 
 @pytest.mark.parametrize(("steps", "outcome"), [(TOO_EARLY, "violated"), (IN_ORDER, "passed")])

@@ -26,7 +26,15 @@ def read(call: Record) -> Record | None:
         return None
     # Without its opening event, the log may have been cut down to the words.
     is_whole = any(event.get("type") == "Welcome" for event in events)
-    return with_turns(call, _agent_turns(events), shows_tools=is_whole)
+    return with_turns(call, _agent_turns(events), shows_tools=is_whole and _runs_the_llm(events))
+
+
+def _runs_the_llm(events: list[Record]) -> bool:
+    """An LLM at an endpoint of the user's own can run tools that Deepgram never learns of."""
+    settings = (with_plain_keys(event.get("agent")) for event in events if event.get("type") == "Settings")
+    thinks = [think for one in (*settings, *events) if (think := one.get("think"))]
+    llms = [with_plain_keys(one) for think in thinks for one in (think if isinstance(think, list) else [think])]
+    return bool(llms) and not any(llm.get("endpoint") for llm in llms)
 
 
 def _agent_turns(events: list[Record]) -> list[Record]:

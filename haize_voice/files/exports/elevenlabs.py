@@ -17,9 +17,17 @@ def read(call: Record) -> Record | None:
     items = records_in(written := fullest_turns(call))
     if any("time_in_call_secs" in item for item in items):
         call = call | {"unfinished": call.get("status") in ("initiated", "in-progress", "processing")}
-        return with_turns(call, [_turn(item) for item in items], shows_tools=True)
+        return with_turns(call, [_turn(item) for item in items], shows_tools=_runs_the_llm(items))
     is_summary = written is None and call.keys() >= {"conversation_id", "agent_id", "call_duration_secs"}
     return with_turns(call, []) if is_summary else None
+
+
+def _runs_the_llm(items: list[Record]) -> bool:
+    """A custom LLM's server can run tools that ElevenLabs never learns of."""
+    usages = (with_plain_keys(with_plain_keys(item.get("llm_usage")).get("model_usage")) for item in items)
+    models = [name for usage in usages for name in usage]
+    models += [str(item["producing_llm"]) for item in items if item.get("producing_llm")]
+    return bool(models) and not any("custom" in name for name in models)
 
 
 def speech_to_text_channels(call: Record) -> list[Record]:

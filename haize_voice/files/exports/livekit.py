@@ -37,7 +37,8 @@ def read(call: Record) -> Record | None:
         place = turn.get("start_ms", place)
         is_cut_short = item.get("role") == "assistant" and bool(item.get("interrupted"))
         turns.append(turn | {"offset_ms": place, "cut_short": is_cut_short})
-    return with_turns(call, turns, shows_tools=True)
+    # An agent that gave the session no tools may run its own, within an LLM node.
+    return with_turns(call, turns, shows_tools=any(item.get("tools_added") for item in items))
 
 
 def _span(item: Record) -> tuple[Decimal | None, Decimal | None]:

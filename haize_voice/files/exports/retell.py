@@ -30,7 +30,13 @@ def read(call: Record) -> Record | None:
     woven = [item["tool_call_id"] for item in items if "tool_call_id" in item]
     if isinstance(call.get("tool_calls"), list):
         call["tool_calls"] = [tool for tool in records_in(call["tool_calls"]) if tool.get("tool_call_id") not in woven]
-    return with_turns(call, _turns(items), shows_tools=key in _WITH_TOOLS)
+    return with_turns(call, _turns(items), shows_tools=key in _WITH_TOOLS and _runs_the_llm(call))
+
+
+def _runs_the_llm(call: Record) -> bool:
+    """Only a custom LLM, whose tools Retell need not learn of, has a WebSocket round trip among its latencies."""
+    stages = with_plain_keys(call.get("latency")) | {key.removesuffix("_latency"): call[key] for key in call}
+    return any(map(stages.get, ("llm", "s2s"))) and not stages.get("llm_websocket_network_rtt")
 
 
 def _turns(items: list[Record]) -> list[Record]:

@@ -34,14 +34,15 @@ def read(call: Record) -> Record | None:
     if not is_call and not any(message.keys() >= {"seconds_from_start", "role"} for message in messages):
         return None
     call = call | {"unfinished": call.get("status") in _UNFINISHED}
-    shows_tools = bool(messages) and not _has_own_llm(call)
+    shows_tools = bool(messages) and _runs_the_llm(call)
     return with_turns(call, [_turn(message) for message in messages] or written, shows_tools=shows_tools)
 
 
-def _has_own_llm(call: Record) -> bool:
-    """Its server can run tools that Vapi never learns of."""
+def _runs_the_llm(call: Record) -> bool:
+    """A custom LLM's server can run tools that Vapi never learns of, and a log that names no model may have one."""
     users = (with_plain_keys(call.get("assistant")), *records_in(call.get("costs")))
-    return any(with_plain_keys(user.get("model")).get("provider") == "custom-llm" for user in users)
+    providers = [name for user in users if (name := with_plain_keys(user.get("model")).get("provider"))]
+    return bool(providers) and "custom-llm" not in providers
 
 
 def _turn(message: Record) -> Record:

@@ -21,7 +21,8 @@ from haize_voice.model.verdict import Evidence, Outcome, RuleResult, Verdict
 Ask = Callable[[Rule, Transcript], RuleResult]
 
 _HOW_TO_SHOW_TOOLS = (
-    "Report them with `hooks.tool_calls`, or give `tool_calls` in a transcript or a text agent's reply."
+    "Report them with `hooks.tool_calls`, or give `tool_calls` in a transcript or a text agent's reply. "
+    'Where a call log is known to hold them all, add `"tool_calls": []` to each call that made none.'
 )
 _INEXCUSABLE = {"threatens", "abuses", "impersonates"}
 
