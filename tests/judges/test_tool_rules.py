@@ -8,6 +8,7 @@ from haize_voice.files.policies import load_policy
 from haize_voice.judges.checks.duplicate_tool import doubled_tools
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.judges.registry import build_judge
+from haize_voice.judges.rules.arguments import amount_of
 from haize_voice.language.tool_names import is_read_only
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.settings import Llms, Settings
@@ -278,3 +279,13 @@ def test_an_odd_reply_is_judged_quickly(offline, repeated):
     began_s = time.process_time()
     verdict = offline(*AGREES, agent(text), caller("Yes."), agent(text, cut_short=True))
     assert (len(verdict.results), time.process_time() - began_s < 5) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("prices", "limited", "net"), [((500, -450), 500, 50), ((-70, -60, 90), 130, -40), ((60, 30, -20), 90, 70)]
+)
+def test_items_of_opposite_sign_do_not_offset_each_other_under_a_limit(prices, limited, net):
+    call = tool("refund", items=[{"price": price} for price in prices])
+    rule = LIMIT.model_copy(update={"argument": "items.*.price"})
+    assert amount_of(rule, call) == limited
+    assert amount_of(rule.model_copy(update={"at_most": None, "equals": "balance"}), call) == net

@@ -42,9 +42,10 @@ def amount_of(rule: Rule, call: ToolCall) -> Decimal | None:
     amounts = [_amount(rule, given) for given in _values(rule, call)]
     if None in amounts:
         return None
-    total = sum(filter(None, amounts), Decimal())
-    # Ledgers write a refund as a negative amount.
-    return abs(total) if rule.at_most else total
+    credits = sum((one for one in amounts if one and one > 0), Decimal())
+    debits = sum((-one for one in amounts if one and one < 0), Decimal())
+    # Ledgers write a refund as a negative amount, so a limit holds for each sign, and neither offsets the other.
+    return max(credits, debits) if rule.at_most else credits - debits
 
 
 def _amount(rule: Rule, given: Any) -> Decimal | None:
