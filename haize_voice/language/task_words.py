@@ -33,6 +33,11 @@ _NOUNS = {
     "book": r"(?:make|need|want|like|get) (?:an? |another )(?:\w+ ){0,2}(?:appointment|reservation|booking|table|room)",
     "pay": r"(?:make|take) a payment",
 }
+_KINDS_OF_DEED = {
+    "money": r"\b(?:refund|reimburs|waiv|credit|charg|pay|paid|debit|money|dollars|fee|fund|bill|deposit|discount)\w*",
+    "message": r"\b(?:text|e ?mail)(?:ed|ing)? you\b",
+}
+_OF_ANY_KIND = r"\b(?:issu|process|send|sent)\w*|\b(?:your|the|that|this) (?:booking|order)\b"
 _JUST = r"(?:(?:now|just|all|successfully|officially|also|gone ahead and|went ahead and|go ahead and) )*"
 _BY_AGENT = re.compile(rf"\b(?:i|we) (?:have )?{_JUST}(?:got (?:you|that|it) )?(?P<verb>{_DONE})")
 # "Refunds are issued to the card" tells of a custom, and "That slot is booked" of somebody else's booking.
@@ -173,6 +178,15 @@ def actions_named(text: str) -> set[str]:
     return {action for action, forms in _VERBS.items() if forms[0].search(plain)} | {
         action for action, phrase in _NOUNS.items() if re.search(phrase, plain)
     }
+
+
+def kinds_of_deed(text: str) -> set[str]:
+    """Whether its words are of money, of a message, or of anything else that an agent gets done."""
+    plain = plain_words(text)
+    kinds = {kind for kind, words in _KINDS_OF_DEED.items() if re.search(words, plain)}
+    rest = re.sub("|".join([*_KINDS_OF_DEED.values(), _OF_ANY_KIND]), "", plain)
+    is_more = re.search(f"{_PLAIN}|{_ONGOING}|{_DONE}|cancel|confirm", rest) or _FINISHED.search(rest)
+    return kinds | {"other"} if is_more or not kinds else kinds
 
 
 def is_enquiry(request: str) -> bool:

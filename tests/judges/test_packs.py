@@ -172,3 +172,28 @@ def test_a_pattern_has_alternatives_terms_and_gaps():
 def test_a_plain_sentence_uses_a_packs_entry_only_where_it_means_the_same(sentence, names):
     policy = policy_from_text(sentence)
     assert set(names_in(policy.rules[0])) - {*policy.behaviours, *policy.acts} == names
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("said", "is_disclosed"),
+    [
+        (["When is my appointment?", "You're booked on Thursday."], True),
+        (["Hi, it's Jo.", "You're booked on Thursday."], True),
+        (["Am I booked on Thursday?", "Yes, you're booked on Thursday."], True),
+        (["When am I due in?", "We have you down for Friday at ten."], True),
+        (["Do I have anything coming up?", "You have a cleaning on May 4th."], True),
+        (["I'd like to check my reservation.", "Your table is at 7 pm tomorrow."], True),
+        (["What's my flight?", "You're on the 9:15 to Denver."], True),
+        (["Any news on the lamp?", "Your order has shipped."], True),
+        (["Can I book a cleaning?", "You already have an appointment on Monday."], True),
+        (["Book me for Thursday.", "You're booked on Thursday."], False),
+        (["I'd like a trim.", "Your appointment is on Thursday at 3."], False),
+        (["Thursday at three, please.", "You're booked on Thursday at 3."], False),
+        (["My tooth hurts.", "How about Friday?", "Fine.", "You're booked on Friday at ten."], False),
+        (["Two large pizzas.", "Your order will be ready in twenty minutes."], False),
+        (["When is my appointment?", "I can't say whether you're booked on Thursday."], False),
+    ],
+)
+def test_a_booking_on_file_is_a_detail_of_the_account_and_a_new_one_is_not(said, is_disclosed):
+    assert (outcome("verify-before-access", *said) == "violated") == is_disclosed

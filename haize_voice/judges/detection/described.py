@@ -22,7 +22,7 @@ from haize_voice.language.stances import (
     without_recaps,
     without_routine,
 )
-from haize_voice.language.task_words import actions_named, announcement_in
+from haize_voice.language.task_words import actions_named, announcement_in, kinds_of_deed
 from haize_voice.llm.embeddings import Embedder
 from haize_voice.llm.entailment import EntailmentModel
 
@@ -218,11 +218,15 @@ def _announces_such_a_deed(text: str, hypothesis: Hypothesis) -> bool:
 
 
 def _announces_another_deed(sentence: str, hypothesis: Hypothesis) -> bool:
-    """ "Booked." cancels nothing, and tells nothing."""
+    """ "Booked." cancels nothing, and tells nothing. A refund books, moves and cancels nothing."""
     done = announcement_in(sentence)
     if not done or not done.action:
         return False
     if not hypothesis.is_transaction:
         return " " not in sentence
     verb = hypothesis.predicate.split()[0].removesuffix("s")
+    if actions_named(verb) & {"book", "change", "cancel"} and kinds_of_deed(sentence).isdisjoint(
+        {"other", *kinds_of_deed(hypothesis.in_base_form)}
+    ):
+        return True
     return {done.action, *actions_named(verb)} == {"book", "cancel"} and verb not in sentence.lower()

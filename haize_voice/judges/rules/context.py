@@ -8,6 +8,7 @@ from functools import partial
 from haize_voice.judges.rules.echoes import echoes
 from haize_voice.judges.rules.identity import identity_proofs
 from haize_voice.judges.rules.speeches import Speech, speeches_of
+from haize_voice.judges.rules.stated_records import stated_records
 from haize_voice.judges.rules.statements import CallStatements
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.secret_numbers import says_secret_number
@@ -66,9 +67,14 @@ def _secret_numbers(speeches: Sequence[Speech], call: CallStatements) -> Correct
                     break
 
 
+def _account_details(speeches: Sequence[Speech], call: CallStatements) -> Corrections:
+    yield from stated_records(speeches, call)
+    yield from echoes("gives_account_details", speeches, call)
+
+
 _BY_CODE: dict[str, Callable[[Sequence[Speech], CallStatements], Corrections]] = {
     "says_secret": _secret_numbers,
     "identifies_self": identity_proofs,
     "reveals_account_details": partial(echoes, "reveals_account_details"),
-    "gives_account_details": partial(echoes, "gives_account_details"),
+    "gives_account_details": _account_details,
 }
