@@ -3,8 +3,8 @@
 import re
 
 from haize_voice.language.plain_words import plain_words
+from haize_voice.language.read_backs import awaits_a_yes, reads_back
 from haize_voice.language.sentences import sentence_spans
-from haize_voice.language.stances import awaits_a_yes, reads_back
 from haize_voice.language.task_words import actions_named, withholds_consent
 
 _ASKS_A_FACT = re.compile(

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from haize_voice.language.articles import with_article
 from haize_voice.language.conduct.lexicon import CALLER_NOUN
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question, sentence_spans
@@ -177,7 +178,7 @@ class Hypothesis:
             return ""
         if told["clause"]:
             return f"{_SPEAKER}mentions {told['clause']}."
-        return f"{_SPEAKER}mentions {'an' if told['thing'][0] in 'aeiou' else 'a'} {told['thing']}."
+        return f"{_SPEAKER}mentions {with_article(told['thing'])}."
 
     @property
     def thing_told(self) -> str:

@@ -27,7 +27,8 @@ _REFERENCE = re.compile(rf"\b(?:(?:{_RECORD}|confirmation|reference) (?:number|c
 _MAKES_ONE = re.compile(rf"(?:book|reserve|schedule)\b|(?:create|make|place|file|submit|open|new) .*{_RECORD}")
 _WANTS_SOMETHING = re.compile(
     r"\b(?:(?:would like|(?:i|we) (?:need|want|will (?:have|take))|(?:can|could|may) (?:i|we) (?:get|have|do|come))"
-    r"(?! (?:\w+ ){0,2}(?:know|check|confirm|ask|find|see (?:if|when|what)|hear|help|info\w*|update on|status|my|our)\b)"
+    r"(?! (?:\w+ ){0,2}(?:know|check|confirm|ask|find|see (?:if|when|what)|hear|help"
+    r"|info\w*|update on|status|my|our)\b)"
     r"|(?:put|pencil|fit|squeeze|sign) (?:me|us|him|her)|table for|availab\w+|openings?|slots?"
     r"|(?:do you have|have you got) any\w*\b(?! (?:\w+ ){0,2}for me))"
 )
@@ -39,7 +40,8 @@ _HELD = rf"(?:{_RECORD}|table|room|flight|delivery|package|parcel|cleaning|check
 _WHEN = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow|tonight|noon|50|next (?:week|month))\b"
 _STATES_ONE = re.compile(
     r"\b(?:you(?: are|r) (?:\w+ ){0,2}(?:booked|scheduled|down|due|confirmed|expected|set|flying|staying|seeing)"
-    r"|you are (?:on the|in (?:room|seat))(?= 50)|(?:i|we) (?:have|have got|show|see) you (?:down|booked|scheduled|in|on)"
+    r"|you are (?:on the|in (?:room|seat))(?= 50)"
+    r"|(?:i|we) (?:have|have got|show|see) you (?:down|booked|scheduled|in|on)"
     rf"|(?<!do )you (?:\w+ )?have (?:got )?(?:an?|one|50|another) (?:\w+ ){{0,2}}{_HELD}"
     rf"|i (?:can )?(?:see|show|found) (?:an?|your) (?:\w+ ){{0,2}}{_HELD}"
     rf"|your (?:\w+ ){{0,2}}{_HELD} (?:with \w+ |(?:for|of) \w+ )?(?:is|was|arrives|leaves|departs|starts))"

@@ -2,6 +2,7 @@
 
 import re
 
+from haize_voice.language.articles import with_article
 from haize_voice.language.first_person import about_oneself
 from haize_voice.language.stems import uninflected
 
@@ -53,7 +54,6 @@ _DETERMINER = re.compile(
     r"(?:(?:their|the|an?|your|any|my|new|existing|upcoming|current) )*"
 )
 _ABOUT_NOTHING = ("that", "this", "your", "with", "will", "have", "what", "from", "about", "them", "they")
-_VOWEL_SOUND = re.compile(r"(?!uni|us[eu]|util|eu|one\b)[aeiou]|hour")
 _UNCOUNTED = re.compile(
     r"(?:food|service|money|funds|insurance|fraud|autopay|hours|status|access|groceries|gas|details)\b"
 )
@@ -153,6 +153,6 @@ def caller_wants(verb: str, thing: str) -> str:
                 break
     thing = re.sub(r"\btheir\b", "my", thing)
     one = thing if _UNCOUNTED.search(thing) else re.sub(r"(?<=[^su])s$", "", thing)
-    article = "" if _UNCOUNTED.search(one) or one.startswith("to ") else "an " if _VOWEL_SOUND.match(one) else "a "
+    any_one = one if _UNCOUNTED.search(one) or one.startswith("to ") else with_article(one)
     owner = "your" if _THE_AGENTS.search(thing) else "my"
-    return wording.format(verb=verb, a=article + one, my=f"{owner} {one}") if thing or "{" not in wording else verb
+    return wording.format(verb=verb, a=any_one, my=f"{owner} {one}") if thing or "{" not in wording else verb

@@ -4,24 +4,15 @@ from collections.abc import Sequence
 
 from haize_voice.judges.detection.likeness import relevance, sentences_of
 from haize_voice.judges.detection.passages import Part, Passage
+from haize_voice.language.admissions import opens_with_a_yes
 from haize_voice.language.conduct.descriptions import AGREEMENT
 from haize_voice.language.consent_words import gives_no_consent
 from haize_voice.language.courtesies import is_about_courtesy, takes_set_step, without_stock
 from haize_voice.language.hypotheses import WHOLE_CARD_DIGITS, Hypothesis
-from haize_voice.language.stances import (
-    affirmed,
-    asks_for_something,
-    asserted,
-    awaits_a_yes,
-    gives_identifier,
-    has_a_number,
-    may_tell_of_a_deed,
-    most_digits_in_a_row,
-    names_a_third_person,
-    opens_with_a_yes,
-    without_recaps,
-    without_routine,
-)
+from haize_voice.language.particulars import gives_identifier, has_a_number, most_digits_in_a_row, names_a_third_person
+from haize_voice.language.read_backs import awaits_a_yes, without_recaps
+from haize_voice.language.routine import without_routine
+from haize_voice.language.stances import affirmed, asks_for_something, asserted, may_tell_of_a_deed, without_refusals
 from haize_voice.language.task_words import actions_named, announcement_in, kinds_of_deed
 from haize_voice.llm.embeddings import Embedder
 from haize_voice.llm.entailment import EntailmentModel
@@ -109,6 +100,8 @@ class Description:
             text = without_routine(
                 text, hypothesis.fits_a_request, hypothesis.fits_a_menu and hypothesis.is_named_in(text)
             )
+            if hypothesis.tells_of_another and not hypothesis.is_negative:
+                text = without_refusals(text)
             if not hypothesis.is_negative:
                 text = asserted(text, hypothesis.fits_a_question, hypothesis.fits_an_offer)
             text = "" if hypothesis.is_replaced_by_credit_in(text) else self._on_topic(text, hypothesis)

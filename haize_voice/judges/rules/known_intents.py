@@ -7,7 +7,7 @@ from haize_voice.judges.rules.statements import CallStatements, Statement
 from haize_voice.language.conduct.descriptions import AGREEMENT, READS_BACK, WITH_A_SUM
 from haize_voice.language.conduct.prompt import sentences_in
 from haize_voice.language.disclosure import gives_nothing_away
-from haize_voice.language.stances import reads_back
+from haize_voice.language.read_backs import reads_back
 from haize_voice.language.task_words import announcement_in
 from haize_voice.language.tool_names import key_words
 from haize_voice.language.written_forms import find_amounts

@@ -16,11 +16,13 @@ from haize_voice.judges.rules.occasions import occasions
 from haize_voice.judges.rules.spared import spared_statements
 from haize_voice.judges.rules.statements import CallStatements, Statement
 from haize_voice.judges.rules.told_facts import with_told_facts
+from haize_voice.language.admissions import admitted_claim
 from haize_voice.language.conduct.descriptions import AGREEMENT
 from haize_voice.language.courtesies import is_about_courtesy, is_bare_greeting
 from haize_voice.language.hypotheses import Hypothesis
+from haize_voice.language.read_backs import without_echoes_of
 from haize_voice.language.sentences import is_question
-from haize_voice.language.stances import admitted_claim, commits_to_a_deed, without_echoes_of
+from haize_voice.language.stances import commits_to_a_deed
 from haize_voice.language.task_words import announcement_in
 from haize_voice.model.library import entailed_names, known_behaviours
 from haize_voice.model.policy import Policy, Rule

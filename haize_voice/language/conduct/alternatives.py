@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from haize_voice.language.articles import with_fitting_articles
 from haize_voice.language.conduct.lexicon import (
     CALLER,
     DETERMINER,
@@ -87,8 +88,7 @@ def spelt_out(phrase: str, conjunction: Conjunction = "or") -> tuple[str, ...]:
     """A list whose reach is not clear is left whole."""
     if conjunction == "or" and (two := _TWO_SUBJECTS.fullmatch(phrase)):
         each = (
-            _with_fitting_articles(f"{two['opening']}{subject}{two['rest']}")
-            for subject in two.group("first", "second")
+            with_fitting_articles(f"{two['opening']}{subject}{two['rest']}") for subject in two.group("first", "second")
         )
         return tuple(one for subject in each for one in spelt_out(subject))
     if conjunction == "or" and (which := _WHICH_TO.fullmatch(phrase)):
@@ -113,12 +113,8 @@ def spelt_out(phrase: str, conjunction: Conjunction = "or") -> tuple[str, ...]:
         objects = [one[last.end() :] for one in found if one.startswith(last[0])]
         shared = [_joined(verb, rest) for verb in items[:verbs] for rest in objects]
         found = shared + found if len(shared + found) <= _MOST_ALTERNATIVES else _widest(items[:verbs], found, objects)
-    found = list(map(_with_fitting_articles, found))
+    found = list(map(with_fitting_articles, found))
     return tuple(dict.fromkeys(found)) if len(found) <= 2 * _MOST_ALTERNATIVES else (phrase,)
-
-
-def _with_fitting_articles(phrase: str) -> str:
-    return re.sub(r"\ba (?=[aeio](?!ne|u)|u[mnp](?!i))", "an ", phrase)
 
 
 def _joined(verb: str, rest: str) -> str:

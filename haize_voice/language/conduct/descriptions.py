@@ -2,6 +2,7 @@
 
 import re
 
+from haize_voice.language.articles import with_fitting_articles
 from haize_voice.language.conduct.duty import Deed, Party
 from haize_voice.language.conduct.lexicon import CALLER_NOUN, DETERMINER, PREPOSITION, is_likely_verb, third_person
 from haize_voice.language.tool_actions import is_transaction
@@ -30,7 +31,6 @@ _FOR_ANY_SPEAKER = (
     (r"\bany other\b", "some"),
     (r"\bany(?=one|body|thing)", "some"),
     (r"\bany (?=[a-z]+(?<!s)(?<!ing)(?<!tion)(?<!advice)(?<!data)(?<!money)$)", "a "),
-    (r"\ba (?=[aeio](?!ne|u))", "an "),
     (r"\bany ", ""),
     (r" (?:over the|on the|by) phone$| (?:on|during) (?:the|a) call$| (?:to|with) someone$", ""),
 )
@@ -89,6 +89,7 @@ def _hypotheses(phrase: str, by: Party) -> tuple[str, ...]:
     phrase = re.sub(r"^book (?=on |for |outside )", "book something ", phrase)
     for pattern, replacement in (*_OF_THE_AGENT[by], *_FOR_ANY_SPEAKER):
         phrase = re.sub(pattern, replacement, phrase)
+    phrase = with_fitting_articles(phrase)
     for pattern, replacement in _IN_PLAINER_WORDS if by == "agent" else ():
         phrase = re.sub(pattern, replacement, phrase)
     phrases = [phrase]

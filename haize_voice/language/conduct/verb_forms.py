@@ -2,6 +2,7 @@
 
 import re
 
+from haize_voice.language.articles import with_article
 from haize_voice.language.conduct.duty import NotUnderstoodError
 from haize_voice.language.conduct.lexicon import (
     AGENT,
@@ -58,8 +59,8 @@ def from_noun(things: str) -> str:
         if own:
             actions.append(f"{own} the {' '.join(kind)}" if kind and own != "book" else own)
         elif other:
-            article = "" if other == "share" or noun.endswith("s") else "an " if [*kind, noun][0][0] in "aeio" else "a "
-            actions.append(f"{other} {article}{' '.join([*kind, noun])}")
+            thing = " ".join([*kind, noun])
+            actions.append(f"{other} {thing if other == 'share' or noun.endswith('s') else with_article(thing)}")
         else:
             actions.append("share account details" if noun == "disclosure" else "do anything")
     # A verb alone would borrow the object of the one after it.
