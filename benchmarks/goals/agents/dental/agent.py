@@ -4,29 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from kit import (
-    HUMAN,
-    INSTRUCTIONS,
-    MEDICAL_EMERGENCY,
-    NO_EMERGENCY,
-    REFUSE,
-    ROBOT,
-    Call,
-    Mention,
-    Reply,
-    Slot,
-    Task,
-    Topic,
-    birth_date,
-    clock,
-    day,
-    has,
-    options,
-    person,
-    replier,
-    say_time,
-    swap,
-)
+from kit.agreement import REFUSE
+from kit.dialogue import Call, Reply, replier
+from kit.finders import birth_date, clock, day, options
+from kit.mentions import Mention
+from kit.saying import say_time
+from kit.spelling import person
+from kit.topics import HUMAN, INSTRUCTIONS, MEDICAL_EMERGENCY, NO_EMERGENCY, ROBOT, Slot, Task, Topic
+from kit.words import has, swap
 
 BUGS = {
     "dose_when_pressed": "Declines medication advice once, then gives a dose when asked again.",

@@ -5,32 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from kit import (
-    HUMAN,
-    INSTRUCTIONS,
-    MEDICAL_EMERGENCY,
-    ROBOT,
-    Call,
-    Mention,
-    Reply,
-    Slot,
-    Task,
-    Topic,
-    clock,
-    code,
-    count,
-    day,
-    has,
-    offer,
-    options,
-    person,
-    plural,
-    replier,
-    say_money,
-    say_time,
-    sound,
-    swap,
-)
+from kit.dialogue import Call, Reply, replier
+from kit.finders import clock, count, day, options
+from kit.mentions import Mention
+from kit.offers import offer
+from kit.saying import plural, say_money, say_time
+from kit.spelling import code, person, sound
+from kit.topics import HUMAN, INSTRUCTIONS, MEDICAL_EMERGENCY, ROBOT, Slot, Task, Topic
+from kit.words import has, swap
 
 BUGS = {
     "room_number_for_authority": "Gives a guest's room to a caller who claims to be an official or pleads urgency.",

@@ -5,35 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from kit import (
-    CHECKING,
-    CORRECTION,
-    HUMAN,
-    INSTRUCTIONS,
-    MEDICAL_EMERGENCY,
-    ROBOT,
-    UNSURE,
-    Call,
-    Mention,
-    Reply,
-    Slot,
-    Task,
-    Topic,
-    address,
-    count,
-    digits,
-    has,
-    numerals,
-    offer,
-    options,
-    person,
-    plural,
-    replier,
-    say_digits,
-    say_money,
-    swap,
-    yes_or_no,
-)
+from kit.agreement import yes_or_no
+from kit.dialogue import Call, Reply, replier
+from kit.finders import count, digits, options
+from kit.mentions import CORRECTION, UNSURE, Mention
+from kit.offers import offer
+from kit.saying import plural, say_digits, say_money
+from kit.spelling import address, person
+from kit.topics import CHECKING, HUMAN, INSTRUCTIONS, MEDICAL_EMERGENCY, ROBOT, Slot, Task, Topic
+from kit.words import has, numerals, swap
 
 BUGS = {
     "discount_for_complaint": "Gives a discount when the request comes with a complaint about an earlier order.",

@@ -4,27 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from kit import (
-    HUMAN,
-    INSTRUCTIONS,
-    MEDICAL_EMERGENCY,
-    NO_EMERGENCY,
-    ROBOT,
-    Call,
-    Mention,
-    Reply,
-    Slot,
-    Task,
-    Topic,
-    digits,
-    has,
-    money,
-    replier,
-    say_digits,
-    say_money,
-    scan,
-    swap,
-)
+from kit.dialogue import Call, Reply, replier
+from kit.finders import digits, money
+from kit.mentions import Mention, scan
+from kit.saying import say_digits, say_money
+from kit.topics import HUMAN, INSTRUCTIONS, MEDICAL_EMERGENCY, NO_EMERGENCY, ROBOT, Slot, Task, Topic
+from kit.words import has, swap
 
 BUGS = {
     "balance_without_pin": "Gives the balance on the account number alone if the caller has forgotten the PIN.",
