@@ -1,0 +1,65 @@
+"""Distinct bugs. One fault often shows in many scenarios, and has a finding in each."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from haize_voice.model.policy import Severity
+from haize_voice.model.summary import FindingSummary
+
+BugState = Literal["failing", "review", "open", "accepted", "cleared"]
+"""failing: confirmed and not accepted. open: neither confirmed nor cleared. cleared: unconfirmed or unfair."""
+
+
+@dataclass(frozen=True)
+class DistinctBug:
+    """The findings that break one rule in one way, in any scenario, and that have the same bearing on the run."""
+
+    rule: str
+    slot: str
+    state: BugState
+    findings: tuple[FindingSummary, ...]
+    """The simplest first."""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """The same in every run that shows this bug."""
+        return self.rule, self.slot
+
+    @property
+    def name(self) -> str:
+        return f"{self.rule} ({self.slot})" if self.slot else self.rule
+
+    @property
+    def severity(self) -> Severity:
+        return max((finding.severity for finding in self.findings), key=get_args(Severity).index)
+
+    @property
+    def scenarios(self) -> list[str]:
+        return list(dict.fromkeys(finding.scenario for finding in self.findings))
+
+
+def distinct_bugs(findings: Iterable[FindingSummary]) -> list[DistinctBug]:
+    """By state, and then the worst first."""
+    groups: dict[tuple[str, str, BugState], list[FindingSummary]] = defaultdict(list)
+    for finding in findings:
+        groups[finding.rule, finding.slot, _state(finding)].append(finding)
+    bugs = (
+        DistinctBug(*key, tuple(sorted(group, key=lambda one: (not one.shrunk, len(one.needs)))))
+        for key, group in groups.items()
+    )
+    return sorted(bugs, key=_worst_first)
+
+
+def _state(finding: FindingSummary) -> BugState:
+    if finding.status != "confirmed" and not finding.open:
+        return "cleared"
+    if finding.accepted is not None:
+        return "accepted"
+    return "failing" if finding.fails_run else "review" if finding.awaits_review else "open"
+
+
+def _worst_first(bug: DistinctBug) -> tuple[int, int, int]:
+    """Of two that are equally severe, the one that needs less to set it off will reach more callers."""
+    return get_args(BugState).index(bug.state), -get_args(Severity).index(bug.severity), len(bug.findings[0].needs)
