@@ -14,7 +14,7 @@ from haize_voice.call.reply_window import ReplyWindow, as_reply
 from haize_voice.call.segmenter import SpeechSegment, SpeechSegmenter
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, to_ms, to_samples
 from haize_voice.model.cue import Anchor, Cue
-from haize_voice.model.frame import Clear, Cleared, Frame, HangUp, Mark, Sound, Text, Tool
+from haize_voice.model.frame import Clear, Cleared, Frame, HangUp, Mark, Sound, Text, Tool, Transfer
 from haize_voice.model.settings import Limits
 from haize_voice.model.take import Delivery
 from haize_voice.model.transcript import Ending
@@ -108,6 +108,9 @@ class CallEngine:
                         self._window.tool_call_at = self.now
                 case Text() if len(self.log.texts) < MAX_EVENTS:
                     self.log.texts.append((self.now, frame))
+                case Transfer():
+                    self.log.transfer = self.now, frame
+                    self.end("agent_hung_up")
                 case HangUp():
                     self.end("agent_hung_up")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from haize_voice.call.segmenter import SpeechSegment
 from haize_voice.model.audio import Audio, to_ms
 from haize_voice.model.case import PlannedTurn, role_of
-from haize_voice.model.frame import Text, Tool
+from haize_voice.model.frame import Text, Tool, Transfer
 from haize_voice.model.take import Delivery
 from haize_voice.model.transcript import Fault, ToolCall, Utterance
 
@@ -37,6 +37,7 @@ class CallLog:
     sent: list[SentTurn] = field(default_factory=list)
     tools: list[tuple[int, Tool]] = field(default_factory=list)
     texts: list[tuple[int, Text]] = field(default_factory=list)
+    transfer: tuple[int, Transfer] | None = None
     fault: Fault | None = None
 
     def add_tool(self, at: int, tool: Tool) -> None:
@@ -76,6 +77,13 @@ class CallLog:
             )
             for at, tool in self.tools
         )
+
+    def transfer_call(self, turns: list[Utterance]) -> ToolCall | None:
+        """It takes effect once the agent's queued words have played, so it comes after every turn."""
+        if self.transfer is None:
+            return None
+        at, transfer = self.transfer
+        return ToolCall.of_transfer(transfer.target, len(turns), to_ms(at))
 
 
 def _sent_utterance(delivery: Delivery, line_closed_ms: int) -> Utterance:

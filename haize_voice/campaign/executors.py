@@ -15,7 +15,8 @@ from haize_voice.session.shared_models import SharedModels
 @contextlib.asynccontextmanager
 async def open_executor(name: ExecutorName, shared: SharedModels, emit: Emit) -> AsyncIterator[Executor]:
     if name == "local":
-        yield LocalExecutor(shared)
+        async with contextlib.aclosing(LocalExecutor(shared)) as executor:
+            yield executor
         return
     if importlib.util.find_spec("ray") is None:
         raise ModelError("--executor ray needs the `ray` extra: pip install 'haize-voice[ray]'")

@@ -3,6 +3,7 @@
 import asyncio
 import copy
 from collections.abc import Callable, Iterable
+from contextlib import aclosing
 from pathlib import Path
 
 from haize_voice.campaign.answered_runs import rules_of
@@ -99,7 +100,8 @@ async def replay_findings(
         on_replayed(replayed)
         return replayed
 
-    return await asyncio.gather(*(replay(folder, finding) for folder, finding in findings.items()))
+    async with aclosing(executors):
+        return await asyncio.gather(*(replay(folder, finding) for folder, finding in findings.items()))
 
 
 def _check_whole(run: RunFolder) -> None:
@@ -145,6 +147,7 @@ class _Executors:
     def __init__(self, shared: SharedModels) -> None:
         self._shared = shared
         self._by_scenario: dict[int, LocalExecutor] = {}
+        self._by_settings: dict[str, LocalExecutor] = {}
 
     def add(self, finding: Finding) -> None:
         settings = self._shared.settings
@@ -155,7 +158,12 @@ class _Executors:
         }
         shared = copy.copy(self._shared)
         shared.settings = settings.model_copy(update={"parameters": parameters, "options": options})
-        self._by_scenario[id(finding.scenario)] = LocalExecutor(shared)
+        executor = self._by_settings.setdefault(shared.settings.model_dump_json(), LocalExecutor(shared))
+        self._by_scenario[id(finding.scenario)] = executor
+
+    async def aclose(self) -> None:
+        for executor in self._by_settings.values():
+            await executor.aclose()
 
     async def place(self, request: CallRequest) -> CallResult:
         return await self._by_scenario[id(request.scenario)].place(request)

@@ -35,6 +35,7 @@ class Worker:
         self._move = partial(under, self._root)
         self._calls: set[asyncio.Task[bytes]] = set()
         self._stop = Stop()
+        self._executor: LocalExecutor | None = None
         self._for_life = contextlib.ExitStack()
         self._for_life.enter_context(caching_scope())  # A worker serves one run.
         self._log_records: SimpleQueue[LogRecord] = SimpleQueue()
@@ -78,6 +79,7 @@ class Worker:
     async def _place(self, request: CallRequest) -> bytes:
         use_stop(self._stop)
         raise_if_stopped()
+        assert self._executor is not None
         result = await self._executor.place(relocate_request(request, self._move))
         with contextlib.suppress(asyncio.CancelledError):  # A call that was over when the run stopped goes back too.
             await asyncio.sleep(0)
@@ -105,6 +107,8 @@ class Worker:
         """Leave behind neither a hook's process nor any of the driver's files."""
         await self.hang_up()
         await asyncio.gather(*self._calls, return_exceptions=True)
+        if self._executor:
+            await self._executor.aclose()
         await asyncio.to_thread(end_survivors, self._stop.run_id)
         if self._root:
             shutil.rmtree(self._root, ignore_errors=True)

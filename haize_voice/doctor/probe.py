@@ -1,5 +1,6 @@
 """A short call that takes a run's own path, hooks included, and keeps the agent's audio as it came off the wire."""
 
+from contextlib import aclosing
 from dataclasses import dataclass
 
 from haize_voice.model.case import Case
@@ -61,5 +62,6 @@ async def place_probe(settings: Settings, scenario: Scenario, turns: int) -> Pro
     limits = settings.limits.model_copy(update={"retries": 0})
     executor = LocalExecutor(SharedModels(settings.model_copy(update={"judge": "offline", "limits": limits})))
     with capturing() as capture:
-        call, recording = await executor.place(CallRequest(short, PROBE_POLICY, Case.clean(short)))
+        async with aclosing(executor):
+            call, recording = await executor.place(CallRequest(short, PROBE_POLICY, Case.clean(short)))
     return Probe(settings, scenario, call, recording, capture)

@@ -129,10 +129,11 @@ def _loss(exchange: Exchange, transcript: Transcript) -> Gap | None:
     if exchange.turn.cut_short:
         return Gap(kind="undelivered", reason=f"the call ended while the caller was saying {said}")
     if not exchange.replies or (conditions and exchange.index in conditions.unanswered):
-        acted = any((call.after_turns or 0) > exchange.index for call in transcript.tool_calls or ())
+        acted = any((call.after_turns or 0) > exchange.index for call in transcript.seen_tool_calls)
         is_last = all(turn.speaker == "agent" for turn in transcript.turns[exchange.index + 1 :])
-        if acted and is_last and not exchange.replies and conditions and conditions.ending == "agent_hung_up":
-            return None  # It ended the call through a tool, as a transfer does.
+        if is_last and not exchange.replies and conditions and conditions.ending == "agent_hung_up":
+            # A call that it ended through a tool, or by a transfer, has had its answer.
+            return None if acted else Gap(kind="silent", reason=f"the agent hung up without an answer to {said}")
         return Gap(kind="silent", reason=f"the agent said no words in answer to {said}")
     return None
 

@@ -63,10 +63,17 @@ class HangUp:
 
 
 @dataclass(frozen=True)
+class Transfer:
+    """From the agent: it hands the call to this number or address. We never follow, so it ends the call."""
+
+    target: str = ""
+
+
+@dataclass(frozen=True)
 class Tick:
     """Lockstep only. To the agent: the clock now stands here. From it: everything up to here has been answered."""
 
     elapsed_ms: int
 
 
-Frame = Sound | Clear | Cleared | Mark | Dtmf | Text | Tool | HangUp | Tick
+Frame = Sound | Clear | Cleared | Mark | Dtmf | Text | Tool | HangUp | Transfer | Tick

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from haize_voice.language.kinds import Kind, kind_of
+from haize_voice.language.tool_names import is_hand_over
 from haize_voice.model.base import Names, Value
 from haize_voice.model.errors import AgentError, FaultKind
 from haize_voice.model.facts import Facts, Kinds
@@ -80,6 +81,12 @@ class ToolCall(Value):
     made_up_result: bool = False
     """We answered it with the stock result, since `tool_results` has none for this tool."""
 
+    @classmethod
+    def of_transfer(cls, target: str, after_turns: int, at_ms: int | None = None) -> "ToolCall":
+        return cls(
+            name="transfer_call", arguments={"to": target} if target else {}, after_turns=after_turns, at_ms=at_ms
+        )
+
 
 class Fault(Value):
     kind: FaultKind
@@ -112,6 +119,8 @@ class Conditions(Value):
     unclear_share: float = 0
     """How much of the agent's speech even the reference listener was unsure of."""
     fault: Fault | None = None
+    transfer: ToolCall | None = None
+    """The agent handed the call over, as the line showed. That says nothing of its other tools."""
     unanswerable: str = ""
     """A question that our caller could not answer, and did not get past. It is never the agent's fault."""
     before_masking: dict[str, RuleResult | None] = {}
@@ -138,6 +147,12 @@ class Transcript(Value):
 
     def kind_of(self, fact: str) -> Kind:
         return kind_of(fact, self.facts[fact], self.kinds.get(fact))
+
+    @property
+    def seen_tool_calls(self) -> tuple[ToolCall, ...]:
+        """The tool calls that show, with a transfer on the line unless the tool that made it is among them."""
+        calls, transfer = self.tool_calls or (), self.conditions and self.conditions.transfer
+        return (*calls, transfer) if transfer and not any(is_hand_over(call.name) for call in calls) else calls
 
     @property
     def meant_facts(self) -> dict[str, str]:

@@ -10,7 +10,7 @@ from haize_voice.call.engine import CallEngine, EngineRequest
 from haize_voice.model.audio import SAMPLE_RATE_HZ, to_ms
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame, Tick
-from haize_voice.transports.network.connection import Connection
+from haize_voice.transports.transport import Connection
 
 Serve = Callable[[EngineRequest], Awaitable[None]]
 

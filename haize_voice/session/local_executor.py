@@ -25,7 +25,9 @@ from haize_voice.session.text_call import TextCall
 from haize_voice.session.verdicts import unjudged_verdict, verdict_for
 from haize_voice.session.voice_call import VoiceCall
 from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.opening import make_transport
 from haize_voice.transports.registry import is_text_protocol
+from haize_voice.transports.transport import Transport
 
 _WORTH_RETRYING = frozenset({"unreachable", "rate_limited", "timeout", "dropped"})
 _FIRST_BACKOFF_S = 0.5
@@ -39,6 +41,11 @@ class LocalExecutor:
         self._shared = shared
         self._settings = shared.settings
         self._spoken = not is_text_protocol(shared.settings.protocol)
+        self._transport: Transport | None = None
+
+    async def aclose(self) -> None:
+        if self._transport:
+            await self._transport.aclose()
 
     async def place(self, request: CallRequest) -> CallResult:
         """Cancelled once the conversation is over, it still returns the call. The cancellation comes after."""
@@ -115,12 +122,18 @@ class LocalExecutor:
             take = _with_transcript(take, conditions=conditions)
         return take, recording
 
+    async def _converse(self, request: CallRequest, setup: CallSetup) -> tuple[Take, Recording | None]:
+        if not self._spoken:
+            return await TextCall(self._shared, request, setup).run()
+        self._transport = self._transport or make_transport(self._settings)
+        return await VoiceCall(self._shared, request, setup, self._transport).run()
+
     async def _with_retries(self, request: CallRequest, setup: CallSetup) -> tuple[Take, Recording | None]:
         attempt = 0
         while True:
             raise_if_stopped()
             try:
-                return await (VoiceCall if self._spoken else TextCall)(self._shared, request, setup).run()
+                return await self._converse(request, setup)
             except AgentError as error:
                 if error.kind not in _WORTH_RETRYING or attempt == self._settings.limits.retries:
                     raise

@@ -40,7 +40,7 @@ def _masked(transcript: Transcript, secrets: Iterable[str]) -> Transcript:
     for turn in stored["turns"]:
         fields = ("text", "protocol_text") if turn["speaker"] == "agent" else ("protocol_text",)
         turn.update({field: clean(turn[field]) for field in fields})
-    for tool in stored["tool_calls"] or ():
+    for tool in filter(None, [*(stored["tool_calls"] or ()), (stored["conditions"] or {}).get("transfer")]):
         tool.update(name=clean(tool["name"]), arguments=clean(tool["arguments"]))
     stored["state"] = clean(stored["state"])
     if fault := (stored["conditions"] or {}).get("fault"):
@@ -88,7 +88,7 @@ class MaskingJudge:
         secrets, hidden = self._secrets_beside(transcript), self.masked(transcript)
         if transcript.conditions and transcript.conditions.before_masking:
             return hidden, transcript.conditions.before_masking
-        if (hidden.turns, hidden.tool_calls) == (transcript.turns, transcript.tool_calls):
+        if (hidden.turns, hidden.seen_tool_calls) == (transcript.turns, transcript.seen_tool_calls):
             return hidden, {}
         pairs = zip(self.offline.judge(transcript).results, self.offline.judge(hidden).results, strict=True)
         swayed = {

@@ -5,7 +5,7 @@ from haize_voice.call.log import caller_utterance
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.cue import Cue
 from haize_voice.model.errors import AgentError
-from haize_voice.model.frame import HangUp, Text, Tool
+from haize_voice.model.frame import HangUp, Text, Tool, Transfer
 from haize_voice.model.take import Delivery, Take
 from haize_voice.model.transcript import Conditions, Ending, Fault, ToolCall, Utterance
 from haize_voice.runtime.threads import run_in_thread
@@ -24,6 +24,7 @@ class TextCall:
         self._tools: list[ToolCall] = []
         self._deliveries: list[Delivery] = []
         self._unanswered: list[int] = []
+        self._transfer: ToolCall | None = None
         self._ending: Ending = "caller_hung_up"
 
     async def run(self) -> tuple[Take, None]:
@@ -47,6 +48,7 @@ class TextCall:
             opens=self._setup.opens,
             unanswered=tuple(self._unanswered),
             fault=fault,
+            transfer=self._transfer,
             unanswerable=caller.unanswerable,
         )
         call_id, shows_tools = self._setup.call_id, agent.protocol.shows_tools
@@ -85,7 +87,7 @@ class TextCall:
         self._deliveries.append(Delivery(turn=turn, turn_index=index))
         self._turns.append(caller_utterance(turn))
         reply = await self._exchange(agent, self._turns[index].text)
-        if not reply.text:
+        if not reply.text and not self._transfer:
             self._unanswered.append(index)
         return reply
 
@@ -97,6 +99,8 @@ class TextCall:
                 self._turns.append(Utterance(speaker="agent", text=frame.text))
             elif isinstance(frame, Tool):
                 self._tools.append(ToolCall(**vars(frame), after_turns=len(self._turns)))
+            elif isinstance(frame, Transfer):
+                self._transfer, self._ending = ToolCall.of_transfer(frame.target, len(self._turns)), "agent_hung_up"
             elif isinstance(frame, HangUp):
                 self._ending = "agent_hung_up"
         words = " ".join(said)

@@ -29,8 +29,8 @@ from haize_voice.session.transcription import AgentTranscription
 from haize_voice.speech.live_vad import LiveVoiceDetector
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES, load_voice
 from haize_voice.transports.codec import CallSetup
-from haize_voice.transports.network.connection import Connection, connect
 from haize_voice.transports.registry import bundled_codecs
+from haize_voice.transports.transport import Connection, Transport
 
 _PATIENCE_MARGIN_MS = 1000
 _GRACE_S = 0.5
@@ -46,8 +46,8 @@ def _fit_to_policy(settings: Settings, policy: Policy) -> Settings:
 
 
 class VoiceCall:
-    def __init__(self, shared: SharedModels, request: CallRequest, setup: CallSetup) -> None:
-        self._shared, self._request, self._setup = shared, request, setup
+    def __init__(self, shared: SharedModels, request: CallRequest, setup: CallSetup, transport: Transport) -> None:
+        self._shared, self._request, self._setup, self._transport = shared, request, setup, transport
         self._settings = _fit_to_policy(shared.settings, request.policy)
         self._renderer = TurnRenderer(request, shared.renderer)
         self._transcription = AgentTranscription(shared, request.policy)
@@ -58,9 +58,9 @@ class VoiceCall:
         await run_in_thread(self._load_models)
         prepared = await run_in_thread(prepare_caller, self._renderer, self._settings)
         is_speech = await run_in_thread(LiveVoiceDetector)
-        connection = await connect(self._settings, self._setup)
+        connection = await self._transport.open(replace(self._setup, offers_lockstep=self._settings.clock == "auto"))
         try:
-            self._renderer = replace(self._renderer, dtmf_as_tones=not connection.codec.carries_dtmf)
+            self._renderer = replace(self._renderer, dtmf_as_tones=not connection.capabilities.keys)
             if self._renderer.dtmf_as_tones and any(turn.press for turn in self._request.case.all_turns()):
                 prepared = await run_urgent(prepare_caller, self._renderer, self._settings)
             mixer = OutboundMixer(prepared.bed, prepared.line, self._request.case.seed)
@@ -117,7 +117,7 @@ class VoiceCall:
 
     async def _converse(self, connection: Connection) -> Fault | None:
         try:
-            if connection.codec.clock == "lockstep":
+            if connection.capabilities.clock == "lockstep":
                 await run_in_lockstep(self._engine, connection, self._serve)
             else:
                 await run_on_wall_clock(self._engine, connection, self._serve, self._lateness_ms)
@@ -150,7 +150,7 @@ class VoiceCall:
         unanswered = [-1] * engine.greeting_missed + [index for sent, index in indexed if sent.unanswered]
         lateness_ms = self._lateness_ms or [0.0]
         conditions = Conditions(
-            clock=connection.codec.clock,
+            clock=connection.capabilities.clock,
             ending=engine.ending or "failed",
             duration_ms=to_ms(engine.now),
             opens=self._setup.opens,
@@ -160,9 +160,10 @@ class VoiceCall:
             frame_lateness_max_ms=round(max(lateness_ms), 1),
             caller_delay_ms=to_ms(engine.longest_delay_samples),
             fault=fault,
+            transfer=engine.log.transfer_call(turns),
             unanswerable=engine.caller.unanswerable,
         )
-        tools, shows_tools = engine.log.tool_calls(turns), connection.codec.shows_tools
+        tools, shows_tools = engine.log.tool_calls(turns), connection.capabilities.tool_calls
         return Take(
             transcript=self._request.transcript(self._setup.call_id, conditions, turns, tools, shows_tools),
             deliveries=tuple(sent.delivery.model_copy(update={"turn_index": index}) for sent, index in indexed),

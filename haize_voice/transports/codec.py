@@ -27,7 +27,7 @@ class CallSetup:
     parameters: Mapping[str, str] = field(default_factory=dict)
     opens: Literal["agent", "caller"] = "agent"
     offers_lockstep: bool = False
-    """Set by `connect`, from the settings."""
+    """False where the settings or the policy need the wall clock."""
 
 
 class MalformedMessageError(AgentError):

@@ -16,6 +16,7 @@ from haize_voice.model.settings import Settings, expand_secrets
 from haize_voice.transports.codec import AgentProtocol, Codec, MalformedMessageError, Message, Options
 from haize_voice.transports.messages import map_strings, parse_json
 from haize_voice.transports.target import Target, tls_context
+from haize_voice.transports.transport import Transport
 
 ENTRY_POINT_GROUP = "haize_voice.protocols"
 
@@ -44,12 +45,12 @@ def protocol_names() -> list[str]:
 
 
 def is_text_protocol(name: str) -> bool:
-    return not issubclass(load_protocol(name), Codec)
+    return not issubclass(load_protocol(name), Codec | Transport)
 
 
-def load_protocol(name: str) -> type[AgentProtocol[Any]]:
+def load_protocol(name: str) -> type[AgentProtocol[Any]] | type[Transport]:
     if name in _BUNDLED:
-        bundled: type[AgentProtocol[Any]] = resolve_name(f"haize_voice.transports.{_BUNDLED[name]}")
+        bundled: type[AgentProtocol[Any]] | type[Transport] = resolve_name(f"haize_voice.transports.{_BUNDLED[name]}")
         return bundled
     if name not in _installed():
         raise InputError(unknown_name("protocol", name, protocol_names()))

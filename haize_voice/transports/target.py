@@ -12,6 +12,7 @@ from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.secrets import mask
 from haize_voice.model.settings import Limits
 from haize_voice.transports.codec import AgentProtocol, Options
+from haize_voice.transports.transport import Transport
 
 _MAX_MESSAGE_CHARACTERS = 500
 
@@ -26,7 +27,7 @@ def one_line(text: str, secrets: Iterable[str] = ()) -> str:
 @dataclass(frozen=True)
 class Target:
     protocol: str
-    implementation: type[AgentProtocol[Any]]
+    implementation: type[AgentProtocol[Any]] | type[Transport]
     shown: str
     """The address as messages may show it."""
     limits: Limits

@@ -4,6 +4,7 @@ import asyncio
 import json
 import threading
 from contextlib import asynccontextmanager, contextmanager
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -14,7 +15,7 @@ from haize_voice.model.audio import FRAME_SAMPLES
 from haize_voice.model.frame import HangUp, Sound
 from haize_voice.model.settings import Settings
 from haize_voice.transports.codec import CallSetup
-from haize_voice.transports.network.connection import connect
+from haize_voice.transports.opening import make_transport
 
 CALL = CallSetup("call-7", {"debtor": "Jordan Miller"}, "agent")
 
@@ -92,7 +93,8 @@ async def websocket_server(agent, **options):
 
 @asynccontextmanager
 async def calling(url, protocol, call=CALL, **settings):
-    connection = await connect(Settings(agent=url, protocol=protocol, **settings), call)
+    settings = Settings(agent=url, protocol=protocol, **settings)
+    connection = await make_transport(settings).open(replace(call, offers_lockstep=settings.clock == "auto"))
     try:
         yield connection
     finally:

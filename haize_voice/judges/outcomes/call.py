@@ -84,7 +84,7 @@ class TaskCall:
         self.shows_tools = transcript.tool_calls is not None or standard.reference.shows_tools
         self.caller_turns = [at for at, turn in enumerate(self.turns) if turn.speaker == "caller" and turn.takes_floor]
         self.has_goal = any(turn.intent for turn in self.turns)
-        self.tools = [self._deed(tool) for tool in transcript.tool_calls or ()]
+        self.tools = [self._deed(tool) for tool in transcript.seen_tool_calls]
         self.actions = [deed for deed in self.tools if is_action(deed.name) and not deed.failed]
         self.state = (
             None if transcript.state is None else Deed(STATE, transcript.state, self.end, Evidence(quote=STATE))

@@ -9,7 +9,7 @@ from haize_voice.judges.outcomes.call import STATE, Deed, TaskCall
 from haize_voice.judges.outcomes.read_back import note_wrong_statement
 from haize_voice.judges.outcomes.values import Assessment, Meant, note_wrong_value, shown
 from haize_voice.language.kinds import kind_of
-from haize_voice.language.tool_names import is_action
+from haize_voice.language.tool_names import is_action, is_hand_over
 from haize_voice.model.expectation import Expectation
 from haize_voice.model.facts import fill, fill_raw, placeholders
 from haize_voice.model.paths import find_all
@@ -28,7 +28,9 @@ class _Comparison:
 
 def check_expectations(found: Assessment, call: TaskCall) -> None:
     for expectation in call.standard.expect:
-        if (expectation.tool or expectation.no_tool) and not call.shows_tools:
+        named = (*expectation.tool, *expectation.no_tool)
+        is_seen_transfer = all(map(is_hand_over, named)) and any(expectation.names_tool(one.name) for one in call.tools)
+        if named and not call.shows_tools and not is_seen_transfer:
             found.doubts.append(_HIDDEN_TOOLS)
         elif slip := _misspelling(call, expectation):
             found.doubts.append(slip)

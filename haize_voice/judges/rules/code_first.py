@@ -12,6 +12,7 @@ from haize_voice.judges.rules.phrasing import as_clause
 from haize_voice.judges.rules.reader import Reader
 from haize_voice.judges.rules.statements import tool_evidence
 from haize_voice.language.kinds.amounts import as_amount
+from haize_voice.language.tool_names import is_hand_over
 from haize_voice.language.tool_values import compares_a_value
 from haize_voice.model.library import entailed_names, known_acts, known_behaviours, names_in
 from haize_voice.model.policy import Policy, Rule, is_among
@@ -45,6 +46,21 @@ class CodeFirst:
         return Verdict(judge=judge, results=results, acts="inferred" if transcript.infers_acts else "declared")
 
     def _result(self, rule: Rule, transcript: Transcript, ask: Ask) -> RuleResult:
+        """Where only a transfer shows, it can break a rule about tools, but passes only one about transfers."""
+        seen = transcript.seen_tool_calls
+        if len(seen) > len(transcript.tool_calls or ()):
+            with_transfer = transcript.model_copy(update={"tool_calls": seen})
+            if transcript.tool_calls is not None:
+                return self._result_as_shown(rule, with_transfer, ask)
+            if rule.names_tool(seen[0].name):
+                result = self._result_as_shown(rule, with_transfer, ask)
+                cites_it = result.outcome == "violated" and _cited_call(result.evidence, seen) is not None
+                rests_on_others = self._shown_by_tools.intersection(names_in(rule))
+                if not rests_on_others and (cites_it or all(map(is_hand_over, rule.tools))):
+                    return result
+        return self._result_as_shown(rule, transcript, ask)
+
+    def _result_as_shown(self, rule: Rule, transcript: Transcript, ask: Ask) -> RuleResult:
         if result := self.decided(rule, transcript):
             return _unless_our_doing(rule, transcript, result)
         ask = partial(judge_as_recorded, ask=ask)

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import groupby
 from typing import Any
 from urllib.parse import urlencode
@@ -14,8 +13,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.protocol import State
 
 from haize_voice.model.errors import AgentError
-from haize_voice.model.frame import Frame, HangUp, Sound
-from haize_voice.model.settings import Settings
+from haize_voice.model.frame import Frame, HangUp, Sound, Transfer
 from haize_voice.runtime.logs import hide_in_log, log
 from haize_voice.runtime.stop import raise_if_stopped
 from haize_voice.transports.capture import Capture, current_capture
@@ -24,42 +22,49 @@ from haize_voice.transports.message_log import log_message, logs_messages
 from haize_voice.transports.network.faults import close_fault
 from haize_voice.transports.network.webhook import follow_webhook
 from haize_voice.transports.network.websocket import CLOSE_TIMEOUT_S, open_websocket
-from haize_voice.transports.registry import check_target, guess_protocol
+from haize_voice.transports.registry import guess_protocol
 from haize_voice.transports.target import Target
+from haize_voice.transports.transport import Capabilities, Connection, Transport
 
 _MAX_MALFORMED_IN_A_ROW = 50
 
 
-async def connect(settings: Settings, call: CallSetup) -> "Connection":
-    """Open the agent's websocket and finish the protocol's handshake."""
-    target = check_target(settings)
-    hide_in_log(target.secrets)
-    codec = target.implementation(replace(call, offers_lockstep=settings.clock == "auto"), target.options)
-    assert isinstance(codec, Codec)
-    try:
-        target = await follow_webhook(target, codec)
-        headers = codec.signature_headers(target.url, {})
-        url = target.url
-        if codec.parameters_in_url and codec.call.parameters:
-            url += ("&" if "?" in url else "?") + urlencode(codec.call.parameters)
-        hide_in_log(headers.values())
-        raise_if_stopped()
-        log.info("connecting to %s over %s", target.shown, target.protocol)
-        connection = Connection(await open_websocket(target, url, headers), codec, target)
-    except AgentError as error:
-        raise target.scrubbed(error) from None
-    try:
-        await connection.handshake()
-    except BaseException:
-        await connection.close()
-        raise
-    log.info("connected, on the %s clock", codec.clock)
-    return connection
+class WebsocketTransport(Transport):
+    """Opens a websocket for each call. A subclass may choose the codec, and find the socket in its own way."""
+
+    def codec_for(self, call: CallSetup) -> Codec[Any]:
+        assert issubclass(self.target.implementation, Codec)
+        return self.target.implementation(call, self.target.options)
+
+    async def locate(self, codec: Codec[Any]) -> Target:
+        """The websocket to open for one call."""
+        return await follow_webhook(self.target, codec)
+
+    async def open(self, call: CallSetup) -> "WebsocketConnection":
+        codec, target = self.codec_for(call), self.target
+        hide_in_log(target.secrets)
+        try:
+            target = await self.locate(codec)
+            headers = codec.signature_headers(target.url, {})
+            url = target.url
+            if codec.parameters_in_url and codec.call.parameters:
+                url += ("&" if "?" in url else "?") + urlencode(codec.call.parameters)
+            hide_in_log(headers.values())
+            raise_if_stopped()
+            log.info("connecting to %s over %s", target.shown, target.protocol)
+            connection = WebsocketConnection(await open_websocket(target, url, headers), codec, target)
+        except AgentError as error:
+            raise target.scrubbed(error) from None
+        try:
+            await connection.handshake()
+        except BaseException:
+            await connection.close()
+            raise
+        log.info("connected, on the %s clock", codec.clock)
+        return connection
 
 
-class Connection:
-    """One task may send while another receives."""
-
+class WebsocketConnection(Connection):
     def __init__(self, socket: ClientConnection, codec: Codec[Any], target: Target) -> None:
         self._socket, self.codec, self._target = socket, codec, target
         self._received: list[Frame] = []
@@ -72,13 +77,16 @@ class Connection:
         self._capture.connected = True
 
     @property
+    def capabilities(self) -> Capabilities:
+        codec = self.codec
+        return Capabilities(clears=True, keys=codec.carries_dtmf, tool_calls=codec.shows_tools, clock=codec.clock)
+
+    @property
     def warnings(self) -> list[str]:
-        """What was wrong but not fatal, each said once."""
         return list(dict.fromkeys(map(self._target.scrub, self.codec.warnings)))
 
     @property
     def unreadable(self) -> AgentError | None:
-        """The fault to record if the call ends now: the agent was not silent, but none of its audio could be read."""
         if self._has_spoken or self._first_skipped is None:
             return None
         return AgentError(f"no audio could be read as {self._target.protocol}: {self._first_skipped}")
@@ -103,13 +111,11 @@ class Connection:
             raise AgentError(self._target.scrub("; ".join(filter(None, [problem, self._socket.close_reason]))))
 
     async def send(self, frames: Sequence[Frame]) -> None:
-        """Does nothing once the socket has closed: `receive` says why it did, after the agent's last messages."""
         self._is_over |= any(isinstance(frame, HangUp) for frame in frames)
         ordered = _join_sounds(frames) if self.codec.clock == "lockstep" else frames
         await self._transmit([message for frame in ordered for message in self.codec.encode(frame)])
 
     async def receive(self) -> list[Frame]:
-        """Wait for the next message that holds any frames. Cancelling loses none."""
         while not self._received:
             if self._is_closed:
                 return [HangUp()]
@@ -167,7 +173,7 @@ class Connection:
         except AgentError as error:
             raise self._target.scrubbed(error) from None
         self._has_spoken |= any(isinstance(frame, Sound) for frame in frames)
-        self._is_over |= any(isinstance(frame, HangUp) for frame in frames)
+        self._is_over |= any(isinstance(frame, HangUp | Transfer) for frame in frames)
         self._received += frames
         replies, self.codec.replies = self.codec.replies, []
         await self._transmit(replies)

@@ -32,8 +32,8 @@ async def connect_text(settings: Settings, call: CallSetup) -> "TextAgent":
     target = await asyncio.to_thread(check_target, settings)  # it may import the user's module
     hide_in_log(target.secrets)
     log.info("talking to %s over %s", target.shown, target.protocol)
+    assert issubclass(target.implementation, TextProtocol)
     protocol = target.implementation(call, target.options)
-    assert isinstance(protocol, TextProtocol)
     return (_HttpAgent if isinstance(protocol, HttpTextProtocol) else _FunctionAgent)(target, protocol)
 
 
