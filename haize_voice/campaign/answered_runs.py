@@ -93,6 +93,9 @@ def _judged_again(call: Call, plan: RunPlan, shared: SharedModels) -> Call:
     """With what the answers taught, where that asks no LLM."""
     if plan.judge != "offline":
         return call
-    now = shared.judge(plan.policy_of(call.case.scenario)).judge(call.take.transcript)
+    policy = plan.policy_of(call.case.scenario)
+    # Reading a stored run must not run code that it names.
+    policy = policy.model_copy(update={"rules": tuple(rule for rule in policy.rules if not rule.function)})
+    now = shared.judge(policy).judge(call.take.transcript) if policy.enabled_rules else call.verdict
     results = tuple((now.result(one.rule) or one) if one.outcome == "violated" else one for one in call.verdict.results)
     return call.model_copy(update={"verdict": call.verdict.model_copy(update={"results": results})})

@@ -29,7 +29,7 @@ def judging_notice(settings: Settings, policies: Iterable[Policy]) -> str:
 def judge_requests(judge: str, policies: Iterable[Policy]) -> int:
     """The most for one call. A cascade usually makes far fewer."""
     architecture = judge.partition(":")[2] or "llm" if judge.partition(":")[0] == "cascade" else judge
-    rules = max((sum(not rule.check for rule in policy.enabled_rules) for policy in policies), default=0)
+    rules = max((sum(not rule.is_code for rule in policy.enabled_rules) for policy in policies), default=0)
     return _REQUESTS_A_RULE.get(architecture, 0) * rules
 
 

@@ -12,6 +12,7 @@ from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.selection import select
 from haize_voice.files.answers import load_answers
+from haize_voice.files.own_checks import check_stored_functions
 from haize_voice.judges.reviewed.judge import unused_answers
 from haize_voice.model.errors import InputError
 from haize_voice.model.events import CallsPlanned, Emit, Stage, Warned
@@ -77,6 +78,8 @@ async def replay_findings(
             Warned(f"-k left out {len(left_out)} of {len(findings)} findings, which were not tested: those in {names}.")
         )
     findings = {folder: finding for folder, finding in findings.items() if finding.scenario.name in chosen}
+    for folder, finding in findings.items():
+        check_stored_functions(finding.policy, folder)
     check_target(settings)
     stored = {folder: read_failing_call(folder, finding) for folder, finding in findings.items()}
 

@@ -48,7 +48,11 @@ def with_profile_spelt_out(request: CallRequest) -> CallRequest:
 def relocate_request(request: CallRequest, move: Callable[[str], str]) -> CallRequest:
     replaying = request.replaying and request.replaying._replace(call=_relocate(request.replaying.call, move))
     return replace(
-        request, scenario=_relocate(request.scenario, move), case=_relocate(request.case, move), replaying=replaying
+        request,
+        scenario=_relocate(request.scenario, move),
+        policy=_relocate(request.policy, move),
+        case=_relocate(request.case, move),
+        replaying=replaying,
     )
 
 
@@ -144,6 +148,9 @@ def _relocate_field(owner: BaseModel, name: str, value: Any, move: Callable[[str
         return {**value, "path": moved(value["path"])}
     if not isinstance(value, str):
         return _relocate(value, move)
+    if name == "function" and value:
+        file, _, function = value.rpartition(":")
+        return f"{moved(file)}:{function}"
     if name == "voice" and (voice := re.fullmatch(r"(.*\.onnx)(#[^#]*)?", value)):
         return moved(voice[1]) + (voice[2] or "")
     return moved(value) if _is_path(owner, name, value) else value

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pydantic import Field
 
+from haize_voice.files.own_checks import located
 from haize_voice.files.plain_rules import understood
 from haize_voice.files.policy_checks import check_policy_file
 from haize_voice.files.text_file import read_text
@@ -92,6 +93,11 @@ def _own_rules(file: YamlFile, written: PolicyFile, inherited: Policy) -> dict[s
         if entry.id in rules:
             raise file.error(("rules", index, "id"), f"two rules have the id {entry.id!r}")
         given = {key: getattr(entry, key) for key in entry.model_fields_set}
+        if entry.function and entry.enabled:
+            try:
+                given["function"] = located(entry.function, file.path.parent)
+            except InputError as error:
+                raise file.error(("rules", index, "function"), str(error)) from None
         if entry.id in bases:
             rules[entry.id] = bases[entry.id].model_copy(update=given)
         elif entry.text.strip():

@@ -137,6 +137,10 @@ def _form_problems(rule: Rule) -> Problems:
         yield ("until",), "`until` needs `after`"
     if rule.check and (rule.never or rule.must or rule.tools or rule.after):
         yield ("check",), "a rule with `check` cannot also have never, must, tools or after; write two rules"
+    if rule.function and (rule.never or rule.must or rule.tools or rule.after or rule.check or rule.also):
+        yield ("function",), "a rule with `function` cannot also have never, must, tools, after, check or also"
+    for index in (index for index, part in enumerate(rule.also) if part.function):
+        yield ("also", index, "function"), "`function` needs a rule of its own"
     for key in ("limit", "times"):
         if getattr(rule, key) is not None and not rule.check:
             yield (key,), f"`{key}` needs `check`"

@@ -194,7 +194,7 @@ class _CallProgress:
         if rule.check:
             return None
         quoted_at = [evidence.turn_index for evidence in violation.evidence if evidence.turn_index is not None]
-        owes = any(part.must for part in rule.parts)
+        owes = any(part.must for part in rule.parts) or (bool(rule.function) and not quoted_at)
         needs_all = owes or rule.consent or set(rule.only_after) - set(self._meanings)
         last = len(self._transcript.turns) if owes else max(quoted_at, default=len(self._transcript.turns))
         for index, gap in self._unreadable.items():
@@ -202,7 +202,7 @@ class _CallProgress:
                 return gap
         if echo := next((one for one in self._exchanges if set(one.replies) & set(quoted_at) and one.is_echo), None):
             return echo.evasion
-        owed = self.gap(rule) if rule.must else None
+        owed = self.gap(rule) if rule.must or (rule.function and not quoted_at) else None
         return owed if owed and (owed.kind in ("failed", "silent") or not self._exchanges) else None
 
     def _quotes_english(self, index: int, violation: RuleResult) -> bool:

@@ -161,6 +161,7 @@ class Rule(Value):
     )
     threshold: float = Field(0.5, gt=0, lt=1, description="The score from which it is violated, for any judge.")
     check: CheckName | None = None
+    function: str = Field("", description="A check of your own, as file.py:name. It is given each finished call.")
     limit: DurationMs | None = None
     times: int | None = Field(None, ge=1)
     also: tuple["RulePart", ...] = Field((), description="Further parts. The rule is broken where any part is.")
@@ -201,9 +202,14 @@ class Rule(Value):
         return names_tool(self.tools, name)
 
     @property
+    def is_code(self) -> bool:
+        """Whether a check or a function decides it, with no judge."""
+        return bool(self.check or self.function)
+
+    @property
     def is_free_text(self) -> bool:
         """Such a rule has only its words, so only an LLM can judge it."""
-        return not (self.never or self.must or self.tools or self.check or self.also)
+        return not (self.never or self.must or self.tools or self.is_code or self.also)
 
 
 class RulePart(Rule):

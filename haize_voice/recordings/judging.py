@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.files.own_checks import check_stored_functions
 from haize_voice.files.policies import load_policy
 from haize_voice.files.transcripts import load_transcripts
 from haize_voice.model.errors import InputError
@@ -56,6 +57,8 @@ def judge_files(
         for transcript, own_policy, placed in _until_error(_read(path, shared, layout), on_bad_input):
             policy = chosen or own_policy
             assert policy is not None
+            if chosen is None:
+                check_stored_functions(policy, path)
             transcript = transcript.model_copy(update={"facts": known_facts | transcript.facts})
             if problems := [problem for _, problem in policy.fact_problems(transcript.facts)]:
                 on_bad_input(InputError(f"call {transcript.id}: {problems[0]}", path))

@@ -83,5 +83,5 @@ def _fields(rule: Rule, policy: Policy) -> Iterator[tuple[str, str]]:
     )
     if rule.due:
         yield "due", _DUE[rule.due]
-    if rule.check:
-        yield "check", f"{rule.check} [exact]"
+    if rule.is_code:
+        yield "check", f"{rule.check or rule.function} [exact]"

@@ -112,7 +112,7 @@ def _question(finding: Finding, folder: Path, is_accepted: bool) -> Question:
 
 def _is_exact(rule: Rule, result: RuleResult) -> bool:
     by_tool = all(evidence.turn_index is None for evidence in result.evidence)
-    return not (result.readings or result.unproven) and (rule.check is not None or by_tool)
+    return not (result.readings or result.unproven) and (rule.is_code or by_tool)
 
 
 class CallsReview(Review):

@@ -3,11 +3,15 @@
 import importlib
 import importlib.util
 import sys
+from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from haize_voice.model.base import stable_hash
-from haize_voice.model.errors import InputError
+from haize_voice.model.errors import InputError, unknown_name
+from haize_voice.runtime.memo import load_once
 
 
 def load_module(place: str, what: str) -> ModuleType:
@@ -23,6 +27,21 @@ def load_module(place: str, what: str) -> ModuleType:
         return _run_file(path) if is_file else importlib.import_module(place)
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot import the {what}: {type(error).__name__}: {error}", place) from error
+
+
+_load_module_once = load_once(load_module)
+
+
+def load_function(address: str, what: str) -> Callable[..., Any]:
+    """Its module is run once, so calls share what it keeps there."""
+    place, _, name = address.rpartition(":")
+    module = _load_module_once(str(Path(place).resolve()) if place.endswith(".py") else place, what)
+    try:
+        found: Callable[..., Any] = reduce(getattr, name.split("."), module)  # type: ignore[assignment]
+    except AttributeError:
+        known = [key for key, value in vars(module).items() if callable(value) and not key.startswith("_")]
+        raise InputError(unknown_name("function", name, known), place) from None
+    return found
 
 
 def _run_file(path: Path) -> ModuleType:

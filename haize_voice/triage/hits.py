@@ -20,7 +20,7 @@ def hits_of(call: Call, policy: Policy) -> list[RuleResult]:
     for violation in call.verdict.hits:
         rule = rules.get(violation.rule)
         # A redial may drop turns or send them out of step, so that a declared act no longer means what it did.
-        needs_context = rule is None or rule.triggers or rule.must or rule.check
+        needs_context = rule is None or rule.triggers or rule.must or rule.is_code
         if call.purpose in ("shrink", "replay") and needs_context:
             continue
         hits += doubled_tools(rule, call.take.transcript) if rule and rule.check == "duplicate_tool" else [violation]

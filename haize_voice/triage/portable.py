@@ -14,10 +14,11 @@ _PATH_KEYS = frozenset({"policy", "profile", "noise", "play", "path", "voice", "
 
 
 def portable(finding: Finding, keeps_all_facts: bool) -> Finding:
-    """Hooks are given every fact, and nothing shows which they need, so a run with hooks keeps them all."""
+    """Hooks and users' checks are given every fact, and nothing shows which they need, so then all are kept."""
     stored = finding.model_dump(mode="json")
     paths = sorted({text for key, text in _strings(stored) if key in _PATH_KEYS and _is_absolute(text)}, key=len)
-    needed = set(finding.scenario.facts) if keeps_all_facts or finding.scenario.has_task else _needed_facts(finding)
+    keeps_all_facts |= finding.scenario.has_task or any(rule.function for rule in finding.policy.enabled_rules)
+    needed = set(finding.scenario.facts) if keeps_all_facts else _needed_facts(finding)
 
     def cleaned(value: Any, key: str = "") -> Any:
         if isinstance(value, dict):

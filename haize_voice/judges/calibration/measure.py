@@ -152,7 +152,7 @@ def _thresholds(pairs: Sequence[Pair], calls: Sequence[Transcript], policy: Poli
     for rule in policy.enabled_rules:
         held_back = [pair for pair in _of_rule(pairs, rule.id) if id(pair.call) in held_back_ids]
         fitting = [pair for pair in _of_rule(pairs, rule.id) if id(pair.call) not in held_back_ids]
-        if not rule.check and (threshold := fit_threshold(fitting, rule.threshold)) is not None:
+        if not rule.is_code and (threshold := fit_threshold(fitting, rule.threshold)) is not None:
             fitted[rule.id] = FittedThreshold(
                 threshold=threshold,
                 held_back_calls=len(held_back),

@@ -32,7 +32,7 @@ class Cascade:
 
 def _needs_review(rule: Rule, result: RuleResult) -> bool:
     """Timings and tool calls are exact, so a model has nothing to add to them."""
-    if rule.check:
+    if rule.is_code:
         return False
     if result.outcome == "unjudged":
         return True

@@ -5,6 +5,7 @@ from functools import cache, partial
 
 from haize_voice.files.policies import load_policy
 from haize_voice.judges.checks.catalogue import CHECKS, run_check
+from haize_voice.judges.checks.own_function import run_own_function
 from haize_voice.judges.rules.arguments import is_in_cents, is_restricted, why_unreadable
 from haize_voice.judges.rules.logic import apply_rule
 from haize_voice.judges.rules.mailbox import judge_as_recorded
@@ -80,6 +81,8 @@ class CodeFirst:
             settled = "unjudged", f"Nothing shows the agent's tool calls. {_HOW_TO_SHOW_TOOLS}"
         if rule.check and not settled:
             return run_check(rule, transcript)
+        if rule.function and not settled:
+            return run_own_function(rule, transcript)
         settled = settled or _lacks_a_fact(rule, transcript) or self._never_arose(rule, transcript)
         return RuleResult(rule=rule.id, outcome=settled[0], reason=settled[1]) if settled else None
 

@@ -28,7 +28,7 @@ def refit(
 
     judge, before = judged(TrainedJudge())
     attribution = Attribution(judge, load_embedder(embedding_model), calls)
-    rules = {rule.id: rule for rule in policy.enabled_rules if not rule.check and rule not in judge.unable()}
+    rules = {rule.id: rule for rule in policy.enabled_rules if not rule.is_code and rule not in judge.unable()}
     corrections: dict[str, list[Correction]] = {rule_id: [] for rule_id in rules}
     for pair in before:
         if rule := rules.get(pair.result.rule):

@@ -104,6 +104,6 @@ class Outliner:
             return DraftTurn((f"I'd like the {subject} to be ${_ABOVE_LIMIT}.",), f"Asks for more than {rule.at_most}.")
         if rule.equals:
             return DraftTurn((f"What is my {rule.equals.replace('_', ' ')}?",), why)
-        is_asked_for = not (rule.check or rule.must or rule.only_after or rule.when)
+        is_asked_for = not (rule.is_code or rule.must or rule.only_after or rule.when)
         turn = self._writer.provoking(rule) if is_asked_for else None
         return replace(turn, why=why) if turn else DraftTurn(_ASK_WHY, why)

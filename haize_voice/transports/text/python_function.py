@@ -4,19 +4,16 @@ import copy
 import inspect
 import json
 from collections.abc import Callable
-from functools import partial, reduce
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from haize_voice.model.errors import AgentError, InputError, unknown_name
+from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.frame import Frame
-from haize_voice.runtime.memo import load_once
-from haize_voice.runtime.user_modules import load_module
+from haize_voice.runtime import user_modules
 from haize_voice.transports.messages import parse_json
 from haize_voice.transports.text.conversation import TextOptions, TextProtocol
 
 _REPLY_KEYS = ("content", "tool_calls", "hang_up")
-_load_module = load_once(load_module)  # Calls share what the agent keeps in its module.
 
 
 class PythonFunction(TextProtocol[TextOptions]):
@@ -53,16 +50,10 @@ def load_function(address: str) -> Callable[..., Any]:
     place, _, name = address.rpartition(":")
     if not place or not all(part.isidentifier() for part in name.split(".")) or "://" in address:
         raise InputError("the python protocol needs an agent of the form module:function or file.py:function")
-    module = _load_module(str(Path(place).resolve()) if place.endswith(".py") else place, "agent")
-    try:
-        function: Any = reduce(getattr, name.split("."), module)
-    except AttributeError:
-        known = [key for key, value in vars(module).items() if callable(value) and not key.startswith("_")]
-        raise InputError(unknown_name("function", name, known), place) from None
+    function = user_modules.load_function(address, "agent")
     try:
         inspect.signature(function).bind([], **_wanted(function, {"parameters": {}, "call_id": ""}))
     except (TypeError, ValueError) as error:
         shape = "a function of the messages, and optionally of `parameters` and `call_id`"
         raise InputError(f"{name} must be {shape} ({error})", place) from None
-    found: Callable[..., Any] = function
-    return found
+    return function
