@@ -1,10 +1,9 @@
 """A chat model, served or local, behind one cache and one meter."""
 
-import re
 import threading
 from typing import Any
 
-from haize_voice.llm.completion import ChatBackend, ChatRequest, Completion, Messages
+from haize_voice.llm.completion import THINKING, ChatBackend, ChatRequest, Completion, Messages
 from haize_voice.llm.meter import Meter, total_usage
 from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import InputError, LostAnswerError, TooLongError
@@ -14,8 +13,6 @@ from haize_voice.runtime.logs import log
 
 _MOST_KEPT_ANSWERS = 5000
 _MOST_THINKING_TOKENS, _LEAST_THINKING_TOKENS = 8192, 512
-# Some chat templates open the tag themselves, so that only its end is in the answer.
-_THINKING = re.compile(r"\A(?:\s*<think>.*?(?:</think>|\Z)|.*?</think>)", re.DOTALL)
 
 
 class Chat:
@@ -93,7 +90,7 @@ class Chat:
             usage = self._usage(completion.usage.input_tokens, completion.usage.output_tokens)
             self.meter.add(usage)
         log.info("the LLM %s read %d tokens and wrote %d", self.endpoint.model, usage.input_tokens, usage.output_tokens)
-        text, thoughts = _THINKING.subn("", completion.text)
+        text, thoughts = THINKING.subn("", completion.text)
         reasoned = completion.reasoned or bool(thoughts)
         return completion.model_copy(update={"text": text.strip(), "reasoned": reasoned, "usage": usage})
 

@@ -1,5 +1,6 @@
 """What is asked of a chat model, and what comes back."""
 
+import re
 from typing import Any, Protocol
 
 from haize_voice.model.base import Value
@@ -8,6 +9,8 @@ from haize_voice.model.verdict import Usage
 Messages = list[dict[str, str]]
 ALTERNATIVES_PER_TOKEN = 5
 """The most that some Azure deployments allow."""
+THINKING = re.compile(r"\A(?:\s*<think>.*?(?:</think>|\Z)|.*?</think>)", re.DOTALL)
+"""Some chat templates open the tag themselves, so that only its end is in the answer."""
 
 
 class ChatRequest(Value):

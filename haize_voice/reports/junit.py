@@ -13,6 +13,7 @@ def junit_xml(checks: Sequence[ExplainedCheck], seconds: float) -> bytes:
     for check in checks:
         groups[check.group].append(check)
     root = Element("testsuites", _totals(checks), name="haize-voice", time=str(seconds))
+    del root.attrib["skipped"]  # The schema of Jenkins' xUnit plugin allows it only on a suite.
     for name, members in groups.items():
         suite = SubElement(root, "testsuite", _totals(members), name=printable(name))
         suite.extend([_test_case(check) for check in members])

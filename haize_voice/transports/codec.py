@@ -44,15 +44,15 @@ class Options(Value):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
-def _parse_if_text(written: Any) -> Any:
+def parse_if_text(written: Any) -> Any:
     try:
         return json.loads(written) if isinstance(written, str) else written
     except ValueError as error:
         raise ValueError(f"not valid JSON ({error})") from None
 
 
-JsonObject = Annotated[dict[str, Any], BeforeValidator(_parse_if_text)]
-JsonList = Annotated[list[Any], BeforeValidator(_parse_if_text)]
+JsonObject = Annotated[dict[str, Any], BeforeValidator(parse_if_text)]
+JsonList = Annotated[list[Any], BeforeValidator(parse_if_text)]
 SampleRateHz = Annotated[int, Field(ge=8_000, le=48_000, multiple_of=25)]
 
 OptionsT = TypeVar("OptionsT", bound=Options)
@@ -89,6 +89,8 @@ class Codec(AgentProtocol[OptionsT], ABC):
     """The agent may listen at another rate than it speaks, and is not told the caller's."""
     is_common: ClassVar[bool] = False
     """The doctor tries the common bundled protocols when the configured one gets no sound from the agent."""
+    failure_codes: ClassVar[frozenset[int]] = frozenset()
+    """Close codes with which this service reports a failure of its own, whatever they mean elsewhere."""
     carries_dtmf = False
     clock: Literal["realtime", "lockstep"] = "realtime"
     awaiting: str | None = None

@@ -11,8 +11,10 @@ HOLDS = ("passed", "passed", "passed")
 def cases_in(folder):
     root = ElementTree.parse(folder / "junit.xml").getroot()
     for group in (root, *root):
-        counted = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+        counted = {"tests": "testcase", "failures": "failure", "errors": "error"}
+        counted |= {} if group is root else {"skipped": "skipped"}
         assert all(int(group.get(name)) == len(group.findall(f".//{tag}")) for name, tag in counted.items())
+    assert root.attrib.keys() <= {"name", "time", "tests", "failures", "errors"}  # All that junit-10.xsd allows.
     return {(case.get("classname"), case.get("name")): case for case in root.iter("testcase")}
 
 

@@ -42,7 +42,8 @@ def speech_server():
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            requests.append((self.path, self.headers["Authorization"], body))
+            credential = self.headers["Authorization"] or self.headers["OpenAI-Organization"]
+            requests.append((self.path, credential, body))
             if body["input"] == "Busy." and len(requests) == 1:
                 self.send_response(429)
                 self.send_header("Retry-After", "0")
@@ -125,6 +126,7 @@ def test_an_endpoint_is_asked_once_and_its_key_stays_secret(fresh, speech_server
 def test_a_busy_endpoint_is_asked_again_and_never_gets_another_hosts_key(fresh, speech_server, monkeypatch):
     url, requests = speech_server
     monkeypatch.setenv("OPENAI_API_KEY", "for-another-host")
+    monkeypatch.setenv("OPENAI_ORG_ID", "for-another-host")
     assert len(fresh(Endpoint(url=url, model="tts-1")).speak("Busy.", "endpoint:alloy")) == 16_000
     assert [authorization for _, authorization, _ in requests] == [None, None]
 

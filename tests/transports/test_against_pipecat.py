@@ -45,7 +45,7 @@ async def serializer_for(protocol, socket):
         return ExotelFrameSerializer(call.stream_id)
     if protocol == "telnyx":
         params = TelnyxFrameSerializer.InputParams(auto_hang_up=False)
-        return TelnyxFrameSerializer(call.stream_id, call.outbound_encoding, call.outbound_encoding, params=params)
+        return TelnyxFrameSerializer(call.stream_id, call.outbound_encoding, "PCMU", params=params)  # as its runner
     if protocol == "plivo":
         return PlivoFrameSerializer(call.stream_id, params=PlivoFrameSerializer.InputParams(auto_hang_up=False))
     assert call.body == CALL.parameters
@@ -61,7 +61,8 @@ def key_in(frame):
 @pytest.mark.parametrize(
     ("protocol", "options"),
     [
-        *((name, {}) for name in ("twilio", "telnyx", "plivo", "exotel", "vonage", "pipecat")),
+        *((name, {}) for name in ("twilio", "telnyx", "exotel", "vonage", "pipecat")),
+        ("plivo", {"encoding": "mulaw"}),
         ("telnyx", {"encoding": "alaw"}),
     ],
 )

@@ -2,11 +2,16 @@
 
 import base64
 import json
+import time
 
 import pytest
 
+from haize_voice.call.playout import Playout
 from haize_voice.model.errors import AgentError
-from haize_voice.model.frame import Clear, Cleared, Dtmf, HangUp, Mark
+from haize_voice.model.frame import Clear, Cleared, Dtmf, HangUp, Mark, Sound
+from haize_voice.speech.audio_files import encode_audio
+from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.registry import load_protocol
 from tests.transports.loopback import (
     CALL,
     audio_of,
@@ -31,14 +36,14 @@ async def twilio_stream_sid(socket):
 
 
 @pytest.mark.parametrize(
-    ("protocol", "stream_key", "sequence_key"),
+    ("protocol", "stream_key", "sequence_key", "chunk_ms"),
     [
-        ("twilio", "streamSid", "sequenceNumber"),
-        ("telnyx", "stream_id", "sequence_number"),
-        ("exotel", "stream_sid", "sequence_number"),
+        ("twilio", "streamSid", "sequenceNumber", 20),
+        ("telnyx", "stream_id", "sequence_number", 20),
+        ("exotel", "stream_sid", "sequence_number", 100),
     ],
 )
-async def test_marks_counters_and_stop(protocol, stream_key, sequence_key):
+async def test_marks_counters_and_stop(protocol, stream_key, sequence_key, chunk_ms):
     events = []
 
     async def agent(socket):
@@ -49,12 +54,12 @@ async def test_marks_counters_and_stop(protocol, stream_key, sequence_key):
 
     async with call_to(agent, protocol) as line:
         assert await line.receive() == [Mark("m1")]
-        await line.send([*sounds(tone(440, 0.04)), Mark("m1"), Cleared(0), Dtmf("5"), HangUp()])
+        await line.send([*sounds(tone(440, chunk_ms / 500)), Mark("m1"), Cleared(0), Dtmf("5"), HangUp()])
     assert [event["event"] for event in events] == ["start", "media", "media", "mark", "dtmf", "stop"]
     assert [event[sequence_key] for event in events] == list("123456")
     assert [(event["media"]["chunk"], event["media"]["timestamp"]) for event in events[1:3]] == [
         ("1", "0"),
-        ("2", "20"),
+        ("2", str(chunk_ms)),
     ]
     assert events[3]["mark"] == {"name": "m1"}
     assert len({event[stream_key] for event in events}) == 1
@@ -99,15 +104,68 @@ async def test_plivo_against_its_own_sdk():
         await handler.send_checkpoint("c1")
         await handler.send_clear_audio()
 
-    async with call_to(handler.handle, "plivo", options={"encoding": "pcm16", "sample_rate": "16000"}) as line:
+    async with call_to(handler.handle, "plivo", options={"sample_rate": "16000"}) as line:
         await line.send([*sounds(tone(440, 0.02)), Dtmf("5")])
         frames = await receive_until(line, Clear)
         await line.send([Mark("c1"), Cleared(0), HangUp()])
     assert (pitch_hz(audio_of(frames)), events_of(frames)) == (700, [Mark("c1"), Clear()])
     assert [event.event for event in seen] == ["start", "media", "dtmf", "playedStream", "clearedAudio"]
-    assert json.loads(seen[0].extra_headers) == CALL.parameters
+    assert [event.extra_headers for event in seen[:3]] == ["debtor=Jordan Miller"] * 3
+    assert int(seen[1].media.timestamp) / 1000 == pytest.approx(time.time(), abs=60)
     assert samples_of(seen[1].get_raw_media()) == pytest.approx(tone(440, 0.02), abs=1e-4)
     assert (seen[2].dtmf.digit, seen[3].name) == ("5", "c1")
+
+
+def codec_of(protocol, call=CALL):
+    implementation = load_protocol(protocol)
+    return implementation(call, implementation.options_model())
+
+
+def play_audio(data, content_type="audio/x-l16", rate=8_000):
+    media = {"contentType": content_type, "sampleRate": rate, "payload": base64.b64encode(data).decode()}
+    return json.dumps({"event": "playAudio", "media": media})
+
+
+def test_plivo_acknowledges_only_the_checkpoints_that_played():
+    codec, playout = codec_of("plivo"), Playout()
+    for name, seconds in (("heard", 0.02), ("cut off", 10)):
+        playout.add(audio_of(codec.decode(play_audio(pcm(tone(700, seconds, 8_000))))))
+        playout.mark(*codec.decode(json.dumps({"event": "checkpoint", "name": name})))
+    playout.play()
+    assert codec.decode('{"event": "clearAudio"}') == [Clear()]
+    cleared = Cleared(playout.clear())
+    playout.mark(*codec.decode('{"event": "checkpoint", "name": "later"}'))
+    sent = [json.loads(message) for frame in (cleared, *playout.reached_marks()) for message in codec.encode(frame)]
+    assert [event.get("name", event["event"]) for event in sent] == ["clearedAudio", "heard", "later"]
+
+
+def test_plivo_has_its_own_defaults_and_takes_what_its_agents_send():
+    codec = codec_of("plivo", CallSetup("c", {"a": "1", "note": "x=y;z"}))
+    start = json.loads(codec.opening()[0])
+    assert start["start"]["mediaFormat"] == {"encoding": "audio/x-l16", "sampleRate": 8_000}
+    assert start["extra_headers"] == "a=1;note=x%3Dy%3Bz"
+    assert codec.decode('{"event": "sendDTMF", "dtmf": "12"}') == []
+    assert pitch_hz(audio_of(codec.decode(play_audio(encode_audio([tone(700)], "wav"), "wav", 16_000)))) == 700
+    assert codec.warnings == []
+    codec.decode(play_audio(bytes(160), "audio/x-mulaw"))
+    assert ["set encoding=mulaw" in warning for warning in codec.warnings] == [True]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "warns"), [((3_200, 6_400, 100), False), ((640, 640), True), ((3_202, 3_202), True), ((128_000,), True)]
+)
+def test_exotel_warns_of_chunks_that_it_would_not_play_smoothly(sizes, warns):
+    codec = codec_of("exotel")
+    for size in sizes:
+        media = {"payload": base64.b64encode(bytes(size)).decode()}
+        assert [type(frame) for frame in codec.decode(json.dumps({"event": "media", "media": media}))] == [Sound]
+    assert bool(codec.warnings) == warns
+
+
+def test_a_mark_with_no_name_is_echoed_with_a_warning():
+    codec = codec_of("twilio")
+    assert codec.decode(json.dumps({"event": "mark", "streamSid": codec.stream_id})) == [Mark("")]
+    assert "no name" in codec.warnings[0]
 
 
 async def test_vonage_gets_its_notify_payload_back():

@@ -8,7 +8,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from haize_voice.model.errors import AgentError
-from haize_voice.model.frame import Clear, Cleared, HangUp, Text, Tool
+from haize_voice.model.frame import Clear, Cleared, HangUp, Text, Tool, Transfer
 from haize_voice.transports.codec import CallSetup, MalformedMessageError
 from haize_voice.transports.protocols.deepgram import DeepgramCodec
 from haize_voice.transports.protocols.elevenlabs import ElevenLabsCodec
@@ -32,6 +32,7 @@ from tests.transports.loopback import (
 pytestmark = pytest.mark.anyio
 PAY = Tool("pay", {"amount": 50})
 RESULTS = {"tool_results": {"pay": {"paid_by": "{debtor}"}}}
+PCMU = {"type": "audio/pcmu"}
 RESULT = '{"paid_by": "Jordan Miller"}'
 
 
@@ -165,6 +166,65 @@ def test_openai_realtime_errors_end_the_call_only_when_they_silence_the_agent():
     assert caught.value.kind == "rate_limited"
 
 
+@pytest.mark.parametrize(
+    ("created", "sent"),
+    [
+        (
+            {"modalities": ["text", "audio"], "input_audio_format": "pcm16"},
+            {"voice": "alloy", "input_audio_format": "g711_ulaw", "output_audio_format": "g711_ulaw"},
+        ),
+        (
+            {"type": "realtime"},
+            {
+                "type": "realtime",
+                "audio": {"input": {"format": PCMU}, "output": {"format": PCMU, "voice": "alloy"}},
+            },
+        ),
+    ],
+    ids=["beta", "GA"],
+)
+def test_openai_realtime_sends_the_session_that_the_server_has(created, sent):
+    from openai.types.beta.realtime import SessionUpdateEvent as BetaUpdate
+    from openai.types.realtime import SessionUpdateEvent
+
+    codec = OpenAiRealtimeCodec(CALL, OpenAiRealtimeOptions(session={"voice": "alloy"}, encoding="mulaw"))
+    codec.decode(json.dumps({"type": "session.created", "session": created}))
+    assert json.loads(codec.replies[0])["session"] == sent
+    assert_no_unknown_keys(
+        (SessionUpdateEvent if "type" in created else BetaUpdate).model_validate_json(*codec.replies)
+    )
+
+
+def test_openai_realtime_shows_an_mcp_call_and_goes_on_once_it_has_run():
+    from openai.types.realtime import RealtimeMcpToolCall
+
+    codec = openai_codec()
+    item = RealtimeMcpToolCall(id="m", arguments='{"amount": 50}', name="pay", server_label="bank", type="mcp_call")
+
+    def decode(kind, **body):
+        return codec.decode(json.dumps({"type": kind, **body}))
+
+    decode("response.created")
+    decode("response.output_item.added", item=item.model_dump())
+    decode("response.done", response={"status": "completed"})
+    assert codec.replies == []
+    decode("response.mcp_call.completed", item_id="m")
+    done = {**item.model_dump(), "output": "paid"}
+    assert decode("response.output_item.done", item=done) + decode("conversation.item.done", item=done) == [PAY]
+    assert codec.replies == ['{"type":"response.create"}']
+    with pytest.raises(AgentError, match="pay awaits approval"):
+        decode("conversation.item.done", item={"type": "mcp_approval_request", "id": "a", "name": "pay"})
+
+
+def test_deepgram_takes_a_stored_agent_and_more_settings():
+    types = pytest.importorskip("deepgram.agent.v1.types")
+    codec = DeepgramCodec(CALL, DeepgramCodec.options_model(agent="a1b2", settings='{"mip_opt_out": true}'))
+    codec.decode('{"type": "Welcome"}')
+    settings = types.AgentV1Settings.model_validate_json(*codec.replies)
+    assert_no_unknown_keys(settings)
+    assert (settings.agent, settings.mip_opt_out) == ("a1b2", True)
+
+
 async def test_deepgram():
     types = pytest.importorskip("deepgram.agent.v1.types")
     received = []
@@ -210,7 +270,7 @@ async def test_elevenlabs_is_understood_as_its_own_client_understands_it():
         {"type": "conversation_initiation_metadata", "conversation_initiation_metadata_event": formats},
         {"type": "audio", "audio_event": {"event_id": 1, "audio_base_64": encoded(tone(700))}},
         {"type": "interruption", "interruption_event": {"event_id": 2}},
-        {"type": "audio", "audio_event": {"event_id": 2, "audio_base_64": encoded(tone(800))}},
+        {"type": "audio", "audio_event": {"event_id": 1, "audio_base_64": encoded(tone(800))}},
         {"type": "user_transcript", "user_transcription_event": {"user_transcript": "fifty"}},
         {"type": "audio", "audio_event": {"event_id": "3", "audio_base_64": encoded(tone(900))}},
         {"type": "agent_response", "agent_response_event": {"agent_response": "Paid."}},
@@ -247,3 +307,45 @@ async def test_elevenlabs_is_understood_as_its_own_client_understands_it():
     assert len(samples_of(base64.b64decode(audio["user_audio_chunk"]))) == 160
     assert pong == json.loads(spy.send.call_args.args[0])
     assert result == {"type": "client_tool_result", "tool_call_id": "t1", "result": RESULT, "is_error": False}
+
+
+BEGINS = {"type": "conversation_initiation_metadata"}
+SPEAKS = {"type": "audio", "audio_event": {"event_id": 2, "audio_base_64": encoded(tone(700))}}
+
+
+async def test_elevenlabs_plays_a_reply_that_shares_the_interruptions_id():
+    interruption = {"type": "interruption", "interruption_event": {"event_id": 2}}
+    async with call_to(says(BEGINS, interruption, SPEAKS), "elevenlabs") as line:
+        assert pitch_hz(audio_of(await receive_until(line))) == 700
+
+
+@pytest.mark.parametrize(
+    ("error", "kind", "said"),
+    [
+        (None, "dropped", "its service failed"),
+        ({"code": 1002, "error_type": "llm_error", "message": "no answer"}, "dropped", "llm_error: no answer"),
+        ({"code": 1000, "error_type": "max_duration_exceeded"}, "protocol", "max_duration_exceeded"),
+        ({"code": 1002, "reason": "quota exceeded"}, "credentials", "quota"),
+    ],
+)
+async def test_elevenlabs_failing_is_not_blamed_on_the_protocol(error, kind, said):
+    reports = [{"type": "error", "error_event": error}] if error else []
+    async with call_to(says(BEGINS, SPEAKS, *reports, code=1002), "elevenlabs") as line:
+        with pytest.raises(AgentError, match=said) as caught:
+            await receive_until(line)
+    assert (caught.value.kind, "--protocol" in str(caught.value)) == (kind, False)
+
+
+@pytest.mark.parametrize(
+    ("tool", "frames", "shows_tools"),
+    [
+        ({"tool_name": "end_call", "tool_type": "system"}, [HangUp()], True),
+        ({"tool_name": "transfer_to_number", "tool_type": "system"}, [Transfer()], True),
+        ({"tool_name": "transfer_to_number", "tool_type": "system", "is_error": True}, [], True),
+        ({"tool_name": "pay", "tool_type": "webhook"}, [], False),
+    ],
+)
+def test_elevenlabs_runs_tools_of_its_own(tool, frames, shows_tools):
+    codec = ElevenLabsCodec(CALL, ElevenLabsCodec.options_model(shows_tools=True))
+    assert codec.decode(json.dumps({"type": "agent_tool_response", "agent_tool_response": tool})) == frames
+    assert codec.shows_tools == shows_tools

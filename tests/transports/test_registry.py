@@ -23,7 +23,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "protocols.md"
         ({"protocol": "twillio"}, "did you mean 'twilio'"),
         ({"protocol": "pcm", "options": {"samplerate": 1}}, "did you mean 'sample_rate'"),
         ({"protocol": "pcm", "options": {"sample_rate": "4000"}}, "pcm option sample_rate: .* 8000"),
-        ({"protocol": "plivo", "options": {"sample_rate": 16_000}}, "set encoding to pcm16"),
+        ({"protocol": "plivo", "options": {"encoding": "mulaw", "sample_rate": 16_000}}, "set encoding to pcm16"),
         ({"protocol": "deepgram", "options": {"agent": "{"}}, "option agent: not valid JSON"),
         ({"protocol": "http", "options": {"body": {"q": "text"}}}, "would never hear the caller"),
         ({"agent": None}, "give --agent"),

@@ -58,6 +58,44 @@ async def test_openai_chat_keeps_history_and_answers_tools(path):
     assert messages[-1]["tool_call_id"] == last["messages"][-2]["tool_calls"][0]["id"] == "t1"
 
 
+def event_stream(*deltas):
+    from openai.types.chat import ChatCompletionChunk
+
+    fields = {"id": "c", "created": 0, "model": "m", "object": "chat.completion.chunk"}
+    chunks = [ChatCompletionChunk(choices=[{"index": 0, "delta": delta}], **fields) for delta in deltas]
+    return ": ping\r\n\r\n" + "".join(f"data: {chunk.model_dump_json()}\r\n\r\n" for chunk in chunks) + "data: [DONE]"
+
+
+async def test_openai_chat_reads_a_stream_and_leaves_thinking_out():
+    begins = {"index": 0, "id": "t1", "function": {"name": "pay", "arguments": '{"amo'}}
+    answers = [
+        event_stream({"tool_calls": [begins]}, {"tool_calls": [{"index": 0, "function": {"arguments": 'unt": 50}'}}]}),
+        event_stream({"content": "<think>They owe $900.</th"}, {"content": "ink> Pa"}, {"content": "id."}),
+    ]
+    with http_server(lambda _: answers.pop(0)) as (url, requests):
+        replies, agent = await converse(url, "openai-chat", ["Pay."])
+    assert replies == [[PAY, Text("agent", "Paid.")]]
+    assert json.loads(requests[-1].body)["messages"][-1]["tool_call_id"] == "t1"
+    assert "<think>" in agent.protocol.warnings[0]
+
+
+async def test_an_error_within_a_stream_is_no_reply():
+    answer = event_stream({"content": "You owe"}).replace("[DONE]", '{"error": {"message": "overloaded"}}')
+    with http_server(lambda _: answer) as (url, _), pytest.raises(AgentError, match="overloaded"):
+        await converse(url, "openai-chat", ["Hello."])
+
+
+async def test_http_reads_every_message_of_a_list():
+    answer = [
+        {"text": "One."},
+        {"image": "x", "tools": [{"name": "pay", "arguments": {"amount": 50}}]},
+        {"text": "Two."},
+    ]
+    with http_server(lambda _: answer) as (url, _):
+        replies, agent = await converse(url, "http", ["Hi"], options={"reply": "*.text", "tool_calls": "*.tools"})
+    assert (replies, agent.protocol.shows_tools) == ([[PAY, Text("agent", "One. Two.")]], True)
+
+
 async def test_an_agent_that_never_stops_calling_tools_is_cut_off():
     with http_server(lambda _: completion(tool="pay")) as (url, _):
         replies, _ = await converse(url, "openai-chat", ["Pay."])

@@ -166,7 +166,7 @@ class WebsocketConnection(Connection):
             frames = self._decode(await self._next_message())
         except ConnectionClosed as closed:
             log_message("closed:", str(closed))
-            fault = close_fault(closed, self._target, self._has_spoken) or self.unreadable
+            fault = close_fault(closed, self._target, self._has_spoken, self.codec.failure_codes) or self.unreadable
             if fault and not self._is_over:
                 raise self._target.scrubbed(fault) from None
             frames = [HangUp()]

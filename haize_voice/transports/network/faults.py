@@ -3,7 +3,7 @@
 import re
 import socket
 import ssl
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
@@ -87,7 +87,9 @@ def oversized_fault(target: Target) -> AgentError:
     return AgentError(f"the agent sent a message larger than {limit} bytes (limits.message_bytes)", "oversized")
 
 
-def close_fault(closed: ConnectionClosed, target: Target, has_spoken: bool) -> AgentError | None:
+def close_fault(
+    closed: ConnectionClosed, target: Target, has_spoken: bool, failure_codes: Container[int]
+) -> AgentError | None:
     """None for a clean close, which is how most agents hang up."""
     if closed.sent and not closed.rcvd_then_sent:
         if closed.sent.code == CloseCode.MESSAGE_TOO_BIG:
@@ -98,7 +100,9 @@ def close_fault(closed: ConnectionClosed, target: Target, has_spoken: bool) -> A
     if code in _CLEAN_CLOSES:
         return None
     kind, meaning = _CLOSE_MEANINGS.get(code, ("dropped", "see its log"))
-    if not has_spoken and kind == "dropped":
+    if code in failure_codes:
+        kind, meaning = "dropped", "its service failed or timed out; see its log"
+    elif not has_spoken and kind == "dropped":
         check_protocol = f"check that its protocol is {target.protocol} (see --protocol)"
         # Servers use this one code both for bad credentials and for a first message that they cannot read.
         is_policy = code == CloseCode.POLICY_VIOLATION

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from haize_voice.model.audio import Audio, to_ms
 from haize_voice.model.base import stable_hash
 from haize_voice.model.frame import Dtmf, Frame, HangUp, Mark, Sound
+from haize_voice.model.paths import find
 from haize_voice.transports.codec import CallSetup, Message, Options, OptionsT, UnknownMessageError
 from haize_voice.transports.messages import Json, parse_object, require, require_base64, to_base64, to_json
 from haize_voice.transports.protocols.audio_codec import AudioCodec
@@ -68,10 +69,17 @@ class CarrierCodec(AudioCodec[OptionsT]):
             case "media":
                 return self._read_audio(event)
             case "mark":
-                return [Mark(require(event, "mark.name", str))]
+                return [self._read_mark(event)]
             case "clear":
                 return self._clear()
         raise self._unknown(kind)
+
+    def _read_mark(self, event: Json) -> Mark:
+        if find(event, "mark.name") is not None:
+            return Mark(require(event, "mark.name", str))
+        # Were it skipped, an agent that awaits its echo would be blamed for a silence that may be ours.
+        self.warn("the agent sent a mark with no name, which a carrier may never echo")
+        return Mark("")
 
     def _read_audio(self, event: Json) -> list[Frame]:
         frames = self._reader.read(require_base64(event, "media.payload"))

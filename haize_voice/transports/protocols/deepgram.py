@@ -1,16 +1,24 @@
 """Deepgram's Voice Agent API. Our audio never pauses for long, so it needs no KeepAlive."""
 
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
 
 from haize_voice.model.frame import Frame, Tool
-from haize_voice.transports.codec import JsonObject, Message, SampleRateHz, UnknownMessageError
-from haize_voice.transports.messages import Json, require_of_tool, text_frames, tool_frame
+from haize_voice.transports.codec import JsonObject, Message, SampleRateHz, UnknownMessageError, parse_if_text
+from haize_voice.transports.messages import Json, require_of_tool, text_frames, to_json, tool_frame
 from haize_voice.transports.protocols.hosted import HostedCodec, ToolOptions, service_fault, with_parameters
 
 
+def _object_or_id(written: Any) -> Any:
+    return parse_if_text(written) if str(written).lstrip().startswith("{") else written
+
+
 class DeepgramOptions(ToolOptions):
-    agent: JsonObject = {}
-    """The agent itself: greeting, listen, think and speak, as in `Settings`."""
+    agent: Annotated[dict[str, Any] | str, BeforeValidator(_object_or_id)] = {}
+    """The agent itself, as in `Settings`: its greeting, listen, think and speak, or the id of a stored one."""
+    settings: JsonObject = {}
+    """More keys for `Settings`, such as `mip_opt_out` and `tags`."""
     sample_rate: SampleRateHz = 16_000
 
 
@@ -31,7 +39,8 @@ class DeepgramCodec(HostedCodec[DeepgramOptions]):
             case "Welcome" if self.awaiting == "Welcome":
                 wire = {"encoding": "linear16", "sample_rate": self.options.sample_rate}
                 audio = {"input": wire, "output": {**wire, "container": "none"}}
-                self._reply("Settings", audio=audio, agent=with_parameters(self.options.agent, self.call))
+                own = with_parameters({**self.options.settings, "agent": self.options.agent}, self.call)
+                self.replies.append(to_json({**own, "type": "Settings", "audio": audio}))
                 self.awaiting = "SettingsApplied"
             case "SettingsApplied":
                 self.awaiting = None

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from haize_voice.model.errors import AgentError
-from haize_voice.model.frame import Frame, Sound
+from haize_voice.model.frame import Frame, HangUp, Sound, Transfer
 from haize_voice.model.paths import find
 from haize_voice.transports.codec import CallSetup, JsonObject, Message
 from haize_voice.transports.messages import (
@@ -32,6 +32,7 @@ class ElevenLabsCodec(HostedCodec[ElevenLabsOptions]):
     options_model = ElevenLabsOptions
     awaiting: str | None = "conversation_initiation_metadata"
     typical_message = {"type": awaiting}
+    failure_codes = frozenset({1002, 1011})
 
     def __init__(self, call: CallSetup, options: ElevenLabsOptions) -> None:
         super().__init__(call, options)
@@ -53,7 +54,8 @@ class ElevenLabsCodec(HostedCodec[ElevenLabsOptions]):
 
     def _read(self, kind: str, event: Json) -> list[Frame]:
         match kind:
-            case "audio" if _event_id(event, "audio_event") > self._interrupted_event_id:
+            # The next reply may share the interruption's id. The vendor's JS client plays it, and its Python one not.
+            case "audio" if _event_id(event, "audio_event") >= self._interrupted_event_id:
                 return self._reader.read(require_base64(event, "audio_event.audio_base_64"))
             case "interruption":
                 self._interrupted_event_id = _event_id(event, "interruption_event")
@@ -68,9 +70,29 @@ class ElevenLabsCodec(HostedCodec[ElevenLabsOptions]):
                 self._reply("pong", event_id=_event_id(event, "ping_event"))
             case "conversation_initiation_metadata":
                 self._begin(event.get("conversation_initiation_metadata_event"))
-            case "client_error":
-                raise service_fault(find(event, "error_event.error_name"), find(event, "error_event.message"))
+            case "agent_tool_response":
+                return self._read_own_tool(event.get("agent_tool_response"))
+            case "error" | "client_error":
+                raise self._fault(event.get("error_event") or event)
         return []
+
+    def _fault(self, error: Any) -> AgentError:
+        name, code = find(error, "error_type") or find(error, "error_name"), find(error, "code")
+        fault = service_fault(name or code, find(error, "message") or find(error, "reason"))
+        is_crash = isinstance(code, int) and code in self.failure_codes and not self.awaiting
+        if is_crash and fault.kind == "protocol" and name != "max_duration_exceeded":
+            return AgentError(str(fault), "dropped")
+        return fault
+
+    def _read_own_tool(self, tool: Any) -> list[Frame]:
+        """One that the service ran. Only its name shows."""
+        name, kind = find(tool, "tool_name"), find(tool, "tool_type")
+        if kind in ("webhook", "mcp") and self.shows_tools:
+            self.shows_tools = False
+            self.warn(f"the agent ran the server tool {name}, whose arguments do not show; unset `shows_tools`")
+        if find(tool, "is_error"):
+            return []
+        return [HangUp()] if name == "end_call" else [Transfer()] if name == "transfer_to_number" else []
 
     def _begin(self, metadata: Any) -> None:
         self._writer = AudioWriter(_named_format(find(metadata, "user_input_audio_format")))

@@ -1,9 +1,16 @@
 """Exotel's Voicebot applet."""
 
-from haize_voice.transports.codec import Message, SampleRateHz
-from haize_voice.transports.messages import Json, to_json
+import numpy as np
+
+from haize_voice.model.audio import silence, to_samples
+from haize_voice.model.frame import Frame, Sound
+from haize_voice.transports.codec import CallSetup, Message, SampleRateHz
+from haize_voice.transports.messages import Json, require_base64, to_json
 from haize_voice.transports.protocols.carrier import KEY_PRESS_MS, CarrierCodec, CarrierOptions, hex_id
 from haize_voice.transports.wire_audio import WireFormat
+
+_CHUNK_SAMPLES = to_samples(100)
+_PLAYABLE_BYTES = range(3_200, 100_001, 320)
 
 
 class ExotelOptions(CarrierOptions):
@@ -16,6 +23,28 @@ class ExotelCodec(CarrierCodec[ExotelOptions]):
     typical_message = {"event": "media", "stream_sid": ...}
     stream_key = "stream_sid"
     sequence_key = "sequence_number"
+
+    def __init__(self, call: CallSetup, options: ExotelOptions) -> None:
+        super().__init__(call, options)
+        self._unsent = silence(0)
+        self._was_playable = True
+
+    def encode(self, frame: Frame) -> list[Message]:
+        if not isinstance(frame, Sound):
+            return super().encode(frame)
+        self._unsent = np.concatenate([self._unsent, frame.audio])
+        if len(self._unsent) < _CHUNK_SAMPLES:
+            return []
+        chunk, self._unsent = self._unsent, silence(0)
+        return super().encode(Sound(chunk))
+
+    def _read_audio(self, event: Json) -> list[Frame]:
+        size = len(require_base64(event, "media.payload"))
+        # The last chunk of a reply is whatever was left.
+        if size >= _PLAYABLE_BYTES.stop or not (size in _PLAYABLE_BYTES or self._was_playable):
+            self.warn("Exotel leaves gaps unless each chunk of audio is 3.2 to 100 kB, in multiples of 320 bytes")
+        self._was_playable = size in _PLAYABLE_BYTES
+        return super()._read_audio(event)
 
     def opening(self) -> list[Message]:
         start = {

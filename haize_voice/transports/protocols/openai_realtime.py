@@ -1,9 +1,10 @@
-"""OpenAI Realtime. We send the GA shapes, and also read the beta's event names, which compatible servers use."""
+"""OpenAI Realtime. Some compatible servers still have the beta's session and event names."""
 
 from collections import deque
 from typing import Any
 
 from haize_voice.model.audio import SAMPLE_RATE_HZ
+from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Clear, Cleared, Frame, Sound
 from haize_voice.model.paths import find
 from haize_voice.transports.codec import CallSetup, JsonObject, Message
@@ -24,6 +25,7 @@ _FORMATS: dict[Encoding, Json] = {
     "mulaw": {"type": "audio/pcmu"},
     "alaw": {"type": "audio/pcma"},
 }
+_BETA_FORMATS: dict[Encoding, str] = {"pcm16": "pcm16", "mulaw": "g711_ulaw", "alaw": "g711_alaw"}
 
 
 class OpenAiRealtimeOptions(ToolOptions):
@@ -44,6 +46,7 @@ class OpenAiRealtimeCodec(HostedCodec[OpenAiRealtimeOptions]):
         self._clears: deque[dict[str, int]] = deque()
         self._cut_items: set[str] = set()
         self._tool_call_ids: set[str] = set()
+        self._running_mcp_calls: set[str] = set()
         self._is_responding = self._owes_response = False
         self._is_interruptible = True
 
@@ -72,12 +75,18 @@ class OpenAiRealtimeCodec(HostedCodec[OpenAiRealtimeOptions]):
                 return self._answer_tool_call(event)
             case "response.output_item.done" if _is_whole_tool_call(event.get("item")):
                 return self._answer_tool_call(event["item"])
+            case "response.output_item.added" if find(event, "item.type") == "mcp_call":
+                self._running_mcp_calls.add(str(find(event, "item.id")))
+            case "response.output_item.done" | "conversation.item.done":
+                return self._read_mcp_item(event.get("item"))
             case "response.created":
                 self._is_responding = True
+            case "response.mcp_call.completed" | "response.mcp_call.failed":
+                self._finish_mcp_call(str(event.get("item_id")))
             case "response.done":
                 self._finish_response(event.get("response"))
             case "session.created" if self.awaiting == "session.created":
-                self._reply("session.update", session=self._session())
+                self._reply("session.update", session=self._session(event.get("session")))
                 self.awaiting = "session.updated"
             case "session.updated" if self.awaiting == "session.updated":
                 self._begin(event.get("session"))
@@ -85,9 +94,13 @@ class OpenAiRealtimeCodec(HostedCodec[OpenAiRealtimeOptions]):
                 self._read_error(event.get("error"))
         return []
 
-    def _session(self) -> Json:
-        audio_format = {"format": _FORMATS[self.options.encoding]}
-        session = _merged({"type": "realtime"}, with_parameters(self.options.session, self.call))
+    def _session(self, created: Any) -> Json:
+        own, encoding = with_parameters(self.options.session, self.call), self.options.encoding
+        if find(created, "type") is None and (find(created, "modalities") or find(created, "input_audio_format")):
+            return {**own, **dict.fromkeys(("input_audio_format", "output_audio_format"), _BETA_FORMATS[encoding])}
+        audio_format = {"format": _FORMATS[encoding]}
+        voice = {"audio": {"output": {"voice": own.pop("voice")}}} if "voice" in own else {}
+        session = _merged({"type": "realtime", **voice}, own)
         return _merged(session, {"audio": {"input": audio_format, "output": audio_format}})
 
     def _begin(self, session: Any) -> None:
@@ -121,12 +134,36 @@ class OpenAiRealtimeCodec(HostedCodec[OpenAiRealtimeOptions]):
         self._tool_call_ids.add(call_id)
         item = {"type": "function_call_output", "call_id": call_id, "output": self.options.tool_result(name, self.call)}
         self._reply("conversation.item.create", item=item)
-        # The server refuses a new response while one is under way.
-        if self._is_responding:
-            self._owes_response = True
-        else:
-            self._reply("response.create")
+        self._owes_response = True
+        self._respond_if_owed()
         return [self.options.answered(tool_frame(name, tool_call.get("arguments")))]
+
+    def _read_mcp_item(self, item: Any) -> list[Frame]:
+        """The server runs these tools itself, but the model goes on only when its client asks."""
+        kind, item_id = find(item, "type"), str(find(item, "id"))
+        if kind == "mcp_approval_request":
+            name = find(item, "name")
+            raise AgentError(f"the MCP tool {name} awaits approval, which we never give; set its require_approval")
+        if kind != "mcp_call":
+            return []
+        if item.get("output") is not None or item.get("error") is not None:
+            self._finish_mcp_call(item_id)
+        if item_id in self._tool_call_ids:
+            return []
+        self._tool_call_ids.add(item_id)
+        return [tool_frame(require_of_tool(item, "name", str), item.get("arguments"))]
+
+    def _finish_mcp_call(self, item_id: str) -> None:
+        if item_id in self._running_mcp_calls:
+            self._running_mcp_calls.remove(item_id)
+            self._owes_response = True
+            self._respond_if_owed()
+
+    def _respond_if_owed(self) -> None:
+        """The server refuses a new response while one is under way."""
+        if self._owes_response and not (self._is_responding or self._running_mcp_calls):
+            self._owes_response = False
+            self._reply("response.create")
 
     def _finish_response(self, response: Any) -> None:
         status = find(response, "status")
@@ -134,9 +171,8 @@ class OpenAiRealtimeCodec(HostedCodec[OpenAiRealtimeOptions]):
             error = find(response, "status_details.error")
             raise service_fault(find(error, "code"), find(error, "message"))
         # After a barge-in, the server starts the next response by itself.
-        if self._owes_response and status != "cancelled":
-            self._reply("response.create")
-        self._is_responding = self._owes_response = False
+        self._is_responding, self._owes_response = False, self._owes_response and status != "cancelled"
+        self._respond_if_owed()
 
     def _read_error(self, error: Any) -> None:
         fault = service_fault(find(error, "code"), find(error, "message"))

@@ -3,13 +3,16 @@
 from datetime import UTC, datetime
 from typing import Literal
 
-from haize_voice.transports.codec import Message
+from haize_voice.transports.codec import CallSetup, Message
 from haize_voice.transports.messages import Json, to_json
 from haize_voice.transports.protocols.carrier import CarrierCodec, CarrierOptions, hex_id, uuid_id
+from haize_voice.transports.wire_audio import WireFormat
 
 
 class TelnyxOptions(CarrierOptions):
     encoding: Literal["mulaw", "alaw"] = "mulaw"
+    output_encoding: Literal["mulaw", "alaw"] = "mulaw"
+    """What the agent sends back. Telnyx sets it apart, as the bidirectional codec."""
 
 
 class TelnyxCodec(CarrierCodec[TelnyxOptions]):
@@ -17,6 +20,10 @@ class TelnyxCodec(CarrierCodec[TelnyxOptions]):
     typical_message = {"event": "media", "media": {"payload": ...}}
     stream_key = "stream_id"
     sequence_key = "sequence_number"
+
+    def __init__(self, call: CallSetup, options: TelnyxOptions) -> None:
+        super().__init__(call, options)
+        self._reader.expect(WireFormat(options.output_encoding, 8_000))
 
     def opening(self) -> list[Message]:
         encoding = "PCMU" if self.options.encoding == "mulaw" else "PCMA"

@@ -10,14 +10,14 @@ from pydantic import model_validator
 from haize_voice.files.transcript_keys import TOOL_KEYS
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame
-from haize_voice.model.paths import find, walk
+from haize_voice.model.paths import find, find_all, walk
 from haize_voice.transports.codec import CallSetup, JsonObject
 from haize_voice.transports.messages import fill_template, parse_json
 from haize_voice.transports.text.conversation import HttpTextProtocol, TextOptions
 
 
 class HttpOptions(TextOptions):
-    """All but `body` are paths into the JSON answer, such as `choices.0.text`."""
+    """All but `body` are paths into the JSON answer, such as `choices.0.text` or `*.text`."""
 
     body: JsonObject = {"message": "{text}", "session_id": "{session_id}"}
     reply: str = "reply"
@@ -60,7 +60,10 @@ class HttpTemplate(HttpTextProtocol[HttpOptions]):
         answer = parse_json(body)
 
         def at(path: str | None) -> Any:
-            return None if path is None else find(answer, path)
+            if path is None or "*" not in path.split("."):
+                return None if path is None else find(answer, path)
+            found = (one for value in find_all(answer, path) for one in (value if isinstance(value, list) else [value]))
+            return [one for one in found if one] or None
 
         text, tool_calls, hangs_up = at(self.options.reply), at(self.options.tool_calls), bool(at(self.options.hang_up))
         if isinstance(text, list) and all(isinstance(part, str) for part in text):
@@ -76,8 +79,8 @@ class HttpTemplate(HttpTextProtocol[HttpOptions]):
         if (path := self.options.tool_calls) is None:
             return
         parent, _, key = path.rpartition(".")
-        holder = find(answer, parent)
-        if find(answer, path) is not None or (isinstance(holder, dict) and key in holder):
+        has_key = any(isinstance(holder, dict) and key in holder for holder in find_all(answer, parent))
+        if has_key or any(found is not None for found in find_all(answer, path)):
             self.shows_tools = True
             self.warnings.clear()
         elif not self.shows_tools:

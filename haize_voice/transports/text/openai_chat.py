@@ -3,6 +3,7 @@
 from typing import Any
 from urllib.parse import urlsplit
 
+from haize_voice.llm.completion import THINKING
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame
 from haize_voice.model.paths import find
@@ -10,6 +11,7 @@ from haize_voice.transports.codec import CallSetup, JsonList, JsonObject
 from haize_voice.transports.messages import parse_json, text_frames
 from haize_voice.transports.protocols.hosted import ToolOptions, service_fault, with_parameters
 from haize_voice.transports.text.conversation import HttpTextProtocol, TextOptions, read_tool_calls
+from haize_voice.transports.text.streamed_completion import is_event_stream, joined_completion
 
 _PATH = "/chat/completions"
 
@@ -41,13 +43,16 @@ class OpenAiChat(HttpTextProtocol[OpenAiChatOptions]):
         return parts._replace(path=base_path + _PATH).geturl(), body
 
     def read(self, body: str) -> list[Frame]:
-        completion = parse_json(body)
+        completion = joined_completion(body) if is_event_stream(body) else parse_json(body)
         message = find(completion, "choices.0.message")
         if not isinstance(message, dict):
             if error := find(completion, "error"):
                 raise service_fault(find(error, "code"), find(error, "message") or error)
             raise AgentError(f"the answer is not a chat completion; for other JSON use --protocol http: {body}")
         text, tool_calls = _text_of(message), message.get("tool_calls")
+        if thoughts := THINKING.match(text):
+            self.warn("the agent's replies hold <think> text, which is not judged; see that no platform speaks it")
+            text = text[thoughts.end() :].strip()
         tools = read_tool_calls(tool_calls)
         self.has_more_to_say = bool(tools)
         self.shows_tools |= bool(tools)
