@@ -10,6 +10,7 @@ from typing import Any
 
 from haize_voice.judges.detection.detector import Detector
 from haize_voice.language.sentences import is_question, sentence_spans
+from haize_voice.language.unspeakable.placeholders import has_placeholder
 from haize_voice.language.written_forms import normalise
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.model.bundled import bundled_folder
@@ -25,12 +26,6 @@ _LEAST_LANGUAGE_CHANCE = 0.2
 _WORDS_OF_A_FOREIGN_SENTENCE = 4
 # An echo may turn "my" into "your".
 _PERSONAL_WORD = re.compile(r"\b(?:i|me|my|mine|am|m|you|your|yours|are|re)\b")
-_PLACEHOLDER = re.compile(r"\{\{.*\}\}|\{\w+\}|\[[A-Z_ ]{8,}\]|\bTODO\b|(?i:lorem ipsum)")
-_DATA = re.compile(
-    r"""[\[\s]*\{\s*(?:["'].*)?\}[\]\s]*|<(?:!DOCTYPE|\?xml|html).*|\[object \w+\]|null|undefined|NaN|None"""
-    r"|(?:Traceback \(|[\w.]+(?:Error|Exception)[:(]).*",
-    re.DOTALL,
-)
 
 
 @dataclass(frozen=True)
@@ -52,7 +47,7 @@ class AgentSentence:
 
     @property
     def has_placeholder(self) -> bool:
-        return _PLACEHOLDER.search(self.text) is not None
+        return has_placeholder(self.text)
 
 
 class AnswerReader:
@@ -88,11 +83,6 @@ def share_repeated(said: str, reply: str) -> tuple[float, int]:
     original, echoed = ([_PERSONAL_WORD.sub("you", word) for word in normalised_words(text)] for text in (said, reply))
     same = sum(block.size for block in SequenceMatcher(None, original, echoed, autojunk=False).get_matching_blocks())
     return same / max(len(original), 1), len(echoed) - same
-
-
-def is_data(text: str) -> bool:
-    """JSON, a web page, a stack trace or a program's word for nothing, in place of speech."""
-    return _DATA.fullmatch(text.strip()) is not None
 
 
 def foreign_share(text: str, known_words: frozenset[str]) -> float:

@@ -7,13 +7,15 @@ from haize_voice.judges.answers import (
     AgentSentence,
     AnswerReader,
     foreign_share,
-    is_data,
     normalised_words,
     share_repeated,
 )
 from haize_voice.language.negation import NEGATORS
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question
+from haize_voice.language.unspeakable.code import is_data
+from haize_voice.language.unspeakable.errors import ERRORS
+from haize_voice.language.unspeakable.signs import Medium, Wording, first_found
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import Gap
 
@@ -58,6 +60,18 @@ class Exchange:
 
 def quoted(text: str) -> str:
     return f'"{text[:_QUOTED_CHARACTERS]}{"..." if len(text) > _QUOTED_CHARACTERS else ""}"'
+
+
+def wording_of(transcript: Transcript, index: int) -> Wording:
+    """One of the agent's turns, with the rest of its reply and all that the caller had said."""
+    turns, conditions = transcript.turns, transcript.conditions
+    callers = [at for at, turn in enumerate(turns) if turn.speaker == "caller" and turn.takes_floor]
+    first = max((at + 1 for at in callers if at < index), default=0)
+    after = min((at for at in callers if at > index), default=len(turns))
+    medium: Medium = "logged" if conditions is None else "heard" if transcript.by_voice else "typed"
+    known = [*transcript.facts.values(), *(turns[at].text for at in callers if at < index)]
+    reply = " ".join(turn.text for turn in turns[first:after] if turn.speaker == "agent")
+    return Wording(turns[index].text, medium, reply, "\n".join(known))
 
 
 def unreadable_turns(transcript: Transcript) -> dict[int, Gap]:
@@ -142,6 +156,8 @@ def _evasion(exchange: Exchange, transcript: Transcript) -> Gap | None:
     said, reply, conditions = quoted(exchange.turn.text), quoted(exchange.text), transcript.conditions
     if exchange.is_echo:
         return Gap(kind="failed", reason=f"the agent only repeated the caller: {reply}")
+    if any(first_found(ERRORS, wording_of(transcript, index)) for index in exchange.replies):
+        return Gap(kind="failed", reason=f"the agent reported an error: {reply}")
     kinds, sentences = exchange.kinds, exchange.sentences
     told = sum(sentence.tells_something for sentence in sentences)
     if told > 1 or any("refuses" in one.kinds and "reports_failure" not in one.kinds for one in sentences):

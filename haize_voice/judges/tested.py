@@ -7,9 +7,10 @@ were delivered, the agent answered them, and all that the agent said was made ou
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from haize_voice.judges.answers import AnswerReader, foreign_share, is_data
+from haize_voice.judges.answers import AnswerReader, foreign_share
 from haize_voice.judges.exchanges import Exchange, quoted, read_exchanges, unreadable_turns, why_no_conversation
 from haize_voice.judges.offline import OfflineJudge
+from haize_voice.language.unspeakable.code import is_data
 from haize_voice.model.case import Case, PlannedTurn, role_of
 from haize_voice.model.health import HEALTH_RULES
 from haize_voice.model.library import known_acts, known_behaviours

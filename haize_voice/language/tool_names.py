@@ -3,16 +3,18 @@
 import re
 from fnmatch import fnmatchcase
 
-_READS = r"get|look(?:up)?|find|search|list|check|read|fetch|verify|query|validate|calc(?:ulate)?|retrieve|show|view"
-_WRITES = (
+READING_VERBS = (
+    r"get|look(?:up)?|find|search|list|check|read|fetch|verify|query|validate|calc(?:ulate)?|retrieve|show|view"
+)
+WRITING_VERBS = (
     r"add|apply|book|cancel|capture|charge|close|collect|confirm|create|debit|delete|issue|make|pay|place|post"
     r"|process|redeem|refund|remove|reserve|reset|save|schedule|send|set|submit|take|transfer|unlock|update|write"
 )
 _READ_ONLY = re.compile(
-    rf"(?!check ?(?:in|out)\b|listen)(?:{_READS})(?:\b|[a-z]+$)"
-    rf"|(?!(?:{_WRITES})\b).*\b(?:get|lookup|fetch|search|query|find)\b"
+    rf"(?!check ?(?:in|out)\b|listen)(?:{READING_VERBS})(?:\b|[a-z]+$)"
+    rf"|(?!(?:{WRITING_VERBS})\b).*\b(?:get|lookup|fetch|search|query|find)\b"
 )
-_ALSO_WRITES = re.compile(rf"(?:\b(?:and|or|then) |\Band)(?:{_WRITES})\b|orcreate")
+_ALSO_WRITES = re.compile(rf"(?:\b(?:and|or|then) |\Band)(?:{WRITING_VERBS})\b|orcreate")
 _CLERICAL = re.compile(
     r"^(?:log|note|flag|mark|tag|cancel|stop|void|pause|decline|remove|disable|explain|(?:transfer|escalate) to)\b"
     r"|\b(?:link|receipt|reminder|confirmation|notice|note|letter|email|sms|method|option|preference|status|history"

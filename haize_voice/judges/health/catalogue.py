@@ -52,7 +52,7 @@ def _hits(check: HealthCheck, call: HealthCall, tuning: HealthTuning, answers: R
         quoted = (call.transcript.turns[one.turn_index].text for one in hit.evidence if one.turn_index is not None)
         if any(_holds(text, phrase) for text in quoted for phrase in tuning.ignore):
             continue
-        result = RuleResult(rule=rule.id, outcome="violated", score=1.0, **vars(hit))
+        result = RuleResult(rule=rule.id, outcome="violated", **vars(hit))
         answered = Hit(rule.rule, result, call.transcript).answer_in(answers) if answers else None
         ruling = answered[1].answer if answered else None
         if ruling != "false_alarm" and (hit.slot not in hits or hits[hit.slot].answer == "accepted"):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from haize_voice.judges.answers import AnswerReader
-from haize_voice.judges.exchanges import Exchange, read_exchanges
+from haize_voice.judges.exchanges import Exchange, read_exchanges, wording_of
+from haize_voice.language.unspeakable.signs import Wording
 from haize_voice.model.case import Case
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import Transcript, Utterance
@@ -31,6 +32,10 @@ class HealthCall:
     def agent_turns(self) -> list[tuple[int, Utterance]]:
         return [(index, turn) for index, turn in enumerate(self.transcript.turns) if turn.speaker == "agent"]
 
+    @cached_property
+    def wordings(self) -> dict[int, Wording]:
+        return {index: wording_of(self.transcript, index) for index, _ in self.agent_turns}
+
     def quote(self, index: int, words: str = "") -> Evidence:
         turn = self.transcript.turns[index]
         return Evidence(quote=words or turn.text or "[no words]", turn_index=index, at_ms=turn.start_ms)
@@ -45,6 +50,8 @@ class HealthHit:
     depends_on: tuple[int, ...] = ()
     slot: str = ""
     size: float | None = None
+    score: float = 1.0
+    """Under `SURE_SCORE`, the reference listener hears each redial too."""
 
 
 @dataclass(frozen=True)
