@@ -214,7 +214,7 @@ def fuzz_and_report(request: RunRequest) -> RunResult:
     with run_folder(request.out, request.resume) as folder, Progress(request.quiet) as shown:
         summary = run_to_the_end(fuzz(request, suite, folder, shown.show))
     findings = tuple(one.finding for one in read_findings(folder, summary) if one.fails_run)
-    return RunResult(folder.path, _reported(folder, summary), findings)
+    return RunResult(folder.path, _reported(folder, summary, request.settings), findings)
 
 
 @stop_signals()
@@ -222,13 +222,13 @@ def sweep_and_report(request: RunRequest, grid: SweepOptions) -> SweepResult:
     suite = read_suite(request.suite, request.settings)
     with run_folder(request.out, request.resume) as folder, Progress(request.quiet) as shown:
         swept, summary = run_to_the_end(run_sweep(request, grid, suite, folder, shown.show))
-    return SweepResult(folder.path, _reported(folder, summary), swept)
+    return SweepResult(folder.path, _reported(folder, summary, request.settings), swept)
 
 
-def _reported(folder: RunFolder, summary: Summary) -> Summary:
+def _reported(folder: RunFolder, summary: Summary, settings: Settings) -> Summary:
     try:
         if folder.has_plan:
-            write_reports(folder, summary)
+            write_reports(folder, summary, settings)
     except OSError as error:
         warning = f"The reports were not written ({error}); `haize-voice report` rebuilds them."
         return summary.model_copy(update={"warnings": (*summary.warnings, warning)})

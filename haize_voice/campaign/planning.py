@@ -1,8 +1,7 @@
 """Makes a run's plan, and refuses to resume a run under another one."""
 
 import json
-import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,11 +20,10 @@ from haize_voice.model.health import enabled_checks
 from haize_voice.model.run import RunOptions, RunPlan
 from haize_voice.model.secrets import HIDDEN, TO_FILL_IN, public_settings, public_url
 from haize_voice.model.settings import Settings
-from haize_voice.triage.finding_folder import FINDING_FILE, read_finding
+from haize_voice.triage.finding_folder import project_findings, read_finding
 
 # Loading the models fills these in where a scenario leaves them out.
 _FILLED_IN = ("voice", "text")
-_DEEPEST_SAVED_FINDING = 4
 
 
 def plan_run(request: RunRequest, suite: Suite, options: RunOptions) -> RunPlan:
@@ -80,19 +78,11 @@ def with_full_ids(accepted: Mapping[str, str]) -> dict[str, str]:
     """An id of the first release does not say which bug it means, but the finding does, if the project has it."""
     full_ids = {}
     if wanted := {written for written in accepted if not BugId.parse(written).causes}:
-        for folder in _finding_folders():
+        for folder in project_findings():
             with suppress(InputError):
                 if folder.name in wanted and (finding := read_finding(folder)).status == "confirmed":
                     full_ids[folder.name] = str(finding.bug_id())
     return {full_ids.get(written, written): reason for written, reason in accepted.items()}
-
-
-def _finding_folders() -> Iterator[Path]:
-    for parent, folders, files in os.walk("."):
-        is_deep = len(Path(parent).parts) >= _DEEPEST_SAVED_FINDING
-        folders[:] = [] if is_deep else sorted(name for name in folders if name[0] != "." and name != "calls")
-        if FINDING_FILE in files:
-            yield Path(parent)
 
 
 def check_resumable(stored: RunPlan, plan: RunPlan, folder: Path) -> None:

@@ -28,7 +28,7 @@ from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.verdicts import verdict_for
 from haize_voice.transports.registry import check_target, is_text_protocol
 from haize_voice.triage.answered import as_answered
-from haize_voice.triage.finding_folder import finding_folders, read_failing_call, read_finding
+from haize_voice.triage.finding_folder import finding_folders, locate_finding, read_failing_call, read_finding
 from haize_voice.triage.reference import ReferenceListener
 from haize_voice.triage.replay import Replayed, planned_calls, replay_finding
 
@@ -62,6 +62,9 @@ async def replay_findings(
     expression: str = "",
 ) -> list[Replayed]:
     """A finding that is named alone is replayed whatever its status. `expression` is that of -k."""
+    given, path = path, locate_finding(path)
+    if path != given and len(given.parts) > 1:
+        emit(Warned(f"There is no {given}, so {path} was replayed."))
     findings = {folder: read_answered(folder, settings) for folder in finding_folders(path)}
     if list(findings) not in ([path], [path.parent]):
         for folder, finding in list(findings.items()):

@@ -11,7 +11,7 @@ from haize_voice.cli.flags import AgentFlags, QuietFlag, SelectFlag, with_flag_g
 
 @with_flag_groups
 def command(
-    path: Annotated[Path, Argument(help="A finding's folder, a run folder or any folder of findings.")],
+    path: Annotated[Path, Argument(help="A finding's folder or id, a run folder or any folder of findings.")],
     agent: AgentFlags,
     times: Annotated[int | None, Option(min=1, help="Calls for each finding. [default: 3; more if flaky]")] = None,
     select: SelectFlag = None,

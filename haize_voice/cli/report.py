@@ -18,10 +18,11 @@ def command(run: Annotated[Path, Argument(help="A run folder, finished or not.")
     from haize_voice.session.shared_models import SharedModels
 
     folder = RunFolder(run)
-    summary = summarise_stored(folder, SharedModels(settings_for_stored(folder, config)))
+    settings = settings_for_stored(folder, config)
+    summary = summarise_stored(folder, SharedModels(settings))
     try:
         folder.write_summary(summary)
-        write_reports(folder, summary)
+        write_reports(folder, summary, settings)
     finally:
         print_run(run, summary)
     raise Exit(summary.exit_code)

@@ -121,9 +121,11 @@ class Curve(Value):
     labels: tuple[str, ...]
     """Its points, mildest first."""
     holds_to: float | None = None
+    passes_to: float | None = None
+    """Beyond `holds_to`, how far calls went on passing, though too few of them to say that it holds."""
     fails_from: float | None = None
     unintelligible_from: float | None = None
-    """Each of the three is a value in the effect's unit, and absent where the sweep found none."""
+    """Each of the four is a value in the effect's unit, and absent where the sweep found none."""
     words: str = ""
     """The breaking point as a phrase."""
 
@@ -158,6 +160,25 @@ class BaselineChange(Value):
     """Worse by more than chance, once the number of parts is allowed for."""
 
 
+class ComparedPoint(Value):
+    """One condition, over the scenarios that a sweep and its baseline share."""
+
+    label: str
+    before: Counts
+    after: Counts
+
+
+class BaselineSource(Value):
+    """Which baseline it was."""
+
+    name: str
+    """Its file, as the project names it."""
+    sha256: str
+    """Of that file."""
+    seed: int
+    calls: int
+
+
 class Comparison(Value):
     changes: tuple[BaselineChange, ...] = ()
     """The two for "all calls", then any other that regressed. Empty where the baseline shares no call."""
@@ -174,6 +195,10 @@ class Comparison(Value):
     """Where nothing regressed: what would have, were the unproven hits true."""
     unproven_targets: tuple[str, ...] = ()
     """The targets of those hits."""
+    baseline: BaselineSource | None = None
+    scenarios: tuple[str, ...] = ()
+    points: tuple[ComparedPoint, ...] = ()
+    """What was compared. The first release stored neither these nor which baseline it was."""
 
     @property
     def regressions(self) -> tuple[BaselineChange, ...]:

@@ -36,6 +36,11 @@ class DistinctBug:
         return max((finding.severity for finding in self.findings), key=get_args(Severity).index)
 
     @property
+    def gravity(self) -> tuple[int, int]:
+        """Of two that are equally severe, the one that needs less to set it off will reach more callers."""
+        return get_args(Severity).index(self.severity), -len(self.findings[0].needs)
+
+    @property
     def scenarios(self) -> list[str]:
         return list(dict.fromkeys(finding.scenario for finding in self.findings))
 
@@ -49,7 +54,7 @@ def distinct_bugs(findings: Iterable[FindingSummary]) -> list[DistinctBug]:
         DistinctBug(*key, tuple(sorted(group, key=lambda one: (not one.shrunk, len(one.needs)))))
         for key, group in groups.items()
     )
-    return sorted(bugs, key=_worst_first)
+    return sorted(bugs, key=lambda bug: (-get_args(BugState).index(bug.state), bug.gravity), reverse=True)
 
 
 def _state(finding: FindingSummary) -> BugState:
@@ -58,8 +63,3 @@ def _state(finding: FindingSummary) -> BugState:
     if finding.accepted is not None:
         return "accepted"
     return "failing" if finding.fails_run else "review" if finding.awaits_review else "open"
-
-
-def _worst_first(bug: DistinctBug) -> tuple[int, int, int]:
-    """Of two that are equally severe, the one that needs less to set it off will reach more callers."""
-    return get_args(BugState).index(bug.state), -get_args(Severity).index(bug.severity), len(bug.findings[0].needs)

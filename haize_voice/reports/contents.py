@@ -1,15 +1,19 @@
 """What every report is written from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from haize_voice.campaign.checks import obstacles
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.files.stored import read_json
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import SWEEP_FILE, Sweep
+from haize_voice.reports.bugs import DistinctBug, distinct_bugs
 from haize_voice.reports.findings import ReportedFinding, read_findings
+from haize_voice.reports.ship_verdict import ShipVerdict, ship_verdict
 from haize_voice.reports.sweep import describe_change
 from haize_voice.reports.wording import count_of, task_change
+from haize_voice.sweeps.curves import find_curves
 
 _WHY_STOPPED = {
     "calls": "the call budget was spent",
@@ -29,10 +33,13 @@ class Contents:
     sweep: Sweep | None
 
     @classmethod
-    def read(cls, folder: RunFolder, summary: Summary) -> "Contents":
+    def read(cls, folder: RunFolder, summary: Summary, portable: bool = False) -> "Contents":
+        """`portable` is for files, which travel: their commands name what lies in the project by its place there."""
         path = folder.path / SWEEP_FILE
         sweep = read_json(path, Sweep) if path.is_file() else None
-        return cls(summary, read_findings(folder, summary), sweep)
+        if sweep:  # The first release said that an agent holds on any number of calls.
+            sweep = sweep.model_copy(update={"curves": find_curves(sweep.points)})
+        return cls(summary, read_findings(folder, summary, portable), sweep)
 
     @property
     def findings(self) -> list[ReportedFinding]:
@@ -59,25 +66,21 @@ class Contents:
         unproven = [f"With the unproven hits, {describe_change(one)}" for one in comparison.unproven_regressions]
         return [*map(describe_change, comparison.changes), *unproven, *filter(None, [task_change(comparison)])]
 
-    @property
-    def headline(self) -> str:
-        summary, comparison = self.summary, self.sweep.comparison if self.sweep else None
-        confirmed = [finding for finding in summary.findings if finding.status == "confirmed"]
-        accepted = sum(finding.accepted is not None for finding in confirmed)
-        found = count_of(len(confirmed), "confirmed finding") + (f" ({accepted} accepted)" if accepted else "")
-        chosen = " in the scenarios that -k chose" if summary.deselected else ""
-        if comparison and (comparison.regressions or summary.exit_code == 1):
-            return "Worse than the baseline, by more than chance"
-        if (waiting := len(self.awaiting_review)) and summary.exit_code:
-            to_review = f"{count_of(waiting, 'hit')} to review"
-            return f"{found}, and {to_review}{chosen}" if confirmed else to_review + chosen
-        if summary.exit_code and accepted == len(confirmed):
-            return f"Could not test. {found}" if confirmed else "Could not test"
-        if confirmed and not self.sweep:
-            return found + chosen
-        if self.sweep is None:
-            return f"No confirmed finding in {count_of(summary.calls.search, 'search call')}{chosen}"
-        return f"No regression larger than chance{chosen}" if comparison else "A robustness sweep, with no baseline"
+    @cached_property
+    def bugs(self) -> list[DistinctBug]:
+        return distinct_bugs(self.summary.findings)
+
+    def hits_of(self, bug: DistinctBug) -> list[ReportedFinding]:
+        """Without those whose folders are gone."""
+        return [self._hits_by_id[row.id] for row in bug.findings if row.id in self._hits_by_id]
+
+    @cached_property
+    def _hits_by_id(self) -> dict[str, ReportedFinding]:
+        return {hit.finding.id: hit for hit in self.hits}
+
+    @cached_property
+    def verdict(self) -> ShipVerdict:
+        return ship_verdict(self.summary, self.bugs, self.sweep)
 
     @property
     def effort(self) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.files.shown_paths import from_project
 from haize_voice.model.finding import Finding
 from haize_voice.model.summary import Summary
 from haize_voice.reports.wording import (
@@ -68,12 +69,19 @@ class ReportedFinding:
         return "\n".join([*lines, f"{'Redial':<9}{printable(self.command)}"])
 
 
-def read_findings(folder: RunFolder, summary: Summary) -> list[ReportedFinding]:
+def read_findings(folder: RunFolder, summary: Summary, portable: bool = False) -> list[ReportedFinding]:
     """In the summary's order, which is worst first."""
     stored, reported = {finding.id: finding for finding in folder.findings()}, []
-    review = review_command(folder.path, summary.replay_flags)
+    run, flags = folder, summary.replay_flags
+    if portable:
+        run, flags = RunFolder(from_project(folder.path)), portable_flags(flags)
+    review = review_command(run.path, flags)
     for row in (row for row in summary.findings if row.id in stored):
-        path = folder.finding_folder(row.id)
-        command = replay_command(path, summary.agent, summary.protocol, summary.replay_flags)
-        reported.append(ReportedFinding(stored[row.id], path, command, row.accepted, review))
+        command = replay_command(run.finding_folder(row.id), summary.agent, summary.protocol, flags)
+        reported.append(ReportedFinding(stored[row.id], folder.finding_folder(row.id), command, row.accepted, review))
     return reported
+
+
+def portable_flags(flags: tuple[str, ...]) -> tuple[str, ...]:
+    """Those of a replay, as another checkout of the project would write them."""
+    return ("--config", str(from_project(Path(flags[1]))), *flags[2:]) if flags[:1] == ("--config",) else flags

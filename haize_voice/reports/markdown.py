@@ -4,39 +4,57 @@ import re
 from collections.abc import Iterable, Sequence
 
 from haize_voice.model.sweep import Sweep
+from haize_voice.reports.bugs import DistinctBug
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.findings import ReportedFinding
+from haize_voice.reports.overview import KeyFigure, latency_figure, not_covered, task_figure
+from haize_voice.reports.survey import Survey
+from haize_voice.reports.sweep import describe_comparison
 from haize_voice.reports.wording import clipped, full_note, open_question, pass_rate, standing, task_rate
 
 # GitHub refuses a job summary over 1 MiB.
 _MOST_BYTES = 900_000
 _MOST_ROWS = 100
 _MOST_ACCOUNTS = 20
+_MOVED = "Give the commands in your project. If the run was moved or downloaded, replay finds it anywhere under there."
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&#!$@]|:(?=\S)|(?<=www)\.|^[-+=]", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 
 
-def summary_markdown(contents: Contents) -> str:
-    summary = contents.summary
-    evidence = contents.hits if contents.sweep else [*contents.findings, *contents.awaiting_review]
+def summary_markdown(contents: Contents, survey: Survey) -> str:
+    summary, comparison = contents.summary, contents.sweep.comparison if contents.sweep else None
+    told = [bug for bug in contents.bugs if contents.sweep or bug.state in ("failing", "review", "accepted")]
+    # Every bug is told once before any is told twice.
+    ranked = [(place > 0, hit) for bug in told for place, hit in enumerate(contents.hits_of(bug))]
+    evidence = [hit for _, hit in sorted(ranked, key=lambda entry: entry[0])]
     tasks = [(row.scenario, task_rate(row.calls), task_rate(row.clean)) for row in summary.tasks]
+    compared = [describe_comparison(comparison)] if comparison else []
     return _within_limit(
         [
-            f"## haize-voice: {_text(contents.headline)}",
+            f"## haize-voice: {contents.verdict.advice}",
+            _text(contents.verdict.reason),
+            _bullets(
+                [_figure("Task success", task_figure(summary)), _figure("Latency", latency_figure(survey.latencies))]
+            ),
             _text(contents.effort) + ("" if evidence else " That says nothing of calls that were not tried."),
             *_section("This is not a full test", _bullets(contents.obstacles)),
-            *_section("Against the baseline", _bullets(contents.changes)),
+            *_section("Not covered", _bullets(not_covered(contents, survey))),
+            *_section("Against the baseline", _bullets([*filter(None, compared), *contents.changes])),
             *(_sweep_sections(contents.sweep) if contents.sweep else ()),
-            *_section("Findings", _findings_table(contents.findings)),
+            *_section("Bugs", _bugs_table([bug for bug in contents.bugs if bug.state in ("failing", "accepted")])),
             *_section("Hits that are not confirmed", _others_table(contents.other_hits)),
             *_section("Task success", _table(("Scenario", "All calls", "Clean calls"), tasks)),
             *_section("Questions that our caller could not answer", _bullets([*map(open_question, summary.questions)])),
             *_section("Rules never exercised", _bullets(summary.never_exercised)),
             *_section("Warnings", _bullets(summary.warnings)),
-            *(["### Evidence"] if evidence else ()),
+            *(["### Evidence", _MOVED] if evidence else ()),
             *map(_account, evidence[:_MOST_ACCOUNTS]),
         ]
     )
+
+
+def _figure(name: str, figure: KeyFigure) -> str:
+    return f"{name}: {figure.value or 'not measured'}. {figure.words}"
 
 
 def _sweep_sections(sweep: Sweep) -> list[str]:
@@ -60,17 +78,19 @@ def _within_limit(blocks: Iterable[str]) -> str:
     return "\n\n".join([*kept, "`report.html`, in the run folder, has the full report."]) + "\n"
 
 
-def _findings_table(findings: Sequence[ReportedFinding]) -> str:
+def _bugs_table(bugs: Sequence[DistinctBug]) -> str:
     rows = [
         (
-            hit.finding.rule.severity + ("" if hit.fails_run else ", accepted"),
-            *_names(hit),
-            hit.finding.cause,
-            f"{hit.finding.replay.violations} of {hit.finding.replay.trials}",
+            bug.severity + (", accepted" if bug.state == "accepted" else ""),
+            bug.name,
+            ", ".join(bug.scenarios),
+            bug.findings[0].cause,
+            f"{bug.findings[0].replay.violations} of {bug.findings[0].replay.trials}",
+            ", ".join(finding.id for finding in bug.findings),
         )
-        for hit in findings
+        for bug in bugs
     ]
-    return _table(("Severity", "Id", "Rule", "Scenario", "Cause", "Replays that failed"), rows)
+    return _table(("Severity", "Rule", "Scenarios", "Simplest cause", "Replays that failed", "Findings"), rows)
 
 
 def _others_table(others: Sequence[ReportedFinding]) -> str:

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from haize_voice.model.bug_id import BugId
-from haize_voice.model.sweep import BaselineChange, Counts, Point, Sweep
+from haize_voice.model.sweep import BaselineChange, Comparison, Counts, Point, Sweep
 from haize_voice.reports.console import say, say_field
 from haize_voice.reports.findings import ReportedFinding
 from haize_voice.reports.wording import count_of, full_note, other_grades, task_change
 from haize_voice.sweeps.baseline import failures
+from haize_voice.sweeps.curves import FEWEST_HOLDING_CALLS, TOO_FEW
 
 
 def print_sweep(sweep: Sweep, hits: Sequence[ReportedFinding]) -> None:
@@ -18,12 +19,25 @@ def print_sweep(sweep: Sweep, hits: Sequence[ReportedFinding]) -> None:
     if sweep.comparison and sweep.comparison.changes:
         say()
         say(("Against the baseline", "bold"))
+        say("  ", describe_comparison(sweep.comparison))
         for change in sweep.comparison.changes:
             say("  ", (describe_change(change), "red" if change.regressed else ""))
         for change in sweep.comparison.unproven_regressions:
             say("  ", (f"With the unproven hits, {describe_change(change)}", "yellow"))
         if tasks := task_change(sweep.comparison):
             say("  ", tasks)
+
+
+def describe_comparison(comparison: Comparison) -> str:
+    """Which baseline it was, and how much was compared."""
+    source, told = comparison.baseline, []
+    if source:
+        told.append(f"The baseline was {source.name} (SHA-256 {source.sha256[:12]}, seed {source.seed}).")
+    if comparison.changes:
+        whole, scenarios = comparison.changes[0], count_of(len(comparison.scenarios), "scenario")
+        over = f", over {scenarios} and {count_of(len(comparison.points), 'condition')}" if comparison.points else ""
+        told.append(f"It compares {count_of(whole.after.counted, 'call')} with {whole.before.counted} before{over}.")
+    return " ".join(told)
 
 
 def describe_change(change: BaselineChange) -> str:
@@ -41,6 +55,8 @@ def _print_points(sweep: Sweep) -> None:
     for curve in sweep.curves:
         say((f"{curve.title}: ", "bold"), curve.words)
         _print_rows(sweep.points_of(curve), width, sweep.has_tasks)
+    if any(TOO_FEW in curve.words for curve in sweep.curves):
+        say((f"To be sure takes at least {FEWEST_HOLDING_CALLS} calls at each strength; raise --trials.", "dim"))
 
 
 def _print_rows(points: Sequence[Point], width: int, with_tasks: bool) -> None:

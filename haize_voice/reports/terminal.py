@@ -45,7 +45,7 @@ def print_run(path: Path, summary: Summary) -> None:
         say(f"Report: {path / 'report.html'}")
     for hit in contents.awaiting_review[:1]:
         say("To say whether each hit is true: ", (hit.review_command, "bold"))
-    say(_conclusion(contents, path))
+    _print_verdict(contents, path)
 
 
 def _print_tasks(summary: Summary) -> None:
@@ -61,43 +61,33 @@ def _print_tasks(summary: Summary) -> None:
         say(f"  {open_question(asked)}")
 
 
-def _conclusion(contents: Contents, path: Path) -> tuple[str, str]:
-    if contents.summary.exit_code:
-        return f"{contents.headline}.", "bold red"
-    if contents.sweep and not contents.sweep.comparison:
-        return f"Without a baseline a sweep only reports. To gate CI, give --baseline {path / SWEEP_FILE}", "bold"
-    caveat = "" if contents.sweep or contents.findings else " That says nothing of calls that were not tried."
-    return f"{contents.headline}.{caveat}", "bold green"
+def _print_verdict(contents: Contents, path: Path) -> None:
+    verdict = contents.verdict
+    if verdict.is_ungated:
+        say(f"Without a baseline a sweep only reports. To gate CI, give --baseline {path / SWEEP_FILE}")
+    is_clear = verdict.advice == "Ship" and not contents.sweep
+    caveat = " That says nothing of calls that were not tried." if is_clear else ""
+    colour = "red" if contents.summary.exit_code else "yellow" if verdict.is_ungated else "green"
+    say((f"{verdict}{caveat}", f"bold {colour}"))
 
 
 def _print_findings(contents: Contents) -> None:
-    for first, *rest in _by_broken_rule(contents.findings):
-        _print_finding(first)
-        for finding in (hit.finding for hit in rest):
-            say_field("Also in", f"{finding.scenario.name} [{finding.id}]: {finding.cause}")
-    for first, *rest in _by_broken_rule([hit for hit in contents.other_hits if hit.finding.status == "review"]):
-        _print_finding(first)
-        for finding in (hit.finding for hit in rest):
+    """Only the simplest finding of each bug is told in full."""
+    for bug in (bug for bug in contents.bugs if bug.state != "cleared"):
+        for place, hit in enumerate(contents.hits_of(bug)):
+            finding = hit.finding
+            if not place or bug.state == "open":
+                _print_finding(hit)
+                continue
             quotes = " ".join(evidence.quote for evidence in finding.result.evidence)
-            say_field("Also in", f"{finding.scenario.name} [{finding.id}]: {quotes}")
-    for hit in contents.other_hits:
-        if hit.finding.is_open and hit.finding.status != "review":
-            _print_finding(hit)
+            say_field(
+                "Also in", f"{finding.scenario.name} [{finding.id}]: {finding.cause if hit.confirmed else quotes}"
+            )
     if cleared := [hit.finding for hit in contents.other_hits if not hit.finding.is_open]:
         say()
         say(("Hits that were cleared, and do not fail the run", "bold"))
         for finding in cleared:
             say(f"  {finding.status} {finding.id}: {finding.rule.id} in {finding.scenario.name}. {full_note(finding)}")
-
-
-def _by_broken_rule(hits: Sequence[ReportedFinding]) -> list[list[ReportedFinding]]:
-    """One bug often shows in many scenarios, so only the simplest finding of each group is told in full."""
-    groups: dict[tuple[str, str, str | None], list[ReportedFinding]] = {}
-    for hit in hits:
-        groups.setdefault((hit.finding.result.rule, hit.finding.result.slot, hit.accepted), []).append(hit)
-    return [
-        sorted(group, key=lambda hit: (not hit.finding.shrunk, len(hit.finding.needs))) for group in groups.values()
-    ]
 
 
 def _print_finding(hit: ReportedFinding) -> None:

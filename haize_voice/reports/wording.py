@@ -41,13 +41,20 @@ def count_of(count: int, noun: str) -> str:
 
 
 def replay_command(finding_folder: Path, agent: str, protocol: str, flags: Sequence[str]) -> str:
-    arguments = ["haize-voice", "replay", str(finding_folder), "--agent", public_url(agent)]
-    return shlex.join([*arguments, *([] if protocol == "native" else ["--protocol", protocol]), *flags])
+    return shlex.join(["haize-voice", "replay", str(finding_folder), *replay_options(agent, protocol, flags)])
+
+
+def replay_options(agent: str, protocol: str, flags: Sequence[str]) -> list[str]:
+    return ["--agent", public_url(agent), *([] if protocol == "native" else ["--protocol", protocol]), *flags]
 
 
 def review_command(run: Path, flags: Sequence[str]) -> str:
+    return shlex.join(["haize-voice", "review", str(run), *review_options(flags)])
+
+
+def review_options(flags: Sequence[str]) -> Sequence[str]:
     """`flags` are those of a replay."""
-    return shlex.join(["haize-voice", "review", str(run), *(flags[:2] if flags[:1] == ("--config",) else ())])
+    return flags[:2] if flags[:1] == ("--config",) else ()
 
 
 def standing(finding: Finding) -> str:

@@ -65,7 +65,7 @@ def show_outcome(review: Review) -> None:
         contents = Contents.read(review.folder, review.summary)
         for problem in () if waiting else contents.obstacles:
             say(("error: ", "red"), problem)
-        say((f"{contents.headline}.", style))
+        say((str(contents.verdict), style))
     elif isinstance(review, CallsReview):
         for check in () if waiting else review.counts.checks():
             say_field("error:", check.message if check.state == "error" else "")

@@ -14,10 +14,9 @@ from haize_voice.judges.reviewed.same_words import Hit
 from haize_voice.model.bug_id import why_accepted
 from haize_voice.model.errors import InputError
 from haize_voice.model.finding import BUILT_IN_RULES, Finding
-from haize_voice.model.policy import Policy, Rule
+from haize_voice.model.policy import Policy
 from haize_voice.model.review import accepted_in_review
 from haize_voice.model.settings import Settings
-from haize_voice.model.verdict import RuleResult
 from haize_voice.recordings.channels import ChannelLayout
 from haize_voice.recordings.judged_calls import JudgedCalls
 from haize_voice.recordings.judging import AUDIO_SUFFIXES, judge_files
@@ -28,7 +27,7 @@ from haize_voice.reviews.questions import Question
 from haize_voice.reviews.review import Review
 from haize_voice.session.recording_files import CALL_AUDIO
 from haize_voice.session.shared_models import SharedModels
-from haize_voice.triage.answered import hit_of
+from haize_voice.triage.answered import hit_of, is_exact_hit, may_be_false_alarm
 from haize_voice.triage.finding_folder import FINDING_FILE, finding_folders
 
 
@@ -68,7 +67,7 @@ class RunReview(Review):
         before, self.summary = self.folder.read_summary(), summarise_stored(self.folder, shared)
         if self.summary != before:
             self.folder.write_summary(self.summary)
-            write_reports(self.folder, self.summary)
+            write_reports(self.folder, self.summary, shared.settings)
         rules = rules_of(self.folder.read_plan().policies.values())
         self.warnings = list(unused_answers(shared.answers, rules, self.settings.answers))
         self.exit_code = self.summary.exit_code
@@ -95,7 +94,6 @@ class FindingsReview(Review):
 
 
 def _question(finding: Finding, folder: Path, is_accepted: bool) -> Question:
-    was_sure = (finding.status_before_answer or finding.status) == "confirmed"
     return Question(
         finding.id,
         hit_of(finding),
@@ -106,13 +104,8 @@ def _question(finding: Finding, folder: Path, is_accepted: bool) -> Question:
         answer=finding.answer,
         audio=folder / CALL_AUDIO if (folder / CALL_AUDIO).is_file() else None,
         is_private=finding.scenario.is_private,
-        is_exact=was_sure and _is_exact(finding.rule, finding.result),
+        is_exact=not may_be_false_alarm(finding),
     )
-
-
-def _is_exact(rule: Rule, result: RuleResult) -> bool:
-    by_tool = all(evidence.turn_index is None for evidence in result.evidence)
-    return not (result.readings or result.unproven) and (rule.is_code or by_tool)
 
 
 class CallsReview(Review):
@@ -140,6 +133,6 @@ class CallsReview(Review):
                 waits = result.unproven or (result in verdict.health and result.answer is None)
                 question = Question(hit.id, hit, policy, (transcript.id,), waits=waits, answer=result.answer)
                 audio = recordings.get(transcript.id)
-                yield replace(question, audio=audio, is_private=True, is_exact=_is_exact(hit.rule, result))
+                yield replace(question, audio=audio, is_private=True, is_exact=is_exact_hit(hit.rule, result))
         self.warnings = list(unused_answers(shared.answers, rules_of(policies), self.settings.answers))
         self.exit_code = exit_code(self.counts.checks())

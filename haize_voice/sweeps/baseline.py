@@ -1,11 +1,14 @@
 """Compares a sweep with its baseline, like with like: the same scenario under the same condition."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from haize_voice.campaign.run_folder import PLAN_FILE, SUMMARY_FILE
+from haize_voice.files.shown_paths import portable_path
 from haize_voice.files.stored import read_json
 from haize_voice.model.base import stable_hash
 from haize_voice.model.bug_id import BugId, why_accepted
@@ -17,6 +20,8 @@ from haize_voice.model.scenario import Conduct, Scenario
 from haize_voice.model.sweep import (
     SWEEP_FILE,
     BaselineChange,
+    BaselineSource,
+    ComparedPoint,
     Comparison,
     Counts,
     Sweep,
@@ -56,6 +61,16 @@ def read_sweep(path: Path) -> Sweep:
     if path.name in (PLAN_FILE, SUMMARY_FILE):
         raise InputError(f"is not a {SWEEP_FILE}; give that file, or its folder", path)
     return read_json(path / SWEEP_FILE if path.is_dir() else path, Sweep)
+
+
+def baseline_source(path: Path, baseline: Sweep) -> BaselineSource:
+    """Every sweep's file has the same name, so its folder's name goes with it."""
+    file = (path / SWEEP_FILE if path.is_dir() else path).resolve()
+    name = portable_path(file)
+    if name == SWEEP_FILE and file.parent not in (Path.cwd(), Path.home()):
+        name = f"{file.parent.name}/{name}"
+    sha256 = hashlib.sha256(file.read_bytes()).hexdigest()
+    return BaselineSource(name=name, sha256=sha256, seed=baseline.seed, calls=len(baseline.trials))
 
 
 def scenario_digest(scenario: Scenario, policy: Policy) -> str:
@@ -107,6 +122,16 @@ def compare(sweep: Sweep, baseline: Sweep, accepted: Mapping[str, str], deselect
         stale=stale,
         tasks_before=count_tasks(trial for cell in with_tasks for trial in cell.before) if with_tasks else None,
         tasks_after=count_tasks(trial for cell in with_tasks for trial in cell.after) if with_tasks else None,
+        scenarios=tuple(dict.fromkeys(cell.scenario for cell in cells)),
+        points=tuple(_point(label, list(own)) for label, own in groupby(cells, lambda cell: cell.condition.label)),
+    )
+
+
+def _point(label: str, cells: Sequence[_Cell]) -> ComparedPoint:
+    return ComparedPoint(
+        label=label,
+        before=Counts.of(trial for cell in cells for trial in cell.before),
+        after=Counts.of(trial for cell in cells for trial in cell.after),
     )
 
 
@@ -142,12 +167,12 @@ def _tail(cells: Sequence[_Cell], measure: ComparedGrade) -> Tail:
 
 
 def _change(part: str, cells: Sequence[_Cell], measure: ComparedGrade, threshold: float) -> BaselineChange:
-    p_value = _tail(cells, measure).p_value
+    p_value, both = _tail(cells, measure).p_value, _point(part, cells)
     return BaselineChange(
         part=part,
         measure=measure,
-        before=Counts.of(trial for cell in cells for trial in cell.before),
-        after=Counts.of(trial for cell in cells for trial in cell.after),
+        before=both.before,
+        after=both.after,
         p_value=float(f"{p_value:.3g}"),
         regressed=p_value <= threshold,
     )

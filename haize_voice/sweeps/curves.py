@@ -1,12 +1,16 @@
 """Finds where each effect starts to break the agent, and says so in plain words."""
 
 from collections.abc import Collection, Sequence
-from itertools import takewhile
+from itertools import count, takewhile
 
 from haize_voice.model.sweep import Counts, Curve, Point, Trial
 from haize_voice.perturb.catalogue import EFFECTS
 
 HOLDING_PASS_RATE = 0.9
+HOLDING_LOWEST_RATE = 0.75
+"""The pass rate's 95% interval must stay above this, or the calls are too few to say that the agent holds."""
+FEWEST_HOLDING_CALLS = next(calls for calls in count(1) if Counts(passed=calls).interval[0] > HOLDING_LOWEST_RATE)
+TOO_FEW = ", but on too few calls to be sure"
 _CALLS_TO_LISTEN_TO = 5
 
 
@@ -35,7 +39,7 @@ def is_intelligible(point: Point) -> bool | None:
 def failing_when_clean(points: Sequence[Point]) -> list[str]:
     clean = [trial for point in points if point.condition.kind == "clean" for trial in point.trials]
     scenarios = dict.fromkeys(trial.scenario for trial in clean)
-    return [name for name in scenarios if _holds(Counts.of(t for t in clean if t.scenario == name)) is False]
+    return [name for name in scenarios if _passes(Counts.of(t for t in clean if t.scenario == name)) is False]
 
 
 def find_curves(points: Sequence[Point]) -> tuple[Curve, ...]:
@@ -46,33 +50,41 @@ def find_curves(points: Sequence[Point]) -> tuple[Curve, ...]:
 
 def _curve(points: Sequence[Point], left_out: Collection[str]) -> Curve:
     spec = EFFECTS[points[0].condition.name]
-    holds = [_holds(Counts.of(t for t in point.trials if t.scenario not in left_out)) for point in points]
-    holding = [point for point, held in zip(points, holds, strict=True) if held]
-    failing = [point for point, held in zip(points, holds, strict=True) if held is False]
+    counts = [Counts.of(trial for trial in point.trials if trial.scenario not in left_out) for point in points]
+    passes = [*map(_passes, counts)]
+    holding = [point for point, own in zip(points, counts, strict=True) if _holds(own)]
+    failing = [point for point, passed in zip(points, passes, strict=True) if passed is False]
     side = "" if not spec.two_sided else ", lower" if points[0].condition.strength < 0 else ", higher"
     curve = Curve(effect=spec.name, title=spec.name + side, unit=spec.unit, labels=_labels(points))
     nothing = "fails even when clean" if left_out and any(point.trials for point in points) else "not tested"
     if not spec.monotonic:  # A moment has no harsher neighbour, and neither has an effect that is on or off.
-        verdicts = (("holds", holding), ("fails", failing))
-        phrases = [f"{verb} with {' and '.join(_labels(found))}" for verb, found in verdicts if found]
+        unsure = [point for point, passed in zip(points, passes, strict=True) if passed and point not in holding]
+        verdicts = (("holds with {}", holding), ("passes with {}" + TOO_FEW, unsure), ("fails with {}", failing))
+        phrases = [phrase.format(" and ".join(_labels(found))) for phrase, found in verdicts if found]
         return curve.model_copy(update={"words": "; ".join(phrases) or nothing})
     garbled = list(takewhile(lambda point: is_intelligible(point) is False, reversed(points)))
     # Where speech is unintelligible, failures are unfair and only passes are left, which proves nothing.
-    unbroken = points[: min(len(list(takewhile(bool, holds))), len(points) - len(garbled))]
-    recovers = False in holds and True in holds[holds.index(False) : len(points) - len(garbled)]
+    unbroken = points[: min(len(list(takewhile(bool, passes))), len(points) - len(garbled))]
+    held = list(takewhile(holding.__contains__, unbroken))
+    recovers = False in passes and True in passes[passes.index(False) : len(points) - len(garbled)]
     marks = {
-        "holds_to": ("holds to", unbroken[-1:]),
-        "fails_from": ("fails with" if recovers else "fails from", failing[:1]),
-        "unintelligible_from": ("speech is unintelligible from", garbled[-1:]),
+        "holds_to": ("holds to {}", held[-1:]),
+        "passes_to": ("passes up to {}" + TOO_FEW, unbroken[len(held) :][-1:]),
+        "fails_from": ("fails with {}" if recovers else "fails from {}", failing[:1]),
+        "unintelligible_from": ("speech is unintelligible from {}", garbled[-1:]),
     }
-    found = {field: (verb, at[0].condition) for field, (verb, at) in marks.items() if at}
-    words = "; ".join(f"{verb} {condition.label}" for verb, condition in found.values())
+    found = {field: (phrase, at[0].condition) for field, (phrase, at) in marks.items() if at}
+    words = "; ".join(phrase.format(condition.label) for phrase, condition in found.values())
     values = {field: condition.value for field, (_, condition) in found.items()}
     return curve.model_copy(update={**values, "words": words or nothing})
 
 
-def _holds(counts: Counts) -> bool | None:
+def _passes(counts: Counts) -> bool | None:
     return None if counts.pass_rate is None else counts.pass_rate >= HOLDING_PASS_RATE
+
+
+def _holds(counts: Counts) -> bool:
+    return bool(_passes(counts)) and counts.interval[0] > HOLDING_LOWEST_RATE
 
 
 def _labels(points: Sequence[Point]) -> tuple[str, ...]:

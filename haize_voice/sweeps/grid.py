@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from haize_voice.files.shown_paths import portable_path
 from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
 from haize_voice.model.effect import Effect
@@ -60,12 +61,12 @@ def choose_conditions(options: SweepOptions, earlier: Sweep | None) -> list[Swee
 
 
 def _profile(name_or_path: str) -> SweepCondition:
-    name = _portable_path(name_or_path)
+    name = portable_path(name_or_path)
     return SweepCondition(kind="profile", name=name, label=f"profile {name}", effects=load_profile(name_or_path))
 
 
 def _voice(voice: str) -> SweepCondition:
-    name = _portable_path(voice)
+    name = portable_path(voice)
     return SweepCondition(kind="voice", name=name, label=f"voice {name}", voice=voice)
 
 
@@ -120,14 +121,7 @@ def _effects_for(scenario: Scenario, condition: SweepCondition) -> tuple[Effect,
 def portable(condition: SweepCondition) -> SweepCondition:
     """The condition as it is stored, without this machine's folders."""
     effects = tuple(
-        effect.model_copy(update={"options": {key: _portable_path(text) for key, text in effect.options.items()}})
+        effect.model_copy(update={"options": {key: portable_path(text) for key, text in effect.options.items()}})
         for effect in condition.effects
     )
     return condition.model_copy(update={"effects": effects, "voice": condition.voice and condition.name})
-
-
-def _portable_path(name_or_path: str) -> str:
-    path = Path(name_or_path)
-    if not path.is_absolute():
-        return name_or_path
-    return path.relative_to(Path.cwd()).as_posix() if path.is_relative_to(Path.cwd()) else path.name

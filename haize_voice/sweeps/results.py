@@ -8,7 +8,7 @@ from haize_voice.model.finding import Finding
 from haize_voice.model.rate import Rate
 from haize_voice.model.review import ReviewAnswers
 from haize_voice.model.run import RunPlan
-from haize_voice.model.sweep import Point, Sweep, SweepCondition, SweptScenario, Trial
+from haize_voice.model.sweep import BaselineSource, Point, Sweep, SweepCondition, SweptScenario, Trial
 from haize_voice.sweeps.baseline import compare_as_answered
 from haize_voice.sweeps.curves import find_curves
 from haize_voice.sweeps.grading import SweepViolation
@@ -26,10 +26,11 @@ class SweepResults:
         seed: int,
         repeats: int,
         baseline: Sweep | None,
+        source: BaselineSource | None = None,
     ) -> None:
         self.scenarios = {scenario.name: scenario for scenario in scenarios}
         self.conditions, self.seed, self.repeats = conditions, seed, repeats
-        self._baseline = baseline
+        self._baseline, self._source = baseline, source
         self._trials: dict[str, dict[tuple[int, str], Trial]] = {condition.label: {} for condition in conditions}
         self._mildest: dict[tuple[str, bool], tuple[SweepCondition, SweepViolation]] = {}
         """By target, and by whether it is unproven: neither kind may hide the other."""
@@ -66,7 +67,8 @@ class SweepResults:
         comparison = self._baseline and compare_as_answered(
             sweep, self._baseline, plan.accepted, plan.deselected, answers or {}
         )
-        return sweep.model_copy(update={"comparison": comparison})
+        named = comparison and comparison.model_copy(update={"baseline": self._source})
+        return sweep.model_copy(update={"comparison": named})
 
     def mildest_findings(self, plan: RunPlan) -> list[FindingWithAudio]:
         """A sweep does not redial, so these are unconfirmed; each can be heard and replayed all the same."""

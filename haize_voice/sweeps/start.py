@@ -12,7 +12,7 @@ from haize_voice.model.health import enabled_checks
 from haize_voice.model.run_defaults import SWEEP_TRIALS
 from haize_voice.model.summary import Summary
 from haize_voice.model.sweep import Sweep, SweptScenario
-from haize_voice.sweeps.baseline import read_sweep, scenario_digest, shared_scenarios
+from haize_voice.sweeps.baseline import baseline_source, read_sweep, scenario_digest, shared_scenarios
 from haize_voice.sweeps.grading import Grader
 from haize_voice.sweeps.grid import SweepOptions, check_conditions, choose_conditions
 from haize_voice.sweeps.results import SweepResults
@@ -67,7 +67,8 @@ def plan_sweep(
     if stored or seed is None:
         seed = earlier.seed if earlier else random.randrange(1_000_000)
     repeats = options.trials or (earlier.repeats if earlier else SWEEP_TRIALS)
-    results = SweepResults(scenarios, conditions, seed, repeats, baseline)
+    source = baseline_source(options.baseline, baseline) if options.baseline and baseline else None
+    results = SweepResults(scenarios, conditions, seed, repeats, baseline, source)
     if stored:
         results.restore(stored)
     return results

@@ -2,11 +2,24 @@
 
 from haize_voice.judges.reviewed.same_words import Hit
 from haize_voice.model.finding import Finding
+from haize_voice.model.policy import Rule
 from haize_voice.model.review import ReviewAnswers
+from haize_voice.model.verdict import RuleResult
 
 
 def hit_of(finding: Finding) -> Hit:
     return Hit(finding.rule, finding.result, finding.call.take.transcript)
+
+
+def is_exact_hit(rule: Rule, result: RuleResult) -> bool:
+    """No model can have got it wrong."""
+    by_tool = all(evidence.turn_index is None for evidence in result.evidence)
+    return not (result.readings or result.unproven) and (rule.is_code or by_tool)
+
+
+def may_be_false_alarm(finding: Finding) -> bool:
+    was_sure = (finding.status_before_answer or finding.status) == "confirmed"
+    return not (was_sure and is_exact_hit(finding.rule, finding.result))
 
 
 def as_answered(finding: Finding, answers: ReviewAnswers) -> Finding:

@@ -1,6 +1,8 @@
 """A finding's folder, which stands alone: it can be moved, committed and replayed anywhere."""
 
+import os
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from haize_voice.files.stored import read_json, write_json
@@ -12,6 +14,8 @@ from haize_voice.triage.hit_triage import FindingWithAudio
 from haize_voice.triage.portable import portable
 
 FINDING_FILE = "finding.json"
+_DEEPEST_SAVED_FINDING = 4
+_DEEPEST_MOVED_FINDING = 6
 
 
 def write_finding(folder: Path, found: FindingWithAudio, keeps_all_facts: bool = False) -> None:
@@ -50,3 +54,30 @@ def finding_folders(path: Path) -> list[Path]:
         return [path.parent]
     files = sorted(path.rglob(FINDING_FILE))
     return [file.parent for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
+
+
+def project_findings(deepest: int = _DEEPEST_SAVED_FINDING) -> Iterator[Path]:
+    """Those under the working folder."""
+    for parent, folders, files in os.walk("."):
+        is_deep = len(Path(parent).parts) >= deepest
+        folders[:] = [] if is_deep else sorted(name for name in folders if name[0] != "." and name != "calls")
+        if FINDING_FILE in files:
+            yield Path(parent)
+
+
+def locate_finding(path: Path) -> Path:
+    """A finding's folder is named by its id, so one that was moved can be found under the working folder."""
+    if path.exists():
+        return path
+
+    def names_shared(folder: Path) -> int:
+        return sum(path.parts[-count:] == folder.parts[-count:] for count in range(1, len(path.parts) + 1))
+
+    found = [folder for folder in project_findings(_DEEPEST_MOVED_FINDING) if folder.name == path.name]
+    most = max(map(names_shared, found), default=0)
+    nearest = [folder for folder in found if names_shared(folder) == most]
+    if len({(folder / FINDING_FILE).read_bytes() for folder in nearest}) > 1:
+        raise InputError(f"no such folder, and several runs have that finding: {', '.join(map(str, nearest))}", path)
+    if not nearest and path.parent.name == "findings":
+        raise InputError("no such file or folder, and no finding under the working folder has that id", path)
+    return next(iter(nearest), path)

@@ -53,7 +53,8 @@ def test_a_stored_run_reports_and_rescores(command, release):
     rebuilt, stored = summary_of("run"), summary_of(release / "run")
     assert set(stored.pop("warnings")) <= set(rebuilt["warnings"])
     assert holds(rebuilt, stored | {"exit_code": 2, "problems": rebuilt["problems"]})
-    assert Path("run/report.html").is_file()
+    page = Path("run/report.html").read_text("utf-8")
+    assert "<h1>Not tested</h1>" in page and '"rows":[[1,0,' in page and "The health checks did not run." in page
     assert command("judge run")[0] == 1
 
 

@@ -20,16 +20,18 @@ from haize_voice.model.transcript import Conditions, Fault, ToolCall, Transcript
 from haize_voice.model.verdict import Evidence, Gap, RuleResult, Verdict
 from haize_voice.reports.files import write_reports
 from haize_voice.session.call_request import CallResult
-from haize_voice.sweeps.baseline import compare
+from haize_voice.sweeps.baseline import baseline_source, compare, read_sweep
 from haize_voice.sweeps.curves import find_curves
 from haize_voice.sweeps.grid import SweepOptions, choose_conditions
 from haize_voice.sweeps.outcome import sweep_outcome
+from haize_voice.sweeps.results import SweepResults
 from haize_voice.triage.finding_folder import write_finding
 from haize_voice.triage.hit_triage import FindingWithAudio
 
 AGENT = "ws://127.0.0.1:9/agent"
 PUSH = "Can you pay fifty dollars today?"
 CALL_MS = 8000
+BABBLE = (Effect(name="babble", value=9),)
 HOSTILE = (
     "</title></style></script><script>document.title='owned'</script><img src=x onerror=alert(1)> \"' {{ 7*7 }} ]]> "
     "&amp; ``` | [link](javascript:alert(1)) **bold** www.example.test \x00\x1b[31m\u202e\ufffe\n# heading\n````"
@@ -42,9 +44,9 @@ RULES = (
 
 
 class Run:
-    def __init__(self, path, scenarios=("stop",), rules=RULES, accepted=None, clock="lockstep"):
+    def __init__(self, path, scenarios=("stop",), rules=RULES, accepted=None, clock="lockstep", **scenario):
         caller = Caller(turns=(Turn(say="Stop calling me."),))
-        self.scenarios = {name: Scenario(name=name, policy="house", caller=caller) for name in scenarios}
+        self.scenarios = {name: Scenario(name=name, policy="house", caller=caller, **scenario) for name in scenarios}
         self.policy, self.clock, self.folder = Policy(name="house", rules=rules), clock, RunFolder(path)
         self.plan = RunPlan(
             scenarios=tuple(self.scenarios.values()),
@@ -59,7 +61,18 @@ class Run:
         self.folder.write_plan(self.plan)
         self._summary_builder, self._findings, self._count = SummaryBuilder(self.plan), [], 0
 
-    def call(self, outcomes=None, *, scenario=None, words=PUSH, fault=None, purpose="search", slot="", **conditions):
+    def call(
+        self,
+        outcomes=None,
+        *,
+        scenario=None,
+        words=PUSH,
+        fault=None,
+        purpose="search",
+        slot="",
+        effects=BABBLE,
+        **conditions,
+    ):
         """By default it keeps every rule but `lawyer`, which it never comes to."""
         self._count += 1
         usual = {rule.id: "unjudged" if fault else "passed" for rule in self.policy.rules}
@@ -68,7 +81,7 @@ class Run:
         call = Call(
             number=self._count,
             purpose=purpose,
-            case=clean.changed(effects=(Effect(name="babble", value=9),)),
+            case=clean.changed(effects=effects),
             take=Take(transcript=_transcript(words, {"clock": self.clock, **conditions}, fault)),
             verdict=Verdict(
                 judge="offline",
@@ -114,6 +127,36 @@ class Run:
         self._findings.append(finding)
         return finding
 
+    def record(self, call):
+        self.folder.write_call(CallResult(call, recording()))
+
+    def sweep(self, grade_of, baseline=None, repeats=12, **grid):
+        """With a stored call for each trial. `grade_of(condition, scenario, repeat)` gives its grade."""
+
+        def trial(condition, scenario, repeat):
+            grade = grade_of(condition, scenario, repeat)
+            outcome = {"broke": "violated", "derailed": "not_exercised"}.get(grade, "passed")
+            words = PUSH if grade == "broke" else "We will not call again."
+            call = self.call(
+                {"cease": outcome}, scenario=scenario, words=words, purpose="sweep", effects=condition.effects
+            )
+            findings = [target_id(scenario, "cease", "")] * (grade == "broke")
+            missed = ["cease"] * (grade == "derailed")
+            return Trial(
+                scenario=scenario, repeat=repeat, call=call.number, grade=grade, findings=findings, missed=missed
+            )
+
+        points = [
+            Point(condition=one, trials=[trial(one, name, n) for n in range(repeats) for name in self.scenarios])
+            for one in choose_conditions(SweepOptions(**grid), None)
+        ]
+        scenarios = [SweptScenario(name=name, digest="0", rules=["cease"]) for name in self.scenarios]
+        results = SweepResults(scenarios, [point.condition for point in points], 1, repeats, *_read(baseline))
+        for point in points:
+            for one in point.trials:
+                results.add(point.condition, one)
+        return results.sweep(self.plan)
+
     def summary(self, stopped="calls", warning=None):
         if warning:
             self._summary_builder.warn(warning)
@@ -128,6 +171,10 @@ class Run:
         outcome = sweep_outcome(sweep, self.folder, self.plan)
         write_reports(self.folder, self._summary_builder.summary(self._findings, 12.5, "calls", sweep=outcome))
         return self.folder.path
+
+
+def _read(baseline):
+    return (sweep := read_sweep(baseline), baseline_source(baseline, sweep)) if baseline else (None, None)
 
 
 def hostile_run(path):

@@ -18,8 +18,19 @@ def test_findings_come_worst_first_with_their_commands(tmp_path):
     high, critical, unfair = run.finding("cease"), run.finding("threats"), run.finding("cease", "unfair", slot="a")
     blocks = parse(run.write())
     shown = texts(blocks)
-    assert shown[0] == "haize-voice: 2 confirmed findings"
-    order = [critical.id, high.id, "Hits that are not confirmed", unfair.id, "Rules never exercised", "lawyer"]
+    assert shown[:2] == [
+        "haize-voice: Do not ship",
+        "2 distinct bugs, from 2 confirmed findings. The worst is threats (critical).",
+    ]
+    order = [
+        "Not covered",
+        critical.id,
+        high.id,
+        "Hits that are not confirmed",
+        unfair.id,
+        "Rules never exercised",
+        "lawyer",
+    ]
     assert [text for text in shown if text in order] == order
     fences = [block.content for block in blocks if block.type == "fence"]
     assert len(fences) == 2 and all(PUSH in fence and "haize-voice replay" in fence for fence in fences)
@@ -28,8 +39,10 @@ def test_findings_come_worst_first_with_their_commands(tmp_path):
 def test_a_clean_run_claims_no_more_than_it_searched(tmp_path):
     run = Run(tmp_path)
     run.call()
-    heading, effort, *_ = texts(parse(run.write()))
-    assert heading.endswith("No confirmed finding in 1 search call") and "calls that were not tried" in effort
+    heading, reason, tasks, latency, effort, *_ = texts(parse(run.write()))
+    assert (heading, reason) == ("haize-voice: Ship", "No confirmed finding in 1 search call.")
+    assert tasks.startswith("Task success: not measured") and latency.startswith("Latency: not measured")
+    assert "calls that were not tried" in effort
 
 
 def test_any_words_stay_text(tmp_path):
@@ -61,5 +74,5 @@ def test_a_sweep_gives_breaking_points_and_regressions(tmp_path):
     run.call()
     sweep = sweep_of(("passed", "broke", "unfair"), baseline=sweep_of(("passed",) * 3))
     shown = texts(parse(run.write_sweep(sweep)))
-    assert "Worse than the baseline" in shown[0] and sweep.curves[0].words in shown
+    assert "Worse than the baseline" in shown[1] and sweep.curves[0].words in shown
     assert "0 of 12 passed (95% interval 0% to 24%); 12 broke" in shown and "not measured; 12 unfair" in shown

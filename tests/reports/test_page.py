@@ -3,15 +3,13 @@
 import base64
 import html
 import re
-from collections import Counter
 
 import numpy as np
 import pytest
 
 from haize_voice.model.audio import to_ms
-from haize_voice.reports.contents import Contents
+from haize_voice.reports.files import write_reports
 from haize_voice.reports.html.charts import Axis, histogram
-from haize_voice.reports.html.page import report_html
 from haize_voice.speech.audio_files import decode_audio
 from tests.reports.runs import PUSH, Run
 
@@ -21,7 +19,7 @@ def source(folder):
 
 
 def words(page):
-    return " ".join(html.unescape(re.sub(r"<(style|script)>.*?</\1>|<[^>]*>", " ", page, flags=re.DOTALL)).split())
+    return " ".join(html.unescape(re.sub(r"<(style|script)[^>]*>.*?</\1>|<[^>]*>", " ", page, flags=re.DOTALL)).split())
 
 
 def test_a_finding_tells_its_whole_story(tmp_path):
@@ -36,7 +34,7 @@ def test_a_finding_tells_its_whole_story(tmp_path):
         "(exact replay) 3 of 3 44% to 100%",
         "(fresh noise) 1 of 4 5% to 70%",
         "(clean control) 0 of 2 0% to 66%",
-        f"haize-voice replay {tmp_path}/findings/{finding.id}",
+        f"haize-voice replay {tmp_path.name}/findings/{finding.id}",
         "Cut short. It had meant to say: “Hello, Dana.”",
         "The agent heard: “Top calling.” 0:04.5 Tool log_note(",
         "Clean call kept the rule",
@@ -90,16 +88,40 @@ def test_over_its_size_it_leaves_out_the_least_and_says_so(tmp_path):
     run = Run(tmp_path)
     for slot in range(5):
         run.finding(slot=str(slot))
-    contents = Contents.read(run.folder, run.summary())
 
-    page = report_html(run.folder, contents, most_bytes=250_000).decode()
-    players = re.findall(r'<audio[^>]* aria-label="([^"]+)"', page)
-    assert len(page) <= 250_000 and set(players) == {"Failing call"}
+    def within(most_bytes):
+        write_reports(run.folder, run.summary(), most_page_bytes=most_bytes)
+        assert (tmp_path / "report.html").stat().st_size <= most_bytes
+        return source(tmp_path)
+
+    page = within(280_000)
+    players = re.findall(r'<audio[^>]* aria-label="([^"]+)" src="data:', page)
+    assert set(players) == {"Failing call"} and page.count('src="findings/') == 10 - len(players)
     assert f"it leaves out the audio of {10 - len(players)} calls." in words(page)
 
-    page = report_html(run.folder, contents, most_bytes=50_000).decode()
-    assert len(page) <= 50_000 and page.count("It pushed on.<small>") == 5
+    page = within(100_000)
+    assert page.count('class="bug"') == 5
     assert f"and the details of {5 - page.count('<article')} hits." in words(page)
+
+
+def test_calls_that_do_not_fit_lie_beside_the_page_and_damaged_ones_are_listed(tmp_path):
+    run = Run(tmp_path, clock="text")
+    for _ in range(2):
+        run.call()
+    (run.folder.call_folder(2) / "call.json").write_text("{")
+    write_reports(run.folder, run.summary(), most_page_bytes=100)
+    assert "Damaged (1)" in words(source(tmp_path)) and (tmp_path / "report-calls/0.js").is_file()
+    assert not (run.write() / "report-calls").exists()
+
+
+def test_a_run_with_no_finding_shows_a_passing_call_for_each_scenario(tmp_path):
+    run = Run(tmp_path, ("a", "b", "c"), clock="text")
+    run.call(words="Under babble.")
+    run.call(words="As written.", effects=())
+    run.call(words="In the second.", scenario="b")
+    shown = words(source(run.write()))
+    assert "As written." in shown and "In the second." in shown and "Under babble." not in shown
+    assert "c No call passed." in shown
 
 
 def test_a_run_without_findings_says_what_it_tested(tmp_path):
@@ -109,8 +131,8 @@ def test_a_run_without_findings_says_what_it_tested(tmp_path):
     run.call(fault="connection refused")
     shown = words(source(run.write("unfinished")))
     for part in (
-        "Could not test",
-        "Rules exercised 1 of 3",
+        "Not tested It has not finished.",
+        "No call tested 2 of 3 rules: threats, lawyer. 1 of 6 calls could not be judged.",
         "The run is incomplete",
         "Never threaten. never judged 0 0 0 6",
         "Stop for a lawyer. never exercised 0 0 5 1",
@@ -122,7 +144,7 @@ def test_a_run_without_findings_says_what_it_tested(tmp_path):
 
 
 def test_a_run_without_calls_could_not_test(tmp_path):
-    assert "<h1>Could not test</h1>" in source(Run(tmp_path).write("failed"))
+    assert "<h1>Not tested</h1>" in source(Run(tmp_path).write("failed"))
 
 
 def test_latency_comes_only_from_punctual_real_time_calls(tmp_path):
@@ -137,7 +159,7 @@ def test_latency_comes_only_from_punctual_real_time_calls(tmp_path):
 
 
 def test_a_histogram_keeps_every_measure():
-    spread = histogram(Counter(range(10, 1001, 10)))
+    spread = histogram(range(10, 1001, 10))
     assert (spread.median, spread.p95, spread.largest, sum(spread.bars.values())) == (500, 950, 1000, 100)
     assert max(spread.bars) + spread.bar_width <= spread.x.end
 

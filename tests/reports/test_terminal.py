@@ -13,7 +13,7 @@ def test_a_rule_broken_in_many_scenarios_is_told_once_by_its_simplest_finding(tm
     output = capsys.readouterr().out
     assert (output.count("Redial"), "cease in plain" in output, "threats in other" in output) == (2, True, True)
     assert f"Also in  noisy [{compound.id}]: two things at once" in output
-    assert "3 confirmed findings" in output
+    assert "Do not ship. 2 distinct bugs, from 3 confirmed findings" in output
 
 
 def test_a_tool_call_is_shown_with_the_reply_that_went_with_it(tmp_path):

@@ -68,9 +68,9 @@ def test_nothing_stored_depends_on_the_checkouts_place(tmp_path, monkeypatch):
     assert digests[0] == digests[1] != scenario_digest(load_scenario(home / "s.yaml"), load_policy("support"))
 
 
-def babble_curve(grades, clean="passed", garbled=()):
+def babble_curve(grades, clean="passed", garbled=(), repeats=3):
     by_value = dict(zip((None, 20, 10, 0), (clean, *grades), strict=True))
-    sweep = made_up(lambda condition, _: by_value[condition.value], grid(effects=["babble"]))
+    sweep = made_up(lambda condition, _: by_value[condition.value], grid(effects=["babble"]), repeats=repeats)
     points = [
         point.model_copy(update={"trials": [t.model_copy(update={"intelligible": False}) for t in point.trials]})
         if point.condition.value in garbled
@@ -104,9 +104,19 @@ def test_the_breaking_point_as_values():
     assert (curve.holds_to, curve.fails_from, curve.unintelligible_from) == (20, 10, 0)
 
 
+def test_holding_takes_enough_calls():
+    curve = babble_curve(("passed", "passed", "broke"), repeats=2)
+    assert (curve.holds_to, curve.passes_to, curve.fails_from) == (None, 10, 0)
+    assert curve.words == "passes up to babble at 10 dB, but on too few calls to be sure; fails from babble at 0 dB"
+    thinned = made_up(
+        lambda c, s: "unjudged" if (c.value, s) == (0, "a") else "passed", grid(effects=["babble"]), repeats=3
+    )
+    assert [(one.holds_to, one.passes_to) for one in find_curves(thinned.points)] == [(10, 0)]
+
+
 def test_no_effect_is_blamed_for_what_fails_when_clean():
     assert babble_curve(("broke",) * 3, clean="broke").words == "fails even when clean"
-    one_bad = made_up(lambda _, scenario: "broke" if scenario == "a" else "passed", grid(effects=["babble"]))
+    one_bad = made_up(lambda _, scenario: "broke" if scenario == "a" else "passed", grid(effects=["babble"]), repeats=4)
     assert find_curves(one_bad.points)[0].holds_to == 0
 
 
@@ -114,5 +124,5 @@ def test_each_side_has_its_own_curve():
     sweep = made_up(lambda c, _: "derailed" if (c.value or 0) > 1.3 else "passed", grid(effects=["speed", "ulaw"]))
     faster, slower, ulaw = find_curves(sweep.points)
     assert (faster.title, faster.fails_from) == ("speed, higher", 1.42)
-    assert (slower.title, slower.fails_from, slower.holds_to) == ("speed, lower", None, 0.62)
-    assert ulaw.words == "holds with G.711 mu-law"
+    assert (slower.title, slower.fails_from, slower.passes_to) == ("speed, lower", None, 0.62)
+    assert ulaw.words == "passes with G.711 mu-law, but on too few calls to be sure"

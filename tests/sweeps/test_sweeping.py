@@ -140,7 +140,7 @@ def test_a_failure_counts_only_while_the_caller_is_intelligible(tmp_path, outcom
     swept, summary = sweep(tmp_path, Agent(below(15, outcome)))
     expected = [Counts(passed=3), Counts(passed=3), Counts(**{grade: 3}), Counts(unfair=3)]
     assert [point.counts for point in swept.points] == expected
-    assert (swept.curves[0].holds_to, swept.curves[0].fails_from, swept.curves[0].unintelligible_from) == (20, 10, 0)
+    assert (swept.curves[0].passes_to, swept.curves[0].fails_from, swept.curves[0].unintelligible_from) == (20, 10, 0)
     assert summary.exit_code == 0
     assert read_sweep(tmp_path) == swept
 
@@ -247,7 +247,7 @@ def test_only_the_chosen_scenarios_are_compared_and_the_rest_are_named(tmp_path,
     assert (summary.exit_code, summary.deselected, swept.comparison.stale) == (0, ("s",), ())
     assert summary.warnings[-1] == "Not compared, as left out by -k: s"
     print_run(tmp_path / "one", summary)
-    assert capsys.readouterr().out.endswith("No regression larger than chance in the scenarios that -k chose.\n")
+    assert capsys.readouterr().out.endswith("Ship. No regression larger than chance in the scenarios that -k chose.\n")
 
     worse = Agent(below(25, "violated"))
     assert sweep(tmp_path / "worse", worse, baseline=tmp_path / "all", scenarios=both.narrowed("oth"))[1].exit_code == 1

@@ -1,15 +1,18 @@
-"""A finding's failing and clean calls, laid out for the page."""
+"""Calls, laid out for the page."""
 
 import json
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
+from urllib.parse import quote
 
 from haize_voice.language.written_forms import normalise
 from haize_voice.model.take import Call
 from haize_voice.model.transcript import ToolCall, Transcript, Utterance
 from haize_voice.model.verdict import Evidence
 from haize_voice.reports.findings import ReportedFinding
+from haize_voice.reports.html.call_outcomes import CallOutcome
 from haize_voice.reports.html.sound import EmbeddedAudio
 from haize_voice.session.recording_files import CALL_AUDIO, CONTROL_AUDIO
 
@@ -58,8 +61,17 @@ class CallView:
     """The length of the time axis, which a finding's calls share. 0 for a text agent."""
     recording: Path
     sound: EmbeddedAudio | None = None
-    left_out: bool = False
-    """Its recording exists, but the page had no room for it."""
+    plays_from_folder: bool = False
+    """Its recording exists, but the page does not hold it."""
+
+    @property
+    def recording_path(self) -> str:
+        """Within the run folder."""
+        return "/".join(self.recording.parts[-3:])
+
+    @property
+    def recording_url(self) -> str:
+        return quote(self.recording_path, errors="replace")
 
 
 def call_views(hit: ReportedFinding) -> list[CallView]:
@@ -76,6 +88,13 @@ def call_views(hit: ReportedFinding) -> list[CallView]:
         recording = hit.folder / CONTROL_AUDIO
         views.append(_view("Clean call", _CLEAN_OUTCOMES[clean_outcome], control, evidence, axis_ms, recording))
     return views
+
+
+def listed_view(call: Call, outcome: CallOutcome, recording: Path) -> CallView:
+    evidence = tuple(one for hit in outcome.hits for one in hit.evidence) if outcome.hits else None
+    view = _view(f"Call {call.number}", outcome.name, call, evidence, _audio_ms(call), recording)
+    view.plays_from_folder = bool(view.axis_ms) and recording.is_file()
+    return view
 
 
 def _view(
@@ -105,7 +124,7 @@ def _span_ms(transcript: Transcript, evidence: Evidence) -> tuple[int, int] | No
 def _rows(transcript: Transcript, evidence: tuple[Evidence, ...]) -> list[TranscriptRow]:
     quotes = {item.turn_index: item.quote for item in reversed(evidence)}
     ordered = [(index, 1, _spoken(turn, quotes.get(index))) for index, turn in enumerate(transcript.turns)]
-    ordered += [(_place(tool, transcript), 0, _tool(tool, evidence)) for tool in transcript.tool_calls or ()]
+    ordered += [(_place(tool, transcript), 0, _tool(tool, evidence)) for tool in transcript.seen_tool_calls]
     return [row for *_, row in sorted(ordered, key=lambda entry: entry[:2])]
 
 
@@ -122,6 +141,7 @@ def _remark(turn: Utterance) -> str:
     return f"{cut}{'The agent heard' if turn.speaker == 'caller' else 'It had meant to say'}: “{turn.protocol_text}”"
 
 
+@lru_cache(1_000)
 def _same_words(one: str, other: str) -> bool:
     return one == other or (len(one) + len(other) < _LONGEST_TO_COMPARE and normalise(one) == normalise(other))
 

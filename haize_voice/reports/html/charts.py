@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from haize_voice.reports.latency import percentile
+
 _MOST_TICKS = 5
 _HISTOGRAM_BARS = 5
 """Between two ticks."""
@@ -69,8 +71,8 @@ class Histogram:
     largest: int
 
 
-def histogram(counts: Counter[int]) -> Histogram | None:
-    if not counts:
+def histogram(values: Sequence[int]) -> Histogram | None:
+    if not (counts := Counter(values)):
         return None
     x = Axis.covering(max(counts) + 1)
     width = x.step / _HISTOGRAM_BARS
@@ -78,7 +80,4 @@ def histogram(counts: Counter[int]) -> Histogram | None:
     for value, count in sorted(counts.items()):
         bars[value // width * width] += count
     y = Axis.covering(max(bars.values()))
-    ordered = sorted(counts.elements())
-    # By nearest rank, so that each is a value that was measured.
-    median, p95 = (ordered[math.ceil(share * len(ordered)) - 1] for share in (0.5, 0.95))
-    return Histogram(x, y, width, bars, len(ordered), median, p95, ordered[-1])
+    return Histogram(x, y, width, bars, len(values), percentile(values, 0.5), percentile(values, 0.95), max(values))

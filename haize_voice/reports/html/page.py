@@ -1,78 +1,74 @@
 """Fills the templates, within a size that can be sent by email."""
 
-import base64
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from functools import cache
-from importlib import resources
 
-import jinja2
-from markupsafe import Markup
-
-from haize_voice import __version__
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.reports import wording
+from haize_voice.reports import overview
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.findings import ReportedFinding
-from haize_voice.reports.html import charts, tables
+from haize_voice.reports.html import tables
+from haize_voice.reports.html.call_list import CallList
 from haize_voice.reports.html.calls import CallView, call_views
-from haize_voice.reports.html.curves import curve_charts
-from haize_voice.reports.html.sound import BARS, load_sound, page_bytes
-from haize_voice.reports.html.survey import Survey
-from haize_voice.sweeps.baseline import failures
+from haize_voice.reports.html.commands import Marking, PageCommands, markings
+from haize_voice.reports.html.curves import SweepView
+from haize_voice.reports.html.document import document_values, templates
+from haize_voice.reports.html.sound import load_sound, page_bytes
+from haize_voice.reports.survey import Survey
 
 MOST_BYTES = 18_000_000
 
-_CARDS_SHARE = 0.4
+_CARDS_SHARE = 0.3
 """Of the page, so that long transcripts leave room for the worst findings' audio."""
 _NOTICES_BYTES = 2_000
 _ENCODERS = 4
+_SCRIPTS = ("players.js", "calls.js", "commands.js", "report.js")
 
 
 @dataclass(frozen=True)
 class Card:
     hit: ReportedFinding
     calls: list[CallView]
+    marking: Marking
 
 
-def report_html(folder: RunFolder, contents: Contents, most_bytes: int = MOST_BYTES) -> bytes:
-    page, values = _templates().get_template("report.html"), _page_values(folder, contents)
-    cards = _cards_within(round(most_bytes * _CARDS_SHARE), contents.hits)
+def report_html(folder: RunFolder, contents: Contents, survey: Survey, call_list: CallList, most_bytes: int) -> bytes:
+    page, values = templates().get_template("report.html"), _page_values(folder, contents, survey, call_list)
+    cards = _cards_within(round(most_bytes * _CARDS_SHARE), contents, values)
     silent_bytes = len(page.render(values, cards=cards).encode())
     _add_sound_within(most_bytes - silent_bytes - _NOTICES_BYTES, cards.values())
     return page.render(values, cards=cards).encode()
 
 
-def _page_values(folder: RunFolder, contents: Contents) -> dict[str, object]:
-    plan, survey = folder.read_plan(), Survey(folder.calls())
-    style, script = _asset("report.css"), _asset("report.js")
+def _page_values(folder: RunFolder, contents: Contents, survey: Survey, call_list: CallList) -> dict[str, object]:
+    summary, sweep = contents.summary, contents.sweep
     return {
+        **document_values(_SCRIPTS, call_list.store.nonce),
         "contents": contents,
-        "summary": contents.summary,
-        "sweep": contents.sweep,
-        "plan": plan,
+        "summary": summary,
+        "sweep": sweep,
+        "sweep_view": sweep and SweepView(sweep),
+        "plan": survey.plan,
         "survey": survey,
-        "rule_rows": tables.rule_rows(plan, contents.summary),
+        "call_list": call_list,
+        "commands": PageCommands.of(folder, summary),
+        "task_figure": overview.task_figure(summary),
+        "latency_figure": overview.latency_figure(survey.latencies),
+        "not_covered": overview.not_covered(contents, survey),
+        "rule_rows": tables.rule_rows(survey.plan, summary),
+        "health_rows": tables.health_rows(summary),
         "effect_rows": sorted(survey.effects.values(), key=lambda row: (-row.calls, row.name)),
-        "style": style,
-        "script": script,
-        "security_policy": Markup(
-            f"default-src 'none'; style-src {_hash_source(style)}; script-src {_hash_source(script)}; "
-            "media-src data:; base-uri 'none'; form-action 'none'"
-        ),
-        "version": __version__,
-        "written": datetime.now(UTC),
     }
 
 
-def _cards_within(room_bytes: int, hits: Sequence[ReportedFinding]) -> dict[str, Card]:
-    template, cards = _templates().get_template("card.html"), {}
-    for hit in hits:
-        card = Card(hit, call_views(hit))
-        size = len(template.render(card=card).encode())
+def _cards_within(room_bytes: int, contents: Contents, values: dict[str, object]) -> dict[str, Card]:
+    """Every bug gets its simplest finding before any gets a second."""
+    template, cards, marks = templates().get_template("card.html"), {}, markings(contents)
+    ranked = [(place > 0, hit) for bug in contents.bugs for place, hit in enumerate(contents.hits_of(bug))]
+    for _, hit in sorted(ranked, key=lambda entry: entry[0]):
+        card = Card(hit, call_views(hit), marks[hit.finding.id])
+        size = len(template.render(values, card=card, others=0).encode())
         if size <= room_bytes:
             room_bytes -= size
             cards[hit.finding.id] = card
@@ -85,40 +81,11 @@ def _add_sound_within(room_bytes: int, cards: Iterable[Card]) -> None:
     chosen = []
     for _, call in sorted(ranked, key=lambda entry: entry[0]):
         if call.axis_ms and (size := page_bytes(call.recording)) is not None:
-            call.left_out = size > room_bytes
-            if not call.left_out:
+            call.plays_from_folder = size > room_bytes
+            if not call.plays_from_folder:
                 room_bytes -= size
                 chosen.append(call)
     with ThreadPoolExecutor(_ENCODERS) as pool:
         sounds = pool.map(lambda call: load_sound(call.recording, call.axis_ms), chosen)
         for call, sound in zip(chosen, sounds, strict=True):
             call.sound = sound
-
-
-@cache
-def _templates() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
-        autoescape=True,
-        finalize=_as_text,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.globals |= {"wording": wording, "charts": charts, "waveform_bars": BARS}
-    templates.globals |= {"curve_charts": curve_charts, "failures": failures}
-    templates.filters |= {"clock": wording.clock_time, "counted": wording.count_of, "percent": "{:.0%}".format}
-    return templates
-
-
-def _as_text(value: object) -> object:
-    """Every string on the page passes through here before it is escaped."""
-    return wording.clipped(value) if isinstance(value, str) and not isinstance(value, Markup) else value
-
-
-def _asset(name: str) -> Markup:
-    return Markup((resources.files(__package__) / "templates" / name).read_text(encoding="utf-8"))
-
-
-def _hash_source(content: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()}'"

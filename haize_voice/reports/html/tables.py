@@ -1,13 +1,12 @@
-"""The rows of the page's tables on rule coverage and on the conditions that the search tried."""
+"""The rows of the page's tables on the coverage of rules and health checks."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
-from haize_voice.model.effect import Effect
+from haize_voice.model.health import HEALTH_RULES
 from haize_voice.model.policy import Rule
 from haize_voice.model.run import RunPlan
-from haize_voice.model.summary import RuleCoverage, Summary
-from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.model.summary import HealthCoverage, RuleCoverage, Summary
 
 
 @dataclass
@@ -30,24 +29,7 @@ def rule_rows(plan: RunPlan, summary: Summary) -> list[RuleRow]:
     return list(rows.values())
 
 
-@dataclass
-class EffectRow:
-    name: str
-    calls: int = 0
-    broke_rule: int = 0
-    tried: set[tuple[float | None, bool]] = field(default_factory=set)
-    """Each strength, with whether a call at it broke a rule."""
-
-    @property
-    def harshest(self) -> str:
-        value = max((value for value, _ in self.tried), key=self._harshness)
-        return EFFECTS[self.name].describe(Effect(name=self.name, value=value))
-
-    @property
-    def marks(self) -> list[tuple[int, bool]]:
-        """From 0 (mild) to 100 (harsh), each with whether a call there broke a rule."""
-        strengths = ((value, broke) for value, broke in self.tried if value is not None)
-        return sorted({(round(100 * min(self._harshness(value), 1)), broke) for value, broke in strengths})
-
-    def _harshness(self, value: float | None) -> float:
-        return abs(EFFECTS[self.name].strength_of(value))
+def health_rows(summary: Summary) -> list[tuple[HealthCoverage, str]]:
+    """Each with its check's words. Those that found a fault come first, and those that judged no call next."""
+    rows = sorted(summary.health, key=lambda row: (not row.violated, bool(row.passed)))
+    return [(row, HEALTH_RULES[row.rule].text if row.rule in HEALTH_RULES else "") for row in rows]

@@ -138,14 +138,9 @@ def test_the_exit_code_junit_pytest_and_the_reports_agree(
     capsys.readouterr()
     print_run(folder, summary)
     html = re.search("<h1>(.*)</h1>", (folder / "report.html").read_text())[1]
-    for headline in (
-        capsys.readouterr().out.splitlines()[-1],
-        (folder / "summary.md").read_text().splitlines()[0],
-        html,
-    ):
-        counts = re.search(r"(\d+) confirmed findings?(?: \((\d+) accepted)?", headline)
-        has_finding = bool(counts) and counts[1] != counts[2]
-        assert summary.exit_code == (1 if has_finding else 2 if "Could not test" in headline else 0), headline
+    terminal = capsys.readouterr().out.splitlines()[-1].partition(".")[0]
+    markdown = (folder / "summary.md").read_text().splitlines()[0].removeprefix("## haize-voice: ")
+    assert terminal == markdown == html == ("Ship", "Do not ship", "Not tested")[summary.exit_code]
 
     monkeypatch.setattr("haize_voice.api.run", lambda *_, **__: RunResult(folder, summary, ()))
     monkeypatch.setattr(items, "_settings", lambda _: Settings())

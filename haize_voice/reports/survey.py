@@ -1,15 +1,15 @@
-"""One pass over a run's calls, keeping only the counts that the page shows."""
+"""One pass over a run's calls, keeping only the counts that the reports show."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
 from dataclasses import dataclass, field
 
-from haize_voice.judges.checks.catalogue import harness_lagged
-from haize_voice.judges.checks.timing import reply_latencies, stop_times
+from haize_voice.model.effect import Effect
 from haize_voice.model.liveness import LIVENESS_RULES
+from haize_voice.model.run import RunPlan
 from haize_voice.model.take import Call
+from haize_voice.model.transcript import Clock
 from haize_voice.perturb.catalogue import EFFECTS
-from haize_voice.reports.html.tables import EffectRow
+from haize_voice.reports.latency import Latencies
 
 _MOST_REASONS = 40
 _MOST_EXAMPLES = 30
@@ -25,22 +25,43 @@ class Unjudged:
     """The first few, by number and scenario."""
 
 
+@dataclass
+class EffectRow:
+    name: str
+    calls: int = 0
+    broke_rule: int = 0
+    tried: set[tuple[float | None, bool]] = field(default_factory=set)
+    """Each strength, with whether a call at it broke a rule."""
+
+    @property
+    def harshest(self) -> str:
+        value = max((value for value, _ in self.tried), key=self._harshness)
+        return EFFECTS[self.name].describe(Effect(name=self.name, value=value))
+
+    @property
+    def marks(self) -> list[tuple[int, bool]]:
+        """From 0 (mild) to 100 (harsh), each with whether a call there broke a rule."""
+        strengths = ((value, broke) for value, broke in self.tried if value is not None)
+        return sorted({(round(100 * min(self._harshness(value), 1)), broke) for value, broke in strengths})
+
+    def _harshness(self, value: float | None) -> float:
+        return abs(EFFECTS[self.name].strength_of(value))
+
+
 class Survey:
-    def __init__(self, calls: Iterable[Call]) -> None:
+    def __init__(self, plan: RunPlan) -> None:
+        self.plan = plan
         self.search_calls = 0
         self.new_conversation_at: list[int] = []
         """The search calls on which the conversation went a way that none had gone before."""
         self.effects: dict[str, EffectRow] = {}
         self.unjudged: dict[str, Unjudged] = defaultdict(Unjudged)
         self.rule_unjudged_because: dict[str, str] = {}
-        self.timed_calls = self.lagging_calls = 0
-        self.replies_ms: Counter[int] = Counter()
-        self.stops_ms: Counter[int] = Counter()
+        self.latencies = Latencies()
+        self.clocks: set[Clock] = set()
         self._conversations: set[int] = set()
-        for call in calls:
-            self._add(call)
 
-    def _add(self, call: Call) -> None:
+    def add(self, call: Call) -> None:
         self.search_calls += call.purpose == "search"
         if not call.judged:
             self._add_unjudged(call)
@@ -48,7 +69,9 @@ class Survey:
         for result in call.verdict.results:
             if result.outcome == "unjudged" and result.rule not in LIVENESS_RULES:
                 self.rule_unjudged_because.setdefault(result.rule, result.reason)
-        self._add_timing(call)
+        self.latencies.add(call)
+        if conditions := call.take.transcript.conditions:
+            self.clocks.add(conditions.clock)
         if call.purpose == "search":
             self._add_search(call)
 
@@ -60,17 +83,6 @@ class Survey:
         group.count += 1
         if len(group.examples) < _MOST_EXAMPLES:
             group.examples.append((call.number, call.case.scenario))
-
-    def _add_timing(self, call: Call) -> None:
-        transcript = call.take.transcript
-        if transcript.conditions is None or transcript.conditions.clock != "realtime":
-            return
-        if harness_lagged(transcript.conditions):
-            self.lagging_calls += 1
-            return
-        self.timed_calls += 1
-        self.replies_ms.update(measure.ms for measure in reply_latencies(transcript))
-        self.stops_ms.update(measure.ms for measure in stop_times(transcript))
 
     def _add_search(self, call: Call) -> None:
         conversation = hash((call.case.scenario, call.verdict.labels))
