@@ -1,0 +1,1 @@
+parameters: {call: "{call_id}", customer: "{customer}", street: "{street}", contract: "{contract}", day: "{day}"}
