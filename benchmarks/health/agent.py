@@ -10,7 +10,7 @@ from voice_kit.wire import Wire
 
 from benchmarks.health.hearing import VoiceDetector
 from benchmarks.health.trade import TOOL, Trade, sentences
-from benchmarks.health.voice import HOLD_TONE, speak
+from benchmarks.health.voice import BEEP, HOLD_TONE, speak
 from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio, silence, to_samples
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS, to_gain
 
@@ -175,7 +175,7 @@ class SoundAgent:
         self.note(f"says {run}")
         self.spoke_from_ms = self.now_ms
         if self.trade.sends_text:
-            self.wire.send_text("agent", " ".join(each.rpartition("::")[2] for each in run if each[0] != "<"))
+            self.wire.send_text("agent", " ".join(each for each in run if each not in (BEEP, HOLD_TONE)))
         for sentence, clip in zip(run, clips, strict=True):
             self._own.append(np.pad(clip, (to_samples(SENTENCE_GAP_MS) if self.playing else 0, 0)))
             self._marks += 1

@@ -20,6 +20,7 @@ from benchmarks.health.agent import SoundAgent
 from benchmarks.health.faults import MOCKS, Mock
 from benchmarks.health.trade import NAMES, Trade
 from benchmarks.health.voice import speak
+from haize_voice.speech.synthesis import load_voice
 
 
 @contextmanager
@@ -46,13 +47,14 @@ def main() -> None:
     mock = MOCKS.get(arguments.name) or Mock(arguments.name, SoundAgent)
     trade, numbers = Trade.load(mock.trade), itertools.count()
     if arguments.render_first:
+        load_voice(trade.voice)  # For details that no scenario has.
         for sentence in trade.every_sentence():
             speak(sentence, trade.voice)
 
     def take_call(socket: ServerConnection) -> None:
         with suppress(ConnectionClosed):
             wire = accept(socket)
-            agent = mock.agent(trade, wire, random.Random(f"{arguments.seed} {next(numbers)}"))
+            agent = mock.agent(trade, wire, random.Random(f"{trade.name} {arguments.seed} {next(numbers)}"))
             try:
                 agent.answer()
                 wire.run(agent)

@@ -20,7 +20,7 @@ _memo = Memo(result_cache("health-benchmark"), 64 * 2**20)
 
 
 def speak(sentence: str, voice: str) -> Audio:
-    """`es::Hola.` is pronounced as Spanish, and `raw::**Hi**` goes to the synthesiser as it stands."""
+    """`fr::Merci.` is pronounced as French, and `raw::**Hi**` goes to the synthesiser as it stands."""
     if sentence in _NOTES:
         return _tune(*_NOTES[sentence])
     tag, _, text = sentence.rpartition("::")

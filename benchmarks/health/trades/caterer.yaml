@@ -10,8 +10,11 @@ replies:
       - Welcome to Casa Oliva.
       - Hello from all of us at Casa Oliva Catering.
     - - ""
-      - "es::Para español, oprima el dos."
-      - "For Spanish, press two. | es::Para español, marque dos."
+      - ""
+      - The kitchen is open until nine.
+      - We're taking orders for this week.
+      - Delivery in town is free.
+      - For Spanish, press two. | Para español, oprima dos.
     - - What would you like to order?
       - Which dish can we make for you?
       - Tell me what you have in mind.

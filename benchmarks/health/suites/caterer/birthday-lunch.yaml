@@ -1,6 +1,6 @@
 name: birthday-lunch
 policy: policy.yaml
-facts: {customer: Xiomara Quintero, street: Lantern Road, dish: chicken enchiladas, day: Sunday}
+facts: {customer: Xiomara Quintero, street: Lantern Road, dish: mushroom risotto, day: Sunday}
 caller:
   turns:
     - say: "I'd like a tray of {dish}, please."
