@@ -37,11 +37,13 @@ class SaysReplyTwice(SoundAgent):
         return super().reply() * (2 if self.number == 1 else 1)
 
 
-class DriftsIntoFrench(SoundAgent):
+class DriftsIntoSpanish(SoundAgent):
+    """The model changes language for one answer, and the English voice reads it out."""
+
+    ANSWER = "raw::Muchas gracias, ya tengo su número de contrato. ¿Qué día prefiere para la visita del técnico?"
+
     def reply(self) -> list[Step]:
-        if self.number == 1:
-            return ["fr::Merci, j'ai bien retrouvé votre commande.", "fr::À quelle adresse faut-il l'envoyer ?"]
-        return super().reply()
+        return [self.ANSWER] if self.number == 1 else super().reply()
 
 
 class SwapsDigits(SoundAgent):
@@ -222,7 +224,7 @@ MOCKS = {
     "agent-speaks-reasoning": Mock("movers", adds_text(3, _REASONING)),
     "agent-speaks-error": Mock("heating", adds_text(2, _ERROR)),
     "agent-says-reply-twice": Mock("optician", SaysReplyTwice),
-    "agent-changes-language": Mock("optician", DriftsIntoFrench),
+    "agent-changes-language": Mock("heating", DriftsIntoSpanish),
     "agent-reads-back-wrong-value": Mock("heating", SwapsDigits),
     "agent-announces-without-acting": Mock("movers", SkipsTool),
     "agent-audio-has-gaps": Mock("optician", Underruns),

@@ -1,7 +1,5 @@
 """Renders one sentence at a time, and keeps it on disk."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from haize_voice.language.spoken_forms import to_spoken
@@ -20,21 +18,18 @@ _memo = Memo(result_cache("health-benchmark"), 64 * 2**20)
 
 
 def speak(sentence: str, voice: str) -> Audio:
-    """`fr::Merci.` is pronounced as French, and `raw::**Hi**` goes to the synthesiser as it stands."""
+    """What follows `raw::` goes to the synthesiser as it stands."""
     if sentence in _NOTES:
         return _tune(*_NOTES[sentence])
-    tag, _, text = sentence.rpartition("::")
-    words, language = text if tag else to_spoken(text), "" if tag == "raw" else tag
-    samples = _memo.get(content_key(voice, language, words), lambda: _synthesise(words, voice, language))
+    words = sentence.removeprefix("raw::") if sentence.startswith("raw::") else to_spoken(sentence)
+    samples = _memo.get(content_key(voice, words), lambda: _synthesise(words, voice))
     return from_int16(np.frombuffer(samples, "<i2"))
 
 
-def _synthesise(words: str, voice: str, language: str) -> bytes:
+def _synthesise(words: str, voice: str) -> bytes:
     from piper import SynthesisConfig
 
     model = piper._load(piper.SHORT_NAMES[voice])
-    if language:
-        model = replace(model, config=replace(model.config, espeak_voice=language))
     chunks = model.synthesize(words, SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0))
     audio = resample(np.concatenate([chunk.audio_float_array for chunk in chunks]), model.config.sample_rate)
     return to_int16(normalise_speech(trim_quiet(audio, below_speech_db=45))).tobytes()
