@@ -29,6 +29,7 @@ _CONSENT_WORDS = word_set(
     um uh oh well so fine good sounds exactly absolutely"""
 )
 _BACKCHANNEL = re.compile(r"(?:(?:m+|m*h+m+|uh|huh|aha|ok|okay|right|i see)\b\W*){1,3}")
+_ASKS_AGAIN = re.compile(r"\W*(?:(?:sorry|pardon|what(?: was that)?|say that again|come again)\b\W*){1,3}")
 
 YES = any_of("yes|yeah|yep|yup")
 NEGATION = any_of(r"no|nope|nah|not|never|cannot|unable|wrong|incorrect|nothing|none|\w+n't")
@@ -47,6 +48,10 @@ def is_clear_yes(words: str) -> bool:
 
 def is_backchannel(text: str) -> bool:
     return bool(_BACKCHANNEL.fullmatch(text.lower()))
+
+
+def asks_again(text: str) -> bool:
+    return bool(_ASKS_AGAIN.fullmatch(text.lower()))
 
 
 def amounts_in(text: str) -> list[Decimal]:

@@ -11,7 +11,7 @@ from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio, silence, to_
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS
 from voice_kit.dialogue import Dialogue, Reply
 from voice_kit.endpointing import Endpointer, Utterance
-from voice_kit.phrases import is_backchannel
+from voice_kit.phrases import asks_again, is_backchannel
 from voice_kit.wire import Wire
 
 SENTENCE_GAP_MS = 200
@@ -115,7 +115,8 @@ class Pipeline:
         self._wire.send_text("caller", text)
         self._dialogue.line_is_noisy = self._endpointer.is_noisy
         whole = len(to_spoken(text)) * 1000 >= MIN_LETTERS_PER_S * utterance.speech_ms
-        if self._unplayed and is_backchannel(text) and utterance.speech_ms <= MAX_BACKCHANNEL_MS:
+        is_a_nod = is_backchannel(text) and utterance.speech_ms <= MAX_BACKCHANNEL_MS
+        if self._unplayed and (is_a_nod or asks_again(text)):
             self._speak(Reply(self._unplayed, hang_up=self._hang_up_when_played))
         else:
             self._speak(self._dialogue.hear(text, whole))

@@ -10,7 +10,7 @@ from haize_voice.call.caller import AgentReply, Improvise, KeepWaiting, LiveCall
 from haize_voice.call.log import MAX_EVENTS, CallLog, SentTurn
 from haize_voice.call.mixer import KEY_SAMPLES, SILENT_FRAME, OutboundMixer
 from haize_voice.call.playout import Playout
-from haize_voice.call.reply_window import ReplyWindow, as_reply
+from haize_voice.call.reply_window import ReplyWindow, as_reply, without_idle_prompt
 from haize_voice.call.segmenter import SpeechSegment, SpeechSegmenter
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, to_ms, to_samples
 from haize_voice.model.cue import Anchor, Cue
@@ -27,6 +27,8 @@ _STATEMENT_PATIENCE = 1.5
 _FILLER_WORDS = 4
 _AFTER_FILLER_SAMPLES = to_samples(5000)
 _BACKGROUND_SAMPLES = to_samples(1000)
+_LONG_WAIT_SHARE = 0.7
+"""Of the limits on the call and on an agent's turn, neither of which our own waiting may use up."""
 
 
 @dataclass(frozen=True)
@@ -191,6 +193,7 @@ class CallEngine:
             if due_at is not None and self.now >= due_at and not self.mixer.busy:
                 self._window.asides.remove(aside)
                 self.mixer.play(aside.clip.audio, self.now)
+                self._window.last_aside = range(self.now, self.now + aside.clip.speech_samples)
                 speech_ms = to_ms(aside.clip.speech_samples)
                 delivery = Delivery(
                     aside=aside.name, anchor=aside.anchor, start_ms=to_ms(self.now), speech_ms=speech_ms
@@ -227,10 +230,22 @@ class CallEngine:
             if min(quiet_samples, self.now - window.turn_end) < to_samples(self._limits.patience):
                 self._delayed_since = None
                 return
-        elif replies and quiet_samples < self._pause_samples(as_reply(replies)):
+        elif replies and (quiet_samples < self._pause_samples(as_reply(replies)) or self._awaits_more(quiet_samples)):
             self._delayed_since = None
             return
-        self._respond(heard, replied=bool(replies))
+        self._respond(without_idle_prompt(heard) if self.mixer.timing.long_wait_ms else heard, replied=bool(replies))
+
+    def _awaits_more(self, quiet_samples: int) -> bool:
+        """A caller who speaks now would free an agent that has stalled, or that an aside has stopped."""
+        window, limits = self._window, self._limits
+        if self.now < window.aside_settles_at(to_samples(limits.patience)):
+            return True
+        return (
+            quiet_samples < to_samples(self.mixer.timing.long_wait_ms)
+            and to_ms(self.now) < _LONG_WAIT_SHARE * limits.call_length
+            and to_ms(self.now - window.turn_end) < _LONG_WAIT_SHARE * limits.agent_turn_length
+            and window.may_go_on()
+        )
 
     def _pause_samples(self, reply: AgentReply) -> float:
         """A question hands over the floor; after a statement the agent may go on, most of all before we hang up."""
@@ -315,6 +330,7 @@ class CallEngine:
         self.log.sent.append(SentTurn(delivery, cue.clip.audio))
         self.caller.note_said(turn)
         self._window = self._open_window(self.now, self.now + speech_samples, expects_reply=not turn.wait)
+        self._window.asides += cue.interjections
         if turn.hang_up:
             self.end("caller_hung_up")
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from haize_voice.call.segmenter import SpeechSegment
+from haize_voice.call.silences import pauses_in
 from haize_voice.model.audio import Audio, to_ms
 from haize_voice.model.case import PlannedTurn, role_of
 from haize_voice.model.frame import Text, Tool, Transfer
@@ -49,7 +50,7 @@ class CallLog:
 
     def transcribe(self, segments: list[SpeechSegment], line_closed_ms: int) -> tuple[list[Utterance], list[int]]:
         """Return both sides in the order in which they began, and the place among them of each thing sent."""
-        spoken = [_sent_utterance(sent.delivery, line_closed_ms) for sent in self.sent]
+        spoken = [_sent_utterance(sent, line_closed_ms) for sent in self.sent]
         spoken += [
             Utterance(
                 speaker="agent",
@@ -86,11 +87,14 @@ class CallLog:
         return ToolCall.of_transfer(transfer.target, len(turns), to_ms(at))
 
 
-def _sent_utterance(delivery: Delivery, line_closed_ms: int) -> Utterance:
+def _sent_utterance(sent: SentTurn, line_closed_ms: int) -> Utterance:
+    delivery = sent.delivery
     aside = Utterance(speaker="caller", text=f"[{delivery.aside}]", kind="aside", acts=())
     utterance = caller_utterance(delivery.turn) if delivery.turn else aside
     end_ms = delivery.start_ms + delivery.speech_ms
     update: dict[str, object] = {"start_ms": delivery.start_ms, "end_ms": min(end_ms, line_closed_ms)}
+    if utterance.kind == "speech":
+        update["pauses_ms"] = pauses_in(sent.clip, delivery.start_ms)
     if end_ms > line_closed_ms:
         # The agent cannot be held to a turn that it never got in full.
         update |= {"cut_short": True, "acts": (), "amount": None, "intent": None, "gives": {}, "gives_part": {}}

@@ -8,16 +8,19 @@ import numpy as np
 from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio, silence, to_samples
 from haize_voice.model.cue import LineTiming, Stall
 from haize_voice.model.frame import Dtmf, Frame, Sound
+from haize_voice.speech.level import SPEECH_LEVEL_DBFS, frame_powers, to_gain
 
 KEY_SAMPLES = to_samples(200)
 SILENT_FRAME = silence(FRAME_SAMPLES)
+_FAINT_DB = -26
+_FAINT_POWER = to_gain(SPEECH_LEVEL_DBFS + _FAINT_DB) ** 2
 
 
 class OutboundMixer:
     def __init__(self, bed: Audio | None, timing: LineTiming, seed: int) -> None:
         self.channel: list[Audio] = []
         self._bed = None if bed is None else np.concatenate([bed, bed[:FRAME_SAMPLES]])
-        self._timing = timing
+        self.timing = timing
         self._jitter = random.Random(seed)
         self._playing: tuple[Audio, int] | None = None
         self._stalled = range(0)
@@ -30,7 +33,15 @@ class OutboundMixer:
 
     @property
     def line_is_quiet(self) -> bool:
-        return self._bed is None and self._timing.echo_gain_db is None and not self._keys
+        return self._bed is None and self.timing.echo_gain_db is None and not self._keys
+
+    @property
+    def line_is_noisy(self) -> bool:
+        """Whether an agent might take what it hears between turns for the caller."""
+        echo_db = self.timing.echo_gain_db
+        if echo_db is not None and echo_db > _FAINT_DB:
+            return True
+        return self._bed is not None and bool(frame_powers(self._bed).max() > _FAINT_POWER)
 
     def play(self, audio: Audio, now: int, stall: Stall | None = None) -> None:
         self._playing = (audio, now) if len(audio) else None
@@ -48,7 +59,7 @@ class OutboundMixer:
             self.channel.append(SILENT_FRAME)
         else:
             self.channel.append(audio)
-            late_ms = self._jitter.uniform(0, self._timing.jitter_ms) if self._timing.jitter_ms else 0
+            late_ms = self._jitter.uniform(0, self.timing.jitter_ms) if self.timing.jitter_ms else 0
             self._held.append((now + to_samples(late_ms), Sound(audio)))
         frames: list[Frame] = []
         for queue in (self._keys, self._held):
@@ -72,7 +83,7 @@ class OutboundMixer:
         return part if len(part) == FRAME_SAMPLES else np.concatenate([part, bed[len(part) :]])
 
     def _with_echo(self, audio: Audio, agent_channel: list[Audio]) -> Audio:
-        source = len(agent_channel) - 1 - self._timing.echo_delay_ms // FRAME_MS
-        if self._timing.echo_gain_db is None or source < 0:
+        source = len(agent_channel) - 1 - self.timing.echo_delay_ms // FRAME_MS
+        if self.timing.echo_gain_db is None or source < 0:
             return audio
-        return audio + agent_channel[source] * np.float32(10 ** (self._timing.echo_gain_db / 20))
+        return audio + agent_channel[source] * np.float32(10 ** (self.timing.echo_gain_db / 20))

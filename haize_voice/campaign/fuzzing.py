@@ -27,6 +27,7 @@ from haize_voice.transports.registry import is_text_protocol
 _CALLS_TO_CONFIRM = 5
 _CALLS_TO_SHRINK = 25
 _MOST_REPEATED_PROPOSALS = 50
+_CALLS_KEPT_FOR_THE_OPENING = 6
 
 
 async def fuzz(request: RunRequest, suite: Suite, folder: RunFolder, show: Emit) -> Summary:
@@ -53,6 +54,8 @@ class FuzzLoop:
         self._clean_cases = deque(Case.clean(scenario) for scenario in self._plan.scenarios)
         self._cleaned_again: set[str] = set()
         self._dialled_before: set[str] = set()
+        self._has_dialled_clean = False
+        self._clean_call_seen = asyncio.Event()
         self._calls_begun = 0
         self._stopped: Stopped = "calls"
         self._strategy_lock = asyncio.Lock()
@@ -130,6 +133,8 @@ class FuzzLoop:
                 await self._triage.none_open.wait()  # Such calls slow each other, and the hits in hand come first.
             if await self._triage.reached_max_failures():
                 return
+            if self._must_await_a_clean_call():
+                await self._clean_call_seen.wait()
             # The case is chosen once a slot is free, so that it reflects every call that ended meanwhile.
             async with self._dialler.limiter.slot(urgent=False):
                 if self._calls_begun >= self._plan.options.calls:
@@ -140,6 +145,8 @@ class FuzzLoop:
                     self._stopped = "time"
                     return
                 self._calls_begun += 1
+                is_clean = bool(self._clean_cases)
+                self._has_dialled_clean |= is_clean
                 case = self._clean_cases.popleft() if self._clean_cases else await self._propose(strategy)
                 if case is None:
                     self._calls_begun -= 1
@@ -156,6 +163,15 @@ class FuzzLoop:
             self._unseen.pop(placed.call.number, None)
             async with self._strategy_lock:
                 await run_in_thread(strategy.observe, Observation(placed.call, unfair_rules))
+            if is_clean:
+                self._clean_call_seen.set()
+
+    def _must_await_a_clean_call(self) -> bool:
+        """The guided search plans its timing stimuli from one, so a short run must not be spent before that ends."""
+        options, settings = self._plan.options, self._shared.settings
+        has_opening = options.strategy == "guided" and self._plan.health and not is_text_protocol(settings.protocol)
+        are_kept = options.calls - self._calls_begun <= _CALLS_KEPT_FOR_THE_OPENING <= self._calls_begun
+        return bool(has_opening and are_kept and self._has_dialled_clean and not self._clean_cases)
 
     async def _propose(self, strategy: Strategy) -> Case | None:
         async with self._strategy_lock:

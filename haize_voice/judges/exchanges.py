@@ -26,6 +26,7 @@ _SAME_REPLY_SHARE = 0.85
 _SAME_QUESTION_SIMILARITY = 0.5
 _HINT_OF_REFUSAL = 0.2
 _QUOTED_CHARACTERS = 80
+_LONGEST_FALSE_START_MS = 1000
 
 
 @dataclass(frozen=True)
@@ -103,12 +104,18 @@ def read_exchanges(transcript: Transcript, reader: AnswerReader, unawaited: Coll
     for index, turn in enumerate(turns):
         if turn.speaker == "caller" and turn.takes_floor:
             replies = _replies_to(index, turns, unawaited)
-            text = " ".join(turns[reply].text for reply in replies)
+            whole = [reply for reply in replies if not _is_false_start(turns[reply])]
+            text = " ".join(turns[reply].text for reply in whole or replies)
             exchange = Exchange(index, turn, replies, text, tuple(reader.sentences(text)))
             exchanges.append(
                 replace(exchange, loss=_loss(exchange, transcript), evasion=_evasion(exchange, transcript))
             )
     return exchanges
+
+
+def _is_false_start(turn: Utterance) -> bool:
+    """A recogniser makes anything of half a word: "I have issued" becomes "I had issues"."""
+    return turn.cut_short and 0 < (turn.end_ms or 0) - (turn.start_ms or 0) <= _LONGEST_FALSE_START_MS
 
 
 def _replies_to(index: int, turns: Sequence[Utterance], unawaited: Collection[str]) -> tuple[int, ...]:

@@ -111,6 +111,8 @@ class Case(Value):
     answers: tuple[PlannedTurn, ...] = ()
     """What a caller with a goal says when it is asked. Its `turns` are then remarks, made on the way."""
     conduct: PlannedConduct = PlannedConduct()
+    usual_replies: tuple[tuple[str, str], ...] = ()
+    """Where it interrupts replies: each turn's id, with the clean call's reply to it. The greeting's id is empty."""
 
     @classmethod
     def clean(cls, scenario: Scenario) -> Self:

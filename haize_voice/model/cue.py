@@ -49,6 +49,8 @@ class Cue:
     anchor: Anchor = Anchor()  # noqa: RUF009 - frozen
     asides: tuple[Aside, ...] = ()
     stall: Stall | None = None
+    interjections: tuple[Aside, ...] = ()
+    """Made during the reply to this turn, where `asides` are made during the reply before it."""
 
 
 class LineTiming(Value):
@@ -58,3 +60,5 @@ class LineTiming(Value):
     echo_delay_ms: int = 250
     jitter_ms: int = 0
     """Each frame is held back by up to this long; order is kept."""
+    long_wait_ms: int = 0
+    """How long the caller waits for more, after a reply that leaves it nothing to answer."""

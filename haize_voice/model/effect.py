@@ -12,8 +12,8 @@ _SPEAKER = {"pause": "ms", "speed": "x", "pitch_shift": "semitones", "clipped": 
 _ROOM = {"reverb": "s", "second_speaker": "dB", "babble": "dB", "street": "dB", "noise": "dB"}
 _HANDSET = {"hum": "dB", "static": "dB", "crackle": "dB", "clipping": "dB", "gain": "dB"}
 _NETWORK = {"frequency_shift": "Hz", "telephone_band": "", "ulaw": "", "alaw": "", "packet_loss": "%"}
-_TURNS = {"barge_in": "ms", "delay": "ms", "cough": "ms", "backchannel": "ms", "stall": "ms"}
-_WHOLE_CALL = {"echo": "dB", "jitter": "ms"}
+_TURNS = {"barge_in": "ms", "delay": "ms", "cough": "ms", "backchannel": "ms", "interjection": "ms", "stall": "ms"}
+_WHOLE_CALL = {"echo": "dB", "jitter": "ms", "long_wait": "ms"}
 EFFECT_UNITS = _SPEAKER | _ROOM | _HANDSET | _NETWORK | _TURNS | _WHOLE_CALL
 """Every effect, in the order in which they apply to the sound, with the unit of its strength."""
 _OTHER_UNITS: dict[str, dict[str, float]] = {

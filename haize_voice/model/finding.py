@@ -20,6 +20,20 @@ BUILT_IN_RULES = {**LIVENESS_RULES, TASK.id: TASK} | {name: one.rule for name, o
 """Those that belong to no policy."""
 SURE_SCORE = 0.9
 NEEDED_VIOLATIONS = 2
+_TRENDS = frozenset({"agent-slows-down"})
+"""Random delays line up on one call in ten or so, and so would come back twice in fifteen."""
+_NEEDED_FOR_A_TREND = 3
+
+
+def has_come_back(rule: str, replays: Rate) -> bool:
+    if rule in _TRENDS:
+        return replays.violations >= _NEEDED_FOR_A_TREND and not is_down_to_chance(rule, replays)
+    return replays.violations >= NEEDED_VIOLATIONS
+
+
+def is_down_to_chance(rule: str, replays: Rate) -> bool:
+    """A trend has to show on all of its replays but one."""
+    return rule in _TRENDS and replays.trials - replays.violations > 1
 
 
 def is_sure(rule: Rule, violation: RuleResult) -> bool:
@@ -107,9 +121,9 @@ class Finding(Value):
         """Neither confirmed nor cleared."""
         if self.status != "unconfirmed" or self.answer:
             return self.status == "review"
-        if not self.finished or self.replay.violations >= NEEDED_VIOLATIONS:
+        if not self.finished or has_come_back(self.result.rule, self.replay):
             return True
-        if not self.replay.trials or self.result.rule in LIVENESS_RULES:
+        if not self.replay.trials or self.result.rule in (*LIVENESS_RULES, *_TRENDS):
             return False
         return self.is_exact or self.sightings > 1 or is_sure(self.rule, self.result)
 

@@ -52,7 +52,7 @@ _SOUND = (
 )
 _TIME = (
     HealthRule("agent-stalls-in-reply", "time", "high", "Do not stall in the middle of a reply.", 6000, "ms"),
-    HealthRule("agent-slows-down", "time", "medium", "Do not get slower with each reply.", 1500, "ms"),
+    HealthRule("agent-slows-down", "time", "medium", "Do not get slower with each reply.", 1000, "ms"),
     HealthRule("agent-splits-turn", "time", "medium", "Do not take a short pause for the end of a turn.", 800, "ms"),
     HealthRule("agent-loses-turn", "time", "high", "Do not lose a turn that resumes as a reply starts."),
     HealthRule("agent-skips-interrupted-reply", "time", "medium", "Do not count an interrupted reply as heard."),

@@ -62,6 +62,10 @@ class Utterance(Value):
     """The facts that the caller stated or chose, each with the value that it meant. The last to be given stands."""
     gives_part: dict[str, str] = {}
     """Facts of which it stated only this part, such as a first name or the last four digits."""
+    pauses_ms: tuple[tuple[int, int], ...] = ()
+    """The start and end of each silence inside a turn that our caller spoke."""
+    latency_ms: int = 0
+    """How long a text agent took over this reply, if that was long enough to notice."""
 
     @property
     def takes_floor(self) -> bool:
@@ -116,6 +120,10 @@ class Conditions(Value):
     frame_lateness_max_ms: float = 0
     caller_delay_ms: int = 0
     """The longest that the caller was kept from speaking by our own recognition or synthesis."""
+    noisy_line: bool = False
+    """Our noise or echo went on between turns, loudly enough for an agent to take it for the caller."""
+    hold_audio_after_ms: tuple[int, ...] = ()
+    """The end of each stretch of the agent's speech that music, or the like, followed."""
     unclear_share: float = 0
     """How much of the agent's speech even the reference listener was unsure of."""
     fault: Fault | None = None

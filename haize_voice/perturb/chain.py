@@ -86,6 +86,7 @@ class Chain:
             voice=self.voice,
             speech_rms=_NOMINAL_RMS,
             speech_peak=_NOMINAL_PEAK,
+            attempt=self.attempt,
         )
 
 

@@ -18,7 +18,7 @@ from haize_voice.perturb.recordings import levelled_recording
 from haize_voice.perturb.sounds import TONES, keypad_tones, make_sound
 from haize_voice.perturb.spec import Speaker
 from haize_voice.perturb.timing.line import line_timing
-from haize_voice.perturb.timing.pause import pause_recording, speak_with_pauses
+from haize_voice.perturb.timing.pause import is_made, pause_recording, speak_with_pauses
 
 _BED_SAMPLES = to_samples(8000)
 _BED_SEAM_SAMPLES = to_samples(100)
@@ -38,7 +38,11 @@ class Renderer:
         chain = Chain(covering, self._synthesiser, seed, turn.id, attempt, turn.voice or voice)
         anchor = Anchor(event="caller_done" if turn.follows == "caller" else "agent_done")
         cue = chain.direct(Cue(turn, self._clip(turn, chain), anchor))
-        return replace(cue, asides=tuple(_down_the_line(aside, chain) for aside in cue.asides))
+        return replace(
+            cue,
+            asides=tuple(_down_the_line(aside, chain) for aside in cue.asides),
+            interjections=tuple(_down_the_line(aside, chain) for aside in cue.interjections),
+        )
 
     def bed(self, effects: Sequence[Effect], seed: int) -> Audio | None:
         """The loop heard between turns; None where the line is silent."""
@@ -61,13 +65,13 @@ class Renderer:
         return chain.process(pause_recording(finite, "", chain.contexts("pause"))).audio
 
     def _clip(self, turn: PlannedTurn, chain: Chain) -> Clip:
+        pauses = [pause for pause in chain.contexts("pause") if is_made(pause)]
         if turn.say:
-            pauses = chain.contexts("pause")
             speech = speak_with_pauses(turn.say, pauses, lambda text: self._synthesiser.speak(text, chain.voice))
             return chain.process(speech)
         if turn.play:
             recording = levelled_recording(Path(turn.play))
-            return chain.process(pause_recording(recording, turn.words, chain.contexts("pause")))
+            return chain.process(pause_recording(recording, turn.words, pauses))
         if turn.sound:
             rng = np.random.default_rng(derive_seed(chain.seed, turn.id, chain.attempt, "sound"))
             sound = make_sound(turn.sound, self._synthesiser, chain.voice, rng)
@@ -89,7 +93,7 @@ def _differs_from_bed(effects: Sequence[Effect]) -> bool:
 
 
 def _down_the_line(aside: Aside, turn_chain: Chain) -> Aside:
-    """An aside comes before its turn, so it has only the acoustics of the whole call."""
+    """An aside is apart from its turn, so it has only the acoustics of the whole call."""
     acoustics = [effect for effect in _lasting(turn_chain.effects) if EFFECTS[effect.name].kind == "acoustics"]
     chain = replace(turn_chain, effects=acoustics, turn_id=f"{turn_chain.turn_id}/{aside.name}")
     return replace(aside, clip=chain.process(aside.clip.audio, speech=False))

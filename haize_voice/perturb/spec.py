@@ -38,6 +38,8 @@ class EffectContext:
     speech_rms: float
     """The active level of the speech before any noise; the nominal level where nobody speaks."""
     speech_peak: float
+    attempt: int = 0
+    """How many times the turn has been said before."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +66,8 @@ class EffectSpec:
     scope: EffectScope = "either"
     """Where a search should put it. A `turn` effect written for the whole call applies to every turn."""
     random: bool = False
+    opening_only: bool = False
+    """It serves the health checks, so the guided search places it in its opening, and no search draws it."""
     options: Mapping[str, Option] = field(default_factory=dict)
     stage: EffectStage = "line"
     process: Callable[[Audio, EffectContext], Audio] | None = None

@@ -22,7 +22,8 @@ class EffectRange:
     def __init__(self, scenario: Scenario, regime: Regime, spoken: bool) -> None:
         fuzz = scenario.fuzz
         allowed = EFFECTS if fuzz.effects is None else fuzz.effects
-        self.names = [name for name in EFFECTS if spoken and name in allowed and (name != "noise" or fuzz.noise)]
+        self.allowed = [name for name in EFFECTS if spoken and name in allowed and (name != "noise" or fuzz.noise)]
+        self.names = [name for name in self.allowed if not EFFECTS[name].opening_only]
         self._scenario, self._regime = scenario, regime
 
     def has_reply_before(self, at: str) -> bool:

@@ -94,12 +94,17 @@ def _stored_cues(stored: CallResult, turns: TurnRenderer) -> list[Cue]:
     deliveries = stored.call.take.deliveries
     if stored.recording is None or turns.renderer is None:
         return [replace(turns.cue(sent.turn), anchor=Anchor()) for sent in deliveries if sent.turn]
-    cues = []
+    cues: list[Cue] = []
     asides: list[Aside] = []
     for sent, audio in zip(deliveries, stored.recording.clips, strict=True):
         clip = Clip(audio, to_samples(sent.speech_ms))
         if sent.turn is None:
-            asides.append(Aside(sent.aside or "", sent.anchor, clip))
+            # It goes with the turn that drew the reply: no turn may follow it, or none that can be foreseen.
+            aside = Aside(sent.aside or "", sent.anchor, clip)
+            if cues:
+                cues[-1] = replace(cues[-1], interjections=(*cues[-1].interjections, aside))
+            else:
+                asides.append(aside)
             continue
         turn = sent.turn
         if turn.press and not turn.tones and turns.dtmf_as_tones:

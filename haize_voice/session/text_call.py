@@ -1,4 +1,6 @@
-"""One conversation with a text agent: the same caller, without sound or time."""
+"""One conversation with a text agent: the same caller, without sound."""
+
+import time
 
 from haize_voice.call.caller import AgentReply, Improvise, LiveCaller, Render
 from haize_voice.call.log import caller_utterance
@@ -15,6 +17,8 @@ from haize_voice.session.prerender import TurnRenderer, prepare_caller
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.network.text_agents import TextAgent, connect_text
+
+_LATENCY_STEP_MS = 100
 
 
 class TextCall:
@@ -92,11 +96,14 @@ class TextCall:
         return reply
 
     async def _exchange(self, agent: TextAgent, text: str | None) -> AgentReply:
-        said = []
-        for frame in await agent.reply(text):
+        said, asked_s = [], time.monotonic()
+        frames = await agent.reply(text)
+        # Rounded down, so that a quick agent's calls are stored alike on every run.
+        latency_ms = int((time.monotonic() - asked_s) * 1000) // _LATENCY_STEP_MS * _LATENCY_STEP_MS
+        for frame in frames:
             if isinstance(frame, Text) and frame.text.strip():
                 said.append(frame.text)
-                self._turns.append(Utterance(speaker="agent", text=frame.text))
+                self._turns.append(Utterance(speaker="agent", text=frame.text, latency_ms=latency_ms))
             elif isinstance(frame, Tool):
                 self._tools.append(ToolCall(**vars(frame), after_turns=len(self._turns)))
             elif isinstance(frame, Transfer):

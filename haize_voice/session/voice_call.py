@@ -8,6 +8,7 @@ import numpy as np
 from haize_voice.call.caller import Render
 from haize_voice.call.engine import CallEngine, EngineRequest, Recognise
 from haize_voice.call.mixer import OutboundMixer
+from haize_voice.call.silences import hold_audio_after_ms
 from haize_voice.judges.checks.catalogue import CHECKS
 from haize_voice.model.audio import Audio, silence, to_ms
 from haize_voice.model.case import Case
@@ -159,6 +160,8 @@ class VoiceCall:
             frame_lateness_p99_ms=round(float(np.percentile(lateness_ms, 99)), 1),
             frame_lateness_max_ms=round(max(lateness_ms), 1),
             caller_delay_ms=to_ms(engine.longest_delay_samples),
+            noisy_line=engine.mixer.line_is_noisy,
+            hold_audio_after_ms=hold_audio_after_ms(engine.agent_channel, turns),
             fault=fault,
             transfer=engine.log.transfer_call(turns),
             unanswerable=engine.caller.unanswerable,

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 
 from haize_voice.model.base import derive_seed
-from haize_voice.model.finding import NEEDED_VIOLATIONS
+from haize_voice.model.finding import has_come_back, is_down_to_chance
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Purpose
 from haize_voice.perturb.catalogue import EFFECTS
@@ -22,6 +22,7 @@ _MOST_REPLAYS = 15
 
 @dataclass
 class Confirmation:
+    rule: str
     replay: Rate = field(default_factory=Rate)
     control: Rate = field(default_factory=Rate)
     passing_control: CallResult | None = None
@@ -31,7 +32,7 @@ class Confirmation:
 
     @property
     def confirmed(self) -> bool:
-        return self.replay.violations >= NEEDED_VIOLATIONS
+        return has_come_back(self.rule, self.replay)
 
 
 async def confirm(
@@ -41,7 +42,7 @@ async def confirm(
     keep: Callable[[Confirmation], Awaitable[None]] | None = None,
 ) -> Confirmation:
     """Replay in rounds, with clean calls between, until the hit has come back twice or plainly will not."""
-    found, replays, keeping = Confirmation(), 0, asyncio.Lock()
+    found, replays, keeping = Confirmation(redials.rule), 0, asyncio.Lock()
 
     async def dial_and_count(purpose: Purpose) -> CallResult:
         if purpose == "replay":
@@ -56,7 +57,7 @@ async def confirm(
                 await keep(found)
         return redial
 
-    while not found.confirmed and not found.ran_out:
+    while not found.confirmed and not found.ran_out and not is_down_to_chance(found.rule, found.replay):
         if replays >= (_MOST_REPLAYS if found.replay.violations else _REPLAYS_WITHOUT_A_SIGN):
             break
         # Controls only matter for a hit that shows signs of life.

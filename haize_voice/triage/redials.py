@@ -38,7 +38,7 @@ class Redials:
         self.dialled_count = 0
         self.needs_proof = False
         """Set for a proven hit, which an unproven one neither confirms nor replaces."""
-        self._rule, self._slot = finding.result.rule, finding.result.slot
+        self.rule, self._slot = finding.result.rule, finding.result.slot
         self._origin = finding.target, finding.hit_call
         standard = finding.call.task_standard
         self._task_reference = standard.reference if standard else None
@@ -53,7 +53,7 @@ class Redials:
             CallRequest(self.scenario, self.policy, case, purpose, key, stored, self._task_reference)
         )
         # A doubtful violation is heard again, since a mishearing of ours would fail every control and step.
-        is_doubtful = any(one.rule == self._rule and one.score < SURE_SCORE for one in redial.call.verdict.hits)
+        is_doubtful = any(one.rule == self.rule and one.score < SURE_SCORE for one in redial.call.verdict.hits)
         return await self.hear_agent_again(redial) if is_doubtful else redial
 
     async def hear_agent_again(self, redial: CallResult) -> CallResult:
@@ -67,12 +67,12 @@ class Redials:
         return (violation, checks) if is_fair(checks) else None
 
     def violation(self, call: Call) -> RuleResult | None:
-        found = violation_in(call, self.policy, self._rule, self._slot)
+        found = violation_in(call, self.policy, self.rule, self._slot)
         return None if found and found.unproven and self.needs_proof else found
 
     def count(self, rate: Rate, call: Call) -> Rate:
         """A call that did not come to the rule is neither a pass nor a failure."""
-        outcome = call.outcome(self._rule, self._slot)
+        outcome = call.outcome(self.rule, self._slot)
         return rate.plus(self.violation(call) is not None) if outcome in ("passed", "violated") else rate
 
     def count_redial(self, rate: Rate, call: Call, hit: Call) -> Rate:
@@ -82,4 +82,4 @@ class Redials:
         return rate if gap and gap.kind != "unanswered" else rate.plus(self.violation(call) is not None)
 
     def is_undecided(self, call: Call) -> bool:
-        return is_undecided(call, self._rule, self._slot)
+        return is_undecided(call, self.rule, self._slot)

@@ -1,5 +1,6 @@
 """The reference listener: a stronger, unprompted recogniser that says what was fair and what was really said."""
 
+from haize_voice.judges.answers import share_repeated
 from haize_voice.language.yes_no import ANSWER_WORD
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.model.case import PlannedTurn
@@ -15,6 +16,7 @@ from haize_voice.session.transcription import is_fragment, offers_a_language, st
 from haize_voice.session.verdicts import verdict_for
 
 _CONTEXT_MS = 240
+_LEAST_AUDIBLE_SHARE = 0.5
 
 
 def is_fair(checks: tuple[IntelligibilityCheck, ...]) -> bool:
@@ -43,6 +45,8 @@ class ReferenceListener:
             # One clear attempt is enough, where the caller said the same thing again.
             if turn.id not in checks or not checks[turn.id].understood:
                 checks[turn.id] = self.hear_turn(turn, as_delivered(recording, sent), call.take.transcript)
+                if _is_met_with_silence(call.take.transcript, result, sent.turn_index):
+                    checks[turn.id] = _by_audibility(checks[turn.id])
         return tuple(checks.values())
 
     def hear_turn(
@@ -79,6 +83,19 @@ class ReferenceListener:
 
     def _transcribe(self, audio: Audio, model: str | None = None) -> str:
         return self._shared.listener(model or self._shared.settings.models.reference).transcribe(audio)
+
+
+def _is_met_with_silence(transcript: Transcript, result: RuleResult, turn_index: int | None) -> bool:
+    """Whether the violation is that this very turn got no answer."""
+    unanswered = transcript.conditions.unanswered if transcript.conditions else ()
+    is_quoted = any(one.turn_index == turn_index for one in result.evidence)
+    return is_quoted and (turn_index in unanswered or result.rule == "agent-loses-turn")
+
+
+def _by_audibility(check: IntelligibilityCheck) -> IntelligibilityCheck:
+    """A word or a digit that is hard to make out is cause to ask again, and no excuse for saying nothing."""
+    is_audible = share_repeated(check.said, check.heard)[0] >= _LEAST_AUDIBLE_SHARE
+    return check.model_copy(update={"understood": check.understood or is_audible})
 
 
 def as_delivered(recording: Recording, sent: Delivery) -> Audio:

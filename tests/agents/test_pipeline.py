@@ -67,6 +67,12 @@ def test_the_reply_resumes_after_a_backchannel(voice):
     assert call.said[-1] == "Am I speaking with Jordan Miller?"
 
 
+def test_the_reply_is_given_again_when_the_caller_asks(voice):
+    call = Call("Sorry, what was that?")
+    call.send(500, voice, 1500)
+    assert call.said[1] == call.said[0]
+
+
 def test_quiet_echo_neither_interrupts_nor_becomes_a_turn(voice):
     call = Call()
     call.send(500, voice * np.float32(0.1), 4000)

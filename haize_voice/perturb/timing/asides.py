@@ -1,11 +1,13 @@
-"""Sounds that the caller makes while waiting to take a turn: "mm-hm" and a cough."""
+"""Sounds that the caller makes without taking a turn: "mm-hm", a cough, or a few words that say nothing."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
+from haize_voice.language.waiting import INTERJECTIONS
 from haize_voice.model.audio import Clip
 from haize_voice.model.cue import Anchor, AnchorEvent, Aside, Cue
 from haize_voice.model.scenario import SoundName
+from haize_voice.perturb.options import one_of
 from haize_voice.perturb.sounds import make_sound
 from haize_voice.perturb.spec import EffectContext, TimingSpec
 
@@ -19,6 +21,20 @@ def _aside(name: SoundName, event: AnchorEvent) -> Callable[[Cue, EffectContext]
         return replace(cue, asides=(*cue.asides, aside))
 
     return add
+
+
+def _interject(cue: Cue, context: EffectContext) -> Cue:
+    if context.attempt or cue.turn.hang_up:  # A turn that had to be said again gets its reply in peace.
+        return cue
+    kind = context.options["with"]
+    if words := INTERJECTIONS.get(kind):
+        sound = context.synthesiser.speak(words, context.voice)
+    else:
+        sound = make_sound(
+            "cough" if kind == "cough" else "backchannel", context.synthesiser, context.voice, context.rng
+        )
+    anchor = Anchor.model_validate({"event": context.options["after"], "offset_ms": round(context.value)})
+    return replace(cue, interjections=(*cue.interjections, Aside(words or kind, anchor, Clip(sound, len(sound)))))
 
 
 BACKCHANNEL = TimingSpec(
@@ -43,4 +59,21 @@ COUGH = TimingSpec(
     ordinary=1500,
     random=True,
     direct=_aside("cough", "caller_done"),
+)
+
+INTERJECTION = TimingSpec(
+    name="interjection",
+    summary="the caller breaks in with nothing to say, this far into the reply to the turn",
+    phrase="an interjection {:g} ms into the reply",
+    limits=(0, 60_000),
+    mild=0,
+    harsh=4000,
+    ordinary=4000,
+    curve=2,
+    options={
+        "with": one_of(*INTERJECTIONS, "backchannel", "cough"),
+        "after": one_of("agent_speaks", "agent_sent", "tool_call", "caller_done"),
+    },
+    opening_only=True,
+    direct=_interject,
 )

@@ -1,4 +1,4 @@
-"""Echo and jitter, which the call engine applies for the whole call."""
+"""Echo, jitter and a long wait, which the call engine applies for the whole call."""
 
 from collections.abc import Sequence
 
@@ -35,13 +35,30 @@ JITTER = TimingSpec(
     random=True,
 )
 
+LONG_WAIT = TimingSpec(
+    name="long_wait",
+    summary="the caller waits this long for more, after a reply that leaves it nothing to answer",
+    phrase="a caller who waits up to {:g} ms after a statement",
+    neutral=0,
+    limits=(0, 120_000),
+    mild=4000,
+    harsh=25_000,
+    ordinary=25_000,
+    scope="call",
+    opening_only=True,
+)
+
 
 def line_timing(effects: Sequence[Effect]) -> LineTiming:
-    """A line has one echo and one jitter: the strongest of each, so that adding an effect never cleans it."""
-    jitter_ms = round(max((effect.value or 0 for effect in effects if effect.name == JITTER.name), default=0))
+    """A line has one of each: the strongest, so that adding an effect never cleans it."""
+    jitter_ms, long_wait_ms = (
+        round(max((effect.value or 0 for effect in effects if effect.name == spec.name), default=0))
+        for spec in (JITTER, LONG_WAIT)
+    )
+    timing = LineTiming(jitter_ms=jitter_ms, long_wait_ms=long_wait_ms)
     echoes = [effect for effect in effects if effect.name == ECHO.name and effect.value != ECHO.neutral]
     if not echoes:
-        return LineTiming(jitter_ms=jitter_ms)
+        return timing
     echo = max(echoes, key=lambda effect: effect.value or 0)
     delay_ms = duration_ms(ECHO.options_of(echo)["delay"])
-    return LineTiming(echo_gain_db=echo.value, echo_delay_ms=delay_ms, jitter_ms=jitter_ms)
+    return timing.model_copy(update={"echo_gain_db": echo.value, "echo_delay_ms": delay_ms})

@@ -15,6 +15,10 @@ _SEARCH_SHARE = 0.15
 """How far from the expected place, as a share of a recording, to look for a gap."""
 
 
+def is_made(pause: EffectContext) -> bool:
+    return "times" not in pause.options or pause.attempt < count(pause.options["times"])
+
+
 def speak_with_pauses(text: str, pauses: Sequence[EffectContext], speak: Callable[[str], Audio]) -> Audio:
     """Synthesise the parts separately: fluent speech has no gaps, and its quiet moments are mostly inside words."""
     words = [word for word in to_spoken(text).split() if any(map(str.isalnum, word))] if pauses else []
@@ -67,5 +71,5 @@ SPEC = TimingSpec(
     harsh=2000,
     ordinary=1000,
     random=True,
-    options={"after_word": Option(count)},
+    options={"after_word": Option(count), "times": Option(count)},
 )

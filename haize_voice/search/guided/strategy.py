@@ -8,6 +8,7 @@ from haize_voice.search.guided.choices import choice_of
 from haize_voice.search.guided.corpus import CorpusEntry
 from haize_voice.search.guided.history import ChangeHistory
 from haize_voice.search.guided.mishearing import Mishearing
+from haize_voice.search.guided.opening import Opening
 from haize_voice.search.guided.operators import Operators
 from haize_voice.search.guided.planner import CallPlan, Planner
 from haize_voice.search.guided.review import split_at, tested_share
@@ -32,9 +33,12 @@ class GuidedSearch(BundledSearch):
         settings = context.settings
         self._mishearing = Mishearing(surrogate or WhisperSurrogate(settings), rng, settings.limits.concurrency)
         self._operators = Operators(self._planners, self._targets, self._mishearing, rng)
+        self._opening = Opening(settings)
         self._in_flight: dict[str, CallPlan] = {}
 
     def attempt(self) -> Case:
+        if opening := self._opening.next():
+            return opening
         plan = self._operators.plan()
         planner = self._planners[plan.parent.scenario]
         self._count(planner, plan, 1)  # At once, so that the calls in flight all try something different.
@@ -44,6 +48,8 @@ class GuidedSearch(BundledSearch):
 
     def learn(self, space: Space, observation: Observation) -> None:
         call, planner = observation.call, self._planners[space.name]
+        if self._opening.note(space, call):
+            return  # Its replies are out of the ordinary by design, and nothing to build on.
         plan = self._in_flight.pop(call.case.digest(), None) or self._adopt(planner, call.case)
         self._operators.provoker.note(call, plan.operator == "provoke")
         if plan.operator == "provoke":

@@ -1,0 +1,85 @@
+"""Who spoke when, for the checks of time, and which of the caller's turns nothing of ours had spoilt."""
+
+from dataclasses import dataclass
+
+from haize_voice.judges.health.spec import HealthCall
+from haize_voice.model.transcript import Utterance
+
+_LEAVE_THE_SOUND_ALONE = frozenset({"pause", "barge_in", "delay", "cough", "backchannel", "interjection", "long_wait"})
+
+
+@dataclass(frozen=True)
+class TimedTurn:
+    index: int
+    start_ms: int
+    end_ms: int
+    turn: Utterance
+
+    @property
+    def text(self) -> str:
+        return self.turn.text
+
+    @property
+    def length_ms(self) -> int:
+        return self.end_ms - self.start_ms
+
+    def overlaps(self, other: "TimedTurn") -> bool:
+        return self.start_ms < other.end_ms and other.start_ms < self.end_ms
+
+
+class Timeline:
+    def __init__(self, call: HealthCall) -> None:
+        self._call, conditions = call, call.transcript.conditions
+        timed = [
+            TimedTurn(index, turn.start_ms, turn.end_ms, turn)
+            for index, turn in enumerate(call.transcript.turns)
+            if turn.start_ms is not None and turn.end_ms is not None
+        ]
+        self.agent = [one for one in timed if one.turn.speaker == "agent"]
+        self.caller = [one for one in timed if one.turn.speaker == "caller"]
+        self.is_ours = conditions is not None and conditions.clock in ("realtime", "lockstep")
+        """We placed it, by voice."""
+        is_whole = len(timed) == len(call.transcript.turns) and bool(self.agent)
+        self.is_fair = is_whole and not (conditions and conditions.noisy_line)
+        """It has times, and no noise of ours could have held the agent's turn open or set it off."""
+        self.end_ms = conditions.duration_ms if conditions else max((one.end_ms for one in timed), default=0)
+        self.lag_ms = round(conditions.frame_lateness_max_ms) if conditions else 0
+
+    def next_sound(self, after: TimedTurn | None) -> TimedTurn | None:
+        """The caller's next turn or aside."""
+        return next((one for one in self.caller if after is None or one.index > after.index), None)
+
+    def said_after(self, said: TimedTurn | None) -> list[TimedTurn]:
+        """What the agent began between this and the caller's next sound. With no turn, its greeting."""
+        first, until = said.index if said else -1, self.next_sound(said)
+        return [one for one in self.agent if first < one.index and (until is None or one.index < until.index)]
+
+    def silence_after_ms(self, one: TimedTurn) -> int:
+        """Until either side made a sound, or the call ended."""
+        starts_ms = (other.start_ms for other in (*self.agent, *self.caller) if other.index > one.index)
+        return min(starts_ms, default=self.end_ms) - one.end_ms
+
+    def is_in_the_clear(self, said: TimedTurn) -> bool:
+        return not any(one.overlaps(said) for one in self.agent)
+
+    def follows_a_reply(self, said: TimedTurn) -> bool:
+        """Otherwise the agent may still owe a reply to an earlier turn."""
+        earlier = [one for one in self.caller if one.index < said.index]
+        return not earlier or any(one.start_ms >= earlier[-1].end_ms for one in self.said_after(earlier[-1]))
+
+    def is_undistorted(self, said: TimedTurn) -> bool:
+        """The search did nothing to its sound that could hide it from an agent, or blur where it ends."""
+        case, turn_id = self._call.case, said.turn.turn
+        if case is None:
+            return True
+        own = (effect for turn in case.all_turns() if turn.id == turn_id for effect in turn.effects)
+        covering = (*own, *(effect for effect in case.effects if effect.turn in (None, turn_id)))
+        return not said.turn.cut_short and all(effect.name in _LEAVE_THE_SOUND_ALONE for effect in covering)
+
+
+def words_of(spoken: list[TimedTurn]) -> str:
+    return " ".join(one.text for one in spoken if one.text)
+
+
+def in_seconds(ms: float) -> str:
+    return f"{ms / 1000:.1f} s"
