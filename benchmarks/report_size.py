@@ -4,6 +4,7 @@ Usage: python benchmarks/report_size.py RUN [CALLS:FINDINGS ...]
 """
 
 import itertools
+import resource
 import shutil
 import sys
 import tempfile
@@ -33,7 +34,7 @@ def enlarge(source: RunFolder, target: RunFolder, calls: int, findings: int) -> 
 
 
 def main(run: str, *sizes: str) -> None:
-    for size in sizes or ("250:8", "1000:40", "1000:300"):
+    for size in sizes or ("250:8", "2000:8", "1000:40", "1000:300"):
         calls, findings = map(int, size.split(":"))
         with tempfile.TemporaryDirectory() as scratch:
             folder = RunFolder(Path(scratch))
@@ -41,9 +42,11 @@ def main(run: str, *sizes: str) -> None:
             summary, started_s = summarise_stored(folder, SharedModels(Settings())), time.process_time()
             write_reports(folder, summary)
             cpu_s, page = time.process_time() - started_s, (folder.path / "report.html").read_bytes()
-        recordings = page.count(b"<audio")
+        recordings = page.count(b'src="data:audio')
+        peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+        size = f"{len(page) / 1e6:.1f} MB, {recordings} recordings"
         print(
-            f"{calls} calls, {findings} findings: {len(page) / 1e6:.1f} MB, {recordings} recordings, {cpu_s:.1f} CPU s"
+            f"{calls} calls, {findings} findings: {size}, {cpu_s:.1f} CPU s, at most {peak_mb:.0f} MB of memory so far"
         )
 
 

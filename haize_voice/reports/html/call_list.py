@@ -10,7 +10,7 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.files.shown_paths import portable_path
 from haize_voice.model.case import Case
 from haize_voice.model.run import RunPlan
-from haize_voice.model.take import Call, Purpose
+from haize_voice.model.take import Call
 from haize_voice.perturb.changes import describe_changes
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.html.call_outcomes import OUTCOME_NAMES, CallOutcome, CallOutcomes
@@ -27,13 +27,14 @@ _LONGEST_ROW_CHARACTERS = 120
 _FILTERS = ("Scenario", "Outcome", "Rule", "Effect", "Condition", "Purpose")
 _CLEAN = "clean"
 _OTHER_CHANGES = {"wording": "other words", "turns": "other turns", "voice": "another voice"}
-_PURPOSES: dict[Purpose, str] = {
+_PURPOSES: dict[str, str] = {
     "search": "Search",
     "sweep": "Sweep",
     "replay": "Exact replay",
     "fresh": "Replay with new noise",
     "control": "Clean control",
     "shrink": "Shrinking",
+    "partner": "Partner of another call",
 }
 
 
@@ -104,6 +105,8 @@ class CallList:
         )
         self.rows.append(row)
         self.private_calls += scenario.is_private
+        if call.purpose not in ("search", "sweep", "control"):  # No other call stands for its scenario.
+            return
         if is_clean:
             found = outcome.kind != "passed", call.number
             self._clean_calls[row.scenario] = min(found, self._clean_calls.get(row.scenario, found))
