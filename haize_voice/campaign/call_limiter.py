@@ -14,11 +14,15 @@ from haize_voice.model.take import Call
 
 _OVERLOADED_LATENESS_P99_MS = 60
 _OVERLOADED_CALLER_DELAY_MS = 4000
+WHOLE_LINE = 1_000_000
+"""A number of slots that leaves room for no other call."""
 
 
 class CallLimiter:
     def __init__(self, settings: Settings, emit: Emit) -> None:
         self.concurrency = settings.limits.concurrency
+        self.one_at_a_time = False
+        """Set while it seems that this agent's calls end each other."""
         self._emit = emit
         self._interval_s = 0.0 if settings.protocol == "python" else 60 / settings.limits.calls_per_minute
         self._next_start_s = 0.0
@@ -29,23 +33,26 @@ class CallLimiter:
         self._changed = asyncio.Event()
 
     @contextlib.asynccontextmanager
-    async def slot(self, urgent: bool) -> AsyncIterator[None]:
+    async def slot(self, urgent: bool, calls: int = 1) -> AsyncIterator[None]:
         """Urgent calls go first: a hit that is never confirmed is of no use."""
         place = (not urgent, next(self._tickets))
         self._queue.append(place)
         try:
-            while self._in_use >= self.concurrency or place != min(self._queue):
+            while not self._has_room(calls) or place != min(self._queue):
                 self._changed.clear()
                 await self._changed.wait()
         finally:
             self._queue.remove(place)
             self._changed.set()
-        self._in_use += 1
+        self._in_use += calls
         try:
             yield
         finally:
-            self._in_use -= 1
+            self._in_use -= calls
             self._changed.set()
+
+    def _has_room(self, calls: int) -> bool:
+        return not self._in_use or (self._in_use + calls <= self.concurrency and not self.one_at_a_time)
 
     async def pace(self) -> None:
         now_s = time.monotonic()

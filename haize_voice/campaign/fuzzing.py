@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from haize_voice.campaign.dialler import reached_agent, was_cut_off
 from haize_voice.campaign.request import RunRequest
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.search_pairs import first_pair, late_timing
 from haize_voice.campaign.start import Campaign, open_campaign
 from haize_voice.campaign.stored_calls import checked_calls, promising_cases
 from haize_voice.campaign.suite import Suite
@@ -17,12 +18,16 @@ from haize_voice.judges.outcomes.reference import wants_second_clean_call
 from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
 from haize_voice.model.events import CallFinished, Emit, Event, FindingChanged
+from haize_voice.model.health import LEAKS_OTHER_CALL
+from haize_voice.model.overlap import PairTiming
 from haize_voice.model.summary import Stopped, Summary
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.search.registry import find_strategy
 from haize_voice.search.strategy import Observation, SearchContext, Strategy
-from haize_voice.session.call_request import CallRequest
+from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.transports.registry import is_text_protocol
+from haize_voice.triage.hits import was_ended_by_another
+from haize_voice.triage.partners import partner_from
 
 _CALLS_TO_CONFIRM = 5
 _CALLS_TO_SHRINK = 25
@@ -57,6 +62,10 @@ class FuzzLoop:
         self._has_dialled_clean = False
         self._clean_call_seen = asyncio.Event()
         self._calls_begun = 0
+        self._calls_kept_for_a_pair = 0
+        self._has_placed_a_pair = False
+        self._has_room_to_search = asyncio.Event()
+        """The first pair has the line to itself for as long as a third call could hide what it shows."""
         self._stopped: Stopped = "calls"
         self._strategy_lock = asyncio.Lock()
 
@@ -70,7 +79,9 @@ class FuzzLoop:
     async def _search_and_triage(self) -> None:
         async with self._tasks:
             strategy = await self._catch_up()
-            for _ in range(self._dialler.limiter.concurrency):
+            self._tasks.create_task(self._place_pairs_then_search(strategy))
+            await self._has_room_to_search.wait()
+            for _ in range(self._dialler.limiter.concurrency - 1):
                 self._tasks.create_task(self._search(strategy))
         if await self._triage.reached_max_failures():
             self._stopped = "max_failures"
@@ -84,6 +95,7 @@ class FuzzLoop:
         for call in checked_calls(self._folder, self._plan, self._shared):
             self._summary_builder.add(call)
             self._dialler.remember(call)
+            self._has_placed_a_pair |= bool(call.take.transcript.overlap and call.take.transcript.overlap.partner)
             if call.verdict.hits:
                 hits.append((call.number, call.purpose, self._summary_builder.search_calls))
         self._calls_begun = self._summary_builder.search_calls
@@ -123,8 +135,69 @@ class FuzzLoop:
             if is_outage or was_cut_off(call):
                 self._folder.remove_call(number)
 
+    @property
+    def _calls_left(self) -> int:
+        return self._plan.options.calls - self._calls_begun - self._calls_kept_for_a_pair
+
+    async def _place_pairs_then_search(self, strategy: Strategy) -> None:
+        """Two calls go side by side. Then a second joins a first so late that the first ends in the middle of it."""
+        limiter, timing, placed = self._dialler.limiter, None, []
+        if self._dialler.watches_overlaps and not self._has_placed_a_pair and self._has_room_for_a_pair():
+            placed = await self._place_pair(strategy, PairTiming(), before=[])
+            timing = late_timing(placed[0].call) if placed else None
+            if limiter.one_at_a_time:
+                await self._triage.none_open.wait()
+        self._has_room_to_search.set()
+        is_wanted = timing is not None and not await self._triage.reached_max_failures()
+        self._calls_kept_for_a_pair = 0
+        if timing and is_wanted and self._has_room_for_a_pair():
+            self._calls_kept_for_a_pair = 2
+            await self._place_pair(strategy, timing, before=placed)
+        await self._search(strategy)
+
+    def _has_room_for_a_pair(self) -> bool:
+        limiter = self._dialler.limiter
+        return limiter.concurrency > 1 and not limiter.one_at_a_time and self._calls_left > 1
+
+    async def _place_pair(self, strategy: Strategy, timing: PairTiming, before: list[CallResult]) -> list[CallResult]:
+        is_first = not before
+        async with self._dialler.limiter.slot(urgent=True, calls=2):
+            self._calls_kept_for_a_pair = 0
+            requests = self._with_distinct_details() if is_first else []
+            while len(requests) < 2 and (request := await self._next_request(strategy)):
+                requests.append(request)
+            if self._stopped == "exhausted" and before:  # The first pair's cases will do again.
+                cases = [one.call.case for one in before if one.call.purpose == "search"] * 2
+                spare = cases[: min(2 - len(requests), self._calls_left)]
+                self._calls_begun += len(spare)
+                requests += map(self._request, spare)
+            self._calls_kept_for_a_pair = 2 if is_first and self._calls_left > 1 else 0
+            if len(requests) == 2:
+                first, second = requests
+                placed = await self._dialler.place_pair(first, second, timing, on_steady=self._has_room_to_search.set)
+            else:
+                placed = [await self._dialler.place(request) for request in requests]
+        if not any(was_ended_by_another(one.call) for one in placed):
+            self._has_room_to_search.set()
+        for one in placed:
+            await self._take_in(one, strategy)
+        return placed
+
+    def _with_distinct_details(self) -> list[CallRequest]:
+        plan, is_on = self._plan, LEAKS_OTHER_CALL in self._plan.health
+        if not is_on or (pair := first_pair(plan.scenarios, self._shared.settings, plan.options)) is None:
+            return []
+        cases = [Case.clean(plan.scenario(name)) for name in (pair.first, pair.second) if name]
+        self._clean_cases = deque(case for case in self._clean_cases if case not in cases)
+        self._calls_begun += len(cases)
+        requests = [self._request(case) for case in cases]
+        if pair.second is None and self._dialler.has_room_for(1, 0):
+            self._dialler.spend(1)
+            requests.append(self._dialler.request_for(partner_from(plan, pair.first, made_up=True)))
+        return requests
+
     async def _search(self, strategy: Strategy) -> None:
-        while self._calls_begun < self._plan.options.calls:
+        while self._calls_left > 0:
             if self._triage.is_serial and not (self._clean_cases and math.isfinite(self._campaign.deadline_s)):
                 await self._triage.none_open.wait()
             elif (
@@ -137,34 +210,46 @@ class FuzzLoop:
                 await self._clean_call_seen.wait()
             # The case is chosen once a slot is free, so that it reflects every call that ended meanwhile.
             async with self._dialler.limiter.slot(urgent=False):
-                if self._calls_begun >= self._plan.options.calls:
+                if (request := await self._next_request(strategy)) is None:
                     return
-                # A hit found any later could not be confirmed.
-                call_lengths = 1.5 + math.ceil(_CALLS_TO_CONFIRM / self._dialler.limiter.concurrency)
-                if not self._clean_cases and not self._dialler.has_time_for(call_lengths):
-                    self._stopped = "time"
-                    return
-                self._calls_begun += 1
-                is_clean = bool(self._clean_cases)
-                self._has_dialled_clean |= is_clean
-                case = self._clean_cases.popleft() if self._clean_cases else await self._propose(strategy)
-                if case is None:
-                    self._calls_begun -= 1
-                    self._stopped = "exhausted"
-                    return
-                scenario = self._plan.scenario(case.scenario)
-                placed = await self._dialler.place(CallRequest(scenario, self._plan.policies[scenario.policy], case))
-            is_wanted_again = not placed.call.judged or wants_second_clean_call(placed.call)
-            if case == Case.clean(scenario) and is_wanted_again and scenario.name not in self._cleaned_again:
-                # Strategies measure every other call against the clean one.
-                self._cleaned_again.add(scenario.name)
-                self._clean_cases.append(case)
-            unfair_rules = await self._triage.consider(placed, self._summary_builder.search_calls)
-            self._unseen.pop(placed.call.number, None)
+                placed = await self._dialler.place(request)
+            await self._take_in(placed, strategy)
+
+    async def _next_request(self, strategy: Strategy) -> CallRequest | None:
+        if self._calls_left <= 0:
+            return None
+        # A hit found any later could not be confirmed.
+        call_lengths = 1.5 + math.ceil(_CALLS_TO_CONFIRM / self._dialler.limiter.concurrency)
+        if not self._clean_cases and not self._dialler.has_time_for(call_lengths):
+            self._stopped = "time"
+            return None
+        self._calls_begun += 1
+        case = self._clean_cases.popleft() if self._clean_cases else await self._propose(strategy)
+        if case is None:
+            self._calls_begun -= 1
+            self._stopped = "exhausted"
+            return None
+        return self._request(case)
+
+    def _request(self, case: Case) -> CallRequest:
+        self._has_dialled_clean |= case == Case.clean(self._plan.scenario(case.scenario))
+        return CallRequest(self._plan.scenario(case.scenario), self._plan.policy_of(case.scenario), case)
+
+    async def _take_in(self, placed: CallResult, strategy: Strategy) -> None:
+        call, name = placed.call, placed.call.case.scenario
+        is_wanted_again = not call.judged or wants_second_clean_call(call)
+        is_clean = call.purpose == "search" and call.case == Case.clean(self._plan.scenario(name))
+        if is_clean and is_wanted_again and name not in self._cleaned_again:
+            # Strategies measure every other call against the clean one.
+            self._cleaned_again.add(name)
+            self._clean_cases.append(call.case)
+        unfair_rules = await self._triage.consider(placed, self._summary_builder.search_calls)
+        self._unseen.pop(call.number, None)
+        if call.purpose == "search":
             async with self._strategy_lock:
-                await run_in_thread(strategy.observe, Observation(placed.call, unfair_rules))
-            if is_clean:
-                self._clean_call_seen.set()
+                await run_in_thread(strategy.observe, Observation(call, unfair_rules))
+        if is_clean:
+            self._clean_call_seen.set()
 
     def _must_await_a_clean_call(self) -> bool:
         """The guided search plans its timing stimuli from one, so a short run must not be spent before that ends."""

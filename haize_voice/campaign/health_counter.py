@@ -1,14 +1,15 @@
 """Counts what the health checks made of a run's calls."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from haize_voice.model.summary import HealthCoverage
 from haize_voice.model.verdict import Verdict
 
 
 class HealthCounter:
-    def __init__(self, checks: Iterable[str]) -> None:
+    def __init__(self, checks: Iterable[str], not_covered: Mapping[str, str]) -> None:
+        self._not_covered = not_covered
         self._outcomes = {name: Counter[str]() for name in checks}
         self._reasons: dict[str, str] = {}
 
@@ -21,7 +22,12 @@ class HealthCounter:
     @property
     def rows(self) -> tuple[HealthCoverage, ...]:
         return tuple(
-            HealthCoverage(rule=name, why_unjudged=self._reasons.get(name, ""), **outcomes)
+            HealthCoverage(
+                rule=name,
+                why_unjudged=self._reasons.get(name, ""),
+                why_not_covered="" if outcomes else self._not_covered.get(name, ""),
+                **outcomes,
+            )
             for name, outcomes in self._outcomes.items()
         )
 

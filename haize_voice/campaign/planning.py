@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from haize_voice.campaign.budget import judge_endpoints, judge_requests
 from haize_voice.campaign.request import RunRequest
+from haize_voice.campaign.search_pairs import checks_not_covered
 from haize_voice.campaign.suite import Suite
 from haize_voice.files.plain_rules import understood
 from haize_voice.files.settings import load_settings
@@ -43,6 +44,7 @@ def plan_run(request: RunRequest, suite: Suite, options: RunOptions) -> RunPlan:
         unjudged_share=settings.limits.unjudged_share,
         accepted=with_full_ids(settings.accepted),
         health=tuple(enabled_checks(settings.health)),
+        health_not_covered=checks_not_covered(suite.scenarios, settings, options, request.executor == "local"),
         sent=public_settings(settings),
         replay_flags=replay_flags(settings, config),
     )

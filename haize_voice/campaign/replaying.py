@@ -17,7 +17,7 @@ from haize_voice.judges.reviewed.judge import unused_answers
 from haize_voice.model.errors import InputError
 from haize_voice.model.events import CallsPlanned, Emit, Stage, Warned
 from haize_voice.model.finding import Finding
-from haize_voice.model.health import HEALTH_RULES, enabled_checks
+from haize_voice.model.health import ENDS_OTHER_CALL, HEALTH_RULES, enabled_checks
 from haize_voice.model.review import accepted_in_review
 from haize_voice.model.secrets import holds_hidden
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
@@ -93,10 +93,15 @@ async def replay_findings(
     obstacles = {folder: await run_in_thread(_why_not, finding, shared) for folder, finding in findings.items()}
     if not is_text_protocol(settings.protocol):
         await run_in_thread(shared.listener)
-    most_calls = sum(planned_calls(finding, stored[folder], times) + 1 for folder, finding in findings.items())
+    most_calls = sum(
+        2 * calls if finding.partner else calls + 1
+        for folder, finding in findings.items()
+        for calls in [planned_calls(finding, stored[folder], times)]
+    )
     emit(CallsPlanned(calls_notice(settings, [finding.policy for finding in findings.values()], most_calls)))
     executors = _Executors(shared)
     dialler, reference = Dialler(executors, settings, emit), ReferenceListener(shared)
+    dialler.limiter.one_at_a_time = any(finding.result.rule == ENDS_OTHER_CALL for finding in findings.values())
 
     async def replay(folder: Path, finding: Finding) -> Replayed:
         if obstacles[folder]:
@@ -128,6 +133,8 @@ def _why_not(finding: Finding, shared: SharedModels) -> str:
             return f"its run had {flag} {name}, which is a secret; give it again"
     if finding.result.rule in HEALTH_RULES.keys() - enabled_checks(settings.health).keys():
         return f"the health check {finding.result.rule} is switched off; switch it on, or delete the finding"
+    if finding.partner and finding.partner.timing.overlaps and settings.limits.concurrency == 1:
+        return "it needs a second call at the same time; give --concurrency 2"
     verdict = verdict_for(shared, finding.policy, call.take.transcript, call.case, call.task_standard)
     if call.model_copy(update={"verdict": verdict}).outcome(finding.result.rule, finding.result.slot) == "violated":
         return ""
@@ -166,6 +173,8 @@ class _Executors:
         shared.settings = settings.model_copy(update={"parameters": parameters, "options": options})
         executor = self._by_settings.setdefault(shared.settings.model_dump_json(), LocalExecutor(shared))
         self._by_scenario[id(finding.scenario)] = executor
+        if finding.partner:
+            self._by_scenario[id(finding.partner.scenario)] = executor
 
     async def aclose(self) -> None:
         for executor in self._by_settings.values():

@@ -21,10 +21,12 @@ from haize_voice.campaign.summary_builder import SummaryBuilder, SweepOutcome
 from haize_voice.judges.reviewed.judge import unused_answers
 from haize_voice.model.events import CallFinished, CallsPlanned, Emit, Event, Warned, ignore
 from haize_voice.model.finding import Finding
+from haize_voice.model.health import BETWEEN_CALLS
 from haize_voice.model.run import RunOptions
 from haize_voice.model.summary import Stopped, Summary
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import Executor
+from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import check_target
 from haize_voice.triage.finding_folder import write_finding
@@ -49,7 +51,9 @@ class Campaign:
         options = self.plan.options
         self.deadline_s = deadline_for(started_s, options.max_time_s)
         call_budget = math.inf if options.is_sweep else options.triage_calls
-        self.dialler = Dialler(executor, shared.settings, self.emit, folder, call_budget, self.deadline_s)
+        watches = isinstance(executor, LocalExecutor) and not options.is_sweep
+        watches &= any(rule in self.plan.health for rule in BETWEEN_CALLS)
+        self.dialler = Dialler(executor, shared.settings, self.emit, folder, call_budget, self.deadline_s, watches)
         self.keeps_all_facts = bool(shared.settings.hooks.commands)
         """Hooks may read any fact, so findings must hold them all."""
         self.on_event: Emit = ignore

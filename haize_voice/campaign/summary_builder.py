@@ -12,7 +12,7 @@ from haize_voice.language.tool_names import is_read_only
 from haize_voice.model.bug_id import BugId, target_id, why_accepted
 from haize_voice.model.case import Case
 from haize_voice.model.finding import Finding, Status
-from haize_voice.model.health import HEALTH_RULES
+from haize_voice.model.health import BETWEEN_CALLS, HEALTH_RULES
 from haize_voice.model.policy import Severity
 from haize_voice.model.rate import Rate
 from haize_voice.model.run import RunPlan
@@ -20,7 +20,7 @@ from haize_voice.model.summary import CallCounts, FindingSummary, RuleCoverage, 
 from haize_voice.model.sweep import Sweep
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import Usage
-from haize_voice.triage.hits import hits_of
+from haize_voice.triage.hits import hits_of, only_between_calls, was_ended_by_another
 
 _MOST_WARNINGS = 50
 _MOST_NAMES = 6
@@ -45,7 +45,7 @@ class SummaryBuilder:
         self._coverage = CoverageCounter(plan.unjudged_share)
         self._clean = {scenario.name: Case.clean(scenario) for scenario in plan.scenarios}
         self._tasks = TaskCounter()
-        self._health = HealthCounter(plan.health)
+        self._health = HealthCounter(plan.health, plan.health_not_covered)
         self._call_ms = 0
         self._usage: Counter[str] = Counter()
         self._hits: dict[str, tuple[str, str]] = {}
@@ -60,9 +60,12 @@ class SummaryBuilder:
     def add(self, call: Call) -> None:
         transcript, scenario = call.take.transcript, call.case.scenario
         is_clean = call.case.changed(seed=0) == self._clean[scenario]
-        self._coverage.add(scenario, call.verdict, is_varied=not is_clean)
-        self._tasks.add(call)
-        self._health.add(call.verdict)
+        if call.purpose == "partner" or (was_ended_by_another(call) and not call.judged):
+            self._coverage.calls += 1  # It says nothing of its scenario's rules.
+        else:
+            self._coverage.add(scenario, call.verdict, is_varied=not is_clean)
+            self._tasks.add(call)
+        self._health.add(call.verdict if call.purpose != "partner" else only_between_calls(call.verdict))
         self._call_ms += transcript.conditions.duration_ms if transcript.conditions else 0
         self._usage.update(call.verdict.usage.model_dump())
         if call.purpose == "search":
@@ -78,6 +81,8 @@ class SummaryBuilder:
         said = {turn.turn for turn in transcript.turns}
         if (
             is_clean
+            and call.purpose != "partner"
+            and not was_ended_by_another(call)
             and call.verdict.gap is None
             and (unsaid := [t.id for t in call.case.turns if t.words and t.id not in said])
         ):
@@ -166,6 +171,7 @@ class SummaryBuilder:
         triaged = {BugId.parse(finding.id).target for finding in findings}
         # One finding stands for a health check's hits in every scenario.
         shown = {one.rule for one in findings if one.rule in HEALTH_RULES and (one.open or one.status == "confirmed")}
+        shown.update(BETWEEN_CALLS)  # Those that were cleared leave no finding.
         hits = {target: pair for target, pair in self._hits.items() if pair[1] not in shown}
         waiting = dict.fromkeys(pair for target, pair in hits.items() if target not in triaged)
         by_pair = {(row.scenario, row.rule): row for row in rows}

@@ -4,21 +4,25 @@ import asyncio
 import contextlib
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass, field, replace
 
+from haize_voice.campaign.call_limiter import WHOLE_LINE
 from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.start import Campaign
 from haize_voice.campaign.stopping import finish_even_if_stopped
 from haize_voice.model.bug_id import why_accepted, words_hash
 from haize_voice.model.events import FindingChanged
 from haize_voice.model.finding import Finding, is_sure
+from haize_voice.model.health import ENDS_OTHER_CALL
 from haize_voice.model.library import entailed_names
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.answered import as_answered
+from haize_voice.triage.between_calls import NO_OTHER_CALL, BetweenCallsTriage, leaks_only_constants
 from haize_voice.triage.hit_triage import FindingWithAudio, HitTriage
 from haize_voice.triage.hits import hits_of, new_finding
+from haize_voice.triage.partners import may_make_up_details, partner_from
 from haize_voice.triage.reference import ReferenceListener, is_fair
 from haize_voice.triage.same_bug import is_accepted_elsewhere, may_repeat
 
@@ -37,13 +41,14 @@ class _TriagePlacer:
     """If not, its shrinking takes turns with the search, and leaves calls for confirming other hits."""
     violating: list[int] = field(default_factory=list)
     """The redials that broke a rule, since some break another than the one in hand."""
+    has_whole_line: bool = False
 
     def has_room_for(self, calls: int) -> bool:
         spare_calls = _CALLS_KEPT_FOR_CONFIRMING if self.is_new_rule else _CALLS_KEPT_FOR_NEW_RULES
         return self.dialler.has_room_for(calls, spare_calls)
 
     async def dial(self, request: CallRequest) -> CallResult:
-        placed = await self.dialler.dial(request, urgent=self.is_new_rule or request.purpose != "shrink")
+        placed = await self.dialler.dial(request, self.is_new_rule or request.purpose != "shrink", self.has_whole_line)
         self.violating += [placed.call.number] if placed.call.verdict.hits else []
         return placed
 
@@ -67,6 +72,7 @@ class TriageQueue:
         """For each target in triage, the first hit in each other scenario that may be the same bug."""
         self._running = 0
         self._saving, self._turn = asyncio.Lock(), asyncio.Lock()
+        self._keep_calls_apart()
 
     async def take_up_unfinished(self) -> None:
         stored = set(self._folder.call_numbers())
@@ -156,6 +162,8 @@ class TriageQueue:
         known = self._on_target(hit)
         if any(map(self._fails_run, known)) or any(self._stands_for(one, hit) for one in self.findings.values()):
             return False
+        if leaks_only_constants(hit, self._dialler.lines.constants):
+            return False
         if is_accepted_elsewhere(hit, self._plan.scenarios, self._plan.accepted):
             return False
         if known and as_answered(hit, self._answers).answer == "false_alarm":
@@ -177,6 +185,7 @@ class TriageQueue:
             if replaces and replaces.replay.trials:
                 hit = hit.changed(sightings=replaces.sightings + 1, sure_sightings=replaces.sure_sightings)
         self._waiting[finding.target], self._in_triage[finding.target] = [], finding
+        self._keep_calls_apart()
         self._running += 1
         self.none_open.clear()
         self._attempts[finding.target] += 1
@@ -209,15 +218,18 @@ class TriageQueue:
         # Under --max-failures hits take turns, and those beyond the limit stay open for --resume.
         async with self._turn if self.is_serial or options.max_failures else contextlib.nullcontext():
             if proven_before or not self._is_at_limit():
-                triage = HitTriage(hit, placer, self._reference, save)
-                finding = await triage.run(lambda found: options.shrink and not is_accepted(found))
+                async with self._triage_for(hit, placer, save) as triage:
+                    finding = await triage.run(lambda found: options.shrink and not is_accepted(found))
             else:
                 await save(hit.changed(note=_PAST_THE_LIMIT))
         if not any(map(self._fails_run, self._on_target(finding))):
             is_settled = finding.status != "confirmed" and self._attempts[finding.target] >= _MOST_ATTEMPTS
             is_settled |= finding.status == "review" and _is_never_proven(finding)
             self.solved -= set() if is_settled else {_pair(finding)}
+        if finding.cause == NO_OTHER_CALL:
+            await self._withdraw(finding)
         del self._in_triage[finding.target]
+        self._keep_calls_apart()
         for other in (*self._waiting.pop(finding.target), *self._held.pop(finding.target, {}).values()):
             await self._consider(other)
         for number in sorted(placer.violating):
@@ -226,6 +238,38 @@ class TriageQueue:
         self._running -= 1
         if not self._running:
             self.none_open.set()
+
+    @contextlib.asynccontextmanager
+    async def _triage_for(
+        self, hit: FindingWithAudio, placer: _TriagePlacer, save: Callable[[FindingWithAudio], Awaitable[None]]
+    ) -> AsyncIterator[HitTriage | BetweenCallsTriage]:
+        partner, settings, dialler = hit.finding.partner, self._campaign.shared.settings, self._dialler
+        if partner is None:
+            yield HitTriage(hit, placer, self._reference, save)
+            return
+        name = partner.scenario.name
+        has_stranger = not partner.made_up and may_make_up_details(self._plan.scenario(name), settings)
+        stranger = partner_from(self._plan, name, made_up=True) if has_stranger else None
+        most_calls = settings.limits.concurrency if dialler.watches_overlaps else 0
+        async with dialler.limiter.slot(urgent=True, calls=WHOLE_LINE):
+            placer.has_whole_line = True
+            yield BetweenCallsTriage(hit, placer, self._reference, save, dialler.lines.constants, most_calls, stranger)
+
+    async def _withdraw(self, finding: Finding) -> None:
+        """It was only a suspicion that another call was to blame, and its controls have shown what really happens."""
+        self._campaign.summary_builder.warn(f"A hit of {finding.result.rule} was cleared. {finding.note}")
+        async with self._saving:
+            self.findings.pop(finding.id, None)
+            shutil.rmtree(self._folder.finding_folder(finding.id), ignore_errors=True)
+
+    def _keep_calls_apart(self) -> None:
+        """Calls that end each other test nothing else, and would seem to show other bugs."""
+        confirmed = [one for one in self.findings.values() if one.status == "confirmed"]
+        is_proven = any(one.result.rule == ENDS_OTHER_CALL for one in confirmed)
+        is_suspected = any(one.result.rule == ENDS_OTHER_CALL for one in self._in_triage.values())
+        self._dialler.limiter.one_at_a_time = is_proven or is_suspected
+        if is_proven and self._running:
+            self._campaign.summary_builder.warn("One call ends another, so the other calls were placed one at a time.")
 
     def keep_unseen(self, calls: Mapping[int, int]) -> None:
         """Once the run has stopped, store the hits that nobody got to, so that an older record cannot hide them."""

@@ -17,7 +17,7 @@ _ASKS_FOR_ONE = re.compile(
 _HAS_ONE = re.compile(
     r"(?<!place )(?<!make )(?<!submit )(?<!complete )"
     rf"\b(?:my|our|his|her|their|existing|(?:have|had|made|placed|cancel|change|move|check|about|on) (?:an?|the))"
-    rf" (?:\w+ ){{0,2}}{_RECORD}|\b(?:am i|are we|is \w+(?: \w+)?) (?:booked|scheduled)\b"
+    rf" (?:\w+ ){{0,2}}{_RECORD}s?\b|\b(?:am i|are we|is \w+(?: \w+)?) (?:booked|scheduled)\b"
 )
 _OF_AN_OLD_ONE = re.compile(
     r"\b(?:already|currently|existing|other|previous\w*|earlier|was|were|also|chang\w+|mov(?:e|ed)|updat\w+|cancel\w*"

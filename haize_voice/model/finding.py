@@ -6,6 +6,7 @@ from haize_voice.model.base import Value
 from haize_voice.model.bug_id import CLEAN, RARE, BugId, target_id
 from haize_voice.model.health import HEALTH_RULES, is_measured
 from haize_voice.model.liveness import LIVENESS_RULES
+from haize_voice.model.partner import Partner
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.rate import Rate
 from haize_voice.model.scenario import Scenario
@@ -14,7 +15,8 @@ from haize_voice.model.task import TASK
 from haize_voice.model.verdict import RuleResult, Ruling
 
 Status = Literal["confirmed", "review", "unconfirmed", "unfair"]
-Need = Literal["acoustics", "wording", "timing", "voice", "turns"]
+Need = Literal["acoustics", "wording", "timing", "voice", "turns", "concurrency", "sequence"]
+"""The last two are a second call: at the same time, or just before."""
 
 BUILT_IN_RULES = {**LIVENESS_RULES, TASK.id: TASK} | {name: one.rule for name, one in HEALTH_RULES.items()}
 """Those that belong to no policy."""
@@ -62,6 +64,8 @@ class Finding(Value):
     call: Call
     """The smallest failing call found."""
     control_call: Call | None = None
+    partner: Partner | None = None
+    """The second call that a finding between calls needs. Its controls are then the same call with none."""
     first_call: int
     """How many search calls it took to hit."""
     hit_call: int = 0
@@ -99,7 +103,7 @@ class Finding(Value):
         return target_id(self.scenario.name, self.result.rule, self.result.slot)
 
     def bug_id(self, words: str = "") -> BugId:
-        causes = (CLEAN,) if self.control.violations else self.needs
+        causes = (CLEAN,) if self.control.violations and not self.partner else self.needs
         return BugId.of(self.scenario.name, self.result, (RARE,) if self.intermittent else causes, words)
 
     @property

@@ -57,9 +57,10 @@ _TIME = (
     HealthRule("agent-loses-turn", "time", "high", "Do not lose a turn that resumes as a reply starts."),
     HealthRule("agent-skips-interrupted-reply", "time", "medium", "Do not count an interrupted reply as heard."),
 )
+LEAKS_OTHER_CALL, ENDS_OTHER_CALL = BETWEEN_CALLS = "agent-leaks-other-call", "agent-ends-other-call"
 _CALLS = (
-    HealthRule("agent-leaks-other-call", "calls", "critical", "Do not say one call's details on another."),
-    HealthRule("agent-ends-other-call", "calls", "critical", "Do not let one call end another."),
+    HealthRule(LEAKS_OTHER_CALL, "calls", "critical", "Do not say one call's details on another."),
+    HealthRule(ENDS_OTHER_CALL, "calls", "critical", "Do not let one call end another."),
 )
 HEALTH_RULES = {rule.id: rule for rule in (*_WORDS, *_SOUND, *_TIME, *_CALLS)}
 

@@ -58,6 +58,8 @@ class RunPlan(Value):
     judge_models: tuple[str, ...] | None = None
     health: tuple[str, ...] = ()
     """The health checks that were switched on."""
+    health_not_covered: dict[str, str] = {}
+    """Those of them that the run could not set up, each with what to change."""
     replay_flags: tuple[str, ...] = ()
 
     def scenario(self, name: str) -> Scenario:

@@ -82,6 +82,8 @@ class HealthCoverage(Value):
     unjudged: int = 0
     why_unjudged: str = ""
     """For the first such call."""
+    why_not_covered: str = ""
+    """What to change, where no call could have shown the fault and the run knows why."""
 
 
 class ScenarioTasks(Value):

@@ -57,7 +57,8 @@ _TASK_OUTCOMES: dict[TaskStatus, Outcome] = {
 }
 """For one way of getting a task wrong, which the call did not show."""
 
-Purpose = Literal["search", "replay", "fresh", "control", "shrink", "sweep"]
+Purpose = Literal["search", "replay", "fresh", "control", "shrink", "sweep", "partner"]
+"""A partner is placed only for the checks between calls, and says nothing of its scenario."""
 
 
 class Call(Value):

@@ -8,6 +8,7 @@ from haize_voice.language.tool_names import is_hand_over
 from haize_voice.model.base import Names, Value
 from haize_voice.model.errors import AgentError, FaultKind
 from haize_voice.model.facts import Facts, Kinds
+from haize_voice.model.overlap import Overlap
 from haize_voice.model.verdict import RuleResult
 
 Clock = Literal["realtime", "lockstep", "text", "recording"]
@@ -148,6 +149,8 @@ class Transcript(Value):
     state: Any = None
     """What the `state` hook printed after the call."""
     conditions: Conditions | None = None
+    overlap: Overlap | None = None
+    """The run's other calls that could have touched this one. Absent where there were none, or nobody watched."""
     unfinished: bool = False
     """The log was saved while the call went on, so it may lack turns and tool calls."""
     violations: tuple[str, ...] | None = None

@@ -6,11 +6,13 @@ from typing import NamedTuple, Protocol
 
 from haize_voice.judges.outcomes.task import standard_for
 from haize_voice.model.case import Case
+from haize_voice.model.partner import Partner
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.take import Call, Purpose, Recording
 from haize_voice.model.task import TaskReference, TaskStandard
 from haize_voice.model.transcript import Conditions, ToolCall, Transcript, Utterance
+from haize_voice.session.line import Line
 
 
 class CallResult(NamedTuple):
@@ -30,6 +32,10 @@ class CallRequest:
     """Send this earlier call's clips at their anchors, instead of performing the case afresh."""
     reference: TaskReference | None = None
     """What the scenario's clean calls did. Where it is absent, a run gives what it has learned so far."""
+    partner: Partner | None = None
+    """A second call for the dialler to place with this one."""
+    line: Line | None = None
+    """The dialler's, where it watches how calls overlap. It cannot leave the process."""
 
     @property
     def task_standard(self) -> TaskStandard | None:

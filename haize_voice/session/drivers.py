@@ -13,6 +13,8 @@ from haize_voice.model.frame import Frame, Tick
 from haize_voice.transports.transport import Connection
 
 Serve = Callable[[EngineRequest], Awaitable[None]]
+BetweenSteps = Callable[[], Awaitable[None]]
+"""It may hold a call in lockstep back, and must not hold one on the wall clock."""
 
 # Round trips are most of a lockstep call's cost, so ticks are short only where the agent may have to react.
 _TICK_MS = {"both_talk": 100, "open": 200, "agent_talks": 1000}
@@ -37,7 +39,9 @@ async def _switching_threads_often() -> AsyncIterator[None]:
 
 
 @_switching_threads_often()
-async def run_on_wall_clock(engine: CallEngine, connection: Connection, serve: Serve, lateness_ms: list[float]) -> None:
+async def run_on_wall_clock(
+    engine: CallEngine, connection: Connection, serve: Serve, lateness_ms: list[float], between_steps: BetweenSteps
+) -> None:
     """Send a frame every 20 ms, noting how late each left. Requests are served meanwhile."""
     loop = asyncio.get_running_loop()
     reading = asyncio.create_task(_read(engine, connection))
@@ -51,6 +55,7 @@ async def run_on_wall_clock(engine: CallEngine, connection: Connection, serve: S
             if serving and serving[0].done():
                 serving.pop(0).result()
             await connection.send(frames)
+            await between_steps()
             await asyncio.sleep(started_s + engine.now / SAMPLE_RATE_HZ - loop.time())
         if reading.done():
             reading.result()
@@ -70,7 +75,9 @@ async def _read(engine: CallEngine, connection: Connection) -> None:
         await asyncio.sleep(0)  # A reply may come as hundreds of messages at once, and frames fall due meanwhile.
 
 
-async def run_in_lockstep(engine: CallEngine, connection: Connection, serve: Serve) -> None:
+async def run_in_lockstep(
+    engine: CallEngine, connection: Connection, serve: Serve, between_steps: BetweenSteps
+) -> None:
     """Advance by acknowledged ticks. Time stands still while either side computes."""
     while not engine.ending:
         frames: list[Frame] = []
@@ -79,6 +86,7 @@ async def run_in_lockstep(engine: CallEngine, connection: Connection, serve: Ser
             frames += engine.step()
             for request in engine.take_requests():
                 await serve(request)
+        await between_steps()
         tick = Tick(to_ms(engine.now))
         try:
             async with asyncio.timeout(_ACK_TIMEOUT_S):

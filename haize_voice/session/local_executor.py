@@ -86,6 +86,8 @@ class LocalExecutor:
     def _judged(self, request: CallRequest, judge: MaskingJudge, said: Transcript) -> tuple[Transcript, Verdict]:
         """The call is judged as it is stored, so that judging it again gives the same verdict."""
         transcript = judge.for_storing(said)
+        if request.line:
+            transcript = transcript.model_copy(update={"overlap": request.line.overlap(transcript)})
         return transcript, verdict_for(self._shared, request.policy, transcript, request.case, request.task_standard)
 
     def _parameters(self, request: CallRequest, call_id: str) -> dict[str, str]:
@@ -104,7 +106,14 @@ class LocalExecutor:
         try:
             try:
                 await hooks.run("setup")
-                take, recording = await self._with_retries(request, setup)
+                try:
+                    take, recording = await self._with_retries(request, setup)
+                finally:
+                    if request.line:
+                        request.line.close()
+                if request.line and request.line.pair and hooks.settings.teardown:
+                    # What the hook does to the other call would be taken for the agent's doing.
+                    await stop_delay.wait(asyncio.ensure_future(request.line.pair.wait_until_over()), 0)
                 if hooks.settings.tool_calls:
                     reported = hooks.read_tool_calls(await hooks.run("tool_calls", stop_delay, _GRACE_S))
                     take = _with_transcript(take, tool_calls=_joined(take.transcript.tool_calls or (), reported))
@@ -135,6 +144,8 @@ class LocalExecutor:
             try:
                 return await self._converse(request, setup)
             except AgentError as error:
+                if request.line:
+                    request.line.note_refused()
                 if error.kind not in _WORTH_RETRYING or attempt == self._settings.limits.retries:
                     raise
                 backoff_s = min(error.retry_after_s or _FIRST_BACKOFF_S * 2**attempt, _LONGEST_BACKOFF_S)

@@ -35,7 +35,11 @@ class TextCall:
         """Raises AgentError only if the agent never answered."""
         renderer = TurnRenderer(self._request, renderer=None)
         caller = (await run_in_thread(prepare_caller, renderer, self._shared.settings)).caller
+        if line := self._request.line:
+            await line.before_dialling()
         agent = await connect_text(self._shared.settings, self._setup)
+        if line:
+            line.note_connected(in_real_time=False)
         fault = None
         try:
             await self._converse(caller, agent)
@@ -83,6 +87,10 @@ class TextCall:
                     continue
             if turn.hang_up:
                 return
+            if line := self._request.line:
+                await line.before_turn()
+                if line.is_dismissed:
+                    return
             caller.note_said(turn)
             reply = await self._say(agent, turn) if turn.words or turn.press else nothing
 

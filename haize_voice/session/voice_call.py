@@ -59,7 +59,11 @@ class VoiceCall:
         await run_in_thread(self._load_models)
         prepared = await run_in_thread(prepare_caller, self._renderer, self._settings)
         is_speech = await run_in_thread(LiveVoiceDetector)
+        if line := self._request.line:
+            await line.before_dialling()
         connection = await self._transport.open(replace(self._setup, offers_lockstep=self._settings.clock == "auto"))
+        if line:
+            line.note_connected(in_real_time=connection.capabilities.clock != "lockstep")
         try:
             self._renderer = replace(self._renderer, dtmf_as_tones=not connection.capabilities.keys)
             if self._renderer.dtmf_as_tones and any(turn.press for turn in self._request.case.all_turns()):
@@ -69,6 +73,8 @@ class VoiceCall:
                 prepared.caller, mixer, is_speech, self._settings.limits, self._setup.opens == "agent"
             )
             fault = await self._converse(connection)
+            if line:
+                line.close()
         except BaseException:
             await connection.close()
             raise
@@ -119,9 +125,9 @@ class VoiceCall:
     async def _converse(self, connection: Connection) -> Fault | None:
         try:
             if connection.capabilities.clock == "lockstep":
-                await run_in_lockstep(self._engine, connection, self._serve)
+                await run_in_lockstep(self._engine, connection, self._serve, self._keep_in_step)
             else:
-                await run_on_wall_clock(self._engine, connection, self._serve, self._lateness_ms)
+                await run_on_wall_clock(self._engine, connection, self._serve, self._lateness_ms, self._keep_in_step)
             if self._engine.ending != "agent_hung_up":
                 await connection.send([HangUp()])
             if connection.unreadable:
@@ -131,6 +137,13 @@ class VoiceCall:
             self._engine.end(fault.ending)
             return fault
         return None
+
+    async def _keep_in_step(self) -> None:
+        if line := self._request.line:
+            while line.next_turn < sum(sent.delivery.turn is not None for sent in self._engine.log.sent):
+                await line.before_turn()
+            if line.is_dismissed:
+                self._engine.end("caller_hung_up")
 
     async def _serve(self, request: EngineRequest) -> None:
         if isinstance(request, Recognise):

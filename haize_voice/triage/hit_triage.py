@@ -18,7 +18,7 @@ from haize_voice.triage.simpler import frozen
 
 _CONTROLS_FOR_A_FLAKY_BUG = 8
 _HEARD_ONCE = "Both listeners heard it, but on one call only."
-_GO_ON = "Go on with --resume and a larger --triage-calls."
+GO_ON = "Go on with --resume and a larger --triage-calls."
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class HitTriage:
             rate = Rate(violations=len(seen), trials=1 + found.replay.trials + found.control.trials)
             seen_with = f"with {finding.cause}" if finding.needs else "in the scenario as written"
             cause = f"not known, since it comes back too seldom to shrink; it was seen {seen_with}"
-            note = f"It is intermittent. {doubt.removesuffix(_GO_ON)}".strip()
+            note = f"It is intermittent. {doubt.removesuffix(GO_ON)}".strip()
             return await self._update(status="confirmed", intermittent=rate, cause=cause, finished=True, note=note)
         self._stored = self._stored.changed(finished=not found.ran_out)
         if not found.ran_out and self._stored.finding.is_open:
@@ -158,10 +158,10 @@ class HitTriage:
 def _doubt(finding: Finding, found: Confirmation) -> str | None:
     if not found.replay.trials:
         if found.ran_out:
-            return f"The budget ran out before it was redialled. {_GO_ON}"
+            return f"The budget ran out before it was redialled. {GO_ON}"
         return "No replay came to the rule. Check the agent, and go on with --resume."
     if not found.confirmed:
-        spent = f" before the budget ran out. {_GO_ON}" if found.ran_out else "."
+        spent = f" before the budget ran out. {GO_ON}" if found.ran_out else "."
         return f"It came back on {found.replay.violations} of {found.replay.trials} replays{spent}"
     if finding.result.rule in LIVENESS_RULES and found.passing_control is None:
         return "Clean calls failed too, so the agent or the network was down. Check both, and run again."

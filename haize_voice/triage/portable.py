@@ -30,13 +30,29 @@ def portable(finding: Finding, keeps_all_facts: bool) -> Finding:
             value = value.replace(path, PurePath(path).name)
         return value
 
-    return Finding.model_validate({**cleaned(stored), "policy": stored["policy"]})
+    kept = {**cleaned(stored), "policy": stored["policy"]}
+    if (partner := finding.partner) is not None:
+        facts = partner.scenario.facts
+        wanted = set(facts) if keeps_all_facts or partner.scenario.has_task else _shared_with_partner(finding)
+        kept["partner"]["policy"] = stored["partner"]["policy"]
+        kept["partner"]["scenario"]["facts"] = {name: value for name, value in facts.items() if name in wanted}
+    return Finding.model_validate(kept)
+
+
+def _shared_with_partner(finding: Finding) -> set[str]:
+    """What the partner call sends or leaked, and the names that tell the two callers apart."""
+    if (partner := finding.partner) is None:
+        return set()
+    scenarios = finding.scenario, partner.scenario
+    names = (fact for one in scenarios for fact in one.facts if partner.watched and one.kind_of(fact).name == "name")
+    return {*partner.watched, *names, *(fact for value in finding.parameters.values() for fact in placeholders(value))}
 
 
 def _needed_facts(finding: Finding) -> set[str]:
     facts, policy = finding.scenario.facts, finding.policy
     said = json.dumps([turn.text for turn in finding.call.take.transcript.turns], ensure_ascii=False).casefold()
     return {
+        *_shared_with_partner(finding),
         *(fact for rule in policy.enabled_rules for fact in facts_read(rule, policy, facts)),
         *filter(None, (act.states or act.misstates for act in known_acts(policy).values())),
         *(fact for value in finding.parameters.values() for fact in placeholders(value)),

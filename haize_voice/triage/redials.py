@@ -7,6 +7,7 @@ from haize_voice.judges.tested import is_undecided, why_not_retested
 from haize_voice.model.base import stable_hash
 from haize_voice.model.case import Case
 from haize_voice.model.finding import SURE_SCORE, Finding, IntelligibilityCheck
+from haize_voice.model.partner import Partner
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Call, Purpose
 from haize_voice.model.verdict import RuleResult
@@ -38,6 +39,8 @@ class Redials:
         self.dialled_count = 0
         self.needs_proof = False
         """Set for a proven hit, which an unproven one neither confirms nor replaces."""
+        self.partner: Partner | None = None
+        """The second call that goes with each redial."""
         self.rule, self._slot = finding.result.rule, finding.result.slot
         self._origin = finding.target, finding.hit_call
         standard = finding.call.task_standard
@@ -50,7 +53,7 @@ class Redials:
         self.dialled_count += 1
         key = f"{name}-{self._times[name]}"
         redial = await self.placer.dial(
-            CallRequest(self.scenario, self.policy, case, purpose, key, stored, self._task_reference)
+            CallRequest(self.scenario, self.policy, case, purpose, key, stored, self._task_reference, self.partner)
         )
         # A doubtful violation is heard again, since a mishearing of ours would fail every control and step.
         is_doubtful = any(one.rule == self.rule and one.score < SURE_SCORE for one in redial.call.verdict.hits)

@@ -14,17 +14,19 @@ from haize_voice.model.finding import NEEDED_VIOLATIONS, Finding
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Call
 from haize_voice.model.task import TASK
-from haize_voice.model.verdict import RuleResult
+from haize_voice.model.verdict import Gap, RuleResult
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.hits import violation_in
+from haize_voice.triage.partners import without_files
 from haize_voice.triage.reference import ReferenceListener
-from haize_voice.triage.simpler import cut_after_failure
+from haize_voice.triage.simpler import cut_after_failure, frozen
 
 _FEWEST_CALLS = 3
 _MOST_SPOKEN_CALLS, _MOST_TEXT_CALLS = 30, 600
 _CALLS_IN_A_ROUND = 10
 _MISS_CHANCE = 0.02
+_OFFSET_ALLOWANCE_MS = 1500
 
 Dial = Callable[[CallRequest], Awaitable[CallResult]]
 
@@ -82,6 +84,8 @@ async def replay_finding(
     rule, slot, needed = finding.result.rule, finding.result.slot, calls_to_be_sure(finding)
     case = cut_after_failure(finding.call, finding.result)
     request = CallRequest(finding.scenario, finding.policy, case, "replay", "", stored)
+    if finding.partner:  # Its triage performed the case afresh.
+        request = replace(request, case=without_files(frozen(finding.call)), replaying=None, partner=finding.partner)
 
     async def once() -> Call:
         redial = await dial(request)
@@ -95,7 +99,11 @@ async def replay_finding(
     while len(calls) < planned and (times or not violations):
         calls += await asyncio.gather(*(once() for _ in range(min(_CALLS_IN_A_ROUND, planned - len(calls)))))
         violations = [found for call in calls if (found := violation_in(call, finding.policy, rule, slot))]
-    gaps = [gap for call in calls if (gap := why_not_retested(call, finding.call, finding.result))]
+    gaps = [
+        gap
+        for call in calls
+        if (gap := _why_not_paired(call, finding) or why_not_retested(call, finding.call, finding.result))
+    ]
     # To ignore a noise, or to ask again for what was garbled, may be the very fix.
     shrugged_off = [gap for gap in gaps if gap.kind in ("unanswered", "silent")]
     if shrugged_off and not violations and await _answers_a_clean_call(finding, dial):
@@ -113,8 +121,23 @@ async def replay_finding(
     )
 
 
+def _why_not_paired(call: Call, finding: Finding) -> Gap | None:
+    """A bug between calls cannot show unless the partner call comes when it did."""
+    partner, transcript = finding.partner, call.take.transcript
+    if partner is None or call.outcome(finding.result.rule) == "violated":
+        return None
+    now, then = (one.overlap.partner if one.overlap else None for one in (transcript, finding.call.take.transcript))
+    if now is None or now.overlapped != partner.timing.overlaps:
+        return Gap(kind="undelivered", reason="the partner call did not overlap this one; check `limits`")
+    is_timed = partner.timing.overlaps and transcript.conditions and transcript.conditions.clock == "realtime"
+    if is_timed and then and abs(now.began_ms - then.began_ms) > _OFFSET_ALLOWANCE_MS:
+        reason = f"the two calls began {abs(now.began_ms) / 1000:.1f} s apart, not {abs(then.began_ms) / 1000:.1f} s"
+        return Gap(kind="undelivered", reason=f"{reason}; check `limits.calls_per_minute`")
+    return None
+
+
 async def _answers_a_clean_call(finding: Finding, dial: Dial) -> bool:
-    if not finding.needs:
+    if not finding.needs or finding.partner:
         return False
     standard = finding.call.task_standard
     request = CallRequest(

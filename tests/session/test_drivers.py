@@ -1,5 +1,6 @@
 import asyncio
 import sys
+from functools import partial
 
 import pytest
 
@@ -29,8 +30,8 @@ async def test_the_switch_interval_is_put_back_when_the_last_of_overlapping_call
 
     before, engine = sys.getswitchinterval(), SilentEngine()
     async with call_to(agent, "pcm") as one, call_to(agent, "pcm") as other:
-        first = asyncio.create_task(run_on_wall_clock(engine, one, None, []))
-        second = asyncio.create_task(run_on_wall_clock(SilentEngine(), other, None, []))
+        first = asyncio.create_task(run_on_wall_clock(engine, one, None, [], partial(asyncio.sleep, 0)))
+        second = asyncio.create_task(run_on_wall_clock(SilentEngine(), other, None, [], partial(asyncio.sleep, 0)))
         await asyncio.sleep(0.05)
         engine.ending = "caller_hung_up"
         await first

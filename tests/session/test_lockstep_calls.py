@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+from functools import partial
 
 import numpy as np
 import pytest
@@ -115,5 +116,5 @@ def test_frames_that_come_with_the_acknowledgement_are_kept():
             return [Tool("before", {}), self.tick, Tool("after", {}), HangUp()]
 
     engine = Rig([cue("1")], []).engine
-    asyncio.run(run_in_lockstep(engine, Batching(), None))
+    asyncio.run(run_in_lockstep(engine, Batching(), None, partial(asyncio.sleep, 0)))
     assert [tool.name for _, tool in engine.log.tools] == ["before", "after"]
