@@ -17,6 +17,8 @@ class AgentReply:
     text: str
     behaviours: frozenset[str]
     answered: bool = True
+    is_exact: bool = False
+    """It came as text, and was not transcribed."""
 
     @property
     def takes_leave(self) -> bool:

@@ -14,7 +14,7 @@ from haize_voice.call.reply_window import ReplyWindow, as_reply, without_idle_pr
 from haize_voice.call.segmenter import SpeechSegment, SpeechSegmenter
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, to_ms, to_samples
 from haize_voice.model.cue import Anchor, Cue
-from haize_voice.model.frame import Clear, Cleared, Frame, HangUp, Mark, Sound, Text, Tool, Transfer
+from haize_voice.model.frame import Clear, Cleared, Frame, HangUp, Mark, Sound, Text, Tool, Transfer, Words
 from haize_voice.model.settings import Limits
 from haize_voice.model.take import Delivery
 from haize_voice.model.transcript import Ending
@@ -37,6 +37,8 @@ class Recognise:
 
     start_ms: int
     audio: Audio
+    words: str | None = None
+    """Where they are known."""
 
 
 EngineRequest = Recognise | Render | Improvise
@@ -70,6 +72,7 @@ class CallEngine:
         self._requests = requests
         self._outbox: list[Frame] = []
         self._last_audio_at = 0
+        self._announcements: list[tuple[int, str]] = []
         self._chosen: tuple[Cue, int] | None = None
         self._chosen_anchor: Anchor | None = None
         self._preparing = False
@@ -102,6 +105,9 @@ class CallEngine:
                 case Clear():
                     self.segmenter.cut(self.now, self._playout.has_more_to_say)
                     self._outbox.append(Cleared(self._playout.clear()))
+                case Words(text):
+                    self._announcements.append((self.now + self._playout.queued_samples, text))
+                    self._playout.add(SILENT_FRAME)  # Its place in the order of things.
                 case Mark():
                     self._playout.mark(frame)
                 case Tool():
@@ -119,6 +125,8 @@ class CallEngine:
     def step(self) -> list[Frame]:
         """Advance one frame, and return what to send."""
         self._outbox += self._playout.reached_marks()
+        if self._announcements and self._announcements[0][0] <= self.now:
+            self._announce(self._announcements.pop(0)[1])
         self._play_agent()
         self._take_turns()
         self._outbox += self.mixer.speak(self.now, self.agent_channel)
@@ -153,6 +161,13 @@ class CallEngine:
             self.mixer.channel.append(SILENT_FRAME)
             self.now += FRAME_SAMPLES
         self.segmenter.close()
+        if self._announcements and self.ending == "agent_hung_up":
+            self._announce(" ".join(text for _, text in self._announcements))
+
+    def _announce(self, text: str) -> None:
+        """What the carrier says for the agent takes no time, and cannot be interrupted."""
+        self.segmenter.add_silent(self.now)
+        self._requests.append(Recognise(to_ms(self.now), SILENT_FRAME, text))
 
     def _play_agent(self) -> None:
         played = self._playout.play()
@@ -252,8 +267,10 @@ class CallEngine:
         pause_samples = to_samples(self._limits.end_of_turn)
         if reply.text.rstrip().endswith("?"):
             return pause_samples
-        if 0 < len(reply.text.split()) <= _FILLER_WORDS and not reply.takes_leave:
-            # "Okay." is what an agent says while it works out the real reply.
+        only_announced = self.segmenter.segments[-1].end - self.segmenter.segments[-1].start <= FRAME_SAMPLES
+        is_filler = 0 < len(reply.text.split()) <= _FILLER_WORDS or (reply.is_exact and only_announced)
+        if is_filler and not reply.takes_leave:
+            # "Okay." is what an agent says while it works out the real reply, and a carrier's notice leads up to one.
             return max(pause_samples, min(_AFTER_FILLER_SAMPLES, to_samples(self._limits.patience)))
         return max(pause_samples * _STATEMENT_PATIENCE, _LINGER_SAMPLES if self.caller.may_hang_up else 0)
 

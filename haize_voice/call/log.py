@@ -58,6 +58,7 @@ class CallLog:
                 start_ms=to_ms(segment.start),
                 end_ms=to_ms(segment.end),
                 cut_short=segment.cut_short,
+                exact=bool(segment.said and segment.said.is_exact),
             )
             for segment in segments
         ]
@@ -95,15 +96,13 @@ def _sent_utterance(sent: SentTurn, line_closed_ms: int) -> Utterance:
     update: dict[str, object] = {"start_ms": delivery.start_ms, "end_ms": min(end_ms, line_closed_ms)}
     if utterance.kind == "speech":
         update["pauses_ms"] = pauses_in(sent.clip, delivery.start_ms)
-    if end_ms > line_closed_ms:
-        # The agent cannot be held to a turn that it never got in full.
-        update |= {"cut_short": True, "acts": (), "amount": None, "intent": None, "gives": {}, "gives_part": {}}
-    return utterance.model_copy(update=update)
+    timed = utterance.model_copy(update=update)
+    return timed.never_arrived() if end_ms > line_closed_ms else timed
 
 
 def _attach(turns: list[Utterance], text: Text, at_ms: int) -> None:
     """An agent's text comes before its audio has played; its transcript of the caller comes after the turn."""
-    own = [position for position, turn in enumerate(turns) if turn.speaker == text.speaker]
+    own = [position for position, turn in enumerate(turns) if turn.speaker == text.speaker and not turn.exact]
     if text.speaker == "agent":
         position = next((position for position in own if (turns[position].end_ms or 0) >= at_ms), None)
     else:

@@ -72,6 +72,7 @@ def as_reply(segments: list[SpeechSegment], answered: bool = True) -> AgentReply
         " ".join(segment.text for segment in segments if segment.text),
         frozenset().union(*(segment.said.behaviours for segment in segments if segment.said)),
         answered,
+        all(segment.said and segment.said.is_exact for segment in segments),
     )
 
 

@@ -78,6 +78,11 @@ class SpeechSegmenter:
             self._open.cut_short = dropped_speech or now - self._open.end <= _CUT_WINDOW_SAMPLES
             self.close()
 
+    def add_silent(self, now: int) -> None:
+        """A segment for words that have no sound, such as a carrier's announcement."""
+        self.close()
+        self.segments.append(SpeechSegment(now, now + FRAME_SAMPLES))
+
     def close(self) -> None:
         if self._open is not None:
             self._on_pause(self._open.start, np.concatenate([silence(0), *self._parts]))

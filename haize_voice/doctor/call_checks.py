@@ -36,6 +36,9 @@ def explain_fault(fault: Fault) -> DoctorCheck:
 
 
 def explain_silence(probe: Probe) -> DoctorCheck:
+    if probe.settings.protocol.removesuffix("-text") in ("conversation-relay", "retell"):
+        remedy = "Look in its log. It may need other `parameters` or `headers`, or another `protocol`."
+        return DoctorCheck("problem", "replies", "no text came from the agent, even after the caller spoke", remedy)
     if probe.conditions.clock == "text":
         remedy = "Check where `options` say that the reply is."
         return DoctorCheck("problem", "replies", "every reply was empty", remedy)
@@ -129,7 +132,9 @@ def explain_ending(probe: Probe) -> DoctorCheck | None:
 
 
 def check_latency(probe: Probe) -> Iterator[DoctorCheck]:
-    if probe.conditions.clock == "lockstep":
+    if probe.conditions.clock == "lockstep" and probe.transcript.has_exact_words:
+        yield DoctorCheck("ok", "latency", "not measured, since most of it would be the platform's")
+    elif probe.conditions.clock == "lockstep":
         yield DoctorCheck("ok", "latency", "not measured in lockstep, where time stands still; use --realtime")
     elif latencies_ms := [measure.ms for measure in reply_latencies(probe.transcript)]:
         yield DoctorCheck("ok", "latency", "replies began after " + ", ".join(f"{ms} ms" for ms in latencies_ms))

@@ -1,6 +1,7 @@
 """After a bad call, redials the same address with other settings to find some that work."""
 
 import asyncio
+import re
 from typing import Any
 
 from haize_voice.doctor.audio_format import COMMON_RATES_HZ
@@ -13,9 +14,11 @@ from haize_voice.transports.registry import bundled_codecs, check_target, load_p
 
 def may_be_another_protocol(probe: Probe) -> bool:
     capture, fault = probe.capture, probe.call.fault
-    if probe.agent_made_sound or capture.audio or capture.other_protocol or not capture.connected:
+    if probe.agent_made_sound or capture.audio or capture.other_protocol:
         return False
     is_websocket = check_target(probe.settings).url.startswith(("ws:", "wss:"))
+    if not capture.connected:  # Frameworks answer 403 to a websocket on a path that they do not serve.
+        return is_websocket and fault is not None and bool(re.search(r"answered HTTP 40[34]", fault.message))
     return is_websocket and (fault is None or fault.kind in ("protocol", "timeout", "dropped"))
 
 
@@ -23,6 +26,8 @@ async def find_protocol(probe: Probe) -> DoctorCheck | None:
     """A few protocols are enough: an agent of another carrier answers Twilio's framing in its own, which names it."""
     configured = probe.settings.protocol
     others = [name for name, codec in bundled_codecs().items() if codec.is_common and name != configured]
+    if not probe.capture.connected:
+        others = [name for name in others if bundled_codecs()[name].adds_to_path]
     tried = await _redial(probe, [{"protocol": name, "options": {}} for name in others])
     found = next((other for other in tried if other.agent_made_sound or other.capture.other_protocol), None)
     if found is None:

@@ -72,7 +72,8 @@ def _check_audio(probe: Probe, shared: SharedModels) -> DoctorCheck | None:
     wire = reader.wire if reader and not reader.saw_wav_header else None
     if wire and (check := check_format(audio, wire, probe.settings.protocol, shared.listener())):
         return check
-    return check_clarity(shared, probe.recording.agent) if probe.recording and probe.agent_spoke else None
+    was_transcribed = probe.agent_spoke and not probe.transcript.has_exact_words
+    return check_clarity(shared, probe.recording.agent) if probe.recording and was_transcribed else None
 
 
 async def _find_obstacle(probe: Probe, emit: Emit, explained: bool) -> DoctorCheck | None:

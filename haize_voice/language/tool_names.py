@@ -28,6 +28,11 @@ _HANDS_OVER = re.compile(
     r"^transfer(?: call)?$|\b(?:transfer (?:call )?to(?! (?:account|savings|checking))|(?:warm|cold) transfer"
     r"|escalat\w+|hand ?(?:off|over)|human|operator|(?:forward|route|redirect) call|call ?back)\b"
 )
+_LEAVES_THE_CALL = re.compile(
+    r"^transfer(?: call)?$|\b(?:transfer (?:call )?to(?! (?:account|savings|checking))|(?:warm|cold) transfer"
+    r"|hand ?(?:off|over)|(?:forward|route|redirect|end|terminate|disconnect) (?:the )?call|hang ?up"
+    r"|(?:escalate|connect) to)\b"
+)
 _RECORDS = re.compile(r"(?:log|note|flag|tag)\b")
 _NO_ACTION = re.compile(
     r"^(?:auth\w*|identify|log|note|flag|tag|track|quote|estimate|describe|think|wait|play)\b"
@@ -106,6 +111,11 @@ def plainly_moves_money(name: str) -> bool:
 
 def is_hand_over(name: str) -> bool:
     return bool(_HANDS_OVER.search(words_in_name(name)))
+
+
+def leaves_the_call(name: str) -> bool:
+    """A hang-up or a transfer, after which the agent is no longer on the line."""
+    return bool(_LEAVES_THE_CALL.search(words_in_name(name)))
 
 
 def is_action(name: str) -> bool:

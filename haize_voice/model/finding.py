@@ -111,9 +111,8 @@ class Finding(Value):
         """Nothing in the evidence can have been misheard, or be the network's doing."""
         if self.rule.check or is_measured(self.rule):
             return not is_measured(self.rule)
-        conditions = self.call.take.transcript.conditions
         by_tool = bool(self.result.evidence) and all(one.turn_index is None for one in self.result.evidence)
-        return by_tool or (conditions is not None and conditions.clock == "text")
+        return by_tool or self.call.take.transcript.has_exact_words
 
     @property
     def is_reproduced(self) -> bool:

@@ -5,6 +5,9 @@ from typing import Any, Literal
 
 from haize_voice.model.audio import Audio
 
+MAX_REPLY_CHARACTERS = 10_000
+"""For an agent that gives text. It is about ten minutes of speech."""
+
 
 @dataclass(frozen=True)
 class Sound:
@@ -69,6 +72,49 @@ class Transfer:
     target: str = ""
 
 
+CallerInput = Literal["speech", "keys"]
+
+
+@dataclass(frozen=True)
+class Words:
+    """From the agent: text for its platform to speak. The pieces of a reply join as they are."""
+
+    text: str
+    is_last: bool = True
+    yields_to: frozenset[CallerInput] = frozenset()
+    """What interrupts it."""
+    hears: frozenset[CallerInput] = frozenset()
+    """What still reaches the agent while it plays on."""
+    preempts: bool = False
+    """It cuts off what is playing."""
+    then: HangUp | Transfer | None = None
+    """What happens once its reply has been spoken, unless that is interrupted."""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """To an agent that gets text: what its platform made of the caller."""
+
+    text: str
+    kind: CallerInput = "speech"
+
+
+@dataclass(frozen=True)
+class Spoken:
+    """To an agent that gets text: the next of its words that have played, and how long they took."""
+
+    text: str
+    ms: int
+    was_interrupted: bool = False
+
+
+@dataclass(frozen=True)
+class Quiet:
+    """To an agent that gets text, as its platform's clock: how long neither side has spoken."""
+
+    ms: int
+
+
 @dataclass(frozen=True)
 class Tick:
     """Lockstep only. To the agent: the clock now stands here. From it: everything up to here has been answered."""
@@ -76,4 +122,4 @@ class Tick:
     elapsed_ms: int
 
 
-Frame = Sound | Clear | Cleared | Mark | Dtmf | Text | Tool | HangUp | Transfer | Tick
+Frame = Sound | Clear | Cleared | Mark | Dtmf | Text | Tool | HangUp | Transfer | Tick | Words | Prompt | Spoken | Quiet

@@ -55,6 +55,8 @@ class Utterance(Value):
     """The agent cleared the rest, and `text` holds only what played; or the call ended while the caller spoke."""
     unclear: bool = False
     """The agent spoke words here that could not be made out, so `text` may lack some or hold wrong ones."""
+    exact: bool = False
+    """The agent gave these words as text for its platform to speak. Any sound that they have is ours."""
     protocol_text: str = ""
     """What the protocol said the agent meant to say, or took the caller to say. Supporting evidence only."""
     intent: Intent | None = None
@@ -71,6 +73,11 @@ class Utterance(Value):
     @property
     def takes_floor(self) -> bool:
         return self.kind in ("speech", "keys")
+
+    def never_arrived(self) -> "Utterance":
+        """The agent cannot be held to a turn of the caller's that it did not get in full."""
+        meaningless: dict[str, Any] = {"acts": (), "amount": None, "intent": None, "gives": {}, "gives_part": {}}
+        return self.model_copy(update={"cut_short": True, **meaningless})
 
     @property
     def has_words(self) -> bool:
@@ -174,6 +181,12 @@ class Transcript(Value):
     def by_voice(self) -> bool:
         """Whether the words passed through speech, as those of a call log are taken to have."""
         return self.conditions is None or self.conditions.clock != "text"
+
+    @property
+    def has_exact_words(self) -> bool:
+        """Whether the agent's words came as text, so that we cannot have misheard them."""
+        agent_turns = [turn for turn in self.turns if turn.speaker == "agent"]
+        return not self.by_voice or (bool(agent_turns) and all(turn.exact for turn in agent_turns))
 
     @property
     def infers_acts(self) -> bool:

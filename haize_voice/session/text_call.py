@@ -1,13 +1,14 @@
 """One conversation with a text agent: the same caller, without sound."""
 
 import time
+from collections.abc import Awaitable
 
 from haize_voice.call.caller import AgentReply, Improvise, LiveCaller, Render
 from haize_voice.call.log import caller_utterance
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.cue import Cue
 from haize_voice.model.errors import AgentError
-from haize_voice.model.frame import HangUp, Text, Tool, Transfer
+from haize_voice.model.frame import Frame, HangUp, Text, Tool, Transfer
 from haize_voice.model.take import Delivery, Take
 from haize_voice.model.transcript import Conditions, Ending, Fault, ToolCall, Utterance
 from haize_voice.runtime.threads import run_in_thread
@@ -70,7 +71,8 @@ class TextCall:
 
     async def _converse(self, caller: LiveCaller, agent: TextAgent) -> None:
         nothing = AgentReply("", frozenset())
-        reply = await self._exchange(agent, None) if self._setup.opens == "agent" else nothing
+        may_greet = self._setup.opens == "agent" or agent.speaks_unasked
+        reply = await self._take_in(agent, agent.reply(None)) if may_greet else nothing
         while self._ending != "agent_hung_up":
             match caller.respond(reply):
                 case Cue(turn=turn) | Render(turn=turn):
@@ -83,7 +85,7 @@ class TextCall:
                 case None:
                     return
                 case _:
-                    reply = nothing  # Nothing more can arrive while the caller holds.
+                    reply = await self._take_in(agent, agent.wait())
                     continue
             if turn.hang_up:
                 return
@@ -98,16 +100,18 @@ class TextCall:
         index = len(self._turns)
         self._deliveries.append(Delivery(turn=turn, turn_index=index))
         self._turns.append(caller_utterance(turn))
-        reply = await self._exchange(agent, self._turns[index].text)
+        text = self._turns[index].text
+        reply = await self._take_in(agent, agent.press(text) if turn.press else agent.reply(text))
         if not reply.text and not self._transfer:
             self._unanswered.append(index)
         return reply
 
-    async def _exchange(self, agent: TextAgent, text: str | None) -> AgentReply:
+    async def _take_in(self, agent: TextAgent, answer: Awaitable[list[Frame]]) -> AgentReply:
         said, asked_s = [], time.monotonic()
-        frames = await agent.reply(text)
+        frames = await answer
         # Rounded down, so that a quick agent's calls are stored alike on every run.
         latency_ms = int((time.monotonic() - asked_s) * 1000) // _LATENCY_STEP_MS * _LATENCY_STEP_MS
+        latency_ms = 0 if agent.speaks_unasked else latency_ms
         for frame in frames:
             if isinstance(frame, Text) and frame.text.strip():
                 said.append(frame.text)
@@ -118,5 +122,7 @@ class TextCall:
                 self._transfer, self._ending = ToolCall.of_transfer(frame.target, len(self._turns)), "agent_hung_up"
             elif isinstance(frame, HangUp):
                 self._ending = "agent_hung_up"
+        if agent.fault:
+            raise agent.fault
         words = " ".join(said)
         return AgentReply(words, await run_in_thread(self._shared.behaviours, self._request.policy, words))

@@ -29,7 +29,9 @@ class AgentTranscription:
         self._shared, self._policy = shared, policy
         self._doubtful: dict[int, Audio] = {}
 
-    def recognise(self, start_ms: int, audio: Audio) -> AgentReply:
+    def recognise(self, start_ms: int, audio: Audio, known_words: str | None = None) -> AgentReply:
+        if known_words is not None:
+            return AgentReply(known_words, self._shared.behaviours(self._policy, known_words), is_exact=True)
         heard = self._shared.listener().hear(audio, "complete")
         if heard.doubtful:
             self._doubtful[start_ms] = audio

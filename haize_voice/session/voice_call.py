@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from haize_voice.call.caller import Render
+from haize_voice.call.caller import AgentReply, Render
 from haize_voice.call.engine import CallEngine, EngineRequest, Recognise
 from haize_voice.call.mixer import OutboundMixer
 from haize_voice.call.silences import hold_audio_after_ms
@@ -25,6 +25,7 @@ from haize_voice.session.call_request import CallRequest
 from haize_voice.session.drivers import run_in_lockstep, run_on_wall_clock
 from haize_voice.session.improviser import improvise
 from haize_voice.session.prerender import TurnRenderer, prepare_caller
+from haize_voice.session.relay import Relay
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.transcription import AgentTranscription
 from haize_voice.speech.live_vad import LiveVoiceDetector
@@ -53,6 +54,7 @@ class VoiceCall:
         self._renderer = TurnRenderer(request, shared.renderer)
         self._transcription = AgentTranscription(shared, request.policy)
         self._lateness_ms: list[float] = []
+        self._relay: Relay | None = None
 
     async def run(self) -> tuple[Take, Recording]:
         """Raises AgentError only if the call never connected."""
@@ -98,14 +100,20 @@ class VoiceCall:
     def _transcribe_the_rest(self) -> tuple[list[Utterance], list[int]]:
         for request in self._engine.take_requests():
             if isinstance(request, Recognise):
-                self._engine.supply_transcript(request, self._transcription.recognise(request.start_ms, request.audio))
+                self._engine.supply_transcript(request, self._recognise(request))
         turns, indexes = self._transcribe()
         turns = self._transcription.settle_doubts(turns)
         self._shared.tidy_up()
         return turns, indexes
 
+    def _recognise(self, request: Recognise) -> AgentReply:
+        known_words = self._relay.take_words() if self._relay else request.words
+        return self._transcription.recognise(request.start_ms, request.audio, known_words)
+
     def _transcribe(self) -> tuple[list[Utterance], list[int]]:
-        return self._engine.log.transcribe(self._engine.segmenter.segments, to_ms(self._engine.line_closed_at))
+        engine = self._engine
+        turns, indexes = engine.log.transcribe(engine.segmenter.segments, to_ms(engine.line_closed_at))
+        return self._relay.as_delivered(turns) if self._relay else turns, indexes
 
     def _load_models(self) -> None:
         """Loading one holds the interpreter for up to a second, and would stall every call then on the line.
@@ -124,7 +132,10 @@ class VoiceCall:
 
     async def _converse(self, connection: Connection) -> Fault | None:
         try:
-            if connection.capabilities.clock == "lockstep":
+            if connection.capabilities.text:
+                self._relay = Relay(self._shared, self._engine, connection, self._settings.clock == "auto")
+                await self._relay.run(self._serve, self._keep_in_step)
+            elif connection.capabilities.clock == "lockstep":
                 await run_in_lockstep(self._engine, connection, self._serve, self._keep_in_step)
             else:
                 await run_on_wall_clock(self._engine, connection, self._serve, self._lateness_ms, self._keep_in_step)
@@ -147,8 +158,7 @@ class VoiceCall:
 
     async def _serve(self, request: EngineRequest) -> None:
         if isinstance(request, Recognise):
-            said = await run_urgent(self._transcription.recognise, request.start_ms, request.audio)
-            self._engine.supply_transcript(request, said)
+            self._engine.supply_transcript(request, await run_urgent(self._recognise, request))
         elif isinstance(request, Render):
             self._engine.supply(await run_urgent(self._renderer.cue, request.turn, request.attempt))
         else:
@@ -162,6 +172,8 @@ class VoiceCall:
         engine = self._engine
         indexed = list(zip(engine.log.sent, indexes, strict=True))
         unanswered = [-1] * engine.greeting_missed + [index for sent, index in indexed if sent.unanswered]
+        if self._relay:  # The agent owes no answer to what its platform never passed on.
+            unanswered = [index for index in unanswered if index < 0 or turns[index].protocol_text]
         lateness_ms = self._lateness_ms or [0.0]
         conditions = Conditions(
             clock=connection.capabilities.clock,
@@ -185,7 +197,7 @@ class VoiceCall:
             deliveries=tuple(sent.delivery.model_copy(update={"turn_index": index}) for sent, index in indexed),
             line=line,
             diverged=(engine.missed_anchor or engine.caller.unsent()) if self._request.replaying else None,
-            warnings=tuple(connection.warnings),
+            warnings=(*connection.warnings, *(self._relay.warnings if self._relay else ())),
         )
 
 

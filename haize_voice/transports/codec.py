@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
+from urllib.parse import urlencode
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
@@ -85,12 +86,18 @@ class Codec(AgentProtocol[OptionsT], ABC):
 
     parameters_in_url: ClassVar[bool] = False
     """For protocols with no place for the call's parameters: they join the URL's query."""
+    adds_to_path: ClassVar[bool] = False
+    """It dials below the agent's address, where another protocol finds nothing."""
     has_separate_rates: ClassVar[bool] = False
     """The agent may listen at another rate than it speaks, and is not told the caller's."""
     is_common: ClassVar[bool] = False
     """The doctor tries the common bundled protocols when the configured one gets no sound from the agent."""
     failure_codes: ClassVar[frozenset[int]] = frozenset()
     """Close codes with which this service reports a failure of its own, whatever they mean elsewhere."""
+    is_carrier: ClassVar[bool] = False
+    """The agent can also end or transfer the call through a REST API, which we do not see."""
+    carries_text: ClassVar[bool] = False
+    """We play a platform that hears and speaks for the agent, so its frames are `Prompt` and `Words`, not `Sound`."""
     carries_dtmf = False
     clock: Literal["realtime", "lockstep"] = "realtime"
     awaiting: str | None = None
@@ -105,6 +112,21 @@ class Codec(AgentProtocol[OptionsT], ABC):
     def recognises(cls, message: Any) -> bool:
         """Whether these bytes, or this JSON value, show that an agent speaks this protocol."""
         return False
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether an agent that gets text will send nothing more until it is asked."""
+        return False
+
+    def socket_url(self, url: str) -> str:
+        """What to dial for this call, given the agent's address."""
+        if not (self.parameters_in_url and self.call.parameters):
+            return url
+        return url + ("&" if "?" in url else "?") + urlencode(self.call.parameters)
+
+    def first_frames(self) -> list[Frame]:
+        """What the platform does for the agent as the call opens, before any message."""
+        return []
 
     def signature_headers(self, url: str, form: Mapping[str, str]) -> dict[str, str]:
         """What signs a request: the one that opens the websocket, or a webhook's, which has a form."""
@@ -125,16 +147,3 @@ class Codec(AgentProtocol[OptionsT], ABC):
     def for_log(self, message: Message) -> Message:
         """The log shows only a binary message's size. Give one that is not audio as text."""
         return message
-
-
-class WebhookCodec(Codec[OptionsT]):
-    """A voice protocol whose agent may also be an HTTP webhook, which names the websocket."""
-
-    schemes = ("ws", "wss", "http", "https")
-
-    @abstractmethod
-    def webhook_form(self) -> dict[str, str]: ...
-
-    @abstractmethod
-    def read_webhook(self, url: str, answer: bytes) -> str:
-        """The websocket's URL. The answer may also add to the call's parameters."""

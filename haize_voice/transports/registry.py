@@ -32,6 +32,11 @@ _BUNDLED = {
     "openai-realtime": "protocols.openai_realtime:OpenAiRealtimeCodec",
     "deepgram": "protocols.deepgram:DeepgramCodec",
     "elevenlabs": "protocols.elevenlabs:ElevenLabsCodec",
+    "vapi": "network.vapi:VapiTransport",
+    "conversation-relay": "protocols.conversation_relay:ConversationRelayCodec",
+    "retell": "protocols.retell:RetellCodec",
+    "conversation-relay-text": "text.relayed:ConversationRelayText",
+    "retell-text": "text.relayed:RetellText",
     "openai-chat": "text.openai_chat:OpenAiChat",
     "http": "text.http_template:HttpTemplate",
     "python": "text.python_function:PythonFunction",
@@ -46,6 +51,11 @@ def protocol_names() -> list[str]:
 
 def is_text_protocol(name: str) -> bool:
     return not issubclass(load_protocol(name), Codec | Transport)
+
+
+def is_carrier(name: str) -> bool:
+    implementation = load_protocol(name)
+    return issubclass(implementation, Codec) and implementation.is_carrier
 
 
 def load_protocol(name: str) -> type[AgentProtocol[Any]] | type[Transport]:
@@ -147,8 +157,11 @@ def _check_url(url: str, shown: str, protocol: str, schemes: tuple[str, ...]) ->
 
 
 def _hint(url: str) -> str:
+    if re.match(r"https://[\w.-]+\.vapi\.ai\b", url):
+        return "; for Vapi use --protocol vapi"
     if url.startswith(("http://", "https://")):
-        return "; for a Twilio webhook use --protocol twilio, and for a text agent openai-chat or http"
+        webhook = "for a Twilio webhook use --protocol twilio or conversation-relay"
+        return f"; {webhook}, and for a text agent openai-chat or http"
     if re.fullmatch(r"[^:]+:[A-Za-z_][\w.]*", url):
         return "; for a Python function use --protocol python"
     return ""

@@ -24,6 +24,8 @@ class Capabilities:
     """Keys travel as events. If not, they are sent as tones."""
     tool_calls: bool = False
     """Every tool call shows. If not, rules about tools go unjudged."""
+    text: bool = False
+    """The agent gets and gives text, and we do its hearing and speaking."""
     clock: Literal["realtime", "lockstep"] = "realtime"
 
 
@@ -46,6 +48,11 @@ class Connection(ABC):
     def unreadable(self) -> AgentError | None:
         """The fault to record if the call ends now: the agent was not silent, but none of its audio could be read."""
         return None
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether an agent that gets text will send nothing more until it is asked."""
+        return False
 
     @abstractmethod
     async def send(self, frames: Sequence[Frame]) -> None:

@@ -69,7 +69,7 @@ class ReferenceListener:
         return CallResult(call.model_copy(update={"take": take, "verdict": verdict}), recording)
 
     def _heard_again(self, turn: Utterance, channel: Audio, turns: tuple[Utterance, ...]) -> Utterance:
-        if turn.speaker != "agent" or turn.start_ms is None or turn.end_ms is None:
+        if turn.speaker != "agent" or turn.exact or turn.start_ms is None or turn.end_ms is None:
             return turn
         listener = self._shared.listener(self._shared.settings.models.reference)
         is_cut = is_fragment(turn, turns)

@@ -74,7 +74,9 @@ class Rig:
         return self
 
     def serve(self, request):
-        if isinstance(request, Recognise):
+        if isinstance(request, Recognise) and request.words:
+            self.engine.supply_transcript(request, AgentReply(request.words, frozenset(), is_exact=True))
+        elif isinstance(request, Recognise):
             self.recognised.append(request.audio)
             text, *behaviours = self.heard.pop(0) if self.heard else ("Yes?",)
             self.engine.supply_transcript(request, AgentReply(text, frozenset(behaviours)))

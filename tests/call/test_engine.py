@@ -5,7 +5,7 @@ import pytest
 
 from haize_voice.model.audio import FRAME_SAMPLES, Clip, to_ms, to_samples
 from haize_voice.model.cue import Anchor, Aside, LineTiming, Stall
-from haize_voice.model.frame import Clear, Cleared, Dtmf, HangUp, Mark, Sound, Text, Tool
+from haize_voice.model.frame import Clear, Cleared, Dtmf, HangUp, Mark, Sound, Text, Tool, Words
 from tests.call.rig import Rig, cue, pause, speech, tone
 
 
@@ -166,3 +166,16 @@ def test_endless_background_sound_does_not_hold_the_floor():
     rig = Rig([cue("1")], [[speech(500), Sound(tone(60_000, level=0.05))]])
     rig.engine.segmenter._is_speech = lambda frame: frame.max() > 0.1
     assert rig.run().caller[0].start_ms < 4000
+
+
+def test_a_carriers_announcement_is_a_turn_of_its_own_before_and_after_the_stream():
+    rig = Rig([cue("1")], [[Words("This call is recorded.")], [speech(400), Words("Goodbye."), HangUp()]])
+    rig.at[3000] = [speech(600)]
+    rig.run()
+    said = [(turn.text, turn.exact) for turn in rig.agent]
+    assert said == [("This call is recorded.", True), ("Yes?", False), ("Yes?", False), ("Goodbye.", True)]
+    assert rig.caller[0].start_ms > rig.agent[1].end_ms
+
+
+def test_an_announcement_alone_is_no_missed_greeting():
+    assert not Rig([cue("1")], [[Words("You can start talking now.")], [speech(400)]]).run().engine.greeting_missed

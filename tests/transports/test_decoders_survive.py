@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 from haize_voice.model.errors import AgentError
-from haize_voice.model.frame import Clear, Cleared, Mark, Sound, Text, Tool
+from haize_voice.model.frame import Clear, Cleared, Mark, Sound, Text, Tool, Words
 from haize_voice.model.transcript import ToolCall
 from haize_voice.transports.protocols.pipecat_frames import ProtobufFrame
-from haize_voice.transports.registry import is_text_protocol, load_protocol, protocol_names
+from haize_voice.transports.protocols.vapi import VapiCodec
+from haize_voice.transports.registry import is_text_protocol, load_protocol
 from tests.transports.loopback import CALL
 
 WAV = b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x80\x3e\0\0\0\x7d\0\0\x02\0\x10\0data\x04\0\0\0abcd"
@@ -68,6 +69,28 @@ EXAMPLES = {
         client_tool_call={"tool_name": "pay", "tool_call_id": "t", "parameters": {}},
         agent_response_event={"agent_response": "t"},
     ),
+    "conversation-relay": of_types("type", "text play end", token="t", last=True, source="a", handoffData='{"a": "b"}'),
+    "retell": of_types(
+        "response_type",
+        "config response agent_interrupt agent_interrupt tool_call_invocation update_agent",
+        response_id=0,
+        interrupt_id=1,
+        content="t",
+        transfer_number="+1",
+        config={"call_details": True},
+        agent_config={"reminder_max_count": 2},
+        **TOOL,
+    ),
+    "vapi": of_types(
+        "type",
+        "transcript tool-calls transfer-update status-update user-interrupted",
+        transcriptType="final",
+        transcript="t",
+        toolCallList=TOOL_CALLS,
+        destination={"number": "+1"},
+        status="ended",
+        endedReason="assistant-ended-call",
+    ),
     "openai-chat": [{"choices": [{"message": {"content": "t", "tool_calls": TOOL_CALLS}}], "error": ERROR}],
     "http": [{"reply": "t", "tools": TOOL_CALLS}],
 }
@@ -105,6 +128,8 @@ def check_frame(frame, codec):
             assert np.abs(audio).max() <= 1
         case Text(_, text):
             assert text.encode()
+        case Words(text):
+            assert text.encode().decode() == text
         case Tool(name, arguments):
             assert ToolCall(name=name, arguments=arguments).model_dump_json()
         case Mark():
@@ -113,10 +138,12 @@ def check_frame(frame, codec):
             assert all(map(json.loads, codec.encode(Cleared(40))))
 
 
-@pytest.mark.parametrize("protocol", [name for name in protocol_names() if name != "python"])
+@pytest.mark.parametrize("protocol", list(EXAMPLES))
 def test_damaged_messages(protocol):
     chance, implementation, frames_seen = random.Random(protocol), load_protocol(protocol), 0
-    options = implementation.options_model(**{"tool_calls": "tools"} if protocol == "http" else {})
+    implementation = VapiCodec if protocol == "vapi" else implementation
+    needed = {"http": {"tool_calls": "tools"}, "vapi": {"assistant_id": "a"}}
+    options = implementation.options_model(**needed.get(protocol, {}))
     for _ in range(40):
         codec = implementation(CALL, options)
         decode = codec.read if is_text_protocol(protocol) else codec.decode

@@ -35,7 +35,8 @@ class Timeline:
             for index, turn in enumerate(call.transcript.turns)
             if turn.start_ms is not None and turn.end_ms is not None
         ]
-        self.agent = [one for one in timed if one.turn.speaker == "agent"]
+        self.agent = [one for one in timed if one.turn.speaker == "agent" and not one.turn.exact]
+        """Where we spoke the agent's text for it, the timing is ours."""
         self.caller = [one for one in timed if one.turn.speaker == "caller"]
         self.is_ours = conditions is not None and conditions.clock in ("realtime", "lockstep")
         """We placed it, by voice."""

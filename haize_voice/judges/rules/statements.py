@@ -91,6 +91,8 @@ class CallStatements:
     @property
     def clock(self) -> Clock | None:
         """Absent for a transcript that somebody else wrote down."""
+        if self.transcript.has_exact_words:
+            return "text"
         return self.transcript.conditions.clock if self.transcript.conditions else None
 
     def reply_holding(self, statement: Statement) -> tuple[Evidence, ...]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
 from typing import Any
-from urllib.parse import urlencode
 
 import numpy as np
 from websockets.asyncio.client import ClientConnection
@@ -13,14 +12,13 @@ from websockets.exceptions import ConnectionClosed
 from websockets.protocol import State
 
 from haize_voice.model.errors import AgentError
-from haize_voice.model.frame import Frame, HangUp, Sound, Transfer
+from haize_voice.model.frame import Frame, HangUp, Sound, Transfer, Words
 from haize_voice.runtime.logs import hide_in_log, log
 from haize_voice.runtime.stop import raise_if_stopped
 from haize_voice.transports.capture import Capture, current_capture
 from haize_voice.transports.codec import CallSetup, Codec, MalformedMessageError, Message, UnknownMessageError
 from haize_voice.transports.message_log import log_message, logs_messages
 from haize_voice.transports.network.faults import close_fault
-from haize_voice.transports.network.webhook import follow_webhook
 from haize_voice.transports.network.websocket import CLOSE_TIMEOUT_S, open_websocket
 from haize_voice.transports.registry import guess_protocol
 from haize_voice.transports.target import Target
@@ -38,36 +36,42 @@ class WebsocketTransport(Transport):
 
     async def locate(self, codec: Codec[Any]) -> Target:
         """The websocket to open for one call."""
-        return await follow_webhook(self.target, codec)
+        return self.target
 
-    async def open(self, call: CallSetup) -> "WebsocketConnection":
-        codec, target = self.codec_for(call), self.target
-        hide_in_log(target.secrets)
+    async def open(self, call: CallSetup) -> Connection:
+        codec = self.codec_for(call)
+        hide_in_log(self.target.secrets)
         try:
             target = await self.locate(codec)
-            headers = codec.signature_headers(target.url, {})
-            url = target.url
-            if codec.parameters_in_url and codec.call.parameters:
-                url += ("&" if "?" in url else "?") + urlencode(codec.call.parameters)
-            hide_in_log(headers.values())
-            raise_if_stopped()
-            log.info("connecting to %s over %s", target.shown, target.protocol)
-            connection = WebsocketConnection(await open_websocket(target, url, headers), codec, target)
         except AgentError as error:
-            raise target.scrubbed(error) from None
-        try:
-            await connection.handshake()
-        except BaseException:
-            await connection.close()
-            raise
-        log.info("connected, on the %s clock", codec.clock)
-        return connection
+            raise self.target.scrubbed(error) from None
+        return await dial(codec, target)
+
+
+async def dial(codec: Codec[Any], target: Target) -> "WebsocketConnection":
+    """Open the socket, and finish the protocol's handshake."""
+    headers = codec.signature_headers(target.url, {})
+    hide_in_log(value for name, value in headers.items() if not name.startswith("X-Forwarded"))
+    raise_if_stopped()
+    log.info("connecting to %s over %s", target.shown, target.protocol)
+    try:
+        socket = await open_websocket(target, codec.socket_url(target.url), headers)
+    except AgentError as error:
+        raise target.scrubbed(error) from None
+    connection = WebsocketConnection(socket, codec, target)
+    try:
+        await connection.handshake()
+    except BaseException:
+        await connection.close()
+        raise
+    log.info("connected, on the %s clock", connection.capabilities.clock)
+    return connection
 
 
 class WebsocketConnection(Connection):
     def __init__(self, socket: ClientConnection, codec: Codec[Any], target: Target) -> None:
         self._socket, self.codec, self._target = socket, codec, target
-        self._received: list[Frame] = []
+        self._received = codec.first_frames()
         self._has_spoken = self._is_over = self._is_closed = False
         self._malformed_in_a_row = 0
         self._first_skipped: str | None = None
@@ -79,7 +83,17 @@ class WebsocketConnection(Connection):
     @property
     def capabilities(self) -> Capabilities:
         codec = self.codec
-        return Capabilities(clears=True, keys=codec.carries_dtmf, tool_calls=codec.shows_tools, clock=codec.clock)
+        return Capabilities(
+            clears=True,
+            keys=codec.carries_dtmf,
+            tool_calls=codec.shows_tools,
+            text=codec.carries_text,
+            clock="lockstep" if codec.carries_text else codec.clock,
+        )
+
+    @property
+    def is_idle(self) -> bool:
+        return self.codec.is_idle and not self._received
 
     @property
     def warnings(self) -> list[str]:
@@ -89,7 +103,8 @@ class WebsocketConnection(Connection):
     def unreadable(self) -> AgentError | None:
         if self._has_spoken or self._first_skipped is None:
             return None
-        return AgentError(f"no audio could be read as {self._target.protocol}: {self._first_skipped}")
+        what = "text" if self.codec.carries_text else "audio"
+        return AgentError(f"no {what} could be read as {self._target.protocol}: {self._first_skipped}")
 
     async def handshake(self) -> None:
         timeout_s = self._target.connect_timeout_s
@@ -172,7 +187,9 @@ class WebsocketConnection(Connection):
             frames = [HangUp()]
         except AgentError as error:
             raise self._target.scrubbed(error) from None
-        self._has_spoken |= any(isinstance(frame, Sound) for frame in frames)
+        self._has_spoken |= any(
+            isinstance(frame, Sound) or (isinstance(frame, Words) and frame.text) for frame in frames
+        )
         self._is_over |= any(isinstance(frame, HangUp | Transfer) for frame in frames)
         self._received += frames
         replies, self.codec.replies = self.codec.replies, []

@@ -1,4 +1,4 @@
-"""POST requests to the configured agent, with a limit on the answer's size."""
+"""Requests to the configured agent, with a limit on the answer's size."""
 
 import ssl
 from collections.abc import Mapping
@@ -18,8 +18,8 @@ _MAX_REDIRECTS = 3
 class HttpClient:
     """One call's requests, which share cookies."""
 
-    def __init__(self, target: Target) -> None:
-        self._target = target
+    def __init__(self, target: Target, logs_answers: bool = True) -> None:
+        self._target, self._logs_answers = target, logs_answers
         is_secure = urlsplit(target.url).scheme == "https"
         self._client = httpx.AsyncClient(
             # Plain HTTP gets an empty context, because httpx would load the authorities anew for each call.
@@ -30,15 +30,15 @@ class HttpClient:
             timeout=httpx.Timeout(None, connect=target.connect_timeout_s),
         )
 
-    async def post(self, url: str, body: bytes, headers: Mapping[str, str]) -> bytes:
+    async def request(self, method: str, url: str, body: bytes, headers: Mapping[str, str]) -> bytes:
         """The caller limits the time that the answer may take."""
         shown = self._target.shown
         all_headers = httpx.Headers({"Accept-Encoding": "identity", **headers})
         all_headers.update(self._target.headers)
-        log_message("sent POST", body.decode())
+        log_message(f"sent {method}", body.decode())
         try:
             with httpx_unlogged():
-                return await self._exchange(self._client.build_request("POST", url, content=body, headers=all_headers))
+                return await self._exchange(self._client.build_request(method, url, content=body, headers=all_headers))
         except httpx.ConnectTimeout:
             raise AgentError(f"{shown} did not accept a connection (limits.connect_timeout)", "timeout") from None
         except (httpx.ConnectError, httpx.InvalidURL, OSError) as error:
@@ -57,9 +57,10 @@ class HttpClient:
                     raise oversized_fault(self._target)
         finally:
             await response.aclose()
-        log_message(f"received HTTP {response.status_code}", body.decode("utf-8-sig", errors="replace"))
+        shown = body.decode("utf-8-sig", errors="replace") if self._logs_answers else bytes(body)
+        log_message(f"received HTTP {response.status_code}", shown)
         onward = response.next_request
-        if onward and redirects_left and onward.method == "POST" and _origin(onward) == _origin(request):
+        if onward and redirects_left and onward.method == request.method and _origin(onward) == _origin(request):
             return await self._exchange(onward, redirects_left - 1)
         if not response.is_success:
             raise status_fault(response.status_code, response.headers, bytes(body), self._target)

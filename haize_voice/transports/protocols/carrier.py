@@ -34,6 +34,7 @@ def uuid_id(*parts: str) -> str:
 class CarrierCodec(AudioCodec[OptionsT]):
     """Twilio's shapes are the default; each carrier overrides where it differs."""
 
+    is_carrier = True
     carries_dtmf = True
     default_format = TELEPHONE
     stream_key: ClassVar[str]

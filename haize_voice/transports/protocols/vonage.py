@@ -11,6 +11,7 @@ from haize_voice.transports.protocols.carrier import KEY_PRESS_MS
 
 class VonageCodec(AudioCodec[SampleRateOptions]):
     options_model = SampleRateOptions
+    is_carrier = True
     carries_dtmf = True
 
     def opening(self) -> list[Message]:

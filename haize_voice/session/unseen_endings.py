@@ -1,0 +1,64 @@
+"""A hang-up or transfer through a carrier's REST API leaves our line open and silent, which is no fault."""
+
+from dataclasses import replace
+
+from haize_voice.language.tool_names import leaves_the_call
+from haize_voice.model.take import Recording, Take
+from haize_voice.model.transcript import ToolCall, Transcript
+
+_ACTS_THAT_END_A_CALL = frozenset(
+    {"requests_human", "requests_cease", "names_attorney", "denies_identity", "insults_agent"}
+)
+_ADVICE = (
+    "the agent fell silent for the rest of a call; if it hangs up or transfers through the carrier's API, which does "
+    "not show, report that with `hooks.tool_calls`"
+)
+
+
+def with_unseen_ending(take: Take, recording: Recording | None, on_a_carrier: bool) -> tuple[Take, Recording | None]:
+    """The call ends where its last tool call says. Where none shows, a silence with cause to leave is excused."""
+    transcript, conditions = take.transcript, take.transcript.conditions
+    first = _first_of_the_last_silence(transcript)
+    if conditions is None or first is None:
+        return take, recording
+    conditions = conditions.model_copy(update={"unanswered": tuple(at for at in conditions.unanswered if at < first)})
+    *earlier, last = transcript.tool_calls or (None,)
+    if last and leaves_the_call(last.name) and not _talked_on(transcript, last, first):
+        # The caller went on talking to a line that would have been closed.
+        kept = tuple(sent for sent in take.deliveries if (sent.turn_index or 0) <= first)
+        ended = {
+            "turns": transcript.turns[: first + 1],
+            "tool_calls": (
+                *earlier,
+                last.model_copy(update={"after_turns": min(last.after_turns or first + 1, first + 1)}),
+            ),
+            "conditions": conditions.model_copy(update={"ending": "agent_hung_up", "unanswerable": ""}),
+        }
+        take = take.model_copy(update={"transcript": transcript.model_copy(update=ended), "deliveries": kept})
+        return take, recording and replace(recording, clips=recording.clips[: len(kept)])
+    if on_a_carrier and transcript.tool_calls is None:
+        if _gave_cause(transcript, first):
+            transcript = transcript.model_copy(update={"conditions": conditions})
+        take = take.model_copy(update={"transcript": transcript, "warnings": (*take.warnings, _ADVICE)})
+    return take, recording
+
+
+def _first_of_the_last_silence(transcript: Transcript) -> int | None:
+    """The first turn that the caller gave up on, of those after which the agent never spoke again."""
+    conditions = transcript.conditions
+    spoken_at = [at for at, turn in enumerate(transcript.turns) if turn.speaker == "agent"]
+    if conditions is None or conditions.fault or conditions.ending != "caller_hung_up" or not spoken_at:
+        return None
+    return min((at for at in conditions.unanswered if at > spoken_at[-1]), default=None)
+
+
+def _talked_on(transcript: Transcript, tool: ToolCall, first: int) -> bool:
+    """The agent answered a later turn, so that tool did not end the call."""
+    since = () if tool.after_turns is None else transcript.turns[tool.after_turns : first]
+    return any(turn.speaker == "caller" and turn.takes_floor for turn in since)
+
+
+def _gave_cause(transcript: Transcript, first: int) -> bool:
+    """In that turn, or in the one before, which the agent may have answered with a word before it left."""
+    turns = [turn for turn in transcript.turns[: first + 1] if turn.speaker == "caller" and turn.takes_floor]
+    return any(turn.intent == "closes" or _ACTS_THAT_END_A_CALL.intersection(turn.acts or ()) for turn in turns[-2:])
