@@ -1,6 +1,7 @@
 """A finding's folder, which stands alone: it can be moved, committed and replayed anywhere."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +15,7 @@ from haize_voice.triage.hit_triage import FindingWithAudio
 from haize_voice.triage.portable import portable
 
 FINDING_FILE = "finding.json"
+_ID = re.compile(r"[0-9a-f]{8}(?:-[\w-]+)?")
 _DEEPEST_SAVED_FINDING = 4
 _DEEPEST_MOVED_FINDING = 6
 
@@ -67,7 +69,7 @@ def project_findings(deepest: int = _DEEPEST_SAVED_FINDING) -> Iterator[Path]:
 
 def locate_finding(path: Path) -> Path:
     """A finding's folder is named by its id, so one that was moved can be found under the working folder."""
-    if path.exists():
+    if path.exists() or not _ID.fullmatch(path.name):
         return path
 
     def names_shared(folder: Path) -> int:
@@ -78,6 +80,6 @@ def locate_finding(path: Path) -> Path:
     nearest = [folder for folder in found if names_shared(folder) == most]
     if len({(folder / FINDING_FILE).read_bytes() for folder in nearest}) > 1:
         raise InputError(f"no such folder, and several runs have that finding: {', '.join(map(str, nearest))}", path)
-    if not nearest and path.parent.name == "findings":
+    if not nearest:
         raise InputError("no such file or folder, and no finding under the working folder has that id", path)
-    return next(iter(nearest), path)
+    return nearest[0]

@@ -167,6 +167,7 @@ def test_it_opens_on_the_verdict_and_tells_each_bug_once(visit, tmp_path):
     assert page.locator(".tile h2").all_inner_texts() == ["Task success", "Latency", "Not covered"]
     assert "No call tested 1 of 3 rules: lawyer." in page.inner_text("#not-covered")
     assert page.locator(".bug .what > b").all_inner_texts() == ["threats", "cease"]
+    assert page.locator(".worst .said").all_text_contents() == ["CallerStop calling me.", "AgentPay, or else."]
     page.get_by_text("See the evidence").click()
     assert page.locator("mark", has_text="Pay, or else.").is_visible()
     page.get_by_text("In 2 scenarios").last.click()
