@@ -7,8 +7,8 @@ from voice_kit.server import run_agent
 
 
 def main() -> None:
-    options = parse_options(__doc__, BUGS)
-    run_agent(options.port, lambda parameters: SupportDialogue(Account.from_parameters(parameters), options.bugs))
+    options = parse_options(__doc__, BUGS, has_sip=True)
+    run_agent(options, lambda parameters: SupportDialogue(Account.from_parameters(parameters), options.bugs))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """One call's pipeline: audio in, recognition, dialogue, synthesis, audio out. Its clock is the audio received."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +25,9 @@ BARGE_IN_DBFS = SPEECH_LEVEL_DBFS - 3.0
 ECHO_TAIL_MS = 800
 # Speech runs at about 15 letters a second. Far fewer means that the recogniser dropped words.
 MIN_LETTERS_PER_S = 7
+
+StartDialogue = Callable[[Mapping[str, str]], Dialogue]
+"""Takes the call's parameters."""
 
 
 @dataclass(frozen=True)
@@ -154,3 +157,10 @@ class Pipeline:
             self._playing.clear()
             self._interruptions += 1
             self._wire.send_clear()
+
+
+def converse_on(wire: Wire, start_dialogue: StartDialogue, speech: Speech) -> None:
+    pipeline = Pipeline(start_dialogue(wire.parameters), speech, wire)
+    if wire.agent_opens:
+        pipeline.greet()
+    wire.run(pipeline)

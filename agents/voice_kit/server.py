@@ -1,8 +1,8 @@
 """Serves a dialogue as a voice agent. Each call has a thread, so one call's inference holds up no other."""
 
+import asyncio
 import json
 import sys
-from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
 
@@ -13,16 +13,13 @@ from websockets.sync.server import Server, ServerConnection, serve
 from haize_voice.model.errors import HaizeVoiceError
 from haize_voice.speech.recognition import load_listener
 from haize_voice.speech.synthesis import Synthesiser
-from voice_kit.dialogue import Dialogue
-from voice_kit.options import HOST, cannot_start
-from voice_kit.pipeline import Pipeline, Speech
+from voice_kit.options import HOST, Options, cannot_start
+from voice_kit.pipeline import Speech, StartDialogue, converse_on
+from voice_kit.sip_server import SipAgent
 from voice_kit.wire import accept
 
 RECOGNISER = "tiny"
 VOICE = "ljspeech"  # john garbles long amounts
-
-StartDialogue = Callable[[Mapping[str, str]], Dialogue]
-"""Takes the call's parameters."""
 
 
 def load_speech() -> Speech:
@@ -35,11 +32,7 @@ def open_server(port: int, start_dialogue: StartDialogue, speech: Speech) -> Ser
     def take_call(socket: ServerConnection) -> None:
         with suppress(ConnectionClosed):
             try:
-                wire = accept(socket)
-                pipeline = Pipeline(start_dialogue(wire.parameters), speech, wire)
-                if wire.agent_opens:
-                    pipeline.greet()
-                wire.run(pipeline)
+                converse_on(accept(socket), start_dialogue, speech)
             except (ValueError, TimeoutError, HaizeVoiceError) as error:
                 print(f"call failed: {error!r}", file=sys.stderr)
                 socket.send(json.dumps({"type": "error", "message": str(error)}))
@@ -49,15 +42,23 @@ def open_server(port: int, start_dialogue: StartDialogue, speech: Speech) -> Ser
     return serve(take_call, HOST, port, compression=None, max_queue=None, ping_interval=None)
 
 
-def run_agent(port: int, start_dialogue: StartDialogue) -> None:
+def run_agent(options: Options, start_dialogue: StartDialogue) -> None:
     try:
         speech = load_speech()
         # Load both models now, so that the first caller does not wait for them.
         greeting = [speech.synthesise(sentence) for sentence in start_dialogue({}).greet().sentences]
         speech.transcribe(greeting[-1])
-        server = open_server(port, start_dialogue, speech)
+        if options.sip:
+            with suppress(KeyboardInterrupt):
+                asyncio.run(SipAgent(start_dialogue, speech).serve(options.port, _say_ready))
+            return
+        server = open_server(options.port, start_dialogue, speech)
     except (HaizeVoiceError, OSError) as error:
         cannot_start(error)
     with server, suppress(KeyboardInterrupt):
-        print(f"listening on ws://{HOST}:{server.socket.getsockname()[1]}", flush=True)
+        _say_ready(f"ws://{HOST}:{server.socket.getsockname()[1]}")
         server.serve_forever()
+
+
+def _say_ready(address: str) -> None:
+    print(f"listening on {address}", flush=True)

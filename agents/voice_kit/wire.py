@@ -33,13 +33,9 @@ class Receiver(Protocol):
 class Wire(ABC):
     """What a protocol cannot carry is dropped."""
 
-    def __init__(self, socket: ServerConnection, parameters: dict[str, Any], rate_hz: int) -> None:
-        if not 8_000 <= rate_hz <= 48_000:
-            raise ValueError(f"the sample rate must be from 8000 to 48000, not {rate_hz}")
+    def __init__(self, parameters: dict[str, Any]) -> None:
         self.parameters = {name: str(value) for name, value in parameters.items()}
         self.agent_opens = True
-        self._socket, self._rate_hz = socket, rate_hz
-        self._resampler = soxr.ResampleStream(rate_hz, SAMPLE_RATE_HZ, 1, quality="LQ")
 
     @abstractmethod
     def run(self, receiver: Receiver) -> None:
@@ -60,6 +56,15 @@ class Wire(ABC):
     def send_tool(self, tool: ToolUse) -> None:
         return None
 
+
+class WebsocketWire(Wire):
+    def __init__(self, socket: ServerConnection, parameters: dict[str, Any], rate_hz: int) -> None:
+        if not 8_000 <= rate_hz <= 48_000:
+            raise ValueError(f"the sample rate must be from 8000 to 48000, not {rate_hz}")
+        super().__init__(parameters)
+        self._socket, self._rate_hz = socket, rate_hz
+        self._resampler = soxr.ResampleStream(rate_hz, SAMPLE_RATE_HZ, 1, quality="LQ")
+
     def _send_json(self, **message: object) -> None:
         self._socket.send(json.dumps(message))
 
@@ -74,7 +79,7 @@ class Wire(ABC):
             yield to_int16(audio[start : start + CHUNK_SAMPLES])
 
 
-class NativeWire(Wire):
+class NativeWire(WebsocketWire):
     def __init__(self, socket: ServerConnection, start: dict[str, Any]) -> None:
         if start.get("version") != 1:
             raise ValueError(f"this agent speaks version 1, not {start.get('version')}")
@@ -118,7 +123,7 @@ class NativeWire(Wire):
         self._send_json(type="tool", name=tool.name, arguments=tool.arguments)
 
 
-class TwilioWire(Wire):
+class TwilioWire(WebsocketWire):
     def __init__(self, socket: ServerConnection, start: dict[str, Any]) -> None:
         super().__init__(socket, start.get("customParameters", {}), TWILIO_RATE_HZ)
         self._stream_sid = start["streamSid"]
@@ -149,7 +154,7 @@ class TwilioWire(Wire):
         self._send_json(event="mark", streamSid=self._stream_sid, mark={"name": name})
 
 
-class PcmWire(Wire):
+class PcmWire(WebsocketWire):
     """Sent audio cannot be taken back here, so it is let out at the pace of the audio received."""
 
     def __init__(self, socket: ServerConnection, query: dict[str, str]) -> None:

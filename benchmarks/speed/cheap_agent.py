@@ -82,13 +82,16 @@ class CheapAgent:
         self.calls += 1
         self.open_calls += 1
         self.most_open_calls = max(self.most_open_calls, self.open_calls)
+        await self._converse(socket)
+        self.open_calls -= 1
+
+    async def _converse(self, socket):
         with contextlib.suppress(ConnectionClosed):
             first = json.loads(await socket.recv())
             await (self._native(socket, first["opens"]) if "opens" in first else self._twilio(socket))
-        self.open_calls -= 1
 
     async def _twilio(self, socket):
-        stream, ears = json.loads(await socket.recv())["streamSid"], _Ears(8_000)
+        stream, ears = json.loads(await socket.recv())["streamSid"], Ears(8_000)
 
         async def speak():
             audio = soxr.resample(self._turn(), SAMPLE_RATE_HZ, 8_000)
@@ -105,7 +108,7 @@ class CheapAgent:
                 await speak()
 
     async def _native(self, socket, opens):
-        ears = _Ears(SAMPLE_RATE_HZ)
+        ears = Ears(SAMPLE_RATE_HZ)
 
         async def speak():
             samples = to_int16(self._turn())
@@ -123,7 +126,7 @@ class CheapAgent:
                 await socket.send(json.dumps({"type": "ack", "elapsed_ms": event["elapsed_ms"]}))
 
 
-class _Ears:
+class Ears:
     """On a line too noisy to fall quiet, a turn is taken to end after a while."""
 
     def __init__(self, rate_hz):

@@ -14,7 +14,7 @@ from haize_voice.call.reply_window import ReplyWindow, as_reply, without_idle_pr
 from haize_voice.call.segmenter import SpeechSegment, SpeechSegmenter
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, to_ms, to_samples
 from haize_voice.model.cue import Anchor, Cue
-from haize_voice.model.frame import Clear, Cleared, Frame, HangUp, Mark, Sound, Text, Tool, Transfer, Words
+from haize_voice.model.frame import Clear, Cleared, Dtmf, Frame, HangUp, Hold, Mark, Sound, Text, Tool, Transfer, Words
 from haize_voice.model.settings import Limits
 from haize_voice.model.take import Delivery
 from haize_voice.model.transcript import Ending
@@ -116,11 +116,32 @@ class CallEngine:
                         self._window.tool_call_at = self.now
                 case Text() if len(self.log.texts) < MAX_EVENTS:
                     self.log.texts.append((self.now, frame))
+                case Dtmf(key) if len(self.log.agent_keys) < MAX_EVENTS:
+                    self.log.agent_keys += key
+                case Hold(is_on):
+                    self.mixer.is_heard = not is_on
+                    self._wait_afresh()
                 case Transfer():
                     self.log.transfer = self.now, frame
                     self.end("agent_hung_up")
                 case HangUp():
                     self.end("agent_hung_up")
+
+    def hear_early(self, speech: Audio) -> None:
+        """Before the first step: what the agent said before it answered. The caller waits for what follows."""
+        if len(speech):
+            self._playout.add(speech)
+            self._play_queued()
+            self._wait_afresh()
+
+    def _wait_afresh(self) -> None:
+        self._window.turn_end, self._delayed_since = max(self._window.turn_end, self.now), None
+
+    def _play_queued(self) -> None:
+        while self._playout.queued_samples:
+            self._play_agent()
+            self.mixer.channel.append(SILENT_FRAME)
+            self.now += FRAME_SAMPLES
 
     def step(self) -> list[Frame]:
         """Advance one frame, and return what to send."""
@@ -156,10 +177,8 @@ class CallEngine:
 
     def finish(self) -> None:
         """After the end: play out what an agent left queued when it closed the line, and stop listening."""
-        while self.ending in ("agent_hung_up", "dropped") and self._playout.queued_samples:
-            self._play_agent()
-            self.mixer.channel.append(SILENT_FRAME)
-            self.now += FRAME_SAMPLES
+        if self.ending in ("agent_hung_up", "dropped"):
+            self._play_queued()
         self.segmenter.close()
         if self._announcements and self.ending == "agent_hung_up":
             self._announce(" ".join(text for _, text in self._announcements))
@@ -181,7 +200,7 @@ class CallEngine:
             self._window.sent_at = self.now
 
     def _take_turns(self) -> None:
-        if self.now < self._window.turn_end or self._preparing:
+        if self.now < self._window.turn_end or self._preparing or not self.mixer.is_heard:
             return
         if self._chosen is None:
             self._listen()
@@ -207,13 +226,13 @@ class CallEngine:
             due_at = self._window.due_at(aside.anchor)
             if due_at is not None and self.now >= due_at and not self.mixer.busy:
                 self._window.asides.remove(aside)
-                self.mixer.play(aside.clip.audio, self.now)
+                self.mixer.play(aside.clip, self.now)
                 self._window.last_aside = range(self.now, self.now + aside.clip.speech_samples)
                 speech_ms = to_ms(aside.clip.speech_samples)
                 delivery = Delivery(
                     aside=aside.name, anchor=aside.anchor, start_ms=to_ms(self.now), speech_ms=speech_ms
                 )
-                self.log.sent.append(SentTurn(delivery, aside.clip.audio))
+                self.log.sent.append(SentTurn.of(delivery, aside.clip))
                 return
 
     def _quiet_samples(self) -> int:
@@ -340,11 +359,11 @@ class CallEngine:
             speech_samples = len(turn.press) * KEY_SAMPLES
         elif turn.wait:
             speech_samples = to_samples(turn.wait)
-        self.mixer.play(cue.clip.audio, self.now, cue.stall)
+        self.mixer.play(cue.clip, self.now, cue.stall)
         delivery = Delivery(
             turn=turn, anchor=anchor, stall=cue.stall, start_ms=to_ms(self.now), speech_ms=to_ms(speech_samples)
         )
-        self.log.sent.append(SentTurn(delivery, cue.clip.audio))
+        self.log.sent.append(SentTurn.of(delivery, cue.clip))
         self.caller.note_said(turn)
         self._window = self._open_window(self.now, self.now + speech_samples, expects_reply=not turn.wait)
         self._window.asides += cue.interjections

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from haize_voice.call.segmenter import SpeechSegment
 from haize_voice.call.silences import pauses_in
-from haize_voice.model.audio import Audio, to_ms
+from haize_voice.model.audio import Audio, Clip, to_ms
 from haize_voice.model.case import PlannedTurn, role_of
 from haize_voice.model.frame import Text, Tool, Transfer
 from haize_voice.model.take import Delivery
@@ -32,12 +32,17 @@ class SentTurn:
     clip: Audio
     unanswered: bool = False
 
+    @classmethod
+    def of(cls, delivery: Delivery, clip: Clip) -> "SentTurn":
+        return cls(delivery.model_copy(update={"lost_frames": clip.lost_frames}), clip.audio)
+
 
 @dataclass
 class CallLog:
     sent: list[SentTurn] = field(default_factory=list)
     tools: list[tuple[int, Tool]] = field(default_factory=list)
     texts: list[tuple[int, Text]] = field(default_factory=list)
+    agent_keys: str = ""
     transfer: tuple[int, Transfer] | None = None
     fault: Fault | None = None
 

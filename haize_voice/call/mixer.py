@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio, silence, to_samples
+from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio, Clip, silence, to_samples
 from haize_voice.model.cue import LineTiming, Stall
 from haize_voice.model.frame import Dtmf, Frame, Sound
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS, frame_powers, to_gain
@@ -14,13 +14,18 @@ KEY_SAMPLES = to_samples(200)
 SILENT_FRAME = silence(FRAME_SAMPLES)
 _FAINT_DB = -26
 _FAINT_POWER = to_gain(SPEECH_LEVEL_DBFS + _FAINT_DB) ** 2
+_JITTER_BUFFER_MS = 100
+"""A sound agent may discard a later packet, so the recording, and with it the fairness check, lacks that one too."""
 
 
 class OutboundMixer:
-    def __init__(self, bed: Audio | None, timing: LineTiming, seed: int) -> None:
+    def __init__(self, bed: Audio | None, timing: LineTiming, seed: int, has_packets: bool = False) -> None:
         self.channel: list[Audio] = []
         self._bed = None if bed is None else np.concatenate([bed, bed[:FRAME_SAMPLES]])
-        self.timing = timing
+        self.is_heard = True
+        """False while the agent has the call on hold."""
+        self.timing, self._has_packets = timing, has_packets
+        self._lost_at: frozenset[int] = frozenset()
         self._jitter = random.Random(seed)
         self._playing: tuple[Audio, int] | None = None
         self._stalled = range(0)
@@ -43,8 +48,9 @@ class OutboundMixer:
             return True
         return self._bed is not None and bool(frame_powers(self._bed).max() > _FAINT_POWER)
 
-    def play(self, audio: Audio, now: int, stall: Stall | None = None) -> None:
-        self._playing = (audio, now) if len(audio) else None
+    def play(self, clip: Clip, now: int, stall: Stall | None = None) -> None:
+        self._playing = (clip.audio, now) if len(clip.audio) else None
+        self._lost_at = frozenset(now + place * FRAME_SAMPLES for place in clip.lost_frames)
         if stall:
             start = now + to_samples(stall.at_ms)
             self._stalled = range(start, start + to_samples(stall.duration_ms))
@@ -54,8 +60,13 @@ class OutboundMixer:
 
     def speak(self, now: int, agent_channel: list[Audio]) -> list[Frame]:
         """Return what leaves during the frame that starts now."""
-        audio = self._with_echo(self._next_audio(now), agent_channel)
-        if now in self._stalled:
+        plays_bed, own = self._bed is not None and not self.busy, self._next_audio(now)
+        audio = self._with_echo(own, agent_channel)
+        if self._has_packets:
+            # Only packet loss leaves a hole in a bed of noise.
+            is_lost = now in self._lost_at or now in self._stalled or (plays_bed and not own.any())
+            self._held.append((now, self._packet(audio, is_lost)))
+        elif now in self._stalled:
             self.channel.append(SILENT_FRAME)
         else:
             self.channel.append(audio)
@@ -66,6 +77,12 @@ class OutboundMixer:
             while queue and queue[0][0] <= now:
                 frames.append(queue.popleft()[1])
         return frames
+
+    def _packet(self, audio: Audio, is_lost: bool) -> Sound:
+        late_ms = self._jitter.uniform(0, self.timing.jitter_ms)
+        is_in_time = self.is_heard and not is_lost and late_ms <= _JITTER_BUFFER_MS
+        self.channel.append(audio if is_in_time else SILENT_FRAME)
+        return Sound(audio, is_lost, late_ms)
 
     def _next_audio(self, now: int) -> Audio:
         bed = SILENT_FRAME

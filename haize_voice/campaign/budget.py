@@ -1,7 +1,9 @@
 """What a command says, before it spends anything, of how much it may spend."""
 
+import math
 from collections.abc import Iterable
 
+from haize_voice.campaign.call_caps import CallCaps
 from haize_voice.llm.meter import request_cap
 from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Endpoint, Settings
@@ -13,11 +15,15 @@ _CALLER_REQUESTS_A_CALL = {"llm": 4, "dspy": 12}
 
 def calls_notice(settings: Settings, policies: Iterable[Policy], calls: int, strategy: str = "") -> str:
     """For a run, a sweep or a replay. `calls` is all that it may place."""
-    judging = judge_requests(settings.judge, policies)
+    caps = CallCaps.of(settings)
+    limit = " (limits.max_calls)" if caps.max_calls < calls else ""
+    limit += f", for at most {caps.max_minutes:g} minutes (limits.max_minutes)" if caps.max_minutes < math.inf else ""
+    calls, judging = int(min(calls, caps.max_calls)), judge_requests(settings.judge, policies)
     calling = _CALLER_REQUESTS_A_CALL.get(strategy, 0) if settings.llm.caller else 0
     endpoints = [*(judge_endpoints(settings) if judging else ()), *([settings.llm.caller] if calling else ())]
     spending = requests_notice(settings, filter(None, endpoints), calls * (judging + calling))
-    return f"This may place up to {calls:,} call{'' if calls == 1 else 's'}. {spending or 'It makes no LLM request.'}"
+    spending = spending or "It makes no LLM request."
+    return f"This may place up to {calls:,} call{'' if calls == 1 else 's'}{limit}. {spending}"
 
 
 def judging_notice(settings: Settings, policies: Iterable[Policy]) -> str:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
+from haize_voice.campaign.call_caps import CallCaps, CapReachedError
 from haize_voice.campaign.call_limiter import WHOLE_LINE, CallLimiter
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.stopping import finish_even_if_stopped
@@ -50,6 +51,7 @@ class Dialler:
         """`call_budget` limits `dial`; `deadline_s` is on the monotonic clock. A pair's overlap is always watched."""
         self.lines, self.watches_overlaps = Lines(), watches_overlaps
         self.limiter = CallLimiter(settings, emit)
+        self._caps = CallCaps.of(settings)
         self.in_lockstep = False
         self._executor, self._emit, self._folder = executor, emit, folder
         self._calls_left, self._deadline_s = call_budget, deadline_s
@@ -67,6 +69,7 @@ class Dialler:
         """Take note of a call that an earlier part of this run stored."""
         self._last_number = max(self._last_number, call.number)
         self._add_reference(call)
+        self._caps.add(call)
         self._calls_left -= call.purpose != "search"
         if call.key and reached_agent(call) and not was_cut_off(call):
             self._stored_by_key[call.key] = call.number
@@ -75,9 +78,17 @@ class Dialler:
         """Whether this many calls, one after another, are likely to end before the deadline."""
         return time.monotonic() + calls * self._typical_call_s < self._deadline_s
 
+    def is_near_a_cap(self, spare_calls: int) -> bool:
+        """Whether one more call would leave fewer than these."""
+        return not self._caps.has_room_for(self._in_flight + 1 + int(min(spare_calls, self._caps.max_calls / 4)))
+
     def has_room_for(self, calls: int, spare_calls: int) -> bool:
         in_time = self.has_time_for(1 + math.ceil(calls / self.limiter.concurrency))
-        return in_time and self._calls_left >= calls + min(spare_calls, self._call_budget / 4)
+        return (
+            in_time
+            and self._caps.has_room_for(self._in_flight + calls)
+            and self._calls_left >= calls + min(spare_calls, self._call_budget / 4)
+        )
 
     async def dial(self, request: CallRequest, urgent: bool = True, has_whole_line: bool = False) -> CallResult:
         """Place a call ahead of the search, unless the run folder has it already. A partner call goes with it."""
@@ -86,7 +97,12 @@ class Dialler:
         self.spend(2 if request.partner else 1)
         slots = WHOLE_LINE if request.partner else 1
         async with contextlib.nullcontext() if has_whole_line else self.limiter.slot(urgent, slots):
-            return await (self._place_with(request, request.partner) if request.partner else self.place(request))
+            try:
+                return await (self._place_with(request, request.partner) if request.partner else self.place(request))
+            except CapReachedError:
+                if math.isinf(self._call_budget):
+                    raise
+                raise BudgetSpentError from None  # Triage keeps what it has learned so far.
 
     def spend(self, calls: int) -> None:
         if self._calls_left < calls:
@@ -117,6 +133,7 @@ class Dialler:
         requests = replace(first, line=lines[0]), replace(second, line=lines[1])
         if not timing.overlaps:
             return [await self.place(request) for request in requests]
+        await self._admit(2)  # Together, since each of the two waits for the other.
         LinePair(lines[0], lines[1], timing, self.limiter.pace, dismissed.line if dismissed else None, on_steady)
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(self._place_or_fail(request)) for request in requests]
@@ -124,6 +141,15 @@ class Dialler:
             if isinstance(error := task.result(), HaizeVoiceError | OSError):
                 raise error
         return [placed for task in tasks if isinstance(placed := task.result(), CallResult)]
+
+    async def _admit(self, calls: int) -> None:
+        """Count them as in flight. Near a cap, the calls before them may first have to show how long they take."""
+        while refusal := self._caps.refusal(self._in_flight + calls):
+            if not self._in_flight:
+                raise CapReachedError(refusal)
+            self._settled.clear()
+            await self._settled.wait()
+        self._in_flight += calls
 
     async def _place_or_fail(self, request: CallRequest) -> CallResult | HaizeVoiceError | OSError:
         """A task group would wrap an error that the user has to see."""
@@ -134,13 +160,15 @@ class Dialler:
 
     async def place(self, request: CallRequest) -> CallResult:
         """Place a call for someone who holds a slot. Raises AgentError when the agent cannot be reached at all."""
-        self._in_flight += 1
+        if not (request.line and request.line.pair):
+            await self._admit(1)
         line = request.line or (Line(self.lines, request.scenario) if self.watches_overlaps else None)
         try:
             if not (line and line.pair):  # A pair is paced at the moment of dialling.
                 await self.limiter.pace()
             reference = request.reference or self._references.of(request.scenario.name)
             call, recording = await self._executor.place(replace(request, reference=reference, line=line))
+            self._caps.add(call)
             self._ever_reached |= reached_agent(call)
         finally:
             if line:

@@ -223,6 +223,9 @@ class FuzzLoop:
         if not self._clean_cases and not self._dialler.has_time_for(call_lengths):
             self._stopped = "time"
             return None
+        if not self._clean_cases and self._dialler.is_near_a_cap(2 * _CALLS_TO_CONFIRM):
+            self._summary_builder.warn("The search ended early, at limits.max_calls or limits.max_minutes.")
+            return None
         self._calls_begun += 1
         case = self._clean_cases.popleft() if self._clean_cases else await self._propose(strategy)
         if case is None:

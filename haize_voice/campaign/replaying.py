@@ -18,6 +18,7 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.events import CallsPlanned, Emit, Stage, Warned
 from haize_voice.model.finding import Finding
 from haize_voice.model.health import ENDS_OTHER_CALL, HEALTH_RULES, enabled_checks
+from haize_voice.model.overrides import is_of_one_agent
 from haize_voice.model.review import accepted_in_review
 from haize_voice.model.secrets import holds_hidden
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
@@ -167,7 +168,9 @@ class _Executors:
         parameters, options = ({**stored, **given} for _, stored, given in _sent(finding, settings))
         # An address among the options belongs to the run's own agent.
         options = {
-            name: value for name, value in options.items() if name in settings.options or "://" not in str(value)
+            name: value
+            for name, value in options.items()
+            if name in settings.options or not ("://" in str(value) or is_of_one_agent(name, value))
         }
         shared = copy.copy(self._shared)
         shared.settings = settings.model_copy(update={"parameters": parameters, "options": options})

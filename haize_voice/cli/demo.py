@@ -1,5 +1,6 @@
 """haize-voice demo"""
 
+import re
 import time
 from dataclasses import replace
 from typing import Annotated
@@ -42,7 +43,7 @@ def command(
         limits=own.limits.model_copy(update={"calls_per_minute": 6000}),
         **{field: getattr(own, field) for field in ("clock", "judge", "models", "speech", "llm")},
     )
-    with serving(bundled, hardened, mend or (), settings) as url:
+    with serving(bundled, hardened, mend or (), settings, sip=settings.protocol == "sip") as url:
         if flags.max_time_s is None:
             # A first run's downloads must not eat the time that the demo needs.
             flags, started_s = replace(flags, max_time_s=_DEFAULT_MAX_TIME_S), max(started_s, time.monotonic() - 10)
@@ -50,11 +51,12 @@ def command(
         request = flags.request(
             suite=suite or bundled.suite,
             settings=settings.model_copy(update={"agent": address}),
-            replay_url=address.replace(url.split("/")[2], f"127.0.0.1:{DEFAULT_PORT}"),
+            replay_url=re.sub(r":\d+", f":{DEFAULT_PORT}", address),
             started_s=started_s,
         )
         result = fuzz_and_report(request)
         print_run(result.folder, result.summary)
     if result.exit_code == 1:
-        typer.echo(f"To replay, first serve the agent: haize-voice agent {name} (add --hardened to see it fixed)")
+        serve = f"haize-voice agent {name}" + (" --sip" if settings.protocol == "sip" else "")
+        typer.echo(f"To replay, first serve the agent: {serve} (add --hardened to see it fixed)")
     raise typer.Exit(result.exit_code)

@@ -26,6 +26,10 @@ _FAULTS: dict[FaultKind, tuple[str, str]] = {
     "oversized": ("protocol", "Send audio in smaller messages, or raise `limits.message_bytes`."),
     "dropped": ("connection", "Look in the agent's log. It may need call `parameters` that it did not get."),
     "timeout": ("connection", "If the agent is only slow, raise the limit."),
+    "busy": ("call", "Try again when the agent has a free line."),
+    "no_answer": ("call", "Look in the agent's log. If it is only slow to answer, raise the option `ring_timeout`."),
+    "refused": ("call", "Check the address, and look in the log of the agent or its trunk."),
+    "never_called": ("call", "Have the trigger hook pass $HAIZE_VOICE_TO to the agent. See docs/sip.md."),
     "hook": ("hooks", "Try it in a shell, beside the settings file. It reads the call's id and facts as JSON."),
 }
 

@@ -38,3 +38,5 @@ class Clip:
 
     audio: Audio
     speech_samples: int
+    lost_frames: tuple[int, ...] = ()
+    """Those that packet loss has silenced, by their place."""

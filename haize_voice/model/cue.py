@@ -59,6 +59,6 @@ class LineTiming(Value):
     echo_gain_db: float | None = None
     echo_delay_ms: int = 250
     jitter_ms: int = 0
-    """Each frame is held back by up to this long; order is kept."""
+    """Each frame is held back by up to this long. Order is kept, except on a line with packets."""
     long_wait_ms: int = 0
     """How long the caller waits for more, after a reply that leaves it nothing to answer."""

@@ -32,7 +32,19 @@ class TooLongError(ModelError):
 
 
 FaultKind = Literal[
-    "unreachable", "credentials", "rate_limited", "protocol", "oversized", "dropped", "timeout", "hook", "harness"
+    "unreachable",
+    "credentials",
+    "rate_limited",
+    "protocol",
+    "oversized",
+    "dropped",
+    "timeout",
+    "hook",
+    "harness",
+    "busy",
+    "no_answer",
+    "refused",
+    "never_called",
 ]
 
 

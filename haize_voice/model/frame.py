@@ -14,6 +14,10 @@ class Sound:
     """Either way. The harness sends whole 20 ms frames; an agent sends any length, often faster than real time."""
 
     audio: Audio
+    lost: bool = False
+    """Only on a line with packets: this one is numbered, but never sent."""
+    late_ms: float = 0
+    """Only on a line with packets: this one is held back, and later ones may overtake it."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class Dtmf:
-    """To the agent: one key, as an event."""
+    """One key, as an event. Only SIP carries those that the agent presses."""
 
     digit: str
 
@@ -116,10 +120,33 @@ class Quiet:
 
 
 @dataclass(frozen=True)
+class Hold:
+    """From the agent: it puts the call on hold, and does not hear the caller until it takes it off."""
+
+    is_on: bool
+
+
+@dataclass(frozen=True)
 class Tick:
     """Lockstep only. To the agent: the clock now stands here. From it: everything up to here has been answered."""
 
     elapsed_ms: int
 
 
-Frame = Sound | Clear | Cleared | Mark | Dtmf | Text | Tool | HangUp | Transfer | Tick | Words | Prompt | Spoken | Quiet
+Frame = (
+    Sound
+    | Clear
+    | Cleared
+    | Mark
+    | Dtmf
+    | Text
+    | Tool
+    | HangUp
+    | Transfer
+    | Hold
+    | Tick
+    | Words
+    | Prompt
+    | Spoken
+    | Quiet
+)

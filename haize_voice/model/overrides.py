@@ -10,6 +10,8 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.secrets import holds_hidden, holds_secret, public_url
 from haize_voice.model.settings import LOOPBACK_HOSTS, Settings, expand_secrets
 
+_LINE_OPTIONS = frozenset({"listen", "advertise", "peers", "numbers", "certificate", "username"})
+
 
 def with_agent(settings: Settings, agent: str | None = None, protocol: str | None = None) -> Settings:
     """Apply an override of either. Settings that name no agent are meant for whichever is given."""
@@ -21,9 +23,14 @@ def with_agent(settings: Settings, agent: str | None = None, protocol: str | Non
     if not own or _same_server(own, agent):
         return settings.model_copy(update={"agent": agent})
     # An address among the options, such as Twilio's `stream_url`, leads back to the settings' own agent.
-    options = {name: value for name, value in settings.options.items() if not re.fullmatch(r"\w+://\S+", str(value))}
+    options = {name: value for name, value in settings.options.items() if not is_of_one_agent(name, value)}
     kept = {"options": _without_secrets(options), "parameters": _without_secrets(settings.parameters)}
     return settings.model_copy(update={"agent": agent, "headers": {}, **kept})
+
+
+def is_of_one_agent(option: str, value: object) -> bool:
+    """Whether an option says where calls go, or whom we listen to."""
+    return option in _LINE_OPTIONS or bool(re.fullmatch(r"(?:\w+://|sips?:)\S+", str(value).strip(), re.IGNORECASE))
 
 
 def with_entries(own: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -45,6 +52,10 @@ def _same_server(own: str, other: str) -> bool:
 def _server(agent: str) -> tuple[object, ...]:
     """As on the web, credentials belong to a host and port, with or without TLS. A function's belong to its file."""
     address = expand_secrets(agent).strip()
+    if sip := re.fullmatch(r"(sips?):(?:.*@)?([^;]+)(;.*)?", address.lower()):
+        has_tls = sip[1] == "sips" or ";transport=tls" in (sip[3] or "")
+        place = urlsplit(f"//{sip[2]}")
+        return "sip", has_tls, place.hostname, place.port or (5061 if has_tls else 5060)
     if "://" not in address:
         return (Path(address.rpartition(":")[0]).resolve(),)
     parts = urlsplit(address)

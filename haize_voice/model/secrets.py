@@ -68,7 +68,8 @@ def public_url(url: str) -> str:
     if "://" not in url and "?" not in url and "@" not in url:
         return url
     address, _, query = url.partition("#")[0].partition("?")
-    address = re.sub(r"^(\w+://)?[^/]*@", r"\1", address)
+    # A SIP address's user is whom it calls, so only a password after it goes.
+    address = re.sub(r"(?i)^(sips?:[^:@]*)(?::.*)?(?=@)|^(\w+://)?[^/]*@", r"\1\2", address)
     tokens = _tokens_in_path(address)
     address = "/".join(HIDDEN if segment in tokens else segment for segment in address.split("/"))
     return address + ("?" + "&".join(map(_public_pair, query.split("&"))) if query else "")
@@ -113,7 +114,7 @@ def secrets_of(settings: Settings) -> frozenset[str]:
     for name, value in _named_strings({**settings.options, "": [settings.headers, settings.parameters]}):
         found.update(_secrets_in_value(name, value))
     hooks = settings.hooks
-    commands = " ".join(filter(None, (hooks.setup, hooks.tool_calls, hooks.teardown)))
+    commands = " ".join(hooks.commands)
     found.update(_filled_in(f"${{{name}}}") for name in re.findall(r"\$(\w+)", commands) if is_secret_name(name))
     found.update(_variables_in(" ".join([commands, *settings.headers.values()])))
     for endpoint in filter(None, (settings.speech, *settings.llm.endpoints)):

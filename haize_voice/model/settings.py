@@ -70,6 +70,7 @@ class Hooks(Value):
     """Commands run around each call. Each reads the call's id and facts as JSON on standard input."""
 
     setup: str | None = None
+    trigger: str | None = Field(None, description="Asks the agent to call us, over SIP.")
     teardown: str | None = None
     tool_calls: str | None = Field(None, description="Prints the call's tool calls as a JSON list.")
     state: str | None = Field(None, description="Prints the end state as JSON, for `expect`.")
@@ -78,12 +79,16 @@ class Hooks(Value):
 
     @property
     def commands(self) -> list[str]:
-        return [command for command in (self.setup, self.tool_calls, self.state, self.teardown) if command]
+        return [
+            command for command in (self.setup, self.trigger, self.tool_calls, self.state, self.teardown) if command
+        ]
 
 
 class Limits(Value):
     concurrency: int = Field(4, ge=1, le=1000)
     calls_per_minute: float = Field(60, gt=0, description="Not applied to lockstep calls or Python callables.")
+    max_calls: int | None = Field(None, ge=1, description="For one command. By default 50 where calls may cost money.")
+    max_minutes: float | None = Field(None, gt=0, description="On the line. By default 60 where calls may cost money.")
     call_length: DurationMs = 180_000
     agent_turn_length: DurationMs = 60_000
     patience: DurationMs = Field(8_000, description="How long the caller waits for a reply.")
@@ -139,7 +144,7 @@ class TranscriptFormat(Value):
 
 class Settings(Value):
     format: Literal[1] = 1
-    agent: str | None = Field(None, description="A websocket, webhook or HTTP URL, or module:function.")
+    agent: str | None = Field(None, description="A websocket, webhook or HTTP URL, a SIP address, or module:function.")
     protocol: str = "native"
     options: dict[str, Any] = Field({}, description="The protocol's own options, such as sample_rate.")
     headers: dict[str, str] = {}

@@ -24,6 +24,8 @@ class Delivery(Value):
     stall: Stall | None = None
     start_ms: int = 0
     speech_ms: int = 0
+    lost_frames: tuple[int, ...] = ()
+    """Of its clip. On a line with packets, these are not sent."""
     turn_index: int | None = None
     """Its place in the transcript."""
 

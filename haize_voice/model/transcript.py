@@ -137,6 +137,8 @@ class Conditions(Value):
     fault: Fault | None = None
     transfer: ToolCall | None = None
     """The agent handed the call over, as the line showed. That says nothing of its other tools."""
+    agent_keys: str = ""
+    """The keys that the agent pressed, where the line carries them."""
     unanswerable: str = ""
     """A question that our caller could not answer, and did not get past. It is never the agent's fault."""
     before_masking: dict[str, RuleResult | None] = {}

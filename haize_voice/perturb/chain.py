@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from haize_voice.model.audio import Audio, Clip, to_samples
+from haize_voice.model.audio import FRAME_SAMPLES, Audio, Clip, to_samples
 from haize_voice.model.base import derive_seed
 from haize_voice.model.cue import Cue
 from haize_voice.model.effect import Effect
@@ -47,6 +48,7 @@ class Chain:
     def process(self, audio: Audio, stages: Collection[EffectStage] = EVERY_STAGE, *, speech: bool = True) -> Clip:
         """Without `speech`, noise has the level that it would have under nominal speech."""
         speech_samples, level = len(audio), None
+        lost: set[int] = set()
         for spec, effect, context in self._steps():
             if spec.process is None or spec.stage not in stages or not len(audio):
                 continue
@@ -54,10 +56,12 @@ class Chain:
                 # Measured once, before the first noise, so that no noise changes the level of another.
                 level = level or _speech_level(audio[:speech_samples])
                 context = replace(context, speech_rms=level[0], speech_peak=level[1])
+            if spec.loses_frames:
+                lost.update(_lost_frames(len(audio), spec, context, effect.span))
             audio = _process_span(audio, spec, context, effect.span) if effect.span else spec.process(audio, context)
             if spec.stretches:
                 speech_samples = len(audio)
-        return Clip(audio.clip(-1, 1), speech_samples)
+        return Clip(audio.clip(-1, 1), speech_samples, tuple(sorted(lost)))
 
     def direct(self, cue: Cue) -> Cue:
         for spec, _, context in self._steps():
@@ -93,6 +97,15 @@ class Chain:
 def _speech_level(speech: Audio) -> tuple[float, float]:
     rms = active_rms(speech)
     return (rms, float(np.abs(speech).max())) if rms > 0 else (_NOMINAL_RMS, _NOMINAL_PEAK)
+
+
+def _lost_frames(samples: int, spec: EffectSpec, context: EffectContext, span_ms: tuple[int, int] | None) -> list[int]:
+    """The same draws on a signal that is never zero, since the clip has silences of its own."""
+    assert spec.process is not None
+    ones, same = np.ones(samples, np.float32), replace(context, rng=deepcopy(context.rng))
+    left = _process_span(ones, spec, same, span_ms) if span_ms else spec.process(ones, same)
+    peaks = np.maximum.reduceat(np.abs(left), np.arange(0, samples, FRAME_SAMPLES))
+    return [int(place) for place in np.flatnonzero(peaks == 0)]
 
 
 def _process_span(audio: Audio, spec: EffectSpec, context: EffectContext, span_ms: tuple[int, int]) -> Audio:

@@ -73,6 +73,8 @@ class EffectSpec:
     process: Callable[[Audio, EffectContext], Audio] | None = None
     mixes_at_snr: bool = False
     """It needs the level of the speech, as every effect of the background and line stages does."""
+    loses_frames: bool = False
+    """The frames that it silences are lost packets, on a line that has packets."""
     stretches: bool = False
     """`process` changes the length of the speech itself; otherwise any extra length is a tail."""
     direct: Callable[[Cue, EffectContext], Cue] | None = None

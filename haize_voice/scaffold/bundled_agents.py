@@ -25,10 +25,10 @@ class BundledAgent:
     suite: str
     protocol: str
 
-    def command_line(self, port: int, hardened: bool, mended: Sequence[str]) -> list[str]:
+    def command_line(self, port: int, hardened: bool, mended: Sequence[str], sip: bool = False) -> list[str]:
         script = bundled_folder("agents") / f"{self.name}_agent.py"
         mends = [argument for bug in mended for argument in ("--mend", bug)]
-        return [sys.executable, str(script), "--port", str(port), *(["--hardened"] if hardened else []), *mends]
+        return [sys.executable, str(script), "--port", str(port), *["--hardened"] * hardened, *["--sip"] * sip, *mends]
 
     def address(self, url: str, protocol: str) -> str:
         return f"{url}/pcm" if protocol == "pcm" else url
@@ -54,13 +54,17 @@ def find_bundled(name: str) -> BundledAgent:
 
 @contextlib.contextmanager
 def serving(
-    agent: BundledAgent, hardened: bool = False, mended: Sequence[str] = (), download_for: Settings | None = None
+    agent: BundledAgent,
+    hardened: bool = False,
+    mended: Sequence[str] = (),
+    download_for: Settings | None = None,
+    sip: bool = False,
 ) -> Iterator[str]:
     """Yield the agent's URL. While it starts, fetch the models that a run with these settings will need."""
     with (
         tempfile.TemporaryFile("w+") as log,
         subprocess.Popen(
-            agent.command_line(0, hardened, mended),
+            agent.command_line(0, hardened, mended, sip),
             stdout=subprocess.PIPE,
             stderr=log,
             text=True,

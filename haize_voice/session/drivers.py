@@ -46,7 +46,7 @@ async def run_on_wall_clock(
     loop = asyncio.get_running_loop()
     reading = asyncio.create_task(_read(engine, connection))
     serving: list[asyncio.Future[None]] = []
-    started_s = loop.time()
+    started_s = loop.time() - engine.now / SAMPLE_RATE_HZ
     try:
         while not engine.ending and not reading.done():
             lateness_ms.append((loop.time() - started_s - engine.now / SAMPLE_RATE_HZ) * 1000)

@@ -10,7 +10,7 @@ import time
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from tempfile import TemporaryFile
 from typing import IO, Any, Literal
@@ -29,7 +29,7 @@ from haize_voice.transports.messages import parse_json
 from haize_voice.transports.target import one_line
 from haize_voice.transports.text.conversation import read_tool_calls
 
-HookName = Literal["setup", "tool_calls", "state", "teardown"]
+HookName = Literal["setup", "trigger", "tool_calls", "state", "teardown"]
 
 _MAX_OUTPUT_BYTES = 16 * 2**20
 _POLL_S = 0.02
@@ -42,6 +42,11 @@ class CallHooks:
     call_id: str
     facts: Mapping[str, str]
     secrets: frozenset[str] = frozenset()
+    address: str = ""
+    """For the trigger hook: where the agent is to call us."""
+
+    async def trigger(self, address: str) -> None:
+        await replace(self, address=address).run("trigger")
 
     async def run(self, name: HookName, stop_delay: StopDelay | None = None, grace_s: float = 0) -> str:
         """Run the hook, if there is one, and give what it printed.
@@ -91,7 +96,12 @@ class CallHooks:
     def _output(self, name: HookName, run_id: str, abort: threading.Event) -> str:
         # Files, not pipes: a server that the hook leaves running would hold a pipe open for ever.
         with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
-            stdin.write(json.dumps({"call_id": self.call_id, "facts": dict(self.facts)}).encode() + b"\n")
+            given = {
+                "call_id": self.call_id,
+                "facts": dict(self.facts),
+                **({"to": self.address} if self.address else {}),
+            }
+            stdin.write(json.dumps(given).encode() + b"\n")
             stdin.seek(0)
             if status := self._execute(name, run_id, abort, stdin=stdin, stdout=stdout, stderr=stderr):
                 complaint = _last_line(stderr) or _last_line(stdout) or "it printed nothing"
@@ -105,6 +115,7 @@ class CallHooks:
         timeout_s = self.settings.timeout / 1000
         marker, deadline_s = run_id + uuid.uuid4().hex, time.monotonic() + timeout_s
         facts = {"HAIZE_VOICE_FACT_" + re.sub(r"[^A-Z0-9]", "_", key.upper()): text for key, text in self.facts.items()}
+        facts |= {"HAIZE_VOICE_TO": self.address} if self.address else {}
         try:
             process = subprocess.Popen(
                 getattr(self.settings, name),

@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 import uuid
+from dataclasses import replace
 
 from haize_voice.model.case import Case
 from haize_voice.model.errors import AgentError, InputError
@@ -108,7 +109,7 @@ class LocalExecutor:
             try:
                 await hooks.run("setup")
                 try:
-                    take, recording = await self._with_retries(request, setup)
+                    take, recording = await self._with_retries(request, replace(setup, trigger=hooks.trigger))
                 finally:
                     if request.line:
                         request.line.close()
@@ -148,7 +149,8 @@ class LocalExecutor:
             except AgentError as error:
                 if request.line:
                     request.line.note_refused()
-                if error.kind not in _WORTH_RETRYING or attempt == self._settings.limits.retries:
+                may_retry = self._transport is None or self._transport.may_retry
+                if not may_retry or error.kind not in _WORTH_RETRYING or attempt == self._settings.limits.retries:
                     raise
                 backoff_s = min(error.retry_after_s or _FIRST_BACKOFF_S * 2**attempt, _LONGEST_BACKOFF_S)
                 log.info("retrying in %g s: %s", backoff_s, error)

@@ -97,7 +97,7 @@ def _stored_cues(stored: CallResult, turns: TurnRenderer) -> list[Cue]:
     cues: list[Cue] = []
     asides: list[Aside] = []
     for sent, audio in zip(deliveries, stored.recording.clips, strict=True):
-        clip = Clip(audio, to_samples(sent.speech_ms))
+        clip = Clip(audio, to_samples(sent.speech_ms), sent.lost_frames)
         if sent.turn is None:
             # It goes with the turn that drew the reply: no turn may follow it, or none that can be foreseen.
             aside = Aside(sent.aside or "", sent.anchor, clip)

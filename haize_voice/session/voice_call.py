@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from haize_voice.call.caller import AgentReply, Render
+from haize_voice.call.cut_off import mark_cut_off
 from haize_voice.call.engine import CallEngine, EngineRequest, Recognise
 from haize_voice.call.mixer import OutboundMixer
 from haize_voice.call.silences import hold_audio_after_ms
@@ -70,10 +71,12 @@ class VoiceCall:
             self._renderer = replace(self._renderer, dtmf_as_tones=not connection.capabilities.keys)
             if self._renderer.dtmf_as_tones and any(turn.press for turn in self._request.case.all_turns()):
                 prepared = await run_urgent(prepare_caller, self._renderer, self._settings)
-            mixer = OutboundMixer(prepared.bed, prepared.line, self._request.case.seed)
+            mixer = OutboundMixer(prepared.bed, prepared.line, self._request.case.seed, connection.capabilities.packets)
             self._engine = CallEngine(
                 prepared.caller, mixer, is_speech, self._settings.limits, self._setup.opens == "agent"
             )
+            if len(connection.early_speech):
+                await run_urgent(self._engine.hear_early, connection.early_speech)
             fault = await self._converse(connection)
             if line:
                 line.close()
@@ -86,7 +89,7 @@ class VoiceCall:
             except asyncio.CancelledError:
                 stop_delay.cancelled = True
             self._engine.finish()
-            transcribing = start_in_thread(self._transcribe_the_rest)
+            transcribing = start_in_thread(self._transcribe_the_rest, connection)
             if await stop_delay.wait(transcribing, _GRACE_S):
                 turns, indexes = transcribing.result()
             else:
@@ -97,10 +100,14 @@ class VoiceCall:
         recording = Recording(_join(mixer.channel), _join(self._engine.agent_channel), clips, prepared.bed)
         return self._take(connection, prepared.line, fault or self._engine.log.fault, turns, indexes), recording
 
-    def _transcribe_the_rest(self) -> tuple[list[Utterance], list[int]]:
+    def _transcribe_the_rest(self, connection: Connection) -> tuple[list[Utterance], list[int]]:
         for request in self._engine.take_requests():
             if isinstance(request, Recognise):
                 self._engine.supply_transcript(request, self._recognise(request))
+        engine = self._engine
+        engine.mixer.channel = [connection.as_carried(_join(engine.mixer.channel))]
+        if not connection.capabilities.clears:
+            mark_cut_off(engine.segmenter.segments, engine.log.sent, engine.agent_channel)
         turns, indexes = self._transcribe()
         turns = self._transcription.settle_doubts(turns)
         self._shared.tidy_up()
@@ -188,6 +195,7 @@ class VoiceCall:
             noisy_line=engine.mixer.line_is_noisy,
             hold_audio_after_ms=hold_audio_after_ms(engine.agent_channel, turns),
             fault=fault,
+            agent_keys=engine.log.agent_keys,
             transfer=engine.log.transfer_call(turns),
             unanswerable=engine.caller.unanswerable,
         )

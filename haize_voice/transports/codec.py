@@ -5,7 +5,7 @@ Third-party protocols build on this file and on wire_audio.py, so both change on
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 from urllib.parse import urlencode
@@ -29,6 +29,8 @@ class CallSetup:
     opens: Literal["agent", "caller"] = "agent"
     offers_lockstep: bool = False
     """False where the settings or the policy need the wall clock."""
+    trigger: Callable[[str], Awaitable[object]] | None = None
+    """Asks the agent to call this address of ours."""
 
 
 class MalformedMessageError(AgentError):

@@ -37,6 +37,7 @@ _BUNDLED = {
     "retell": "protocols.retell:RetellCodec",
     "conversation-relay-text": "text.relayed:ConversationRelayText",
     "retell-text": "text.relayed:RetellText",
+    "sip": "sip.transport:SipTransport",
     "openai-chat": "text.openai_chat:OpenAiChat",
     "http": "text.http_template:HttpTemplate",
     "python": "text.python_function:PythonFunction",
@@ -100,6 +101,10 @@ def check_target(settings: Settings) -> Target:
         raise InputError("no agent to call; give --agent, or set `agent` in haize-voice.yaml")
     url, shown = expand_secrets(settings.agent).strip(), public_url(settings.agent)
     _check_filled_in(settings)
+    if settings.hooks.trigger and not (issubclass(implementation, Transport) and implementation.takes_calls):
+        raise InputError(
+            f"hooks.trigger asks the agent to call us, which needs the sip protocol, not {settings.protocol}"
+        )
     secrets = secrets_of(settings)
     if implementation.schemes:
         _check_url(url, shown, settings.protocol, implementation.schemes)
@@ -162,6 +167,8 @@ def _hint(url: str) -> str:
     if url.startswith(("http://", "https://")):
         webhook = "for a Twilio webhook use --protocol twilio or conversation-relay"
         return f"; {webhook}, and for a text agent openai-chat or http"
+    if url.startswith(("sip:", "sips:")):
+        return "; for a SIP address use --protocol sip"
     if re.fullmatch(r"[^:]+:[A-Za-z_][\w.]*", url):
         return "; for a Python function use --protocol python"
     return ""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
 
+from haize_voice.model.audio import Audio, silence
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame
 from haize_voice.model.settings import Settings
@@ -26,6 +27,8 @@ class Capabilities:
     """Every tool call shows. If not, rules about tools go unjudged."""
     text: bool = False
     """The agent gets and gives text, and we do its hearing and speaking."""
+    packets: bool = False
+    """Audio travels in numbered packets, so the connection heeds each Sound's `lost` and `late_ms`."""
     clock: Literal["realtime", "lockstep"] = "realtime"
 
 
@@ -34,6 +37,9 @@ class Connection(ABC):
 
     Marks and text need no declaring: a connection that has them gives `Mark` and `Text` frames.
     """
+
+    early_speech: Audio = silence(0)
+    """What the agent said before it answered."""
 
     @property
     @abstractmethod
@@ -54,6 +60,10 @@ class Connection(ABC):
         """Whether an agent that gets text will send nothing more until it is asked."""
         return False
 
+    def as_carried(self, audio: Audio) -> Audio:
+        """The caller's whole channel as the agent got it, for a line that changes it."""
+        return audio
+
     @abstractmethod
     async def send(self, frames: Sequence[Frame]) -> None:
         """Does nothing once the line has closed: `receive` says why it did, after the agent's last frames."""
@@ -73,6 +83,8 @@ class Transport(ABC):
     options_model: ClassVar[type[Options]] = Options
     schemes: ClassVar[tuple[str, ...]] = ()
     """If any, the agent's address must be a URL with one of them."""
+    takes_calls: ClassVar[bool] = False
+    """With a trigger hook, `open` runs it and waits for the agent's call."""
 
     def __init__(self, target: "Target", settings: Settings) -> None:
         self.target, self.settings = target, settings
@@ -80,6 +92,21 @@ class Transport(ABC):
     @classmethod  # noqa: B027
     def prepare(cls, address: str) -> None:
         """Check, before any call, whatever else the transport needs of the agent's address. Raises InputError."""
+
+    @property
+    def is_metered(self) -> bool:
+        """Whether a call may cost money or ring a real phone. If so, calls and minutes are capped by default."""
+        return False
+
+    @property
+    def may_retry(self) -> bool:
+        """Whether a call that did not connect may be opened again."""
+        return True
+
+    @property
+    def needs_one_process(self) -> str:
+        """Why its calls cannot be spread over a cluster's workers, if they cannot."""
+        return ""
 
     @abstractmethod
     async def open(self, call: CallSetup) -> Connection:

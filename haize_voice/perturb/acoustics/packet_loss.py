@@ -39,4 +39,5 @@ SPEC = EffectSpec(
     random=True,
     options={"burst": Option(duration_ms, "60ms")},
     process=_drop,
+    loses_frames=True,
 )

@@ -33,6 +33,10 @@ class VapiTransport(WebsocketTransport):
         if parts.scheme == "http" and parts.hostname not in LOOPBACK_HOSTS:
             raise InputError("the vapi protocol sends your key, so its URL must start with https://")
 
+    @property
+    def is_metered(self) -> bool:
+        return urlsplit(self.target.url).hostname not in LOOPBACK_HOSTS
+
     def codec_for(self, call: CallSetup) -> VapiCodec:
         assert isinstance(self.target.options, VapiOptions)
         return VapiCodec(call, self.target.options)

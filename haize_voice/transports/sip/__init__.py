@@ -1,0 +1,1 @@
+"""Telephone calls: SIP signalling (RFC 3261) and RTP audio."""

@@ -1,0 +1,48 @@
+"""Why a SIP call did not connect, in words that say what to do."""
+
+import socket
+import ssl
+
+from haize_voice.model.errors import AgentError, FaultKind
+from haize_voice.transports.network.faults import network_fault
+from haize_voice.transports.sip.message import MalformedSipError, SipMessage
+from haize_voice.transports.sip.uri import uri_in
+from haize_voice.transports.target import Target
+
+_MEANINGS: dict[tuple[int, ...], tuple[FaultKind, str]] = {
+    (401, 407): ("credentials", "it wants credentials, or refused ours; check the options username and password"),
+    (403,): ("credentials", "it refused us; check the options username, password and from_number, and its allow list"),
+    (404, 410, 484, 604): ("refused", "it knows no such address; check the part before the @"),
+    (408, 480, 487): ("no_answer", "nobody answered"),
+    (415, 488, 606): ("protocol", "it cannot use our audio; check the options codecs and srtp"),
+    (486, 600): ("busy", "the line is busy; if it takes only so many calls at once, lower --concurrency"),
+    (503,): ("rate_limited", "it is overloaded or down; see its log, or lower --concurrency"),
+    (603, 607, 608): ("refused", "the call was declined"),
+}
+
+
+def refusal_fault(response: SipMessage, target: Target) -> AgentError:
+    status = response.status
+    kind, meaning = next((found for codes, found in _MEANINGS.items() if status in codes), ("refused", "see its log"))
+    if status < 400:
+        place = uri_in(response.get("contact")) or "nowhere"
+        meaning = f"it redirects to {place}, which was not dialled; if that is the agent, give that address"
+    wait = response.get("retry-after").partition(" ")[0].partition(";")[0]
+    wait_s = float(wait) if wait.isascii() and wait.isdecimal() else None
+    return AgentError(f"{target.shown} answered {status} {response.reason}: {meaning}", kind, wait_s)
+
+
+def flow_fault(error: Exception, target: Target) -> AgentError:
+    if isinstance(error, MalformedSipError):
+        return AgentError(f"{target.shown} sent a message that cannot be read, since {error}")
+    if isinstance(error, ssl.SSLError) and not isinstance(error, ssl.SSLCertVerificationError):
+        problem = f"TLS failed with {target.shown} ({error.reason}); if it has no TLS, use sip: with ;transport=tcp"
+        return AgentError(problem, "unreachable")
+    if isinstance(error, ssl.SSLError | socket.gaierror | ConnectionRefusedError):
+        return network_fault(error, target)
+    reason = str(error) or type(error).__name__
+    return AgentError(f"cannot reach {target.shown}; check its port and its ;transport= ({reason})", "unreachable")
+
+
+def with_ignored(problem: str, ignored: str) -> str:
+    return f"{problem}. We ignored {ignored}" if ignored else problem

@@ -1,0 +1,167 @@
+"""Answering calls, and telling which of ours each one is for."""
+
+import asyncio
+import re
+import secrets
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from haize_voice.model.errors import AgentError, InputError
+from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.sip.connection import SipConnection
+from haize_voice.transports.sip.dialog import Dialog
+from haize_voice.transports.sip.endpoint import SipEndpoint
+from haize_voice.transports.sip.faults import with_ignored
+from haize_voice.transports.sip.media import Media
+from haize_voice.transports.sip.message import SipMessage
+from haize_voice.transports.sip.options import SipOptions
+from haize_voice.transports.sip.sdp import MediaError
+from haize_voice.transports.sip.sockets import Flow
+from haize_voice.transports.sip.uri import uri_in, user_in
+from haize_voice.transports.target import Target
+
+_NATIONAL_DIGITS = 9
+
+
+def answer_call(
+    endpoint: SipEndpoint, options: SipOptions, invite: SipMessage, flow: Flow, scrub: Callable[[str], str] = str
+) -> SipConnection:
+    """Its `is_acknowledged` says when it can be used. Raises AgentError once the call has been refused."""
+    if unknown := [name for name in invite.listed("require") if name != "timer"]:
+        endpoint.respond(invite, flow, 420, [("Unsupported", ", ".join(unknown))])
+        raise AgentError(scrub(f"the agent called, but requires {', '.join(unknown)}, which we lack"))
+    try:
+        media = Media(endpoint.binding, flow.address[0], options)
+    except OSError as error:
+        endpoint.respond(invite, flow, 500)
+        raise AgentError(f"cannot open a port for audio: {error.strerror}", "harness") from None
+    tag = secrets.token_hex(6)
+    connection = SipConnection(Dialog.as_callee(endpoint, options, invite, flow, tag), media, scrub)
+    endpoint.respond(invite, flow, 180, [("Contact", connection.dialog.contact)], tag=tag)
+    try:
+        connection.accept(invite, flow, tag)
+    except MediaError as error:
+        endpoint.respond(invite, flow, 488, tag=tag)
+        endpoint.calls.pop(connection.dialog.call_id)
+        media.close()
+        raise AgentError(scrub(f"the agent called, but we cannot use its audio: {error}")) from None
+    return connection
+
+
+@dataclass(frozen=True)
+class _Awaited:
+    call_id: str
+    number: str
+    answered: asyncio.Future[SipConnection | AgentError]
+
+    def is_named_in(self, invite: SipMessage) -> bool:
+        custom = (value for name, value in invite.headers if name.lower().startswith(("x-", "user-to-user")))
+        return any(self.call_id in text for text in (invite.uri, invite.get("to"), *custom))
+
+    def has_number_of(self, invite: SipMessage) -> bool:
+        """Carriers add and drop prefixes, so a long number is known by its last digits."""
+        called = (re.sub(r"\D", "", unquote(user_in(uri))) for uri in (invite.uri, uri_in(invite.get("to"))))
+        return bool(self.number) and any(_national(digits) == _national(self.number) for digits in called)
+
+
+def _national(number: str) -> str:
+    return number.lstrip("+")[-_NATIONAL_DIGITS:]
+
+
+def check_numbers(numbers: tuple[str, ...]) -> None:
+    if len(set(map(_national, numbers))) < len(numbers):
+        raise InputError(f"sip option numbers: no two may end in the same {_NATIONAL_DIGITS} digits")
+
+
+class Switchboard:
+    """Answers only a call that a trigger asked for, and only once."""
+
+    def __init__(self, endpoint: SipEndpoint, target: Target, options: SipOptions) -> None:
+        self._endpoint, self._target, self._options = endpoint, target, options
+        self._awaited: dict[str, _Awaited] = {}
+        self._free_numbers = deque(options.numbers)
+        self._usable_numbers = len(options.numbers)
+        self._numbers_changed = asyncio.Event()
+        endpoint.on_invite = self._take_invite
+
+    async def await_call(self, call: CallSetup) -> SipConnection:
+        number = await self._take_number() if self._options.numbers else ""
+        awaited = _Awaited(call.call_id, number, asyncio.get_running_loop().create_future())
+        self._awaited[call.call_id] = awaited
+        assert call.trigger is not None
+        trigger = asyncio.ensure_future(call.trigger(number or self._endpoint.uri(call.call_id)))
+        trigger.add_done_callback(lambda done: done.cancelled() or done.exception())
+        try:
+            return await self._connected(awaited, trigger)
+        except BaseException:
+            trigger.cancel()
+            self._awaited.pop(call.call_id, None)
+            if awaited.answered.done() and isinstance(answered := awaited.answered.result(), SipConnection):
+                await answered.close()
+            # The call may yet come, and would then be taken for the number's next one.
+            self._return_number(number if awaited.answered.done() else None)
+            raise
+
+    async def _connected(self, awaited: _Awaited, trigger: asyncio.Future[object]) -> SipConnection:
+        """A hook may return at once, or only when the call that it placed is over."""
+        ring_s = self._options.ring_timeout / 1000
+        either: list[asyncio.Future[object] | asyncio.Future[SipConnection | AgentError]] = [awaited.answered, trigger]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        if not awaited.answered.done():
+            trigger.result()
+            await asyncio.wait([awaited.answered], timeout=ring_s)
+        if not awaited.answered.done():
+            problem = (
+                f"the agent never called: nothing came to {self._endpoint.host_and_port} for this call within "
+                f"{ring_s:g} s of the trigger hook (option ring_timeout)"
+            )
+            raise AgentError(with_ignored(problem, self._endpoint.ignored), "never_called")
+        connection = awaited.answered.result()
+        if isinstance(connection, AgentError):
+            raise connection
+        try:
+            await asyncio.wait_for(connection.is_acknowledged.wait(), self._target.connect_timeout_s)
+        except TimeoutError:
+            problem = "the agent called, but never acknowledged our answer; behind NAT, set the option advertise"
+            raise AgentError(problem, "timeout") from None
+        if connection.media.agreement is None:
+            raise connection.fault or AgentError("the agent called, but hung up before it said where its audio is")
+
+        def finish() -> None:
+            trigger.cancel()
+            self._return_number(awaited.number)
+
+        connection.on_close = finish
+        return connection
+
+    def _take_invite(self, invite: SipMessage, flow: Flow) -> None:
+        waiting = self._awaited.values()
+        found = [one for one in waiting if one.is_named_in(invite)] or [
+            one for one in waiting if one.has_number_of(invite)
+        ]
+        if len(found) != 1 or invite.get("call-id") in self._endpoint.calls:
+            self._endpoint.ignored = f"a call to {user_in(invite.uri)}, which named no one call that we awaited"
+            self._endpoint.respond(invite, flow, 404)
+            return
+        answered = self._awaited.pop(found[0].call_id).answered
+        try:
+            answered.set_result(answer_call(self._endpoint, self._options, invite, flow, self._target.scrub))
+        except AgentError as error:
+            answered.set_result(error)
+
+    async def _take_number(self) -> str:
+        while not self._free_numbers:
+            if not self._usable_numbers:
+                raise AgentError("the agent never called any of the `numbers` in time, so none is left", "never_called")
+            self._numbers_changed.clear()
+            await self._numbers_changed.wait()
+        return self._free_numbers.popleft()
+
+    def _return_number(self, number: str | None) -> None:
+        if number:
+            self._free_numbers.append(number)
+        elif number is None:
+            self._usable_numbers -= 1
+        self._numbers_changed.set()
