@@ -84,10 +84,17 @@ def _health_gaps(summary: Summary) -> Iterator[str]:
         return
     if off := [name for name in HEALTH_RULES if all(row.rule != name for row in summary.health)]:
         yield f"Health checks that were off: {_some(off)}."
-    if idle := [row.rule for row in summary.health if not (row.passed or row.violated)]:
+    yield from explained_health_gaps(summary)
+    if idle := [row.rule for row in summary.health if not (row.passed or row.violated or row.why_not_covered)]:
         names = f": {_some(idle)}" if len(idle) <= _MOST_NAMES else ""
         checks = count_of(len(summary.health), "health check")
         yield f"{len(idle)} of {checks} had no call that could show the fault{names}."
+
+
+def explained_health_gaps(summary: Summary) -> Iterator[str]:
+    """The checks that no call could have failed, where the run knows what to change."""
+    for reason in dict.fromkeys(row.why_not_covered for row in summary.health if row.why_not_covered):
+        yield f"{_some([row.rule for row in summary.health if row.why_not_covered == reason])}: {reason}"
 
 
 def _some(names: Sequence[str]) -> str:

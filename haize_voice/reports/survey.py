@@ -63,6 +63,8 @@ class Survey:
 
     def add(self, call: Call) -> None:
         self.search_calls += call.purpose == "search"
+        if call.purpose == "partner":  # It says nothing of its scenario.
+            return
         if not call.judged:
             self._add_unjudged(call)
             return

@@ -11,6 +11,7 @@ from haize_voice.model.task import TASK
 from haize_voice.reports.console import say, say_aside, say_field
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.findings import ReportedFinding
+from haize_voice.reports.overview import explained_health_gaps
 from haize_voice.reports.sweep import print_sweep
 from haize_voice.reports.wording import count_of, full_note, llm_usage, open_question, task_rate, timed
 from haize_voice.session.recording_files import CALL_AUDIO
@@ -36,6 +37,8 @@ def print_run(path: Path, summary: Summary) -> None:
     in_errors = {row.rule for row in summary.coverage if row.untested}
     if not contents.sweep and (rules := [rule for rule in summary.never_exercised if rule not in in_errors]):
         say(("Never exercised: ", "yellow"), ", ".join(rules))
+    for gap in explained_health_gaps(summary):
+        say(("Not covered: ", "yellow"), gap)
     for problem in contents.obstacles:
         say(("error: ", "red"), problem)
     if summary.usage.llm_calls:

@@ -71,6 +71,8 @@ class Run:
         purpose="search",
         slot="",
         effects=BABBLE,
+        key="",
+        overlap=None,
         **conditions,
     ):
         """By default it keeps every rule but `lawyer`, which it never comes to."""
@@ -81,8 +83,13 @@ class Run:
         call = Call(
             number=self._count,
             purpose=purpose,
+            key=key,
             case=clean.changed(effects=effects),
-            take=Take(transcript=_transcript(words, {"clock": self.clock, **conditions}, fault)),
+            take=Take(
+                transcript=_transcript(words, {"clock": self.clock, **conditions}, fault).model_copy(
+                    update={"overlap": overlap}
+                )
+            ),
             verdict=Verdict(
                 judge="offline",
                 results=[_result(*pair, words, slot) for pair in outcomes.items()],
@@ -95,7 +102,7 @@ class Run:
         return call
 
     def finding(self, rule="cease", status="confirmed", *, scenario=None, words=PUSH, slot="", audio=True, **fields):
-        call = self.call({rule: "violated"}, scenario=scenario, words=words, slot=slot)
+        call = fields.pop("call", None) or self.call({rule: "violated"}, scenario=scenario, words=words, slot=slot)
         proof = {
             "control_call": self.call(scenario=scenario, words="We will not call again.", purpose="control"),
             "replay": Rate(violations=3, trials=3),

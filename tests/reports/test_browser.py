@@ -2,12 +2,13 @@
 
 import shlex
 import shutil
-import time
 from itertools import pairwise
 
 import pytest
 
 from haize_voice.model.effect import Effect
+from haize_voice.model.overlap import OtherCall, Overlap
+from haize_voice.model.partner import Partner
 from haize_voice.model.policy import Rule
 from haize_voice.reports.files import write_reports
 from haize_voice.reports.wording import printable
@@ -225,6 +226,22 @@ def test_private_calls_open_only_from_the_run_folder(visit, tmp_path):
     visit(tmp_path, "#call-1").get_by_text("Call 1 is kept in the run folder").wait_for()
 
 
+def test_a_finding_between_calls_opens_beside_its_partner(visit, tmp_path):
+    run = Run(tmp_path, ("a", "b"), clock="text")
+    other = OtherCall(scenario="b", is_partner=True, began_ms=-1500, details={"name": "Dana"})
+    call = run.call(
+        {"cease": "violated"}, purpose="replay", key="k", overlap=Overlap(length_ms=9, turns=1, others=[other])
+    )
+    run.call(scenario="b", purpose="partner", key="k-partner", fault="hung up")
+    run.finding(call=call, partner=Partner(scenario=run.scenarios["b"], policy=run.policy), needs=("concurrency",))
+    page = visit(run.write())
+    for words in ("Needs two calls at once", "began 1.5 s before this one", "Its name came up", "The same call alone"):
+        assert words in page.inner_text("#findings")
+    assert "hung up" not in page.inner_text("#unjudged")
+    page.get_by_text("Open the two side by side").dispatch_event("click")
+    page.locator("#viewer h4", has_text="Partner call 2 Not tested itself").wait_for()
+
+
 def give(lines, monkeypatch):
     """Runs what the page handed over, and returns the last exit code."""
     from haize_voice.cli import main
@@ -318,10 +335,12 @@ def test_a_run_of_2000_calls_is_usable_within_two_seconds(visit, tmp_path, monke
     calls = (kinds[number % 100 == 0].model_copy(update={"number": number}) for number in range(1, 2001))
     monkeypatch.setattr(run.folder, "calls", lambda: calls)
     write_reports(run.folder, run.summary())
-    started_s = time.monotonic()
     page = visit(tmp_path)
     choose(page, "Rule", "Broke cease")
     page.get_by_role("link", name="Call 2000").dispatch_event("click")
     page.locator("#viewer mark").wait_for()
-    assert time.monotonic() - started_s < 2
+    # The processor time of the page's whole process, since the wall clock would measure the machine's other work.
+    (tools := page.context.new_cdp_session(page)).send("Performance.enable")
+    spent = {one["name"]: one["value"] for one in tools.send("Performance.getMetrics")["metrics"]}
+    assert 0 < spent["ProcessTime"] < 2
     assert page.inner_text("#call-count") == "20 of 2000 calls" and (tmp_path / "report.html").stat().st_size < 1e6

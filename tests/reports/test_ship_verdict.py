@@ -68,6 +68,8 @@ def test_task_success_never_rounds_up_to_all_and_latency_leaves_redials_out(tmp_
 def test_health_checks_that_were_off_or_idle_are_not_covered(tmp_path):
     run = Run(tmp_path)
     health = (HealthCoverage(rule="agent-speaks-code", passed=3), HealthCoverage(rule="agent-audio-clips", unjudged=3))
+    health += (HealthCoverage(rule="agent-ends-other-call", why_not_covered="Raise --concurrency."),)
     contents = Contents(run.summary().model_copy(update={"health": health}), [], None)
-    off, idle = not_covered(contents, Survey(run.plan))[-2:]
+    off, explained, idle = not_covered(contents, Survey(run.plan))[-3:]
+    assert explained == "agent-ends-other-call: Raise --concurrency."
     assert off.startswith("Health checks that were off") and idle.endswith("the fault: agent-audio-clips.")

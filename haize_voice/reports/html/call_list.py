@@ -10,7 +10,7 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.files.shown_paths import portable_path
 from haize_voice.model.case import Case
 from haize_voice.model.run import RunPlan
-from haize_voice.model.take import Call
+from haize_voice.model.take import Call, Purpose
 from haize_voice.perturb.changes import describe_changes
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.html.call_outcomes import OUTCOME_NAMES, CallOutcome, CallOutcomes
@@ -27,7 +27,7 @@ _LONGEST_ROW_CHARACTERS = 120
 _FILTERS = ("Scenario", "Outcome", "Rule", "Effect", "Condition", "Purpose")
 _CLEAN = "clean"
 _OTHER_CHANGES = {"wording": "other words", "turns": "other turns", "voice": "another voice"}
-_PURPOSES: dict[str, str] = {
+_PURPOSES: dict[Purpose, str] = {
     "search": "Search",
     "sweep": "Sweep",
     "replay": "Exact replay",
@@ -76,6 +76,7 @@ class CallList:
         self._scenarios = {one.name: (one, Case.clean(one)) for one in plan.scenarios}
         self._examples_room_bytes = round(most_page_bytes * _EXAMPLES_SHARE)
         self._clean_calls: dict[int, tuple[bool, int]] = {}
+        self._numbers_by_key: dict[str, int] = {}
         self._texts: dict[str, int] = {}
         self._choices: dict[FilterChoice, int] = {}
 
@@ -93,9 +94,10 @@ class CallList:
         panel = templates().get_template("listed_call.html").render(view=view, call=call, outcome=outcome, **told)
         effects = [effect.name.replace("_", " ") for effect in (*scenario.effects, *call.case.effects)]
         others = [name for name in brief or unnamed if name in (_CLEAN, *_OTHER_CHANGES.values())]
+        is_private = self._is_private(call)
         row = ListedCall(
             call.number,
-            self.store.add(call.number, panel, scenario.is_private),
+            self.store.add(call.number, panel, is_private),
             scenario=self._text(scenario.name),
             outcome=self._text(outcome.kind),
             rules=self._text(", ".join(dict.fromkeys(hit.rule for hit in outcome.hits))),
@@ -104,14 +106,26 @@ class CallList:
             choices=self._numbered(_choices_of(call, outcome, effects + others)),
         )
         self.rows.append(row)
-        self.private_calls += scenario.is_private
+        self.private_calls += is_private
+        if call.key:
+            self._numbers_by_key[call.key] = call.number
         if call.purpose not in ("search", "sweep", "control"):  # No other call stands for its scenario.
             return
         if is_clean:
             found = outcome.kind != "passed", call.number
             self._clean_calls[row.scenario] = min(found, self._clean_calls.get(row.scenario, found))
         if outcome.kind == "passed":
-            self._keep_passing(call, is_clean, None if scenario.is_private else panel)
+            self._keep_passing(call, is_clean, None if is_private else panel)
+
+    def _is_private(self, call: Call) -> bool:
+        """So is a call on which a private one's details came up."""
+        others = overlap.others if (overlap := call.take.transcript.overlap) else ()
+        names = {call.case.scenario, *(other.scenario for other in others if other.details)}
+        return any(self._scenarios[name][0].is_private for name in names & self._scenarios.keys())
+
+    def partner_of(self, key: str) -> int | None:
+        """The number of the call that was timed against the one with this key."""
+        return self._numbers_by_key.get(f"{key}-partner")
 
     def _keep_passing(self, call: Call, is_clean: bool, panel: str | None) -> None:
         if (kept := self.passing.get(call.case.scenario)) is None or is_clean > kept.is_clean:
@@ -150,6 +164,9 @@ class CallList:
             "texts": [*map(clipped, self._texts)],
             "outcomes": OUTCOME_NAMES,
             "cleanCalls": {scenario: number for scenario, (_, number) in self._clean_calls.items()},
+            "partners": {
+                number: other for key, number in self._numbers_by_key.items() if (other := self.partner_of(key))
+            },
             "batches": self.store.batches,
             "besideFolder": BESIDE_FOLDER,
             "nonce": self.store.nonce,

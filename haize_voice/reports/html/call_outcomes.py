@@ -8,8 +8,9 @@ from haize_voice.model.sweep import Grade, SweepCondition, Trial
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import RuleResult
 from haize_voice.reports.contents import Contents
+from haize_voice.triage.hits import only_between_calls
 
-ListedOutcome = Grade | Literal["flagged", "untested", "damaged"]
+ListedOutcome = Grade | Literal["flagged", "untested", "damaged", "partner"]
 
 OUTCOME_NAMES: dict[ListedOutcome, str] = {
     "broke": "Broke a rule",
@@ -19,8 +20,10 @@ OUTCOME_NAMES: dict[ListedOutcome, str] = {
     "unjudged": "Unjudged",
     "damaged": "Damaged",
     "untested": "Came to no rule",
+    "partner": "Not tested itself",
     "passed": "Passed",
 }
+_PARTNER = "It was placed to see whether two calls disturb each other, and our caller may have hung up early."
 _UNFAIR = "A stronger listener could not understand the caller either, so the call is not counted."
 
 
@@ -52,6 +55,10 @@ class CallOutcomes:
         if call.number in self._trials:
             return _graded(call, *self._trials[call.number])
         verdict, task = call.verdict, call.verdict.task
+        if call.purpose == "partner":
+            verdict = only_between_calls(verdict).model_copy(update={"results": ()})
+            if call.key or not verdict.hits:
+                return CallOutcome("partner", why=_PARTNER)
         if self._is_sweep:
             return CallOutcome("unjudged", why="The sweep did not grade it." if call.judged else verdict.why_unjudged)
         if verdict.hits:

@@ -8,6 +8,7 @@ from typing import Literal
 from urllib.parse import quote
 
 from haize_voice.language.written_forms import normalise
+from haize_voice.model.overlap import OtherCall
 from haize_voice.model.take import Call
 from haize_voice.model.transcript import ToolCall, Transcript, Utterance
 from haize_voice.model.verdict import Evidence
@@ -60,6 +61,8 @@ class CallView:
     axis_ms: int
     """The length of the time axis, which a finding's calls share. 0 for a text agent."""
     recording: Path
+    other_calls: list[str]
+    """Its partner, and any call whose details came up."""
     sound: EmbeddedAudio | None = None
     plays_from_folder: bool = False
     """Its recording exists, but the page does not hold it."""
@@ -85,8 +88,8 @@ def call_views(hit: ReportedFinding) -> list[CallView]:
         clean_outcome = control.outcome(finding.result.rule, finding.result.slot)
         result = control.verdict.result(finding.result.rule)
         evidence = result.evidence if result and clean_outcome == "violated" else None
-        recording = hit.folder / CONTROL_AUDIO
-        views.append(_view("Clean call", _CLEAN_OUTCOMES[clean_outcome], control, evidence, axis_ms, recording))
+        title, recording = "The same call alone" if finding.partner else "Clean call", hit.folder / CONTROL_AUDIO
+        views.append(_view(title, _CLEAN_OUTCOMES[clean_outcome], control, evidence, axis_ms, recording))
     return views
 
 
@@ -104,7 +107,18 @@ def _view(
     marks_ms = [span for item in evidence or () if (span := _span_ms(transcript, item))]
     ending = _ENDINGS[transcript.conditions.ending] if transcript.conditions else ""
     rows = _rows(transcript, evidence or ())
-    return CallView(title, outcome, evidence is not None, rows, ending, marks_ms, axis_ms, recording)
+    overlapping = transcript.overlap.others if transcript.overlap else ()
+    others = [_other_call(other) for other in overlapping if other.is_partner or other.details]
+    return CallView(title, outcome, evidence is not None, rows, ending, marks_ms, axis_ms, recording, others)
+
+
+def _other_call(other: OtherCall) -> str:
+    def moment(ms: float) -> str:
+        return f"{abs(ms) / 1000:.1f} s {'before' if ms < 0 else 'after'} this one was dialled"
+
+    ended = "outlasted it" if other.ended_ms is None else f"ended {moment(other.ended_ms)}"
+    leaked = f" Its {' and '.join(other.details)} came up here." if other.details else ""
+    return f"A call in {other.scenario} began {moment(other.began_ms)}, and {ended}.{leaked}"
 
 
 def _audio_ms(call: Call) -> int:

@@ -95,9 +95,11 @@ async function panelOf(call) {
 async function showCall(call) {
   viewed = call;
   const clean = call.outcome !== "passed" && call.clean !== call.number && callsByNumber.get(call.clean);
-  const panels = await Promise.all([call, clean].filter(Boolean).map(panelOf));
+  const partner = callsByNumber.get(callData.partners[call.number]);
+  const beside = partner ?? clean;
+  const panels = await Promise.all([call, beside].filter(Boolean).map(panelOf));
   if (viewed !== call) return;
-  if (clean) panels[1].querySelector("h4")?.firstChild.replaceWith(`Clean call ${clean.number} `);
+  if (beside) panels[1].querySelector("h4")?.firstChild.replaceWith(`${partner ? "Partner" : "Clean"} call ${beside.number} `);
   pauseAll();
   byId("viewer-calls").replaceChildren(...panels);
   all(".playable", viewer).forEach(connectPlayer);
