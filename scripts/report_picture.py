@@ -15,7 +15,7 @@ PICTURE = Path(__file__).resolve().parents[1] / "docs" / "report.png"
 MOST_BYTES = 150_000
 _WIDTH_PX = 1100
 _MOST_BUGS = 3
-_COLOURS = 96
+_COLOURS = 256
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
 
@@ -36,7 +36,7 @@ def screenshot(run: Path) -> bytes:
 
 def main(run: str) -> None:
     picture, packed = Image.open(io.BytesIO(screenshot(Path(run).resolve()))).convert("RGB"), io.BytesIO()
-    picture.quantize(_COLOURS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(packed, "png", optimize=True)
+    picture.quantize(_COLOURS, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(packed, "png", optimize=True)
     if packed.tell() > MOST_BYTES:
         sys.exit(f"The picture takes {packed.tell()} bytes, and may take {MOST_BYTES}")
     PICTURE.write_bytes(packed.getvalue())
