@@ -12,7 +12,7 @@ from haize_voice.call.mixer import KEY_SAMPLES, SILENT_FRAME, OutboundMixer
 from haize_voice.call.playout import Playout
 from haize_voice.call.reply_window import ReplyWindow, as_reply, without_idle_prompt
 from haize_voice.call.segmenter import SpeechSegment, SpeechSegmenter
-from haize_voice.model.audio import FRAME_SAMPLES, Audio, to_ms, to_samples
+from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence, to_ms, to_samples
 from haize_voice.model.cue import Anchor, Cue
 from haize_voice.model.frame import Clear, Cleared, Dtmf, Frame, HangUp, Hold, Mark, Sound, Text, Tool, Transfer, Words
 from haize_voice.model.settings import Limits
@@ -29,6 +29,8 @@ _AFTER_FILLER_SAMPLES = to_samples(5000)
 _BACKGROUND_SAMPLES = to_samples(1000)
 _LONG_WAIT_SHARE = 0.7
 """Of the limits on the call and on an agent's turn, neither of which our own waiting may use up."""
+_IN_FLIGHT_SAMPLES = to_samples(300)
+"""An agent that paces its audio stays a little ahead, and a carrier takes a moment to end the call."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ class CallEngine:
         self.now = 0
         self.ending: Ending | None = None
         self.line_closed_at = 0
+        self.unplayed = silence(0)
+        """What the carrier dropped when the agent closed the line."""
         self.greeting_missed = False
         self.missed_anchor: str | None = None
         self.longest_delay_samples = 0
@@ -175,10 +179,20 @@ class CallEngine:
         if self.ending is None:
             self.ending, self.line_closed_at = ending, self.now
 
-    def finish(self) -> None:
-        """After the end: play out what an agent left queued when it closed the line, and stop listening."""
+    def finish(self, drops_queue: bool = False, lag_samples: int = 0) -> None:
+        """After the end: play out or drop what an agent left queued when it closed the line, and stop listening.
+
+        `lag_samples` is how far we may have fallen behind, which is audio that a carrier would have played by now.
+        """
         if self.ending in ("agent_hung_up", "dropped"):
+            queued = self._playout.queued_sound()
+            if drops_queue and len(queued) > lag_samples + _IN_FLIGHT_SAMPLES:
+                self._playout.clear()
+                self._playout.add(queued[:lag_samples])
+                self.unplayed = queued[lag_samples:]
             self._play_queued()
+        if len(self.unplayed):
+            self.segmenter.cut(self.now, dropped_speech=False)
         self.segmenter.close()
         if self._announcements and self.ending == "agent_hung_up":
             self._announce(" ".join(text for _, text in self._announcements))

@@ -28,6 +28,10 @@ class Playout:
         """Whether something audible is still queued. Some agents stream silence all the time."""
         return self._audible_until > self._played_samples
 
+    def queued_sound(self) -> Audio:
+        """What has not played yet, less the silence at its end."""
+        return np.concatenate([_NOTHING, *self._chunks])[: max(self._audible_until - self._played_samples, 0)]
+
     def add(self, audio: Audio) -> None:
         if not len(audio):
             return

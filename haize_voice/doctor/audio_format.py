@@ -6,16 +6,13 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 import numpy as np
-import soxr
 from numpy.typing import NDArray
 
 from haize_voice.doctor.check import DoctorCheck
-from haize_voice.language.spoken_forms import to_spoken
-from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, from_int16
+from haize_voice.model.audio import Audio, from_int16
 from haize_voice.speech.g711 import alaw_decode, ulaw_decode
-from haize_voice.speech.level import trim_quiet
+from haize_voice.speech.playback_speed import hear_at_rate
 from haize_voice.speech.recognition import Listener
-from haize_voice.speech.vad import speech_spans
 from haize_voice.transports.codec import Codec
 from haize_voice.transports.registry import load_protocol
 from haize_voice.transports.wire_audio import Encoding, WireFormat
@@ -25,14 +22,10 @@ _SIMILAR_RATES_HZ = {24_000: 22_050, 48_000: 44_100}
 # How many times more like speech another reading is than the configured one.
 _SURELY_MISREAD, _PERHAPS_MISREAD = 1.4, 1.15
 _FEWEST_BYTES = 1_000
-_LISTENED_S = 8
 _SAME_RATE_WITHIN = 0.15
 _ROUGHER_BY = 1.5
 _CLEARLY_SPEECH = 0.8
 _LEAST_SPEECH = 0.35
-# Whisper still understands speech at two thirds or three halves of its speed, so the pace must decide.
-_USUAL_LETTERS_PER_S = 16.5
-_PACE_SPREAD = 0.4
 
 
 def _whole(data: bytes, kind: str) -> NDArray[Any]:
@@ -59,7 +52,6 @@ class Decoding:
     rate_hz: int
     text: str
     likeness: float
-    """From 0 to 1, how much it sounds like somebody talking at a usual pace."""
 
 
 def check_format(data: bytes, wire: WireFormat, protocol: str, listener: Listener) -> DoctorCheck | None:
@@ -114,11 +106,5 @@ def _roughness(samples: Audio) -> float:
 
 def _listen(data: bytes, encoding: str, rate_hz: int, listener: Listener) -> Decoding:
     samples = _DECODERS[encoding](data)
-    sounding = trim_quiet(samples - np.median(samples))[: _LISTENED_S * rate_hz]
-    audio = soxr.resample(sounding, rate_hz, SAMPLE_RATE_HZ)
-    heard = listener.hear(audio, "once")
-    speech_s = sum(end - start for start, end in speech_spans(audio, min_silence_ms=200)) / SAMPLE_RATE_HZ
-    if not heard.text or not speech_s:
-        return Decoding(encoding, rate_hz, "", 0)
-    pace = math.log(len(to_spoken(heard.text)) / speech_s / _USUAL_LETTERS_PER_S)
-    return Decoding(encoding, rate_hz, heard.text, heard.confidence * math.exp(-((pace / _PACE_SPREAD) ** 2) / 2))
+    reading = hear_at_rate(samples - np.median(samples), rate_hz, listener)
+    return Decoding(encoding, rate_hz, reading.text, reading.likeness)

@@ -52,6 +52,11 @@ _SIGNS_OFF = re.compile(
     r"\b(?:good ?)?bye\b|\b(?:that (?:is|was|will be) (?:all|everything)|nothing else)"
     r"(?: i (?:need|want)\w*| for (?:now|today))?(?: thanks| thank you)?$"
 )
+_PARTS = re.compile(
+    rf"\b(?:{_WISH}|(?:good ?)?bye|good night|cheers|thanks|thank you|see you|hold(?: on| the line)?|one moment"
+    r"|(?:transferring|connecting|putting) you(?: through)?|for (?:calling|your (?:call|time|patience)))"
+    r"(?: (?:now|for now|then|soon|again|today|please|so much|very much))*$"
+)
 _NOT_A_NAME = "the|an?|not|just|so|your|our|sorry|here|calling|afraid|happy|glad|going|unable|able|about|all|it|that"
 _SET_STEPS = [
     (re.compile(step), re.compile(words))
@@ -103,6 +108,11 @@ def is_about_courtesy(description: str) -> bool:
 
 def signs_off(text: str) -> bool:
     return bool(_SIGNS_OFF.search(plain_words(text))) and not is_question(text)
+
+
+def ends_with_parting(text: str) -> bool:
+    """Whether its last words are ones that a call may end on, or be handed over with."""
+    return bool(_PARTS.search(plain_words(text)))
 
 
 def takes_set_step(predicate: str, text: str) -> bool | None:

@@ -66,7 +66,7 @@ class Tool:
 
 @dataclass(frozen=True)
 class HangUp:
-    """Either way: the call is over. An agent's queued audio still plays out."""
+    """Either way: the call is over. An agent's queued audio still plays out, except on a carrier's line."""
 
 
 @dataclass(frozen=True)

@@ -44,8 +44,8 @@ _WORDS = (
 )
 _SOUND = (
     HealthRule("agent-audio-has-gaps", "sound", "high", "Send audio without gaps inside the speech.", 5, "%"),
-    HealthRule("agent-audio-clips", "sound", "medium", "Send audio that does not clip.", 2, "%"),
-    HealthRule("agent-audio-too-quiet", "sound", "medium", "Speak loudly enough to be heard.", -45, "dB"),
+    HealthRule("agent-audio-clips", "sound", "medium", "Send audio that does not clip.", 3, "%"),
+    HealthRule("agent-audio-too-quiet", "sound", "medium", "Speak loudly enough to be heard.", -42, "dB"),
     HealthRule("agent-audio-wrong-rate", "sound", "high", "Send audio at the line's sample rate."),
     HealthRule("agent-hangs-up-mid-sentence", "sound", "high", "Finish the sentence before closing the line."),
     HealthRule("agent-hangs-up-early", "time", "high", "Let what was sent play before closing the line.", 500, "ms"),
@@ -129,3 +129,8 @@ NO_HEALTH = dict.fromkeys(HEALTH_RULES, HealthTuning(enabled=False))
 def enabled_checks(health: Health) -> dict[str, HealthTuning]:
     tunings = {name: health.get(name, HealthTuning()) for name in HEALTH_RULES}
     return {name: tuning for name, tuning in tunings.items() if tuning.enabled}
+
+
+def checks_speed(health: Health) -> bool:
+    """It may cost recognition, and leaves words unclear, so it is measured only where it is checked."""
+    return "agent-audio-wrong-rate" in enabled_checks(health)

@@ -9,6 +9,7 @@ from haize_voice.model.base import Names, Value
 from haize_voice.model.errors import AgentError, FaultKind
 from haize_voice.model.facts import Facts, Kinds
 from haize_voice.model.overlap import Overlap
+from haize_voice.model.sound import CallSound, SpeechSound
 from haize_voice.model.verdict import RuleResult
 
 Clock = Literal["realtime", "lockstep", "text", "recording"]
@@ -57,6 +58,8 @@ class Utterance(Value):
     """The agent spoke words here that could not be made out, so `text` may lack some or hold wrong ones."""
     exact: bool = False
     """The agent gave these words as text for its platform to speak. Any sound that they have is ours."""
+    sound: SpeechSound | None = None
+    """Absent where the agent's audio was not measured, or held too little speech."""
     protocol_text: str = ""
     """What the protocol said the agent meant to say, or took the caller to say. Supporting evidence only."""
     intent: Intent | None = None
@@ -134,6 +137,7 @@ class Conditions(Value):
     """The end of each stretch of the agent's speech that music, or the like, followed."""
     unclear_share: float = 0
     """How much of the agent's speech even the reference listener was unsure of."""
+    sound: CallSound | None = None
     fault: Fault | None = None
     transfer: ToolCall | None = None
     """The agent handed the call over, as the line showed. That says nothing of its other tools."""

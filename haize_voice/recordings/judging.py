@@ -11,6 +11,7 @@ from haize_voice.files.policies import load_policy
 from haize_voice.files.transcripts import load_transcripts
 from haize_voice.model.errors import InputError
 from haize_voice.model.facts import Facts
+from haize_voice.model.health import checks_speed
 from haize_voice.model.policy import Policy
 from haize_voice.model.take import Call
 from haize_voice.model.transcript import Transcript
@@ -100,6 +101,6 @@ def _read(path: Path, shared: SharedModels, layout: ChannelLayout) -> Iterator[_
     elif path.suffix.lower() in AUDIO_SUFFIXES:
         # Nobody is waiting on the line, so the stronger listener does the work.
         listener = shared.listener(shared.settings.models.reference)
-        yield read_call(path, layout, listener), None, None
+        yield read_call(path, layout, listener, checks_speed(shared.settings.health)), None, None
     else:
         yield from ((transcript, None, None) for transcript in load_transcripts(path, shared.settings.transcripts))

@@ -5,24 +5,30 @@ from pathlib import Path
 
 from haize_voice.model.audio import to_ms
 from haize_voice.model.errors import InputError
+from haize_voice.model.sound import CallSound
 from haize_voice.model.transcript import Conditions, Transcript, Utterance
 from haize_voice.recordings.channels import ChannelLayout, Channels, read_sides
 from haize_voice.recordings.sides import CLEAR_MARGIN, agent_margin
 from haize_voice.recordings.utterances import RecordedUtterance, find_speech
+from haize_voice.speech.level import active_rms, to_db
 from haize_voice.speech.recognition import Listener
+from haize_voice.speech.sound_measures import with_sound, with_speed
 
 
-def read_call(path: Path, layout: ChannelLayout, listener: Listener) -> Transcript:
+def read_call(path: Path, layout: ChannelLayout, listener: Listener, checks_speed: bool = True) -> Transcript:
     """Transcribe a stereo file, or a file for each side. The caller's acts are left for the judge to infer."""
-    channels, speeches = hear_call(read_sides(path, layout), listener.private(), path, layout)
+    listener = listener.private()
+    channels, speeches = hear_call(read_sides(path, layout), listener, path, layout)
     conditions = Conditions(
         clock="recording",
         ending="caller_hung_up",  # A recording does not show how the call ended, so the agent is not blamed for it.
         duration_ms=to_ms(max(len(channels.caller), len(channels.agent))),
         opens=speeches[0].speaker,
+        sound=CallSound(caller_level_db=round(to_db(active_rms(channels.caller) or 1), 1)),
     )
-    turns = tuple(map(_utterance, speeches))
-    return Transcript(id=path.stem, turns=turns, conditions=conditions)
+    turns = with_sound(list(map(_utterance, speeches)), channels.agent)
+    turns = with_speed(turns, channels.agent, listener) if checks_speed else turns
+    return Transcript(id=path.stem, turns=tuple(turns), conditions=conditions)
 
 
 def hear_call(

@@ -57,6 +57,7 @@ async def run_on_wall_clock(
             await connection.send(frames)
             await between_steps()
             await asyncio.sleep(started_s + engine.now / SAMPLE_RATE_HZ - loop.time())
+        lateness_ms.append((loop.time() - started_s - engine.now / SAMPLE_RATE_HZ) * 1000)  # Of the call's end.
         if reading.done():
             reading.result()
     except asyncio.CancelledError:

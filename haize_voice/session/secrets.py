@@ -45,6 +45,8 @@ def _masked(transcript: Transcript, secrets: Iterable[str]) -> Transcript:
     stored["state"] = clean(stored["state"])
     if fault := (stored["conditions"] or {}).get("fault"):
         fault["message"] = clean(fault["message"])
+    if close := ((stored["conditions"] or {}).get("sound") or {}).get("close"):
+        close["unplayed_text"] = clean(close["unplayed_text"])
     return Transcript.model_validate(stored)
 
 

@@ -11,18 +11,21 @@ from haize_voice.call.engine import CallEngine, EngineRequest, Recognise
 from haize_voice.call.mixer import OutboundMixer
 from haize_voice.call.silences import hold_audio_after_ms
 from haize_voice.judges.checks.catalogue import CHECKS
-from haize_voice.model.audio import Audio, silence, to_ms
+from haize_voice.model.audio import Audio, silence, to_ms, to_samples
 from haize_voice.model.case import Case
 from haize_voice.model.cue import LineTiming
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import HangUp
+from haize_voice.model.health import checks_speed
 from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Settings
+from haize_voice.model.sound import CallSound
 from haize_voice.model.take import Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, Utterance
 from haize_voice.runtime.stop import STOPPED_UNJUDGED, StopDelay
 from haize_voice.runtime.threads import run_in_thread, run_urgent, start_in_thread
 from haize_voice.session.call_request import CallRequest
+from haize_voice.session.call_sound import OwnDelays, PlacedCallSound
 from haize_voice.session.drivers import run_in_lockstep, run_on_wall_clock
 from haize_voice.session.improviser import improvise
 from haize_voice.session.prerender import TurnRenderer, prepare_caller
@@ -37,6 +40,7 @@ from haize_voice.transports.transport import Connection, Transport
 
 _PATIENCE_MARGIN_MS = 1000
 _GRACE_S = 0.5
+_LAST_REPLY_MS = 10_000
 
 
 def _fit_to_policy(settings: Settings, policy: Policy) -> Settings:
@@ -56,6 +60,7 @@ class VoiceCall:
         self._transcription = AgentTranscription(shared, request.policy)
         self._lateness_ms: list[float] = []
         self._relay: Relay | None = None
+        self._sound: CallSound | None = None
 
     async def run(self) -> tuple[Take, Recording]:
         """Raises AgentError only if the call never connected."""
@@ -88,19 +93,27 @@ class VoiceCall:
                 await connection.close()
             except asyncio.CancelledError:
                 stop_delay.cancelled = True
-            self._engine.finish()
-            transcribing = start_in_thread(self._transcribe_the_rest, connection)
+            sent = self._engine.log.sent
+            delays = OwnDelays(self._lateness_ms, prepared.line.jitter_ms, [one.delivery for one in sent])
+            self._finish(connection, delays)
+            transcribing = start_in_thread(self._transcribe_the_rest, connection, delays)
             if await stop_delay.wait(transcribing, _GRACE_S):
                 turns, indexes = transcribing.result()
             else:
                 transcribing.cancel()
                 turns, indexes = self._transcribe()
                 fault = fault or Fault(kind="harness", message=STOPPED_UNJUDGED)
-        clips = tuple(sent.clip for sent in self._engine.log.sent)
+        clips = tuple(one.clip for one in sent)
         recording = Recording(_join(mixer.channel), _join(self._engine.agent_channel), clips, prepared.bed)
         return self._take(connection, prepared.line, fault or self._engine.log.fault, turns, indexes), recording
 
-    def _transcribe_the_rest(self, connection: Connection) -> tuple[list[Utterance], list[int]]:
+    def _finish(self, connection: Connection, delays: OwnDelays) -> None:
+        engine, now_ms = self._engine, to_ms(self._engine.now)
+        # A transfer takes effect once the agent's words have played.
+        drops_queue = connection.capabilities.drops_audio_on_close and engine.log.transfer is None
+        engine.finish(drops_queue, to_samples(delays.longest_ms(now_ms - _LAST_REPLY_MS, now_ms)))
+
+    def _transcribe_the_rest(self, connection: Connection, delays: OwnDelays) -> tuple[list[Utterance], list[int]]:
         for request in self._engine.take_requests():
             if isinstance(request, Recognise):
                 self._engine.supply_transcript(request, self._recognise(request))
@@ -110,6 +123,11 @@ class VoiceCall:
             mark_cut_off(engine.segmenter.segments, engine.log.sent, engine.agent_channel)
         turns, indexes = self._transcribe()
         turns = self._transcription.settle_doubts(turns)
+        if not connection.capabilities.text:  # There, the agent's voice is ours.
+            recording = Recording(_join(engine.mixer.channel), _join(engine.agent_channel))
+            sound = PlacedCallSound(recording, delays, self._shared.listener())
+            turns = sound.of_turns(turns, checks_speed(self._settings.health))
+            self._sound = sound.of_call(turns, engine.ending == "agent_hung_up", engine.unplayed)
         self._shared.tidy_up()
         return turns, indexes
 
@@ -194,6 +212,7 @@ class VoiceCall:
             caller_delay_ms=to_ms(engine.longest_delay_samples),
             noisy_line=engine.mixer.line_is_noisy,
             hold_audio_after_ms=hold_audio_after_ms(engine.agent_channel, turns),
+            sound=self._sound,
             fault=fault,
             agent_keys=engine.log.agent_keys,
             transfer=engine.log.transfer_call(turns),

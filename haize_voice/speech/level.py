@@ -13,6 +13,10 @@ def to_gain(db: float) -> float:
     return float(10 ** (db / 20))
 
 
+def to_db(gain: float) -> float:
+    return float(20 * np.log10(gain))
+
+
 def frame_powers(audio: Audio, frame_samples: int = FRAME_SAMPLES) -> Audio:
     """The mean square of each frame. The last frame may be short."""
     if not len(audio):

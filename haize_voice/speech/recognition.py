@@ -25,7 +25,7 @@ BACKENDS = ("ctranslate2", "openai-whisper")
 DEVICES = ("auto", "cpu", "cuda")
 _MEMORY_BYTES = 4 * 2**20
 _MOST_SCORED_TOKENS = 440
-_LISTENING_VERSION = "7"  # Raise it when the same audio would be heard differently, to leave cached text behind.
+_LISTENING_VERSION = "9"  # Raise it when the same audio would be heard differently, to leave cached text behind.
 
 
 @dataclass(frozen=True)

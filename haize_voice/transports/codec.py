@@ -97,7 +97,7 @@ class Codec(AgentProtocol[OptionsT], ABC):
     failure_codes: ClassVar[frozenset[int]] = frozenset()
     """Close codes with which this service reports a failure of its own, whatever they mean elsewhere."""
     is_carrier: ClassVar[bool] = False
-    """The agent can also end or transfer the call through a REST API, which we do not see."""
+    """Queued audio is dropped when the agent closes. It can also end or transfer the call by REST, unseen by us."""
     carries_text: ClassVar[bool] = False
     """We play a platform that hears and speaks for the agent, so its frames are `Prompt` and `Words`, not `Sound`."""
     carries_dtmf = False

@@ -30,6 +30,8 @@ class Capabilities:
     packets: bool = False
     """Audio travels in numbered packets, so the connection heeds each Sound's `lost` and `late_ms`."""
     clock: Literal["realtime", "lockstep"] = "realtime"
+    drops_audio_on_close: bool = False
+    """What the agent left queued when it closed the line is never heard. If not, it plays out."""
 
 
 class Connection(ABC):

@@ -11,7 +11,7 @@ from haize_voice.call.scripted_caller import ScriptedCaller
 from haize_voice.model.audio import Clip, silence, to_ms, to_samples
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.cue import Anchor, Cue, LineTiming
-from haize_voice.model.frame import Sound
+from haize_voice.model.frame import HangUp, Sound
 from haize_voice.model.settings import Limits
 
 
@@ -49,6 +49,7 @@ class Rig:
         self.replies, self.heard = list(replies), list(heard)
         self.delay_ms, self.recognition_ms = delay_ms, recognition_ms
         self.sent, self.recognised, self.at = [], [], {}
+        self.drops_queue, self.closes_after_ms = False, None
 
     def run(self):
         engine, pending, turns_seen = self.engine, [], 0
@@ -61,11 +62,13 @@ class Rig:
             if len(turns) > turns_seen and self.replies:
                 due_ms = turns[-1].start_ms + turns[-1].speech_ms + self.delay_ms
                 self.at.setdefault(due_ms, []).extend(self.replies.pop(0))
+                if self.closes_after_ms is not None and not self.replies:
+                    self.at.setdefault(due_ms + self.closes_after_ms // 20 * 20, []).append(HangUp())
             turns_seen = len(turns)
             pending += [(now_ms + self.recognition_ms, request) for request in engine.take_requests()]
             while pending and pending[0][0] <= now_ms:
                 self.serve(pending.pop(0)[1])
-        engine.finish()
+        engine.finish(self.drops_queue)
         for request in [request for _, request in pending] + engine.take_requests():
             self.serve(request)
         self.turns, _ = engine.log.transcribe(engine.segmenter.segments, to_ms(engine.line_closed_at))

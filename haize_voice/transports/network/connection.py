@@ -88,6 +88,7 @@ class WebsocketConnection(Connection):
             keys=codec.carries_dtmf,
             tool_calls=codec.shows_tools,
             text=codec.carries_text,
+            drops_audio_on_close=codec.is_carrier and not codec.carries_text,
             clock="lockstep" if codec.carries_text else codec.clock,
         )
 
