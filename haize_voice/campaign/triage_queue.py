@@ -72,6 +72,8 @@ class TriageQueue:
         """For each target in triage, the first hit in each other scenario that may be the same bug."""
         self._running = 0
         self._saving, self._turn = asyncio.Lock(), asyncio.Lock()
+        self._lives_with_cuts = False
+        """The user has accepted that one call ends another."""
         self._keep_calls_apart()
 
     async def take_up_unfinished(self) -> None:
@@ -114,6 +116,11 @@ class TriageQueue:
     async def _consider(self, hit: FindingWithAudio) -> bool:
         """Return whether it was fair, as far as anyone had to listen."""
         finding, placed = hit.finding, CallResult(hit.finding.call, hit.recording)
+        if finding.result.rule == ENDS_OTHER_CALL and is_accepted_elsewhere(
+            finding, self._plan.scenarios, self._plan.accepted
+        ):
+            self._lives_with_cuts = True
+            self._keep_calls_apart()
         if not self._wants(finding) or any(one.hit_call == finding.hit_call for one in self._on_target(finding)):
             return True
         if not self._can_redial() and any(map(self._is_waiting, self._on_target(finding))):
@@ -265,7 +272,7 @@ class TriageQueue:
     def _keep_calls_apart(self) -> None:
         """Calls that end each other test nothing else, and would seem to show other bugs."""
         confirmed = [one for one in self.findings.values() if one.status == "confirmed"]
-        is_proven = any(one.result.rule == ENDS_OTHER_CALL for one in confirmed)
+        is_proven = self._lives_with_cuts or any(one.result.rule == ENDS_OTHER_CALL for one in confirmed)
         is_suspected = any(one.result.rule == ENDS_OTHER_CALL for one in self._in_triage.values())
         self._dialler.limiter.one_at_a_time = is_proven or is_suspected
         if is_proven and self._running:

@@ -24,6 +24,7 @@ class OtherCall(Value):
     is_partner: bool = False
     """We timed the two against each other."""
     answered: bool = True
+    """False where it was turned away, or closed before its caller spoke."""
     began_ms: float
     ended_ms: float | None = None
     """Absent if it outlasted this call."""

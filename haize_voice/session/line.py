@@ -107,6 +107,8 @@ class Line:
 
     def overlap(self, transcript: Transcript) -> Overlap | None:
         """Once the line has closed. It reads the whole call, so it belongs on a thread."""
+        if math.isinf(self.dialled_s):
+            return None
         others = dict.fromkeys([*filter(None, [self.partner]), *self.others])
         shown: dict[tuple[str, bool], tuple[bool, list[Detail]]] = {}
         records = []
@@ -146,7 +148,7 @@ class Line:
             scenario=other._scenario.name,
             made_up=other._made_up,
             is_partner=other is self.partner,
-            answered=other.answered,
+            answered=other.answered and bool(other.turns_s or not has_ended),
             began_ms=self._ms(other.first_dialled_s),
             ended_ms=self._ms(other.closed_s) if has_ended else None,
             joined_after_turns=bisect_right(earlier.turns_s, later_s),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from haize_voice.judges.checks.catalogue import why_lagged
 from haize_voice.judges.health.spec import HealthCall, HealthCheck, HealthHit
 from haize_voice.model.case import Case
 from haize_voice.model.health import ENDS_OTHER_CALL
@@ -136,4 +137,12 @@ def _find(call: HealthCall, _: float) -> Iterator[HealthHit]:
     yield HealthHit(reason, (call.quote(call.agent_turns[-1][0]), *fault))
 
 
-CHECK = HealthCheck(ENDS_OTHER_CALL, _applies, _find)
+def _doubt(call: HealthCall) -> str:
+    """A second call may slow our caller until the agent gives up on it. That cannot close a line on the instant."""
+    overlap = call.transcript.overlap
+    event = coincidence_in(call.transcript, call.case) if call.case and _how(call) else None
+    is_late = overlap and event and overlap.length_ms - event.at_ms > COINCIDES_MS
+    return why_lagged(call.transcript.conditions) if is_late else ""
+
+
+CHECK = HealthCheck(ENDS_OTHER_CALL, _applies, _find, _doubt)

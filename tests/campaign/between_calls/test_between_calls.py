@@ -74,7 +74,7 @@ def test_a_leak_is_confirmed_and_replays_anywhere_with_its_partner(run, command)
     assert (code, "up to 6 calls" in output) == (0, True)
     code, output = command(f"replay saved {against('sound')} --concurrency 1")
     assert (code, "second call" in output) == (2, True)
-    assert command(f"replay saved {against('is_busy')}")[0] == 2
+    assert command(f"replay saved {against('is_busy')} --times 1")[0] == 2
 
 
 def test_one_scenario_gets_a_made_up_partner_whose_hooks_run(run):
