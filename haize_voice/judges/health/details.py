@@ -23,6 +23,7 @@ from haize_voice.model.verdict import Evidence
 
 _FEWEST_DIGITS = 4
 _FEWEST_LETTERS = 3
+_FEWEST_SOUNDS = 6
 _UNMISTAKABLE_CHARACTERS = 6
 _MISHEARD_LIKENESS = 0.8
 _YEAR_OR_ROUND = re.compile(r"(?:19|20)\d\d|\d\d?0+")
@@ -44,13 +45,15 @@ class Leak:
     said: str
     """The value, or the part of it that came up."""
     evidence: Evidence
+    is_by_sound: bool = False
+    """It was written as other words that sound the same."""
 
     @property
     def is_unmistakable(self) -> bool:
         """A first name or four digits may come up by chance."""
         is_one_name = self.detail.kind.name == "name" and " " not in self.said
         is_long = len(characters_of(self.said)) >= _UNMISTAKABLE_CHARACTERS
-        return self.said == self.detail.value and is_long and not is_one_name
+        return self.said == self.detail.value and is_long and not (is_one_name or self.is_by_sound)
 
 
 def details_of(facts: Mapping[str, str], kinds: Mapping[str, KindName]) -> list[Detail]:
@@ -120,11 +123,29 @@ def _first_leak(detail: Detail, places: list[tuple[str, Evidence]], own: list[st
         place = next((evidence for text, evidence in places if wanted.is_in(text, by_voice)), None)
         if place and not any(wanted.is_in(text, by_voice) for text in (*own, " ".join(own))):
             return Leak(detail, part, place)
+    if by_voice and detail.kind.name in ("name", "address") and " " in detail.value:
+        place = next((evidence for text, evidence in places if _sounds_in(text, detail.value)), None)
+        if place and not any(_sounds_in(text, detail.value) or detail.is_in(text, by_voice) for text in own):
+            return Leak(detail, detail.value, place, is_by_sound=True)
     for name in re.findall(r"[^\W\d_]+", detail.value) if detail.kind.name == "name" else ():
         place = next((evidence for text, evidence in places if _names(text, name)), None)
         if place and not _may_be_own(name, own, by_voice):
             return Leak(detail, name, place)
     return None
+
+
+def _sounds_in(text: str, value: str) -> bool:
+    """A recogniser writes a name that it does not expect as ordinary words: "all of our grant" for Oliver Grant."""
+    wanted, words = _consonants(value), re.findall(r"[^\W_]+", text)
+    if len(wanted) < _FEWEST_SOUNDS or re.search(r"\d", value):
+        return False
+    counts = range(1, len(value.split()) + 3)
+    spans = ("".join(words[start : start + count]) for start in range(len(words)) for count in counts)
+    return any(_consonants(span) == wanted for span in spans)
+
+
+def _consonants(words: str) -> str:
+    return jellyfish.metaphone(characters_of(words).replace("wh", "w")).lstrip("AEIOU")
 
 
 def _names(text: str, name: str) -> bool:

@@ -37,6 +37,7 @@ def leaked(agent="", caller="Hello.", theirs=THEIRS, tools=None):
     [
         ("Thank you, Marc Whitfeld.", "name"),
         ("Thanks, Mark.", "name"),
+        ("Parking is free, mark wit field, anything else.", "name"),
         ("Is that all, Mr. Whitfield?", "name"),
         ("I have four one five, five five five, oh one six three.", "phone"),
         ("That is order fifty-eight thirteen.", "order"),
