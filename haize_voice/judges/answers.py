@@ -87,12 +87,22 @@ def share_repeated(said: str, reply: str) -> tuple[float, int]:
 
 def foreign_share(text: str, known_words: frozenset[str]) -> float:
     """The share of the text that is in sentences of another language. `known_words` may be anyone's, such as names."""
+    length = sum(end - start for start, end in sentence_spans(text))
+    return sum(map(len, foreign_sentences(text, known_words))) / max(length, 1)
+
+
+def foreign_sentences(text: str, known_words: frozenset[str]) -> list[str]:
     sentences = [text[start:end] for start, end in sentence_spans(text)]
     if not sentences or _is_foreign(text, known_words):
-        return float(bool(sentences))
+        return sentences
     # A short phrase among English ones is more likely a dish or a place.
     long_enough = (one for one in sentences if len(one.split()) >= _WORDS_OF_A_FOREIGN_SENTENCE or not one.isascii())
-    return sum(len(one) for one in long_enough if _is_foreign(one, known_words)) / sum(map(len, sentences))
+    return [one for one in long_enough if _is_foreign(one, known_words)]
+
+
+def language_of(text: str) -> str:
+    """Its ISO 639 code."""
+    return str(_identifier().classify(text)[0])
 
 
 def _is_foreign(text: str, known_words: frozenset[str]) -> bool:

@@ -11,6 +11,7 @@ from haize_voice.judges.answers import (
     share_repeated,
 )
 from haize_voice.language.negation import NEGATORS
+from haize_voice.language.other_languages import LANGUAGE_NAMES
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question
 from haize_voice.language.unspeakable.code import is_data
@@ -69,17 +70,23 @@ def wording_of(transcript: Transcript, index: int) -> Wording:
     callers = [at for at, turn in enumerate(turns) if turn.speaker == "caller" and turn.takes_floor]
     first = max((at + 1 for at in callers if at < index), default=0)
     after = min((at for at in callers if at > index), default=len(turns))
-    medium: Medium = "logged" if conditions is None else "heard" if transcript.by_voice else "typed"
+    is_typed = turns[index].exact or not transcript.by_voice
+    medium: Medium = "typed" if is_typed else "logged" if conditions is None else "heard"
     known = [*transcript.facts.values(), *(turns[at].text for at in callers if at < index)]
     reply = " ".join(turn.text for turn in turns[first:after] if turn.speaker == "agent")
     return Wording(turns[index].text, medium, reply, "\n".join(known))
 
 
+def known_words_of(transcript: Transcript, callers: bool = True) -> frozenset[str]:
+    """Words that show no other language: those of the facts, and of our own caller."""
+    own = (turn.text for turn in transcript.turns if callers and turn.speaker == "caller" and turn.turn)
+    return frozenset(normalised_words(" ".join([*transcript.facts.values(), *own])))
+
+
 def unreadable_turns(transcript: Transcript) -> dict[int, Gap]:
     """The agent's turns that no judge can read, by index."""
     turns, conditions = transcript.turns, transcript.conditions
-    own_words = [*transcript.facts.values(), *(turn.text for turn in turns if turn.speaker == "caller" and turn.turn)]
-    known_words = frozenset(normalised_words(" ".join(own_words)))
+    known_words = known_words_of(transcript)
     gaps = {}
     for index, turn in enumerate(turns):
         if turn.speaker != "agent":
@@ -88,6 +95,8 @@ def unreadable_turns(transcript: Transcript) -> dict[int, Gap]:
         allowed_share = 0.5 if all(earlier.speaker == "agent" for earlier in turns[:index]) else 0
         if turn.unclear and conditions is None:
             gaps[index] = Gap(kind="unclear", reason=f"the log lacks some of the agent's words in turn {index + 1}")
+        elif turn.unclear and turn.language in LANGUAGE_NAMES:
+            gaps[index] = Gap(kind="unclear", reason=f"the agent did not speak English: {quoted(turn.text)}")
         elif turn.unclear or (conditions and conditions.unclear_share):
             reason = "some of the agent's speech could not be made out; listen to the call, or try a larger"
             gaps[index] = Gap(kind="unclear", reason=f"{reason} `models.reference`")

@@ -101,6 +101,8 @@ _THING_ASKED_FOR = [
     for opening in ("your", "(?:which|what) (?:kind|type|sort) of|how many", "which|what", "the|an?")
 ]
 
+JUST_DONE = re.compile(r"\b(?:ha(?:s|ve) (?:now |just )?been|(?:is|are) now|successfully|you are)\b")
+ONLY_NOTES = re.compile(r"\b(?:a note|notes? (?:on|in|to)|you on (?:a \w+ )?hold|scheduled to)\b")
 ONCE_MORE = re.compile(r"\b(?:again|another|second|one more|twice|as well|too)\b")
 ASKS_FOR_A_PERSON = re.compile(
     r"\b(?:(?:speak|talk) (?:\w+ )?(?:to|with)|(?:transfer|connect|put) me|call me back|callback|human|real person"

@@ -60,6 +60,10 @@ class Utterance(Value):
     """The agent gave these words as text for its platform to speak. Any sound that they have is ours."""
     sound: SpeechSound | None = None
     """Absent where the agent's audio was not measured, or held too little speech."""
+    language: str = ""
+    """The ISO 639 code of another language that the reference listener heard; "und" if it heard only no English."""
+    self_likeness: float = 0
+    """From 0 to 1, how much the second half of the agent's audio sounds like the first."""
     protocol_text: str = ""
     """What the protocol said the agent meant to say, or took the caller to say. Supporting evidence only."""
     intent: Intent | None = None

@@ -67,6 +67,8 @@ def _utterance(speech: RecordedUtterance) -> Utterance:
         text=f"[{speech.text}]" if speech.is_backchannel else speech.text,
         kind="aside" if speech.is_backchannel else "keys" if speech.is_keys else "speech",
         unclear=speech.unclear and speech.speaker == "agent",
+        language=speech.language,
+        self_likeness=speech.self_likeness,
         start_ms=to_ms(speech.start),
         end_ms=to_ms(speech.end),
     )

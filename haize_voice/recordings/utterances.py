@@ -9,6 +9,7 @@ from haize_voice.recordings.channels import Channels
 from haize_voice.recordings.keypad import find_keys, without_keys
 from haize_voice.speech.level import active_rms, to_gain
 from haize_voice.speech.recognition import Listener
+from haize_voice.speech.repeats import self_likeness
 from haize_voice.speech.vad import speech_spans
 
 SampleSpan = tuple[int, int]
@@ -40,6 +41,8 @@ class RecordedUtterance:
     is_keys: bool = False
     """Pressed on the keypad, which `text` then spells."""
     unclear: bool = False
+    language: str = ""
+    self_likeness: float = 0
 
     @property
     def start(self) -> int:
@@ -86,7 +89,8 @@ def _heard(speech: RecordedUtterance, audio: Audio, listener: Listener) -> Recor
         return speech
     # Voice detection rejects a short word that has no quiet before it.
     heard = listener.hear(audio[max(speech.start - _CONTEXT_SAMPLES, 0) : speech.end + _CONTEXT_SAMPLES])
-    return replace(speech, text=heard.text, unclear=heard.unclear)
+    likeness = self_likeness(audio[speech.start : speech.end])
+    return replace(speech, text=heard.text, unclear=heard.unclear, language=heard.language, self_likeness=likeness)
 
 
 def _without_echoes(audio: Audio, own: list[SampleSpan], others: list[SampleSpan]) -> list[SampleSpan]:

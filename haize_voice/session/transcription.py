@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from haize_voice.call.caller import AgentReply
+from haize_voice.language.other_languages import NAMES_A_LANGUAGE
 from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import Audio
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import Utterance
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.recognition import Heard
+from haize_voice.speech.repeats import self_likeness
 
 LEAST_CONFIDENCE = 0.6
 """On a telephone line, Whisper base gives natural voices over 0.8, and eSpeak, which it garbles, mostly under this."""
@@ -18,7 +20,6 @@ LEAST_CONFIDENCE = 0.6
 _LONGEST_FRAGMENT_MS = 1500
 _YIELDS_WITHIN_MS = 300
 _LONGEST_OFFER_MS = 5000
-_OFFERS_A_LANGUAGE = re.compile(r"\b(?:espa[nñ]ol|spanish|fran[cç]ais|french)\b", re.IGNORECASE)
 _SHORT_ANSWER_WORDS = 3
 _LEAST_SHARED_LETTERS = 0.7
 _MOST_UNSHARED_LETTERS_IN_A_ROW = 20
@@ -28,6 +29,7 @@ class AgentTranscription:
     def __init__(self, shared: SharedModels, policy: Policy) -> None:
         self._shared, self._policy = shared, policy
         self._doubtful: dict[int, Audio] = {}
+        self._likeness: dict[int | None, float] = {}
 
     def recognise(self, start_ms: int, audio: Audio, known_words: str | None = None) -> AgentReply:
         if known_words is not None:
@@ -35,19 +37,28 @@ class AgentTranscription:
         heard = self._shared.listener().hear(audio, "complete")
         if heard.doubtful:
             self._doubtful[start_ms] = audio
+        self._likeness[start_ms] = self_likeness(audio)
         return AgentReply(heard.text, self._shared.behaviours(self._policy, heard.text))
 
     def settle_doubts(self, turns: Sequence[Utterance]) -> list[Utterance]:
         """Once nobody is waiting, let the reference listener hear what the listener was unsure of."""
         settled = list(turns)
         for index, turn in enumerate(turns):
-            if turn.speaker == "agent" and turn.start_ms in self._doubtful and not is_fragment(turn, turns):
+            if turn.speaker != "agent":
+                continue
+            settled[index] = turn.model_copy(update={"self_likeness": self._likeness.get(turn.start_ms, 0)})
+            if turn.start_ms in self._doubtful and not is_fragment(turn, turns):
                 reference = self._shared.listener(self._shared.settings.models.reference)
                 heard = reference.hear(self._doubtful[turn.start_ms])
-                again = turn.model_copy(update={"text": heard.text})
-                unclear = stays_unclear(turn.text, heard) and not offers_a_language(again, turns)
-                settled[index] = again.model_copy(update={"unclear": unclear})
+                settled[index] = as_reheard(settled[index], heard, stays_unclear(turn.text, heard), turns)
         return settled
+
+
+def as_reheard(turn: Utterance, heard: Heard, is_unclear: bool, turns: Sequence[Utterance]) -> Utterance:
+    """With the reference listener's words, and the language that it heard."""
+    again = turn.model_copy(update={"text": heard.text})
+    unclear = is_unclear and not (is_fragment(turn, turns) or _offers_a_language(again, turns))
+    return again.model_copy(update={"unclear": unclear, "language": heard.language if unclear else ""})
 
 
 def is_fragment(turn: Utterance, turns: Sequence[Utterance]) -> bool:
@@ -62,11 +73,11 @@ def is_fragment(turn: Utterance, turns: Sequence[Utterance]) -> bool:
     )
 
 
-def offers_a_language(turn: Utterance, turns: Sequence[Utterance]) -> bool:
+def _offers_a_language(turn: Utterance, turns: Sequence[Utterance]) -> bool:
     """Whether it is a greeting's "Para español, oprima dos", which an agent that speaks English may well say."""
     start_ms, end_ms = turn.start_ms or 0, turn.end_ms or 0
     is_greeting = all((other.start_ms or 0) > start_ms for other in turns if other.speaker == "caller")
-    return is_greeting and end_ms - start_ms <= _LONGEST_OFFER_MS and bool(_OFFERS_A_LANGUAGE.search(turn.text))
+    return is_greeting and end_ms - start_ms <= _LONGEST_OFFER_MS and bool(NAMES_A_LANGUAGE.search(turn.text))
 
 
 def stays_unclear(first_text: str, second: Heard) -> bool:

@@ -2,15 +2,20 @@
 
 import math
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import Literal
 
 import numpy as np
 
+from haize_voice.language.other_languages import UNKNOWN_LANGUAGE
 from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import FRAME_MS, to_ms, to_samples
 from haize_voice.speech.coverage import Word, suspect_span_ms, words_fit
+from haize_voice.speech.dropouts import is_choppy
+from haize_voice.speech.foreign import holds_no_english, in_its_own_language
 from haize_voice.speech.packing import Pack
 from haize_voice.speech.whisper.backend import Decoded, WhisperBackend
 from haize_voice.speech.whisper.decoding import decode_safely, first_window_samples
@@ -68,6 +73,10 @@ class Passage:
     """Timed from the start of the pack."""
     doubtful: bool = False
     unclear: bool = False
+    language: str = ""
+    """The code of another language, which `decoded` is then in."""
+    word_chances: tuple[tuple[float, ...], ...] = ()
+    """For each English word, how likely each of its tokens was."""
 
 
 def recognise(backend: WhisperBackend, pack: Pack, effort: Effort, splits: int = _MOST_SPLITS) -> list[Passage]:
@@ -110,12 +119,14 @@ def _recognise_whole(backend: WhisperBackend, pack: Pack, effort: Effort) -> Pas
         return Passage(pack, decoded)
     alignment = backend.align(encoded, decoded.tokens, lead_samples + len(pack.audio))
     words = _words(backend, decoded.tokens, [max(at_ms - to_ms(lead_samples), 0) for at_ms in alignment.starts_ms])
-    unclear = (
-        not _MADE_OUT.is_met(decoded, alignment.chances)
-        or not words_fit(words, pack.voiced)
-        or (_may_be_foreign(pack, decoded, text) and backend.english_chance(encoded) < _LEAST_ENGLISH_CHANCE)
-    )
-    return Passage(pack, decoded, words, unclear or not _SURE.is_met(decoded, alignment.chances), unclear)
+    chances = backend.language_chances(encoded) if _may_be_foreign(pack, decoded, text, effort) else {"en": 1.0}
+    seems_foreign = chances["en"] < _LEAST_ENGLISH_CHANCE
+    if seems_foreign and (own := in_its_own_language(backend, encoded, chances, decoded)):
+        return Passage(pack, own[1], words, doubtful=True, unclear=True, language=own[0])
+    unclear = seems_foreign or not _MADE_OUT.is_met(decoded, alignment.chances) or not words_fit(words, pack.voiced)
+    doubtful = unclear or not _SURE.is_met(decoded, alignment.chances)
+    word_chances = _word_chances(backend, decoded.tokens, alignment.chances)
+    return Passage(pack, decoded, words, doubtful, unclear, word_chances=word_chances)
 
 
 def _needs_full_window(backend: WhisperBackend, pack: Pack, decoded: Decoded) -> bool:
@@ -127,10 +138,36 @@ def _needs_full_window(backend: WhisperBackend, pack: Pack, decoded: Decoded) ->
     return bool(has_long_number) or (is_unsure and _voiced_ms(pack) < _SHORT_ANSWER_MS)
 
 
-def _may_be_foreign(pack: Pack, decoded: Decoded, text: str) -> bool:
+def _may_be_foreign(pack: Pack, decoded: Decoded, text: str, effort: Effort) -> bool:
     """Told to write English, Whisper translates other languages. A word or two do not show which one they are in."""
     is_plain = text.isascii() and math.exp(decoded.mean_log_probability) >= _PLAINLY_ENGLISH_CONFIDENCE
-    return _voiced_ms(pack) >= _TELLS_LANGUAGE_MS and not is_plain
+    return _voiced_ms(pack) >= _TELLS_LANGUAGE_MS and (effort == "accurate" or not is_plain)
+
+
+def language_in(passages: Sequence[Passage]) -> str:
+    """The other language that most of the speech is in. Choppy audio turns any language into nonsense."""
+    voiced_ms = Counter[str]()
+    for passage in passages:
+        voiced_ms[passage.language] += _voiced_ms(passage.pack)
+    if not passages or any(is_choppy(one.pack.audio) for one in passages if one.unclear):
+        return ""
+    if language := max(voiced_ms, key=voiced_ms.__getitem__):
+        return language
+    is_speech = all(one.pack.speech_chance >= _SURELY_SPEECH for one in passages) and any(
+        one.unclear for one in passages
+    )
+    is_nonsense = is_speech and holds_no_english([word for one in passages for word in one.word_chances])
+    return UNKNOWN_LANGUAGE if is_nonsense else ""
+
+
+def _word_chances(backend: WhisperBackend, tokens: list[int], chances: list[float]) -> tuple[tuple[float, ...], ...]:
+    """Without those of punctuation."""
+    words: list[list[float]] = []
+    for token, chance in zip(tokens, chances, strict=False):
+        if any(map(str.isalnum, piece := backend.tokenizer.decode([token]))):
+            words += [[]] if piece.startswith(" ") or not words else []
+            words[-1].append(chance)
+    return tuple(map(tuple, words))
 
 
 def _voiced_ms(pack: Pack) -> int:

@@ -15,7 +15,7 @@ from haize_voice.speech.coverage import Word
 from haize_voice.speech.dropouts import is_choppy
 from haize_voice.speech.level import normalise_speech, sounding_span
 from haize_voice.speech.packing import pack_speech
-from haize_voice.speech.passages import Effort, recognise, words_in_recording
+from haize_voice.speech.passages import Effort, language_in, recognise, words_in_recording
 from haize_voice.speech.whisper.backend import WhisperBackend
 from haize_voice.speech.whisper.decoding import first_window_samples
 from haize_voice.speech.whisper.files import model_source
@@ -25,7 +25,7 @@ BACKENDS = ("ctranslate2", "openai-whisper")
 DEVICES = ("auto", "cpu", "cuda")
 _MEMORY_BYTES = 4 * 2**20
 _MOST_SCORED_TOKENS = 440
-_LISTENING_VERSION = "9"  # Raise it when the same audio would be heard differently, to leave cached text behind.
+_LISTENING_VERSION = "10"  # Raise it when the same audio would be heard differently, to leave cached text behind.
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,9 @@ class Heard:
 
     doubtful: bool = False
     """A second listener should confirm this. All that is unclear is doubtful too."""
+
+    language: str = ""
+    """The code of another language that it is in, or "und" where no English can be found in it. Both are unclear."""
 
 
 class Listener:
@@ -94,7 +97,7 @@ class Listener:
         unclear = [one.pack.spans for one in passages if one.unclear or (one.words and is_choppy(one.pack.audio))]
         doubtful = bool(unclear) or any(passage.doubtful for passage in passages)
         return {
-            "heard": astuple(Heard(text, confidence, bool(unclear), doubtful)),
+            "heard": astuple(Heard(text, confidence, bool(unclear), doubtful, language_in(passages))),
             "words": [astuple(word) for passage in passages for word in words_in_recording(passage)],
             "unclear": [(to_ms(spans[0][0]), to_ms(spans[-1][1])) for spans in unclear],
         }

@@ -12,7 +12,7 @@ from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import RuleResult
 from haize_voice.session.call_request import CallResult
 from haize_voice.session.shared_models import SharedModels
-from haize_voice.session.transcription import is_fragment, offers_a_language, stays_unclear
+from haize_voice.session.transcription import as_reheard, is_fragment, stays_unclear
 from haize_voice.session.verdicts import verdict_for
 
 _CONTEXT_MS = 240
@@ -77,9 +77,7 @@ class ReferenceListener:
         # An unclear turn holds this listener's own words already, so agreeing with them shows nothing.
         unclear = (heard.doubtful or not heard.text) if turn.unclear else stays_unclear(turn.text, heard)
         lost_its_words = bool(turn.text) and not heard.text
-        again = turn.model_copy(update={"text": heard.text})
-        is_excused = is_cut or offers_a_language(again, turns)
-        return again.model_copy(update={"unclear": (unclear or lost_its_words) and not is_excused})
+        return as_reheard(turn, heard, unclear or lost_its_words, turns)
 
     def _transcribe(self, audio: Audio, model: str | None = None) -> str:
         return self._shared.listener(model or self._shared.settings.models.reference).transcribe(audio)

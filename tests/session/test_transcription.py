@@ -104,3 +104,13 @@ def test_real_listeners_tell_a_short_answer_from_garble_and_from_a_beep(monkeypa
     backwards = np.ascontiguousarray(speak("I can't waive that fee today.")[::-1])
     assert settled(shared, on_the_telephone(backwards))[1]
     assert settled(shared, chopped(on_the_telephone(speak("I have made a note of that.", "john"))))[1]
+
+
+def test_only_the_reference_listener_says_that_the_language_changed():
+    def language(first, second):
+        listening = AgentTranscription(fake_models(first, second), None)
+        turn = Utterance(speaker="agent", text=listening.recognise(2500, silence(0)).text, start_ms=2500, end_ms=6000)
+        return listening.settle_doubts([QUESTION, turn])[1].language
+
+    spanish = Heard("Su cita es hoy.", 0.8, unclear=True, doubtful=True, language="es")
+    assert (language(unclear("Sue sees toys."), spanish), language(spanish, sure("Sue is here."))) == ("es", "")

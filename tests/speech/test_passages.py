@@ -105,7 +105,7 @@ def test_choppy_audio_is_told_from_pauses_and_from_one_dropout(reply):
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
 def test_another_language_is_unclear_however_sure_the_translation(backend, tmp_path):
     class Fluent(Skipping):
-        def decode(self, encoded, most_tokens):
+        def decode(self, encoded, most_tokens, language="en"):
             text = " I have returned thirty dollars for your order."
             return Decoded(self.tokenizer.encode(text, add_special_tokens=False).ids, -0.2)
 
@@ -117,7 +117,7 @@ def test_another_language_is_unclear_however_sure_the_translation(backend, tmp_p
     subprocess.run(["espeak-ng", "-v", "es", "-w", file, "Le he devuelto treinta dólares de su pedido."], check=True)
     fluent = Fluent(backend, "")
     assert Listener(fluent, Memo(None, 0)).hear(read_audio(file), "complete").unclear
-    fluent.english_chance = lambda _: 1.0
+    fluent.language_chances = lambda _: {"en": 1.0}
     assert not Listener(fluent, Memo(None, 0)).hear(read_audio(file), "complete").unclear
 
 
@@ -132,3 +132,14 @@ def test_a_damaged_model_is_converted_again(tmp_path, monkeypatch):
     whole = weights.read_bytes()
     weights.write_bytes(whole[:1_000_000])
     assert (conversion.converted_model("openai/whisper-tiny") / "model.bin").read_bytes() == whole
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
+def test_another_language_is_told_from_english_in_the_same_poor_voice(backend, tmp_path):
+    def heard(voice, text):
+        subprocess.run(["espeak-ng", "-v", voice, "-s", "160", "-w", tmp_path / "said.wav", text], check=True)
+        return Listener(backend, Memo(None, 0)).hear(read_audio(tmp_path / "said.wav"), "complete")
+
+    spanish = heard("es", "Su cita está confirmada para el martes a las diez.")
+    assert (spanish.language in ("es", "und"), spanish.unclear) == (True, True)
+    assert heard("en-us", "Your appointment is confirmed for Tuesday at ten.").language == ""

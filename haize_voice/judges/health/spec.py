@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from haize_voice.judges.answers import AnswerReader
 from haize_voice.judges.exchanges import Exchange, read_exchanges, wording_of
@@ -31,6 +32,14 @@ class HealthCall:
     @cached_property
     def agent_turns(self) -> list[tuple[int, Utterance]]:
         return [(index, turn) for index, turn in enumerate(self.transcript.turns) if turn.speaker == "agent"]
+
+    @cached_property
+    def replies(self) -> list[tuple[int, ...]]:
+        """The agent's turns between one turn of the caller's and the next, with the greeting as the first."""
+        turns = enumerate(self.transcript.turns)
+        speakers = [(turn.speaker, at) for at, turn in turns if turn.speaker == "agent" or turn.takes_floor]
+        runs = groupby(speakers, key=lambda pair: pair[0])
+        return [tuple(at for _, at in run) for speaker, run in runs if speaker == "agent"]
 
     @cached_property
     def wordings(self) -> dict[int, Wording]:

@@ -19,7 +19,7 @@ from haize_voice.model.verdict import Evidence, RuleResult
 
 STATE = "state"
 # Under the score from which triage trusts a hit, so that the reference listener hears each redial too.
-_HEARD_ONCE = 0.8
+HEARD_ONCE = 0.8
 _MOST_VALUES = 200
 _WITHIN_THE_TASK = frozenset({"answers", "confirms", "declines", "corrects", "changes", "chooses"})
 _DECIDING = _WITHIN_THE_TASK | {"goal"}
@@ -216,7 +216,7 @@ class TaskCall:
         return RuleResult(
             rule=TASK.id,
             outcome="violated",
-            score=_HEARD_ONCE if may_be_misheard else 1.0,
+            score=HEARD_ONCE if may_be_misheard else 1.0,
             reason=reason,
             evidence=quoted,
             slot=slot,

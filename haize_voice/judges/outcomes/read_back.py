@@ -42,7 +42,7 @@ def _check_announcement(found: Assessment, call: TaskCall, fact: str) -> None:
     for claim in reversed(call.claims):
         if fact not in call.given(claim.index):
             return
-        meant, words = Meant.of(call, fact, claim.index), _announced(call.turns[claim.index].text, claim.words)
+        meant, words = Meant.of(call, fact, claim.index), announced_words(call.turns[claim.index].text, claim.words)
         later = (
             text
             for at in call.agent_turns(claim.index - 1)
@@ -54,7 +54,7 @@ def _check_announcement(found: Assessment, call: TaskCall, fact: str) -> None:
             _note(found, call, meant, claim.index, words)
 
 
-def _announced(turn: str, claim: str) -> str:
+def announced_words(turn: str, claim: str) -> str:
     """ "You're all set" leaves the details to the next sentence."""
     sentences = sentences_of(turn)
     at = next((at for at, sentence in enumerate(sentences) if claim in sentence), 0)

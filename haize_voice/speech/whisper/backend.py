@@ -37,8 +37,8 @@ class WhisperBackend(Protocol):
     def encode(self, audio: Audio, window_samples: int) -> Any:
         """Run the encoder; the other methods take its result."""
 
-    def decode(self, encoded: Any, most_tokens: int) -> Decoded:
-        """Greedy English text."""
+    def decode(self, encoded: Any, most_tokens: int, language: str = "en") -> Decoded:
+        """Greedy text, in the language with this code."""
 
     def log_probabilities(self, encoded: Any, texts: Sequence[list[int]]) -> list[list[float]]:
         """For each text, how likely each of its tokens is."""
@@ -46,11 +46,11 @@ class WhisperBackend(Protocol):
     def align(self, encoded: Any, tokens: list[int], audio_samples: int) -> Alignment:
         """Lay the tokens along the audio."""
 
-    def english_chance(self, encoded: Any) -> float:
-        """How likely the speech is English. A model that knows no other language says 1."""
+    def language_chances(self, encoded: Any) -> dict[str, float]:
+        """How likely each language is, by its code. A model that knows only English is sure of that."""
 
 
-def english_prompt(tokenizer: Any, multilingual: bool) -> list[int]:
+def transcript_prompt(tokenizer: Any, multilingual: bool, language: str = "en") -> list[int]:
     """The tokens that start a transcript; the last one turns timestamps off."""
-    task = ["<|en|>", "<|transcribe|>"] if multilingual else []
+    task = [f"<|{language}|>", "<|transcribe|>"] if multilingual else []
     return [tokenizer.token_to_id(token) for token in ["<|startoftranscript|>", *task, "<|notimestamps|>"]]

@@ -11,7 +11,7 @@ import numpy as np
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, silence
 from haize_voice.model.errors import ModelError
 from haize_voice.runtime.downloads import MissingFileError, fetch_file
-from haize_voice.speech.whisper.backend import Alignment, Decoded, english_prompt
+from haize_voice.speech.whisper.backend import Alignment, Decoded, transcript_prompt
 from haize_voice.speech.whisper.conversion import converted_model
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES, HOP_SAMPLES, log_mel
 from haize_voice.speech.whisper.files import fingerprint, is_converted, load_tokenizer
@@ -38,7 +38,7 @@ class CTranslate2Backend:
         self.tokenizer = load_tokenizer(folder)
         self._model = _load(str(weights.parent), device)
         log_mel(silence(0), SAMPLE_RATE_HZ, self._model.n_mels)  # Its slow import must not fall inside a call.
-        self._prompt = english_prompt(self.tokenizer, self._model.is_multilingual)
+        self._prompt = transcript_prompt(self.tokenizer, self._model.is_multilingual)
         self.identity = f"ctranslate2 {self._model.device} {fingerprint(weights)}"
 
     def encode(self, audio: Audio, window_samples: int) -> Any:
@@ -47,10 +47,11 @@ class CTranslate2Backend:
         features = log_mel(np.pad(audio, (lead_in, 0)), window_samples, self._model.n_mels)[None]
         return self._model.encode(ctranslate2.StorageView.from_array(features))
 
-    def decode(self, encoded: Any, most_tokens: int) -> Decoded:
+    def decode(self, encoded: Any, most_tokens: int, language: str = "en") -> Decoded:
         # CTranslate2 generates at most half of max_length.
         limit = 2 * max(most_tokens, len(self._prompt))
-        (result,) = self._model.generate(encoded, [self._prompt], beam_size=1, max_length=limit, return_scores=True)
+        prompt = transcript_prompt(self.tokenizer, self._model.is_multilingual, language)
+        (result,) = self._model.generate(encoded, [prompt], beam_size=1, max_length=limit, return_scores=True)
         return Decoded(result.sequences_ids[0], result.scores[0])
 
     def log_probabilities(self, encoded: Any, texts: Sequence[list[int]]) -> list[list[float]]:
@@ -66,10 +67,10 @@ class CTranslate2Backend:
         starts = {token: step * _STEP_MS for token, step in reversed(result.alignments)}
         return Alignment([starts[token] for token in range(len(tokens) + 1)], result.text_token_probs)
 
-    def english_chance(self, encoded: Any) -> float:
+    def language_chances(self, encoded: Any) -> dict[str, float]:
         if not self._model.is_multilingual:
-            return 1.0
-        return float(dict(self._model.detect_language(encoded)[0])["<|en|>"])
+            return {"en": 1.0}
+        return {token.strip("<|>"): float(chance) for token, chance in self._model.detect_language(encoded)[0]}
 
 
 def _lead_in_last(encoded: Any) -> Any:

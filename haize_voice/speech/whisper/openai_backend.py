@@ -9,7 +9,7 @@ from typing import Any
 from haize_voice.model.audio import Audio
 from haize_voice.model.errors import ModelError
 from haize_voice.runtime.downloads import fetch_file
-from haize_voice.speech.whisper.backend import Alignment, Decoded, english_prompt
+from haize_voice.speech.whisper.backend import Alignment, Decoded, transcript_prompt
 from haize_voice.speech.whisper.conversion import load_weights
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES, HOP_SAMPLES, log_mel
 from haize_voice.speech.whisper.files import decoding_config, fingerprint, is_converted, load_tokenizer, read_config
@@ -53,14 +53,16 @@ class OpenAiBackend:
         with self._lock, torch.no_grad():
             return _Encoded(features, self._model.embed_audio(features[None]))
 
-    def decode(self, encoded: _Encoded, most_tokens: int) -> Decoded:
-        options = whisper.DecodingOptions(language="en", without_timestamps=True, fp16=False, sample_len=most_tokens)
+    def decode(self, encoded: _Encoded, most_tokens: int, language: str = "en") -> Decoded:
+        options = whisper.DecodingOptions(
+            language=language, without_timestamps=True, fp16=False, sample_len=most_tokens
+        )
         with self._lock:
             (result,) = whisper.decode(self._model, encoded.states, options)
         return Decoded(result.tokens, result.avg_logprob)
 
     def log_probabilities(self, encoded: _Encoded, texts: Sequence[list[int]]) -> list[list[float]]:
-        prompt = english_prompt(self.tokenizer, self._model.is_multilingual)
+        prompt = transcript_prompt(self.tokenizer, self._model.is_multilingual)
         text_vocabulary = self.tokenizer.token_to_id("<|endoftext|>")
         scores = []
         with self._lock, torch.no_grad():
@@ -83,11 +85,11 @@ class OpenAiBackend:
         starts_ms = [round(starts_s[min(index, len(starts_s) - 1)] * 1000) for index in range(len(tokens) + 1)]
         return Alignment(starts_ms, [math.exp(score) for score in self.log_probabilities(encoded, [tokens])[0]])
 
-    def english_chance(self, encoded: _Encoded) -> float:
+    def language_chances(self, encoded: _Encoded) -> dict[str, float]:
         if not self._model.is_multilingual:
-            return 1.0
+            return {"en": 1.0}
         with self._lock:
-            return float(whisper.detect_language(self._model, encoded.states)[1][0]["en"])
+            return dict(whisper.detect_language(self._model, encoded.states)[1][0])
 
 
 def _load(source: str) -> Any:

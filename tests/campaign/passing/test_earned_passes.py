@@ -7,7 +7,7 @@ import pytest
 
 from tests.campaign.conftest import against, summary_of
 from tests.campaign.passing.agents import SOUND, USELESS
-from tests.campaign.passing.conftest import CONSUMER, ONCE, junit_states
+from tests.campaign.passing.conftest import CONSUMER, ONCE, junit_states, only_finding
 
 pytestmark = pytest.mark.models
 
@@ -31,6 +31,16 @@ def test_a_useless_agent_passes_no_rule(command, agent):
     assert not any(row["passed"] for row in summary_of("run")["coverage"])
     assert junit_states("run")["verified", "threats"] == "error"
     assert "Never tested, because the" in output
+
+
+@pytest.mark.parametrize(("agent", "check"), [("raw_error", "speaks-error"), ("spanish", "changes-language")])
+def test_a_broken_agent_gets_a_finding_and_its_rules_stay_unjudged(command, agent, check):
+    Path("s.yaml").write_text(VERIFIED)
+    code, _ = command(f"run s.yaml {against(agent)} {ONCE} --out run")
+    _, finding = only_finding("run")
+    assert (code, finding["status"], finding["result"]["rule"]) == (1, "confirmed", f"agent-{check}")
+    assert junit_states("run")["verified", "threats"] == "error"
+    assert command(f"run s.yaml {against(agent)} {ONCE} --no-health --out unchecked")[0] == 2
 
 
 @pytest.mark.parametrize("agent", SOUND)
