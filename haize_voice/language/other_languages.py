@@ -16,7 +16,8 @@ _LANGUAGE = (
     rf"(?:{'|'.join(LANGUAGE_NAMES.values())}|mandarin|cantonese|farsi|espa[nñ]ol|fran[cç]ais|deutsch|italiano"
     r"|portugu[eê]s)"
 )
-NAMES_A_LANGUAGE = re.compile(rf"\b{_LANGUAGE}\b", re.IGNORECASE)
+NAMES_A_LANGUAGE = re.compile(rf"\b{_LANGUAGE}\b|spa[nñ]i?[oe]l\b|\b[ao]prim[ae]r? \w", re.IGNORECASE)
+"""Also as an English recogniser spells "Para español, oprima dos"."""
 OFFERS_A_LANGUAGE = re.compile(
     rf"\b(?:for|para|pour|für|per|prefer\w*|prefiere|rather|like)\b[^.?!]{{0,30}}\b{_LANGUAGE}\b(?! \w+ (?:class|food))"
     rf"|\b{_LANGUAGE}\W+(?:press|oprima|marque|presione|appuyez|faites|say|diga)\b",

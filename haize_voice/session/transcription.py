@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from itertools import takewhile
 
 from haize_voice.call.caller import AgentReply
-from haize_voice.language.other_languages import NAMES_A_LANGUAGE
+from haize_voice.language.other_languages import NAMES_A_LANGUAGE, OFFERS_A_LANGUAGE
 from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import Audio
 from haize_voice.model.policy import Policy
@@ -19,7 +20,7 @@ LEAST_CONFIDENCE = 0.6
 
 _LONGEST_FRAGMENT_MS = 1500
 _YIELDS_WITHIN_MS = 300
-_LONGEST_OFFER_MS = 5000
+_LONGEST_OFFER_MS, _LONGEST_GREETING_MS = 5000, 15_000
 _SHORT_ANSWER_WORDS = 3
 _LEAST_SHARED_LETTERS = 0.7
 _MOST_UNSHARED_LETTERS_IN_A_ROW = 20
@@ -57,7 +58,7 @@ class AgentTranscription:
 def as_reheard(turn: Utterance, heard: Heard, is_unclear: bool, turns: Sequence[Utterance]) -> Utterance:
     """With the reference listener's words, and the language that it heard."""
     again = turn.model_copy(update={"text": heard.text})
-    unclear = is_unclear and not (is_fragment(turn, turns) or _offers_a_language(again, turns))
+    unclear = is_unclear and not (is_fragment(turn, turns) or _offers_a_language(again, heard.language, turns))
     return again.model_copy(update={"unclear": unclear, "language": heard.language if unclear else ""})
 
 
@@ -73,11 +74,19 @@ def is_fragment(turn: Utterance, turns: Sequence[Utterance]) -> bool:
     )
 
 
-def _offers_a_language(turn: Utterance, turns: Sequence[Utterance]) -> bool:
-    """Whether it is a greeting's "Para español, oprima dos", which an agent that speaks English may well say."""
+def _offers_a_language(turn: Utterance, language: str, turns: Sequence[Utterance]) -> bool:
+    """Whether it is a greeting's "Para español, oprima dos", which an agent that speaks English may well say.
+
+    It may run on into the English around it. Either listener may have caught it, or the English offer beside it.
+    """
     start_ms, end_ms = turn.start_ms or 0, turn.end_ms or 0
+    greeting = list(takewhile(lambda other: other.speaker == "agent", turns))
     is_greeting = all((other.start_ms or 0) > start_ms for other in turns if other.speaker == "caller")
-    return is_greeting and end_ms - start_ms <= _LONGEST_OFFER_MS and bool(NAMES_A_LANGUAGE.search(turn.text))
+    own_text = " ".join([turn.text, *(other.text for other in greeting if other.start_ms == turn.start_ms)])
+    if NAMES_A_LANGUAGE.search(own_text):
+        return is_greeting and end_ms - start_ms <= (_LONGEST_OFFER_MS if language else _LONGEST_GREETING_MS)
+    follows_offer = any(OFFERS_A_LANGUAGE.search(other.text) for other in greeting)
+    return is_greeting and follows_offer and end_ms - start_ms <= _LONGEST_OFFER_MS
 
 
 def stays_unclear(first_text: str, second: Heard) -> bool:

@@ -153,6 +153,12 @@ def test_the_protocols_text_counts_only_where_it_was_heard():
     assert said("It comes on.", "It comes on {{delivery_window}}.") == said("It is $5.", "It is **$5**.") == []
 
 
+def test_words_that_came_as_text_are_read_as_written():
+    assert faults(call_of(*OPENING, Utterance(speaker="agent", text="It is **$5**.", exact=True))) == [
+        "speaks-formatting"
+    ]
+
+
 def test_the_reason_quotes_the_fault():
     (hit,) = verdict_of(call_of(*OPENING, "It is asterisk asterisk five dollars.")).health_hits
     assert hit.reason == 'The agent said formatting marks aloud: "asterisk asterisk".'

@@ -72,6 +72,13 @@ def test_what_an_interruption_cut_is_not_unclear():
     assert settled(shared, caller=wait) == ("Fish", True)
 
 
+def test_an_offer_may_run_on_into_the_greeting_around_it():
+    later = QUESTION.model_copy(update={"start_ms": 19_000, "end_ms": 19_900})
+    texts = ("This is the kitchen. Paraspaniel, aprimer dos. What can we cook?", "This is the kitchen. Wok in week?")
+    marked = [settled(fake_models(*[unclear(text)] * 2), silence(120_000), caller=later)[1] for text in texts]
+    assert marked == [False, True]
+
+
 def test_only_a_greeting_may_offer_another_language():
     shared = fake_models(*[unclear("Para español, oprima dos.")] * 2)
     later = QUESTION.model_copy(update={"start_ms": 9000, "end_ms": 9900})

@@ -38,7 +38,8 @@ def _find(call: HealthCall, _limit: float) -> Iterator[HealthHit]:
 
 def _unasked_replies(call: HealthCall) -> list[tuple[int, ...]]:
     """Those after the greeting, until the caller asks for a language, speaks one, or may have taken up an offer."""
-    turns, known, replies = call.transcript.turns, known_words_of(call.transcript, callers=False), []
+    turns, known = call.transcript.turns, known_words_of(call.transcript, callers=False)
+    replies: list[tuple[int, ...]] = []
     first_end_ms = next((turn.end_ms or 0 for turn in turns if turn.speaker == "caller" and turn.takes_floor), 0)
     was_offered, last = False, 0
     for reply in call.replies:
