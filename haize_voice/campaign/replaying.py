@@ -2,7 +2,7 @@
 
 import asyncio
 import copy
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from contextlib import aclosing
 from pathlib import Path
 
@@ -61,13 +61,16 @@ async def replay_findings(
     emit: Emit,
     on_replayed: Callable[[Replayed], None] = lambda _: None,
     expression: str = "",
+    ids: Container[str] | None = None,
 ) -> list[Replayed]:
-    """A finding that is named alone is replayed whatever its status. `expression` is that of -k."""
+    """A finding that is named alone is replayed whatever its status. `expression` (-k) and `ids` narrow a folder."""
     given, path = path, locate_finding(path)
     if path != given and len(given.parts) > 1:
         emit(Warned(f"There is no {given}, so {path} was replayed."))
     findings = {folder: read_answered(folder, settings) for folder in finding_folders(path)}
-    if list(findings) not in ([path], [path.parent]):
+    if ids is not None:
+        findings = {folder: finding for folder, finding in findings.items() if finding.id in ids}
+    elif list(findings) not in ([path], [path.parent]):
         for folder, finding in list(findings.items()):
             if reason := why_passed_over(folder, finding):
                 emit(Warned(f"Passed over, since {reason}. Name its folder alone to replay it."))

@@ -13,8 +13,8 @@ from haize_voice.cli.verbosity import before_the_command, with_verbosity
 from haize_voice.runtime.cache_scope import caching_scope
 
 _COMMANDS = (
-    "demo", "init", "doctor", "run", "replay", "review", "sweep", "report", "judge", "calibrate", "train-judge",
-    "import", "draft", "policy", "perturb", "transcribe", "agent", "schema",
+    "demo", "init", "doctor", "run", "replay", "review", "sweep", "report", "compare", "judge", "calibrate",
+    "train-judge", "import", "draft", "policy", "perturb", "transcribe", "agent", "schema",
 )  # fmt: skip
 
 

@@ -67,7 +67,10 @@ class Replayed:
 def calls_to_be_sure(finding: Finding) -> int:
     """Enough calls that a bug as rare as this one was would almost surely show."""
     is_seldom = (finding.is_open or finding.answer) and finding.replay.violations < NEEDED_VIOLATIONS
-    rate = finding.intermittent or (finding.replay.plus(True) if is_seldom else finding.replay)
+    return calls_to_show(finding.intermittent or (finding.replay.plus(True) if is_seldom else finding.replay))
+
+
+def calls_to_show(rate: Rate) -> int:
     if rate.violations in (0, rate.trials):
         return 1
     return math.ceil(math.log(_MISS_CHANCE) / math.log(1 - rate.violations / rate.trials))

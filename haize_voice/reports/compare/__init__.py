@@ -1,0 +1,1 @@
+"""The work of `compare`: what changed between two stored runs."""

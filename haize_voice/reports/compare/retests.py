@@ -1,0 +1,67 @@
+"""Says whether a finding of the old run was really tried again. A search that did not meet it shows nothing."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from haize_voice.files.plain_rules import understood
+from haize_voice.judges.tested import why_not_retested
+from haize_voice.model.case import Case
+from haize_voice.model.finding import BUILT_IN_RULES, Finding
+from haize_voice.model.rate import Rate
+from haize_voice.reports.compare.stored import ComparedRun
+from haize_voice.reports.wording import count_of
+from haize_voice.triage.replay import Replayed, calls_to_be_sure, calls_to_show
+
+
+@dataclass(frozen=True)
+class Retest:
+    outcome: Literal["reproduced", "not_reproduced", "untested"]
+    reason: str
+
+
+def by_replay(replayed: Replayed) -> Retest:
+    if replayed.outcome == "untested":
+        return Retest("untested", f"Its replay proved nothing: {replayed.doubt or replayed.untested[0]}.")
+    rate = replayed.rate
+    return Retest(replayed.outcome, f"It came back on {rate.violations} of {count_of(rate.trials, 'replay')}.")
+
+
+def by_calls(finding: Finding, old: ComparedRun, new: ComparedRun) -> Retest:
+    if difference := _why_another_test(finding, old, new):
+        return Retest("untested", difference)
+    rule, slot, reason = finding.result.rule, finding.result.slot, "No call of the new run repeated its case."
+    for case, rate, any_noise in _failing_cases(finding):
+        calls = [call for call in new.calls if (call.case.changed(seed=case.seed) if any_noise else call.case) == case]
+        if any(call.outcome(rule, slot) == "violated" for call in calls):
+            return Retest("untested", "Its case broke the rule again in the new run, but that was not confirmed.")
+        passes = sum(
+            call.outcome(rule, slot) != "unjudged" and why_not_retested(call, finding.call, finding.result) is None
+            for call in calls
+        )
+        needed = max(calls_to_be_sure(finding), calls_to_show(rate))
+        if passes >= needed:
+            return Retest("not_reproduced", f"Its case kept the rule on {count_of(passes, 'call')} of the new run.")
+        if calls:
+            reason = f"Its case was tested on {count_of(passes, 'call')} of the new run, and it takes {needed}."
+    return Retest("untested", reason)
+
+
+def _failing_cases(finding: Finding) -> list[tuple[Case, Rate, bool]]:
+    """Each with its rate of failure, and whether other random draws fail too."""
+    case, fresh = finding.call.case, finding.fresh
+    cases = [(case, finding.replay, not fresh.trials)]
+    cases += [(case, fresh, True)] if fresh.violations else []
+    return cases + ([(Case.clean(finding.scenario), finding.control, True)] if finding.control.violations else [])
+
+
+def _why_another_test(finding: Finding, old: ComparedRun, new: ComparedRun) -> str:
+    name, rule = finding.scenario.name, finding.result.rule
+    if all(scenario.name != name for scenario in new.plan.scenarios):
+        return f"The new run does not have the scenario {name}."
+    if old.plan.scenario(name).facts != new.plan.scenario(name).facts:
+        return f"The facts of {name} have changed."
+    policies = [understood(run.plan.policy_of(name)) for run in (old, new)]
+    before, now = ([one for one in policy.enabled_rules if one.id == rule] for policy in policies)
+    if before != now:
+        return "The rule has changed." if now else "The new run does not have the rule."
+    return "The runs had different judges." if old.plan.judge != new.plan.judge and rule not in BUILT_IN_RULES else ""
