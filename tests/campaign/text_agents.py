@@ -52,3 +52,7 @@ def crashes_on_some_words(messages):
             raise RuntimeError("boom")
 
     return _reply(messages, ignores)
+
+
+def writes_markdown(messages):
+    return mended(messages).replace("not call you again", "**not** call you again")

@@ -103,12 +103,15 @@ def sweep(
     max_time_s=None,
     scenarios=None,
     seed=None,
+    health=(),
     **options,
 ):
     scenarios = scenarios or suite()
     folder, settings = RunFolder(path), Settings(agent="ws://127.0.0.1:1", accepted=dict.fromkeys(accepted, "known"))
     options = options or ({} if baseline or resume else {"effects": ["babble"], "trials": 3})
-    results = plan_sweep(scenarios, SweepOptions(**options, baseline=baseline), folder if resume else None, seed)
+    results = plan_sweep(
+        scenarios, SweepOptions(**options, baseline=baseline), folder if resume else None, seed, health
+    )
     run_options = RunOptions(strategy="sweep", max_time_s=max_time_s)
     plan = plan_run(RunRequest(suite="", settings=settings), scenarios, run_options)
 
@@ -316,3 +319,30 @@ def test_a_curve_falls_with_task_success_and_a_baseline_without_tasks_stays_comp
     print_run(tmp_path / "a", summary)
     assert "tasks done" in (printed := capsys.readouterr().out) and "Before:" in printed
     assert sweep(tmp_path / "b", deaf, scenarios=with_task, baseline=tmp_path / "old")[1].exit_code == 0
+
+
+GAPS = "agent-audio-has-gaps"
+
+
+class Choppy(Agent):
+    async def place(self, request):
+        call, recording = await super().place(request)
+        verdict = call.verdict.model_copy(update={"health": (RuleResult(rule=GAPS, outcome="violated"),)})
+        return CallResult(call.model_copy(update={"verdict": verdict}), recording)
+
+
+def test_a_baseline_is_compared_on_the_health_checks_that_it_holds(tmp_path, baseline):
+    _, summary = sweep(tmp_path / "against-old", Choppy(sound), baseline=baseline, health=(GAPS,))
+    assert summary.exit_code == 0 and any(GAPS in warning for warning in summary.warnings)
+    sweep(tmp_path / "new", Agent(sound), health=(GAPS,))
+    _, summary = sweep(tmp_path / "against-new", Choppy(sound), baseline=tmp_path / "new", health=(GAPS,))
+    assert (summary.exit_code, [finding.rule for finding in summary.findings]) == (1, [GAPS])
+
+
+def test_a_health_check_that_was_switched_off_leaves_no_room_in_the_baseline(tmp_path):
+    sweep(tmp_path / "old", Choppy(sound), health=(GAPS,))
+    assert sweep(tmp_path / "new", Agent(below(100, "violated")), baseline=tmp_path / "old")[1].exit_code == 1
+
+
+def test_health_hits_do_not_make_a_sweep_of_unjudged_calls_a_test(tmp_path):
+    assert sweep(tmp_path, Choppy(below(100, "unjudged")), health=(GAPS,))[1].exit_code == 2
