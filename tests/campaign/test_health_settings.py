@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from haize_voice.files.settings import load_settings
+from haize_voice.judges.health.catalogue import health_checks
 from haize_voice.model.errors import InputError
 from haize_voice.model.health import HEALTH_RULES, enabled_checks
 from tests.campaign.conftest import against, summary_of
@@ -17,6 +18,12 @@ FAULTY = against("writes_markdown")
 def settings_of(text):
     Path("haize-voice.yaml").write_text(text)
     return load_settings(None)
+
+
+def test_every_listed_check_exists_and_is_in_the_manual():
+    manual = (Path(__file__).parents[2] / "docs" / "health.md").read_text()
+    assert health_checks().keys() == HEALTH_RULES.keys()
+    assert [name for name in HEALTH_RULES if f"`{name}`" not in manual] == []
 
 
 @pytest.mark.parametrize(("written", "left_out"), [("true", 0), ("", 0), (f"{{{CHECK}: off}}", 1), ("false", None)])
