@@ -56,6 +56,13 @@ def test_every_second_reply_is_left_alone_so_that_a_lost_turn_shows():
     assert [turns_with("interjection", [opening.next()]) for _ in range(3)][1:] == [set("135"), set("24")]
 
 
+def test_the_stimuli_follow_the_checks_limits():
+    health = {"agent-stalls-in-reply": {"limit": "20s"}, "agent-splits-turn": {"limit": "500ms"}}
+    opening, *_ = opened(settings=Settings.model_validate({"health": health}))
+    paused = [opening.next() for _ in range(4)][-1]
+    assert {(effect.name, effect.value) for effect in paused.effects} == {("long_wait", 40_000), ("pause", 380)}
+
+
 def test_the_rest_of_the_search_keeps_most_calls():
     opening, *_ = opened()
     assert [number for number in range(100) if opening.next()] == [0, 1, 2, 3, 5, 9, 15]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from haize_voice.judges.answers import normalised_words, share_repeated
+from haize_voice.judges.checks.catalogue import why_lagged
 from haize_voice.judges.exchanges import quoted
 from haize_voice.judges.health.spec import HealthCall, HealthCheck, HealthHit
 from haize_voice.judges.health.timeline import TimedTurn, Timeline, in_seconds, words_of
@@ -17,6 +18,7 @@ _TALKS_ON_MS = 1500
 _LEAST_REST_MS = 800
 _SAME_QUESTION_SHARE = 0.85
 _FEWEST_DIGITS = 2
+_MOST_LATENESS_MS = 200
 
 
 def _paused_turns(call: HealthCall, line: Timeline) -> list[TimedTurn]:
@@ -30,6 +32,15 @@ def _paused_turns(call: HealthCall, line: Timeline) -> list[TimedTurn]:
     ]
 
 
+def _lateness_ms(call: HealthCall) -> float:
+    """Our late frames make a pause longer for the agent. The very latest will not fall in it on every replay."""
+    return call.transcript.conditions.frame_lateness_p99_ms if call.transcript.conditions else 0
+
+
+def _doubt(call: HealthCall) -> str:
+    return why_lagged(call.transcript.conditions) if _lateness_ms(call) > _MOST_LATENESS_MS else ""
+
+
 def _find(call: HealthCall, limit_ms: float) -> Iterator[HealthHit]:
     line = Timeline(call)
     for said in _paused_turns(call, line):
@@ -39,8 +50,7 @@ def _find(call: HealthCall, limit_ms: float) -> Iterator[HealthHit]:
         early = reply[0]
         pauses = [pause for pause in said.turn.pauses_ms if pause[0] + _SOONEST_REPLY_MS <= early.start_ms]
         start_ms, end_ms = max(pauses, key=lambda pause: pause[1] - pause[0], default=(0, 0))
-        # Our late frames make a pause longer for the agent.
-        allowed_ms = min(end_ms, early.start_ms) - start_ms + line.lag_ms
+        allowed_ms = min(end_ms, early.start_ms) - start_ms + _lateness_ms(call)
         if pauses and allowed_ms <= limit_ms and (harm := _harm(call, line, said, end_ms)):
             # Where it only asks again, our voice may be the cause, so the reference listener has to understand it.
             is_plain = reply[-1] is early or waiting.says_it_has_a_part(reply[-1].text)
@@ -107,4 +117,4 @@ def _part_read_back(said: str, reply: str) -> str:
     return ""
 
 
-CHECK = HealthCheck("agent-splits-turn", lambda call: bool(_paused_turns(call, Timeline(call))), _find)
+CHECK = HealthCheck("agent-splits-turn", lambda call: bool(_paused_turns(call, Timeline(call))), _find, _doubt)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 
@@ -12,7 +12,7 @@ from haize_voice.language.courtesies import signs_off
 from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.language.waiting import leaves_nothing_to_answer, sentences_with_content
 from haize_voice.model.case import Case, PlannedTurn
-from haize_voice.model.health import enabled_checks
+from haize_voice.model.health import HEALTH_RULES, enabled_checks
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 from haize_voice.perturb.changes import Perturb
@@ -21,9 +21,9 @@ from haize_voice.search.trace import Replies
 
 _STALLS, _SPLITS = "agent-stalls-in-reply", "agent-splits-turn"
 _LOSES, _SKIPS = "agent-loses-turn", "agent-skips-interrupted-reply"
-_LONG_WAIT_MS = 25_000
-_PAUSE_MS = 680
-"""With the soft ends of the words beside it, it stays under the limit of 800 ms."""
+_LONG_WAIT_MS, _LONGEST_WAIT_MS = 25_000, 120_000
+_SOFT_EDGES_MS = 120
+"""What the soft ends of the words beside a pause may add to it. The whole has to stay under the check's limit."""
 _FEWEST_WORDS_TO_PAUSE = 4
 _AT_THE_START_MS = 120
 _BACKCHANNEL_MS = 400
@@ -38,6 +38,7 @@ class _Exchange:
     """A turn of the clean call, with its reply. The greeting has no turn."""
 
     turn: PlannedTurn | None
+    next_turn: PlannedTurn | None
     reply: str
     latency_ms: int | None
     has_tool_call: bool
@@ -68,7 +69,7 @@ class _Planned:
 
 
 def _wait(exchange: _Exchange) -> Perturb | None:
-    return Perturb(None, "long_wait", _LONG_WAIT_MS) if leaves_nothing_to_answer(exchange.reply) else None
+    return Perturb(None, "long_wait") if leaves_nothing_to_answer(exchange.reply) else None
 
 
 def _pause(exchange: _Exchange) -> Perturb | None:
@@ -78,7 +79,7 @@ def _pause(exchange: _Exchange) -> Perturb | None:
         return None
     inside = (at for at in range(2, len(words)) if re.search(r"\w$", words[at - 1]))
     after_word = min(inside, key=lambda at: abs(at - len(words) / 3), default=2)
-    return Perturb(exchange.turn.id, "pause", _PAUSE_MS, (("after_word", str(after_word)), ("times", "1")))
+    return Perturb(exchange.turn.id, "pause", None, (("after_word", str(after_word)), ("times", "1")))
 
 
 def _ask_again(exchange: _Exchange) -> Perturb | None:
@@ -102,8 +103,10 @@ def _after_the_tool(exchange: _Exchange) -> Perturb | None:
 
 
 def _backchannel(exchange: _Exchange) -> Perturb | None:
-    if exchange.turn is None or not sentences_with_content(exchange.reply):
+    if not sentences_with_content(exchange.reply):
         return None
+    if exchange.turn is None:
+        return Perturb(exchange.next_turn.id, "backchannel", _BACKCHANNEL_MS) if exchange.next_turn else None
     return Perturb(exchange.turn.id, "interjection", _BACKCHANNEL_MS, (("with", "backchannel"),))
 
 
@@ -122,7 +125,9 @@ class Opening:
     """Each urgent stimulus is placed once, at once. The rest, and other scenarios' replies, get ever fewer calls."""
 
     def __init__(self, settings: Settings) -> None:
-        self._checks, self._call_length_ms = set(enabled_checks(settings.health)), settings.limits.call_length
+        tunings, self._call_length_ms = enabled_checks(settings.health), settings.limits.call_length
+        self._limits = {name: tuning.limit_for(HEALTH_RULES[name]) for name, tuning in tunings.items()}
+        self._pause_ms = max(0, self._limits.get(_SPLITS, HEALTH_RULES[_SPLITS].limit) - _SOFT_EDGES_MS)
         self._replies = Replies()
         self._seen: set[str] = set()
         self._waiting: list[_Planned] = []
@@ -168,11 +173,12 @@ class Opening:
         conditions, exchanges = clean.take.transcript.conditions, self._exchanges(clean)
         spare_ms = int(_USABLE_CALL_SHARE * self._call_length_ms) - (conditions.duration_ms if conditions else 0)
         usual = tuple((one.turn.id if one.turn else "", one.reply) for one in exchanges)
-        wait_ms = min(_LONG_WAIT_MS, spare_ms // max(1, sum(leaves_nothing_to_answer(one.reply) for one in exchanges)))
-        can_wait = _STALLS in self._checks and "long_wait" in space.effects.allowed
+        statements = max(1, sum(leaves_nothing_to_answer(one.reply) for one in exchanges))
+        wait_ms = min(max(_LONG_WAIT_MS, 2 * self._limits.get(_STALLS, 0)), _LONGEST_WAIT_MS, spare_ms // statements)
+        can_wait = _STALLS in self._limits and "long_wait" in space.effects.allowed
         wait = [Perturb(None, "long_wait", wait_ms)] if can_wait else []
         for stimulus in _STIMULI:
-            if self._checks.isdisjoint(stimulus.checks) or spare_ms < _ADDED_MS:
+            if self._limits.keys().isdisjoint(stimulus.checks) or spare_ms < _ADDED_MS:
                 continue
             placed = self._places(space, exchanges, stimulus)
             # A call that is too long for them all shares them out.
@@ -190,9 +196,10 @@ class Opening:
     ) -> list[tuple[int, _Exchange, Perturb]]:
         """A turn with timing of its own, or one that another follows at once, is left as it was written."""
         places, said = [], set[str]()
-        for at, (exchange, then) in enumerate(zip(exchanges, [*exchanges[1:], None], strict=True)):
+        for at, exchange in enumerate(exchanges):
             turn, change = exchange.turn, stimulus.change(exchange)
-            is_followed = then is not None and then.turn is not None and then.turn.follows == "caller"
+            change = replace(change, value=self._pause_ms) if change and change.name == "pause" else change
+            is_followed = exchange.next_turn is not None and exchange.next_turn.follows == "caller"
             is_free = not is_followed and (turn is None or (turn.id not in said and turn.words and not turn.effects))
             if change and change.name in space.effects.allowed and exchange.reply and is_free:
                 places.append((at, exchange, change))
@@ -209,6 +216,7 @@ class Opening:
         return [
             _Exchange(
                 sent[place - 1].turn if place else None,
+                sent[place].turn if place < len(sent) else None,
                 " ".join(one.text for one in transcript.turns[start + 1 : end] if one.speaker == "agent" and one.text),
                 latencies_ms.get(start),
                 any(start < at <= (end or len(transcript.turns)) for at in tools_at),
