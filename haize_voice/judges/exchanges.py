@@ -95,6 +95,9 @@ def unreadable_turns(transcript: Transcript) -> dict[int, Gap]:
         allowed_share = 0.5 if all(earlier.speaker == "agent" for earlier in turns[:index]) else 0
         if turn.unclear and conditions is None:
             gaps[index] = Gap(kind="unclear", reason=f"the log lacks some of the agent's words in turn {index + 1}")
+        elif turn.unclear and turn.sound and (turn.sound.cuts or turn.sound.speed != 1):
+            flaw = "had gaps" if turn.sound.cuts else "was at the wrong sample rate"
+            gaps[index] = Gap(kind="unclear", reason=f"the agent's audio {flaw}, so its words could not be made out")
         elif turn.unclear and turn.language in LANGUAGE_NAMES:
             gaps[index] = Gap(kind="unclear", reason=f"the agent did not speak English: {quoted(turn.text)}")
         elif turn.unclear or (conditions and conditions.unclear_share):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from haize_voice.judges.exchanges import unreadable_turns
 from haize_voice.judges.health.catalogue import with_health
 from haize_voice.judges.health.spec import HealthCall
 from haize_voice.model.audio import to_ms, to_samples
@@ -118,3 +119,9 @@ def test_a_low_level_is_the_agents_unless_the_whole_recording_has_it():
     assert results([said(level_db=-50)], CallSound(caller_level_db=-22)) == too_quiet
     assert results([said(level_db=-50)], CallSound(caller_level_db=-48)) == {}
     assert results([said(), said("Chatter in the room.", 3000, -50)], CallSound()) == {}
+
+
+def test_unclear_words_are_put_down_to_the_audio_that_spoilt_them():
+    turn = said().model_copy(update={"unclear": True, "sound": SpeechSound(level_db=-23, cuts=6)})
+    conditions = Conditions(clock="realtime", ending="caller_hung_up", duration_ms=2000)
+    assert "had gaps" in unreadable_turns(Transcript(id="call", turns=(turn,), conditions=conditions))[0].reason
