@@ -210,11 +210,11 @@ class LinePair:
             await self._until(lambda: second.is_ready or second.is_over)
             await self._pace()
             return
-        await self._until(lambda: first.answered or first.is_over)
+        await self._until(lambda: first.answered or not self._keeps_step)
         if first.in_real_time:
             await self._until(lambda: first.is_over, first.dialled_s + timing.after_ms / 1000 - time.monotonic())
         elif timing.after_turns or not timing.turns_together:
-            await self._until(lambda: first.next_turn > timing.after_turns or first.is_over)
+            await self._until(lambda: first.next_turn > timing.after_turns or not self._keeps_step)
         await self._pace()
         self._second_is_paced = True
         self.wake()

@@ -130,8 +130,8 @@ def _why_not_paired(call: Call, finding: Finding) -> Gap | None:
     if partner is None or call.outcome(finding.result.rule) == "violated":
         return None
     now, then = (one.overlap.partner if one.overlap else None for one in (transcript, finding.call.take.transcript))
-    if now is None or now.overlapped != partner.timing.overlaps:
-        return Gap(kind="undelivered", reason="the partner call did not overlap this one; check `limits`")
+    if now is None or (now.overlapped, now.began_ms < 0) != (partner.timing.overlaps, partner.leads):
+        return Gap(kind="undelivered", reason="the partner call did not overlap this one as it had; check `limits`")
     is_timed = partner.timing.overlaps and transcript.conditions and transcript.conditions.clock == "realtime"
     if is_timed and then and abs(now.began_ms - then.began_ms) > _OFFSET_ALLOWANCE_MS:
         reason = f"the two calls began {abs(now.began_ms) / 1000:.1f} s apart, not {abs(then.began_ms) / 1000:.1f} s"
