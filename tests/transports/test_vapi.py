@@ -10,6 +10,7 @@ import pytest
 from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.frame import Clear, HangUp, Text, Tool, Transfer
 from haize_voice.model.settings import Settings
+from haize_voice.transports.opening import make_transport
 from haize_voice.transports.protocols.vapi import VapiCodec, VapiOptions
 from haize_voice.transports.registry import check_target
 from tests.transports.loopback import (
@@ -159,3 +160,16 @@ async def test_an_answer_with_no_socket(answer):
 def test_bad_settings_are_refused_with_no_request(settings, complaint):
     with pytest.raises(InputError, match=complaint):
         check_target(Settings(**{"agent": "http://127.0.0.1:1", "protocol": "vapi", **SETTINGS, **settings}))
+
+
+@pytest.mark.parametrize(
+    ("api", "stream_host", "is_metered"),
+    [
+        ("https://vapi.example", None, True),
+        ("http://127.0.0.1:1", "vapi.example", True),
+        ("http://[::1]:1", None, False),
+    ],
+)
+def test_calls_are_capped_by_default_unless_they_stay_on_loopback(api, stream_host, is_metered):
+    settings = Settings(agent=api, protocol="vapi", options={"assistant_id": "a1", "stream_host": stream_host})
+    assert make_transport(settings).is_metered == is_metered

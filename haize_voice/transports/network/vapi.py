@@ -35,7 +35,9 @@ class VapiTransport(WebsocketTransport):
 
     @property
     def is_metered(self) -> bool:
-        return urlsplit(self.target.url).hostname not in LOOPBACK_HOSTS
+        """A proxy on loopback may stand in front of the real service, whose socket is then elsewhere."""
+        assert isinstance(self.target.options, VapiOptions)
+        return not {urlsplit(self.target.url).hostname, self.target.options.stream_host} <= {None, *LOOPBACK_HOSTS}
 
     def codec_for(self, call: CallSetup) -> VapiCodec:
         assert isinstance(self.target.options, VapiOptions)
