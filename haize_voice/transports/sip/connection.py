@@ -185,11 +185,11 @@ class SipConnection(Connection):
         """A BYE that was lost, or a crash, would otherwise sound like silence."""
         try:
             status = (await self.dialog.request("OPTIONS")).status
-        except ConnectionRefusedError:
-            self._needs_bye = False
-            self._end(AgentError("the agent's audio stopped and its SIP port closed, with no BYE", "dropped"))
-            return
-        except NO_RESPONSE:
+        except NO_RESPONSE as error:
+            # Only a port that took our call is known to have been open.
+            if isinstance(error, ConnectionRefusedError) and self.dialog.is_caller and self._is_quiet:
+                self._needs_bye = False
+                self._end(AgentError("the agent's audio stopped and its SIP port closed, with no BYE", "dropped"))
             status = 408
         self._asked_s = self._loop.time()
         if status == 481 and self._is_quiet:

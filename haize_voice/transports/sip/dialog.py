@@ -41,6 +41,7 @@ class Dialog:
     contact: str
     target: str
     routes: list[str]
+    is_caller: bool = False
     number: int = 0
     """The CSeq of our last request."""
 
@@ -49,7 +50,7 @@ class Dialog:
         invite = sent.request
         ends = invite.get("call-id"), invite.get("from"), answer.get("to"), invite.get("contact")
         dialog = cls(endpoint, options, sent.flow, *ends, invite.uri, answer.listed("record-route")[::-1])
-        dialog.number = invite.sequence[0]
+        dialog.is_caller, dialog.number = True, invite.sequence[0]
         dialog.follow_contact(answer)
         return dialog
 

@@ -60,11 +60,12 @@ class JitterBuffer:
         return frame
 
     def drain(self) -> Audio:
-        parts = [self._ready]
-        while self._packets:
+        parts, samples = [self._ready], 0
+        while self._packets and samples < _MOST_PACKETS * FRAME_SAMPLES:
             if self._next is None or self._concealed >= _CONCEALED_IN_A_ROW:
                 self._skip_to_first()
             parts.append(self._take())
+            samples += len(parts[-1])
         self._ready, self._frames_to_wait = silence(0), DEPTH_FRAMES
         return np.concatenate(parts)
 

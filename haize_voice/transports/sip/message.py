@@ -1,7 +1,6 @@
 """SIP messages, to and from bytes. What arrives may be anything."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from haize_voice.model.secrets import HIDDEN
@@ -18,6 +17,7 @@ OWN_HEADERS = frozenset(
 
 Headers = list[tuple[str, str]]
 
+_MAX_HEADER_CHARACTERS = 8192
 _COMPACT = {"v": "via", "f": "from", "t": "to", "i": "call-id", "m": "contact", "l": "content-length"}
 _COMPACT |= {"c": "content-type", "k": "supported", "r": "refer-to", "x": "session-expires", "o": "event"}
 _LOGGED = OWN_HEADERS | {"allow", "supported", "require", "session-expires", "min-se", "refer-to", "reason", "warning"}
@@ -109,7 +109,9 @@ def parse_message(data: bytes) -> SipMessage:
     return message
 
 
-def _headers(lines: Iterable[str]) -> Headers:
+def _headers(lines: list[str]) -> Headers:
+    if any(len(line) > _MAX_HEADER_CHARACTERS for line in lines):
+        raise MalformedSipError(f"one of its headers is over {_MAX_HEADER_CHARACTERS} characters long")
     matches = [_HEADER.fullmatch(line) for line in lines]
     if not all(matches):
         raise MalformedSipError("one of its headers has no name")

@@ -39,6 +39,10 @@ def address(user, port, kind):
     return f"sip:{user}@127.0.0.1:{port + (kind == 'tls')};transport={kind}"
 
 
+def through(proxy, kind):
+    return {"proxy": address("edge", proxy, kind), "username": USERNAME, "password": PASSWORD}
+
+
 def write_certificates(folder):
     """ca.pem, and peer.pem with its key."""
     authority = trustme.CA()

@@ -5,6 +5,7 @@ import base64
 import logging
 import re
 import struct
+import sys
 
 import numpy as np
 import pytest
@@ -230,6 +231,38 @@ async def test_a_call_that_is_gone_is_not_taken_for_silence(monkeypatch, status,
             peer.reply(options, status)
         (outcome,) = await asyncio.gather(line.receive(), return_exceptions=True)
     assert ("hang-up" if outcome == [HangUp()] else outcome.kind) == ending
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports a closed UDP port")
+async def test_an_agent_that_crashes_has_dropped_the_call(monkeypatch):
+    monkeypatch.setattr(connection, "QUIET_S", 0.01)
+    async with answered() as (peer, line):
+        peer.sip.udp.close()
+        await asyncio.sleep(0.02)
+        with pytest.raises(AgentError, match="port closed") as raised:
+            await heard(line, 1)
+    assert raised.value.kind == "dropped"
+
+
+async def test_a_stream_that_cannot_be_read_costs_only_its_own_call():
+    async def answer(reader, writer):
+        invite = await reader.readuntil(b"\r\n\r\n")
+        copied = re.findall(rb"(?m)^(?:Via|From|To|Call-ID|CSeq): .*\n", invite)
+        writer.write(b"SIP/2.0 486 Busy\r\n%s\r\n" % b"".join(copied) if b"X-good" in invite else b"x" * 70_000)
+        await reader.read()
+
+    async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
+        transport = transport_to(f"sip:a@127.0.0.1:{server.sockets[0].getsockname()[1]};transport=tcp")
+        calls = (transport.open(CallSetup("c", {name: "1"})) for name in ("bad", "good"))
+        assert [error.kind for error in await asyncio.gather(*calls, return_exceptions=True)] == ["protocol", "busy"]
+
+
+async def test_calls_may_share_a_named_port_and_a_range_for_audio():
+    async with scripted_peer() as free:
+        port = free.sip.number
+    low = port - port % 2 - 200
+    async with answered(options={"listen": f":{port}", "rtp_ports": f"{low}-{low + 100}"}) as (peer, _):
+        assert peer.sip.source == ("127.0.0.1", port) and peer.our_media[1] in range(low, low + 100, 2)
 
 
 async def test_only_the_peer_is_heard_and_bad_packets_cost_nothing():

@@ -13,7 +13,7 @@ from haize_voice.model.frame import Dtmf, HangUp, Hold, Sound, Transfer
 from haize_voice.transports.codec import CallSetup
 from tests.transports.loopback import tone
 from tests.transports.sip import real_peers
-from tests.transports.sip.real_peers import PASSWORD, USERNAME, address
+from tests.transports.sip.real_peers import address, through
 from tests.transports.sip.scripted import WAIT_S, pitch_of, transport_to
 
 pytestmark = pytest.mark.anyio
@@ -35,10 +35,6 @@ def echo(folder):
 def proxy(folder):
     with real_peers.kamailio(folder) as port:
         yield port
-
-
-def through(proxy, kind):
-    return {"proxy": address("edge", proxy, kind), "username": USERNAME, "password": PASSWORD}
 
 
 async def talk_until(line, is_done):
