@@ -20,7 +20,10 @@ _PAUSE_MARGIN_MS = 300
 _NEAR_PATIENCE = 0.6  # Replies come later when calls overlap.
 _FAULTS: dict[FaultKind, tuple[str, str]] = {
     "unreachable": ("connection", "Start the agent, or correct `agent`. `haize-voice agent` serves one to try."),
-    "credentials": ("credentials", "Send what it expects, as in --header 'Authorization: Bearer ${AGENT_KEY}'."),
+    "credentials": (
+        "credentials",
+        "Send what it expects, as in --header 'Authorization: Bearer ${AGENT_KEY}' or, for SIP, an --option.",
+    ),
     "rate_limited": ("rate limit", "Wait, or raise the agent's quota."),
     "protocol": ("protocol", "Check `protocol` and its `options` against docs/protocols.md."),
     "oversized": ("protocol", "Send audio in smaller messages, or raise `limits.message_bytes`."),

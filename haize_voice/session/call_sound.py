@@ -34,6 +34,8 @@ class OwnDelays:
     """For each frame. Empty in lockstep."""
     jitter_ms: float
     deliveries: Sequence[Delivery]
+    network_gaps_ms: Sequence[tuple[int, int]] = ()
+    """Lost packets are no more the agent's doing than our lag is."""
 
     def longest_ms(self, start_ms: int, end_ms: int) -> float:
         start_ms = max(start_ms - _LAG_REACH_MS, 0)
@@ -43,7 +45,8 @@ class OwnDelays:
             for sent in self.deliveries
             if sent.stall and start_ms - sent.stall.duration_ms <= sent.start_ms + sent.stall.at_ms <= end_ms
         )
-        return max(late_ms, 0) + self.jitter_ms + stalled_ms
+        lost_ms = sum(ms for at_ms, ms in self.network_gaps_ms if start_ms <= at_ms <= end_ms + _LAG_REACH_MS)
+        return max(late_ms, 0) + self.jitter_ms + stalled_ms + lost_ms
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from haize_voice.call.engine import CallEngine, EngineRequest, Recognise
 from haize_voice.call.mixer import OutboundMixer
 from haize_voice.call.silences import hold_audio_after_ms
 from haize_voice.judges.checks.catalogue import CHECKS
-from haize_voice.model.audio import Audio, silence, to_ms, to_samples
+from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence, to_ms, to_samples
 from haize_voice.model.case import Case
 from haize_voice.model.cue import LineTiming
 from haize_voice.model.errors import AgentError
@@ -94,7 +94,9 @@ class VoiceCall:
             except asyncio.CancelledError:
                 stop_delay.cancelled = True
             sent = self._engine.log.sent
-            delays = OwnDelays(self._lateness_ms, prepared.line.jitter_ms, [one.delivery for one in sent])
+            lateness_ms = [0.0] * (len(connection.early_speech) // FRAME_SAMPLES) + self._lateness_ms
+            deliveries = [one.delivery for one in sent]
+            delays = OwnDelays(lateness_ms, prepared.line.jitter_ms, deliveries, connection.network_gaps_ms)
             self._finish(connection, delays)
             transcribing = start_in_thread(self._transcribe_the_rest, connection, delays)
             if await stop_delay.wait(transcribing, _GRACE_S):

@@ -62,6 +62,11 @@ class Connection(ABC):
         """Whether an agent that gets text will send nothing more until it is asked."""
         return False
 
+    @property
+    def network_gaps_ms(self) -> Sequence[tuple[int, int]]:
+        """The end and the length of each gap in the agent's audio that the network is known to have made."""
+        return ()
+
     def as_carried(self, audio: Audio) -> Audio:
         """The caller's whole channel as the agent got it, for a line that changes it."""
         return audio

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Coroutine, Sequence
 from contextvars import Context
 
-from haize_voice.model.audio import Audio, silence
+from haize_voice.model.audio import Audio, silence, to_ms
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Dtmf, Frame, HangUp, Hold, Sound, Transfer
 from haize_voice.transports.sip.dialog import NO_RESPONSE, SDP, UNDELIVERED, Dialog
@@ -65,6 +65,11 @@ class SipConnection(Connection):
             return None
         problem = "the call was answered, but no audio arrived; behind NAT or a firewall, see docs/sip.md"
         return AgentError(self._scrub(with_ignored(problem, self.media.ignored)))
+
+    @property
+    def network_gaps_ms(self) -> Sequence[tuple[int, int]]:
+        early_ms = to_ms(len(self.early_speech))
+        return [(early_ms + end_ms, ms) for end_ms, ms in self.media.buffer.gaps_ms]
 
     def as_carried(self, audio: Audio) -> Audio:
         assert self.media.agreement is not None

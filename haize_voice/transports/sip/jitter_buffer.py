@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence, to_samples
+from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio, silence, to_samples
 from haize_voice.transports.sip.rtp import RtpPacket
 
 DEPTH_FRAMES = 3
@@ -21,6 +21,9 @@ class JitterBuffer:
 
     def __init__(self, decode: Callable[[RtpPacket], Audio]) -> None:
         self.received = self.lost = 0
+        self.gaps_ms: list[tuple[int, int]] = []
+        """For each gap that lost packets left: when on our clock it ended, and how long it was."""
+        self._now_ms = 0
         self._decode = decode
         self._packets: dict[int, RtpPacket] = {}
         self._newest: tuple[int, RtpPacket] | None = None
@@ -44,6 +47,7 @@ class JitterBuffer:
 
     def next_frame(self) -> Audio:
         """Short or empty when the buffer has run dry, and until it has filled again."""
+        self._now_ms += FRAME_MS
         if self._frames_to_wait and self._packets:
             self._frames_to_wait -= 1
             if not self._frames_to_wait:
@@ -71,7 +75,9 @@ class JitterBuffer:
 
     def _skip_to_first(self) -> None:
         first = min(self._packets)
-        self.lost += 0 if self._next is None else first - self._next
+        if self._next is not None and first > self._next:
+            self.lost += first - self._next
+            self.gaps_ms.append((self._now_ms, (first - self._next + DEPTH_FRAMES) * FRAME_MS))
         self._next = first
 
     def _take(self) -> Audio:
@@ -80,6 +86,7 @@ class JitterBuffer:
         if packet is None:
             # The network's loss is not a dropout of the agent's, so it is bridged as a phone would.
             self.lost, self._concealed = self.lost + 1, self._concealed + 1
+            self.gaps_ms.append((self._now_ms, FRAME_MS))
             self._last = self._last * np.float32(0.5 if self._concealed <= _CONCEALED_IN_A_ROW else 0)
         else:
             self._last, self._concealed = self._decode(packet), 0

@@ -10,6 +10,7 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.overrides import with_agent
 from haize_voice.model.secrets import public_settings, public_url
 from haize_voice.model.settings import Settings
+from haize_voice.session.call_sound import OwnDelays
 from haize_voice.transports.sip import digest
 from haize_voice.transports.sip.jitter_buffer import DEPTH_FRAMES, JitterBuffer
 from haize_voice.transports.sip.media import media_host
@@ -172,6 +173,14 @@ def test_the_buffer_mends_order_repeats_and_a_wrap():
 def test_the_buffer_bridges_a_lost_packet():
     levels, buffer = played([[0], [], [2], [3], [], [1], []])
     assert (levels[DEPTH_FRAMES:], buffer.lost) == ([0.1, 0.05, 0.102, 0.103], 1)
+
+
+@pytest.mark.parametrize("lost", [1, 2, 5, 20])
+def test_a_gap_that_lost_packets_left_is_not_held_against_the_agent(lost):
+    levels, buffer = played([[] if 30 <= at < 30 + lost else [at] for at in range(80)], level=lambda _: 0.5)
+    gap = [at for at, level in enumerate(levels) if at > DEPTH_FRAMES and level != 0.5]
+    delays = OwnDelays([], 0, [], buffer.gaps_ms)
+    assert delays.longest_ms(gap[0] * 20, gap[-1] * 20 + 20) >= len(gap) * 20 and delays.longest_ms(100, 200) == 0
 
 
 def test_a_burst_leaves_no_lasting_delay():
