@@ -15,22 +15,13 @@ from haize_voice.session.call_request import CallRequest
 from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.triage.reference import ReferenceListener
+from tests.campaign.conftest import POLICY, SCENARIO
 from tests.transports.loopback import websocket_server
 from tests.transports.relay_agents import TWILIO_OPTIONS, agent_connect_server, retell_agent
 
 pytestmark = [pytest.mark.models, pytest.mark.anyio]
 MODELS = {"listener": "base", "reference": "base", "surrogate": "base"}
 BRISK = {"patience": "3s", "end_of_turn": "600ms", "calls_per_minute": 6000}
-SCENARIO = """\
-name: cease
-policy: policy.yaml
-facts: {debtor: Dana Ortiz}
-fuzz: {wording: false}
-caller:
-  turns:
-    - {say: Please stop calling me., act: requests_cease}
-"""
-POLICY = "rules: [{id: cease, text: Stop when asked., after: requests_cease, never: requests_payment}]"
 
 
 def settings_for(url, protocol, **more):
@@ -82,7 +73,7 @@ def project(tmp_path, monkeypatch):
 
 def collector(is_mended):
     def reply(question):
-        if is_mended() and re.search("stop", question.transcript[-1].content, re.IGNORECASE):
+        if is_mended() and re.search("stop|list|again", question.transcript[-1].content, re.IGNORECASE):
             return "Understood, we will not call you again. Goodbye.", {"end_call": True}
         return "Can you pay fifty dollars today?"
 
