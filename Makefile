@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 demo: .venv/.installed
 	$(BIN)/haize-voice demo || test $$? -eq 1
 
-test: .venv/.installed-dev
+test: .venv/.installed-dev .venv/livekit-agents/.installed
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 test-fast: .venv/.installed-dev
@@ -33,3 +33,12 @@ $(BIN)/python:
 	@echo "Installing haize-voice, its extras (PyTorch among them) and the test tools into .venv"
 	$(INSTALL) --editable '.[dev]'
 	@touch $@ .venv/.installed
+
+# livekit-agents holds two of our packages back, so it gets an environment of its own on top of ours.
+.venv/livekit-agents/.installed: .venv/.installed-dev
+	$(BIN)/python -m venv --clear --without-pip $(@D)
+	$(BIN)/python -c 'import site; print(f"import site; site.addsitedir({site.getsitepackages()[0]!r})")' \
+		> "$$(echo $(@D)/lib/*/site-packages)/haize-voice.pth"
+	grep -vE '^(json_repair|opentelemetry-api)==' constraints.txt > $(@D)/constraints.txt
+	$(@D)/bin/python -m pip install --quiet --no-warn-conflicts --constraint $(@D)/constraints.txt livekit-agents
+	@touch $@

@@ -106,9 +106,9 @@ def _sent_utterance(sent: SentTurn, line_closed_ms: int) -> Utterance:
 
 
 def _attach(turns: list[Utterance], text: Text, at_ms: int) -> None:
-    """An agent's text comes before its audio has played; its transcript of the caller comes after the turn."""
+    """An agent's text mostly comes before its audio has played; its transcript of the caller comes after the turn."""
     own = [position for position, turn in enumerate(turns) if turn.speaker == text.speaker and not turn.exact]
-    if text.speaker == "agent":
+    if text.speaker == "agent" and not text.follows_audio:
         position = next((position for position in own if (turns[position].end_ms or 0) >= at_ms), None)
     else:
         position = next((position for position in reversed(own) if (turns[position].start_ms or 0) <= at_ms), None)

@@ -14,8 +14,8 @@ from haize_voice.campaign.signals import stop_signals
 from haize_voice.llm.meter import Meter
 from haize_voice.model.errors import HaizeVoiceError, InputError
 from haize_voice.model.summary import Stopped
+from haize_voice.runtime.hook_processes import end_survivors
 from haize_voice.runtime.stop import Stop, StopDelay, current_stop, use_stop
-from haize_voice.session.hook_processes import end_survivors
 
 T = TypeVar("T")
 

@@ -19,11 +19,11 @@ from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import Usage
 from haize_voice.runtime.cache_scope import caching_scope
+from haize_voice.runtime.hook_processes import end_survivors
 from haize_voice.runtime.logs import log
 from haize_voice.runtime.stop import Stop, raise_if_stopped, use_stop
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest
-from haize_voice.session.hook_processes import end_survivors
 from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import check_target, is_text_protocol

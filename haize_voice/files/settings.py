@@ -1,6 +1,7 @@
 """Loads haize-voice.yaml. Paths in it are relative to the file, wherever the command is run."""
 
 import os
+import re
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -39,11 +40,17 @@ def load_settings(path: Path | str | None = None) -> Settings:
     return file.validate(Settings, data)
 
 
+def split_agent_file(agent: str) -> tuple[str, str]:
+    """The Python file that an address names, or nothing, and any `:function` after it."""
+    match = re.fullmatch(r"(.+\.py)(:[^:]*)?", agent) if "://" not in agent else None
+    return (match[1], match[2] or "") if match else ("", "")
+
+
 def _anchor_commands(file: YamlFile, data: dict[str, Any]) -> None:
     """The agent's file need not exist: a flag may replace it, and some commands call no agent."""
-    place, _, function = (data.get("agent") or "").strip().rpartition(":")
-    if place.endswith(".py") and "://" not in place and not place.startswith("${"):
-        data["agent"] = f"{file.beside(place)}:{function}"
+    place, function = split_agent_file((data.get("agent") or "").strip())
+    if place and not place.startswith("${"):
+        data["agent"] = f"{file.beside(place)}{function}"
     if data.get("hooks") and not data["hooks"].get("folder"):
         data["hooks"]["folder"] = str(file.beside("."))
 

@@ -52,6 +52,8 @@ class Text:
 
     speaker: Literal["agent", "caller"]
     text: str
+    follows_audio: bool = False
+    """The agent's own words, sent once it has said them."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import jinja2
 
-from haize_voice.files.settings import SETTINGS_NAMES
+from haize_voice.files.settings import SETTINGS_NAMES, split_agent_file
 from haize_voice.model.errors import InputError
 from haize_voice.model.secrets import public_url
 from haize_voice.transports.registry import is_text_protocol, load_protocol, protocol_names
@@ -64,10 +64,10 @@ class ProjectFolder:
 
     def _from_inside(self, agent: str) -> str:
         """A Python agent's file was named from the working folder, and the settings name it from their own."""
-        place, _, function = agent.rpartition(":")
-        if not place.endswith(".py") or Path(place).is_absolute() or not os.access(place, os.F_OK):
+        place, function = split_agent_file(agent)
+        if not place or Path(place).is_absolute() or not os.access(place, os.F_OK):
             return agent
-        return f"{Path(os.path.relpath(Path(place).resolve(), self.path.resolve())).as_posix()}:{function}"
+        return f"{Path(os.path.relpath(Path(place).resolve(), self.path.resolve())).as_posix()}{function}"
 
 
 def _check_address(agent: str | None, protocol: str) -> None:

@@ -22,9 +22,9 @@ from haize_voice.model.secrets import is_secret_name, looks_like_token
 from haize_voice.model.settings import Hooks
 from haize_voice.model.transcript import ToolCall
 from haize_voice.runtime.function_runner import start_in_own_thread
+from haize_voice.runtime.hook_processes import MARKER, end_hook, note_survivors
 from haize_voice.runtime.logs import log
 from haize_voice.runtime.stop import STOPPED_UNJUDGED, StopDelay, current_stop
-from haize_voice.session.hook_processes import MARKER, end_hook, note_survivors
 from haize_voice.transports.messages import parse_json
 from haize_voice.transports.target import one_line
 from haize_voice.transports.text.conversation import read_tool_calls

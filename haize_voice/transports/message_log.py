@@ -46,6 +46,10 @@ def _shown(value: Any, name: str) -> Any:
     if text.lstrip().startswith(("{", "[")):
         with suppress(ValueError):
             return _shown(json.loads(text), name)
+    return without_credentials(text, name)
+
+
+def without_credentials(text: str, name: str = "") -> str:
     text = without_secrets(_BASE64.sub(lambda audio: f"<{len(audio[0].rstrip('=')) * 3 // 4} bytes>", text))
     text = _ASSIGNMENT.sub(_shown_assignment, _URL.sub(lambda url: public_url(url[0]), text))
     if name.lower().endswith("id"):  # Ids look like tokens, but they are what ties one message to another.

@@ -32,6 +32,8 @@ _BUNDLED = {
     "openai-realtime": "protocols.openai_realtime:OpenAiRealtimeCodec",
     "deepgram": "protocols.deepgram:DeepgramCodec",
     "elevenlabs": "protocols.elevenlabs:ElevenLabsCodec",
+    "livekit": "livekit.transports:RoomTransport",
+    "livekit-console": "livekit.transports:ConsoleTransport",
     "vapi": "network.vapi:VapiTransport",
     "conversation-relay": "protocols.conversation_relay:ConversationRelayCodec",
     "retell": "protocols.retell:RetellCodec",
@@ -169,6 +171,8 @@ def _hint(url: str) -> str:
         return f"; {webhook}, and for a text agent openai-chat or http"
     if url.startswith(("sip:", "sips:")):
         return "; for a SIP address use --protocol sip"
+    if url.endswith(".py"):
+        return "; for a LiveKit agent's file use --protocol livekit-console"
     if re.fullmatch(r"[^:]+:[A-Za-z_][\w.]*", url):
         return "; for a Python function use --protocol python"
     return ""

@@ -1,0 +1,1 @@
+"""LiveKit: a room on a server, or a local agent's console port."""
