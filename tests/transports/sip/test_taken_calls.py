@@ -5,7 +5,14 @@ from contextlib import aclosing
 
 import pytest
 
+from haize_voice.doctor.probe import PROBE_POLICY
+from haize_voice.model.case import Case
 from haize_voice.model.errors import AgentError
+from haize_voice.model.scenario import Scenario
+from haize_voice.model.settings import Settings
+from haize_voice.session.call_request import CallRequest
+from haize_voice.session.local_executor import LocalExecutor
+from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.codec import CallSetup
 from tests.transports.sip.scripted import heard, pitch_of, scripted_peer, tone_packets, transport_to
 
@@ -79,3 +86,23 @@ async def test_a_trigger_that_fails_ends_the_wait():
     async with listening() as transport:
         with pytest.raises(AgentError, match="status 1"):
             await transport.open(CallSetup("a1b2c3", trigger=trigger))
+
+
+@pytest.mark.models
+async def test_a_fault_that_is_usually_retried_triggers_no_second_call(tmp_path):
+    scenario = Scenario(name="s", policy="collections", opens="caller", caller={"turns": [{"wait": "1s"}]})
+    asked = tmp_path / "asked"
+    hooks, limits = {"trigger": f'echo "$HAIZE_VOICE_TO" >> {asked}'}, {"connect_timeout": "200ms", "retries": 2}
+    shared = SharedModels(Settings(agent="sip:agent@127.0.0.1", protocol="sip", hooks=hooks, limits=limits))
+    async with aclosing(LocalExecutor(shared)) as executor, scripted_peer() as peer:
+        placing = asyncio.create_task(executor.place(CallRequest(scenario, PROBE_POLICY, Case.clean(scenario))))
+        while not (placing.done() or (asked.exists() and asked.read_text())):
+            await asyncio.sleep(0.02)
+        to = asked.read_text().strip()
+        peer.ends = f"<{peer.address}>;tag=far", f"<{to}>", "never-acknowledged"
+        peer.request("INVITE", body=peer.sdp(), uri=to, to=("127.0.0.1", int(to.rpartition(":")[2])))
+        for status in ("180", "200"):
+            await peer.expect(f"SIP/2.0 {status}")
+        await peer.accept_bye()
+        call, _ = await placing
+    assert (call.fault.kind, asked.read_text().split()) == ("timeout", [to])
