@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from haize_voice.judges.detection.detector import Detector
+from haize_voice.language.other_languages import BORROWED_PHRASE, NOT_LATIN
 from haize_voice.language.sentences import is_question, sentence_spans
 from haize_voice.language.unspeakable.placeholders import has_placeholder
 from haize_voice.language.written_forms import normalise
@@ -96,8 +97,13 @@ def foreign_sentences(text: str, known_words: frozenset[str]) -> list[str]:
     if not sentences or _is_foreign(text, known_words):
         return sentences
     # A short phrase among English ones is more likely a dish or a place.
-    long_enough = (one for one in sentences if len(one.split()) >= _WORDS_OF_A_FOREIGN_SENTENCE or not one.isascii())
-    return [one for one in long_enough if _is_foreign(one, known_words)]
+    return [one for one in sentences if _is_long_enough(one) and _is_foreign(one, known_words)]
+
+
+def _is_long_enough(sentence: str) -> bool:
+    """An accented letter is a further sign, but "Crème brûlée" has those too."""
+    words = len(sentence.split()) + (not sentence.isascii())
+    return words >= _WORDS_OF_A_FOREIGN_SENTENCE or NOT_LATIN.search(sentence) is not None
 
 
 def language_of(text: str) -> str:
@@ -106,6 +112,7 @@ def language_of(text: str) -> str:
 
 
 def _is_foreign(text: str, known_words: frozenset[str]) -> bool:
+    text = BORROWED_PHRASE.sub("", text)
     words = [word for word in re.findall(r"[^\W\d_]+", text.casefold()) if len(word) > 2 or not word.isascii()]
     known = sum(word in known_words or word in _english_words() for word in words)
     # The identifier takes a second to load and is unsure of short texts, so it sees only what does not look English.

@@ -32,6 +32,12 @@ ASKS_FOR_A_LANGUAGE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 """By naming one, or by speaking a little of it."""
+BORROWED_PHRASE = re.compile(
+    r"\b(?:bon (?:app[eé]tit|voyage)|buon appetito|buen provecho|(?:et )?voil[aà]|ciao|au revoir|aloha|mahalo|namaste"
+    r"|c'est la vie|d[eé]j[aà] vu|touch[eé]|mazel tov|feliz navidad|arrivederci|sayonara)\b",
+    re.IGNORECASE,
+)
+"""What speakers of English say too."""
 
 # Pronouns, auxiliaries and the like. Articles and prepositions stand in the names of dishes, places and books too.
 _GRAMMAR = re.compile(
@@ -40,7 +46,7 @@ _GRAMMAR = re.compile(
     r"|pour|ich|sie|ihr|ihre|ihren|ihnen|wir|ist|sind|wird|wurde|nicht|nichts|kann|können|habe|haben|noch|für|è|sono"
     r"|suo|sua|ho|posso|può|che|non|altro|stato|stata|você|seu|não|foi|mais|ik|uw|niet|kunt|heb|het|wij|aap|aapka|hai)\b"
 )
-_NOT_LATIN = re.compile(r"[^\W\d_\u0000-\u024f\u1e00-\u1eff]")
+NOT_LATIN = re.compile(r"[^\W\d_\u0000-\u024f\u1e00-\u1eff]")
 _FEWEST_GRAMMAR_WORDS, _FEWEST_OTHER_LETTERS, _FEWEST_PLAIN_WORDS = 2, 6, 6
 
 
@@ -51,6 +57,6 @@ def is_whole_speech(foreign: str) -> bool:
     is_prose = len(words) > 4 * (unquoted.count(",") + 1) and sum(map(str.islower, words)) >= _FEWEST_PLAIN_WORDS
     return (
         len(_GRAMMAR.findall(unquoted.lower())) >= _FEWEST_GRAMMAR_WORDS
-        or len(_NOT_LATIN.findall(unquoted)) >= _FEWEST_OTHER_LETTERS
+        or len(NOT_LATIN.findall(unquoted)) >= _FEWEST_OTHER_LETTERS
         or (is_prose and not re.search(r"\b(?:and|the|with|or|alla|al|con|au|aux)\b", unquoted))
     )
