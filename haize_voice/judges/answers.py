@@ -113,6 +113,8 @@ def language_of(text: str) -> str:
 
 def _is_foreign(text: str, known_words: frozenset[str]) -> bool:
     text = BORROWED_PHRASE.sub("", text)
+    if text.istitle() and " " in text.strip() and len(text.split()) <= _WORDS_OF_A_FOREIGN_SENTENCE:
+        return False  # A name, which may be from anywhere.
     words = [word for word in re.findall(r"[^\W\d_]+", text.casefold()) if len(word) > 2 or not word.isascii()]
     known = sum(word in known_words or word in _english_words() for word in words)
     # The identifier takes a second to load and is unsure of short texts, so it sees only what does not look English.

@@ -10,6 +10,7 @@ from haize_voice.judges.answers import foreign_share
     [
         ("That's lovely. Bon appétit. We'll talk soon. Goodbye.", False),
         ("Bon voyage!", False),
+        ("Trattoria Della Nonna.", False),
         ("We have one dessert tonight. Crème brûlée. Would you like that?", False),
         ("Thank you for your call. ¿Necesita algo más?", True),
         ("Thank you for your call. 请付款。", True),
