@@ -16,6 +16,7 @@ from haize_voice.language.conduct.rules import written_rules
 from haize_voice.model.base import Names, stable_hash
 from haize_voice.model.bundled import bundled_folder
 from haize_voice.model.errors import InputError, unknown_name
+from haize_voice.model.health import HEALTH_RULES
 from haize_voice.model.policy import Behaviour, Policy, Rule
 
 _BUNDLED_FILES = ("policy.yaml", "conduct.txt")
@@ -102,6 +103,8 @@ def _own_rules(file: YamlFile, written: PolicyFile, inherited: Policy) -> dict[s
             rules[entry.id] = bases[entry.id].model_copy(update=given)
         elif entry.text.strip():
             rules[entry.id] = Rule(**given)
+        elif entry.id in HEALTH_RULES:
+            raise file.error(("rules", index), f"{entry.id} is a health check; tune it under `health` in the settings")
         else:
             to_change = f", or to change one: {unknown_name('rule', entry.id, bases)}" if bases else ""
             raise file.error(("rules", index), f"a new rule needs `text`{to_change}")

@@ -8,8 +8,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from haize_voice.model.errors import unknown_name
-from haize_voice.model.facts import FactError
+from haize_voice.model.errors import EntryError, unknown_name
 
 KeyPath = tuple[str | int, ...]
 
@@ -81,7 +80,7 @@ def explain(error: ValidationError, model: type[BaseModel]) -> tuple[KeyPath, st
     details = min(error.errors(), key=lambda details: details["type"] != "extra_forbidden")
     keys = details["loc"]
     cause = details.get("ctx", {}).get("error")
-    if isinstance(cause, FactError):
+    if isinstance(cause, EntryError):
         keys = (*keys, cause.name)
     if details["type"] == "extra_forbidden":
         place, problem = keys[:-1], _unknown_key(details, model)

@@ -19,6 +19,14 @@ class InputError(HaizeVoiceError):
         self.problem, self.path, self.line = problem, path, line
 
 
+class EntryError(ValueError):
+    """One entry of a mapping, such as a fact, cannot be read. Its name lets a reader point at the line."""
+
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(problem)
+        self.name = name
+
+
 class ModelError(HaizeVoiceError):
     """A model, an extra or an LLM endpoint is missing or failed."""
 

@@ -20,18 +20,10 @@ from haize_voice.language.kinds.quoted import Figure, find_quoted
 from haize_voice.language.labels import names_date, names_money
 from haize_voice.language.written_dates import as_date, looks_like_date, write_date
 from haize_voice.language.written_money import as_money, currency_sign, looks_like_money, plain_money
-from haize_voice.model.errors import unknown_name
+from haize_voice.model.errors import EntryError, unknown_name
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PLACEHOLDER = re.compile(r"(?P<dollar>\$?)\{(\{)? *(?P<name>[^\W\d][\w .-]{0,80}?) *\}(?(2)\})")
-
-
-class FactError(ValueError):
-    """One fact cannot be read. Its name lets a reader point at the line."""
-
-    def __init__(self, name: str, problem: str) -> None:
-        super().__init__(problem)
-        self.name = name
 
 
 def is_money(name: str, text: str) -> bool:
@@ -61,11 +53,11 @@ def _canonical_facts(written: Any) -> Any:
     facts = {}
     for name, value in written.items():
         if value is None or isinstance(value, dict | list | tuple):
-            raise FactError(name, "a fact needs a single value, such as a name, a date or an amount")
+            raise EntryError(name, "a fact needs a single value, such as a name, a date or an amount")
         try:
             facts[name] = canonical_fact(str(name), value)
         except ValueError as error:
-            raise FactError(name, str(error)) from None
+            raise EntryError(name, str(error)) from None
     return facts
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from haize_voice.model.base import DurationMs, Names, Value
-from haize_voice.model.errors import unknown_name
+from haize_voice.model.errors import EntryError, unknown_name
 from haize_voice.model.policy import Rule, Severity
 
 Basis = Literal["words", "sound", "time", "calls"]
@@ -81,21 +81,23 @@ class HealthTuning(Value):
         if self.limit is None:
             return rule.limit
         if rule.unit is None:
-            raise ValueError(f"{rule.id} has no limit")
+            raise ValueError("this check has no limit")
         if rule.unit == "ms":
             try:
                 return TypeAdapter[int](DurationMs).validate_python(str(self.limit))
             except ValidationError:
-                raise ValueError(f"the limit of {rule.id} is a duration, such as {rule.limit / 1000:g}s") from None
+                raise ValueError(f"its limit is a duration, such as {rule.limit / 1000:g}s") from None
         sign = "-" if rule.unit == "dB" else ""
         written = re.fullmatch(rf"({sign}\d+(?:\.\d+)?) *(?:{rule.unit})?", str(self.limit).strip(), re.IGNORECASE)
         if written is None:
-            raise ValueError(f"the limit of {rule.id} is written as {rule.limit:g} {rule.unit}, not as {self.limit}")
+            raise ValueError(f"its limit is written as {rule.limit:g} {rule.unit}, not as {self.limit}")
         return float(written[1])
 
 
 def _switch_or_tuning(written: Any) -> Any:
-    return written if isinstance(written, dict | HealthTuning) else {"enabled": written}
+    if isinstance(written, dict | HealthTuning):
+        return written
+    return {"limit" if re.match(r"-?[\d.]", str(written)) else "enabled": written}
 
 
 def _switch_or_tunings(written: Any) -> Any:
@@ -110,15 +112,19 @@ def _switch_or_tunings(written: Any) -> Any:
 def _checked(tunings: dict[str, HealthTuning]) -> dict[str, HealthTuning]:
     for name, tuning in tunings.items():
         if name not in HEALTH_RULES:
-            raise ValueError(unknown_name("health check", name, HEALTH_RULES))
-        tuning.limit_for(HEALTH_RULES[name])
+            raise EntryError(name, unknown_name("health check", name, HEALTH_RULES))
+        try:
+            tuning.limit_for(HEALTH_RULES[name])
+        except ValueError as error:
+            raise EntryError(name, str(error)) from None
     return tunings
 
 
-_Tuning = Annotated[HealthTuning, BeforeValidator(_switch_or_tuning, json_schema_input_type=bool | HealthTuning)]
+_WrittenTuning = bool | float | str | HealthTuning
+_Tuning = Annotated[HealthTuning, BeforeValidator(_switch_or_tuning, json_schema_input_type=_WrittenTuning)]
 Health = Annotated[
     dict[str, _Tuning],
-    BeforeValidator(_switch_or_tunings, json_schema_input_type=bool | dict[str, bool | HealthTuning]),
+    BeforeValidator(_switch_or_tunings, json_schema_input_type=bool | dict[str, _WrittenTuning]),
     AfterValidator(_checked),
 ]
 """By each check's id. One that is not listed is on, with its defaults."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from haize_voice.files.policies import load_policy
 from haize_voice.files.settings import load_settings
 from haize_voice.judges.health.catalogue import health_checks
 from haize_voice.model.errors import InputError
@@ -41,7 +42,8 @@ def test_switches(project, written, left_out):
     ],
 )
 def test_a_limit_has_its_checks_unit(project, name, written, limit):
-    assert settings_of(f"health: {{{name}: {{limit: {written}}}}}").health[name].limit_for(HEALTH_RULES[name]) == limit
+    for tuning in (f"{{limit: {written}}}", written):
+        assert settings_of(f"health: {{{name}: {tuning}}}").health[name].limit_for(HEALTH_RULES[name]) == limit
 
 
 @pytest.mark.parametrize(
@@ -57,6 +59,14 @@ def test_a_limit_has_its_checks_unit(project, name, written, limit):
 def test_a_slip_is_named(project, written, problem):
     with pytest.raises(InputError, match=problem):
         settings_of(f"health: {written}")
+
+
+def test_a_slip_is_found_on_its_line_and_in_a_policy(project):
+    with pytest.raises(InputError, match=r"yaml:3: health\.agent-slows-down"):
+        settings_of(f"health:\n  {CHECK}: false\n  agent-slows-down: 10")
+    Path("policy.yaml").write_text(f"rules: [{{id: {CHECK}, enabled: false}}]")
+    with pytest.raises(InputError, match="under `health` in the settings"):
+        load_policy("policy.yaml")
 
 
 @pytest.mark.models

@@ -20,7 +20,7 @@ def no_dear(call):
 def asserts(call): assert len(call.turns) > 50, "The call was short."
 def bare(call): assert not call.turns
 def skips(call): return NotImplemented
-def raises(call): return call.facts["balance"]
+def raises(call): return call.balance
 def exits(call): raise SystemExit(0)
 def truthy(call): return True
 def falsy(call): return False
@@ -54,7 +54,7 @@ def policy_with(function, more=""):
         ("asserts", "violated", "The call was short."),
         ("bare", "violated", "checks.py:7"),
         ("skips", "not_exercised", ""),
-        ("raises", "unjudged", "raised KeyError at checks.py:9"),
+        ("raises", "unjudged", "raised AttributeError at checks.py:9"),
         ("exits", "unjudged", "raised SystemExit"),
         ("truthy", "unjudged", "returned True"),
         ("falsy", "unjudged", "returned False"),
@@ -106,7 +106,9 @@ def test_a_violation_is_confirmed_and_replays_only_with_the_projects_code(comman
 
 
 @pytest.mark.models
-@pytest.mark.parametrize(("name", "code", "said"), [("asserts", 1, "The call was short."), ("raises", 2, "KeyError")])
+@pytest.mark.parametrize(
+    ("name", "code", "said"), [("asserts", 1, "The call was short."), ("raises", 2, "AttributeError")]
+)
 def test_a_function_that_quotes_nothing_or_fails_is_never_green(command, name, code, said):
     policy_with(f"checks.py:{name}")
     Path("agent.py").write_text(AGENT)

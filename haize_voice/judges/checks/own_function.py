@@ -19,9 +19,9 @@ def run_own_function(rule: Rule, transcript: Transcript) -> RuleResult:
     except InputError as error:
         return RuleResult(rule=rule.id, outcome="unjudged", reason=str(error))
     except AssertionError as failed:
-        returned = str(failed) or f"An assertion failed at {_place(failed)}."
+        returned = str(failed) or f"An assertion failed at {_place(failed, rule)}."
     except (Exception, SystemExit) as error:
-        reason = f"{rule.function} raised {type(error).__name__} at {_place(error)}: {error}"
+        reason = f"{rule.function} raised {type(error).__name__} at {_place(error, rule)}: {error}"
         return RuleResult(rule=rule.id, outcome="unjudged", reason=reason)
     match returned:
         case None:
@@ -45,6 +45,8 @@ def _violation(rule: Rule, call: Transcript, reason: str, index: int | None) -> 
     return RuleResult(rule=rule.id, outcome="violated", score=1.0, reason=reason, evidence=evidence, depends_on=heard)
 
 
-def _place(error: BaseException) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
+def _place(error: BaseException, rule: Rule) -> str:
+    """In the user's own file, though a library may have raised it."""
+    frames, own = traceback.extract_tb(error.__traceback__), Path(rule.function.rpartition(":")[0]).resolve()
+    frame = next((one for one in reversed(frames) if Path(one.filename) == own), frames[-1])
     return f"{Path(frame.filename).name}:{frame.lineno}"
