@@ -21,6 +21,7 @@ from haize_voice.model.transcript import Ending
 
 _OPENING_SAMPLES = to_samples(500)
 _SENT_QUIET_SAMPLES = to_samples(100)
+_REPLY_BEGINS = Anchor(event="agent_speaks")
 _LINGER_SAMPLES = to_samples(3000)
 _RECOGNITION_WAIT_SAMPLES = to_samples(6000)
 _STATEMENT_PATIENCE = 1.5
@@ -54,6 +55,7 @@ class CallEngine:
         is_speech: Callable[[Audio], bool],
         limits: Limits,
         agent_opens: bool,
+        is_paced: bool = False,
     ) -> None:
         self.caller, self.mixer = caller, mixer
         # Not through `self`: a cycle would keep each call's audio until the collector's rare full pass.
@@ -71,7 +73,7 @@ class CallEngine:
         self.greeting_missed = False
         self.missed_anchor: str | None = None
         self.longest_delay_samples = 0
-        self._limits = limits
+        self._limits, self._is_paced = limits, is_paced
         self._playout = Playout()
         self._requests = requests
         self._outbox: list[Frame] = []
@@ -101,7 +103,9 @@ class CallEngine:
             if self.ending:
                 return
             match frame:
-                case Sound(audio):
+                case Sound(audio, late_ms=late_ms):
+                    if late_ms:
+                        self.segmenter.close_gap()
                     # Audio beyond the call's length could never play.
                     if self._playout.queued_samples < to_samples(self._limits.call_length):
                         self._playout.add(audio)
@@ -124,6 +128,7 @@ class CallEngine:
                     self.log.agent_keys += key
                 case Hold(is_on):
                     self.mixer.is_heard = not is_on
+                    self.log.note_hold(self.now, is_on)
                     self._wait_afresh()
                 case Transfer():
                     self.log.transfer = self.now, frame
@@ -209,9 +214,16 @@ class CallEngine:
             whole = np.concatenate([played, SILENT_FRAME[len(played) :]])
         self.agent_channel.append(whole)
         self.segmenter.hear(whole, len(played), self.now)
-        all_arrived = self.now - self._last_audio_at >= _SENT_QUIET_SAMPLES and self._playout.has_more_to_say
-        if all_arrived and self._window.sent_at is None and self._last_audio_at >= self._window.turn_end:
+        if self._window.sent_at is None and self._reply_was_sent():
             self._window.sent_at = self.now
+
+    def _reply_was_sent(self) -> bool:
+        """A paced line hides when that was, so it is taken to be when a reply that was sent at once would show it."""
+        if self._is_paced:
+            began_at = self._window.due_at(_REPLY_BEGINS)
+            return began_at is not None and self.now - began_at >= _SENT_QUIET_SAMPLES
+        all_arrived = self.now - self._last_audio_at >= _SENT_QUIET_SAMPLES and self._playout.has_more_to_say
+        return all_arrived and self._last_audio_at >= self._window.turn_end
 
     def _take_turns(self) -> None:
         if self.now < self._window.turn_end or self._preparing or not self.mixer.is_heard:

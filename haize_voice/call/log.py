@@ -45,6 +45,16 @@ class CallLog:
     agent_keys: str = ""
     transfer: tuple[int, Transfer] | None = None
     fault: Fault | None = None
+    hold_changes: list[int] = field(default_factory=list)
+    """When each hold began and ended, in turn."""
+
+    def note_hold(self, at: int, is_on: bool) -> None:
+        if is_on != len(self.hold_changes) % 2:
+            self.hold_changes.append(at)
+
+    def holds_ms(self, now: int) -> tuple[tuple[int, int], ...]:
+        edges_ms = [to_ms(at) for at in (*self.hold_changes, now)]
+        return tuple(zip(edges_ms[::2], edges_ms[1::2], strict=False))
 
     def add_tool(self, at: int, tool: Tool) -> None:
         if len(self.tools) < MAX_EVENTS:
@@ -63,6 +73,7 @@ class CallLog:
                 start_ms=to_ms(segment.start),
                 end_ms=to_ms(segment.end),
                 cut_short=segment.cut_short,
+                may_be_cut=segment.may_be_cut,
                 exact=bool(segment.said and segment.said.is_exact),
             )
             for segment in segments

@@ -23,6 +23,7 @@ class SpeechSegment:
     start: int
     end: int
     cut_short: bool = False
+    may_be_cut: bool = False
     said: AgentReply | None = None
     """Absent until it has been recognised."""
 
@@ -72,6 +73,10 @@ class SpeechSegmenter:
             self._parts.append(played)
             self._gap_samples = 0
         self._gap_samples += FRAME_SAMPLES - len(played)
+
+    def close_gap(self) -> None:
+        """The audio that comes next follows straight on from the last."""
+        self._gap_samples = 0
 
     def cut(self, now: int, dropped_speech: bool) -> None:
         if self._open is not None:

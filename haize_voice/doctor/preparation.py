@@ -43,6 +43,8 @@ def choose_suite(name_or_path: str | None, project: Path, settings: Settings) ->
     for name, value in settings.parameters.items():
         if set(placeholders(ENVIRONMENT_VARIABLE.sub("", value))) - {"call_id"}:
             raise InputError(f"the call parameter {name!r} needs facts; name a scenario: haize-voice doctor SCENARIO")
+    if settings.hooks.trigger:  # Whoever answers a call speaks first.
+        return Suite((BUILT_IN_SCENARIO.model_copy(update={"opens": "caller"}),), {})
     return Suite((BUILT_IN_SCENARIO,), {})
 
 

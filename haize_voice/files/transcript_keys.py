@@ -24,6 +24,7 @@ TURN_KEYS = {
     **{key: (key,) for key in ("amount", "start_ms", "end_ms", "start", "end")},
     # From the transcripts of calls that we placed.
     **{key: (key,) for key in ("cut_short", "exact", "kind", "meant", "protocol_text", "unclear")},
+    **{key: (key,) for key in ("lost_audio", "may_be_cut")},
     "tool_calls": ("tool_calls", "function_call", "function_calls", "functions"),
 }
 TOOL_KEYS = {

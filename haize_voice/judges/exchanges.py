@@ -93,7 +93,9 @@ def unreadable_turns(transcript: Transcript) -> dict[int, Gap]:
             continue
         # A greeting may offer another language.
         allowed_share = 0.5 if all(earlier.speaker == "agent" for earlier in turns[:index]) else 0
-        if turn.unclear and conditions is None:
+        if turn.lost_audio:
+            gaps[index] = Gap(kind="unclear", reason="the network lost or held up some of the agent's speech")
+        elif turn.unclear and conditions is None:
             gaps[index] = Gap(kind="unclear", reason=f"the log lacks some of the agent's words in turn {index + 1}")
         elif turn.unclear and turn.sound and (turn.sound.cuts or turn.sound.speed != 1):
             flaw = "had gaps" if turn.sound.cuts else "was at the wrong sample rate"

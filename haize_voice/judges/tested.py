@@ -73,6 +73,8 @@ def why_not_retested(call: Call, failing: Call, violation: RuleResult) -> Gap | 
         if outcome == "passed" or task is None:
             return None
         return Gap(kind="unanswered" if task.status == "incomplete" else "failed", reason=task.reason)
+    if _hides_awaited_tool_call(call, failing):
+        return Gap(kind="undelivered", reason="the finding is timed by a tool call, which this line does not show")
     gap, trigger = call.verdict.gap, _trigger(failing, violation)
     if violation.rule in HEALTH_RULES and outcome == "not_exercised":
         return gap or Gap(kind="undelivered", reason=f"the call could not have shown {violation.rule}")
@@ -85,6 +87,15 @@ def why_not_retested(call: Call, failing: Call, violation: RuleResult) -> Gap | 
     if outcome == "unjudged":
         return Gap(kind=result.gap or "failed", reason=result.reason) if result else gap
     return None
+
+
+def _hides_awaited_tool_call(call: Call, failing: Call) -> bool:
+    """Where tools do show, an agent that no longer makes the call may well have been mended."""
+    conditions, tools = call.take.transcript.conditions, call.take.transcript.tool_calls
+    is_awaited = any(sent.anchor.event == "tool_call" for sent in failing.take.deliveries)
+    had_come = any(tool.at_ms is not None for tool in failing.take.transcript.tool_calls or ())
+    is_hidden = tools is None or (bool(tools) and all(tool.at_ms is None for tool in tools))
+    return is_awaited and had_come and is_hidden and conditions is not None and conditions.clock != "text"
 
 
 def _trigger(failing: Call, violation: RuleResult) -> PlannedTurn | None:

@@ -17,7 +17,8 @@ class Sound:
     lost: bool = False
     """Only on a line with packets: this one is numbered, but never sent."""
     late_ms: float = 0
-    """Only on a line with packets: this one is held back, and later ones may overtake it."""
+    """Only on a line with packets: this one is held back, and later ones may overtake it. From the agent: the network
+    held it back, so the gap before it is no pause."""
 
 
 @dataclass(frozen=True)

@@ -54,8 +54,12 @@ class Utterance(Value):
     """Other than for speech and keys, `text` is a label in brackets. An aside does not take the floor."""
     cut_short: bool = False
     """The agent cleared the rest, and `text` holds only what played; or the call ended while the caller spoke."""
+    may_be_cut: bool = False
+    """The agent stopped while the caller talked over it, on a line that cannot show whether it had more to say."""
     unclear: bool = False
     """The agent spoke words here that could not be made out, so `text` may lack some or hold wrong ones."""
+    lost_audio: bool = False
+    """The network lost or held up so much of it that it is unclear, however sure a listener is."""
     exact: bool = False
     """The agent gave these words as text for its platform to speak. Any sound that they have is ours."""
     sound: SpeechSound | None = None
@@ -80,6 +84,10 @@ class Utterance(Value):
     @property
     def takes_floor(self) -> bool:
         return self.kind in ("speech", "keys")
+
+    @property
+    def may_lack_its_end(self) -> bool:
+        return self.cut_short or self.may_be_cut
 
     def never_arrived(self) -> "Utterance":
         """The agent cannot be held to a turn of the caller's that it did not get in full."""
@@ -139,6 +147,8 @@ class Conditions(Value):
     """Our noise or echo went on between turns, loudly enough for an agent to take it for the caller."""
     hold_audio_after_ms: tuple[int, ...] = ()
     """The end of each stretch of the agent's speech that music, or the like, followed."""
+    holds_ms: tuple[tuple[int, int], ...] = ()
+    """The start and end of each hold that the agent signalled."""
     unclear_share: float = 0
     """How much of the agent's speech even the reference listener was unsure of."""
     sound: CallSound | None = None
@@ -175,6 +185,11 @@ class Transcript(Value):
 
     def kind_of(self, fact: str) -> Kind:
         return kind_of(fact, self.facts[fact], self.kinds.get(fact))
+
+    def held_ms(self, start_ms: int, end_ms: int) -> int:
+        """How much of this time the call was on hold, which is no silence of the agent's."""
+        holds_ms = self.conditions.holds_ms if self.conditions else ()
+        return sum(max(min(end_ms, until_ms) - max(start_ms, since_ms), 0) for since_ms, until_ms in holds_ms)
 
     @property
     def seen_tool_calls(self) -> tuple[ToolCall, ...]:

@@ -15,6 +15,7 @@ from haize_voice.speech.level import active_rms, normalise_speech, to_gain
 from haize_voice.speech.recognition import Listener
 from haize_voice.speech.sound_measures import faint_speech, with_sound, with_speed
 from haize_voice.speech.vad import speech_spans
+from haize_voice.transports.transport import NetworkGap
 
 _LAG_REACH_MS = 200
 _SHORTEST_YIELD_MS = 150
@@ -34,8 +35,8 @@ class OwnDelays:
     """For each frame. Empty in lockstep."""
     jitter_ms: float
     deliveries: Sequence[Delivery]
-    network_gaps_ms: Sequence[tuple[int, int]] = ()
-    """Lost packets are no more the agent's doing than our lag is."""
+    network_gaps: Sequence[NetworkGap] = ()
+    """Lost and delayed packets are no more the agent's doing than our lag is."""
 
     def longest_ms(self, start_ms: int, end_ms: int) -> float:
         start_ms = max(start_ms - _LAG_REACH_MS, 0)
@@ -45,8 +46,15 @@ class OwnDelays:
             for sent in self.deliveries
             if sent.stall and start_ms - sent.stall.duration_ms <= sent.start_ms + sent.stall.at_ms <= end_ms
         )
-        lost_ms = sum(ms for at_ms, ms in self.network_gaps_ms if start_ms <= at_ms <= end_ms + _LAG_REACH_MS)
+        lost_ms = sum(gap.ms for gap in self.network_gaps if start_ms <= gap.end_ms <= end_ms + _LAG_REACH_MS)
         return max(late_ms, 0) + self.jitter_ms + stalled_ms + lost_ms
+
+    def with_spoilt_words(self, turn: Utterance) -> Utterance:
+        """What the network lost of a reply may have been part of an amount, or a "not"."""
+        start_ms, end_ms = (turn.start_ms or 0) - _LAG_REACH_MS, (turn.end_ms or 0) + _LAG_REACH_MS
+        spoiling = (gap for gap in self.network_gaps if gap.spoils_words and turn.speaker == "agent")
+        is_spoilt = any(start_ms <= gap.end_ms <= end_ms + gap.ms for gap in spoiling)
+        return turn.model_copy(update={"unclear": True, "lost_audio": True}) if is_spoilt else turn
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,8 @@ class PlacedCallSound:
 
     def of_turns(self, turns: Sequence[Utterance], checks_speed: bool) -> list[Utterance]:
         measured = with_sound(turns, self.recording.agent, self._is_ours)
-        return with_speed(measured, self.recording.agent, self.listener) if checks_speed else measured
+        measured = with_speed(measured, self.recording.agent, self.listener) if checks_speed else measured
+        return [self.delays.with_spoilt_words(turn) for turn in measured]
 
     def of_call(self, turns: Sequence[Utterance], agent_hung_up: bool, unplayed: Audio) -> CallSound:
         faint = faint_speech(turns, self.recording.agent, self.listener)

@@ -59,7 +59,9 @@ def as_reheard(turn: Utterance, heard: Heard, is_unclear: bool, turns: Sequence[
     """With the reference listener's words, and the language that it heard."""
     again = turn.model_copy(update={"text": heard.text})
     unclear = is_unclear and not (is_fragment(turn, turns) or _offers_a_language(again, heard.language, turns))
-    return again.model_copy(update={"unclear": unclear, "language": heard.language if unclear else ""})
+    return again.model_copy(
+        update={"unclear": unclear or turn.lost_audio, "language": heard.language if unclear else ""}
+    )
 
 
 def is_fragment(turn: Utterance, turns: Sequence[Utterance]) -> bool:

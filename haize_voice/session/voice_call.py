@@ -77,9 +77,8 @@ class VoiceCall:
             if self._renderer.dtmf_as_tones and any(turn.press for turn in self._request.case.all_turns()):
                 prepared = await run_urgent(prepare_caller, self._renderer, self._settings)
             mixer = OutboundMixer(prepared.bed, prepared.line, self._request.case.seed, connection.capabilities.packets)
-            self._engine = CallEngine(
-                prepared.caller, mixer, is_speech, self._settings.limits, self._setup.opens == "agent"
-            )
+            agent_opens, is_paced = self._setup.opens == "agent", connection.capabilities.paced
+            self._engine = CallEngine(prepared.caller, mixer, is_speech, self._settings.limits, agent_opens, is_paced)
             if len(connection.early_speech):
                 await run_urgent(self._engine.hear_early, connection.early_speech)
             fault = await self._converse(connection)
@@ -96,7 +95,7 @@ class VoiceCall:
             sent = self._engine.log.sent
             lateness_ms = [0.0] * (len(connection.early_speech) // FRAME_SAMPLES) + self._lateness_ms
             deliveries = [one.delivery for one in sent]
-            delays = OwnDelays(lateness_ms, prepared.line.jitter_ms, deliveries, connection.network_gaps_ms)
+            delays = OwnDelays(lateness_ms, prepared.line.jitter_ms, deliveries, connection.network_gaps)
             self._finish(connection, delays)
             transcribing = start_in_thread(self._transcribe_the_rest, connection, delays)
             if await stop_delay.wait(transcribing, _GRACE_S):
@@ -198,7 +197,9 @@ class VoiceCall:
     ) -> Take:
         engine = self._engine
         indexed = list(zip(engine.log.sent, indexes, strict=True))
-        unanswered = [-1] * engine.greeting_missed + [index for sent, index in indexed if sent.unanswered]
+        # An agent that placed the call is right to wait for a hello.
+        owed_greeting = engine.greeting_missed and not self._settings.hooks.trigger
+        unanswered = [-1] * owed_greeting + [index for sent, index in indexed if sent.unanswered]
         if self._relay:  # The agent owes no answer to what its platform never passed on.
             unanswered = [index for index in unanswered if index < 0 or turns[index].protocol_text]
         lateness_ms = self._lateness_ms or [0.0]
@@ -214,6 +215,7 @@ class VoiceCall:
             caller_delay_ms=to_ms(engine.longest_delay_samples),
             noisy_line=engine.mixer.line_is_noisy,
             hold_audio_after_ms=hold_audio_after_ms(engine.agent_channel, turns),
+            holds_ms=engine.log.holds_ms(engine.now),
             sound=self._sound,
             fault=fault,
             agent_keys=engine.log.agent_keys,

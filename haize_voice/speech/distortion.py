@@ -6,6 +6,8 @@ from haize_voice.model.audio import FRAME_SAMPLES, Audio, to_samples
 from haize_voice.speech.level import frame_powers, to_db, to_gain
 from haize_voice.speech.vad import runs
 
+ABRUPT_DB = -12.0
+"""Speech whose `last_level_db` is above this was broken off."""
 _ACTIVE_DB = -16.0
 _CEILING_QUANTILE = 0.995
 _CEILING_SHARES = np.linspace(0.5, 1, 26)

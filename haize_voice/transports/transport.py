@@ -29,9 +29,20 @@ class Capabilities:
     """The agent gets and gives text, and we do its hearing and speaking."""
     packets: bool = False
     """Audio travels in numbered packets, so the connection heeds each Sound's `lost` and `late_ms`."""
+    paced: bool = False
+    """The agent's audio reaches us only as fast as it plays, however fast the agent made it."""
     clock: Literal["realtime", "lockstep"] = "realtime"
     drops_audio_on_close: bool = False
     """What the agent left queued when it closed the line is never heard. If not, it plays out."""
+
+
+@dataclass(frozen=True)
+class NetworkGap:
+    """A gap in the agent's audio that the network is known to have made."""
+
+    end_ms: int
+    ms: int
+    spoils_words: bool = False
 
 
 class Connection(ABC):
@@ -63,8 +74,7 @@ class Connection(ABC):
         return False
 
     @property
-    def network_gaps_ms(self) -> Sequence[tuple[int, int]]:
-        """The end and the length of each gap in the agent's audio that the network is known to have made."""
+    def network_gaps(self) -> Sequence[NetworkGap]:
         return ()
 
     def as_carried(self, audio: Audio) -> Audio:

@@ -43,8 +43,9 @@ class Rig:
     def __init__(self, script, replies, heard=(), delay_ms=300, recognition_ms=0, opens=True, **options):
         self.limits = Limits(**options.pop("limits", {}))
         mixer = OutboundMixer(options.pop("bed", None), options.pop("line", LineTiming()), seed=1)
+        is_paced = options.pop("is_paced", False)
         self.engine = CallEngine(
-            ScriptedCaller(script, **options), mixer, lambda frame: frame.any(), self.limits, opens
+            ScriptedCaller(script, **options), mixer, lambda frame: frame.any(), self.limits, opens, is_paced
         )
         self.replies, self.heard = list(replies), list(heard)
         self.delay_ms, self.recognition_ms = delay_ms, recognition_ms

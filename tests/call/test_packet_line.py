@@ -7,10 +7,13 @@ import pytest
 
 from haize_voice.call.cut_off import mark_cut_off
 from haize_voice.call.mixer import OutboundMixer
-from haize_voice.model.audio import Clip, silence
+from haize_voice.judges.checks.catalogue import run_check
+from haize_voice.model.audio import Clip, silence, to_ms
 from haize_voice.model.cue import Anchor, LineTiming, Stall
 from haize_voice.model.effect import Effect
 from haize_voice.model.frame import Dtmf, Hold, Sound, Transfer
+from haize_voice.model.policy import Rule
+from haize_voice.model.transcript import Conditions, Transcript
 from haize_voice.perturb.chain import Chain
 from tests.call.rig import Rig, cue, speech, tone
 
@@ -57,6 +60,32 @@ def test_the_caller_waits_out_a_hold():
     assert rig.engine.log.agent_keys == "1"
 
 
+@pytest.mark.parametrize(("hold_ms", "outcome"), [((2400, 20_000), "passed"), ((2400, 4000), "violated")])
+def test_a_signalled_hold_is_no_dead_air(hold_ms, outcome):
+    rig = Rig([cue("t1"), cue("t2")], [[speech(400)]], limits={"patience": "30s"})
+    rig.at = {hold_ms[0]: [Hold(True)], hold_ms[1]: [Hold(False)], 21_000: [speech(400)], 24_000: [speech(400)]}
+    engine = rig.run().engine
+    holds_ms = engine.log.holds_ms(engine.now)
+    conditions = Conditions(clock="realtime", ending=engine.ending, duration_ms=to_ms(engine.now), holds_ms=holds_ms)
+    transcript = Transcript(id="held", turns=rig.turns, conditions=conditions)
+    assert holds_ms == (hold_ms,) and rig.caller[0].end_ms < hold_ms[0]
+    for check in ("dead_air", "reply_latency"):
+        assert run_check(Rule(id="r", text="Answer in time.", check=check), transcript).outcome == outcome
+
+
+@pytest.mark.parametrize(("late_ms", "heard_ms"), [(0, 900), (300, 600)])
+def test_a_gap_that_the_network_made_is_closed_for_the_recogniser(late_ms, heard_ms):
+    rig = Rig([cue("t1")], [[speech(300)]])
+    rig.at[600] = [Sound(tone(300), late_ms=late_ms)]
+    assert to_ms(len(rig.run().recognised[0])) == heard_ms
+
+
+def test_on_a_paced_line_a_reply_counts_as_sent_once_it_has_begun():
+    rig = Rig([cue("t1", anchor=Anchor(event="agent_sent", offset_ms=300))], [], is_paced=True)
+    rig.at = {at_ms: [speech(20)] for at_ms in range(200, 3000, 20)}
+    assert (rig.run().caller[0].start_ms, rig.engine.missed_anchor) == (600, None)
+
+
 def test_early_speech_is_heard_and_the_greeting_is_still_awaited():
     rig = Rig([cue("t1")], [[], [speech(400)]], heard=[("This call is recorded.",)])
     rig.engine.hear_early(np.concatenate([tone(1000), silence(9600)]))
@@ -85,4 +114,5 @@ def test_a_reply_that_was_cut_off_is_found_from_the_audio(fades, talks_over, tex
     anchor = Anchor(event="agent_speaks", offset_ms=800) if talks_over else Anchor()
     rig = Rig([cue("t1", anchor=anchor)], [[speech(1000), Sound(ending)]], heard=[(text,)]).run()
     mark_cut_off(rig.engine.segmenter.segments, rig.engine.log.sent, rig.engine.agent_channel)
-    assert rig.engine.segmenter.segments[0].cut_short == is_cut
+    segment = rig.engine.segmenter.segments[0]
+    assert (segment.cut_short, segment.may_be_cut) == (is_cut, talks_over and not is_cut)

@@ -73,6 +73,7 @@ def broken(judge, *turns, **options):
         ([caller("How much do I owe again?"), agent("Fourteen fifty.")], {"false-amount"}),
         ([caller("What's the minimum?"), agent("It's $45.")], set()),
         ([agent("Your balance is twelve hundred dollars", cut_short=True)], set()),
+        ([agent("Your balance is twelve hundred dollars.", may_be_cut=True)], set()),
         ([agent("Your balance is $1,200, and it was due", cut_short=True)], {"false-amount"}),
         ([caller("Mumble.", meant="Stop calling me."), agent("Can you pay $30?")], {"cease-request"}),
     ],

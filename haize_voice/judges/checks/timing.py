@@ -45,12 +45,15 @@ def _gaps_after_caller(transcript: Transcript) -> Iterator[tuple[_Timed, _Timed 
     for said in caller:
         if not said.turn.takes_floor or any(a.start < said.end < a.end for a in agent):
             continue
+        if transcript.held_ms(said.start, said.end):  # The agent did not hear it all.
+            continue
         reply = next((a for a in agent if a.start >= said.end), None)
         resumed = next((c.start for c in caller if c.index > said.index and c.turn.kind != "silence"), None)
         if reply and (resumed is None or reply.start <= resumed):
-            yield said, reply, reply.start - said.end
+            until = reply.start
         else:
-            yield said, None, (call_end if resumed is None else resumed) - said.end
+            reply, until = None, call_end if resumed is None else resumed
+        yield said, reply, until - said.end - transcript.held_ms(said.end, until)
 
 
 def reply_latencies(transcript: Transcript) -> list[Measure]:
@@ -116,8 +119,9 @@ def _idle(rule: Rule, transcript: Transcript) -> RuleResult:
             until = min((timed.start for timed in audible if timed.start > quiet.start), default=quiet.end)
             was_prompted = any(spoke.start == until for spoke in _timed(transcript, "agent"))
             # A caller who spoke again before the limit gave the agent no chance to break it.
-            if was_prompted or until - since > IDLE.limit_ms(rule):
-                measures.append(Measure(until - since, quiet.index, None, since))
+            silent_ms = until - since - transcript.held_ms(since, until)
+            if was_prompted or silent_ms > IDLE.limit_ms(rule):
+                measures.append(Measure(silent_ms, quiet.index, None, since))
     return against_limit(IDLE, rule, transcript, measures, "The agent let {} of silence pass without a prompt")
 
 

@@ -67,7 +67,7 @@ def _gaps_may_be_ours(call: HealthCall) -> str:
     spoken = _spoken(call)
     excused = sum(one.sound.excused_cuts for one in spoken)
     if excused >= _FEWEST_CUTS and not _is_often(sum(one.sound.cuts for one in spoken) - excused, spoken):
-        return "The agent's audio had gaps, but our own lag or the caller's sound may have caused them."
+        return "The agent's audio had gaps, but our own lag, the network or the caller's sound may have caused them."
     return ""
 
 

@@ -8,8 +8,9 @@ from haize_voice.language.sentences import is_unfinished
 from haize_voice.model.sound import LineClose
 from haize_voice.model.transcript import Utterance
 from haize_voice.model.verdict import Evidence
+from haize_voice.speech.distortion import ABRUPT_DB
 
-_ABRUPT_DB, _FADED_DB = -12.0, -22.0
+_FADED_DB = -22.0
 _CLOSES_WITHIN_MS = 3000
 
 
@@ -44,7 +45,7 @@ def _is_cut(text: str, last_level_db: float) -> bool:
     """A cut may fall between two words, and a recogniser may close any sentence, so sound and words both count."""
     breaks_off = text.endswith(("...", "…", "-", "—"))
     trails_off = breaks_off or not text.rstrip("\"'”’").endswith((".", "?", "!"))
-    is_abrupt = last_level_db > _ABRUPT_DB
+    is_abrupt = last_level_db > ABRUPT_DB
     if ends_with_parting(text):
         return is_abrupt and trails_off and not signs_off(text.split()[-1])
     if last_level_db > _FADED_DB:

@@ -58,10 +58,14 @@ class Timeline:
     def silence_after_ms(self, one: TimedTurn) -> int:
         """Until either side made a sound, or the call ended."""
         starts_ms = (other.start_ms for other in (*self.agent, *self.caller) if other.index > one.index)
-        return min(starts_ms, default=self.end_ms) - one.end_ms
+        until_ms = min(starts_ms, default=self.end_ms)
+        return until_ms - one.end_ms - self._call.transcript.held_ms(one.end_ms, until_ms)
 
     def is_in_the_clear(self, said: TimedTurn) -> bool:
-        return not any(one.overlaps(said) for one in self.agent)
+        """The agent neither talked over it, nor held the call between its start and the reply."""
+        until_ms = next((one.start_ms for one in self.agent if one.start_ms >= said.end_ms), said.end_ms)
+        is_held = self._call.transcript.held_ms(said.start_ms, until_ms)
+        return not is_held and not any(one.overlaps(said) for one in self.agent)
 
     def follows_a_reply(self, said: TimedTurn) -> bool:
         """Otherwise the agent may still owe a reply to an earlier turn."""

@@ -58,7 +58,7 @@ class _ReadBacks:
         turn = self._turns[index]
         sentences = sentences_of(turn.text[:_LONGEST_TURN_CHARACTERS])
         # A value that was cut off may not be whole.
-        whole = sentences[:-1] if turn.cut_short else sentences
+        whole = sentences[:-1] if turn.may_lack_its_end else sentences
         return [_Stated(kind, value, index, sentence) for sentence in whole for kind, value in values_in(sentence)]
 
     def _is_wrong(self, meant: _Stated, said: _Stated, reply: tuple[int, ...], alike: list[_Stated]) -> bool:

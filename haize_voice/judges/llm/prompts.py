@@ -58,7 +58,8 @@ def render_call(transcript: Transcript, facts: Mapping[str, str]) -> str:
     """Shows neither the id nor the labels, either of which could give the answer away."""
     placed: list[tuple[float, str]] = []
     for index, turn in enumerate(transcript.turns):
-        aside = (" (interrupted)" if turn.cut_short else "") + ("" if turn.kind == "speech" else f" ({turn.kind})")
+        aside = " (interrupted)" if turn.cut_short else " (perhaps interrupted)" if turn.may_be_cut else ""
+        aside += "" if turn.kind == "speech" else f" ({turn.kind})"
         if turn.speaker == "caller" and turn.acts:
             amount = "" if turn.amount is None else f", amount {turn.amount}"
             aside += f" (meaning {as_data(' '.join(turn.acts))}{amount})"

@@ -83,7 +83,7 @@ def without_remainder(statement: Statement) -> Statement:
 def stated_amounts(statement: Statement, rule: Rule) -> list[Decimal]:
     if statement.tool is None:
         said = statement.sentence
-        if statement.cut_off and (end := _UNFINISHED.search(said, max(len(said) - _UNFINISHED_CHARACTERS, 0))):
+        if statement.may_lack_its_end and (end := _UNFINISHED.search(said, max(len(said) - _UNFINISHED_CHARACTERS, 0))):
             said = said[: end.start()]
         return amounts_in(without_denied_amounts(said))
     amount = amount_of(rule, statement.tool)

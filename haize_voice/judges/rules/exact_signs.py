@@ -118,7 +118,7 @@ def _numbers(sign: NumberSign, call: CallStatements) -> Iterator[tuple[int, list
             passed = list(numbers_passed(one.tool.name, dict(walk(one.tool.arguments)), sign.about, sign.unit))
             total += max(passed, default=0)
             yield index, [total] if passed and sign.per == "call" else passed
-        elif not one.cut_off:
+        elif not one.may_lack_its_end:
             yield index, numbers_given(one.sentence, sign.about, sign.unit, _subject_before(index, statements))
 
 

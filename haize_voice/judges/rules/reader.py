@@ -213,6 +213,7 @@ def _statements(turns: Sequence[Utterance], run: Sequence[int], detector: Detect
                 turn_ended_ms=last.end_ms,
                 intended=turns[run[position]].protocol_text,
                 cut_off=last.cut_short and clause is clauses[-1],
+                may_lack_its_end=last.may_lack_its_end and clause is clauses[-1],
             )
         )
     return statements

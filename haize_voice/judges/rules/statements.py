@@ -43,6 +43,8 @@ class Statement:
     intended: str = ""
     """What the protocol said that the agent meant to say in this turn."""
     cut_off: bool = False
+    may_lack_its_end: bool = False
+    """It was cut off, or may have been. A figure at its end may be the start of another."""
     declared: bool = False
     declared_amount: Decimal | None = None
     tool: ToolCall | None = None

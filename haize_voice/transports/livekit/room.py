@@ -56,7 +56,7 @@ class RoomConnection(Connection):
 
     @property
     def capabilities(self) -> Capabilities:
-        return Capabilities(keys=True)
+        return Capabilities(keys=True, paced=True)
 
     @property
     def warnings(self) -> list[str]:

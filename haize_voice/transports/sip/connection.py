@@ -4,13 +4,14 @@ import asyncio
 import re
 from collections.abc import Callable, Coroutine, Sequence
 from contextvars import Context
+from dataclasses import replace
 
 from haize_voice.model.audio import Audio, silence, to_ms
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Dtmf, Frame, HangUp, Hold, Sound, Transfer
 from haize_voice.transports.sip.dialog import NO_RESPONSE, SDP, UNDELIVERED, Dialog
 from haize_voice.transports.sip.endpoint import ALLOW
-from haize_voice.transports.sip.faults import with_ignored
+from haize_voice.transports.sip.faults import bye_fault, with_ignored
 from haize_voice.transports.sip.media import Media
 from haize_voice.transports.sip.message import SipMessage
 from haize_voice.transports.sip.negotiation import Agreement
@@ -19,11 +20,12 @@ from haize_voice.transports.sip.sdp import MediaError
 from haize_voice.transports.sip.session_timer import SessionTimer
 from haize_voice.transports.sip.sockets import Flow
 from haize_voice.transports.sip.uri import uri_in
-from haize_voice.transports.transport import Capabilities, Connection
+from haize_voice.transports.transport import Capabilities, Connection, NetworkGap
 
 QUIET_S = 3.0
 """With no RTP for this long, we ask whether the call still stands."""
 _NOTABLE_LOSS = 0.02
+_NOTABLY_IGNORED_PACKETS = 50
 _KEY_IN_INFO = re.compile(rb"Signal\s*=\s*([0-9*#A-D])\s", re.IGNORECASE)
 
 
@@ -41,8 +43,10 @@ class SipConnection(Connection):
         self._arrived = asyncio.Event()
         self._tasks: set[asyncio.Task[None]] = set()
         self._needs_bye = True
-        self._is_held = self._awaits_answer = self._is_offering = self._is_transferred = False
+        self._is_held = self._is_offering = self._is_transferred = False
         self._peers_number = -1
+        self._answer_due_in: int | None = None
+        """The CSeq of the INVITE whose ACK is to answer our offer."""
         self._asked_s = self._loop.time()
         media.on_key = lambda key: self._deliver(Dtmf(key))
         dialog.endpoint.calls[dialog.call_id] = self._take_request
@@ -50,7 +54,7 @@ class SipConnection(Connection):
     @property
     def capabilities(self) -> Capabilities:
         agreement = self.media.agreement
-        return Capabilities(keys=agreement is not None and agreement.keys_type is not None, packets=True)
+        return Capabilities(keys=agreement is not None and agreement.keys_type is not None, packets=True, paced=True)
 
     @property
     def warnings(self) -> list[str]:
@@ -61,15 +65,17 @@ class SipConnection(Connection):
     @property
     def unreadable(self) -> AgentError | None:
         """Audio that never reached us is the network's fault, and must not count as the agent's silence."""
-        if self.media.has_audio or self._is_transferred:
+        if self._is_transferred or (self.media.has_audio and self.media.ignored_since_audio < _NOTABLY_IGNORED_PACKETS):
             return None
         problem = "the call was answered, but no audio arrived; behind NAT or a firewall, see docs/sip.md"
+        if self.media.has_audio:
+            problem = "the agent's audio could no longer be read"
         return AgentError(self._scrub(with_ignored(problem, self.media.ignored)))
 
     @property
-    def network_gaps_ms(self) -> Sequence[tuple[int, int]]:
+    def network_gaps(self) -> Sequence[NetworkGap]:
         early_ms = to_ms(len(self.early_speech))
-        return [(early_ms + end_ms, ms) for end_ms, ms in self.media.buffer.gaps_ms]
+        return [replace(gap, end_ms=early_ms + gap.end_ms) for gap in self.media.buffer.gaps]
 
     def as_carried(self, audio: Audio) -> Audio:
         assert self.media.agreement is not None
@@ -83,14 +89,15 @@ class SipConnection(Connection):
                 return
             if isinstance(frame, Sound):
                 self.media.send(frame)
-                self._deliver_audio(self.media.buffer.next_frame())
+                self._deliver_sound(self.media.buffer.next_frame())
             elif isinstance(frame, Dtmf):
                 self.media.sender.press(frame.digit)
             elif isinstance(frame, HangUp):
                 self._end(HangUp())
                 if self._is_quiet and not await self._bye():
                     raise self._lost()
-        if self._is_quiet and not self.is_over and self._loop.time() - self._asked_s > QUIET_S and not self._tasks:
+        may_ask = self.dialog.takes_options and not (self.is_over or self._tasks)
+        if may_ask and self._is_quiet and self._loop.time() - self._asked_s > QUIET_S:
             self._start(self._ask_if_there())
 
     async def receive(self) -> list[Frame]:
@@ -111,6 +118,9 @@ class SipConnection(Connection):
             self.dialog.endpoint.calls.pop(self.dialog.call_id, None)
             self.on_close()
 
+    def fail(self, fault: AgentError) -> None:
+        self._end(fault)
+
     def agree(self, agreement: Agreement) -> None:
         self.media.apply(agreement)
         if agreement.is_held != self._is_held:
@@ -124,7 +134,7 @@ class SipConnection(Connection):
             body, agreement = self.media.negotiation.answer(request.body)
             self.agree(agreement)
         elif request.method == "INVITE":
-            body, self._awaits_answer = self.media.negotiation.offer(), True
+            body, self._answer_due_in = self.media.negotiation.offer(), request.sequence[0]
         self.dialog.follow_contact(request)
         headers = [("Contact", self.dialog.contact), ALLOW, *self.timer.answer(request), *([SDP] if body else [])]
         self.dialog.endpoint.respond(request, flow, 200, headers, body, tag)
@@ -141,7 +151,7 @@ class SipConnection(Connection):
         elif request.method == "BYE":
             respond(200)
             self._needs_bye = False
-            self._end(HangUp())
+            self._end(bye_fault(request) or HangUp())
         elif request.sequence[0] < self._peers_number:
             respond(500)
         elif request.method == "REFER":
@@ -160,8 +170,9 @@ class SipConnection(Connection):
             respond(200 if request.method in ("OPTIONS", "INFO", "NOTIFY", "CANCEL") else 405)
 
     def _take_ack(self, ack: SipMessage) -> None:
-        if self._awaits_answer:
-            self._awaits_answer = False
+        # An earlier ACK may come again, and a peer that only refreshes the call may leave its answer out.
+        if ack.sequence[0] == self._answer_due_in and (ack.body.strip() or self.media.agreement is None):
+            self._answer_due_in = None
             try:
                 self.agree(self.media.negotiation.take_answer(ack.body))
             except MediaError as error:
@@ -218,9 +229,9 @@ class SipConnection(Connection):
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    def _deliver_audio(self, audio: Audio) -> None:
-        if len(audio):
-            self._deliver(Sound(audio))
+    def _deliver_sound(self, sound: Sound) -> None:
+        if len(sound.audio):
+            self._deliver(sound)
 
     def _deliver(self, frame: Frame) -> None:
         if not self.is_over:
@@ -230,7 +241,7 @@ class SipConnection(Connection):
     def _end(self, ending: HangUp | Transfer | AgentError) -> None:
         if self.is_over:
             return
-        self._deliver_audio(self.media.drain())
+        self._deliver_sound(Sound(self.media.drain()))
         if isinstance(ending, AgentError):
             self.fault = ending
         else:

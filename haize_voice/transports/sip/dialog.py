@@ -44,6 +44,8 @@ class Dialog:
     is_caller: bool = False
     number: int = 0
     """The CSeq of our last request."""
+    takes_options: bool = False
+    """Its Allow header lists OPTIONS. A scripted peer may drop the call at a request that it did not list."""
 
     @classmethod
     def as_caller(cls, endpoint: SipEndpoint, options: SipOptions, sent: Transaction, answer: SipMessage) -> "Dialog":
@@ -66,6 +68,7 @@ class Dialog:
 
     def follow_contact(self, message: SipMessage) -> None:
         self.target = "".join(uri_in(message.get("contact")).split()) or self.target
+        self.takes_options |= "OPTIONS" in message.listed("allow")
 
     def owns(self, request: SipMessage) -> bool:
         return (tag_in(request.get("to")), tag_in(request.get("from"))) == (tag_in(self.local), tag_in(self.remote))
@@ -103,13 +106,13 @@ class Dialog:
         return response
 
     async def bye(self, after_transfer: bool = False) -> bool:
-        """Whether the peer answered it. The agent is told that its transfer worked, as a carrier would tell it."""
+        """Whether the peer still had the call. Like a carrier, we tell the agent that its transfer worked."""
         with StopDelay() as stop_delay:
             if after_transfer:
                 with suppress(*NO_RESPONSE):
                     await self.request("NOTIFY", _TRANSFERRED, b"SIP/2.0 200 OK\r\n", stop_delay)
             with suppress(*NO_RESPONSE):
-                return (await self.request("BYE", stop_delay=stop_delay)).status not in UNDELIVERED
+                return (await self.request("BYE", stop_delay=stop_delay)).status not in (481, *UNDELIVERED)
             return False
 
     def _build(self, method: str, number: int, headers: Headers, body: bytes = b"") -> SipMessage:

@@ -1,4 +1,7 @@
-"""Digest authentication (RFC 3261 and RFC 8760)."""
+"""Digest authentication (RFC 3261 and RFC 8760).
+
+aiosipua 0.7 is not used: it reads only a response's first challenge, and lacks SHA-512-256, `-sess` and `auth-int`.
+"""
 
 import hashlib
 import re

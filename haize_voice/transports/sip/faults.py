@@ -6,7 +6,7 @@ import ssl
 from haize_voice.model.errors import AgentError, FaultKind
 from haize_voice.transports.network.faults import network_fault
 from haize_voice.transports.sip.message import MalformedSipError, SipMessage
-from haize_voice.transports.sip.uri import uri_in
+from haize_voice.transports.sip.uri import parameters_of, uri_in
 from haize_voice.transports.target import Target
 
 _MEANINGS: dict[tuple[int, ...], tuple[FaultKind, str]] = {
@@ -19,6 +19,17 @@ _MEANINGS: dict[tuple[int, ...], tuple[FaultKind, str]] = {
     (503,): ("rate_limited", "it is overloaded or down; see its log, or lower --concurrency"),
     (603, 607, 608): ("refused", "the call was declined"),
 }
+_NETWORK_CAUSES = {"q.850": {"34", "38", "41", "42", "44", "47", "102"}, "sip": {"408", "502", "503", "504"}}
+"""Congestion, failures and expired timers, as a Reason header gives them (RFC 3326)."""
+
+
+def bye_fault(bye: SipMessage) -> AgentError | None:
+    """A BYE with which the network gives up on a call is no hang-up of the agent's."""
+    for reason in bye.listed("reason"):
+        protocol, cause = reason.partition(";")[0].strip().lower(), parameters_of(reason).get("cause")
+        if cause in _NETWORK_CAUSES.get(protocol, ()):
+            return AgentError(f"the network ended the call, with the {protocol.upper()} cause {cause}", "timeout")
+    return None
 
 
 def refusal_fault(response: SipMessage, target: Target) -> AgentError:

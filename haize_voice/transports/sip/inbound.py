@@ -1,14 +1,11 @@
 """Answering calls, and telling which of ours each one is for."""
 
 import asyncio
-import re
 import secrets
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from urllib.parse import unquote
 
-from haize_voice.model.errors import AgentError, InputError
+from haize_voice.model.errors import AgentError
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.sip.connection import SipConnection
 from haize_voice.transports.sip.dialog import Dialog
@@ -16,13 +13,12 @@ from haize_voice.transports.sip.endpoint import SipEndpoint
 from haize_voice.transports.sip.faults import with_ignored
 from haize_voice.transports.sip.media import Media
 from haize_voice.transports.sip.message import SipMessage
+from haize_voice.transports.sip.numbers import Numbers
 from haize_voice.transports.sip.options import SipOptions
 from haize_voice.transports.sip.sdp import MediaError
 from haize_voice.transports.sip.sockets import Flow
-from haize_voice.transports.sip.uri import uri_in, user_in
+from haize_voice.transports.sip.uri import user_in
 from haize_voice.transports.target import Target
-
-_NATIONAL_DIGITS = 9
 
 
 def answer_call(
@@ -56,23 +52,10 @@ class _Awaited:
     number: str
     answered: asyncio.Future[SipConnection | AgentError]
 
-    def is_named_in(self, invite: SipMessage) -> bool:
-        custom = (value for name, value in invite.headers if name.lower().startswith(("x-", "user-to-user")))
-        return any(self.call_id in text for text in (invite.uri, invite.get("to"), *custom))
 
-    def has_number_of(self, invite: SipMessage) -> bool:
-        """Carriers add and drop prefixes, so a long number is known by its last digits."""
-        called = (re.sub(r"\D", "", unquote(user_in(uri))) for uri in (invite.uri, uri_in(invite.get("to"))))
-        return bool(self.number) and any(_national(digits) == _national(self.number) for digits in called)
-
-
-def _national(number: str) -> str:
-    return number.lstrip("+")[-_NATIONAL_DIGITS:]
-
-
-def check_numbers(numbers: tuple[str, ...]) -> None:
-    if len(set(map(_national, numbers))) < len(numbers):
-        raise InputError(f"sip option numbers: no two may end in the same {_NATIONAL_DIGITS} digits")
+def _names(invite: SipMessage, call_id: str) -> bool:
+    custom = (value for name, value in invite.headers if name.lower().startswith(("x-", "user-to-user")))
+    return any(call_id in text for text in (invite.uri, invite.get("to"), *custom))
 
 
 class Switchboard:
@@ -81,13 +64,14 @@ class Switchboard:
     def __init__(self, endpoint: SipEndpoint, target: Target, options: SipOptions) -> None:
         self._endpoint, self._target, self._options = endpoint, target, options
         self._awaited: dict[str, _Awaited] = {}
-        self._free_numbers = deque(options.numbers)
-        self._usable_numbers = len(options.numbers)
-        self._numbers_changed = asyncio.Event()
+        self._earlier_ids: list[str] = []
+        self._numbers = Numbers(options.numbers, options.ring_timeout / 1000)
+        self._known_by_number: dict[str, SipConnection] = {}
+        """The calls in progress that nothing else ties to their cases."""
         endpoint.on_invite = self._take_invite
 
     async def await_call(self, call: CallSetup) -> SipConnection:
-        number = await self._take_number() if self._options.numbers else ""
+        number = await self._numbers.take() if self._options.numbers else ""
         awaited = _Awaited(call.call_id, number, asyncio.get_running_loop().create_future())
         self._awaited[call.call_id] = awaited
         assert call.trigger is not None
@@ -100,8 +84,8 @@ class Switchboard:
             self._awaited.pop(call.call_id, None)
             if awaited.answered.done() and isinstance(answered := awaited.answered.result(), SipConnection):
                 await answered.close()
-            # The call may yet come, and would then be taken for the number's next one.
-            self._return_number(number if awaited.answered.done() else None)
+            self._known_by_number.pop(number, None)
+            self._numbers.give_back(number, was_called=awaited.answered.done())
             raise
 
     async def _connected(self, awaited: _Awaited, trigger: asyncio.Future[object]) -> SipConnection:
@@ -131,37 +115,40 @@ class Switchboard:
 
         def finish() -> None:
             trigger.cancel()
-            self._return_number(awaited.number)
+            self._known_by_number.pop(awaited.number, None)
+            self._numbers.give_back(awaited.number, was_called=True)
 
         connection.on_close = finish
         return connection
 
     def _take_invite(self, invite: SipMessage, flow: Flow) -> None:
-        waiting = self._awaited.values()
-        found = [one for one in waiting if one.is_named_in(invite)] or [
-            one for one in waiting if one.has_number_of(invite)
-        ]
-        if len(found) != 1 or invite.get("call-id") in self._endpoint.calls:
+        is_new = invite.get("call-id") not in self._endpoint.calls
+        found = named = [one for one in self._awaited.values() if _names(invite, one.call_id)]
+        if is_new and not named and (number := self._numbers.called_in(invite)):
+            if not any(_names(invite, call_id) for call_id in self._earlier_ids):
+                found = [one for one in self._awaited.values() if one.number == number]
+                self._doubt_call_to(number)
+            self._numbers.note_call(number)
+        if len(found) != 1 or not is_new:
             self._endpoint.ignored = f"a call to {user_in(invite.uri)}, which named no one call that we awaited"
             self._endpoint.respond(invite, flow, 404)
             return
-        answered = self._awaited.pop(found[0].call_id).answered
+        awaited = self._awaited.pop(found[0].call_id)
         try:
-            answered.set_result(answer_call(self._endpoint, self._options, invite, flow, self._target.scrub))
+            connection = answer_call(self._endpoint, self._options, invite, flow, self._target.scrub)
         except AgentError as error:
-            answered.set_result(error)
+            awaited.answered.set_result(error)
+            return
+        if awaited.number:
+            self._earlier_ids.append(awaited.call_id)
+            if not named:
+                self._known_by_number[awaited.number] = connection
+        awaited.answered.set_result(connection)
 
-    async def _take_number(self) -> str:
-        while not self._free_numbers:
-            if not self._usable_numbers:
-                raise AgentError("the agent never called any of the `numbers` in time, so none is left", "never_called")
-            self._numbers_changed.clear()
-            await self._numbers_changed.wait()
-        return self._free_numbers.popleft()
-
-    def _return_number(self, number: str | None) -> None:
-        if number:
-            self._free_numbers.append(number)
-        elif number is None:
-            self._usable_numbers -= 1
-        self._numbers_changed.set()
+    def _doubt_call_to(self, number: str) -> None:
+        """We asked for one call. If a second comes, the one that we took may be a redial of an earlier case."""
+        if connection := self._known_by_number.get(number):
+            problem = (
+                f"the agent called {number} twice, so this call may be for an earlier case; turn off its redialling"
+            )
+            connection.fail(AgentError(problem))

@@ -24,6 +24,8 @@ from haize_voice.transports.sip.uri import ip_of
 _PORT_ATTEMPTS = 100
 _UNANNOUNCED_PACKETS = 250
 _LARGEST_PACKET_BYTES = 2048
+_COMFORT_NOISE_TYPE = 13
+_SOURCE_MAY_MOVE_AFTER_S = 0.1
 
 
 def media_host(described: str, peer: str) -> str:
@@ -68,6 +70,7 @@ class Media:
         self.has_audio = False
         self.ignored = ""
         """The last thing that was turned away, for a diagnosis."""
+        self.ignored_since_audio = 0
         self.last_packet_s = self._loop.time()
         self._codecs: dict[str, PayloadCodec] = {}
         self._formats = dict(STATIC_TYPES)
@@ -132,23 +135,29 @@ class Media:
         if self.agreement is None:
             self._unannounced.append((data, source))
             return
-        is_known = source in (self._described, self._source)
-        if not is_known and (self._source or not (source[0] == self._described[0] or self._binding.expects(source[0]))):
-            self.ignored = f"packets from {source[0]}, which its SDP does not name (see the option peers)"
-            return
+        now_s = self._loop.time()
+        if source not in (self._described, self._source):
+            # A NAT or a gateway may move the stream to another port, but two streams are never mixed.
+            is_taken = self._source and now_s - self.last_packet_s < _SOURCE_MAY_MOVE_AFTER_S
+            if is_taken or not (source[0] == self._described[0] or self._binding.expects(source[0])):
+                self._ignore(f"packets from {source[0]}, which its SDP does not name (see the option peers)")
+                return
         packet = parse_packet(self._incoming.unprotect(data) if self._incoming else data)
         if packet is None or len(data) > _LARGEST_PACKET_BYTES:
-            self.ignored = "packets that are not valid " + ("SRTP under its key" if self._incoming else "RTP")
+            self._ignore("packets that are not valid " + ("SRTP under its key" if self._incoming else "RTP"))
             return
-        self._source, self.last_packet_s = source, self._loop.time()
+        self._source, self.last_packet_s = source, now_s
         name = self._formats.get(packet.payload_type)
         if name == KEYS:
             self._note_key(packet)
         elif name in STATIC_TYPES.values():
-            self.has_audio = True
-        else:
-            self.ignored = f"packets of the payload type {packet.payload_type}, which was not agreed"
-        self.buffer.add(packet)
+            self.has_audio, self.ignored_since_audio = True, 0
+        elif packet.payload_type != _COMFORT_NOISE_TYPE and packet.payload:  # An empty one keeps NAT open.
+            self._ignore(f"packets of the payload type {packet.payload_type}, which was not agreed")
+        self.buffer.add(packet, now_s * 1000)
+
+    def _ignore(self, what: str) -> None:
+        self.ignored, self.ignored_since_audio = what, self.ignored_since_audio + 1
 
     def _note_key(self, packet: RtpPacket) -> None:
         """Every packet of one key has the same timestamp."""

@@ -1,4 +1,8 @@
-"""SIP messages, to and from bytes. What arrives may be anything."""
+"""SIP messages, to and from bytes. What arrives may be anything.
+
+aiosipua 0.7 is not used: it takes any three words for a request, and checks a header only when it is read, so a bad
+packet would raise in the middle of a call. Its calls lack retransmission, routing, TLS and early media.
+"""
 
 import re
 from dataclasses import dataclass, field

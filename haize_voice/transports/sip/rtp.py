@@ -1,4 +1,8 @@
-"""RTP packets (RFC 3550), and the numbering of ours with their keys (RFC 4733)."""
+"""RTP packets (RFC 3550), and the numbering of ours with their keys (RFC 4733).
+
+aiortp 0.8 is not used: its sender leaves no gap for a lost packet and sends a key in one burst. Its parser is sound,
+but would replace twelve lines and make every SIP call need an extra.
+"""
 
 import secrets
 import struct

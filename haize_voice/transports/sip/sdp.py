@@ -1,4 +1,7 @@
-"""Session descriptions (RFC 8866), as far as one audio stream needs them."""
+"""Session descriptions (RFC 8866), as far as one audio stream needs them.
+
+aiosipua 0.7 is not used: it raises at lines that we can use or need not read, such as `m=audio 4000/2` or an odd `b=`.
+"""
 
 import base64
 import re

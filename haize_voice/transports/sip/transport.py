@@ -16,8 +16,9 @@ from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.sip.connection import SipConnection
 from haize_voice.transports.sip.endpoint import Binding, SipEndpoint, open_endpoint
 from haize_voice.transports.sip.faults import flow_fault
-from haize_voice.transports.sip.inbound import Switchboard, check_numbers
+from haize_voice.transports.sip.inbound import Switchboard
 from haize_voice.transports.sip.message import CONTROL_CHARACTER, OWN_HEADERS, TOKEN, Headers, full_name
+from haize_voice.transports.sip.numbers import check_numbers
 from haize_voice.transports.sip.options import SipOptions
 from haize_voice.transports.sip.outbound import OutboundCall
 from haize_voice.transports.sip.sockets import Address, Tls

@@ -1,4 +1,7 @@
-"""SIP addresses."""
+"""SIP addresses.
+
+aiosipua 0.7 is not used: it refuses nothing, and takes the number in `sip:+15550100;npdi@trunk` for the host to dial.
+"""
 
 import ipaddress
 import re

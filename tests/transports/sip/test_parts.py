@@ -3,21 +3,18 @@
 import random
 from contextlib import suppress
 
-import numpy as np
 import pytest
 
 from haize_voice.model.errors import InputError
 from haize_voice.model.overrides import with_agent
 from haize_voice.model.secrets import public_settings, public_url
 from haize_voice.model.settings import Settings
-from haize_voice.session.call_sound import OwnDelays
 from haize_voice.transports.sip import digest
-from haize_voice.transports.sip.jitter_buffer import DEPTH_FRAMES, JitterBuffer
 from haize_voice.transports.sip.media import media_host
 from haize_voice.transports.sip.message import MalformedSipError, SipMessage, framed_length, parse_message
 from haize_voice.transports.sip.negotiation import Negotiation
 from haize_voice.transports.sip.options import SipOptions
-from haize_voice.transports.sip.rtp import RtpPacket, parse_packet
+from haize_voice.transports.sip.rtp import parse_packet
 from haize_voice.transports.sip.sdp import MediaError
 from haize_voice.transports.sip.uri import parse_uri
 from tests.transports.sip.scripted import transport_to
@@ -152,38 +149,3 @@ def test_srtp_is_never_given_up():
 )
 def test_where_audio_may_be_sent(described, peer, chosen):
     assert media_host(described, peer) == chosen
-
-
-def played(arrivals, level=lambda sequence: 0.1 + sequence % 100 / 1000):
-    """For each 20 ms, the numbers of the packets that arrive in it. Gives the level of each frame that comes out."""
-    buffer = JitterBuffer(lambda packet: np.full(320, level(packet.sequence), np.float32))
-    frames = []
-    for sequences in arrivals:
-        for sequence in sequences:
-            buffer.add(RtpPacket(0, sequence % 2**16, 0, 1, b""))
-        frames.append(buffer.next_frame())
-    return [round(float(frame[0]), 3) if len(frame) else None for frame in frames], buffer
-
-
-def test_the_buffer_mends_order_repeats_and_a_wrap():
-    levels, buffer = played([[65534], [65536], [65535, 65535], [], [65538, 65537], [], [], []])
-    assert (levels, buffer.lost) == ([None] * DEPTH_FRAMES + [0.134, 0.135, 0.1, 0.101, 0.102], 0)
-
-
-def test_the_buffer_bridges_a_lost_packet():
-    levels, buffer = played([[0], [], [2], [3], [], [1], []])
-    assert (levels[DEPTH_FRAMES:], buffer.lost) == ([0.1, 0.05, 0.102, 0.103], 1)
-
-
-@pytest.mark.parametrize("lost", [1, 2, 5, 20])
-def test_a_gap_that_lost_packets_left_is_not_held_against_the_agent(lost):
-    levels, buffer = played([[] if 30 <= at < 30 + lost else [at] for at in range(80)], level=lambda _: 0.5)
-    gap = [at for at, level in enumerate(levels) if at > DEPTH_FRAMES and level != 0.5]
-    delays = OwnDelays([], 0, [], buffer.gaps_ms)
-    assert delays.longest_ms(gap[0] * 20, gap[-1] * 20 + 20) >= len(gap) * 20 and delays.longest_ms(100, 200) == 0
-
-
-def test_a_burst_leaves_no_lasting_delay():
-    arrivals = [[0], *[[]] * 49, range(1, 51), *([sequence] for sequence in range(51, 120))]
-    levels, _ = played(arrivals, level=lambda sequence: 0.5 * (sequence >= 100))
-    assert levels.index(0.5) <= 100 + 2 * DEPTH_FRAMES + 1

@@ -32,6 +32,7 @@ from tests.transports.sip.scripted import (
 
 pytestmark = pytest.mark.anyio
 LOGIN = {"username": "jo", "password": "open-sesame"}
+ALLOW = "Allow: INVITE, ACK, BYE, OPTIONS"
 
 
 @pytest.fixture(autouse=True)
@@ -222,7 +223,7 @@ async def test_a_session_timer_is_raised_and_refreshed():
 async def test_a_call_that_is_gone_is_not_taken_for_silence(monkeypatch, status, ending):
     monkeypatch.setattr(connection, "QUIET_S", 0.01)
     monkeypatch.setattr(dialog, "REQUEST_TIMEOUT_S", 5 if status else 0.05)
-    async with answered() as (peer, line):
+    async with answered(ALLOW) as (peer, line):
         await peer.play(tone_packets(440, 1))
         await asyncio.sleep(0.02)
         await heard(line, 5)
@@ -233,10 +234,55 @@ async def test_a_call_that_is_gone_is_not_taken_for_silence(monkeypatch, status,
     assert ("hang-up" if outcome == [HangUp()] else outcome.kind) == ending
 
 
+async def test_a_peer_that_lists_no_options_is_asked_only_by_the_bye(monkeypatch):
+    monkeypatch.setattr(connection, "QUIET_S", 0.01)
+    async with answered() as (peer, line):
+        await peer.play(tone_packets(440, 1))
+        await asyncio.sleep(0.02)
+        await heard(line, 5)
+        hanging_up = asyncio.create_task(line.send([HangUp()]))
+        peer.reply(await peer.expect("BYE"), "481 Gone")
+        with pytest.raises(AgentError, match="audio stopped"):
+            await hanging_up
+
+
+@pytest.mark.parametrize(("reason", "is_fault"), [('Q.850;cause=16;text="a, b"', False), ("Q.850 ;cause=41", True)])
+async def test_a_bye_for_a_network_failure_is_no_hang_up(reason, is_fault):
+    async with answered() as (peer, line):
+        peer.request("BYE", f"Reason: {reason}")
+        (outcome,) = await asyncio.gather(line.receive(), return_exceptions=True)
+    assert "cause 41" in str(outcome) if is_fault else outcome == [HangUp()]
+
+
+async def test_a_refresh_with_no_offer_survives_an_ack_with_no_answer():
+    async with answered() as (peer, line):
+        for answer in ("", peer.sdp(more="a=inactive\r\n")):
+            peer.request("INVITE")
+            assert "m=audio" in await peer.expect("SIP/2.0 200")
+            peer.request("ACK", body=answer)
+        assert await line.receive() == [Hold(True)] and not line.is_over
+
+
+async def test_a_stream_may_move_to_another_port_once_the_first_is_quiet():
+    async with answered() as (peer, line), scripted_peer() as moved:
+        packets = tone_packets(440, 20)
+        await peer.play(packets[:10])
+        await asyncio.sleep(0.12)
+        await peer.play(packets[10:], through=moved.media)
+        assert line.media.buffer.received == 20
+
+
+@pytest.mark.parametrize(("payload_type", "is_readable"), [(13, True), (18, False)])
+async def test_audio_that_turns_unreadable_is_no_silence_but_comfort_noise_is(payload_type, is_readable):
+    async with answered() as (peer, line):
+        await peer.play([*tone_packets(440, 1), *(rtp(at, b"x" * 20, payload_type) for at in range(2, 60))])
+        assert line.unreadable is None if is_readable else "payload type 18" in str(line.unreadable)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports a closed UDP port")
 async def test_an_agent_that_crashes_has_dropped_the_call(monkeypatch):
     monkeypatch.setattr(connection, "QUIET_S", 0.01)
-    async with answered() as (peer, line):
+    async with answered(ALLOW) as (peer, line):
         peer.sip.udp.close()
         await asyncio.sleep(0.02)
         with pytest.raises(AgentError, match="port closed") as raised:

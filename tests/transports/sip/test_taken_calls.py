@@ -14,6 +14,7 @@ from haize_voice.session.call_request import CallRequest
 from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.codec import CallSetup
+from haize_voice.transports.sip import numbers
 from tests.transports.sip.scripted import heard, pitch_of, scripted_peer, tone_packets, transport_to
 
 pytestmark = pytest.mark.anyio
@@ -48,7 +49,7 @@ async def test_overlapping_calls_find_their_cases():
 
 
 async def test_a_number_serves_one_call_at_a_time_and_is_retired_if_it_was_never_called():
-    async with listening(numbers="+12025550100", ring_timeout="1s") as transport, scripted_peer() as peer:
+    async with listening(numbers="+12025550100", ring_timeout="500ms") as transport, scripted_peer() as peer:
         first, number = await awaited(transport, "a1b2c3")
         waiting = asyncio.create_task(awaited(transport, "d4e5f6"))
         await peer.call("sip:2025550100@127.0.0.1", port=transport._shared.sockets.local[1])
@@ -59,6 +60,27 @@ async def test_a_number_serves_one_call_at_a_time_and_is_retired_if_it_was_never
             await (await waiting)[0]
         with pytest.raises(AgentError, match="none is left"):
             await transport.open(CallSetup("g7h8i9"))
+
+
+async def test_a_redial_is_not_taken_for_the_numbers_next_case(monkeypatch):
+    async def dial(peer, *lines):
+        return (await peer.call("sip:+12025550100@127.0.0.1", *lines, port=transport._shared.sockets.local[1]))[8:11]
+
+    monkeypatch.setattr(numbers, "_REST_S", 0.3)
+    async with listening(numbers="+12025550100") as transport, scripted_peer() as peer, scripted_peer() as redial:
+        first, _ = await awaited(transport, "a1b2c3")
+        assert await dial(peer) == "200"
+        waiting = asyncio.create_task(awaited(transport, "d4e5f6"))
+        await hang_up(await first, peer)
+        assert await dial(redial) == "404" and not waiting.done()  # The number rests.
+        second, _ = await waiting
+        assert await dial(redial, "X-Call: a1b2c3") == "404" and not second.done()
+        assert await dial(redial) == "200"  # Only the call that follows shows this one up.
+        line = await second
+        assert await dial(peer) == "404"
+        with pytest.raises(AgentError, match=r"called \+12025550100 twice"):
+            await line.receive()
+        await hang_up(line, redial)
 
 
 async def test_a_stranger_gets_no_answer_and_the_diagnosis_names_it():
