@@ -30,6 +30,9 @@ _LEAVE_TIMEOUT_S = 2.0
 _STATS_INTERVAL_S = 2.0
 _MOST_LOST_SHARE = 0.05
 _FEWEST_LOST_PACKETS = 10
+_MOST_MADE_UP_SHARE = 0.1  # A track that stops between replies has about 0.1 s made up each time.
+_FEWEST_MADE_UP_SAMPLES = 24_000  # half a second
+_ADVICE = "check the network, or lower --concurrency"
 
 # The SDK would print its own complaints, some with a token in them. We diagnose each failure ourselves.
 logging.getLogger("livekit").addHandler(logging.NullHandler())
@@ -176,15 +179,20 @@ def _packets_sent(stats: Sequence[Any]) -> int:
 
 
 def loss_fault(stats: Sequence[Any]) -> AgentError | None:
-    lost_in = sum(one.inbound_rtp.received.packets_lost for one in stats)
+    tracks = [one.inbound_rtp for one in stats]
+    lost_in = sum(track.received.packets_lost for track in tracks)
+    # A packet that comes too late is not counted as lost, but the codec had to make up its sound all the same.
+    made_up = sum(track.inbound.concealed_samples - track.inbound.silent_concealed_samples for track in tracks)
+    played = sum(track.inbound.total_samples_received for track in tracks)
+    if made_up >= max(_FEWEST_MADE_UP_SAMPLES, played * _MOST_MADE_UP_SHARE):
+        return AgentError(f"{made_up / played:.0%} of the agent's audio was lost or late; {_ADVICE}", "unreachable")
     sides = {
-        "agent": (lost_in, lost_in + sum(one.inbound_rtp.received.packets_received for one in stats)),
+        "agent": (lost_in, lost_in + sum(track.received.packets_received for track in tracks)),
         "caller": (sum(one.remote_inbound_rtp.received.packets_lost for one in stats), _packets_sent(stats)),
     }
     if sides["caller"][1] and not sides["agent"][1]:
         return AgentError("no audio packet came from the agent, not even silence; check the network", "unreachable")
     for side, (lost, sent) in sides.items():
         if lost >= max(_FEWEST_LOST_PACKETS, sent * _MOST_LOST_SHARE):
-            problem = f"{lost} of the {side}'s {sent} audio packets were lost; check the network or lower --concurrency"
-            return AgentError(problem, "unreachable")
+            return AgentError(f"{lost} of the {side}'s {sent} audio packets were lost; {_ADVICE}", "unreachable")
     return None

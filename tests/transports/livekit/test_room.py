@@ -47,7 +47,13 @@ def test_a_lossy_line_is_not_held_against_the_agent():
             RtcStats(outbound_rtp={"sent": {"packets_sent": 1000}}),
         ]
 
+    def concealed(silently):
+        counts = {"total_samples_received": 480_000, "concealed_samples": 96_000, "silent_concealed_samples": silently}
+        return [*stats(0, 0), RtcStats(inbound_rtp={"inbound": counts})]
+
     assert loss_fault(stats(20, 20)) is None
+    assert loss_fault(concealed(silently=90_000)) is None
+    assert "20% of the agent's audio was lost or late" in str(loss_fault(concealed(silently=0)))
     assert "no audio packet came" in str(loss_fault(stats(0, 0)[1:]))
     assert "100 of the agent's 1000 audio packets" in str(loss_fault(stats(100, 0)))
     assert "60 of the caller's 1000 audio packets" in str(loss_fault(stats(0, 60)))
