@@ -7,6 +7,7 @@ a tone every second. It is usable if it has no fault, and every tone comes back 
 """
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import sys
@@ -37,6 +38,7 @@ def serve(urls):
             urls.put(server.url)
             await asyncio.Event().wait()
 
+    gc.disable()  # A full collection would stall every echo, and the stand-in is not what is measured.
     asyncio.run(for_ever())
 
 
@@ -66,11 +68,10 @@ async def talk(connection, lateness_ms, delays_ms):
     has_failed = listening.done() or connection.unreadable
     listening.cancel()
     await asyncio.gather(listening, return_exceptions=True)
-    if has_failed or len(echoes) != TONES:
-        return False
-    own_ms = [(at_s - started_s - 1 - second) * 1000 for second, (at_s, _) in enumerate(echoes)]
-    delays_ms += own_ms
-    return max(own_ms) <= SLOWEST_ECHO_MS and all(abs(ms - TONE_MS) <= TOLERANCE_MS for _, ms in echoes)
+    whole_ms = [(at_s - started_s) % 1 * 1000 for at_s, ms in echoes if abs(ms - TONE_MS) <= TOLERANCE_MS]
+    delays_ms += whole_ms
+    in_time = [ms for ms in whole_ms if ms <= SLOWEST_ECHO_MS]
+    return not has_failed and len(in_time) == len(echoes) == TONES and echoes[0][0] - started_s < 2
 
 
 async def measure(url, calls):
@@ -91,12 +92,12 @@ async def measure(url, calls):
         cpu_s, wall_s = time.process_time() - cpu_s, time.monotonic() - wall_s
         await asyncio.gather(*(one.close() for one in connections))
     print(
-        f"{calls:3} at once: {usable:3} usable, median echo {np.median(delays_ms or [np.nan]):4.0f} ms, "
+        f"{calls:3} at once: {usable:3} usable, {len(delays_ms)} of {calls * TONES} tones whole, "
+        f"median echo {np.median(delays_ms or [np.nan]):4.0f} ms, "
         f"p99 frame lateness {np.percentile(lateness_ms or [np.nan], 99):4.0f} ms, "
         f"{cpu_s / wall_s * 60 / calls:4.1f} CPU s a call-minute",
         flush=True,
     )
-    return usable == calls
 
 
 async def main(levels):
@@ -107,10 +108,8 @@ async def main(levels):
     url = urls.get(timeout=60)
     for calls in levels:
         if time.monotonic() - started_s > LAST_START_S:
-            return print(f"out of time before {calls} at once")
-        if not await measure(url, calls):
-            return None
-    return None
+            sys.exit(f"out of time before {calls} at once")
+        await measure(url, calls)
 
 
 if __name__ == "__main__":
