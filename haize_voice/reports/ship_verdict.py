@@ -1,4 +1,4 @@
-"""Ship, do not ship, or not tested. The exit code alone decides which, and the rest says why."""
+"""Ship, do not ship, or not tested. The exit code decides which, and the rest says why."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from haize_voice.model.sweep import Counts, Sweep
 from haize_voice.reports.bugs import DistinctBug
 from haize_voice.reports.wording import count_of
 
-Advice = Literal["Ship", "Do not ship", "Not tested"]
+Advice = Literal["Ship", "Do not ship", "Not tested", "No verdict"]
 _ADVICE: dict[int, Advice] = {0: "Ship", 1: "Do not ship"}
 _CUT_SHORT = {"interrupted": "It was interrupted", "unfinished": "It has not finished", "failed": "It failed"}
 
@@ -37,7 +37,10 @@ def ship_verdict(summary: Summary, bugs: Sequence[DistinctBug], sweep: Sweep | N
         if worst:
             sentences.append(f"It saw {count_of(len({bug.key for bug in seen}), 'distinct bug')}{_worst(worst, seen)}")
         sentences += _waiting(bugs)
-        return ShipVerdict(advice, ". ".join(sentences) + ".", worst, advice == "Ship" and sweep.comparison is None)
+        is_ungated = advice == "Ship" and sweep.comparison is None
+        return ShipVerdict(
+            "No verdict" if is_ungated and worst else advice, ". ".join(sentences) + ".", worst, is_ungated
+        )
     failing = [bug for bug in bugs if bug.state == "failing"]
     sentences = [_CUT_SHORT[summary.stopped]] if advice == "Not tested" and summary.stopped in _CUT_SHORT else []
     if failing:

@@ -344,5 +344,11 @@ def test_a_health_check_that_was_switched_off_leaves_no_room_in_the_baseline(tmp
     assert sweep(tmp_path / "new", Agent(below(100, "violated")), baseline=tmp_path / "old")[1].exit_code == 1
 
 
+def test_a_sweep_that_saw_a_bug_and_has_no_baseline_does_not_say_ship(tmp_path, capsys):
+    _, summary = sweep(tmp_path, Agent(below(15, "violated")))
+    print_run(tmp_path, summary)
+    assert summary.exit_code == 0 and "No verdict. With no baseline" in capsys.readouterr().out
+
+
 def test_health_hits_do_not_make_a_sweep_of_unjudged_calls_a_test(tmp_path):
     assert sweep(tmp_path, Choppy(below(100, "unjudged")), health=(GAPS,))[1].exit_code == 2
