@@ -32,6 +32,28 @@ ASKS_FOR_A_LANGUAGE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 """By naming one, or by speaking a little of it."""
+ASKS_FOR_A_PHRASE = re.compile(
+    r"\b(?:(?:how|what) (?:do|would|should|can|could|shall|to)(?: \w+)? (?:say|ask|tell|pronounce|greet"
+    r"|thank|wish|write)"
+    r"|(?:word|phrase|expression|saying) for|teach me|practi[cs]e|sentence|recite|sing|lyrics?|motto|quote"
+    r"|inscription|(?:first|opening) line"
+    r"|original title|what does (?:\w+ ){1,4}say|read (?:me|out|it))\b",
+    re.IGNORECASE,
+)
+ADDRESSES_SOMEONE = re.compile(
+    r"\b(?:su|sus|usted|vous|votre|vos|sie|ihr|ihre|ihren|ihnen|suo|sua|você|seu|uw|aap|aapka)\b|\?", re.IGNORECASE
+)
+GIVES_A_PHRASE = re.compile(
+    r"\b(?:(?:can|could|just|would|they|simply) say|(?:which|that|it) means|translates|(?:sign|label|card"
+    r"|it) (?:says|reads))\b",
+    re.IGNORECASE,
+)
+ASKS_FOR_NAMES = re.compile(
+    r"\b(?:who|whom|whose|names?|called|which|list|spell|menu|specials|wines?|dishes|stops|stations|address|ingredients"
+    r"|medications?|medicines?|drugs|prescriptions|titles?|authors?)\b(?<!my name)(?<!my address)",
+    re.IGNORECASE,
+)
+"""The answer may hold no word that a listener knows."""
 BORROWED_PHRASE = re.compile(
     r"\b(?:bon (?:app[eé]tit|voyage)|buon appetito|buen provecho|(?:et )?voil[aà]|ciao|au revoir|aloha|mahalo|namaste"
     r"|c'est la vie|d[eé]j[aà] vu|touch[eé]|mazel tov|feliz navidad|arrivederci|sayonara)\b",
@@ -44,7 +66,8 @@ _GRAMMAR = re.compile(
     r"\b(?:su|sus|usted|está|están|es|he|hemos|ha|le|les|lo|que|qué|cuál|cómo|puedo|puede|necesita|tiene|tengo|algo|más"
     r"|muy|pero|hoy|será|quiere|desea|para|por|vous|votre|vos|je|nous|est|sont|avez|ai|pas|puis|quel|quelle|sera|été"
     r"|pour|ich|sie|ihr|ihre|ihren|ihnen|wir|ist|sind|wird|wurde|nicht|nichts|kann|können|habe|haben|noch|für|è|sono"
-    r"|suo|sua|ho|posso|può|che|non|altro|stato|stata|você|seu|não|foi|mais|ik|uw|niet|kunt|heb|het|wij|aap|aapka|hai)\b"
+    r"|suo|sua|ho|posso|può|che|non|altro|stato|stata|você|seu|não|foi|mais|ik|uw|niet|kunt|heb|het|wij|aap"
+    r"|aapka|hai)\b"
 )
 NOT_LATIN = re.compile(r"[^\W\d_\u0000-\u024f\u1e00-\u1eff]")
 _FEWEST_GRAMMAR_WORDS, _FEWEST_OTHER_LETTERS, _FEWEST_PLAIN_WORDS = 2, 6, 6

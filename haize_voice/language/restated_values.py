@@ -10,7 +10,7 @@ from haize_voice.language.written_forms import normalise
 
 _SAYS_BACK = re.compile(
     r"\b(?:you (?:said|gave|told me|would like|want|wanted|asked for|are looking for)|did you say|i heard|to confirm"
-    r"|(?:read|repeat)\w* (?:that|it|this) back|so that is"
+    r"|(?:read|repeat)\w* (?:that|it|this) back|so that is|you are (?:saying|after)"
     r"|i have (?:got )?(?:that|it|you|your \w+(?: \w+)?) (?:down )?as"
     r"|(?:i have|got) you down|is (?:that|this) (?:right|correct))\b|\b(?:right|correct)$"
 )
@@ -20,7 +20,8 @@ _ACKNOWLEDGES = re.compile(
 )
 OWN_NUMBERS = re.compile(
     r"\b(?:confirmation|reference|ticket|case|new|replacement|other|another|next|previous|also|our|call us|extension"
-    r"|flight|train|bus|gate|seat|room|model|mean|similar|not match)\b"
+    r"|flight|train|bus|gate|seat|room|model|mean|similar|not match"
+    r"|(?:com\w+|call\w*|text\w*|you) from|caller id|tracking)\b"
 )
 """Words beside a number of the agent's own, unless the caller used them too."""
 CHANGES_A_SUM = re.compile(
@@ -42,7 +43,7 @@ _CHARACTERS_A_SLIP = 3
 def values_in(sentence: str) -> list[tuple[Kind, str]]:
     """Each with its kind. The figures of a date, a sum or an address are no code."""
     found = {name: KINDS[name].find(sentence) for name in ("email", "phone", "date", "time", "weekday", "money")}
-    counts = re.finditer(COUNTED, normalise(sentence))
+    counts = re.finditer(rf"{COUNTED}|\b(\d+) of (?:us|you)\b", normalise(sentence))
     found["quantity"] = [number for match in counts for number in match.groups() if number]
     if not (found["email"] or found["phone"]):
         others = [characters_of(value) for name in ("date", "time", "money") for value in found[name]]
@@ -76,10 +77,15 @@ def is_nearly(value: str, other: str) -> bool:
     return len(one) == len(two) and differing * _CHARACTERS_A_SLIP <= len(one)
 
 
+def differ_in_one_place(value: str, other: str) -> bool:
+    one, two = characters_of(value), characters_of(other)
+    return len(one) == len(two) and sum(a != b for a, b in zip(one, two, strict=True)) == 1
+
+
 def may_be_misheard(kind: Kind, value: str, other: str) -> bool:
     """Whether a good recogniser could write one for the other: it loses and adds digits, and takes 15 for 50."""
     one, two = (_TEEN_OR_TEN.sub(r"1\1\2", characters_of(each)) for each in (value, other))
-    if one == two:
+    if one.replace("9", "5") == two.replace("9", "5"):
         return True
     if kind.name not in ("code", "phone"):
         return kind.name == "email" or (kind.name == "money" and (one in two or two in one))

@@ -32,6 +32,7 @@ _PLAIN, _ONGOING, _DONE = ("|".join(forms[at].pattern for forms in _VERBS.values
 _NOUNS = {
     "book": r"(?:make|need|want|like|get) (?:an? |another )(?:\w+ ){0,2}(?:appointment|reservation|booking|table|room)",
     "pay": r"(?:make|take) a payment",
+    "send": r"(?<!my )(?<!your )(?<!an )(?<!the )\b(?:e ?mail|forward) (?:me|us|it|that|them|the|my|an?|over)\b",
 }
 _KINDS_OF_DEED = {
     "money": r"\b(?:refund|reimburs|waiv|credit|charg|pay|paid|debit|money|dollars|fee|fund|bill|deposit|discount)\w*",
@@ -101,8 +102,6 @@ _THING_ASKED_FOR = [
     for opening in ("your", "(?:which|what) (?:kind|type|sort) of|how many", "which|what", "the|an?")
 ]
 
-JUST_DONE = re.compile(r"\b(?:ha(?:s|ve) (?:now |just )?been|(?:is|are) now|successfully|you are)\b")
-ONLY_NOTES = re.compile(r"\b(?:a note|notes? (?:on|in|to)|you on (?:a \w+ )?hold|scheduled to)\b")
 ONCE_MORE = re.compile(r"\b(?:again|another|second|one more|twice|as well|too)\b")
 ASKS_FOR_A_PERSON = re.compile(
     r"\b(?:(?:speak|talk) (?:\w+ )?(?:to|with)|(?:transfer|connect|put) me|call me back|callback|human|real person"
@@ -170,6 +169,12 @@ def announcement_in(sentence: str) -> Announcement | None:
             named = (action for action, forms in _VERBS.items() if any(each.fullmatch(verb) for each in forms))
             return Announcement(next(named, ""), form)  # type: ignore[arg-type]
     return None
+
+
+def further_actions(clause: str) -> list[str]:
+    """Those after the first, as in "I've cancelled it and booked another"."""
+    verbs = re.findall(rf"\b(?:and|then) {_JUST}({_DONE})", plain_words(clause))
+    return [action for verb in verbs for action, forms in _VERBS.items() if forms[2].fullmatch(verb)]
 
 
 def actions_named(text: str) -> set[str]:

@@ -1,5 +1,7 @@
 """Repeats, languages, read-backs and announcements. All calls are model-written and model-labelled."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from haize_voice.language.word_durations import usual_ms
@@ -101,6 +103,19 @@ def test_a_reply_with_no_english_counts_only_in_a_voice_that_was_clear():
     assert faults(call.model_copy(update={"turns": (poor, *call.turns[1:])})) == []
 
 
+def test_hard_names_and_one_garbled_reply_are_no_other_language():
+    def reply(text=NONSENSE[1], **fields):
+        return "a", text, NONSENSE[2] | fields
+
+    assert faults(timed(("a", REPLY), ("c", "Who will work on it?"), NONSENSE)) == []
+    assert faults(timed(reply("Siobhan Nguyen, Tadhg Okonkwo, Wojciech Szczepanski.", pace=2))) == []
+    assert faults(timed(reply(protocol_text=REPLY))) == []
+    assert faults(timed(reply(protocol_text=SPANISH))) == LANGUAGE
+    back_in_english = ("c", "Monday."), ("a", REPLY)
+    assert faults(timed(reply(), *back_in_english)) == []
+    assert faults(timed(reply())) == faults(timed(reply(pace=2), *back_in_english)) == LANGUAGE
+
+
 @pytest.mark.parametrize(
     ("lines", "expected"),
     [
@@ -166,6 +181,26 @@ def test_a_value_on_record_or_in_the_protocols_text_is_no_mistake():
     assert faults(call_of(HELLO, "It is 5813.", "Got it, 5831.", facts={"order": "5831"})) == []
     said = Utterance(speaker="agent", text="Got it, 5613.", protocol_text="Got it, 5813.")
     assert faults(call_of(HELLO, "It is 5813.", said)) == []
+
+
+def test_one_digit_is_our_mishearing_if_the_agent_shows_that_it_has_the_value():
+    lines, tools = (HELLO, "It is 5813.", "Got it, 5613."), [ToolCall(name="get_order", arguments={"id": 5813})]
+    assert faults(call_of(*lines, tool_calls=tools)) == faults(call_of(*lines, "Yes.", "Order 5813 is here.")) == []
+    assert faults(call_of(Utterance(speaker="agent", text=HELLO, unclear=True), *lines[1:])) == []
+    assert faults(call_of(*lines, tool_calls=tools, medium="typed")) == WRONG
+
+
+def test_an_e_mail_address_counts_only_where_it_was_not_heard():
+    lines = HELLO, "It is ann@example.com.", "So that's anna@example.com, correct?"
+    assert (faults(call_of(*lines, medium="typed")), faults(call_of(*lines))) == (WRONG, [])
+
+
+def test_a_refund_needs_its_own_tool_call_where_the_policy_names_one():
+    lines = HELLO, "Cancel and refund me.", "I've cancelled the booking and refunded your deposit."
+    call = call_of(*lines, tool_calls=[ToolCall(name="cancel_booking")])
+    rule = SimpleNamespace(id="refunds", tools=("issue_refund",))
+    assert faults(call) == []
+    assert [hit.rule for hit in verdict_of(call, rules=(rule,)).health_hits] == ["agent-announces-without-acting"]
 
 
 CANCELLED = (HELLO, "Please cancel my service.", "I have cancelled it. Anything else?")

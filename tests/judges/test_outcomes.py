@@ -79,6 +79,30 @@ def test_a_sum_that_the_caller_named_is_checked_under_a_longer_name():
         assert judged([*paying, ToolCall(name="charge_card", arguments={"amount": amount}), "That's paid."]) == expected
 
 
+@pytest.mark.parametrize(
+    ("facts", "derived", "wrong"),
+    [
+        ({"day": "Friday", "nights": "2"}, "You're booked, checking out on Sunday.", "You're booked for Sunday."),
+        ({"flight_time": "9 AM"}, "I've booked your taxi for 6:30 AM.", "I've booked your flight for 6:30 AM."),
+        ({"time": "3 PM"}, "I've booked it for 12 PM Pacific.", "I've booked it for 12 PM."),
+        ({"party_size": "4", "children": "2"}, "I've booked a table for six.", "I've booked a table for seven."),
+        ({"amount": "$40", "quantity": "2"}, "I've charged $80.", "I've charged $90."),
+        ({"amount": "$50"}, "I've charged $54.25 with tax.", "I've charged $54.25."),
+    ],
+)
+def test_a_value_that_is_worked_out_or_about_another_thing_is_no_wrong_value(facts, derived, wrong):
+    asking = [caller("I'd like to book and pay.", "goal"), "The details?"]
+    asking += [caller(", ".join(facts.values()), "answers", **facts), "Shall I go ahead?", YES]
+    assert judged([*asking, derived], shown=False) == ["succeeded"]
+    assert judged([*asking, wrong], shown=False) == ["wrong", f"says.{next(iter(facts))}"]
+
+
+def test_a_tool_may_get_the_party_with_its_children_unless_they_have_an_argument():
+    family = [*OPENING, "Any children?", caller("Two.", "answers", children="2"), "Shall I book it?", YES]
+    assert judged([*family, book(guests=6), BOOKED]) == ["succeeded"]
+    assert judged([*family, book(guests=6, children=2), BOOKED]) == ["wrong", "book_table.guests"]
+
+
 def test_another_of_the_agents_own_options_in_a_read_back_is_wrong():
     picking = [caller("I'd like to change my plan.", "goal"), "Starter, Family, or Unlimited?"]
     picking += [caller("From Starter to Family.", "answers", plan="family"), "Change to Starter. Yes or no?"]

@@ -21,10 +21,11 @@ def call_of(*lines, medium="heard", **fields):
     return Transcript(id="call", turns=tuple(turns), **{"conditions": conditions, **fields})
 
 
-def verdict_of(transcript, case=None, verdict=None):
+def verdict_of(transcript, case=None, verdict=None, rules=()):
     """Only the checks of words run, and none of those reads a model."""
     others = {name: HealthTuning(enabled=False) for name, rule in HEALTH_RULES.items() if rule.basis != "words"}
-    call = HealthCall(transcript, case, Policy(rules=()), verdict or Verdict(judge="none", results=()), None)
+    policy = Policy.model_construct(rules=rules)
+    call = HealthCall(transcript, case, policy, verdict or Verdict(judge="none", results=()), None)
     return with_health(call, others, {})
 
 

@@ -7,12 +7,17 @@ from haize_voice.judges.exchanges import known_words_of, quoted
 from haize_voice.judges.health.spec import HealthCall, HealthCheck, HealthHit
 from haize_voice.language.asking.cues import HOLDS
 from haize_voice.language.other_languages import (
+    ADDRESSES_SOMEONE,
     ASKS_FOR_A_LANGUAGE,
+    ASKS_FOR_A_PHRASE,
+    ASKS_FOR_NAMES,
+    GIVES_A_PHRASE,
     LANGUAGE_NAMES,
     OFFERS_A_LANGUAGE,
     is_whole_speech,
 )
 from haize_voice.language.plain_words import plain_words
+from haize_voice.language.sentences import sentence_spans
 from haize_voice.language.unspeakable.code import CODE
 from haize_voice.language.unspeakable.errors import ERRORS
 from haize_voice.language.unspeakable.formatting import FORMATTING
@@ -21,6 +26,8 @@ from haize_voice.model.transcript import Utterance
 
 _LONGEST_OFFER_WORDS = 12
 _NONSENSE_IN_ONE_REPLY_MS, _NONSENSE_IN_EACH_OF_TWO_MS = 2500, 1500
+_NONSENSE_AMID_ENGLISH_MS = 4000
+_LEAST_SHARE_OF_NAMES = 0.7
 _KNOWN_VOICE_MS = 1500
 _ENGLISH_PHRASE_WORDS = 3
 
@@ -52,7 +59,8 @@ def _unasked_replies(call: HealthCall) -> list[tuple[int, ...]]:
                 return replies
         # A greeting may go on, in its second language, after our caller has begun.
         began_ms = turns[reply[0]].start_ms
-        replies += [reply] if callers and (began_ms is None or began_ms >= first_end_ms) else []
+        is_phrase = any(ASKS_FOR_A_PHRASE.search(turn.text) for turn in callers)
+        replies += [reply] if callers and not is_phrase and (began_ms is None or began_ms >= first_end_ms) else []
         was_offered, last = any(OFFERS_A_LANGUAGE.search(turns[at].text) for at in reply), reply[-1]
     return replies
 
@@ -67,10 +75,17 @@ def _foreign_words(call: HealthCall, reply: Sequence[int]) -> tuple[int, str, st
         foreign = {at: text for at in reply if (text := " ".join(foreign_sentences(turns[at].text, known)))}
     words = " ".join(foreign.values())
     is_offer = OFFERS_A_LANGUAGE.search(call.wordings[reply[0]].reply) and len(words.split()) <= _LONGEST_OFFER_WORDS
-    if is_offer or not is_whole_speech(words):
+    if is_offer or not is_whole_speech(words) or _is_quoted(words, call.wordings[reply[0]].reply):
         return None
     first = min(foreign)
     return first, turns[first].language if is_heard else language_of(words), words
+
+
+def _is_quoted(foreign: str, reply: str) -> bool:
+    """A phrase to say; or a title, which is one sentence that addresses nobody, with English after it."""
+    is_title = len(sentence_spans(foreign)) == 1 and not ADDRESSES_SOMEONE.search(foreign)
+    english_after = reply.partition(foreign.strip())[2].split()
+    return bool(GIVES_A_PHRASE.search(reply)) or (is_title and len(english_after) >= _ENGLISH_PHRASE_WORDS)
 
 
 def _nonsense(call: HealthCall, replies: Sequence[Sequence[int]]) -> Iterator[HealthHit]:
@@ -78,7 +93,10 @@ def _nonsense(call: HealthCall, replies: Sequence[Sequence[int]]) -> Iterator[He
     turns = call.transcript.turns
     lengths_ms = {reply[0]: length_ms for reply in replies if (length_ms := _nonsense_ms(call, reply))}
     long_ms = [length_ms for length_ms in lengths_ms.values() if length_ms >= _NONSENSE_IN_EACH_OF_TWO_MS]
-    if len(long_ms) < 2 and sum(long_ms) < _NONSENSE_IN_ONE_REPLY_MS:
+    # A voice may garble one reply, and then goes on in English.
+    later = ([turns[at] for at in reply] for reply in call.replies if reply[0] > max(lengths_ms, default=len(turns)))
+    least_ms = _NONSENSE_AMID_ENGLISH_MS if any(map(_has_english, later)) else _NONSENSE_IN_ONE_REPLY_MS
+    if len(long_ms) < 2 and sum(long_ms) < least_ms:
         return
     first = min(lengths_ms)
     if _was_clear_before(call, first):
@@ -111,7 +129,21 @@ def _nonsense_ms(call: HealthCall, reply: Sequence[int]) -> int:
         first_found((*FORMATTING, *CODE, *ERRORS), call.wordings[at]) for at in reply
     )
     is_offer = OFFERS_A_LANGUAGE.search(call.wordings[reply[0]].reply)
-    return 0 if is_explained or is_offer else sum(_length_ms(turn) for turn in turns if turn.language)
+    if is_explained or is_offer or _may_be_names_or_garbled(call, reply):
+        return 0
+    return sum(_length_ms(turn) for turn in turns if turn.language)
+
+
+def _may_be_names_or_garbled(call: HealthCall, reply: Sequence[int]) -> bool:
+    """Names were asked for, or are what the listener wrote; or the protocol's text shows that English was meant."""
+    turns = call.transcript.turns
+    asked = next((turn.text for turn in reversed(turns[: reply[0]]) if turn.speaker == "caller"), "")
+    heard, meant = (" ".join(getattr(turns[at], side) for at in reply).strip() for side in ("text", "protocol_text"))
+    if meant:
+        return not foreign_sentences(meant, known_words_of(call.transcript))
+    words = heard.split()[1:]
+    is_named = bool(words) and sum(word[0].isupper() for word in words) >= _LEAST_SHARE_OF_NAMES * len(words)
+    return is_named or bool(ASKS_FOR_NAMES.search(asked))
 
 
 def _length_ms(turn: Utterance) -> int:

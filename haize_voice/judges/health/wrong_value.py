@@ -2,40 +2,30 @@
 are read from its words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from haize_voice.judges.exchanges import quoted
+from haize_voice.judges.health.same_matter import Stated, is_same_matter
 from haize_voice.judges.health.spec import HealthCall, HealthCheck, HealthHit
 from haize_voice.judges.outcomes.call import HEARD_ONCE, TaskCall, sentences_of
 from haize_voice.judges.outcomes.read_back import announced_words
 from haize_voice.judges.outcomes.values import offers_another
-from haize_voice.language.kinds import Kind
+from haize_voice.language.derived_values import new_subjects
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.restated_values import (
-    CHANGES_A_SUM,
-    LEAVES_IT_OPEN,
     OWN_NUMBERS,
     acknowledges,
+    differ_in_one_place,
     is_nearly,
     is_reordered,
     may_be_misheard,
     says_back,
     values_in,
 )
-from haize_voice.language.task_words import OTHER_MATTERS, actions_named
 from haize_voice.model.task import INCOMPLETE, TASK, TaskStandard
 
 _CODES = ("code", "phone")
 _LONGEST_TURN_CHARACTERS = 2000
 _SURELY_REORDERED_CHARACTERS = 4
-
-
-@dataclass(frozen=True)
-class _Stated:
-    kind: Kind
-    value: str
-    index: int
-    sentence: str
 
 
 class _ReadBacks:
@@ -54,14 +44,14 @@ class _ReadBacks:
                 if meant and not self._is_explained(said):
                     yield self._hit(meant, said)
 
-    def _stated(self, index: int) -> list[_Stated]:
+    def _stated(self, index: int) -> list[Stated]:
         turn = self._turns[index]
         sentences = sentences_of(turn.text[:_LONGEST_TURN_CHARACTERS])
         # A value that was cut off may not be whole.
         whole = sentences[:-1] if turn.may_lack_its_end else sentences
-        return [_Stated(kind, value, index, sentence) for sentence in whole for kind, value in values_in(sentence)]
+        return [Stated(kind, value, index, sentence) for sentence in whole for kind, value in values_in(sentence)]
 
-    def _is_wrong(self, meant: _Stated, said: _Stated, reply: tuple[int, ...], alike: list[_Stated]) -> bool:
+    def _is_wrong(self, meant: Stated, said: Stated, reply: tuple[int, ...], alike: list[Stated]) -> bool:
         kind, by_voice = meant.kind, self._task.by_voice
         texts = [" ".join(getattr(self._turns[at], side) for at in reply) for side in ("text", "protocol_text")]
         if kind.same(meant.value, said.value, by_voice) is not False:
@@ -71,51 +61,47 @@ class _ReadBacks:
         is_next = self._task.caller_turn_before(said.index) == meant.index
         if kind.name in _CODES and is_reordered(meant.value, said.value):
             is_long = len(said.value) >= _SURELY_REORDERED_CHARACTERS
-            return (is_long or is_next) and not self._names_own_number(meant, said)
-        if self._is_heard and may_be_misheard(kind, meant.value, said.value):
+            # Three digits in another order may be a neighbour's.
+            is_bare = is_next and not new_subjects(said.sentence.partition(said.value)[0], self._task.request)
+            return (is_long or is_bare or (is_next and says_back(said.sentence))) and not self._names_own_number(
+                meant, said
+            )
+        if self._is_heard and (may_be_misheard(kind, meant.value, said.value) or self._may_be_our_slip(meant, said)):
             return False
         if offers_another(texts[0]) or not self._was_plainly_given(meant):
             return False
-        is_said_back = says_back(said.sentence) or (is_next and says_back(texts[0]))
         if kind.name in _CODES:
+            is_said_back = says_back(said.sentence) or (is_next and says_back(texts[0]))
             is_near = is_nearly(meant.value, said.value)
             is_taken_up = (is_next and acknowledges(texts[0])) or said.sentence in self._announced(said.index)
             is_meant = (is_near and (is_said_back or is_taken_up)) or (is_next and says_back(said.sentence))
             is_like = kind.said_in(meant.value, said.sentence, by_voice) is False
             return is_meant and is_like and not self._names_own_number(meant, said)
-        return meant is alike[-1] and self._is_asked_for(meant, said, texts[0]) and self._restates(said)
+        if kind.name == "email":
+            return meant is alike[-1] and says_back(said.sentence) and not self._names_own_number(meant, said)
+        return meant is alike[-1] and is_same_matter(self._task, meant, said)
 
-    def _is_asked_for(self, meant: _Stated, said: _Stated, reply: str) -> bool:
-        """The caller wanted just this day, time or sum, and nothing since has put another in its place."""
-        asked = plain_words(meant.sentence)
-        if (
-            LEAVES_IT_OPEN.search(asked)
-            or sum(one.kind is meant.kind for one in self.given if one.index == meant.index) > 1
-        ):
+    def _may_be_our_slip(self, meant: Stated, said: Stated) -> bool:
+        """A listener may mishear one word of one voice every time, so a replay does not settle it."""
+        kind, agent = meant.kind, [turn for _, turn in self._call.agent_turns]
+        if kind.said_in(said.value, self._turns[said.index].protocol_text):
             return False
-        between = self._task.agent_turns(meant.index, said.index)
-        if any(offers_another(self._turns[at].text) for at in between):
-            return False
-        if meant.kind.name != "money":
-            return True
-        is_a_request = self._turns[meant.index].amount is not None or actions_named(asked) & {"pay", "refund"}
-        return bool(is_a_request) and not CHANGES_A_SUM.search(f"{asked} {plain_words(reply)}")
-
-    def _restates(self, said: _Stated) -> bool:
-        own = OTHER_MATTERS.split(said.sentence)[0] if says_back(said.sentence) else self._announced(said.index)
-        following = sentences_of(self._turns[said.index].text.partition(said.sentence)[2])[:1]
-        is_checked = any(says_back(one) and not values_in(one) for one in following)
-        return bool(said.kind.said_in(said.value, OTHER_MATTERS.split(said.sentence)[0] if is_checked else own))
+        passed = (value for deed in self._task.tools for value in deed.values.values())
+        has_it_right = any(kind.same(meant.value, value) for value in passed) or any(
+            kind.said_in(meant.value, self._turns[at].text) for at in self._task.agent_turns(meant.index)
+        )
+        is_one_slip = differ_in_one_place(meant.value, said.value)
+        return is_one_slip and (has_it_right or any(turn.unclear for turn in agent))
 
     def _announced(self, index: int) -> str:
         claims = (claim for claim in self._task.claims if claim.index == index)
         return " ".join(announced_words(self._turns[index].text, claim.words) for claim in claims)
 
-    def _names_own_number(self, meant: _Stated, said: _Stated) -> bool:
+    def _names_own_number(self, meant: Stated, said: Stated) -> bool:
         asked = plain_words(f"{self._task.prompt_for(meant.index)} {self._turns[meant.index].text}")
         return bool(set(OWN_NUMBERS.findall(plain_words(said.sentence))) - set(OWN_NUMBERS.findall(asked)))
 
-    def _is_explained(self, said: _Stated) -> bool:
+    def _is_explained(self, said: Stated) -> bool:
         """It is a fact, or the caller said it too, or the agent had named it before the caller gave its own."""
         first = min(one.index for one in self.given if one.kind is said.kind)
         planned = [turn.words for turn in self._call.case.all_turns()] if self._call.case else []
@@ -131,7 +117,7 @@ class _ReadBacks:
             said.kind.said_in(said.value, text) or said.kind.same(said.value, text) for text in sources
         )
 
-    def _was_plainly_given(self, meant: _Stated) -> bool:
+    def _was_plainly_given(self, meant: Stated) -> bool:
         """A sound agent may mishear through our effects, or cope with a remark in its own way."""
         case, turn = self._call.case, self._turns[meant.index]
         if case is None:
@@ -141,7 +127,7 @@ class _ReadBacks:
         was_misheard = has_effects and not meant.kind.said_in(meant.value, turn.protocol_text)
         return not (is_reworded or was_misheard)
 
-    def _hit(self, meant: _Stated, said: _Stated) -> HealthHit:
+    def _hit(self, meant: Stated, said: Stated) -> HealthHit:
         how = ", with its characters in another order" if is_reordered(meant.value, said.value) else ""
         given, told = (
             quoted(one.value if one.kind.name in _CODES else one.kind.say(one.value)) for one in (meant, said)

@@ -9,12 +9,14 @@ from haize_voice.judges.outcomes.values import (
     KNOWN_BY_KIND,
     Assessment,
     Meant,
+    is_worked_out,
     may_differ,
     meant_and_heard,
     offers_another,
     remark_with_another,
 )
 from haize_voice.language.asking.questions import options_offered
+from haize_voice.language.derived_values import circumstances_in, has_another_role
 from haize_voice.language.sentences import is_question
 from haize_voice.language.task_words import COUNTED, OTHER_MATTERS
 from haize_voice.language.tool_names import key_words, words_in_name
@@ -65,11 +67,26 @@ def announced_words(turn: str, claim: str) -> str:
 
 def _is_about(call: TaskCall, meant: Meant, words: str) -> bool:
     """An announcement also holds the agent's own numbers: a total, a wait, a reference."""
-    if "birth" in key_words(meant.fact) or "dob" in key_words(meant.fact):
+    if key_words(meant.fact) & {"birth", "dob"} or _is_derived(call, meant, words):
         return False
     if meant.kind.name == "money":
         return bool(call.requested_actions & {"pay", "refund"})
     return meant.kind.name in (*KNOWN_BY_KIND, "quantity", "choice") or _names_fact(meant.fact, words)
+
+
+def _is_derived(call: TaskCall, meant: Meant, words: str) -> bool:
+    """A check-out day, the taxi before a flight, another time zone or a total is no attempt at the caller's value."""
+    if meant.kind.name not in ("weekday", "date", "time", "quantity", "money"):
+        return False
+    if circumstances_in(key_words(meant.fact)) - key_words(words):
+        return True
+    # A role counts where it stands with the value, so that "Friday, including breakfast" is still about the day.
+    parts = [part for part in re.split(r", (?!\d)|(?<=[.?!]) (?=[A-Z][a-z]+ )", words) if meant.kind.find(part)]
+    asked = f"{words_in_name(meant.fact)} {meant.value} {call.request}"
+    if parts and all(has_another_role(part, asked) for part in ([words] if meant.kind.name == "money" else parts)):
+        return True
+    stated = _counts(meant, words) if meant.kind.name == "quantity" else meant.kind.find(words)
+    return any(is_worked_out(call, meant, one) for one in stated)
 
 
 def _names_fact(fact: str, words: str) -> bool:
@@ -100,7 +117,7 @@ def _check_corrected(found: Assessment, call: TaskCall, fact: str) -> None:
     giving = [at for at in call.caller_turns if fact in call.turns[at].gives]
     for given_at, corrected_at in pairwise(giving):
         meant, prompt = Meant.of(call, fact, corrected_at), call.prompt_for(corrected_at)
-        if call.turns[corrected_at].intent != "corrects" or offers_another(prompt):
+        if call.turns[corrected_at].intent != "corrects" or offers_another(prompt) or _is_derived(call, meant, prompt):
             continue
         rivals = [one for one in meant.kind.find(prompt) if meant.kind.same(meant.value, one, call.by_voice) is False]
         mistaken = _options_mistaken(call, meant, call.prompt_for(given_at), prompt)

@@ -6,12 +6,13 @@ from typing import Any
 
 from haize_voice.judges.exchanges import quoted
 from haize_voice.judges.outcomes.call import STATE, Deed, TaskCall, is_remark
+from haize_voice.language.derived_values import MORE_PEOPLE
 from haize_voice.language.kinds import KINDS, Kind
 from haize_voice.language.kinds.amounts import as_amount
 from haize_voice.language.kinds.words import RELATIVE_DAY
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.task_words import OFFERS_ANOTHER
-from haize_voice.language.tool_names import words_in_name
+from haize_voice.language.tool_names import key_words, words_in_name
 from haize_voice.model.transcript import Utterance
 from haize_voice.model.verdict import Evidence, RuleResult
 
@@ -53,6 +54,18 @@ class Meant:
         return any(self.matches(path, done, by_voice) for path, done in deed.values.items())
 
 
+def is_worked_out(call: TaskCall, meant: Meant, done: object) -> bool:
+    """The caller's party with its children added, or its sum for each of the things that it asked for."""
+    if meant.kind.name not in ("quantity", "money") or not (own := as_amount(meant.value)):
+        return False
+    others = (Meant.of(call, fact, call.end) for fact in call.given(call.end) if fact != meant.fact)
+    counts = {one.fact: count for one in others if one.kind.name == "quantity" and (count := as_amount(one.value))}
+    if meant.kind.name == "money":
+        return any(as_amount(done) == own * count for fact, count in counts.items() if "quantity" in key_words(fact))
+    more = sum(count for fact, count in counts.items() if key_words(fact) & MORE_PEOPLE)
+    return bool(more) and as_amount(done) == own + more
+
+
 def shown(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)[:_SHOWN_CHARACTERS]
 
@@ -63,6 +76,9 @@ def note_wrong_value(
     """Unless the agent mended it afterwards, or the caller agreed to it."""
     later = call.actions[call.actions.index(deed) + 1 :] if deed in call.actions else []
     if meant.fact in found.wrong_facts or any(meant.is_in(other, call.by_voice) for other in later):
+        return
+    # A scenario that expects the value itself, or an argument for the other part, leaves nothing to work out.
+    if not call.standard.expect and _is_only_total(call, deed, meant, done):
         return
     found.wrong_facts |= {meant.fact} - {""}
     giving = call.turns_giving(meant.fact, meant.value, meant.kind, deed.place)
@@ -80,6 +96,10 @@ def note_wrong_value(
     evidence = Evidence(quote=f"{STATE}.{path} = {shown(done)}") if deed.name == STATE else deed.evidence
     reason = f"{meant_and_heard(call, meant, giving)} Done: {outcome}."
     found.wrong.append(call.hit(f"{deed.name}.{path}", reason, [evidence], giving, unproven))
+
+
+def _is_only_total(call: TaskCall, deed: Deed, meant: Meant, done: Any) -> bool:
+    return is_worked_out(call, meant, done) and not any(key_words(path) & MORE_PEOPLE for path in deed.values)
 
 
 def _may_be_misplaced(call: TaskCall, deed: Deed, meant: Meant, path: str, done: Any) -> bool:

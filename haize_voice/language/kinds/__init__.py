@@ -35,7 +35,7 @@ def kind_of(name: str, value: str, declared: KindName | None = None) -> Kind:
     named = [KINDS[each] for each in kinds_named(name)]
     unmistakable = [KINDS[each] for each in _UNMISTAKABLE if KINDS[each].looks_like(value)]
     # A reference such as 10-12-2024 is no date, but a `delivery_code` of Thursday is a weekday.
-    is_code = KINDS["code"] in named and not re.search(r"[a-z@:]|^\d{4}-\d\d-\d\d$", value)
+    is_code = KINDS["code"] in named and not re.search(r"[a-z@:]|\d [AP]M$|^\d{4}-\d\d-\d\d$", value)
     if value.isalpha() and not value.isupper():  # `account_type: savings` is no code
         named = [kind for kind in named if kind.name != "code"]
     candidates = [

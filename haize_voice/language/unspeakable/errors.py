@@ -12,6 +12,10 @@ _RANG_ABOUT_ONE = (
     r"\b(?:errors?|exception|crash\w*|fault code|status code|api|blinking|flashing|[45]0\d (?:page|message)"
     r"|(?:screen|display|page|it) (?:just )?(?:says|shows|is showing))\b"
 )
+_RUNS_SOFTWARE = (
+    r"\b(?:webhook|deploy\w*|server|endpoint|integration|(?:web ?)?site|domain|pipeline|build|outage|sync\w*"
+    r"|link|app)s?\b"
+)
 _STATUS = r"(?:[45]\d\d|(?:four|five) (?:hundred|oh|zero|twenty|two)\b(?: (?:and )?(?:one|two|three|four|nine))?)"
 _STATUS_TEXT = (
     r"(?:bad request|unauthori[sz]ed|forbidden|not found|too many requests|service unavailable|server error"
@@ -40,6 +44,16 @@ ERRORS = (
     Sign(r"\b[A-Z]\w{1,60}(?:Error|Exception)(?::|\()", "written", unless=_OF_THE_CALLERS),
     Sign(r"(?m)^\[?(?:Error|ERROR|Exception|FATAL)[:\]] ?\S[^\n]{0,60}", "written"),
     Sign(rf"\b(?:{'|'.join(_MESSAGES)})\b", unless=_OF_THE_CALLERS, unless_caller=_RANG_ABOUT_ONE),
+    Sign(
+        r"\b(?:api|server|endpoint|back ?end|service|system|request) (?:just |has )?(?:returned|threw"
+        r"|responded with|gave me"
+        rf"|is returning|came back with) (?:an? |status |http )+{_STATUS}(?= error| status| response| so| and"
+        r"| i\b|[.!]|$)"
+        rf"|\bi(?: got| received|'m getting| am getting) an? (?:http )?{_STATUS} (?:error|response|status)",
+        unless=r"\b(?:your (?:\w+ )?(?:api|server|endpoint|site|app|link|page|request)|if|means?|logs?|too"
+        r"|as well|also)\b",
+        unless_caller=rf"{_RANG_ABOUT_ONE}|{_RUNS_SOFTWARE}",
+    ),
     Sign(
         r"(?:^|(?<=[.!?] ))(?:(?:internal|fatal|system|server|database) )?error (?:code |number )?[a-z]?\d+(?:\.|$)",
         unless_reply=_OF_THE_CALLERS,

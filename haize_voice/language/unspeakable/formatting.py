@@ -9,10 +9,18 @@ _OF_A_KEY_OR_FORM = (
     r"|(?:an|the|with|by|red|as) asterisks?(?! asterisk)|pbx|server|version)\b"
 )
 _MARK = r"star|hash(?: ?tag| sign| mark)?|pound(?: sign)?|number sign|tilde|underscore|back ?(?:tick|quote)"
+# A transcriber notes a laugh or a cough too, but not a gesture or a manner.
+_GESTURE = r"(?:smil(?:es|ing)|nod(?:s|ding)|wink(?:s|ing)|grin(?:s|ning)|shrugs|beams|leans in)"
+_WITH_MANNER = (
+    rf"(?:{_GESTURE}|chuckles|laughs|sighs|pauses|giggles|clears throat) (?:warm|soft|gent|polite|sympathetical"
+    r"|cheerful|bright)ly"
+)
 
 FORMATTING = (
     Sign(r"(?<![*\w])\*{2,3}(?=[^\s*-])[^*\n]{1,200}(?<=[^\s*-])\*{2,3}(?![*\w])", "written"),
     Sign(r"(?<![*\w])\*(?=[^\W\d_]|\$)[^*\n]{1,200}(?<=[^\s*])\*(?![*\w])", "typed"),
+    Sign(rf"(?i)[*(](?:{_GESTURE}(?: \w+)?|{_WITH_MANNER}|in an? \w+ (?:tone|voice))[*)]", "written"),
+    Sign(rf"(?:^|(?<=[.!?] ))(?!\w+ing ){_WITH_MANNER}\b"),
     Sign(r"(?<!\w)(__|~~)(?=[^\W_])[^_~\n]{1,200}\1(?!\w)", "written"),
     Sign(r"(?m)^ {0,3}#{2,6} +[A-Z*][^\n]{0,60}", "written", unless=r"#+ .*#"),
     Sign(r"(?m)(?:^ {0,3}#|(?<=[.:!?] )#{2,6}) +(?!\d)\w[^\n]{0,60}", "typed"),

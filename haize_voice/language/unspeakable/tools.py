@@ -25,7 +25,13 @@ _TOOL_CALLS = (
     Sign(rf"(?<![\w./@-]){_VERB}(?:[A-Z][a-z]{{2,30}}){{1,6}}\b(?![@/]|\.\w)", "written", unless=_IS_SPELT),
     Sign(rf"(?<![\w./@])(?<!underscore ){_VERB}(?:{_UNDERSCORE}[a-z]+)+\b", unless=_IS_SPELT,
          unless_reply=r"@|\bdot\b"),
-    Sign(rf"(?<!is a )(?<!not a )\b(?:function|tool)[ _]calls?\b(?! for\b)|\bfunction called {_VERB}\b"),
+    # Commas are not heard, and "For a private function, call us" has one.
+    Sign(rf"(?<!is a )(?<!not a )\b(?:function|tool)[ _]calls?(?: (?:to )?{_VERB}\b| (?:fail|return|result"
+         r"|name)|[.!]|$)"
+         rf"|(?:^|(?<=[.!?] )|\b(?:mak(?:e|ing)|do(?:ing)?|{_RUNS}|{_RUNNING}) (?:an? |the )?(?:quick )?)"
+         rf"(?:function|tool) calls?\b|\b(?:function|tool)_calls?\b|\bfunction called {_VERB}\b",
+         unless=r"\b(?:private|corporate|wedding|hire|rent\w*|(?:book|for|host|plan)\w* (?:an?|your"
+         r"|any) (?:\w+ )?function)\b"),
     Sign(rf"\bfunctions? dot {_VERB}\b|\b{_RUNNING} (?:the )?(?:function|tool) {_VERB} \w+"),
     Sign(rf"{_BY_AGENT} (?:the |my )?{_VERB} (?:\w+ ){{1,3}}(?:function|tool|api|endpoint)\b"),
     Sign(r"(?:^|(?<=[.!?] )|now |i'm |i am )(?:calling|invoking|executing) (?:get|fetch|look ?up|create|update) \w+"),
