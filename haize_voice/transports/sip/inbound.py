@@ -75,7 +75,8 @@ class Switchboard:
         awaited = _Awaited(call.call_id, number, asyncio.get_running_loop().create_future())
         self._awaited[call.call_id] = awaited
         assert call.trigger is not None
-        trigger = asyncio.ensure_future(call.trigger(number or self._endpoint.uri(call.call_id)))
+        # An id may be all digits, and an agent or its exchange would then dial it as a telephone number.
+        trigger = asyncio.ensure_future(call.trigger(number or self._endpoint.uri(f"call-{call.call_id}")))
         trigger.add_done_callback(lambda done: done.cancelled() or done.exception())
         try:
             return await self._connected(awaited, trigger)

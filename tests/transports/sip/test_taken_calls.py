@@ -48,6 +48,14 @@ async def test_overlapping_calls_find_their_cases():
         assert (await one.call(first_address)).startswith("SIP/2.0 404")
 
 
+async def test_the_address_to_call_never_looks_like_a_telephone_number():
+    async with listening() as transport:
+        opening, address = await awaited(transport, "120255501001")
+        opening.cancel()
+        await asyncio.wait([opening])
+    assert "120255501001" in address and not transport_to(address).is_metered
+
+
 async def test_a_number_serves_one_call_at_a_time_and_is_retired_if_it_was_never_called():
     async with listening(numbers="+12025550100", ring_timeout="500ms") as transport, scripted_peer() as peer:
         first, number = await awaited(transport, "a1b2c3")
