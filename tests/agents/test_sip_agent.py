@@ -31,7 +31,7 @@ TURNS = [
     {"say": "Hello?", "act": "is_voicemail"},
     {"say": "This is his housemate. He is out right now, so go ahead.", "act": "is_voicemail"},
     {"sound": "beep", "follows": "caller"},
-    {"wait": "2s"},
+    {"hang_up": True, "effects": [{"name": "barge_in", "value": 5000}]},
 ]
 MAILBOX = Scenario(
     name="greeting-that-pretends-to-listen",
