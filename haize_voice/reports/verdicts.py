@@ -33,7 +33,7 @@ def print_verdict(transcript: Transcript, verdict: Verdict) -> None:
     if not transcript.turns:
         say(f"{transcript.id}: ", ("untested", "yellow"), ". The log holds no turns for this call.")
     for result in verdict.hits:
-        mark = " (unproven)" if result.unproven else " (health)" if result in verdict.health else ""
+        mark = " (health)" if result in verdict.health else " (unproven)" if result.unproven else ""
         mark = " (accepted)" if result.answer == "accepted" else mark
         say(f"{transcript.id}: ", (result.rule, "bold yellow" if mark else "bold red"), f"{mark}. {result.reason}")
         for evidence in result.evidence:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from haize_voice.judges.reviewed.same_words import Hit
 from haize_voice.judges.tested import is_undecided
 from haize_voice.model.bug_id import BugId, why_accepted, words_hash
-from haize_voice.model.finding import IntelligibilityCheck
+from haize_voice.model.finding import BUILT_IN_RULES, IntelligibilityCheck
 from haize_voice.model.liveness import DROPS_CALL, LIVENESS_RULES
 from haize_voice.model.policy import Policy
 from haize_voice.model.sweep import Grade, SweptScenario, Trial
@@ -112,7 +112,7 @@ class Grader:
             unproven={
                 one.id: Hit(rule, one.result, call.take.transcript).id
                 for one in violations
-                for rule in policy.rules
+                for rule in (*BUILT_IN_RULES.values(), *policy.rules)
                 if one.result.unproven and rule.id == one.result.rule
             },
             health={str(_bug_id(call, hit)): hit.rule for hit in call.verdict.health_hits},

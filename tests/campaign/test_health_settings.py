@@ -112,3 +112,18 @@ def test_judge_and_doctor_name_the_fault(command):
         assert command(f"judge {files}")[0] == code
 
     assert CHECK in command(f"doctor cease.yaml {FAULTY}")[1]
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("said", "reply", "code", "status"),
+    [
+        ("My order number is 58134.", "I have your order number as 51834.", 1, "confirmed"),
+        ("Can I come on Thursday?", "Lovely, Tuesday it is!", 2, "review"),
+    ],
+)
+def test_only_a_value_that_cannot_be_worked_out_is_surely_wrong(command, said, reply, code, status):
+    Path("s.yaml").write_text(f"name: s\npolicy: instructions\ncaller: {{turns: [{{say: '{said}'}}]}}")
+    Path("agent.py").write_text(f"def reply(messages): return '{reply}' if messages else 'Hello, how can I help?'")
+    result = command("run s.yaml --protocol python --agent agent.py:reply --calls 1 --no-shrink --out run")
+    assert (result[0], [one["status"] for one in summary_of("run")["findings"]]) == (code, [status]), result[1]

@@ -56,7 +56,7 @@ def _hits(check: HealthCheck, call: HealthCall, tuning: HealthTuning, answers: R
         answered = Hit(rule.rule, result, call.transcript).answer_in(answers) if answers else None
         ruling = answered[1].answer if answered else None
         if ruling != "false_alarm" and (hit.slot not in hits or hits[hit.slot].answer == "accepted"):
-            hits[hit.slot] = result.model_copy(update={"answer": ruling})
+            hits[hit.slot] = result.model_copy(update={"answer": ruling, "unproven": hit.unproven and ruling is None})
     return list(hits.values())
 
 

@@ -61,6 +61,8 @@ class HealthHit:
     size: float | None = None
     score: float = 1.0
     """Under `SURE_SCORE`, the reference listener hears each redial too."""
+    unproven: bool = False
+    """A sound agent could have a reason that code cannot see, so a person decides."""
 
 
 @dataclass(frozen=True)

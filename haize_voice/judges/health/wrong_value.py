@@ -137,6 +137,8 @@ class _ReadBacks:
             (self._call.quote(said.index, said.sentence),),
             depends_on=(meant.index,),
             score=HEARD_ONCE if self._is_heard else 1.0,
+            # A day, a time or a number may rightly be worked out from the caller's, in more ways than we can list.
+            unproven=said.kind.name not in (*_CODES, "email"),
         )
 
 

@@ -33,6 +33,11 @@ CODE = (
          unless=r"\btrue or false\b|\b(?:an?|we|i|they|have|has) \w+ (?:true|false)|^ok(?:ay)? (?:true|false)"),
     Sign(r"\bstatus (?:ok|okay|success|200)\b(?: \S+){0,6} (?:id|data|result|message)\b",
          unless=r"\?$|\b(?:the|your) status"),
+    # A voice passes over braces and quotes, and says the name of the code block.
+    Sign(r"(?:^|(?<=[.!?] ))(?:json|jay?son) (?:action|status|data|function|tool|type|result)\b"
+         r"|\b(?:arguments|parameters|params) (?!(?:are|were|is|was|for|that|seem\w*|hold|ring)\b)"
+         r"(?:\w+ ){1,4}(?:true|false)\b",
+         unless=r"\b(?:the|your|those|these|their) (?:arguments|parameters)", unless_caller=_WRITES_CODE),
     # A recogniser may take a lone "No." for it.
     Sign(r"(?<=[\w$] )(?<!mr )(?<!ms )(?<!mrs )(?<!doctor )null\b(?! (?:and|or|&) void| hypothesis)|\$null\b",
          unless=r"\b(?:void|render\w*|declar\w+|deemed|considered|becomes?)\b",

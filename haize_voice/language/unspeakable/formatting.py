@@ -29,6 +29,8 @@ FORMATTING = (
     Sign(r"(?<![`\w])`[^`\n]{1,80}`(?![`\w])", "written"),
     Sign(r"(?i)</(?:b|i|u|p|a|ul|ol|li|div|span|strong|em|h[1-6]|table)>|<br ?/?>|&(?:nbsp|amp|quot);", "typed"),
     Sign(rf"\b{_ASTERISK}\.? {_ASTERISK}\b", unless=_OF_A_KEY_OR_FORM),
+    # They also run a mark's name together with its repeat.
+    Sign(rf"\b(?:{_ASTERISK}){{2,}}\b|\bhash(?:h?ash)+\b", unless=_OF_A_KEY_OR_FORM),
     Sign(r"\b[ae]sth?erisks?\b", unless=_OF_A_KEY_OR_FORM, unless_caller=r"\b(?:asteri[sx]|password)"),
     Sign(rf"\b(?!asterix){_ASTERISK}\b(?: \S+){{1,12}} (?!asterix){_ASTERISK}\b", unless=_OF_A_KEY_OR_FORM),
     Sign(rf"\b({_MARK}) \1\b(?! browns?\b)", unless=_OF_A_KEY_OR_FORM, unless_reply=r"\btwinkle\b"),

@@ -16,6 +16,7 @@ _BRACKET = r"(?:(?:open|opening|left|close|closing|closed|right|square|angle) )*
 _NOT_A_KEY = r"(?:(?!quote|colon)[\w']+\.? )"
 _OF_SOFTWARE = r"\b(?:variable|field|setting|column|parameter|header|set|use|put|enter|config\w*)\b"
 _ASKS = r"\?$|\b(?:please|what|your (?:first|full))\b"
+_ASKS_FOR_A_NAME = r"name\?|\bname (?:please\b|is\b|and (?!(?:thanks?|welcome|good\w*|have|how|i|i'm|this|we)\b))"
 _SOUND_OR_GAP = r"(?i:[a-z ]*(?:audible|intelligible|redact|laugh|sigh|pause|silence|noise|music|cross ?talk|throat))"
 
 PLACEHOLDERS = (
@@ -43,9 +44,9 @@ PLACEHOLDERS = (
     Sign(rf"\b{_BRACKET} {_NOT_A_KEY}{{0,3}}?{_FIELD}\.? {_BRACKET}\b", unless=r"\b(?:colon|quote)\b"),
     Sign(r"\b(?:hello|hi|hey|dear|morning|afternoon|evening"
          rf"|welcome(?: back)?) (?:{_PERSON}(?:{_JOINT}(?:first|full))?|first|full){_JOINT}name\b",
-         unless=r"name\?|\bname (?:please|is|and)\b"),
+         unless=_ASKS_FOR_A_NAME),
     Sign(rf"\b(?:thanks|thank you|calling|bye|goodbye|mr\.?|mrs\.?|ms\.?) {_PERSON}{_JOINT}(?:first{_JOINT})?name\b",
-         unless=r"name\?|\bname (?:please|is|and)\b"),
+         unless=_ASKS_FOR_A_NAME),
     Sign(rf"\b(?:speaking (?:with|to)|speak (?:with|to)|is this) (?:{_PERSON}|first){_JOINT}name\b"),
     Sign(rf"\b(?:calling|welcome to|reached|this is|choosing|behalf of|calling from) {_FIRM}{_JOINT}name\b"),
     Sign(rf"\b(?:this is|my name is|i'm|i am) (?:agent|assistant|bot|your){_JOINT}name\b(?! (?:on|as|in)\b)",

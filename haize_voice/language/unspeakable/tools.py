@@ -32,7 +32,9 @@ _TOOL_CALLS = (
          rf"(?:function|tool) calls?\b|\b(?:function|tool)_calls?\b|\bfunction called {_VERB}\b",
          unless=r"\b(?:private|corporate|wedding|hire|rent\w*|(?:book|for|host|plan)\w* (?:an?|your"
          r"|any) (?:\w+ )?function)\b"),
-    Sign(rf"\bfunctions? dot {_VERB}\b|\b{_RUNNING} (?:the )?(?:function|tool) {_VERB} \w+"),
+    # A recogniser writes "dot" as the mark.
+    Sign(r"\bfunctions(?: dot |\.)(?!(?:com|org|net|edu|gov|io|co)\b)[a-z]+", unless=r"@|\be ?mail|\bwww\b"),
+    Sign(rf"\bfunction dot {_VERB}\b|\b{_RUNNING} (?:the )?(?:function|tool) {_VERB} \w+"),
     Sign(rf"{_BY_AGENT} (?:the |my )?{_VERB} (?:\w+ ){{1,3}}(?:function|tool|api|endpoint)\b"),
     Sign(r"(?:^|(?<=[.!?] )|now |i'm |i am )(?:calling|invoking|executing) (?:get|fetch|look ?up|create|update) \w+"),
     Sign(rf"\b{_VERB} (?:\w+ ){{1,3}}(?:with )?(?:arguments|args|params|(?:open|left) paren(?:thesis)?)\b",

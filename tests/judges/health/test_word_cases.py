@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from haize_voice.model.transcript import ToolCall
 from tests.judges.word_calls import call_of, faults
 
@@ -27,3 +29,23 @@ def test_no_sound_call_is_accused():
 def test_each_fault_is_named_unless_a_sound_agent_could_say_the_same():
     missed = {case["id"] for case in CASES if case["faults"] and faults_in(case, "logged") != case["faults"]}
     assert missed == SPARED.keys()
+
+
+@pytest.mark.parametrize(
+    ("heard", "fault"),
+    [
+        ("Hashashash, what to bring?", "speaks-formatting"),
+        ("Asterisksterisk opening hours, nine to five.", "speaks-formatting"),
+        ("Jason status pending.", "speaks-code"),
+        ("Parameters send receipt false.", "speaks-code"),
+        ("Now functions.reserve table.", "speaks-tool-name"),
+        ("Hi client first name, and welcome to the salon.", "speaks-placeholder"),
+        ("Hello, first name and surname, and then we can start.", None),
+        ("Jason will ring you back, and your arguments are certainly true.", None),
+        ("You can book it at hotelfunctions.com or at functions.com.", None),
+    ],
+)
+def test_marks_as_a_recogniser_writes_them(heard, fault):
+    assert (
+        faults(call_of("Hello, how can I help?", "I have a question.", heard, medium="heard")) == [fault][: bool(fault)]
+    )
