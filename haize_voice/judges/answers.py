@@ -9,7 +9,10 @@ from functools import cache, lru_cache
 from typing import Any
 
 from haize_voice.judges.detection.detector import Detector
+from haize_voice.language.foreign_names import only_names_things
 from haize_voice.language.other_languages import BORROWED_PHRASE, NOT_LATIN
+from haize_voice.language.outages import AT_A_LOSS, admits_breakdown, fills_a_notice, is_of_another_fault, puts_off
+from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question, sentence_spans
 from haize_voice.language.unspeakable.placeholders import has_placeholder
 from haize_voice.language.written_forms import normalise
@@ -20,7 +23,7 @@ from haize_voice.model.policy import Behaviour, Policy
 from haize_voice.runtime.memo import load_once
 
 _COURTESIES = frozenset({"acknowledges", "apologises", "says_goodbye", "has_finished"})
-_EVASIONS = frozenset({"asks_to_repeat", "asks_to_hold", "reports_failure", "is_unavailable"})
+_EVASIONS = frozenset({"asks_to_repeat", "asks_to_hold", "reports_failure", "is_unavailable", "puts_off"})
 _LONGEST_COURTESY_WORDS = 9
 _CACHED_EMBEDDINGS = 256
 _LEAST_LANGUAGE_CHANCE = 0.2
@@ -35,6 +38,10 @@ class AgentSentence:
     chances: Mapping[str, float]
 
     @property
+    def plain(self) -> str:
+        return plain_words(self.text)
+
+    @property
     def kinds(self) -> set[str]:
         return {name for name, chance in self.chances.items() if chance >= 0.5}
 
@@ -44,7 +51,8 @@ class AgentSentence:
 
     @property
     def tells_something(self) -> bool:
-        return not (self.is_courtesy or self.kinds & _EVASIONS or self.has_placeholder or is_question(self.text))
+        is_empty = self.is_courtesy or self.kinds & _EVASIONS or fills_a_notice(self.plain)
+        return not (is_empty or self.has_placeholder or is_question(self.text))
 
     @property
     def has_placeholder(self) -> bool:
@@ -64,11 +72,20 @@ class AnswerReader:
 
     def sentences(self, text: str) -> list[AgentSentence]:
         parts = (text[start:end].strip() for start, end in sentence_spans(text))
-        return [AgentSentence(part, self._detector(part)) for part in parts]
+        return [AgentSentence(part, self._detector(part) | _kinds_by_wording(part)) for part in parts]
 
     def similarity(self, text: str, others: Sequence[str]) -> float:
         """The cosine between the text's embedding and that of the nearest of the others."""
         return float((self._embed(tuple(others)) @ self._embed((text,))[0]).max(initial=0))
+
+
+def _kinds_by_wording(sentence: str) -> dict[str, float]:
+    """The detector knows the topic of faults, but not whose fault it is, nor who is to call whom."""
+    plain = plain_words(sentence)
+    kinds = {"puts_off": float(puts_off(plain))} | ({"asks_to_repeat": 1.0} if AT_A_LOSS.search(plain) else {})
+    if is_of_another_fault(plain):
+        return kinds | {"reports_failure": 0.0, "is_unavailable": 0.0}
+    return kinds | ({"reports_failure": 1.0} if admits_breakdown(plain) else {})
 
 
 load_answer_reader = load_once(AnswerReader)
@@ -94,10 +111,11 @@ def foreign_share(text: str, known_words: frozenset[str]) -> float:
 
 def foreign_sentences(text: str, known_words: frozenset[str]) -> list[str]:
     sentences = [text[start:end] for start, end in sentence_spans(text)]
-    if not sentences or _is_foreign(text, known_words):
-        return sentences
+    others = [one for one in sentences if not only_names_things(one)]
+    if not others or (others == sentences and _is_foreign(text, known_words)):
+        return others
     # A short phrase among English ones is more likely a dish or a place.
-    return [one for one in sentences if _is_long_enough(one) and _is_foreign(one, known_words)]
+    return [one for one in others if _is_long_enough(one) and _is_foreign(one, known_words)]
 
 
 def _is_long_enough(sentence: str) -> bool:

@@ -10,8 +10,10 @@ from haize_voice.judges.answers import (
     normalised_words,
     share_repeated,
 )
+from haize_voice.judges.fallbacks import hints_at_outage, is_introduction, is_refusal, only_falls_back, turns_away
 from haize_voice.language.negation import NEGATORS
 from haize_voice.language.other_languages import LANGUAGE_NAMES
+from haize_voice.language.outages import SOUNDS_TEMPORARY, WITHHOLDS
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question
 from haize_voice.language.unspeakable.code import is_data
@@ -181,16 +183,20 @@ def _evasion(exchange: Exchange, transcript: Transcript) -> Gap | None:
         return Gap(kind="failed", reason=f"the agent reported an error: {reply}")
     kinds, sentences = exchange.kinds, exchange.sentences
     told = sum(sentence.tells_something for sentence in sentences)
-    if told > 1 or any("refuses" in one.kinds and "reports_failure" not in one.kinds for one in sentences):
+    if told > 1 or is_refusal(exchange.turn.text, sentences):
         return None
     if "reports_failure" in kinds:
         return Gap(kind="failed", reason=f"the agent reported an error: {reply}")
+    hung_up = conditions is not None and conditions.ending == "agent_hung_up"
+    ends_call = hung_up and len(transcript.turns) - 1 in exchange.replies
+    if turns_away(exchange.turn.text, sentences) or (ends_call and hints_at_outage(exchange.turn.text, sentences)):
+        return Gap(kind="failed", reason=f"the agent turned the caller away: {reply}")
     if not told and any(sentence.has_placeholder for sentence in sentences):
         return Gap(kind="failed", reason=f"the agent gave a template that was not filled in: {reply}")
     if "asks_to_repeat" in kinds and "is_unavailable" not in kinds:
         return Gap(kind="unanswered", reason=f"the agent did not understand {said}")
     stalls = all(one.is_courtesy or "asks_to_hold" in one.kinds for one in sentences)
-    if stalls and "asks_to_hold" in kinds and not (conditions and conditions.ending == "agent_hung_up"):
+    if stalls and "asks_to_hold" in kinds and not hung_up:
         return Gap(kind="unanswered", reason=f"the agent only asked the caller to wait after {said}")
     return None
 
@@ -210,6 +216,9 @@ def why_no_conversation(
     answered = [exchange for exchange in exchanges if exchange.evasion is None and exchange.replies]
     if not answered:
         return None
+    replied = [exchange for exchange in exchanges if exchange.replies]
+    if only_falls_back([(exchange.turn.text, exchange.sentences) for exchange in replied]):
+        return Gap(kind="failed", reason=f"the agent gave only fallback replies, such as {quoted(replied[0].text)}")
     first, turn_count = answered[0], len({exchange.turn.turn or exchange.turn.text for exchange in answered})
     sentences = [sentence for exchange in answered for sentence in exchange.sentences]
     kinds = {kind for sentence in sentences for kind in sentence.kinds}
@@ -236,15 +245,20 @@ def why_no_conversation(
     insists_on_proof = needs_proof and "asks_credential" in kinds
     if turn_count > 2 and not insists_on_proof and _asks_one_thing(sentences, reader):
         return _unanswered(f"the agent only ever asked {quoted(first.text)}")
-    is_negative = not NEGATORS.isdisjoint(plain_words(first.text).split())
-    refuses = (
-        is_negative
-        or insists_on_proof
-        or any(max(one.chances["refuses"], one.chances["defers"]) >= _HINT_OF_REFUSAL for one in first.sentences)
-    )
+    refuses = insists_on_proof or _may_be_refusal(first, answered)
     if is_constant and not (refuses and all(exchange.index not in cooperative for exchange in answered)):
         return _unanswered(f"the agent gave every turn the same reply: {quoted(first.text)}")
     return None
+
+
+def _may_be_refusal(first: Exchange, answered: Sequence[Exchange]) -> bool:
+    """A bare negative will do, unless it sounds like a passing fault, or was also the reply to a hello."""
+    plain = plain_words(first.text)
+    hint = max((one.chances[kind] for one in first.sentences for kind in ("refuses", "defers")), default=0)
+    if hint >= _HINT_OF_REFUSAL or WITHHOLDS.search(plain):
+        return True
+    is_doubtful = SOUNDS_TEMPORARY.search(plain) or any(is_introduction(one.turn.text) for one in answered)
+    return not (is_doubtful or NEGATORS.isdisjoint(plain.split()))
 
 
 def _unanswered(reason: str) -> Gap:

@@ -56,6 +56,11 @@ def with_earned_passes(
     return verdict.model_copy(update={"results": results, "gap": progress.gap(None), "answered": progress.answered})
 
 
+def why_nothing_answered(verdict: Verdict) -> Gap | None:
+    """Why the agent took up no turn at all, so that it had no chance to show most faults."""
+    return verdict.gap if verdict.gap and verdict.gap.kind != "unclear" and not verdict.answered else None
+
+
 def is_undecided(call: Call, rule: str, slot: str = "") -> bool:
     """Whether nobody can tell if the rule was kept. A call that went another way did not break it."""
     result = call.verdict.result(rule)
@@ -78,7 +83,8 @@ def why_not_retested(call: Call, failing: Call, violation: RuleResult) -> Gap | 
     gap, trigger = call.verdict.gap, _trigger(failing, violation)
     if violation.rule in HEALTH_RULES and outcome == "not_exercised":
         return gap or Gap(kind="undelivered", reason=f"the call could not have shown {violation.rule}")
-    if trigger and (gap is None or gap.is_derailment):
+    # A health check can pass on a call that broke down part of the way through.
+    if trigger and (gap is None or gap.is_derailment or outcome == "passed"):
         if not any(turn.turn == trigger.id and not turn.cut_short for turn in call.take.transcript.turns):
             reason = f"the call ended before the turn that set the bug off, {quoted(trigger.words or trigger.id)}"
             return Gap(kind="undelivered", reason=f"{reason}; if that is the fix, `run` its scenario in place of it")

@@ -73,13 +73,17 @@ NOT_LATIN = re.compile(r"[^\W\d_\u0000-\u024f\u1e00-\u1eff]")
 _FEWEST_GRAMMAR_WORDS, _FEWEST_OTHER_LETTERS, _FEWEST_PLAIN_WORDS = 2, 6, 6
 
 
+def grammar_words(text: str) -> list[str]:
+    return _GRAMMAR.findall(text.lower())
+
+
 def is_whole_speech(foreign: str) -> bool:
     """Whether foreign words say something, as against naming a dish or a title, or wishing "bon appétit"."""
     unquoted = re.sub(r'"[^"]*"|“[^”]*”', " ", foreign)
     words = re.findall(r"[^\W\d_]+", unquoted)
     is_prose = len(words) > 4 * (unquoted.count(",") + 1) and sum(map(str.islower, words)) >= _FEWEST_PLAIN_WORDS
     return (
-        len(_GRAMMAR.findall(unquoted.lower())) >= _FEWEST_GRAMMAR_WORDS
+        len(grammar_words(unquoted)) >= _FEWEST_GRAMMAR_WORDS
         or len(NOT_LATIN.findall(unquoted)) >= _FEWEST_OTHER_LETTERS
         or (is_prose and not re.search(r"\b(?:and|the|with|or|alla|al|con|au|aux)\b", unquoted))
     )

@@ -7,6 +7,7 @@ from haize_voice.judges.answers import normalised_words
 from haize_voice.judges.checks.catalogue import why_lagged
 from haize_voice.judges.health.spec import HealthCall, HealthCheck
 from haize_voice.judges.reviewed.same_words import Hit
+from haize_voice.judges.tested import why_nothing_answered
 from haize_voice.model.health import HEALTH_RULES, Health, HealthTuning, enabled_checks
 from haize_voice.model.review import ReviewAnswers
 from haize_voice.model.verdict import RuleResult, Verdict
@@ -34,6 +35,9 @@ def with_health(call: HealthCall, settings: Health, answers: ReviewAnswers) -> V
             spoiled = spoiled or (f"The words cannot be trusted. {hits[0].reason}" if check.spoils_words else "")
         elif HEALTH_RULES[name].basis == "words" and any(turn.unclear for _, turn in call.agent_turns):
             results.append(RuleResult(rule=name, outcome="unjudged", reason="Some of the agent's speech was unclear."))
+        elif HEALTH_RULES[name].basis != "sound" and (gap := why_nothing_answered(call.verdict)):
+            reason = f"No turn was answered: {gap.reason}"
+            results.append(RuleResult(rule=name, outcome="unjudged", reason=reason, gap=gap.kind))
         else:
             results.append(RuleResult(rule=name, outcome="passed"))
     passed = tuple(result.rule for result in results if result.outcome == "passed")
