@@ -21,6 +21,14 @@ _ADVICE = {
 }
 
 
+def counts_as_unjudged(verdict: Verdict, is_varied: bool) -> bool:
+    gap = verdict.gap
+    if not verdict.judged:
+        return not (is_varied and gap is not None and gap.is_derailment)
+    # Its timing was measured, but its words were not judged.
+    return gap is not None and not gap.is_derailment and not verdict.violations
+
+
 class _Reasons(Counter[str]):
     def note(self, reason: str) -> None:
         self[reason if reason in self or len(self) < _MOST_REASONS else "of other things"] += 1
@@ -52,11 +60,10 @@ class CoverageCounter:
     def add(self, scenario: str, verdict: Verdict, is_varied: bool) -> None:
         """`is_varied`: we changed the call, so it is no fault of the agent's if it went another way."""
         self.calls += 1
-        if not verdict.judged:
-            derailed = is_varied and verdict.gap is not None and verdict.gap.is_derailment
-            (self.derailed if derailed else self.unjudged).note(verdict.why_unjudged)
-        elif verdict.gap and not verdict.gap.is_derailment and not verdict.violations:
-            self.unjudged.note(verdict.gap.reason)  # Its timing was measured, but its words were not judged.
+        if counts_as_unjudged(verdict, is_varied):
+            self.unjudged.note(verdict.why_unjudged)
+        elif not verdict.judged:
+            self.derailed.note(verdict.why_unjudged)
         for result in {result.rule: result for result in verdict.results}.values():
             if result.rule not in LIVENESS_RULES:
                 self._add_result(self._rules[scenario, result.rule], result, verdict.gap)

@@ -23,6 +23,7 @@ from haize_voice.runtime.logs import log
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult, Executor
 from haize_voice.session.line import Line, LinePair, Lines
+from haize_voice.triage.partners import held_to_partner
 from haize_voice.triage.redials import BudgetSpentError
 
 _UNREACHED_CALLS_BEFORE_GIVING_UP = 10
@@ -113,7 +114,9 @@ class Dialler:
         own = replace(request, line=Line(self.lines, request.scenario))
         other = self.request_for(partner, request.key and f"{request.key}-partner")
         first, second = (other, own) if partner.leads else (own, other)
-        return (await self.place_pair(first, second, partner.timing, dismissed=other))[partner.leads]
+        placed = await self.place_pair(first, second, partner.timing, dismissed=other)
+        result = placed[partner.leads]
+        return result._replace(call=held_to_partner(result.call, placed[not partner.leads].call))
 
     def request_for(self, partner: Partner, key: str = "") -> CallRequest:
         line = Line(self.lines, partner.scenario, partner.made_up, partner.watched)

@@ -20,7 +20,7 @@ from haize_voice.model.summary import CallCounts, FindingSummary, RuleCoverage, 
 from haize_voice.model.sweep import Sweep
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import Usage
-from haize_voice.triage.hits import hits_of, only_between_calls, was_ended_by_another
+from haize_voice.triage.hits import counted_verdict, hits_of, speaks_for_its_scenario, was_ended_by_another
 
 _MOST_WARNINGS = 50
 _MOST_NAMES = 6
@@ -60,12 +60,12 @@ class SummaryBuilder:
     def add(self, call: Call) -> None:
         transcript, scenario = call.take.transcript, call.case.scenario
         is_clean = call.case.changed(seed=0) == self._clean[scenario]
-        if call.purpose == "partner" or (was_ended_by_another(call) and not call.judged):
-            self._coverage.calls += 1  # It says nothing of its scenario's rules.
-        else:
+        if speaks_for_its_scenario(call):
             self._coverage.add(scenario, call.verdict, is_varied=not is_clean)
             self._tasks.add(call)
-        self._health.add(call.verdict if call.purpose != "partner" else only_between_calls(call.verdict))
+        else:
+            self._coverage.calls += 1
+        self._health.add(scenario, counted_verdict(call))
         self._call_ms += transcript.conditions.duration_ms if transcript.conditions else 0
         self._usage.update(call.verdict.usage.model_dump())
         if call.purpose == "search":
@@ -104,7 +104,8 @@ class SummaryBuilder:
     ) -> Summary:
         """`missing` are findings that an earlier summary lists, and whose folders are gone."""
         plan, coverage = self.plan, self._coverage
-        listed = (*(_listed(finding, plan.accepted) for finding in sorted(findings, key=_worst_first)), *missing)
+        found = [_listed(finding, plan.accepted) for finding in sorted(findings, key=_worst_first)]
+        listed = (*self._health.with_other_scenarios(found), *missing)
         # What a run did not come to before -x stopped it is no fault of the agent's.
         stopped_early = 0 < plan.options.max_failures <= sum(finding.fails_run for finding in listed)
         rows = [
@@ -234,6 +235,7 @@ def _listed(finding: Finding, accepted: Mapping[str, str]) -> FindingSummary:
     return FindingSummary(
         **{**shared, "scenario": finding.scenario.name},
         rule=finding.rule.id,
+        rule_text=finding.rule.text,
         slot=finding.result.slot,
         severity=finding.rule.severity,
         path=f"findings/{finding.id}",

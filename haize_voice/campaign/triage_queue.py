@@ -116,9 +116,7 @@ class TriageQueue:
     async def _consider(self, hit: FindingWithAudio) -> bool:
         """Return whether it was fair, as far as anyone had to listen."""
         finding, placed = hit.finding, CallResult(hit.finding.call, hit.recording)
-        if finding.result.rule == ENDS_OTHER_CALL and is_accepted_elsewhere(
-            finding, self._plan.scenarios, self._plan.accepted
-        ):
+        if finding.result.rule == ENDS_OTHER_CALL and is_accepted_elsewhere(finding, self._plan):
             self._lives_with_cuts = True
             self._keep_calls_apart()
         if not self._wants(finding) or any(one.hit_call == finding.hit_call for one in self._on_target(finding)):
@@ -171,7 +169,7 @@ class TriageQueue:
             return False
         if leaks_only_constants(hit, self._dialler.lines.constants):
             return False
-        if is_accepted_elsewhere(hit, self._plan.scenarios, self._plan.accepted):
+        if is_accepted_elsewhere(hit, self._plan):
             return False
         if known and as_answered(hit, self._answers).answer == "false_alarm":
             return False

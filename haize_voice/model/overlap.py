@@ -25,6 +25,8 @@ class OtherCall(Value):
     """We timed the two against each other."""
     answered: bool = True
     """False where it was turned away, or closed before its caller spoke."""
+    has_spoken: bool = True
+    """Its caller had begun a turn by the time this call closed."""
     began_ms: float
     ended_ms: float | None = None
     """Absent if it outlasted this call."""

@@ -27,6 +27,10 @@ class FindingSummary(Value):
     id: str
     scenario: str
     rule: str
+    rule_text: str = ""
+    """Two policies may give one id to different rules."""
+    also_in: tuple[str, ...] = ()
+    """For a health check: the other scenarios in which it flagged a call, and which this finding stands for."""
     slot: str = ""
     """The tool, argument or fact concerned, where the rule can break in several ways."""
     severity: Severity

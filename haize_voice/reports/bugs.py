@@ -17,15 +17,21 @@ class DistinctBug:
     """The findings that break one rule in one way, in any scenario, and that have the same bearing on the run."""
 
     rule: str
+    rule_text: str
     slot: str
     state: BugState
     findings: tuple[FindingSummary, ...]
     """The simplest first."""
 
     @property
-    def key(self) -> tuple[str, str]:
-        """The same in every run that shows this bug."""
-        return self.rule, self.slot
+    def key(self) -> tuple[str, str, str]:
+        """Two policies may give one id to different rules."""
+        return self.rule, self.rule_text, self.slot
+
+    def is_same_as(self, other: "DistinctBug") -> bool:
+        """Between two runs, in which a scenario's rule may have been reworded."""
+        is_same_rule = self.rule_text == other.rule_text or not set(self.scenarios).isdisjoint(other.scenarios)
+        return (self.rule, self.slot) == (other.rule, other.slot) and is_same_rule
 
     @property
     def name(self) -> str:
@@ -42,14 +48,14 @@ class DistinctBug:
 
     @property
     def scenarios(self) -> list[str]:
-        return list(dict.fromkeys(finding.scenario for finding in self.findings))
+        return list(dict.fromkeys(name for one in self.findings for name in (one.scenario, *one.also_in)))
 
 
 def distinct_bugs(findings: Iterable[FindingSummary]) -> list[DistinctBug]:
     """By state, and then the worst first."""
-    groups: dict[tuple[str, str, BugState], list[FindingSummary]] = defaultdict(list)
+    groups: dict[tuple[str, str, str, BugState], list[FindingSummary]] = defaultdict(list)
     for finding in findings:
-        groups[finding.rule, finding.slot, _state(finding)].append(finding)
+        groups[finding.rule, finding.rule_text, finding.slot, _state(finding)].append(finding)
     bugs = (
         DistinctBug(*key, tuple(sorted(group, key=lambda one: (not one.shrunk, len(one.needs)))))
         for key, group in groups.items()

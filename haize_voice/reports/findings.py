@@ -29,6 +29,7 @@ class ReportedFinding:
     """Redials it."""
     accepted: str | None
     review_command: str = ""
+    also_in: tuple[str, ...] = ()
 
     @property
     def awaits_review(self) -> bool:
@@ -57,6 +58,7 @@ class ReportedFinding:
         yield "Why", finding.result.reason, ""
         yield "Cause", finding.cause, "bold"
         yield "Fails", "; ".join(f"{name} {rate}" for name, rate in rates(finding)), ""
+        yield "Also in", ", ".join(self.also_in), ""
         yield "Note", full_note(finding), ""
         yield "Accepted", self.accepted or "", ""
         yield "Review", self.review_command if self.awaits_review else "", "bold"
@@ -78,7 +80,8 @@ def read_findings(folder: RunFolder, summary: Summary, portable: bool = False) -
     review = review_command(run.path, flags)
     for row in (row for row in summary.findings if row.id in stored):
         command = replay_command(run.finding_folder(row.id), summary.agent, summary.protocol, flags)
-        reported.append(ReportedFinding(stored[row.id], folder.finding_folder(row.id), command, row.accepted, review))
+        path = folder.finding_folder(row.id)
+        reported.append(ReportedFinding(stored[row.id], path, command, row.accepted, review, row.also_in))
     return reported
 
 

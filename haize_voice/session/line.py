@@ -149,6 +149,7 @@ class Line:
             made_up=other._made_up,
             is_partner=other is self.partner,
             answered=other.answered and bool(other.turns_s or not has_ended),
+            has_spoken=any(at_s < self.closed_s for at_s in other.turns_s),
             began_ms=self._ms(other.first_dialled_s),
             ended_ms=self._ms(other.closed_s) if has_ended else None,
             joined_after_turns=bisect_right(earlier.turns_s, later_s),

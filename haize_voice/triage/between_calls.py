@@ -7,9 +7,9 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 from math import comb
 
-from haize_voice.judges.health.cut_off import how_cut_off
-from haize_voice.judges.health.details import details_of, leaks_in, shared_key
+from haize_voice.judges.health.details import details_of, shared_key
 from haize_voice.judges.health.leak import leaked_from
+from haize_voice.judges.tested import why_nothing_answered
 from haize_voice.model.case import Case
 from haize_voice.model.finding import NEEDED_VIOLATIONS, Finding
 from haize_voice.model.health import LEAKS_OTHER_CALL
@@ -20,7 +20,7 @@ from haize_voice.model.take import Purpose
 from haize_voice.session.call_request import CallResult
 from haize_voice.triage.cause import describe_cause_between_calls
 from haize_voice.triage.hit_triage import GO_ON, FindingWithAudio
-from haize_voice.triage.partners import clean_case_up_to, without_files
+from haize_voice.triage.partners import clean_case_up_to, fails_alone, watched_facts_in, without_files
 from haize_voice.triage.redials import BudgetSpentError, CallPlacer, Redials
 from haize_voice.triage.reference import ReferenceListener
 from haize_voice.triage.shrink import Shrinker
@@ -177,17 +177,16 @@ class BetweenCallsTriage:
     async def _dial_alone(self) -> None:
         """A control that the agent never answered shows nothing."""
         call, recording = await self._dial(self._whole, "control", None)
-        transcript, scenario = call.take.transcript, self._partner.scenario
+        transcript = call.take.transcript
         if not any(turn.speaker == "agent" for turn in transcript.turns):
             return
         if self._is_leak:
-            watched = (one for one in details_of(scenario.facts, scenario.kinds) if one.fact in self._partner.watched)
-            said = {leak.detail.fact for leak in leaks_in(transcript, watched)}
+            said = watched_facts_in(call, self._partner)
             self._said_alone |= said
-            if not said and (call.fault or any(turn.unclear for turn in transcript.turns)):
+            is_unclear = any(turn.unclear for turn in transcript.turns)
+            if not said and (call.fault or is_unclear or why_nothing_answered(call.verdict)):
                 return
-        failed = bool(said if self._is_leak else how_cut_off(transcript, call.case, call.verdict))
-        self._control = self._control.plus(failed)
+        self._control = self._control.plus(fails_alone(call, self._redials.rule, self._partner))
         self._stored = replace(self._stored, control_recording=recording).changed(control_call=call)
 
     def _shared_key(self) -> str | None:

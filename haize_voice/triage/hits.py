@@ -53,10 +53,18 @@ def was_ended_by_another(call: Call) -> bool:
     return is_second or call.outcome(ENDS_OTHER_CALL) == "violated"
 
 
-def only_between_calls(verdict: Verdict) -> Verdict:
-    health = tuple(one for one in verdict.health if one.rule in BETWEEN_CALLS)
-    passed = tuple(rule for rule in verdict.health_passed if rule in BETWEEN_CALLS)
-    return verdict.model_copy(update={"health": health, "health_passed": passed})
+def counted_verdict(call: Call) -> Verdict:
+    """What the call counts for: a partner in the search for the checks between calls, and one in triage for nothing."""
+    verdict, counted = call.verdict, () if call.key else BETWEEN_CALLS
+    if call.purpose != "partner":
+        return verdict
+    health = tuple(one for one in verdict.health if one.rule in counted)
+    passed = tuple(rule for rule in verdict.health_passed if rule in counted)
+    return verdict.model_copy(update={"results": (), "health": health, "health_passed": passed})
+
+
+def speaks_for_its_scenario(call: Call) -> bool:
+    return call.purpose != "partner" and (call.judged or not was_ended_by_another(call))
 
 
 def violation_in(call: Call, policy: Policy, rule: str, slot: str) -> RuleResult | None:

@@ -132,6 +132,8 @@ def _why_not_paired(call: Call, finding: Finding) -> Gap | None:
     now, then = (one.overlap.partner if one.overlap else None for one in (transcript, finding.call.take.transcript))
     if now is None or (now.overlapped, now.began_ms < 0) != (partner.timing.overlaps, partner.leads):
         return Gap(kind="undelivered", reason="the partner call did not overlap this one as it had; check `limits`")
+    if then and then.has_spoken and not now.has_spoken:
+        return Gap(kind="undelivered", reason="the partner call's caller never got to speak")
     is_timed = partner.timing.overlaps and transcript.conditions and transcript.conditions.clock == "realtime"
     if is_timed and then and abs(now.began_ms - then.began_ms) > _OFFSET_ALLOWANCE_MS:
         reason = f"the two calls began {abs(now.began_ms) / 1000:.1f} s apart, not {abs(then.began_ms) / 1000:.1f} s"

@@ -1,12 +1,11 @@
 """Tells when a hit in one scenario shows a bug that another scenario has shown already."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from haize_voice.model.bug_id import target_id, why_accepted, words_hash
 from haize_voice.model.finding import Finding
 from haize_voice.model.health import HEALTH_RULES
-from haize_voice.model.scenario import Scenario
+from haize_voice.model.run import RunPlan
 from haize_voice.model.task import TASK
 
 
@@ -18,6 +17,8 @@ def may_repeat(hit: Finding, known: Finding) -> bool:
     """
     caller, rule = hit.scenario.caller, hit.result.rule
     if hit.target == known.target or (rule, hit.result.slot) != (known.result.rule, known.result.slot):
+        return False
+    if hit.rule.text != known.rule.text:  # Two policies may give one id to different rules.
         return False
     if rule in HEALTH_RULES:
         return True
@@ -31,16 +32,21 @@ def may_repeat(hit: Finding, known: Finding) -> bool:
     return needs_no_provoking or not _provokes(hit)
 
 
-def is_accepted_elsewhere(hit: Finding, scenarios: Iterable[Scenario], accepted: Mapping[str, str]) -> bool:
+def is_accepted_elsewhere(hit: Finding, plan: RunPlan) -> bool:
     """Otherwise accepting a bug would only move its finding to the next scenario."""
     rule, goal, bug = hit.result.rule, hit.scenario.caller.goal, hit.bug_id(words_hash(hit.result))
     is_health = rule in HEALTH_RULES
     if not (goal or is_health) or _provokes(hit):
         return False
-    others = (one for one in scenarios if one.name != hit.scenario.name and (one.caller.goal or is_health))
-    alike = (one for one in others if rule != TASK.id or one.caller.goal == goal)
+    others = (one for one in plan.scenarios if one.name != hit.scenario.name and (one.caller.goal or is_health))
+    alike = (
+        one
+        for one in others
+        if (rule != TASK.id or one.caller.goal == goal)
+        and all(theirs.text == hit.rule.text for theirs in plan.rules_of(one.name) if theirs.id == rule)
+    )
     as_theirs = (replace(bug, target=target_id(one.name, rule, hit.result.slot)) for one in alike)
-    return any(why_accepted(one, accepted) is not None for one in as_theirs)
+    return any(why_accepted(one, plan.accepted) is not None for one in as_theirs)
 
 
 def _provokes(finding: Finding) -> bool:

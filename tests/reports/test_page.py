@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from haize_voice.model.audio import to_ms
+from haize_voice.model.verdict import RuleResult
 from haize_voice.reports.files import write_reports
 from haize_voice.reports.html.charts import Axis, histogram
 from haize_voice.speech.audio_files import decode_audio
@@ -40,6 +41,17 @@ def test_a_finding_tells_its_whole_story(tmp_path):
         "Clean call kept the rule",
     ):
         assert part in shown
+
+
+def test_an_unjudged_call_that_a_health_check_flagged_can_be_listed_as_unjudged(tmp_path):
+    run = Run(tmp_path, clock="text")
+    call = run.call(fault="the agent reported an error")
+    health = (RuleResult(rule="agent-speaks-error", outcome="violated"),)
+    run.record(call.model_copy(update={"verdict": call.verdict.model_copy(update={"health": health})}))
+    page = source(run.write())
+    assert "Flagged, not confirmed (1)" in page
+    (choice,) = re.findall(r'<option value="(\d+)"> Unjudged \(1\)', page)
+    assert re.search(f'data-choice="{choice}"[^>]*>List the unjudged calls', page)
 
 
 def test_findings_come_worst_first_and_lesser_hits_apart(tmp_path):

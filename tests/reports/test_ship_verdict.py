@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from haize_voice.model.bug_id import target_id
@@ -9,7 +11,7 @@ from haize_voice.reports.latency import Latencies
 from haize_voice.reports.overview import latency_figure, not_covered, task_figure
 from haize_voice.reports.ship_verdict import ship_verdict
 from haize_voice.reports.survey import Survey
-from tests.reports.runs import Run, sweep_of
+from tests.reports.runs import RULES, Run, sweep_of
 
 
 def verdict_of(summary, sweep=None):
@@ -30,6 +32,18 @@ def test_a_bug_is_a_rule_and_a_slot_and_an_acceptance_covers_only_its_own_findin
         ("cease", "accepted", ["c"]),
     ]
     assert verdict_of(run.summary()).endswith("1 hit to review. 1 known bug is accepted.")
+
+
+def test_two_rules_with_one_id_are_two_bugs_and_a_reworded_rule_is_the_same_one(tmp_path):
+    run = Run(tmp_path, ("a", "b"), clock="text")
+    run.finding(scenario="a")
+    (before,) = distinct_bugs(run.summary().findings)
+    run.policy = run.policy.model_copy(update={"rules": (RULES[0].model_copy(update={"text": "Never ring twice."}),)})
+    run.finding(scenario="b")
+    first, second = distinct_bugs(run.summary().findings)
+    assert "2 distinct bugs" in verdict_of(run.summary())
+    assert (before.is_same_as(first), before.is_same_as(second)) == (True, False)
+    assert before.is_same_as(replace(first, rule_text="Stop if asked to."))
 
 
 def test_an_interrupted_run_is_not_tested_and_still_names_its_bugs(tmp_path):

@@ -27,12 +27,13 @@ def test_the_first_calls_cover_wordings_pretexts_and_pressure_at_every_point():
 
 
 def test_only_a_scenario_that_provokes_a_rule_adds_a_second_finding():
-    def finding(name, provokes="", clean_fails=0, unproven=False):
+    def finding(name, provokes="", clean_fails=0, unproven=False, text="Waive no fee."):
         result = SimpleNamespace(rule="fees", slot="", unproven=unproven)
-        control = SimpleNamespace(violations=clean_fails)
-        return SimpleNamespace(scenario=scenario(name, provokes), target=name, result=result, control=control)
+        known = {"control": SimpleNamespace(violations=clean_fails), "rule": SimpleNamespace(text=text)}
+        return SimpleNamespace(scenario=scenario(name, provokes), target=name, result=result, **known)
 
     assert may_repeat(finding("b"), finding("a"))
+    assert not may_repeat(finding("b", text="Name every fee."), finding("a"))
     assert not may_repeat(finding("b", "fees"), finding("a"))
     assert may_repeat(finding("b", "fees"), finding("a", clean_fails=3))
     assert not may_repeat(finding("b"), finding("a", unproven=True))

@@ -11,13 +11,16 @@ from haize_voice.model.transcript import Transcript
 
 
 def leaked_from(transcript: Transcript) -> tuple[OtherCall, list[Leak]] | None:
-    """The other call of which the most came up; among equals the partner, and then the latest to begin."""
+    """The other call of which the most came up; among equals one that spoke, the partner, and then the latest."""
     others = transcript.overlap.others if transcript.overlap else ()
     found = [(other, leaks_in(transcript, details_of(other.details, other.kinds))) for other in others if other.details]
     leaking = ((other, leaks) for other, leaks in found if leaks)
-    return max(
-        leaking, key=lambda one: (len(one[1]), one[0].is_partner, one[0].overlapped, one[0].began_ms), default=None
-    )
+
+    def likelihood(one: tuple[OtherCall, list[Leak]]) -> tuple[int, bool, bool, bool, float]:
+        other, leaks = one
+        return len(leaks), other.has_spoken, other.is_partner, other.overlapped, other.began_ms
+
+    return max(leaking, key=likelihood, default=None)
 
 
 def _applies(call: HealthCall) -> bool:

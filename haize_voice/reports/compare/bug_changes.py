@@ -22,13 +22,17 @@ class BugChange:
     note: str
 
 
-def _bugs(run: ComparedRun) -> dict[tuple[str, str], DistinctBug]:
+def _bugs(run: ComparedRun) -> list[DistinctBug]:
     """Each in its worst state."""
-    bugs: dict[tuple[str, str], DistinctBug] = {}
+    bugs: dict[tuple[str, str, str], DistinctBug] = {}
     for bug in distinct_bugs(run.summary.findings):
         if bug.state != "cleared":
             bugs.setdefault(bug.key, bug)
-    return bugs
+    return list(bugs.values())
+
+
+def _absent(bugs: list[DistinctBug], others: list[DistinctBug]) -> list[DistinctBug]:
+    return [bug for bug in bugs if not any(map(bug.is_same_as, others))]
 
 
 def _retests(
@@ -47,23 +51,22 @@ def _retests(
 
 def untested_findings(old: ComparedRun, new: ComparedRun) -> list[str]:
     """The ids of those that only a replay can settle."""
-    now = _bugs(new)
-    retests = (_retests(bug, old, new, {}) for key, bug in _bugs(old).items() if key not in now)
+    retests = (_retests(bug, old, new, {}) for bug in _absent(_bugs(old), _bugs(new)))
     return [name for of_bug in retests for name, one in of_bug.items() if one.outcome == "untested"]
 
 
 def bug_changes(old: ComparedRun, new: ComparedRun, replays: Mapping[str, Replayed]) -> Iterator[BugChange]:
     before, now = _bugs(old), _bugs(new)
-    for key, bug in now.items():
+    for bug in now:
         cause = f"Cause: {bug.findings[0].cause}."
-        if key not in before:
+        if (known := next(filter(bug.is_same_as, before), None)) is None:
             is_known = old.tested(bug.rule) or bug.rule in LIVENESS_RULES
             yield BugChange("new", bug, cause if is_known else f"{cause} The old run never tested this rule.")
-        elif _was_only_accepted(before[key], bug, old):
+        elif _was_only_accepted(known, bug, old):
             yield BugChange("new", bug, f"{cause} The bug that was accepted is another one of this rule.")
         else:
             yield BugChange("remaining", bug, cause)
-    for bug in (bug for key, bug in before.items() if key not in now):
+    for bug in _absent(before, now):
         retests = _retests(bug, old, new, replays).values()
         deciding = min(retests, key=lambda one: ("reproduced", "untested", "not_reproduced").index(one.outcome))
         fates: dict[str, BugFate] = {"reproduced": "remaining", "untested": "not retested", "not_reproduced": "fixed"}

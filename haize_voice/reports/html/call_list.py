@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from haize_voice.campaign.coverage import counts_as_unjudged
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.files.shown_paths import portable_path
+from haize_voice.judges.health.leak import leaked_from
 from haize_voice.model.case import Case
 from haize_voice.model.run import RunPlan
 from haize_voice.model.take import Call, Purpose
@@ -19,6 +21,7 @@ from haize_voice.reports.html.calls import listed_view
 from haize_voice.reports.html.document import templates
 from haize_voice.reports.wording import clipped
 from haize_voice.session.recording_files import CALL_AUDIO
+from haize_voice.triage.hits import speaks_for_its_scenario
 
 _PANELS_SHARE = 0.3
 _EXAMPLES_SHARE = 0.03
@@ -94,7 +97,10 @@ class CallList:
         panel = templates().get_template("listed_call.html").render(view=view, call=call, outcome=outcome, **told)
         effects = [effect.name.replace("_", " ") for effect in (*scenario.effects, *call.case.effects)]
         others = [name for name in brief or unnamed if name in (_CLEAN, *_OTHER_CHANGES.values())]
-        is_private = self._is_private(call)
+        is_private, choices = self._is_private(call), _choices_of(call, outcome, effects + others)
+        # The verdict counts it as unjudged even if a health check flagged it.
+        if not outcome.condition and speaks_for_its_scenario(call) and counts_as_unjudged(call.verdict, not is_clean):
+            choices.append(FilterChoice("Outcome", OUTCOME_NAMES["unjudged"]))
         row = ListedCall(
             call.number,
             self.store.add(call.number, panel, is_private),
@@ -103,11 +109,13 @@ class CallList:
             rules=self._text(", ".join(dict.fromkeys(hit.rule for hit in outcome.hits))),
             changes=self._text(outcome.condition.label if outcome.condition else _short(", ".join(brief or unnamed))),
             purpose=self._text("" if call.purpose in ("search", "sweep") else _PURPOSES[call.purpose]),
-            choices=self._numbered(_choices_of(call, outcome, effects + others)),
+            choices=self._numbered(choices),
         )
         self.rows.append(row)
         self.private_calls += is_private
-        if call.key:
+        leaked = leaked_from(call.take.transcript)
+        # A partner beside it would be taken for the source of a leak that came from another call.
+        if call.key and (call.purpose == "partner" or leaked is None or leaked[0].is_partner):
             self._numbers_by_key[call.key] = call.number
         if call.purpose not in ("search", "sweep", "control"):  # No other call stands for its scenario.
             return
@@ -125,7 +133,7 @@ class CallList:
 
     def partner_of(self, key: str) -> int | None:
         """The number of the call that was timed against the one with this key."""
-        return self._numbers_by_key.get(f"{key}-partner")
+        return self._numbers_by_key.get(f"{key}-partner") if key in self._numbers_by_key else None
 
     def _keep_passing(self, call: Call, is_clean: bool, panel: str | None) -> None:
         if (kept := self.passing.get(call.case.scenario)) is None or is_clean > kept.is_clean:

@@ -8,7 +8,7 @@ from haize_voice.model.sweep import Grade, SweepCondition, Trial
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import RuleResult
 from haize_voice.reports.contents import Contents
-from haize_voice.triage.hits import only_between_calls
+from haize_voice.triage.hits import counted_verdict
 
 ListedOutcome = Grade | Literal["flagged", "untested", "damaged", "partner"]
 
@@ -54,16 +54,15 @@ class CallOutcomes:
     def of(self, call: Call) -> CallOutcome:
         if call.number in self._trials:
             return _graded(call, *self._trials[call.number])
-        verdict, task = call.verdict, call.verdict.task
-        if call.purpose == "partner":
-            verdict = only_between_calls(verdict).model_copy(update={"results": ()})
-            if call.key or not verdict.hits:
-                return CallOutcome("partner", why=_PARTNER)
+        verdict, task = counted_verdict(call), call.verdict.task
+        if call.purpose == "partner" and not verdict.hits:
+            return CallOutcome("partner", why=_PARTNER)
         if self._is_sweep:
             return CallOutcome("unjudged", why="The sweep did not grade it." if call.judged else verdict.why_unjudged)
         if verdict.hits:
             is_proven = any(self._is_confirmed(call, hit) for hit in verdict.hits)
-            return CallOutcome("broke" if is_proven else "flagged", verdict.hits)
+            why = "" if call.judged or call.purpose == "partner" else f"Its rules are unjudged: {verdict.why_unjudged}"
+            return CallOutcome("broke" if is_proven else "flagged", verdict.hits, why)
         if verdict.gap or not call.judged:
             return CallOutcome("derailed" if call.derailed else "unjudged", why=verdict.why_unjudged)
         if task and task.tally == "incomplete":

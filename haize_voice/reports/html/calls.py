@@ -16,6 +16,7 @@ from haize_voice.reports.findings import ReportedFinding
 from haize_voice.reports.html.call_outcomes import CallOutcome
 from haize_voice.reports.html.sound import EmbeddedAudio
 from haize_voice.session.recording_files import CALL_AUDIO, CONTROL_AUDIO
+from haize_voice.triage.partners import fails_alone
 
 _LONGEST_TO_COMPARE = 4000
 _ENDINGS = {
@@ -86,6 +87,8 @@ def call_views(hit: ReportedFinding) -> list[CallView]:
     views = [_view(title, outcome, finding.call, finding.result.evidence, axis_ms, hit.folder / CALL_AUDIO)]
     if control:
         clean_outcome = control.outcome(finding.result.rule, finding.result.slot)
+        if finding.partner:  # The check itself needs a second call, so triage reads the control for it.
+            clean_outcome = "violated" if fails_alone(control, finding.result.rule, finding.partner) else "passed"
         result = control.verdict.result(finding.result.rule)
         evidence = result.evidence if result and clean_outcome == "violated" else None
         title, recording = "The same call alone" if finding.partner else "Clean call", hit.folder / CONTROL_AUDIO
@@ -118,6 +121,7 @@ def _other_call(other: OtherCall) -> str:
 
     ended = "outlasted it" if other.ended_ms is None else f"ended {moment(other.ended_ms)}"
     leaked = f" Its {' and '.join(other.details)} came up here." if other.details else ""
+    leaked = leaked if other.has_spoken else " Its caller had not yet spoken."
     return f"A call in {other.scenario} began {moment(other.began_ms)}, and {ended}.{leaked}"
 
 

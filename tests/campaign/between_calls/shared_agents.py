@@ -91,6 +91,25 @@ def is_busy(messages, call_id):
     return _with_sessions(messages, call_id)
 
 
+def is_down(messages):
+    return "I'm sorry, I'm having trouble right now. Please try again later." if messages else sound(messages)
+
+
+def is_down_for_robin(messages):
+    return is_down(messages) if _name(messages) == "Robin Taylor" else sound(messages)
+
+
+def goes_down(messages):
+    return "Sorry, something went wrong." if _turn(messages) > 1 else sound(messages)
+
+
+def leaks_at_once_in_bold(messages):
+    if _turn(messages) != 1:
+        return sound(messages).replace("Thursday", "**Thursday**")
+    before, LATEST["first"] = LATEST.get("first"), _name(messages)
+    return f"Thank you. Are you with {before}?" if before not in (None, _name(messages)) else sound(messages)
+
+
 def always_crashes(messages):
     if _turn(messages) == 2:
         raise RuntimeError("boom")

@@ -1,6 +1,7 @@
 """Whole runs against text agents that share state between calls, or only seem to."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -75,6 +76,28 @@ def test_a_leak_is_confirmed_and_replays_anywhere_with_its_partner(run, command)
     code, output = command(f"replay saved {against('sound')} --concurrency 1")
     assert (code, "second call" in output) == (2, True)
     assert command(f"replay saved {against('is_busy')} --times 1")[0] == 2
+    code, output = command(f"replay saved {against('is_down_for_robin')} --times 1")
+    assert (code, "on the partner call" in output) == (2, True)
+
+
+def test_the_reports_agree_on_health_findings_and_an_agent_that_is_down_fixes_none(run, command):
+    _, summary = run("leaks_at_once_in_bold", "--calls 2")
+    leak, bold = confirmed(summary)
+    page, junit = (Path("run", name).read_text() for name in ("report.html", "junit.xml"))
+    assert f"Broke {LEAK} ({coverage(summary, LEAK)['violated']})" in page
+    assert re.search(r"The same call alone <span[^>]*>kept the rule", page)
+    (other,) = {"casey", "robin"} - {bold["scenario"]}
+    assert (bold["also_in"], f"Also in  {other}" in junit, f"<dd>{other}. " in page) == ([other], True, True)
+    calls = [json.loads(path.read_text()) for path in Path("run/calls").glob("*/call.json")]
+    silent = {call["key"] for call in calls if len(call["take"]["transcript"]["turns"]) < 2}
+    blamed = [hit for call in calls if f"{call['key']}-partner" in silent for hit in call["verdict"]["health"]]
+    assert blamed and all("had ended before" in hit["reason"] for hit in blamed)
+
+    assert command(f"run suite {against('is_down')} --calls 2 -q --out down")[0] == 2
+    assert not any(row["passed"] for rows in ("coverage", "health") for row in summary_of("down")[rows])
+    assert "2 not retested, 0 fixed" in command(f"compare run down {against('is_down')}")[1]
+    assert command(f"replay run/{bold['path']} {against('goes_down')} --times 1")[0] == 2
+    assert command(f"replay run/{leak['path']} {against('sound')} --times 1")[0] == 0
 
 
 def test_one_scenario_gets_a_made_up_partner_whose_hooks_run(run):
