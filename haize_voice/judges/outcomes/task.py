@@ -186,7 +186,7 @@ class _TaskJudge:
             result = RuleResult(rule=TASK.id, outcome="not_exercised", reason=reason)
             return self._settled("incomplete", reason, result, is_excused=True)
         # An agent that is in trouble and hands the call over has left the task undone.
-        last = next((one.gap for one in self._exchanges[-1:] if "offers_transfer" not in one.kinds), None)
+        last = next((one.gap for one in self._exchanges[-1:] if not ending.hand_over), None)
         failure = last if last and last.kind == "failed" else None
         if gap := next(iter(unreadable_turns(call.transcript).values()), failure):
             return self._unjudged(gap.reason, gap.kind)
