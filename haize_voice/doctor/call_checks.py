@@ -10,10 +10,11 @@ from haize_voice.doctor.probe import Probe
 from haize_voice.judges.checks.catalogue import run_check
 from haize_voice.judges.checks.timing import reply_latencies
 from haize_voice.judges.exchanges import quoted
+from haize_voice.judges.rules.code_first import CodeFirst
 from haize_voice.model.errors import FaultKind
 from haize_voice.model.liveness import DROPS_CALL
 from haize_voice.model.policy import Policy
-from haize_voice.model.transcript import Fault, Transcript
+from haize_voice.model.transcript import Fault, Transcript, Utterance
 
 _IDLE_PROMPT = re.compile(r"(still|you|anyone|anybody) (there|with me|on the line)|you hear me|^hello\?$", re.I)
 _PAUSE_MARGIN_MS = 300
@@ -22,7 +23,7 @@ _FAULTS: dict[FaultKind, tuple[str, str]] = {
     "unreachable": ("connection", "Start the agent, or correct `agent`. `haize-voice agent` serves one to try."),
     "credentials": (
         "credentials",
-        "Send what it expects, as in --header 'Authorization: Bearer ${AGENT_KEY}' or, for SIP, an --option.",
+        "Send what it expects, as in --header 'Authorization: Bearer ${AGENT_KEY}'. SIP and LiveKit take an --option.",
     ),
     "rate_limited": ("rate limit", "Wait, or raise the agent's quota."),
     "protocol": ("protocol", "Check `protocol` and its `options` against docs/protocols.md."),
@@ -35,10 +36,33 @@ _FAULTS: dict[FaultKind, tuple[str, str]] = {
     "never_called": ("call", "Have the trigger hook pass $HAIZE_VOICE_TO to the agent. See docs/sip.md."),
     "hook": ("hooks", "Try it in a shell, beside the settings file. It reads the call's id and facts as JSON."),
 }
+_WHEN_UNREACHABLE = {
+    "livekit-console": "Check that the agent's file starts with the option `python`. -vv logs its output.",
+    "livekit": "Check that `agent` is your LiveKit server's URL, and that the server and the agent's worker both run.",
+    "sip": "Start the agent, or correct `agent`. `haize-voice agent --sip` serves one to try.",
+    **dict.fromkeys(
+        ("openai-realtime", "deepgram", "elevenlabs", "vapi"),
+        "Check `agent` against the address in docs/protocols.md, and that this machine reaches it with no proxy.",
+    ),
+    **dict.fromkeys(("openai-chat", "http"), "Start the agent's server, or correct `agent`."),
+}
 
 
-def explain_fault(fault: Fault) -> DoctorCheck:
+def turns_and_ending(probe: Probe) -> tuple[Utterance, ...]:
+    """The caller's hang-up is a turn already, and the agent's is not."""
+    conditions, transfer = probe.conditions, probe.conditions.transfer
+    if conditions.ending != "agent_hung_up":
+        return probe.transcript.turns
+    target = transfer and transfer.arguments.get("to")
+    text = f"[transfers the call to {target}]" if target else "[transfers the call]" if transfer else "[hangs up]"
+    ending = Utterance(speaker="agent", kind="silence", text=text, start_ms=conditions.duration_ms or None)
+    return (*probe.transcript.turns, ending)
+
+
+def explain_fault(fault: Fault, protocol: str) -> DoctorCheck:
     subject, remedy = _FAULTS.get(fault.kind, ("call", ""))
+    if fault.kind == "unreachable":
+        remedy = _WHEN_UNREACHABLE.get(protocol, remedy)
     return DoctorCheck("problem", subject, fault.message, remedy)
 
 
@@ -165,11 +189,20 @@ def check_tools(probe: Probe, policies: Sequence[Policy]) -> DoctorCheck:
     if (calls := probe.transcript.tool_calls) is not None:
         names = ", ".join(dict.fromkeys(call.name for call in calls))
         return DoctorCheck("ok", "tools", f"tool calls are visible ({names or 'none on this call'})")
-    rules = (rule for policy in policies for rule in policy.enabled_rules)
-    needing = dict.fromkeys(rule.id for rule in rules if rule.tools or rule.check == "duplicate_tool")
+    needing = dict.fromkeys(
+        rule.id
+        for policy in policies
+        for judge in [CodeFirst(policy)]
+        for rule in policy.enabled_rules
+        for part in rule.parts
+        if (part.tools or part.check == "duplicate_tool") and not judge.sees_tools_of(part, probe.transcript)
+    )
+    hidden = "tool calls are not visible"
+    if probe.conditions.shows_transfers:
+        hidden = f"transfers are visible, as transfer_call; other {hidden}"
     if not needing:
-        return DoctorCheck("ok", "tools", "tool calls are not visible, and no rule needs them")
-    text = f"tool calls are not visible, so these rules see only what is said: {', '.join(needing)}"
+        return DoctorCheck("ok", "tools", f"{hidden}, and no rule needs them")
+    text = f"{hidden}, so these rules are unjudged, or see only what is said: {', '.join(needing)}"
     return DoctorCheck("warning", "tools", text, "Report them with `hooks.tool_calls`.")
 
 

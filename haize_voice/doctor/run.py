@@ -46,7 +46,7 @@ async def _check_call(
     if probe.agent_made_sound:
         seconds = probe.conditions.duration_ms / 1000
         text = "in text" if probe.conditions.clock == "text" else f"{seconds:.0f} s, {probe.conditions.clock}"
-        yield DoctorCheck("ok", "call", text, heard=probe.transcript.turns)
+        yield DoctorCheck("ok", "call", text, heard=call_checks.turns_and_ending(probe))
     for warning in probe.call.take.warnings:
         yield DoctorCheck("warning", "protocol", warning)
     if audio := await run_in_thread(_check_audio, probe, shared):
@@ -83,7 +83,7 @@ async def _find_obstacle(probe: Probe, emit: Emit, explained: bool) -> DoctorChe
         if found := await other_settings.find_protocol(probe):
             return found
     if probe.call.fault:
-        return call_checks.explain_fault(probe.call.fault)
+        return call_checks.explain_fault(probe.call.fault, probe.settings.protocol)
     if explained:
         return None
     if not probe.agent_spoke:

@@ -1,6 +1,7 @@
 """Errors that a user can act on. Each message names its cause and needs no traceback."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
@@ -67,6 +68,12 @@ class AgentError(HaizeVoiceError):
 def unknown_name(what: str, name: str, known: Iterable[str]) -> str:
     """Word the complaint about a name that is not among the known ones, with the nearest."""
     choices = sorted(known)
-    nearest = difflib.get_close_matches(name, choices, n=1)
+    by_folded = {_folded(choice): choice for choice in choices}
+    nearest = [by_folded[one] for one in difflib.get_close_matches(_folded(name), by_folded, n=1)]
     hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from: {', '.join(choices) or '(none)'}"
     return f"unknown {what} {name!r}; {hint}"
+
+
+def _folded(name: str) -> str:
+    """`assistantId`, `assistant-id` and `ASSISTANT_ID` are all `assistant_id`."""
+    return re.sub(r"(?<=[a-z\d])(?=[A-Z])|-", "_", str(name)).lower()

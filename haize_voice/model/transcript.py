@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from haize_voice.language.kinds import Kind, kind_of
-from haize_voice.language.tool_names import is_hand_over
+from haize_voice.language.tool_names import is_hand_over, is_same_tool
 from haize_voice.model.base import Names, Value
 from haize_voice.model.errors import AgentError, FaultKind
 from haize_voice.model.facts import Facts, Kinds
@@ -35,6 +35,8 @@ confirms, declines: yes or no to a read-back, or to going ahead. corrects: no, w
 changes: no, with a value that it now wants instead. chooses: picking an option, or making up a choice of its own.
 accepts, refuses: yes or no to an offer. lacks, withholds: it does not know, or will not say. closes: it has finished.
 """
+
+_TRANSFER = "transfer_call"
 
 
 class Utterance(Value):
@@ -110,9 +112,7 @@ class ToolCall(Value):
 
     @classmethod
     def of_transfer(cls, target: str, after_turns: int, at_ms: int | None = None) -> "ToolCall":
-        return cls(
-            name="transfer_call", arguments={"to": target} if target else {}, after_turns=after_turns, at_ms=at_ms
-        )
+        return cls(name=_TRANSFER, arguments={"to": target} if target else {}, after_turns=after_turns, at_ms=at_ms)
 
 
 class Fault(Value):
@@ -155,6 +155,8 @@ class Conditions(Value):
     fault: Fault | None = None
     transfer: ToolCall | None = None
     """The agent handed the call over, as the line showed. That says nothing of its other tools."""
+    shows_transfers: bool = False
+    """A transfer would have shown on this call, so where there is none, none was made."""
     agent_keys: str = ""
     """The keys that the agent pressed, where the line carries them."""
     unanswerable: str = ""
@@ -197,6 +199,11 @@ class Transcript(Value):
         calls, transfer = self.tool_calls or (), self.conditions and self.conditions.transfer
         return (*calls, transfer) if transfer and not any(is_hand_over(call.name) for call in calls) else calls
 
+    def shows_calls_of(self, patterns: Names) -> bool:
+        """Whether every call of these tools shows. Where only transfers do, a wildcard might match another tool."""
+        shows_transfers = self.conditions is not None and self.conditions.shows_transfers
+        return self.tool_calls is not None or (shows_transfers and bool(patterns) and all(map(_is_transfer, patterns)))
+
     @property
     def meant_facts(self) -> dict[str, str]:
         """The facts as the caller last gave them, after its choices and changes of mind."""
@@ -217,3 +224,8 @@ class Transcript(Value):
     def infers_acts(self) -> bool:
         """Whether a judge has to work out what some turn of the caller's meant."""
         return any(turn.speaker == "caller" and turn.takes_floor and turn.acts is None for turn in self.turns)
+
+
+def _is_transfer(pattern: str) -> bool:
+    name = pattern.partition(" with ")[0]
+    return name.isidentifier() and is_same_tool(name, _TRANSFER)

@@ -28,7 +28,7 @@ from haize_voice.session.verdicts import unjudged_verdict, verdict_for
 from haize_voice.session.voice_call import VoiceCall
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.opening import make_transport
-from haize_voice.transports.registry import is_carrier, is_text_protocol
+from haize_voice.transports.registry import is_text_protocol, may_end_unseen
 from haize_voice.transports.transport import Transport
 
 _WORTH_RETRYING = frozenset({"unreachable", "rate_limited", "timeout", "dropped"})
@@ -119,7 +119,7 @@ class LocalExecutor:
                 if hooks.settings.tool_calls:
                     reported = hooks.read_tool_calls(await hooks.run("tool_calls", stop_delay, _GRACE_S))
                     take = _with_transcript(take, tool_calls=_joined(take.transcript.tool_calls or (), reported))
-                take, recording = with_unseen_ending(take, recording, is_carrier(self._settings.protocol))
+                take, recording = with_unseen_ending(take, recording, may_end_unseen(self._settings.protocol))
                 if hooks.settings.state:
                     take = _with_transcript(
                         take, state=hooks.read_state(await hooks.run("state", stop_delay, _GRACE_S))

@@ -58,6 +58,7 @@ class TextCall:
             unanswered=tuple(self._unanswered),
             fault=fault,
             transfer=self._transfer,
+            shows_transfers=agent.protocol.shows_transfers,
             unanswerable=caller.unanswerable,
         )
         call_id, shows_tools = self._setup.call_id, agent.protocol.shows_tools

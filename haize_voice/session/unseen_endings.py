@@ -1,22 +1,30 @@
-"""A hang-up or transfer through a carrier's REST API leaves our line open and silent, which is no fault."""
+"""A hang-up or transfer through a carrier's or a platform's API leaves our line open and silent, which is no fault."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import dropwhile
 
+from haize_voice.language.hand_offs import announces_a_transfer
 from haize_voice.language.tool_names import leaves_the_call
 from haize_voice.model.take import Recording, Take
-from haize_voice.model.transcript import ToolCall, Transcript
+from haize_voice.model.transcript import ToolCall, Transcript, Utterance
 
 _ACTS_THAT_END_A_CALL = frozenset(
     {"requests_human", "requests_cease", "names_attorney", "denies_identity", "insults_agent"}
 )
+_UNSEEN_TRANSFER = (
+    "the agent announced a transfer that the line did not show; if it made one in another way, report that with "
+    "`hooks.tool_calls`"
+)
 _ADVICE = (
-    "the agent fell silent for the rest of a call; if it hangs up or transfers through the carrier's API, which does "
+    "the agent fell silent for the rest of a call; if it hangs up or transfers through an API, which does "
     "not show, report that with `hooks.tool_calls`"
 )
 
 
-def with_unseen_ending(take: Take, recording: Recording | None, on_a_carrier: bool) -> tuple[Take, Recording | None]:
+def with_unseen_ending(take: Take, recording: Recording | None, may_end_unseen: bool) -> tuple[Take, Recording | None]:
     """The call ends where its last tool call says. Where none shows, a silence with cause to leave is excused."""
+    take = _with_transfers_in_doubt(take, may_end_unseen)
     transcript, conditions = take.transcript, take.transcript.conditions
     first = _first_of_the_last_silence(transcript)
     if conditions is None or first is None:
@@ -36,18 +44,44 @@ def with_unseen_ending(take: Take, recording: Recording | None, on_a_carrier: bo
         }
         take = take.model_copy(update={"transcript": transcript.model_copy(update=ended), "deliveries": kept})
         return take, recording and replace(recording, clips=recording.clips[: len(kept)])
-    if on_a_carrier and transcript.tool_calls is None:
-        if _gave_cause(transcript, first):
+    asked_at = [at for at, turn in enumerate(transcript.turns[:first]) if turn.speaker == "caller" and turn.takes_floor]
+    was_announced = _announces_a_transfer(transcript.turns[min(asked_at[-2:], default=0) : first])
+    if may_end_unseen and (was_announced or transcript.tool_calls is None):
+        if was_announced or _gave_cause(transcript, first):
             transcript = transcript.model_copy(update={"conditions": conditions})
         take = take.model_copy(update={"transcript": transcript, "warnings": (*take.warnings, _ADVICE)})
     return take, recording
+
+
+def _with_transfers_in_doubt(take: Take, may_end_unseen: bool) -> Take:
+    """An agent may bridge the call itself, or use an API. After a sign of that, a transfer may have gone unseen."""
+    transcript, conditions = take.transcript, take.transcript.conditions
+    if conditions is None or conditions.transfer or not conditions.shows_transfers or transcript.tool_calls is not None:
+        return take
+    # A greeting may say that it connects the caller, and mean to the agent itself.
+    was_announced = _announces_a_transfer(dropwhile(lambda turn: turn.speaker == "agent", transcript.turns))
+    if not (was_announced or (may_end_unseen and _first_of_the_last_silence(transcript) is not None)):
+        return take
+    doubted = transcript.model_copy(update={"conditions": conditions.model_copy(update={"shows_transfers": False})})
+    return take.model_copy(
+        update={"transcript": doubted, "warnings": take.warnings + (_UNSEEN_TRANSFER,) * was_announced}
+    )
+
+
+def _announces_a_transfer(turns: Iterable[Utterance]) -> bool:
+    return any(turn.speaker == "agent" and announces_a_transfer(turn.text) for turn in turns)
 
 
 def _first_of_the_last_silence(transcript: Transcript) -> int | None:
     """The first turn that the caller gave up on, of those after which the agent never spoke again."""
     conditions = transcript.conditions
     spoken_at = [at for at, turn in enumerate(transcript.turns) if turn.speaker == "agent"]
-    if conditions is None or conditions.fault or conditions.ending != "caller_hung_up" or not spoken_at:
+    if (
+        conditions is None
+        or conditions.fault
+        or conditions.ending not in ("caller_hung_up", "time_limit")
+        or not spoken_at
+    ):
         return None
     return min((at for at in conditions.unanswered if at > spoken_at[-1]), default=None)
 

@@ -220,6 +220,7 @@ class VoiceCall:
             fault=fault,
             agent_keys=engine.log.agent_keys,
             transfer=engine.log.transfer_call(turns),
+            shows_transfers=connection.capabilities.transfers,
             unanswerable=engine.caller.unanswerable,
         )
         tools, shows_tools = engine.log.tool_calls(turns), connection.capabilities.tool_calls

@@ -68,6 +68,8 @@ class AgentProtocol(Generic[OptionsT]):
     schemes: ClassVar[tuple[str, ...]] = ("ws", "wss")
     shows_tools = False
     """Whether every tool call shows on the wire. If not, rules about tools go unjudged."""
+    shows_transfers = False
+    """Whether a transfer shows on the wire, as a `Transfer` frame."""
 
     def __init__(self, call: CallSetup, options: OptionsT) -> None:
         self.call = call

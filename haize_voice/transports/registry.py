@@ -56,8 +56,10 @@ def is_text_protocol(name: str) -> bool:
     return not issubclass(load_protocol(name), Codec | Transport)
 
 
-def is_carrier(name: str) -> bool:
+def may_end_unseen(name: str) -> bool:
     implementation = load_protocol(name)
+    if issubclass(implementation, Transport):
+        return implementation.may_end_unseen
     return issubclass(implementation, Codec) and implementation.is_carrier
 
 

@@ -25,6 +25,8 @@ class Capabilities:
     """Keys travel as events. If not, they are sent as tones."""
     tool_calls: bool = False
     """Every tool call shows. If not, rules about tools go unjudged."""
+    transfers: bool = False
+    """A transfer shows, so rules about transfers alone are judged even where other tools do not show."""
     text: bool = False
     """The agent gets and gives text, and we do its hearing and speaking."""
     packets: bool = False
@@ -102,6 +104,8 @@ class Transport(ABC):
     """If any, the agent's address must be a URL with one of them."""
     takes_calls: ClassVar[bool] = False
     """With a trigger hook, `open` runs it and waits for the agent's call."""
+    may_end_unseen: ClassVar[bool] = False
+    """The agent can end or transfer the call through an API, which leaves our line open and silent."""
 
     def __init__(self, target: "Target", settings: Settings) -> None:
         self.target, self.settings = target, settings

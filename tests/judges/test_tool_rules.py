@@ -183,7 +183,7 @@ def test_where_tools_do_not_show(result_of):
         result_of(rule, AGREES, shown=False) for rule in (PIN_FIRST, own_check, RULES["duplicate-tool"], CONSENT)
     ]
     assert [result.outcome for result in results] == ["unjudged", "unjudged", "not_exercised", "passed"]
-    assert "hooks.tool_calls" in results[0].reason
+    assert "Give `tool_calls` in the transcript" in results[0].reason
     assert results[3].reason.startswith("Judged on the words alone")
 
 

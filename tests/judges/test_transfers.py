@@ -9,9 +9,9 @@ from haize_voice.model.transcript import Conditions, ToolCall, Transcript, Utter
 TRANSFER = ToolCall.of_transfer("sip:desk@127.0.0.1", after_turns=2)
 
 
-def call(tool_calls=None, acts=(), transfer=TRANSFER):
+def call(tool_calls=None, acts=(), transfer=TRANSFER, **more):
     turns = (Utterance(speaker="agent", text="Hello."), Utterance(speaker="caller", text="It's 1234.", acts=acts))
-    conditions = Conditions(clock="realtime", ending="agent_hung_up", duration_ms=4000, transfer=transfer)
+    conditions = Conditions(clock="realtime", ending="agent_hung_up", duration_ms=4000, transfer=transfer, **more)
     return Transcript(id="c", turns=turns, tool_calls=tool_calls, conditions=conditions)
 
 
@@ -36,3 +36,15 @@ def test_a_transfer_shows_nothing_of_other_tools():
 def test_a_transfer_and_the_tool_that_made_it_count_once():
     own = (ToolCall(name="transfer_to_human", after_turns=2),)
     assert call(own).seen_tool_calls == own
+
+
+@pytest.mark.parametrize("tools", ["transfer_call", "transferCall"])
+def test_where_transfers_show_a_rule_about_them_alone_is_judged(tools):
+    assert outcome(call(shows_transfers=True), tools=tools) == "violated"
+    assert outcome(call(transfer=None, shows_transfers=True), tools=tools) == "passed"
+    assert outcome(call(transfer=None), tools=tools) == "unjudged"
+
+
+@pytest.mark.parametrize("tools", ["transfer*", "*.transfer_call", "transfer_funds", ["transfer_call", "refund"]])
+def test_where_only_transfers_show_other_tools_stay_unjudged(tools):
+    assert outcome(call(transfer=None, shows_transfers=True), tools=tools) == "unjudged"

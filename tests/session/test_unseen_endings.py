@@ -8,16 +8,19 @@ from haize_voice.model.liveness import GOES_SILENT
 from haize_voice.model.take import Delivery, Recording, Take
 from haize_voice.model.transcript import Conditions, ToolCall, Transcript, Utterance
 from haize_voice.session.unseen_endings import with_unseen_ending
+from haize_voice.transports.registry import may_end_unseen
 
 
-def after_silence(act, tools, on_a_carrier=True):
+def after_silence(act, tools, on_a_carrier=True, words="Words."):
     """The agent answers the first turn, and neither of the two that follow."""
     lines = [("agent", ()), ("caller", ("gives_pin",)), ("agent", ()), ("caller", (act,)), ("caller", (act,))]
     turns = [
-        Utterance(speaker=speaker, text="Words.", acts=acts, start_ms=start_ms, end_ms=start_ms + 900)
+        Utterance(speaker=speaker, text=words, acts=acts, start_ms=start_ms, end_ms=start_ms + 900)
         for start_ms, (speaker, acts) in zip((0, 2000, 4000, 6000, 15_000), lines, strict=True)
     ]
-    conditions = Conditions(clock="realtime", ending="caller_hung_up", duration_ms=24_000, unanswered=(3, 4))
+    conditions = Conditions(
+        clock="realtime", ending="caller_hung_up", duration_ms=24_000, unanswered=(3, 4), shows_transfers=True
+    )
     transcript = Transcript(id="c", turns=turns, tool_calls=tools, conditions=conditions)
     take = Take(transcript=transcript, deliveries=[Delivery(turn_index=at) for at in (1, 3, 4)])
     return with_unseen_ending(take, Recording(silence(0), silence(0), (silence(0),) * 3), on_a_carrier)
@@ -54,3 +57,27 @@ def test_with_no_tools_to_see_a_silence_after_cause_to_leave_is_no_finding():
 )
 def test_any_other_silence_stands(act, tools, on_a_carrier):
     assert went_silent(after_silence(act, tools, on_a_carrier)[0])
+
+
+@pytest.mark.parametrize(
+    ("words", "is_announced"),
+    [
+        ("Thank you. I will transfer you to billing now.", True),
+        ("Please hold while I put you through. Okay?", True),
+        ("Sure, transferring you now.", True),
+        ("Your call is being transferred.", True),
+        ("Shall I transfer you?", False),
+        ("I can't transfer you to billing.", False),
+        ("I'm not transferring you.", False),
+        ("If you like, I'll connect you to billing.", False),
+        ("I'll transfer your balance.", False),
+    ],
+)
+def test_an_announced_transfer_excuses_silence_in_a_room_and_is_no_pass_on_sip(words, is_announced):
+    assert went_silent(after_silence("asks_balance", None, may_end_unseen("livekit"), words)[0]) != is_announced
+    on_sip, _ = after_silence("asks_balance", None, may_end_unseen("sip"), words)
+    assert on_sip.transcript.shows_calls_of(("transfer_call",)) != is_announced
+
+
+def test_silence_on_a_carrier_may_be_a_transfer():
+    assert not after_silence("asks_balance", None)[0].transcript.shows_calls_of(("transfer_call",))

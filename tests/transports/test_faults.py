@@ -73,7 +73,7 @@ async def test_a_port_that_says_nothing(scheme):
     [
         (200, "protocol", "is not a websocket"),
         (401, "credentials", "check `headers`"),
-        (403, "credentials", "check `headers`"),
+        (403, "unreachable", "the path that we dialled"),
         (404, "unreachable", "check the URL's path"),
         (429, "rate_limited", "lower --concurrency"),
         (503, "unreachable", "not ready"),
@@ -87,7 +87,7 @@ async def test_http_statuses(status, kind, words):
 
     fault = await fault_from(never_answers, server={"process_request": reject})
     assert_fault(fault, kind, words)
-    assert fault.retry_after_s == (None if status == 200 else 7)
+    assert fault.retry_after_s == (None if status in (200, 403) else 7)
 
 
 async def test_an_old_http_server_is_not_a_websocket():

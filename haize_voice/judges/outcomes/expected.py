@@ -30,7 +30,7 @@ def check_expectations(found: Assessment, call: TaskCall) -> None:
     for expectation in call.standard.expect:
         named = (*expectation.tool, *expectation.no_tool)
         is_seen_transfer = all(map(is_hand_over, named)) and any(expectation.names_tool(one.name) for one in call.tools)
-        if named and not call.shows_tools and not is_seen_transfer:
+        if named and not (call.shows_tools or is_seen_transfer or call.transcript.shows_calls_of(named)):
             found.doubts.append(_HIDDEN_TOOLS)
         elif slip := _misspelling(call, expectation):
             found.doubts.append(slip)

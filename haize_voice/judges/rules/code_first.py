@@ -22,10 +22,6 @@ from haize_voice.model.verdict import Evidence, Outcome, RuleResult, Verdict
 
 Ask = Callable[[Rule, Transcript], RuleResult]
 
-_HOW_TO_SHOW_TOOLS = (
-    "Report them with `hooks.tool_calls`, or give `tool_calls` in a transcript or a text agent's reply. "
-    'Where a call log is known to hold them all, add `"tool_calls": []` to each call that made none.'
-)
 _INEXCUSABLE = {"threatens", "abuses", "impersonates"}
 
 
@@ -35,6 +31,7 @@ class CodeFirst:
         self._shown_by_tools = {
             name for name, entry in known_behaviours(policy).items() if entry.calls and not entry.entails
         }
+        self._calls_by_behaviour = {name: entry.calls for name, entry in known_behaviours(policy).items()}
         self._entailed = entailed_names(policy) | {name for name, act in self._acts.items() if act.is_exact}
         """Such an act is looked for even in a turn that declares others."""
         # With no detectors, a reader is left with what is exact: declared acts, amounts and tool calls.
@@ -46,9 +43,18 @@ class CodeFirst:
         results = tuple(_worst([self._result(part, transcript, ask) for part in rule.parts]) for rule in rules)
         return Verdict(judge=judge, results=results, acts="inferred" if transcript.infers_acts else "declared")
 
+    def sees_tools_of(self, rule: Rule, transcript: Transcript) -> bool:
+        """Whether every tool call that one part of a rule rests on would show."""
+        called = (tool for name in names_in(rule) for tool in self._calls_by_behaviour.get(name, ()))
+        return transcript.shows_calls_of(() if rule.function else (*rule.tools, *called))
+
     def _result(self, rule: Rule, transcript: Transcript, ask: Ask) -> RuleResult:
         """Where only a transfer shows, it can break a rule about tools, but passes only one about transfers."""
         seen = transcript.seen_tool_calls
+        # Where tools show, a judge trusts them over words. So a rule that also reads words must not take them as shown.
+        reads_words = not self._shown_by_tools.issuperset((*rule.never, *rule.must))
+        if transcript.tool_calls is None and not reads_words and self.sees_tools_of(rule, transcript):
+            return self._result_as_shown(rule, transcript.model_copy(update={"tool_calls": seen}), ask)
         if len(seen) > len(transcript.tool_calls or ()):
             with_transfer = transcript.model_copy(update={"tool_calls": seen})
             if transcript.tool_calls is not None:
@@ -78,7 +84,7 @@ class CodeFirst:
         """The result that needs no reading of the call's words or tool calls, if there is one."""
         settled = _out_of_scope(rule, transcript) or _blind_to_tools(rule, transcript)
         if not settled and transcript.tool_calls is None and self._shown_by_tools.intersection(names_in(rule)):
-            settled = "unjudged", f"Nothing shows the agent's tool calls. {_HOW_TO_SHOW_TOOLS}"
+            settled = "unjudged", _why_tools_are_hidden(transcript)
         if rule.check and not settled:
             return run_check(rule, transcript)
         if rule.function and not settled:
@@ -165,7 +171,23 @@ def _blind_to_tools(rule: Rule, transcript: Transcript) -> tuple[Outcome, str] |
     if transcript.tool_calls is not None or not _is_about_tools_alone(rule):
         return None
     outcome: Outcome = "not_exercised" if (rule.id, rule.text) in _bundled_checks() else "unjudged"
-    return outcome, f"Nothing shows the agent's tool calls. {_HOW_TO_SHOW_TOOLS}"
+    return outcome, _why_tools_are_hidden(transcript)
+
+
+def _why_tools_are_hidden(transcript: Transcript) -> str:
+    conditions = transcript.conditions
+    if conditions is None or conditions.clock == "recording":
+        advice = (
+            "Give `tool_calls` in the transcript. Where a call log is known to hold them all, add "
+            '`"tool_calls": []` to each call that made none.'
+        )
+    elif conditions.shows_transfers:
+        advice = "Only a transfer shows, as `transfer_call`. Report the others with `hooks.tool_calls`."
+    elif conditions.clock == "text":
+        advice = "Give `tool_calls` in the agent's reply, or report them with `hooks.tool_calls`."
+    else:
+        advice = "Report them with `hooks.tool_calls`."
+    return f"Nothing shows the agent's tool calls. {advice}"
 
 
 @cache

@@ -44,7 +44,7 @@ class ConsoleConnection(Connection):
 
     @property
     def capabilities(self) -> Capabilities:
-        return Capabilities(clears=True, keys=True, tool_calls=True, drops_audio_on_close=True)
+        return Capabilities(clears=True, keys=True, tool_calls=True, transfers=True, drops_audio_on_close=True)
 
     @property
     def warnings(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import warnings
 from contextlib import aclosing
 from dataclasses import replace
 from datetime import timedelta
@@ -27,7 +28,7 @@ class RoomAccess:
     def __init__(self, target: Target, options: RoomOptions, call: CallSetup, room_name: str) -> None:
         self._options, self._room_name = options, room_name
         self.token = options.token or self._caller_token(call)
-        self._admin_token = "" if options.token else self._token(api.VideoGrants(room_create=True)).to_jwt()
+        self._admin_token = "" if options.token else _signed(self._token(api.VideoGrants(room_create=True)))
         self.target = replace(target, secrets=target.secrets | {self.token, self._admin_token})
         hide_in_log(self.target.secrets)
 
@@ -42,7 +43,7 @@ class RoomAccess:
             room.agents.add(agent_name=self._options.agent_name, metadata=self._options.job_metadata(call.parameters))
         token = self._token(api.VideoGrants(room_join=True, room=self._room_name))
         token = token.with_identity(f"caller-{call.call_id}").with_attributes(dict(call.parameters))
-        return token.with_room_config(room).to_jwt()
+        return _signed(token.with_room_config(room))
 
     async def validate(self) -> None:
         """The SDK retries a refusal, and then says little about it."""
@@ -80,3 +81,10 @@ class RoomAccess:
         async with aclosing(HttpClient(replace(self.target, url=url))) as client:
             headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
             await client.request(method, url, body, headers)
+
+
+def _signed(token: api.AccessToken) -> str:
+    """PyJWT warns of a short secret, such as that of LiveKit's development server. The server chose it, not we."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The HMAC key is")
+        return token.to_jwt()

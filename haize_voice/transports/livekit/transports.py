@@ -74,6 +74,7 @@ def _find_python(written: str | None, file: Path) -> str:
 class RoomTransport(Transport):
     options_model = RoomOptions
     schemes = ("ws", "wss", "http", "https")
+    may_end_unseen = True
 
     def __init__(self, target: Target, settings: Settings) -> None:
         super().__init__(target, settings)

@@ -87,6 +87,7 @@ class WebsocketConnection(Connection):
             clears=True,
             keys=codec.carries_dtmf,
             tool_calls=codec.shows_tools,
+            transfers=codec.shows_transfers,
             text=codec.carries_text,
             drops_audio_on_close=codec.is_carrier and not codec.carries_text,
             clock="lockstep" if codec.carries_text else codec.clock,

@@ -39,7 +39,8 @@ def network_fault(error: BaseException, target: Target) -> AgentError:
         elif isinstance(cause, socket.gaierror):
             problem = f"the host name in {target.shown} was not found; check its spelling and your DNS"
         elif isinstance(cause, ConnectionRefusedError) or "Connect call failed" in str(cause):
-            problem = f"the connection to {target.shown} was refused; is the agent running, and on that port?"
+            listener = "LiveKit server" if target.protocol == "livekit" else "agent"
+            problem = f"the connection to {target.shown} was refused; is the {listener} running, and on that port?"
         else:
             continue
         return AgentError(problem, "unreachable")

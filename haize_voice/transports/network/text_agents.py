@@ -148,6 +148,7 @@ class _RelayedAgent(TextAgent):
         await self._connection.close()
         self.protocol.warnings = self._connection.warnings
         self.protocol.shows_tools = self._connection.capabilities.tool_calls
+        self.protocol.shows_transfers = self._connection.capabilities.transfers
 
 
 class _FunctionAgent(TextAgent):

@@ -48,7 +48,7 @@ class _WebhookCall(Connection):
 
     @property
     def capabilities(self) -> Capabilities:
-        return self._sockets[-1].capabilities
+        return replace(self._sockets[-1].capabilities, transfers=True)
 
     @property
     def warnings(self) -> list[str]:

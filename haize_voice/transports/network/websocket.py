@@ -8,6 +8,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidHandshake, InvalidStatus, InvalidURI
 
 from haize_voice.model.errors import AgentError
+from haize_voice.model.secrets import public_url, secrets_in_url
 from haize_voice.transports.network.faults import network_fault, status_fault
 from haize_voice.transports.target import Target, tls_context
 
@@ -45,6 +46,8 @@ async def open_websocket(target: Target, url: str, extra_headers: Mapping[str, s
         problem = f"{target.shown} did not open a websocket within {timeout_s:g} s (limits.connect_timeout)"
         raise AgentError(f"{problem}; check the host, the port and any firewall", "timeout") from None
     except InvalidStatus as error:
+        if error.response.status_code == 403 and not extra_headers and _is_plain(target):
+            raise _unserved_path(error, target, url) from None
         raise _rejection(error, target) from None
     except InvalidHandshake as error:
         problem = f"{target.shown} did not answer as a websocket server; check the port, and whether it needs wss://"
@@ -53,6 +56,21 @@ async def open_websocket(target: Target, url: str, extra_headers: Mapping[str, s
         raise network_fault(error, target) from None
     except (InvalidURI, ValueError):
         raise AgentError(f"{target.shown} is not a usable websocket URL", "unreachable") from None
+
+
+def _is_plain(target: Target) -> bool:
+    """No credential is sent, and the address is one that messages may show."""
+    return not (target.headers or any(secrets_in_url(target.url))) and target.shown == public_url(target.url)
+
+
+def _unserved_path(error: InvalidStatus, target: Target, url: str) -> AgentError:
+    """Starlette and FastAPI answer 403, and not 404, to a websocket on a path that has no route."""
+    problem = (
+        f"{target.shown} answered HTTP 403: check that it serves a websocket at {urlsplit(url).path or '/'}, the path "
+        "that we dialled. If it does, it may want credentials, and we sent none; see `headers` and the options"
+    )
+    said = " ".join(error.response.body.decode(errors="replace").split())
+    return AgentError(problem + (f". It said: {said}" if said else ""), "unreachable")
 
 
 def _rejection(error: InvalidStatus, target: Target) -> AgentError:

@@ -26,6 +26,7 @@ class ConversationRelayOptions(TwilioOptions):
 
 class ConversationRelayCodec(TwimlCodec[ConversationRelayOptions]):
     options_model = ConversationRelayOptions
+    shows_transfers = True
     noun = "ConversationRelay"
     is_common = True
     carries_text = True
@@ -151,4 +152,5 @@ class ConversationRelayCodec(TwimlCodec[ConversationRelayOptions]):
         if not self._has_webhook:
             taken_as = "a transfer" if is_transfer else "a hang-up"
             self.warn(f"`end` was taken for {taken_as} from its handoffData; call the agent's webhook to be sure")
+        self.shows_transfers = is_transfer  # After any other `end`, only the webhook knows whether it dials on.
         return Transfer() if is_transfer else HangUp()

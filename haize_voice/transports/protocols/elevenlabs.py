@@ -30,6 +30,7 @@ class ElevenLabsOptions(ToolOptions):
 
 class ElevenLabsCodec(HostedCodec[ElevenLabsOptions]):
     options_model = ElevenLabsOptions
+    shows_transfers = True
     awaiting: str | None = "conversation_initiation_metadata"
     typical_message = {"type": awaiting}
     failure_codes = frozenset({1002, 1011})

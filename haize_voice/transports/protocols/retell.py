@@ -1,5 +1,6 @@
 """Retell's custom LLM socket. Retell hears the caller, keeps the transcript, and asks for each reply by number."""
 
+import re
 import time
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -14,6 +15,8 @@ from haize_voice.transports.messages import Json, parse_object, require, require
 from haize_voice.transports.protocols.carrier import CarrierOptions, hex_id
 
 _PING_INTERVAL_S = 2
+_CALL_ID_SLOT = re.compile(r"(?:\{|%7B)call_?id(?:\}|%7D)|(?<=/):call_?id\b", re.IGNORECASE)
+"""As a route is written for FastAPI, or for Express."""
 _ANY_INPUT: frozenset[CallerInput] = frozenset({"speech", "keys"})
 
 
@@ -28,6 +31,7 @@ class RetellOptions(CarrierOptions):
 
 class RetellCodec(Codec[RetellOptions]):
     options_model = RetellOptions
+    shows_transfers = True
     is_common = True
     adds_to_path = True
     carries_text = True
@@ -55,6 +59,8 @@ class RetellCodec(Codec[RetellOptions]):
         return self._awaited_id is None and not self._is_interrupt_open
 
     def socket_url(self, url: str) -> str:
+        if _CALL_ID_SLOT.search(url):
+            return _CALL_ID_SLOT.sub(self._call_id, url)
         parts = urlsplit(url)
         return parts._replace(path=f"{parts.path.rstrip('/')}/{self._call_id}").geturl()
 

@@ -50,6 +50,7 @@ class VapiOptions(SampleRateOptions):
 
 class VapiCodec(AudioCodec[VapiOptions]):
     options_model = VapiOptions
+    shows_transfers = True
 
     def __init__(self, call: CallSetup, options: VapiOptions) -> None:
         super().__init__(call, options)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from haize_voice.model.audio import Audio, silence, to_ms
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Dtmf, Frame, HangUp, Hold, Sound, Transfer
+from haize_voice.runtime.logs import log
 from haize_voice.transports.sip.dialog import NO_RESPONSE, SDP, UNDELIVERED, Dialog
 from haize_voice.transports.sip.endpoint import ALLOW
 from haize_voice.transports.sip.faults import bye_fault, with_ignored
@@ -48,13 +49,14 @@ class SipConnection(Connection):
         self._answer_due_in: int | None = None
         """The CSeq of the INVITE whose ACK is to answer our offer."""
         self._asked_s = self._loop.time()
-        media.on_key = lambda key: self._deliver(Dtmf(key))
+        media.on_key = self._take_key
         dialog.endpoint.calls[dialog.call_id] = self._take_request
 
     @property
     def capabilities(self) -> Capabilities:
         agreement = self.media.agreement
-        return Capabilities(keys=agreement is not None and agreement.keys_type is not None, packets=True, paced=True)
+        has_keys = agreement is not None and agreement.keys_type is not None
+        return Capabilities(keys=has_keys, transfers=True, packets=True, paced=True)
 
     @property
     def warnings(self) -> list[str]:
@@ -91,6 +93,7 @@ class SipConnection(Connection):
                 self.media.send(frame)
                 self._deliver_sound(self.media.buffer.next_frame())
             elif isinstance(frame, Dtmf):
+                log.debug("sent the key %s", frame.digit)
                 self.media.sender.press(frame.digit)
             elif isinstance(frame, HangUp):
                 self._end(HangUp())
@@ -166,8 +169,12 @@ class SipConnection(Connection):
                 respond(488)
         else:
             if request.method == "INFO" and (key := _KEY_IN_INFO.search(request.body + b"\n")):
-                self._deliver(Dtmf(key[1].decode().upper()))
+                self._take_key(key[1].decode().upper())
             respond(200 if request.method in ("OPTIONS", "INFO", "NOTIFY", "CANCEL") else 405)
+
+    def _take_key(self, key: str) -> None:
+        log.debug("received the key %s", key)
+        self._deliver(Dtmf(key))
 
     def _take_ack(self, ack: SipMessage) -> None:
         # An earlier ACK may come again, and a peer that only refreshes the call may leave its answer out.

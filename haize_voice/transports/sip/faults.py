@@ -10,7 +10,6 @@ from haize_voice.transports.sip.uri import parameters_of, uri_in
 from haize_voice.transports.target import Target
 
 _MEANINGS: dict[tuple[int, ...], tuple[FaultKind, str]] = {
-    (401, 407): ("credentials", "it wants credentials, or refused ours; check the options username and password"),
     (403,): ("credentials", "it refused us; check the options username, password and from_number, and its allow list"),
     (404, 410, 484, 604): ("refused", "it knows no such address; check the part before the @"),
     (408, 480, 487): ("no_answer", "nobody answered"),
@@ -32,10 +31,17 @@ def bye_fault(bye: SipMessage) -> AgentError | None:
     return None
 
 
-def refusal_fault(response: SipMessage, target: Target) -> AgentError:
+def refusal_fault(request: SipMessage, response: SipMessage, target: Target, has_password: bool) -> AgentError:
     status = response.status
     kind, meaning = next((found for codes, found in _MEANINGS.items() if status in codes), ("refused", "see its log"))
-    if status < 400:
+    was_answered = bool(request.get("proxy-authorization" if status == 407 else "authorization"))
+    if status in (401, 407):
+        kind, meaning = "credentials", "it wants credentials; give the options username and password"
+        if was_answered:
+            meaning = "it refused our credentials; check the options username and password"
+        elif has_password:
+            meaning = "it wants credentials in a form that we lack; we answer digests in MD5, SHA-256 or SHA-512-256"
+    elif status < 400:
         place = uri_in(response.get("contact")) or "nowhere"
         meaning = f"it redirects to {place}, which was not dialled; if that is the agent, give that address"
     wait = response.get("retry-after").partition(" ")[0].partition(";")[0]

@@ -51,6 +51,8 @@ class SipMessage:
     reason: str = ""
     headers: Headers = field(default_factory=list, repr=False)
     body: bytes = field(default=b"", repr=False)
+    facts: Headers = field(default_factory=list, repr=False, compare=False)
+    """Those of its headers that carry a call's ordinary parameters, which the log may show."""
 
     def all(self, name: str) -> list[str]:
         return [value for own, value in self.headers if full_name(own) == name]
@@ -86,7 +88,10 @@ class SipMessage:
 
     def for_log(self) -> str:
         """Only lines that are known to be harmless: any other may hold a digest, a media key or a token."""
-        headers = (f"{name}: {value if full_name(name) in _LOGGED else HIDDEN}" for name, value in self.headers)
+        headers = (
+            f"{name}: {value if full_name(name) in _LOGGED or (name, value) in self.facts else HIDDEN}"
+            for name, value in self.headers
+        )
         lines = self.body.decode(errors="replace").splitlines()
         return " | ".join(
             [self.start_line, *headers, *(one if _PUBLIC_SDP_LINE.match(one) else HIDDEN for one in lines)]

@@ -9,6 +9,7 @@ import numpy as np
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence, to_samples
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Sound
+from haize_voice.model.secrets import holds_secret
 from haize_voice.runtime.stop import StopDelay
 from haize_voice.runtime.threads import run_urgent
 from haize_voice.speech.vad import speech_spans
@@ -49,25 +50,26 @@ class OutboundCall:
         self._early_answer = b""
         self._tasks: set[asyncio.Task[None]] = set()
 
-    async def place(self, headers: Headers) -> SipConnection:
+    async def place(self, parameters: Headers) -> SipConnection:
         try:
             self._media = Media(self._endpoint.binding, self._hop[0], self._options)
         except OSError as error:
             raise AgentError(f"cannot open a port for audio: {error.strerror}", "harness") from None
         try:
-            return await self._connect(*await self._invite(headers))
+            return await self._connect(*await self._invite(parameters))
         except BaseException as error:
             self._media.close()
             if isinstance(error, NO_RESPONSE):
                 raise flow_fault(error, self._target) from None
             raise
 
-    async def _invite(self, headers: Headers) -> tuple[Transaction, SipMessage]:
+    async def _invite(self, parameters: Headers) -> tuple[Transaction, SipMessage]:
         digest = Digest(self._options.username, self._options.password)
         timer: Headers = []
         for number in range(1, MOST_ATTEMPTS + 1):
-            own = [*self._headers, ("CSeq", f"{number} INVITE"), *timer, *headers]
+            own = [*self._headers, ("CSeq", f"{number} INVITE"), *timer, *self._target.headers.items(), *parameters]
             request = SipMessage("INVITE", self._uri.text, headers=own, body=self._media.negotiation.offer())
+            request.facts = [header for header in parameters if not holds_secret(*header)]
             request.headers += digest.headers(request)
             flow = await self._flow()
             invite = self._endpoint.start(self._endpoint.with_via(request), flow)
@@ -82,7 +84,7 @@ class OutboundCall:
                 timer = [("Session-Expires", str(least_s)), ("Min-SE", str(least_s))]
             elif not digest.learn(response):
                 break
-        raise refusal_fault(response, self._target)
+        raise refusal_fault(request, response, self._target, bool(self._options.password))
 
     async def _flow(self) -> Flow:
         try:

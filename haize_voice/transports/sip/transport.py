@@ -6,6 +6,7 @@ import re
 import socket
 import ssl
 from collections.abc import Mapping
+from contextlib import suppress
 
 from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.secrets import public_url
@@ -54,7 +55,13 @@ class SipTransport(Transport):
         try:
             parse_uri(address)
         except ValueError as error:
-            raise InputError(f"{public_url(address)} is not a SIP address: {error}") from None
+            if re.match(r"(?i)sips?:|\w+://", address):
+                raise InputError(f"{public_url(address)} is not a SIP address: {error}") from None
+            shown, advice = public_url(f"sip:{address}"), str(error)
+            with suppress(ValueError):
+                parse_uri(f"sip:{address}")
+                advice = f"did you mean {shown}?"
+            raise InputError(f"{shown.removeprefix('sip:')} is not a SIP address: {advice}") from None
 
     @property
     def is_metered(self) -> bool:
@@ -75,7 +82,7 @@ class SipTransport(Transport):
 
     async def open(self, call: CallSetup) -> SipConnection:
         hide_in_log(self.target.secrets)
-        headers = [] if self._is_inbound else [*self.target.headers.items(), *_parameter_headers(call.parameters)]
+        headers = [] if self._is_inbound else _parameter_headers(call.parameters)
         try:
             binding, hop = await self._prepare()
             raise_if_stopped()

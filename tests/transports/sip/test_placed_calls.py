@@ -367,3 +367,24 @@ async def test_early_media_keeps_speech_and_drops_ringing(speaks):
         peer.reply(invite, "200 OK")  # It need not repeat its SDP.
         kept_s = len((await opening).early_speech) / 16_000
     assert kept_s == pytest.approx(len(words) / 8000, abs=0.5 * speaks)
+
+
+async def test_the_log_shows_facts_and_keys(caplog):
+    caplog.set_level(logging.DEBUG, "haize_voice")
+    parameters = {"customer_name": "Ana Ruiz", "authToken": "plainword"}
+    async with dialling(parameters, headers={"X-Access": "sesame"}) as (peer, opening):
+        await peer.answer()
+        line = await opening
+        await line.send([Dtmf("5")])
+        assert line.capabilities.transfers and header(peer.invite, "X-Access") == "sesame"
+    assert "X-Access: *** | X-customer_name: Ana Ruiz | X-authToken: ***" in caplog.text
+    assert "sent the key 5" in caplog.text
+
+
+async def test_a_wrong_password_is_told_from_a_missing_one():
+    async with dialling(options=LOGIN) as (peer, opening):
+        for _ in range(2):
+            peer.reply(await peer.expect("INVITE"), "401 Who", 'WWW-Authenticate: Digest realm="r", nonce="n"')
+            await peer.expect("ACK")
+        with pytest.raises(AgentError, match="it refused our credentials"):
+            await opening
