@@ -22,9 +22,8 @@ from haize_voice.model.errors import AgentError, InputError
 from haize_voice.model.paths import walk
 from haize_voice.model.settings import Settings
 from haize_voice.model.transcript import ToolCall, Transcript, Utterance
-from haize_voice.transports.registry import is_text_protocol, load_protocol
-from tests.transports.loopback import CALL
-from tests.transports.test_decoders_survive import EXAMPLES, check_frame
+from haize_voice.transports.registry import is_text_protocol
+from tests.transports.test_decoders_survive import EXAMPLES, check_frame, new_codec
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 
@@ -190,8 +189,7 @@ def test_a_damaged_transcript_is_judged_or_refused_by_name(folder, judge, record
 @settings(seeded, max_examples=200)
 @given(st.sampled_from(sorted(EXAMPLES)), st.data())
 def test_a_damaged_message_gives_frames_or_a_fault(protocol, data):
-    implementation = load_protocol(protocol)
-    codec = implementation(CALL, implementation.options_model(**{"tool_calls": "tools"} if protocol == "http" else {}))
+    codec = new_codec(protocol)
     decode = codec.read if is_text_protocol(protocol) else codec.decode
     messages = EXAMPLES[protocol]
     for message in (messages[0], data.draw(st.sampled_from(messages).flatmap(damaged))):

@@ -38,7 +38,7 @@ def test_a_wrong_address_is_refused_at_once(address, problem, monkeypatch):
     pytest.importorskip("ray")
 
     async def join():
-        async with open_executor("ray", SharedModels(Settings()), ignore):
+        async with open_executor("ray", SharedModels(Settings(agent="ws://127.0.0.1:1")), ignore):
             pass
 
     with socket.socket() as not_listening:

@@ -121,6 +121,12 @@ def some_message(protocol, chance):
     return ProtobufFrame(message={"data": text}).SerializeToString() if protocol == "pipecat" else text
 
 
+def new_codec(protocol):
+    implementation = VapiCodec if protocol == "vapi" else load_protocol(protocol)
+    needed = {"http": {"tool_calls": "tools"}, "vapi": {"assistant_id": "a"}}
+    return implementation(CALL, implementation.options_model(**needed.get(protocol, {})))
+
+
 def check_frame(frame, codec):
     match frame:
         case Sound(audio):
@@ -140,12 +146,9 @@ def check_frame(frame, codec):
 
 @pytest.mark.parametrize("protocol", list(EXAMPLES))
 def test_damaged_messages(protocol):
-    chance, implementation, frames_seen = random.Random(protocol), load_protocol(protocol), 0
-    implementation = VapiCodec if protocol == "vapi" else implementation
-    needed = {"http": {"tool_calls": "tools"}, "vapi": {"assistant_id": "a"}}
-    options = implementation.options_model(**needed.get(protocol, {}))
+    chance, frames_seen = random.Random(protocol), 0
     for _ in range(40):
-        codec = implementation(CALL, options)
+        codec = new_codec(protocol)
         decode = codec.read if is_text_protocol(protocol) else codec.decode
         for _ in range(40):
             with suppress(AgentError):
