@@ -12,6 +12,7 @@ from haize_voice.model.audio import Audio
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import Utterance
 from haize_voice.session.shared_models import SharedModels
+from haize_voice.speech.dropouts import is_choppy
 from haize_voice.speech.recognition import Heard
 from haize_voice.speech.repeats import self_likeness
 
@@ -49,10 +50,18 @@ class AgentTranscription:
                 continue
             settled[index] = turn.model_copy(update={"self_likeness": self._likeness.get(turn.start_ms, 0)})
             if turn.start_ms in self._doubtful and not is_fragment(turn, turns):
+                if is_past_hearing(turn, self._doubtful[turn.start_ms]):
+                    settled[index] = settled[index].model_copy(update={"unclear": True})
+                    continue
                 reference = self._shared.listener(self._shared.settings.models.reference)
                 heard = reference.hear(self._doubtful[turn.start_ms])
                 settled[index] = as_reheard(settled[index], heard, stays_unclear(turn.text, heard), turns)
         return settled
+
+
+def is_past_hearing(turn: Utterance, audio: Audio) -> bool:
+    """Choppy speech stays unclear whoever listens, and the reference listener takes many times as long over it."""
+    return len(turn.text.split()) > _SHORT_ANSWER_WORDS and is_choppy(audio)
 
 
 def as_reheard(turn: Utterance, heard: Heard, is_unclear: bool, turns: Sequence[Utterance]) -> Utterance:

@@ -82,7 +82,7 @@ class Passage:
 def recognise(backend: WhisperBackend, pack: Pack, effort: Effort, splits: int = _MOST_SPLITS) -> list[Passage]:
     whole = _recognise_whole(backend, pack, effort)
     span_ms = suspect_span_ms(whole.words, pack.voiced) if splits and whole.words else None
-    if span_ms is None or len(parts := pack.split_around(*span_ms)) < 2:
+    if span_ms is None or is_choppy(pack.audio) or len(parts := pack.split_around(*span_ms)) < 2:
         return [whole]
     pieces = [piece for part in parts for piece in recognise(backend, part, "complete", splits - 1)]
     if not _finds_more(pieces, whole):

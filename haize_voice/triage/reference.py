@@ -12,7 +12,7 @@ from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import RuleResult
 from haize_voice.session.call_request import CallResult
 from haize_voice.session.shared_models import SharedModels
-from haize_voice.session.transcription import as_reheard, is_fragment, stays_unclear
+from haize_voice.session.transcription import as_reheard, is_fragment, is_past_hearing, stays_unclear
 from haize_voice.session.verdicts import verdict_for
 
 _CONTEXT_MS = 240
@@ -71,9 +71,12 @@ class ReferenceListener:
     def _heard_again(self, turn: Utterance, channel: Audio, turns: tuple[Utterance, ...]) -> Utterance:
         if turn.speaker != "agent" or turn.exact or turn.start_ms is None or turn.end_ms is None:
             return turn
+        audio = _around(channel, turn.start_ms, turn.end_ms)
+        if turn.unclear and is_past_hearing(turn, audio):
+            return turn
         listener = self._shared.listener(self._shared.settings.models.reference)
         is_cut = is_fragment(turn, turns)
-        heard = listener.hear(_around(channel, turn.start_ms, turn.end_ms), "complete" if is_cut else "accurate")
+        heard = listener.hear(audio, "complete" if is_cut else "accurate")
         # An unclear turn holds this listener's own words already, so agreeing with them shows nothing.
         unclear = (heard.doubtful or not heard.text) if turn.unclear else stays_unclear(turn.text, heard)
         lost_its_words = bool(turn.text) and not heard.text
