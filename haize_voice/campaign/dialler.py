@@ -35,7 +35,7 @@ def reached_agent(call: Call) -> bool:
 
 def was_cut_off(call: Call) -> bool:
     """The run stopped, or reached its spending cap, before the call was judged."""
-    return not call.verdict.violations and (call.interrupted or call.verdict.usage.refused_calls > 0)
+    return not call.verdict.hits and (call.interrupted or call.verdict.usage.refused_calls > 0)
 
 
 class Dialler:
