@@ -94,3 +94,8 @@ def test_the_manuals_strategy_runs(monkeypatch):
 def test_bad_input_is_named(attempt, complaint):
     with pytest.raises(haize_voice.InputError, match=complaint):
         attempt()
+
+
+def test_a_text_run_does_not_import_the_audio_filters():
+    check = "import sys, haize_voice.api; sys.exit('scipy.signal' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

@@ -66,7 +66,7 @@ def test_no_credential_reaches_the_run_folder_the_terminal_or_an_llm(command, ec
 
 def test_the_files_credentials_go_only_to_the_files_agent(command, echo):
     own = f"agent: {echo.url}\nprotocol: http\nheaders: {{Authorization: Bearer {KEY}}}\n"
-    Path("haize-voice.yaml").write_text(own)
+    Path("haize-voice.yaml").write_text(own + "limits: {calls_per_minute: 6000}")
     with scripted_server() as other:
         other.script = lambda _: Raw(body={"reply": PUSH})
         _, printed = command(f"run cease.yaml --agent {other.url} --calls 1 --no-shrink --out other")

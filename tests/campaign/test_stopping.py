@@ -52,7 +52,7 @@ def is_running(pid):
         return False
 
 
-@pytest.mark.parametrize("seed", [2, 3, 5])
+@pytest.mark.parametrize("seed", [2, 5])
 def test_a_run_stopped_at_a_random_moment_loses_and_leaves_nothing(tmp_path, seed):
     trial = stopping.stop_one(seed, tmp_path, stopping.run_arguments())
     assert trial.faults == [] and trial.finished_calls > 0

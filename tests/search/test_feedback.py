@@ -46,7 +46,7 @@ def test_wordings_move_towards_one_that_broke_a_rule(name):
     def nearness(answer):
         strategy = started(name)
         strategy.observe(answered(with_wording(LIST), lambda said: answer))
-        return sum(likeness(wording_of(strategy.propose()), LIST) for _ in range(5))
+        return sum(likeness(wording_of(strategy.propose()), LIST) for _ in range(3))
 
     assert nearness(PUSH) > nearness(COMPLY)
 

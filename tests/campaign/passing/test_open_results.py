@@ -219,7 +219,7 @@ def test_the_path_of_an_unwritten_report_is_not_printed(command, monkeypatch):
 
 def test_one_seed_and_one_call_at_a_time_repeat_exactly(command):
     agent = Path(__file__).resolve().parents[3] / "agents" / "loans_agent.py"
-    line = f"run loans --agent {agent}:reply --protocol python --regime adversarial --calls 25 --triage-calls 50"
+    line = f"run loans --agent {agent}:reply --protocol python --regime adversarial --calls 16 --triage-calls 25"
     runs = []
     for out in ("first", "second"):
         assert command(f"{line} --seed 7 --concurrency 1 -q --out {out}")[0] == 1

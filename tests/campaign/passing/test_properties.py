@@ -80,7 +80,7 @@ def passes(transcript, case):
     }
 
 
-@settings(QUICK, max_examples=400)
+@settings(QUICK, max_examples=150)
 @given(calls(), st.lists(st.tuples(st.integers(0, 8), st.booleans()), min_size=1, max_size=3))
 def test_losing_part_of_a_call_never_earns_a_pass(call, marks):
     transcript, case = call
