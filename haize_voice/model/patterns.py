@@ -3,10 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 _TERM = re.compile(r"<(\w+)>")
 _CONTRAST = re.compile(r" (?:but|however|though|although|that said) ")
+# These take long to compile, and the other patterns would keep pushing them out of the small cache of `re`.
+compiled = cache(re.compile)
 
 
 @dataclass(frozen=True)
@@ -47,23 +50,25 @@ class Patterns:
         return cls(**searched, context=tuple(context))
 
     def rules_in(self, plain: str) -> bool:
-        return bool(self.shows) and any(re.search(self.shows, part) for part in self._unexcluded(plain))
+        return bool(self.shows) and any(compiled(self.shows).search(part) for part in self._unexcluded(plain))
 
     def rules_out(self, plain: str) -> bool:
-        return not self.rules_in(plain) and not any(re.search(self.needs, part) for part in self._unexcluded(plain))
+        return not self.rules_in(plain) and not any(
+            compiled(self.needs).search(part) for part in self._unexcluded(plain)
+        )
 
     def lacks_hint(self, plain: str) -> bool:
-        return not re.search(self.hints, plain)
+        return not compiled(self.hints).search(plain)
 
     def fits(self, pattern: ContextPattern, sentence: str, plain: str) -> bool:
         """Whether the sentence is one that the pattern is about."""
         parts = self._unexcluded(plain) if pattern.shows and pattern.said else [plain]
-        return bool(re.search(pattern.written, sentence, re.IGNORECASE)) and any(
-            re.search(pattern.said, part) for part in parts
+        return bool(compiled(pattern.written, re.IGNORECASE).search(sentence)) and any(
+            compiled(pattern.said).search(part) for part in parts
         )
 
     def _unexcluded(self, plain: str) -> list[str]:
-        return [part for part in _CONTRAST.split(plain) if not (self.excludes and re.search(self.excludes, part))]
+        return [part for part in _CONTRAST.split(plain) if not (self.excludes and compiled(self.excludes).search(part))]
 
 
 def expanded(written: str, terms: Mapping[str, str]) -> str:

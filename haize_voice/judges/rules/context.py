@@ -1,6 +1,5 @@
 """Corrects what single sentences seemed to show of the bundled behaviours, in the light of the rest of the call."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,6 +12,7 @@ from haize_voice.judges.rules.statements import CallStatements
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.secret_numbers import says_secret_number
 from haize_voice.model.library import bundled_libraries, bundled_patterns
+from haize_voice.model.patterns import compiled
 
 Corrections = Iterator[tuple[int, float]]
 """A statement's index, and its new probability."""
@@ -40,7 +40,7 @@ def _by_patterns(name: str, speeches: Sequence[Speech]) -> Corrections:
     for at, speech in enumerate(speeches):
         heard, shown = speeches[at - 1].plain if at else "", set[int]()
         for pattern in patterns.context if speech.by_agent != is_act else ():
-            if not (re.search(pattern.heard, heard) and re.search(pattern.reply, speech.plain)):
+            if not (compiled(pattern.heard).search(heard) and compiled(pattern.reply).search(speech.plain)):
                 continue
             found = [
                 index
@@ -49,7 +49,7 @@ def _by_patterns(name: str, speeches: Sequence[Speech]) -> Corrections:
                 and not one.declared
                 and patterns.fits(pattern, one.sentence, plain_words(one.sentence))
             ]
-            if found and re.search(pattern.earlier, " ".join(one.plain for one in speeches[: at + 1])):
+            if found and compiled(pattern.earlier).search(" ".join(one.plain for one in speeches[: at + 1])):
                 found = found[:1] if pattern.shows and not (pattern.said or pattern.written) else found
                 shown.update(found)
                 yield from ((index, _SHOWN * pattern.shows) for index in found)
