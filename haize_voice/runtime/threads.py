@@ -13,23 +13,30 @@ from haize_voice.runtime.cache_scope import caching_scope
 
 T = TypeVar("T")
 
-_WORKER_NICENESS = 8
+_WORKER_NICENESS, _INFERENCE_NICENESS = 2, 12
+_OWN_NICENESS = os.nice(0) if sys.platform == "linux" else 0
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _yield_to_pacing() -> None:
+def _yield_to_pacing(niceness: int = _WORKER_NICENESS) -> None:
     """Linux ranks threads one by one, and those that a model starts from here inherit the rank."""
     if sys.platform == "linux":
         with contextlib.suppress(OSError):
-            os.nice(_WORKER_NICENESS)
+            os.nice(max(niceness - os.nice(0) + _OWN_NICENESS, 0))
 
 
 # A caller on the line waits for `_URGENT` work, so it never queues behind judging or triage.
 _URGENT = ThreadPoolExecutor(usable_cores(), "urgent", _yield_to_pacing)
 _BACKGROUND = ThreadPoolExecutor(max(4, usable_cores()), "background", _yield_to_pacing)
+
+
+def with_lowest_rank(load: Callable[[], T]) -> T:
+    """For a model that starts threads of its own. They must not keep one that holds the interpreter from running."""
+    with ThreadPoolExecutor(1, "loading", _yield_to_pacing, (_INFERENCE_NICENESS,)) as thread:
+        return thread.submit(load).result()
 
 
 def _start(pool: ThreadPoolExecutor, work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:

@@ -11,6 +11,7 @@ import numpy as np
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, silence
 from haize_voice.model.errors import ModelError
 from haize_voice.runtime.downloads import MissingFileError, fetch_file
+from haize_voice.runtime.threads import with_lowest_rank
 from haize_voice.speech.whisper.backend import Alignment, Decoded, transcript_prompt
 from haize_voice.speech.whisper.conversion import converted_model
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES, HOP_SAMPLES, log_mel
@@ -36,7 +37,7 @@ class CTranslate2Backend:
         except MissingFileError:
             fetch_file(folder, "vocabulary.txt")
         self.tokenizer = load_tokenizer(folder)
-        self._model = _load(str(weights.parent), device)
+        self._model = with_lowest_rank(lambda: _load(str(weights.parent), device))
         log_mel(silence(0), SAMPLE_RATE_HZ, self._model.n_mels)  # Its slow import must not fall inside a call.
         self._prompt = transcript_prompt(self.tokenizer, self._model.is_multilingual)
         self.identity = f"ctranslate2 {self._model.device} {fingerprint(weights)}"
