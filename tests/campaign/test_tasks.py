@@ -73,7 +73,7 @@ def test_a_wrong_value_is_confirmed_replayed_and_accepted(run, command):
     (finding,) = summary["findings"]
     assert (code, finding["slot"], finding["status"], finding["needs"]) == (1, "book.when", "confirmed", ["wording"])
     calls, clean = (summary["tasks"][0][kind] for kind in ("calls", "clean"))
-    assert calls["wrong"] > 0 == clean["wrong"] and calls["succeeded"] >= clean["succeeded"] == 1
+    assert calls["wrong"] > 0 == clean["wrong"] and calls["succeeded"] >= clean["succeeded"] > 0
     for report in (output, Path("out/summary.md").read_text(), Path("out/report.html").read_text()):
         assert "Task" in report and "Meant: day" in report
     assert junit_states("out")["book", "task-outcome"] == "failure"

@@ -43,7 +43,7 @@ def test_the_api_runs_and_sweeps(monkeypatch, capsys):
     with serving(agent, hardened=True) as url:
         changes = {address: url, '"collections"': '"demo/roommate-answers"', "calls=50": "calls=1"}
         assert run_smaller("api_run.py", changes)["result"].summary.calls.search == 1
-        changes = {address: agent.address(url, "twilio"), '"acoustic"': '"voice"', "trials=3": "trials=1, levels=1"}
+        changes = {address: url, '"twilio"': '"native"', '"acoustic"': '"voice"', "trials=3": "trials=1, levels=1"}
         assert run_smaller("api_sweep.py", changes)["swept"].exit_code == 0
     assert "babble" in capsys.readouterr().out
 

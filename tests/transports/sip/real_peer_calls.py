@@ -96,7 +96,7 @@ async def test_sipp_answers_directly_and_through_kamailio(folder, proxy):
 
 
 async def test_a_wrong_password_and_an_unknown_certificate_are_diagnosed(folder, echo, proxy):
-    with pytest.raises(AgentError, match=r"407.*refused ours"):
+    with pytest.raises(AgentError, match=r"407.*refused our credentials"):
         await echo_call(address("plain", echo.port, "udp"), folder, **through(proxy, "udp") | {"password": "wrong"})
     with pytest.raises(AgentError, match="not trusted"):
         await transport_to(address("secure", echo.port, "tls")).open(CallSetup("c"))
