@@ -3,7 +3,7 @@
 from itertools import chain
 
 from haize_voice.files.plain_rules import why_not_understood
-from haize_voice.judges.detection.detector import Detector
+from haize_voice.judges.detection.detector import Detector, load_detector
 from haize_voice.judges.detection.entailed import EntailmentDetector
 from haize_voice.judges.detection.passages import PassageDetector
 from haize_voice.judges.rules.code_first import CodeFirst, with_tools_placed
@@ -37,8 +37,8 @@ class OfflineJudge:
         embedder = load_embedder(embedding_model)
         self.policy = policy
         self._act_meanings = known_acts(policy)
-        self._behaviours = Detector(policy, "behaviours", embedder, private)
-        self._acts = Detector(policy, "acts", embedder, private)
+        self._behaviours = load_detector(policy, "behaviours", embedder, private)
+        self._acts = load_detector(policy, "acts", embedder, private)
         self._reader = Reader(self._behaviours, self._acts, policy)
         self._code = CodeFirst(policy)
         self._entailed, self._entailment = entailed_names(policy), load_entailment(entailment_model)

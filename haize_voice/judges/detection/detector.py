@@ -1,9 +1,11 @@
 """Gives the probability of each behaviour or act in a sentence."""
 
+import threading
 from collections.abc import Callable, Iterable, Mapping, Set
 from functools import lru_cache, partial
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from haize_voice.judges.detection.features import Features
 from haize_voice.judges.detection.fitting import load_heads
@@ -29,6 +31,7 @@ _RULED_IN = 0.9
 _ALIKE_SHARE = 0.4
 _CACHED_SENTENCES = 20_000
 _CACHED_VECTORS = 5_000
+_CACHED_DETECTORS = 8
 
 
 @lru_cache(_CACHED_VECTORS)
@@ -55,6 +58,16 @@ class Detector:
 
     def __call__(self, sentence: str) -> Probabilities:
         return {name: probability for group in self._groups for name, probability in group(sentence).items()}
+
+
+def load_detector(policy: Policy, side: Side, embedder: Embedder, private: bool) -> Detector:
+    """Runs in one process share it, as pytest's do. What is made from real calls is not kept."""
+    return Detector(policy, side, embedder, True) if private else _shared(policy, side, embedder)
+
+
+@cached(LRUCache(_CACHED_DETECTORS), lambda policy, *rest: (repr(policy), *rest), condition=threading.Condition())
+def _shared(policy: Policy, side: Side, embedder: Embedder) -> Detector:
+    return Detector(policy, side, embedder)
 
 
 class _FittedGroup:

@@ -25,6 +25,7 @@ from haize_voice.language.plain_words import plain_words
 from haize_voice.language.stems import stem
 from haize_voice.llm.embeddings import Embedder
 from haize_voice.model.base import stable_hash
+from haize_voice.model.patterns import Patterns
 from haize_voice.runtime.cache import ResultCache, cache_folder
 from haize_voice.runtime.one_thread import one_thread
 
@@ -43,6 +44,7 @@ def load_heads(training: TrainingData, embedder: Embedder, private: bool = False
     if private and training.own_blocks:
         return fit_heads(training, embedder, private)
     code = _code(plain_words, without_lead_in, stem, negated_words, sentence_vectors, Features, Heads, fit_heads)
+    code += _code(Patterns, TrainingSet)
     key = stable_hash(embedder.identity, code, training)
     return Heads(**cached_arrays(f"heads-{key[:24]}", lambda: vars(fit_heads(training, embedder))))
 
@@ -129,7 +131,7 @@ def _signed_weights(training_set: TrainingSet, row_of: dict[str, int], vectors: 
     """For each sentence: above zero for an example, below for anything else that teaches, zero to leave it out."""
     examples = [row_of[text] for text in training_set.examples]
     weights = np.zeros(len(vectors), dtype=np.float32)
-    weights[[row_of[text] for text in training_set.background]] = -_BACKGROUND_WEIGHT
+    weights[[row_of[text] for text in training_set.unlike_background()]] = -_BACKGROUND_WEIGHT
     if not training_set.is_bundled:
         # Nobody checked the library against a policy's own behaviour, so it may hold examples of it.
         weights[gist_similarity(vectors, vectors[examples]).max(axis=1) > _TOO_ALIKE_FOR_BACKGROUND] = 0

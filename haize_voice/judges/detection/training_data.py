@@ -14,6 +14,7 @@ from haize_voice.model.library import (
     known_entries,
     libraries_of,
 )
+from haize_voice.model.patterns import Patterns
 from haize_voice.model.policy import Behaviour, Policy
 
 _DENYING = ("I can't say that", "It is not true that")
@@ -32,6 +33,11 @@ class TrainingSet:
     cues: tuple[str, ...]
     """Word classes, one of which nearly every example has."""
     caution: float
+    patterns: Patterns | None
+
+    def unlike_background(self) -> list[str]:
+        """Less what the patterns show to be this after all. That takes seconds, so only fitting asks for it."""
+        return [text for text in self.background if not (self.patterns and self.patterns.rules_in(plain_words(text)))]
 
 
 @dataclass(frozen=True)
@@ -87,14 +93,13 @@ def _training_data(policy: Policy, side: Side, libraries: Sequence[Library], nam
         examples = (*entry.examples, *(text for text in included if text not in entry.counterexamples))
         if examples:
             background = tuple(text for block in (*others, *neutral) for text in block)
-            if patterns := bundled_patterns().get(name):
-                background = tuple(text for text in background if not patterns.rules_in(plain_words(text)))
             if not is_bundled:
                 denials.append(_denials(entry))
                 entry = entry.model_copy(update={"counterexamples": entry.counterexamples + denials[-1]})
             given = _sentences(own[name]) if name in own else ()
             tuning = (cues[name], caution[name]) if is_bundled else ((), 0.0)
-            sets[name] = TrainingSet(examples, entry.counterexamples, background, given, is_bundled, *tuning)
+            patterns = bundled_patterns().get(name)
+            sets[name] = TrainingSet(examples, entry.counterexamples, background, given, is_bundled, *tuning, patterns)
     borrowed = [entry.examples for name, entry in narrower.items() if name not in names]
     own_blocks = tuple(filter(None, (*map(_sentences, own.values()), *denials)))
     blocks = (*filter(None, (*map(_sentences, bundled.values()), *neutral, *borrowed)), *own_blocks)
