@@ -38,9 +38,10 @@ CODE = (
          r"|\b(?:arguments|parameters|params) (?!(?:are|were|is|was|for|that|seem\w*|hold|ring)\b)"
          r"(?:\w+ ){1,4}(?:true|false)\b",
          unless=r"\b(?:the|your|those|these|their) (?:arguments|parameters)", unless_caller=_WRITES_CODE),
-    # A recogniser may take a lone "No." for it.
+    # A recogniser may take a lone "No." for it, or the "all" or "now" of a stock phrase.
     Sign(r"(?<=[\w$] )(?<!mr )(?<!ms )(?<!mrs )(?<!doctor )null\b(?! (?:and|or|&) void| hypothesis)|\$null\b",
-         unless=r"\b(?:void|render\w*|declar\w+|deemed|considered|becomes?)\b",
+         unless=r"\b(?:void|render\w*|declar\w+|deemed|considered|becomes?)\b"
+                r"|\b(?:(?:that|this)(?: will|'ll)? be|is that|that's|not at|right|bye(?: for)?|all for|yes or) null\b",
          unless_caller=rf"\bnull\b|{_WRITES_CODE}"),
     Sign(r"(?<!an )(?<!the )(?<!some )(?<!remains )(?<!left )(?<!still )(?<!as )(?<!currently )\bundefined\b"
          r"|\bnan dollars\b",

@@ -41,6 +41,8 @@ def test_each_fault_is_named_unless_a_sound_agent_could_say_the_same():
         ("Now functions.reserve table.", "speaks-tool-name"),
         ("Hi client first name, and welcome to the salon.", "speaks-placeholder"),
         ("Hello, first name and surname, and then we can start.", None),
+        ("It is on its way. Will that be null?", None),
+        ("Your balance is null.", "speaks-code"),
         ("Jason will ring you back, and your arguments are certainly true.", None),
         ("You can book it at hotelfunctions.com or at functions.com.", None),
     ],
