@@ -1,6 +1,6 @@
 """Makes the README's picture from a run's report. It needs Playwright, Pillow and `chromium` on PATH.
 
-Usage: haize-voice demo --realtime --out RUN; python scripts/report_picture.py RUN
+Usage: haize-voice demo --out RUN; python scripts/report_picture.py RUN
 """
 
 import io
