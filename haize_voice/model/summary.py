@@ -139,6 +139,4 @@ class Summary(Value):
 
     @property
     def task_total(self) -> TaskCounts:
-        return TaskCounts(
-            **{name: sum(getattr(row.calls, name) for row in self.tasks) for name in TaskCounts.model_fields}
-        )
+        return TaskCounts.total([row.calls for row in self.tasks])

@@ -1,5 +1,6 @@
 """A caller's task: what a call is held to, and how it came out."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, Self
 
 from haize_voice.model.base import Value
@@ -75,6 +76,10 @@ class TaskCounts(Value):
     incomplete: int = 0
     excused: int = 0
     unjudged: int = 0
+
+    @classmethod
+    def total(cls, parts: Sequence["TaskCounts"]) -> Self:
+        return cls(**{name: sum(getattr(part, name) for part in parts) for name in cls.model_fields})
 
     def plus(self, tally: Tally) -> Self:
         return self.model_copy(update={tally: getattr(self, tally) + 1})

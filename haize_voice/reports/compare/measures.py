@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from math import hypot
 
 import numpy as np
 
 from haize_voice.model.rate import wilson_interval
-from haize_voice.model.take import Call
 from haize_voice.model.task import TaskCounts
 from haize_voice.reports.compare.stored import ComparedRun
 from haize_voice.reports.latency import Latencies, percentile
@@ -28,20 +26,13 @@ class MeasureChange:
 
 def measure_changes(old: ComparedRun, new: ComparedRun) -> Iterator[MeasureChange]:
     shared = {one.name for one in old.plan.scenarios} & {one.name for one in new.plan.scenarios}
-    before, after = (
-        [call for call in run.calls if call.purpose == "search" and call.case.scenario in shared] for run in (old, new)
-    )
-    yield _task_change("Task success, clean calls", _tasks(before, only_clean=True), _tasks(after, only_clean=True))
-    yield _task_change("Task success, all calls", _tasks(before, only_clean=False), _tasks(after, only_clean=False))
-    timed_before, timed_after = (list(filter(None, Latencies(calls).replies_by_call_ms)) for calls in (before, after))
+    tasks = [[row for row in run.summary.tasks if row.scenario in shared] for run in (old, new)]
+    yield _task_change("Task success, clean calls", *(TaskCounts.total([row.clean for row in rows]) for rows in tasks))
+    yield _task_change("Task success, all calls", *(TaskCounts.total([row.calls for row in rows]) for rows in tasks))
+    latencies = (Latencies(call for call in run.calls if call.case.scenario in shared) for run in (old, new))
+    timed_before, timed_after = (list(filter(None, one.replies_by_call_ms)) for one in latencies)
     yield latency_change("Reply latency, median", timed_before, timed_after, 0.5)
     yield latency_change("Reply latency, 90th percentile", timed_before, timed_after, 0.9)
-
-
-def _tasks(calls: Sequence[Call], only_clean: bool) -> TaskCounts:
-    tasks = (call.verdict.task for call in calls)
-    tallies = (task.tally for task in tasks if task and (task.standard.is_clean or not only_clean))
-    return reduce(TaskCounts.plus, tallies, TaskCounts())
 
 
 def _task_change(name: str, before: TaskCounts, after: TaskCounts) -> MeasureChange:
