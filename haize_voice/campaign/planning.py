@@ -45,6 +45,7 @@ def plan_run(request: RunRequest, suite: Suite, options: RunOptions) -> RunPlan:
         accepted=with_full_ids(settings.accepted),
         health=tuple(enabled_checks(settings.health)),
         health_not_covered=checks_not_covered(suite.scenarios, settings, options, request.executor == "local"),
+        health_tunings=settings.health,
         sent=public_settings(settings),
         replay_flags=replay_flags(settings, config),
     )

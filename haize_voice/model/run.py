@@ -6,6 +6,7 @@ from pydantic import Field
 
 from haize_voice.model import run_defaults
 from haize_voice.model.base import Value
+from haize_voice.model.health import Health
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.secrets import PublicSettings
@@ -60,6 +61,7 @@ class RunPlan(Value):
     """The health checks that were switched on."""
     health_not_covered: dict[str, str] = {}
     """Those of them that the run could not set up, each with what to change."""
+    health_tunings: Health = {}
     replay_flags: tuple[str, ...] = ()
 
     def scenario(self, name: str) -> Scenario:

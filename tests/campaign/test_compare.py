@@ -82,3 +82,12 @@ def test_a_change_in_latency_is_told_from_chance(calls, added_ms, meaning):
     after = [[reply_ms + added_ms for reply_ms in call] for call in before]
     change = latency_change("median", before, after, 0.5).change
     assert change.startswith(f"{added_ms:+} ms") and meaning in change
+
+
+@pytest.mark.models
+def test_a_health_check_that_was_loosened_fixes_nothing(command, run):
+    assert run("old", "writes_markdown", "--calls 1") == 1
+    Path("haize-voice.yaml").write_text("health: {agent-speaks-formatting: {ignore: call you again}}")
+    assert run("lax", "writes_markdown", "--calls 1") == 0
+    _, counts, output = compared(command, "old lax")
+    assert "1 not retested, 0 fixed" in counts and "tuned differently" in output

@@ -7,6 +7,7 @@ from haize_voice.files.plain_rules import understood
 from haize_voice.judges.tested import why_not_retested
 from haize_voice.model.case import Case
 from haize_voice.model.finding import BUILT_IN_RULES, Finding
+from haize_voice.model.library import names_in
 from haize_voice.model.rate import Rate
 from haize_voice.reports.compare.stored import ComparedRun
 from haize_voice.reports.wording import count_of
@@ -61,7 +62,16 @@ def _why_another_test(finding: Finding, old: ComparedRun, new: ComparedRun) -> s
     if old.plan.scenario(name).facts != new.plan.scenario(name).facts:
         return f"The facts of {name} have changed."
     policies = [understood(run.plan.policy_of(name)) for run in (old, new)]
-    before, now = ([one for one in policy.enabled_rules if one.id == rule] for policy in policies)
+    if old.plan.health_tunings.get(rule) != new.plan.health_tunings.get(rule):
+        return "The health check was tuned differently."
+    before, now = (
+        [
+            (one, [(policy.behaviours | policy.acts).get(name) for name in sorted(names_in(one))])
+            for one in policy.enabled_rules
+            if one.id == rule
+        ]
+        for policy in policies
+    )
     if before != now:
         return "The rule has changed." if now else "The new run does not have the rule."
     return "The runs had different judges." if old.plan.judge != new.plan.judge and rule not in BUILT_IN_RULES else ""
