@@ -99,6 +99,7 @@ class FuzzLoop:
             self._earlier,
             lambda: self._triage.solved,
             self._shared.meter,
+            lambda: self._triage.causes,
         )
         calls = SearchCalls(self._campaign, await run_in_thread(self._build_strategy, context))
         for call in checked_calls(self._folder, self._plan, self._shared):

@@ -12,6 +12,7 @@ from haize_voice.campaign.dialler import Dialler
 from haize_voice.campaign.start import Campaign
 from haize_voice.campaign.stopping import finish_even_if_stopped
 from haize_voice.model.bug_id import why_accepted, words_hash
+from haize_voice.model.case import Case
 from haize_voice.model.events import FindingChanged
 from haize_voice.model.finding import Finding, is_sure
 from haize_voice.model.health import ENDS_OTHER_CALL
@@ -60,6 +61,7 @@ class TriageQueue:
         self._answers = campaign.shared.answers
         self.findings = {finding.id: finding for finding in self._folder.findings()}
         self.solved = frozenset(_pair(finding) for finding in self.findings.values() if self._fails_run(finding))
+        self.causes = self._shrunk_cases()
         self.none_open = asyncio.Event()
         self.none_open.set()
         self.is_serial = self._dialler.limiter.concurrency == 1
@@ -318,7 +320,11 @@ class TriageQueue:
     def _saved(self, finding: Finding, replaced: Finding | None) -> None:
         self.findings.pop(replaced.id if replaced else finding.id, None)
         self.findings[finding.id] = finding
+        self.causes = self._shrunk_cases()
         self._campaign.emit(FindingChanged(finding))
+
+    def _shrunk_cases(self) -> tuple[Case, ...]:
+        return tuple(one.call.case for one in self.findings.values() if one.status == "confirmed" and one.shrunk)
 
 
 def _surest_first(hit: FindingWithAudio) -> tuple[bool, float]:

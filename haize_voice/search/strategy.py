@@ -36,6 +36,8 @@ class SearchContext:
     """Gives a snapshot of the (scenario, rule) pairs that need no more hits. Triage settles some between calls."""
     meter: Meter | None = None
     """The run's LLM spending, so that a strategy's requests count towards the same cap."""
+    causes: Callable[[], Sequence[Case]] = tuple
+    """Gives the shrunk cases of the confirmed findings so far. A case that repeats one can only find that bug again."""
 
 
 class Strategy(Protocol):
