@@ -10,6 +10,10 @@ _DEFINED = {spec.name: spec for package in (acoustics, timing) for spec in defin
 EFFECTS = {name: _DEFINED[name] for name in EFFECT_UNITS}
 
 
+def spec_of(effect: Effect) -> EffectSpec:
+    return EFFECTS[effect.name]
+
+
 def check_effect(effect: Effect) -> None:
     """Raise InputError, naming the cause, unless the effect can be applied as written."""
     if effect.name not in EFFECTS:

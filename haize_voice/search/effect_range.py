@@ -9,6 +9,7 @@ from haize_voice.model.run import Regime
 from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.perturb.changes import Perturb
+from haize_voice.perturb.spec import EffectSpec
 
 WHILE_WAITING = ("barge_in", "backchannel", "cough", "delay")
 """These act on the reply before their turn."""
@@ -25,6 +26,9 @@ class EffectRange:
         self.allowed = [name for name in EFFECTS if spoken and name in allowed and (name != "noise" or fuzz.noise)]
         self.names = [name for name in self.allowed if not EFFECTS[name].opening_only]
         self._scenario, self._regime = scenario, regime
+
+    def spec(self, name: str) -> EffectSpec:
+        return EFFECTS[name]
 
     def has_reply_before(self, at: str) -> bool:
         return at not in ("1", GOAL, "start") or self._scenario.opens == "agent"
