@@ -66,3 +66,9 @@ def test_every_documented_command_parses():
 def test_the_readme_lists_every_page():
     readme = README.read_text()
     assert [page for page in PAGES if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []
+
+
+def test_the_manual_is_under_20_000_words():
+    """Counted as `wc -w` counts. To add to a full manual, leave out something that matters less."""
+    words = {page.name: len(page.read_text("utf-8").split()) for page in [README, *(ROOT / "docs").glob("*.md")]}
+    assert sum(words.values()) < 20_000, words

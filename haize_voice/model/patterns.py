@@ -34,9 +34,13 @@ class Patterns:
     """Each is searched for in plain words, on either side of a "but"."""
 
     shows: str = ""
+    """A sentence that matches shows the behaviour."""
     needs: str = ""
+    """Any other sentence must match this before the fitted detector's opinion counts."""
     excludes: str = ""
+    """A sentence that matches does not show it."""
     hints: str = ""
+    """A sentence that does not match needs a surer opinion from the fitted detector."""
     context: tuple[ContextPattern, ...] = ()
 
     @classmethod

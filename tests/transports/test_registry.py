@@ -68,7 +68,7 @@ def test_listing_protocols_imports_none_of_them():
 
 
 def test_every_protocol_and_option_is_documented():
-    page = "".join(PAGE.with_name(name).read_text() for name in (PAGE.name, "sip.md", "livekit.md"))
+    page = "".join(PAGE.with_name(name).read_text() for name in (PAGE.name, "sip.md"))
     names = [word for name in protocol_names() for word in (name, *load_protocol(name).options_model.model_fields)]
     assert [name for name in names if f"`{name}`" not in page] == []
 
