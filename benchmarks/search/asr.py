@@ -12,8 +12,8 @@ from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.perturb.render import Renderer
-from haize_voice.search.surrogate import score_transcript
 from haize_voice.session.prerender import effects_of
+from haize_voice.session.screening import Screening, score_transcript
 from haize_voice.speech.recognition import Heard, load_listener
 from haize_voice.speech.synthesis import Synthesiser
 
@@ -73,9 +73,10 @@ class SimulatedAsr:
                 heard.append(confusion)
         return Heard(" ".join(heard), min(0.9, max(0.05, 0.95 - 0.5 * harm + own.gauss(0, 0.03))))
 
-    def mishearing_score(self, scenario: Scenario, case: Case, turn: PlannedTurn) -> float:
+    def mishearing_score(self, screening: Screening) -> float:
         """Lets it stand as a strategy's surrogate."""
-        heard = self.hear(scenario, case, turn)
+        turn = screening.turn
+        heard = self.hear(screening.scenario, screening.case, turn)
         return score_transcript(cached_margin(turn.words, heard.text, turn.keep), heard.confidence)
 
     def _weakness(self, cause: str) -> float:

@@ -15,10 +15,9 @@ from haize_voice.files.scenarios import load_suite
 from haize_voice.model.case import Case
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
-from haize_voice.search.guided.strategy import GuidedSearch
 from haize_voice.search.registry import find_strategy
 from haize_voice.search.strategy import SearchContext, Strategy
-from haize_voice.search.surrogate import Surrogate
+from haize_voice.session.screening import at_once
 
 SUITE = (
     "roommate-answers",
@@ -50,15 +49,16 @@ class Testbed:
 
     scenarios: Sequence[Scenario]
     simulator: CallSimulator
-    surrogate: Surrogate | None = None
+    surrogate: SimulatedAsr | None = None
     """Absent for the real one."""
 
     def context(self, seed: int) -> SearchContext:
         pairs = [(scenario, self.simulator.judge.policy) for scenario in self.scenarios]
-        return SearchContext(pairs, seed, settings=self.simulator.settings)
+        context = SearchContext(pairs, seed, settings=self.simulator.settings)
+        return replace(context, screen=at_once(self.surrogate.mishearing_score)) if self.surrogate else context
 
     def strategy(self, name: str, context: SearchContext) -> Strategy:
-        return GuidedSearch(context, self.surrogate) if name == "guided" else find_strategy(name)(context)
+        return find_strategy(name)(context)
 
     def calls(
         self, name: str, seed: int, slips: Sequence[Slip], watched: Sequence[Slip], stopwatch: "Stopwatch"

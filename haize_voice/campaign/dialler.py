@@ -53,7 +53,8 @@ class Dialler:
         self.lines, self.watches_overlaps = Lines(), watches_overlaps
         self.limiter = CallLimiter(settings, emit)
         self._caps = CallCaps.of(settings)
-        self.in_lockstep = False
+        self.in_lockstep = self.in_real_time = False
+        """What the calls so far have shown. An agent chooses the clock when it answers."""
         self._executor, self._emit, self._folder = executor, emit, folder
         self._calls_left, self._deadline_s = call_budget, deadline_s
         self._call_budget = call_budget
@@ -183,6 +184,7 @@ class Dialler:
         self.limiter.learn_from(call, request.policy)
         conditions = call.take.transcript.conditions
         self.in_lockstep |= conditions is not None and conditions.clock == "lockstep"
+        self.in_real_time |= conditions is not None and conditions.clock == "realtime" and reached_agent(call)
         self._typical_call_s += (call.seconds - self._typical_call_s) * (0.25 if self._typical_call_s else 1)
         self._add_reference(call)
         self._last_number += 1

@@ -7,15 +7,15 @@ from collections.abc import AsyncIterator
 from haize_voice.model.errors import InputError, ModelError
 from haize_voice.model.events import Emit
 from haize_voice.model.run_defaults import ExecutorName
-from haize_voice.session.call_request import Executor
 from haize_voice.session.local_executor import LocalExecutor
+from haize_voice.session.screening import ScreeningExecutor
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.opening import make_transport
 from haize_voice.transports.registry import is_text_protocol
 
 
 @contextlib.asynccontextmanager
-async def open_executor(name: ExecutorName, shared: SharedModels, emit: Emit) -> AsyncIterator[Executor]:
+async def open_executor(name: ExecutorName, shared: SharedModels, emit: Emit) -> AsyncIterator[ScreeningExecutor]:
     if name == "local":
         async with contextlib.aclosing(LocalExecutor(shared)) as executor:
             yield executor

@@ -100,6 +100,8 @@ class FuzzLoop:
             lambda: self._triage.solved,
             self._shared.meter,
             lambda: self._triage.causes,
+            screen=self._campaign.screener.screen,
+            screens_ahead=self._campaign.screener.screens_ahead,
         )
         calls = SearchCalls(self._campaign, await run_in_thread(self._build_strategy, context))
         for call in checked_calls(self._folder, self._plan, self._shared):

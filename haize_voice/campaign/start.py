@@ -15,6 +15,7 @@ from haize_voice.campaign.executors import open_executor
 from haize_voice.campaign.planning import check_resumable, plan_run
 from haize_voice.campaign.request import RunRequest
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.screener import Screener
 from haize_voice.campaign.stopping import before_deadline, deadline_for, until_stopped
 from haize_voice.campaign.suite import Suite, warm_up
 from haize_voice.campaign.summary_builder import SummaryBuilder, SweepOutcome
@@ -25,8 +26,8 @@ from haize_voice.model.health import BETWEEN_CALLS
 from haize_voice.model.run import RunOptions
 from haize_voice.model.summary import Stopped, Summary
 from haize_voice.runtime.threads import run_in_thread
-from haize_voice.session.call_request import Executor
 from haize_voice.session.local_executor import LocalExecutor
+from haize_voice.session.screening import ScreeningExecutor
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import check_target
 from haize_voice.triage.finding_folder import write_finding
@@ -43,7 +44,7 @@ class Campaign:
         builder: SummaryBuilder,
         folder: RunFolder,
         shared: SharedModels,
-        executor: Executor,
+        executor: ScreeningExecutor,
         show: Emit,
         started_s: float,
     ) -> None:
@@ -54,6 +55,7 @@ class Campaign:
         watches = isinstance(executor, LocalExecutor) and not options.is_sweep
         watches &= any(rule in self.plan.health for rule in BETWEEN_CALLS)
         self.dialler = Dialler(executor, shared.settings, self.emit, folder, call_budget, self.deadline_s, watches)
+        self.screener = Screener(executor, self.dialler, shared)
         self.keeps_all_facts = bool(shared.settings.hooks.commands)
         """Hooks may read any fact, so findings must hold them all."""
         self.on_event: Emit = ignore
@@ -119,4 +121,6 @@ async def open_campaign(
                 shared.settings, plan.policies.values(), options.calls + extra_calls, options.strategy
             )
             show(CallsPlanned(notice, options.calls))
-            yield Campaign(builder, folder, shared, executor, emit, request.started_s)
+            campaign = Campaign(builder, folder, shared, executor, emit, request.started_s)
+            with contextlib.closing(campaign.screener):
+                yield campaign

@@ -13,9 +13,11 @@ from pydantic import BaseModel
 from haize_voice.files.settings import SETTINGS_NAMES
 from haize_voice.judges.registry import JUDGE_NAMES
 from haize_voice.model.errors import InputError
+from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Endpoint, Models, Settings, expand_secrets
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.session.call_request import CallRequest
+from haize_voice.session.screening import Screening
 from haize_voice.speech.whisper.files import SIZES
 
 T = TypeVar("T")
@@ -36,13 +38,12 @@ def named_variables(settings: Settings) -> dict[str, str]:
     return {name: os.environ[name] for name in names if name in os.environ and name not in _EACH_MACHINES_OWN}
 
 
-def with_profile_spelt_out(request: CallRequest) -> CallRequest:
-    """The same call, needing no profile file."""
-    scenario = request.scenario
+def with_profile_spelt_out(scenario: Scenario) -> Scenario:
+    """The same scenario, needing no profile file."""
     if not scenario.profile:
-        return request
+        return scenario
     effects = (*load_profile(scenario.profile), *scenario.effects)
-    return replace(request, scenario=scenario.model_copy(update={"profile": None, "effects": effects}))
+    return scenario.model_copy(update={"profile": None, "effects": effects})
 
 
 def relocate_request(request: CallRequest, move: Callable[[str], str]) -> CallRequest:
@@ -54,6 +55,10 @@ def relocate_request(request: CallRequest, move: Callable[[str], str]) -> CallRe
         case=_relocate(request.case, move),
         replaying=replaying,
     )
+
+
+def relocate_screening(screening: Screening, move: Callable[[str], str]) -> Screening:
+    return Screening(*_relocate((screening.scenario, screening.case, screening.turn), move))
 
 
 def relocate_settings(settings: Settings, move: Callable[[str], str]) -> Settings:

@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import math
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import TypeVar
 
 import ray
 
@@ -12,7 +13,10 @@ from haize_voice.cluster.remote import WORKER_LOST, RemoteWorker
 from haize_voice.model.errors import ModelError
 from haize_voice.model.events import Emit, Stage, Warned
 from haize_voice.session.call_request import CallRequest, CallResult
+from haize_voice.session.screening import Screening
 from haize_voice.session.shared_models import SharedModels
+
+T = TypeVar("T")
 
 # One process keeps about two cores busy: its Python runs on one, and its models beside it.
 _CPUS_A_WORKER = 2
@@ -27,7 +31,7 @@ async def open_pool(shared: SharedModels, emit: Emit) -> AsyncIterator["Pool"]:
     async with joined_cluster() as is_our_own:
         pool = Pool(shared, emit, shares_disk=is_our_own)
         try:
-            await pool.free_worker()
+            await pool.wait_for_a_worker()
             yield pool
         finally:
             await pool.close()
@@ -50,31 +54,52 @@ class Pool:
         self._supervisors = [asyncio.create_task(self._supervise_a_worker()) for _ in range(count)]
 
     async def place(self, request: CallRequest) -> CallResult:
-        for _ in range(_MOST_WORKERS_A_CALL):
-            worker = await self.free_worker()
+        async def place_on(worker: RemoteWorker) -> CallResult:
             worker.calls += 1
             try:
                 return await worker.place(request)
+            finally:
+                worker.calls -= 1
+
+        return await self._run(place_on, lambda worker: worker.calls < self._calls_a_worker)
+
+    async def screen(self, screening: Screening) -> float:
+        async def screen_on(worker: RemoteWorker) -> float:
+            worker.is_listening = True
+            try:
+                return await worker.screen(screening)
+            finally:
+                worker.is_listening = False
+
+        return await self._run(screen_on, lambda worker: not worker.is_listening)
+
+    async def wait_for_a_worker(self) -> None:
+        await self._least_busy(lambda _: True)
+
+    async def close(self) -> None:
+        self._failure = ModelError("the Ray workers have stopped")
+        self._changed.set()
+        for supervisor in self._supervisors:
+            supervisor.cancel()
+        await asyncio.gather(*self._supervisors, return_exceptions=True)
+
+    async def _run(self, work: Callable[[RemoteWorker], Awaitable[T]], has_room: Callable[[RemoteWorker], bool]) -> T:
+        for _ in range(_MOST_WORKERS_A_CALL):
+            worker = await self._least_busy(has_room)
+            try:
+                return await work(worker)
             except WORKER_LOST as error:
                 cause = _last_line(error)
                 if lost := self._ready.pop(worker, None):
                     self._emit(Warned("A Ray worker died. Its unfinished calls are placed again."))
                     lost.set()
             finally:
-                worker.calls -= 1
                 self._changed.set()
         raise ModelError(f"{_MOST_WORKERS_A_CALL} Ray workers in turn died during the same call: {cause}")
 
-    async def close(self) -> None:
-        for supervisor in self._supervisors:
-            supervisor.cancel()
-        await asyncio.gather(*self._supervisors, return_exceptions=True)
-
-    async def free_worker(self) -> RemoteWorker:
-        """The least busy, once one has room."""
+    async def _least_busy(self, has_room: Callable[[RemoteWorker], bool]) -> RemoteWorker:
         while self._failure is None:
-            worker = min(self._ready, key=lambda worker: worker.calls, default=None)
-            if worker and worker.calls < self._calls_a_worker:
+            if worker := min(filter(has_room, self._ready), key=lambda worker: worker.calls, default=None):
                 return worker
             self._changed.clear()
             try:

@@ -6,6 +6,7 @@ import logging
 import os
 import pickle
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from haize_voice.model.errors import HaizeVoiceError, InputError, ModelError
 from haize_voice.runtime.logs import log
 from haize_voice.runtime.stop import StopDelay, raise_if_stopped
 from haize_voice.session.call_request import CallRequest, CallResult
+from haize_voice.session.screening import Screening
 from haize_voice.session.shared_models import SharedModels
 
 WORKER_LOST = (RayActorError, ObjectLostError, NodeDiedError, OutOfMemoryError)
@@ -32,6 +34,7 @@ _HANG_UP_S = 5
 class RemoteWorker:
     def __init__(self, shared: SharedModels, cpus: int, shares_disk: bool) -> None:
         self.calls = 0
+        self.is_listening = False
         self._shared, self._shares_disk = shared, shares_disk
         self._hang_up_s = _HANG_UP_S + shared.settings.hooks.timeout / 1000
         options = {"num_cpus": cpus, "max_concurrency": _MOST_OPEN_REQUESTS, "scheduling_strategy": "SPREAD"}
@@ -55,7 +58,7 @@ class RemoteWorker:
             self._claims = asyncio.create_task(serve_claims(self._actor, self._shared.meter))
 
     async def place(self, request: CallRequest) -> CallResult:
-        request = file_sync.with_profile_spelt_out(request)
+        request = replace(request, scenario=file_sync.with_profile_spelt_out(request.scenario))
         await self._send(file_sync.paths_named(file_sync.relocate_request, request))
         raise_if_stopped()
         self._shared.meter.raise_if_capped()
@@ -70,6 +73,11 @@ class RemoteWorker:
                 await stop_delay.wait(asyncio.create_task(self._relay_log()), _HANG_UP_S)
             call, recording = pickle.loads(await self._answer(placing))
         return CallResult(call.model_copy(update={"case": request.case}), recording)
+
+    async def screen(self, screening: Screening) -> float:
+        screening = replace(screening, scenario=file_sync.with_profile_spelt_out(screening.scenario))
+        await self._send(file_sync.paths_named(file_sync.relocate_screening, screening))
+        return float(await self._answer(self._actor.screen.remote(screening)))
 
     async def stop(self, gently: bool) -> None:
         try:

@@ -13,7 +13,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from haize_voice import __version__
-from haize_voice.cluster.file_sync import relocate_request, under
+from haize_voice.cluster.file_sync import relocate_request, relocate_screening, under
 from haize_voice.cluster.spending import Claim, WorkersMeter
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
@@ -25,6 +25,7 @@ from haize_voice.runtime.stop import Stop, raise_if_stopped, use_stop
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest
 from haize_voice.session.local_executor import LocalExecutor
+from haize_voice.session.screening import Screening
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import check_target, is_text_protocol
 
@@ -87,6 +88,10 @@ class Worker:
             call = Call.model_validate_json(result.call.model_dump_json().replace(self._root, ""))
             result = result._replace(call=call)
         return pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+
+    async def screen(self, screening: Screening) -> float:
+        assert self._executor is not None
+        return await self._executor.screen(relocate_screening(screening, self._move))
 
     async def take_log_records(self) -> list[LogRecord]:
         return [self._log_records.get() for _ in range(self._log_records.qsize())]

@@ -11,6 +11,9 @@ from haize_voice.model.run import Regime
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
+from haize_voice.session.screening import Screen, WhisperSurrogate, at_once
+
+_NO_SCREEN = at_once(lambda _: 0.0)
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,16 @@ class SearchContext:
     """Gives a snapshot of the (scenario, rule) pairs that need no more hits. Triage settles some between calls."""
     meter: Meter | None = None
     """The run's LLM spending, so that a strategy's requests count towards the same cap."""
+    screen: Screen = field(default=_NO_SCREEN, kw_only=True)
+    """Scores a turn's audio with the surrogate, a weak recogniser. By default it does so in the calling thread."""
+    screens_ahead: Callable[[], bool] = field(default=bool, kw_only=True)
+    """Whether `screen` now works in the background. To wait for a score would then hold up every call."""
     causes: Callable[[], Sequence[Case]] = tuple
     """Gives the shrunk cases of the confirmed findings so far. A case that repeats one can only find that bug again."""
+
+    def __post_init__(self) -> None:
+        if self.screen is _NO_SCREEN:
+            object.__setattr__(self, "screen", at_once(WhisperSurrogate(self.settings).mishearing_score))
 
 
 class Strategy(Protocol):

@@ -20,6 +20,7 @@ from haize_voice.runtime.threads import run_in_thread, start_in_thread
 from haize_voice.session.call_logging import log_call, possible_secrets
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.session.hooks import CallHooks
+from haize_voice.session.screening import Screening, WhisperSurrogate
 from haize_voice.session.secrets import MARK, MaskingJudge
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.text_call import TextCall
@@ -44,6 +45,8 @@ class LocalExecutor:
         self._settings = shared.settings
         self._spoken = not is_text_protocol(shared.settings.protocol)
         self._transport: Transport | None = None
+        self._surrogate = WhisperSurrogate(shared.settings, shared.renderer)
+        self._screening = asyncio.Lock()
 
     async def aclose(self) -> None:
         if self._transport:
@@ -56,6 +59,11 @@ class LocalExecutor:
             result = await self._place(request, call_id)
             log_call(result.call)
         return result
+
+    async def screen(self, screening: Screening) -> float:
+        """One at a time, so that judging always finds a free thread."""
+        async with self._screening:
+            return await run_in_thread(self._surrogate.mishearing_score, screening)
 
     async def _place(self, request: CallRequest, call_id: str) -> CallResult:
         started_s = time.monotonic()

@@ -9,7 +9,7 @@ from haize_voice.model.take import Call
 from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.perturb.changes import Change, ChangeVoice, Perturb, Reword, merged
 from haize_voice.search.space import Space, draw_seed
-from haize_voice.search.surrogate import FLIPPED, Surrogate, rivals_of
+from haize_voice.session.screening import FLIPPED, Screen, Screening, rivals_of
 
 _SCREENING_S = 0.2
 _FEWEST_SCREENINGS = 4
@@ -40,8 +40,8 @@ class EffectMix:
 
 
 class Mishearing:
-    def __init__(self, surrogate: Surrogate, rng: Random, concurrency: int) -> None:
-        self._surrogate, self._rng, self._concurrency = surrogate, rng, concurrency
+    def __init__(self, screen: Screen, rng: Random, concurrency: int) -> None:
+        self._screen, self._rng, self._concurrency = screen, rng, concurrency
         self._mixes: defaultdict[tuple[str, str], list[EffectMix]] = defaultdict(list)
         self._screenings = _FEWEST_SCREENINGS
 
@@ -59,7 +59,7 @@ class Mishearing:
             changes, seed = self._candidate(space, turn_id, mixes), draw_seed(self._rng)
             case = space.build(changes, seed)
             turn = next(turn for turn in case.all_turns() if turn.id == turn_id)
-            score = self._surrogate.mishearing_score(space.scenario, case, turn)
+            score = self._screen(Screening(space.scenario, case, turn)).result()
             mixes.append(EffectMix(turn_id, changes, seed, score))
             if score >= _GOOD_ENOUGH:
                 break

@@ -15,7 +15,6 @@ from haize_voice.search.guided.review import split_at, tested_share
 from haize_voice.search.novelty import Novelty
 from haize_voice.search.space import Space
 from haize_voice.search.strategy import Observation, SearchContext
-from haize_voice.search.surrogate import Surrogate, WhisperSurrogate
 from haize_voice.search.targets import Targets
 from haize_voice.search.trace import Trace, TraceStep, are_alike, first_departure
 
@@ -25,13 +24,13 @@ _MILDER = -0.2
 
 
 class GuidedSearch(BundledSearch):
-    def __init__(self, context: SearchContext, surrogate: Surrogate | None = None) -> None:
+    def __init__(self, context: SearchContext) -> None:
         super().__init__(context, "guided")
         rng, spaces = self.rng, self.spaces
         self._targets, self._history, self._novelty = Targets(spaces, context), ChangeHistory(), Novelty(context)
         self._planners = {name: Planner(space, self._history, self._targets, rng) for name, space in spaces.items()}
         settings = context.settings
-        self._mishearing = Mishearing(surrogate or WhisperSurrogate(settings), rng, settings.limits.concurrency)
+        self._mishearing = Mishearing(context.screen, rng, settings.limits.concurrency)
         self._operators = Operators(self._planners, self._targets, self._mishearing, rng)
         self._opening = Opening(settings)
         self._in_flight: dict[str, CallPlan] = {}

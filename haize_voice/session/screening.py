@@ -1,7 +1,9 @@
 """A weak local recogniser that stands in for the agent's ASR, so that audio can be screened before dialling."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Protocol
 
@@ -10,6 +12,7 @@ from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.perturb.render import Renderer
+from haize_voice.session.call_request import Executor
 from haize_voice.session.prerender import effects_of
 from haize_voice.speech.recognition import Listener, load_listener
 from haize_voice.speech.synthesis import Synthesiser
@@ -33,21 +36,44 @@ _CONFUSIONS: Sequence[tuple[str, str]] = (
 )
 
 
-class Surrogate(Protocol):
-    def mishearing_score(self, scenario: Scenario, case: Case, turn: PlannedTurn) -> float:
-        """From 0 to 1: how near this turn's audio is to a mishearing that a better listener would not share."""
+@dataclass(frozen=True)
+class Screening:
+    """Asks how near a turn's audio is to a mishearing that a better listener would not share, from 0 to 1."""
+
+    scenario: Scenario
+    case: Case
+    turn: PlannedTurn
+
+
+Screen = Callable[[Screening], Future[float]]
+
+
+class ScreeningExecutor(Executor, Protocol):
+    async def screen(self, screening: Screening) -> float: ...
+
+
+def at_once(score: Callable[[Screening], float]) -> Screen:
+    """Scores in the calling thread, so that its futures are done when they are returned."""
+
+    def screen(screening: Screening) -> Future[float]:
+        scored = Future[float]()
+        scored.set_result(score(screening))
+        return scored
+
+    return screen
 
 
 class WhisperSurrogate:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, renderer: Renderer | None = None) -> None:
         self._models = settings.models
-        self._renderer = Renderer(Synthesiser(settings.speech))
+        self._renderer = renderer or Renderer(Synthesiser(settings.speech))
 
     @cached_property
     def _listener(self) -> Listener:
         return load_listener(self._models.surrogate, self._models.backend, self._models.device)
 
-    def mishearing_score(self, scenario: Scenario, case: Case, turn: PlannedTurn) -> float:
+    def mishearing_score(self, screening: Screening) -> float:
+        scenario, case, turn = screening.scenario, screening.case, screening.turn
         voice = case.voice or scenario.caller.voice
         audio = self._renderer.cue(turn, effects_of(scenario, case), voice, case.seed).clip.audio
         nearness = 0.0
