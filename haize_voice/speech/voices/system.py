@@ -7,6 +7,7 @@ as a program.
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -58,10 +59,11 @@ def _main(target: str, name: str) -> None:
     if name:
         _choose_voice(engine, name)
     engine.setProperty("rate", _WORDS_PER_MINUTE)
-    finished = []
-    engine.connect("finished-utterance", lambda **_: finished.append(True))
+    finished = threading.Event()
+    engine.connect("finished-utterance", lambda **_: finished.set())
     engine.save_to_file(sys.stdin.buffer.read().decode(), target)
     engine.runAndWait()
+    finished.wait(_TIMEOUT_S / 2)  # eSpeak's own thread may still be writing the file.
 
 
 if __name__ == "__main__":
