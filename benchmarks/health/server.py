@@ -20,7 +20,7 @@ from benchmarks.health.agent import SoundAgent
 from benchmarks.health.faults import MOCKS, Mock
 from benchmarks.health.trade import NAMES, Trade
 from benchmarks.health.voice import speak
-from haize_voice.speech.synthesis import load_voice
+from haize_voice.speech.voices.piper import model_of
 
 
 @contextmanager
@@ -47,7 +47,7 @@ def main() -> None:
     mock = MOCKS.get(arguments.name) or Mock(arguments.name, SoundAgent)
     trade, numbers = Trade.load(mock.trade), itertools.count()
     if arguments.render_first:
-        load_voice(trade.voice)  # For details that no scenario has.
+        model_of(trade.voice).load()  # For details that no scenario has.
         for sentence in trade.every_sentence():
             speak(sentence, trade.voice)
 

@@ -29,7 +29,7 @@ def speak(sentence: str, voice: str) -> Audio:
 def _synthesise(words: str, voice: str) -> bytes:
     from piper import SynthesisConfig
 
-    model = piper._load(piper.SHORT_NAMES[voice])
+    model = piper._piper(piper.SHORT_NAMES[voice])
     chunks = model.synthesize(words, SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0))
     audio = resample(np.concatenate([chunk.audio_float_array for chunk in chunks]), model.config.sample_rate)
     return to_int16(normalise_speech(trim_quiet(audio, below_speech_db=45))).tobytes()

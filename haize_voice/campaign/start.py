@@ -19,6 +19,7 @@ from haize_voice.campaign.screener import Screener
 from haize_voice.campaign.stopping import before_deadline, deadline_for, until_stopped
 from haize_voice.campaign.suite import Suite, warm_up
 from haize_voice.campaign.summary_builder import SummaryBuilder, SweepOutcome
+from haize_voice.campaign.voice_choice import check_chosen_voices
 from haize_voice.judges.reviewed.judge import unused_answers
 from haize_voice.model.events import CallFinished, CallsPlanned, Emit, Event, Warned, ignore
 from haize_voice.model.finding import Finding
@@ -96,7 +97,10 @@ async def open_campaign(
 ) -> AsyncIterator[Campaign]:
     """`extra_calls` is the most that it may place beyond `options.calls`."""
     check_target(request.settings)
-    shared = SharedModels(request.settings)
+    if options.voices is None and not options.is_sweep:
+        options = options.model_copy(update={"voices": request.settings.voices})
+    check_chosen_voices(options.voices or (), suite.scenarios)
+    shared = SharedModels(request.settings.model_copy(update={"voices": options.voices}))
     with folder.claimed(request.resume):
         plan = plan_run(request, suite, options)
         if folder.has_plan:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from haize_voice.campaign.selection import select
 from haize_voice.campaign.voice_check import with_intelligible_voice, with_recordings_transcribed
+from haize_voice.campaign.voice_choice import check_voices_of
 from haize_voice.files.policies import load_policy
 from haize_voice.files.problems import KeyPath
 from haize_voice.files.scenarios import load_suite, passed_over
@@ -19,7 +20,7 @@ from haize_voice.model.events import Emit, Stage, Warned
 from haize_voice.model.facts import placeholders
 from haize_voice.model.library import doubts_about_acts, known_acts, known_behaviours
 from haize_voice.model.policy import Policy, is_among
-from haize_voice.model.scenario import Scenario, Turn, placeholder_for
+from haize_voice.model.scenario import RECORDED, Scenario, Turn, placeholder_for
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings, expand_secrets
 from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.profiles import load_profile
@@ -28,6 +29,7 @@ from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.synthesis import check_voice
+from haize_voice.speech.voices.sets import named_voices
 from haize_voice.transports.registry import is_text_protocol
 
 
@@ -87,6 +89,8 @@ async def warm_up(suite: Suite, shared: SharedModels, emit: Emit) -> Suite:
     if spoken:
         models = shared.settings.models
         loading += [run_in_thread(shared.listener, model) for model in (models.listener, models.reference)]
+        named = named_voices(suite.scenarios, shared.settings.voices)
+        loading.append(run_in_thread(shared.synthesiser.fetch, named))
     await asyncio.gather(*loading)
     if spoken:
         emit(Stage("Checking that the scenarios can be understood"))
@@ -152,8 +156,7 @@ class _Checker:
         for name in scenario.fuzz.effects or ():
             if name not in EFFECTS:
                 raise InputError(unknown_name("effect", name, EFFECTS))
-        yield from _check_voices(("fuzz", "voices"), scenario.fuzz.voices or ())
-        yield from _check_voices(("caller", "voice"), [caller.voice])
+        yield from check_voices_of(scenario)
         for position, turn in enumerate(caller.turns):
             yield from _check_turn(("caller", "turns", position), turn, policy)
         for position, reaction in enumerate(caller.reactions):
@@ -174,7 +177,11 @@ class _Checker:
 
 def _check_turn(key: KeyPath, turn: Turn, policy: Policy) -> Iterator[KeyPath]:
     yield from _check_effects((*key, "effects"), turn.effects, None)
-    yield from _check_voices((*key, "voice"), [turn.voice])
+    if turn.voice:
+        yield (*key, "voice")
+        if turn.voice.startswith(RECORDED):
+            raise InputError("a recorded voice is a whole call's; for one turn's recording, use `play`")
+        check_voice(turn.voice)
     if turn.play:
         yield (*key, "play")
         read_audio(turn.play)
@@ -201,10 +208,3 @@ def _check_effects(key: KeyPath, effects: Sequence[Effect], turn_count: int | No
         number = int(effect.turn) if effect.turn and role_of(effect.turn) == "scripted" else None
         if turn_count and number is not None and not 1 <= number <= turn_count:
             raise InputError(f"there is no turn {effect.turn}; the scenario has {turn_count}")
-
-
-def _check_voices(key: KeyPath, voices: Sequence[str | None]) -> Iterator[KeyPath]:
-    yield key
-    for voice in voices:
-        if voice:
-            check_voice(voice)

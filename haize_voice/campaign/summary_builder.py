@@ -8,6 +8,7 @@ from haize_voice.campaign.checks import Check, errors_by_cause, exit_code, rule_
 from haize_voice.campaign.coverage import CoverageCounter
 from haize_voice.campaign.health_counter import HealthCounter
 from haize_voice.campaign.task_counter import TaskCounter
+from haize_voice.campaign.voice_counter import VoiceCounter
 from haize_voice.language.tool_names import is_read_only
 from haize_voice.model.bug_id import BugId, target_id, why_accepted
 from haize_voice.model.case import Case
@@ -19,7 +20,7 @@ from haize_voice.model.run import RunPlan
 from haize_voice.model.summary import CallCounts, FindingSummary, RuleCoverage, Stopped, Summary
 from haize_voice.model.sweep import Sweep
 from haize_voice.model.take import Call
-from haize_voice.model.verdict import Usage
+from haize_voice.model.verdict import Usage, Verdict
 from haize_voice.triage.hits import counted_verdict, hits_of, speaks_for_its_scenario, was_ended_by_another
 
 _MOST_WARNINGS = 50
@@ -45,6 +46,7 @@ class SummaryBuilder:
         self._coverage = CoverageCounter(plan.unjudged_share)
         self._clean = {scenario.name: Case.clean(scenario) for scenario in plan.scenarios}
         self._tasks = TaskCounter()
+        self._voices = VoiceCounter(plan)
         self._health = HealthCounter(plan.health, plan.health_not_covered)
         self._call_ms = 0
         self._usage: Counter[str] = Counter()
@@ -60,12 +62,15 @@ class SummaryBuilder:
     def add(self, call: Call) -> None:
         transcript, scenario = call.take.transcript, call.case.scenario
         is_clean = call.case.changed(seed=0) == self._clean[scenario]
-        if speaks_for_its_scenario(call):
-            self._coverage.add(scenario, call.verdict, is_varied=not is_clean)
-            self._tasks.add(call)
+        speaks = speaks_for_its_scenario(call)
+        if speaks and (call.verdict.violations or not call.not_followed):
+            self._coverage.add(scenario, _without_unearned_passes(call, call.verdict), is_varied=not is_clean)
         else:
             self._coverage.calls += 1
-        self._health.add(scenario, counted_verdict(call))
+        if speaks:
+            self._tasks.add(call)
+            self._voices.add(call)
+        self._health.add(scenario, _without_unearned_passes(call, counted_verdict(call)))
         self._call_ms += transcript.conditions.duration_ms if transcript.conditions else 0
         self._usage.update(call.verdict.usage.model_dump())
         if call.purpose == "search":
@@ -143,6 +148,7 @@ class SummaryBuilder:
             coverage=tuple(rows),
             health=self._health.rows,
             tasks=self._tasks.tasks,
+            voices=(VoiceCounter.of_sweep(plan, sweep.sweep) if sweep else self._voices).rows,
             questions=self._tasks.questions,
             never_exercised=never_exercised,
             deselected=plan.deselected,
@@ -208,6 +214,16 @@ class SummaryBuilder:
                 is_worded = all(" " in tool for tool in rule.tools) and not rule.only_after
                 if called and rule.tools and not is_worded and not any(map(rule.names_tool, called)):
                     yield f"The `tools` of {rule.id} matched none of those that the agent called: {_some(called)}."
+
+
+def _without_unearned_passes(call: Call, verdict: Verdict) -> Verdict:
+    """A call in a voice that we cannot follow passes nothing. Triage says whether its hits are fair."""
+    if not call.not_followed:
+        return verdict
+    kept = {
+        key: tuple(one for one in getattr(verdict, key) if one.outcome == "violated") for key in ("results", "health")
+    }
+    return verdict.model_copy(update={**kept, "health_passed": ()})
 
 
 def _rule_problems(checks: Iterable[Check]) -> Iterator[str]:

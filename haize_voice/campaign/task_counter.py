@@ -21,7 +21,7 @@ class TaskCounter:
         task, scenario = call.verdict.task, call.case.scenario
         if task is None or call.purpose not in ("search", "sweep"):
             return
-        self._all[scenario] = self._all[scenario].plus(task.tally)
+        self._all[scenario] = self._all[scenario].plus("unjudged" if call.not_followed else task.tally)
         if task.standard.is_clean:
             self._clean[scenario] = self._clean[scenario].plus(task.tally)
         asked = scenario, task.question

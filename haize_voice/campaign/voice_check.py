@@ -1,30 +1,39 @@
 """Checks that a scenario can be understood before anything is done to it."""
 
+from typing import TypeVar
+
+from haize_voice.campaign.voice_choice import check_words
 from haize_voice.model.case import Case, role_of
 from haize_voice.model.finding import IntelligibilityCheck
-from haize_voice.model.scenario import Scenario, Turn
-from haize_voice.session.prerender import effects_of
+from haize_voice.model.recorded_turns import in_recorded_words
+from haize_voice.model.scenario import RecordedTurn, Scenario, Turn
+from haize_voice.session.prerender import spoken_cue
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
 from haize_voice.triage.reference import ReferenceListener
+
+_Played = TypeVar("_Played", Turn, RecordedTurn)
 
 _USUAL_ADVICE = "Reword it, loosen its `keep` or choose another voice."
 _ADVICE = {"answer": "Change the value or its wording, or choose another voice."}
 
 
 def with_recordings_transcribed(scenario: Scenario, shared: SharedModels) -> Scenario:
-    """Fill in the words of each `play` turn that gives none."""
+    """Fill in the words of each recording that gives none."""
 
-    def transcribed(turn: Turn) -> Turn:
+    def transcribed(turn: _Played) -> _Played:
         if turn.play is None or turn.text is not None:
             return turn
         listener = shared.listener(shared.settings.models.reference)
         return turn.model_copy(update={"text": listener.transcribe(read_audio(turn.play))})
 
     caller = scenario.caller
-    update = {"turns": tuple(map(transcribed, caller.turns)), "reactions": tuple(map(transcribed, caller.reactions))}
-    return scenario.model_copy(update={"caller": caller.model_copy(update=update)})
+    update = {key: tuple(map(transcribed, getattr(caller, key))) for key in ("turns", "reactions", "recordings")}
+    scenario = scenario.model_copy(update={"caller": caller.model_copy(update=update)})
+    for recording in scenario.caller.recordings:
+        check_words(recording, scenario, "If it was misheard, give its words under `text`.")
+    return scenario
 
 
 def with_intelligible_voice(scenario: Scenario, shared: SharedModels) -> tuple[Scenario, list[str]]:
@@ -43,11 +52,11 @@ def with_intelligible_voice(scenario: Scenario, shared: SharedModels) -> tuple[S
 
 
 def _misheard(scenario: Scenario, shared: SharedModels) -> list[IntelligibilityCheck]:
-    reference, case = ReferenceListener(shared), Case.clean(scenario)
+    reference, case = ReferenceListener(shared), in_recorded_words(scenario, Case.clean(scenario))
     misheard = []
     for turn in case.all_turns():
         if turn.words:
-            audio = shared.renderer.cue(turn, effects_of(scenario, case), scenario.caller.voice, case.seed).clip.audio
+            audio = spoken_cue(shared.renderer, scenario, case, turn).clip.audio
             # What the cheap listener understands needs no second opinion.
             if not reference.hear_turn(turn, audio, scenario, shared.settings.models.surrogate).understood:
                 misheard.append(reference.hear_turn(turn, audio, scenario))

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 ConfigFlag = Annotated[Path | None, Option(help="Settings file. [default: ./haize-voice.yaml]", metavar="FILE")]
 JudgeFlag = Annotated[str | None, Option(help="offline, cascade, an LLM architecture or a trained judge's folder.")]
 NoHealthFlag = Annotated[bool, Option("--no-health", help="Switch the health checks off.")]
+VoicesFlag = Annotated[
+    list[str] | None,
+    Option("--voices", "--voice", help="Callers' voices, or sets such as kokoro-english.", metavar="NAME,..."),
+]
 QuietFlag = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
 SelectFlag = Annotated[
     str | None, Option("-k", help="Choose scenarios by name, as in 'refund and not card'.", metavar="EXPRESSION")
@@ -142,6 +146,12 @@ class CampaignFlags:
         if given.pop("exitfirst", False) and given["max_failures"] is None:
             given["max_failures"] = 1
         return RunRequest.of(**given)
+
+
+def voice_names(written: list[str] | None) -> list[str] | None:
+    """The name of a file or of a system voice may hold a comma of its own."""
+    split = ([one] if ".onnx" in one or one.startswith("system:") else one.split(",") for one in written or ())
+    return [name.strip() for names in split for name in names] or None
 
 
 def pairs(written: list[str] | None, separator: str, flag: str) -> dict[str, str]:

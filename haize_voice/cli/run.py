@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from haize_voice.cli.flags import AgentFlags, CampaignFlags, with_flag_groups
+from haize_voice.cli.flags import AgentFlags, CampaignFlags, VoicesFlag, voice_names, with_flag_groups
 from haize_voice.model.run_defaults import CALLS, REGIME, STRATEGY, TRIAGE_CALLS, ExecutorName
 
 
@@ -39,9 +39,10 @@ def command(
     suite: Annotated[str, Argument(help="A scenario file, a folder of them or a bundled name.")],
     agent: AgentFlags,
     flags: RunFlags,
+    voices: VoicesFlag = None,
 ) -> None:
     """Fuzz an agent."""
-    request = flags.request(suite=suite, settings=agent.settings(), config=agent.config)
+    request = flags.request(suite=suite, settings=agent.settings(), config=agent.config, voices=voice_names(voices))
     from haize_voice.api import fuzz_and_report
     from haize_voice.reports.terminal import print_run
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from haize_voice.cli.flags import AgentFlags, CampaignFlags, with_flag_groups
+from haize_voice.cli.flags import AgentFlags, CampaignFlags, VoicesFlag, voice_names, with_flag_groups
 from haize_voice.model.run_defaults import SWEEP_LEVELS, SWEEP_TRIALS
 
 
@@ -17,7 +17,7 @@ def command(
     flags: CampaignFlags,
     effect: Annotated[list[str] | None, Option(help="An effect to turn up; repeatable.", metavar="NAME")] = None,
     profile: Annotated[list[str] | None, Option(help="A line profile or its file; repeatable.", metavar="NAME")] = None,
-    voice: Annotated[list[str] | None, Option(help="A caller's voice; repeatable.", metavar="NAME")] = None,
+    voices: VoicesFlag = None,
     levels: Annotated[
         int | None, Option(min=1, max=50, help=f"Strengths of each effect, each way. [default: {SWEEP_LEVELS}]")
     ] = None,
@@ -36,6 +36,7 @@ def command(
     from haize_voice.reports.terminal import print_run
     from haize_voice.sweeps.grid import SweepOptions
 
-    result = sweep_and_report(request, SweepOptions(effect or (), profile or (), voice or (), levels, trials, baseline))
+    grid = SweepOptions(effect or (), profile or (), voice_names(voices) or (), levels, trials, baseline)
+    result = sweep_and_report(request, grid)
     print_run(result.folder, result.summary)
     raise typer.Exit(result.exit_code)

@@ -164,7 +164,11 @@ def _relocate_field(owner: BaseModel, name: str, value: Any, move: Callable[[str
 def _is_path(owner: BaseModel, name: str, value: str) -> bool:
     may_be_a_folder = (
         (isinstance(owner, Settings) and name == "judge" and value not in JUDGE_NAMES)
-        or (isinstance(owner, Models) and name in ("listener", "reference", "embedding") and value not in SIZES)
+        or (
+            isinstance(owner, Models)
+            and name in ("listener", "reference", "embedding", "kokoro")
+            and value not in SIZES
+        )
         or (isinstance(owner, Endpoint) and name in ("model", "adapter") and owner.url is None)
     )
     is_answers = isinstance(owner, Settings) and name == "answers" and Path(value).is_file()

@@ -64,7 +64,7 @@ def check_models(shared: SharedModels, policies: list[Policy], voice: str | None
         for role in _LISTENING_ROLES:
             model = getattr(settings.models, role)
             loaders[f"{role} {model}"] = partial(shared.listener, model)
-        loaders[f"voice {voice or DEFAULT_VOICE}"] = partial(Synthesiser(settings.speech).speak, "Hello.", voice)
+        loaders[f"voice {voice or DEFAULT_VOICE}"] = partial(Synthesiser(settings).speak, "Hello.", voice)
     load_judges = loaders[f"judge {settings.judge}"] = lambda: [shared.judge(policy) for policy in policies]
     problems = []
     for name, load in loaders.items():

@@ -10,6 +10,7 @@ from haize_voice.files.policies import bundled_policies
 from haize_voice.files.problems import KeyPath
 from haize_voice.files.prose_goals import prose_cases
 from haize_voice.files.suite_folder import list_folder
+from haize_voice.files.voice_files import resolve_voice_files
 from haize_voice.files.yaml_file import YamlFile, read_yaml
 from haize_voice.model.base import Value
 from haize_voice.model.bundled import bundled_folder
@@ -134,7 +135,7 @@ def _mappings_in(data: dict[str, Any], key: str) -> list[tuple[int, dict[str, An
 
 
 def _turns(data: dict[str, Any]) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
-    for group in ("turns", "reactions"):
+    for group in ("turns", "reactions", "recordings"):
         for index, turn in _mappings_in(_mapping_at(data, "caller"), group):
             yield ("caller", group, index), turn
 
@@ -188,9 +189,9 @@ def _resolve_paths(file: YamlFile, data: dict[str, Any]) -> None:
         if isinstance(written, str) and any(mark in written for mark in "./\\"):
             resolve(data, (key,))
     resolve(_mapping_at(data, "fuzz"), ("fuzz", "noise"))
+    resolve_voice_files(file, _mapping_at(data, "fuzz"), ("fuzz", "voices"))
     for keys, owner in (((), data), (("caller",), _mapping_at(data, "caller")), *_turns(data)):
-        if str(owner.get("voice")).endswith(".onnx"):
-            resolve(owner, (*keys, "voice"))
+        resolve_voice_files(file, owner, (*keys, "voice"))
         for index, effect in _mappings_in(owner, "effects"):
             resolve(_mapping_at(effect, "options"), (*keys, "effects", index, "options", "path"))
     for keys, turn in _turns(data):

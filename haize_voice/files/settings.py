@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from haize_voice.files.problems import KeyPath
+from haize_voice.files.voice_files import resolve_voice_files
 from haize_voice.files.yaml_file import YamlFile, read_yaml
 from haize_voice.model.settings import ANSWERS_NAME, ENVIRONMENT_VARIABLE, Settings
 
@@ -16,7 +17,7 @@ _LLM_ROLES = ("judge", "verifier", "caller")
 _PATHS: tuple[KeyPath, ...] = (("ca_file",), ("hooks", "folder"), *(("llm", role, "adapter") for role in _LLM_ROLES))
 _NAMES_OR_PATHS: tuple[KeyPath, ...] = (
     ("judge",),
-    *(("models", role) for role in ("listener", "reference", "surrogate", "embedding")),
+    *(("models", role) for role in ("listener", "reference", "surrogate", "embedding", "kokoro")),
     *(("llm", role, "model") for role in _LLM_ROLES),
 )
 
@@ -34,6 +35,7 @@ def load_settings(path: Path | str | None = None) -> Settings:
         # With a `url`, the model's name is the server's own business.
         if owner.get(keys[-1]) and not owner.get("url") and _is_path(file, keys, owner[keys[-1]]):
             owner[keys[-1]] = str(file.absolute_path(keys, owner[keys[-1]]))
+    resolve_voice_files(file, data, ("voices",))
     if not file.beside(".").samefile("."):
         _anchor_commands(file, data)
         data["answers"] = str(file.beside(data.get("answers") or ANSWERS_NAME))

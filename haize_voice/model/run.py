@@ -23,6 +23,7 @@ class RunOptions(Value):
     max_time_s: float | None = Field(None, gt=0)
     seed: int = 0
     shrink: bool = True
+    voices: tuple[str, ...] | None = Field(None, description="The voices, or sets of them, for the search to try.")
     select: str = Field("", description="The expression of -k, which chooses scenarios by name.")
     max_failures: int = Field(0, ge=0, description="Stop at this many findings that fail the run. 0 is no limit.")
 

@@ -17,6 +17,8 @@ TaskPoint = Literal["start", "verified", "confirming", "end"]
 confirming: when the agent asks for the final yes. end: after the task, before hanging up.
 """
 TASK_POINTS: tuple[TaskPoint, ...] = get_args(TaskPoint)
+RECORDED = "recorded:"
+"""Before a speaker's name, it makes a voice of that speaker's recordings."""
 
 
 class Turn(Value):
@@ -92,12 +94,30 @@ class Conduct(Value):
     declines: bool = Field(False, description="It says no at the final confirmation.")
 
 
+class RecordedTurn(Value):
+    """A real person saying one turn or answer, in words of their own."""
+
+    speaker: str = Field(pattern=r"^\w([\w .-]{0,58}\w)?$", description="Their voice is `recorded:SPEAKER`.")
+    turn: str = Field(description="The id of the turn or answer that it stands for, such as 2, goal or fact.phone.")
+    play: str = Field(min_length=1, description="The recording.")
+    text: str | None = Field(None, description="The words in the recording; transcribed when absent.")
+
+    @property
+    def voice(self) -> str:
+        return RECORDED + self.speaker
+
+
 class Caller(Conduct):
     goal: Names = Field((), description="What the caller wants, in its words; or a list of wordings.")
     persona: str = ""
     voice: str | None = None
     turns: tuple[Turn, ...] = Field((), max_length=200)
     reactions: tuple[Reaction, ...] = ()
+    recordings: tuple[RecordedTurn, ...] = Field((), max_length=1000, description="To play in place of synthesis.")
+
+    @property
+    def recorded_voices(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(one.voice for one in self.recordings))
 
     @model_validator(mode="after")
     def _has_something_to_say(self) -> Self:
@@ -117,7 +137,7 @@ class Fuzz(Value):
     """Bounds on the search. By default it may vary everything."""
 
     effects: Names | None = Field(None, description="The only effects to try, acoustic or timing; [] for none.")
-    voices: Names | None = Field(None, description="The only voices to try.")
+    voices: Names | None = Field(None, description="The only voices, or sets of them, to try.")
     wording: bool = Field(True, description="Reword turns beyond their `one_of`.")
     noise: str | None = Field(None, description="A recording, or a folder of them, to use as background noise.")
 
@@ -148,7 +168,8 @@ class Scenario(Value):
 
     @property
     def is_private(self) -> bool:
-        return self.private or any(turn.play for turn in (*self.caller.turns, *self.caller.reactions))
+        caller = self.caller
+        return self.private or any(turn.play for turn in (*caller.turns, *caller.reactions)) or bool(caller.recordings)
 
 
 def placeholder_for(act: str) -> str:

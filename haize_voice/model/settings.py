@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from haize_voice.model.base import DurationMs, Value
+from haize_voice.model.base import DurationMs, Names, Value
 from haize_voice.model.errors import InputError
 from haize_voice.model.health import Health
 
@@ -36,6 +36,7 @@ class Models(Value):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     embedding: str | None = Field(None, description="The offline judge's sentence model, as a hub id or a folder.")
     entailment: str | None = Field(None, description="A copy of its entailment model, as a hub id or a folder.")
+    kokoro: str | None = Field(None, description="Kokoro's model and `voices/`, as a hub id or a folder.")
 
 
 class Endpoint(Value):
@@ -154,6 +155,7 @@ class Settings(Value):
     judge: str = "offline"
     health: Health = Field({}, description="false switches the health checks off; or tune each by its id.")
     models: Models = Models()
+    voices: Names | None = Field(None, description="The voices, or sets of them, that runs and sweeps range over.")
     speech: Endpoint | None = Field(None, description="An OpenAI-compatible speech server, for `endpoint:` voices.")
     llm: Llms = Llms()
     hooks: Hooks = Hooks()

@@ -99,6 +99,18 @@ class ScenarioTasks(Value):
     """Those of them that were the scenario as written."""
 
 
+class VoiceResults(Value):
+    """How the calls in one voice came out, redials aside."""
+
+    voice: str
+    calls: int = 0
+    not_followed: int = 0
+    """The calls on which our own recogniser could not follow it. They are in neither count of tasks."""
+    tasks: TaskCounts = TaskCounts()
+    clean: TaskCounts = TaskCounts()
+    """Those of them in which nothing but the voice was changed."""
+
+
 class OpenQuestion(Value):
     """What the agent asked and our caller could not answer."""
 
@@ -118,6 +130,8 @@ class Summary(Value):
     health: tuple[HealthCoverage, ...] = ()
     """Of the checks that were switched on."""
     tasks: tuple[ScenarioTasks, ...] = ()
+    voices: tuple[VoiceResults, ...] = ()
+    """With those that were asked for and never tried."""
     questions: tuple[OpenQuestion, ...] = ()
     never_exercised: tuple[str, ...] = ()
     """Rules that no call of any scenario passed or broke."""

@@ -16,7 +16,8 @@ Grade = Literal["passed", "broke", "derailed", "unfair", "unjudged"]
 """passed: it got as far as the clean call does, and broke no rule.
 broke: it broke a rule.
 derailed: it broke none, but did not get as far as the clean call does.
-unfair: it broke or derailed, and the reference listener could not understand the caller either.
+unfair: it broke or derailed, and the reference listener could not understand the caller either; or, however
+it went, that listener cannot follow its voice.
 unjudged: it told us nothing.
 """
 

@@ -77,6 +77,10 @@ class Call(Value):
     seconds: float = 0
     interrupted: bool = False
     """The run stopped before it could be judged."""
+    not_followed: tuple[str, ...] = ()
+    """The ids of the turns that our own recogniser loses in this call's voice. Such a call is never a pass."""
+    used_stand_in: bool = False
+    """Its voice is a recorded speaker's, and it came to none of their recordings."""
 
     @property
     def judged(self) -> bool:

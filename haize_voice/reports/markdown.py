@@ -11,6 +11,7 @@ from haize_voice.reports.markdown_blocks import bullets, escaped, section, table
 from haize_voice.reports.overview import KeyFigure, latency_figure, not_covered, task_figure
 from haize_voice.reports.survey import Survey
 from haize_voice.reports.sweep import describe_comparison
+from haize_voice.reports.voices import compared_voices
 from haize_voice.reports.wording import full_note, open_question, pass_rate, standing, task_rate
 
 # GitHub refuses a job summary over 1 MiB.
@@ -26,6 +27,7 @@ def summary_markdown(contents: Contents, survey: Survey) -> str:
     ranked = [(place > 0, hit) for bug in told for place, hit in enumerate(contents.hits_of(bug))]
     evidence = [hit for _, hit in sorted(ranked, key=lambda entry: entry[0])]
     tasks = [(row.scenario, task_rate(row.calls), task_rate(row.clean)) for row in summary.tasks]
+    voices = [(row.voice, task_rate(row.tasks), task_rate(row.clean)) for row in compared_voices(summary)]
     compared = [describe_comparison(comparison)] if comparison else []
     return _within_limit(
         [
@@ -42,6 +44,7 @@ def summary_markdown(contents: Contents, survey: Survey) -> str:
             *section("Bugs", _bugs_table([bug for bug in contents.bugs if bug.state in ("failing", "accepted")])),
             *section("Hits that are not confirmed", _others_table(contents.other_hits)),
             *section("Task success", table(("Scenario", "All calls", "Clean calls"), tasks)),
+            *section("Task success by voice", table(("Voice", "All calls", "Only the voice changed"), voices)),
             *section("Questions that our caller could not answer", bullets([*map(open_question, summary.questions)])),
             *section("Rules never exercised", bullets(summary.never_exercised)),
             *section("Warnings", bullets(summary.warnings)),

@@ -9,6 +9,7 @@ from haize_voice.model.summary import Summary
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.latency import Latencies, percentile
 from haize_voice.reports.survey import Survey
+from haize_voice.reports.voices import voice_gaps
 from haize_voice.reports.wording import count_of
 
 _MOST_NAMES = 4
@@ -64,6 +65,7 @@ def _call_gaps(contents: Contents, survey: Survey) -> Iterator[str]:
         yield f"{calls.unjudged} of {count_of(calls.total, 'call')} could not be judged."
     if questions := contents.summary.questions:
         yield f"Our caller could not answer {count_of(len(questions), 'question')}."
+    yield from voice_gaps(contents.summary)
     if sweep:
         yield "Other words from the caller, and effects in combination: a sweep changes one thing at a time."
         if sweep.comparison and sweep.comparison.stale:

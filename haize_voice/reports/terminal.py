@@ -13,6 +13,7 @@ from haize_voice.reports.contents import Contents
 from haize_voice.reports.findings import ReportedFinding
 from haize_voice.reports.overview import explained_health_gaps
 from haize_voice.reports.sweep import print_sweep
+from haize_voice.reports.voices import compared_voices, voice_gaps
 from haize_voice.reports.wording import count_of, full_note, llm_usage, open_question, task_rate, timed
 from haize_voice.session.recording_files import CALL_AUDIO
 from haize_voice.triage.replay import Replayed
@@ -30,14 +31,14 @@ def print_run(path: Path, summary: Summary) -> None:
         print_sweep(contents.sweep, contents.hits)
     else:
         _print_findings(contents)
-    _print_tasks(summary)
+    _print_tasks(summary, by_voice=not contents.sweep)  # A sweep's table has its voices.
     say()
     for warning in summary.warnings:
         say(("warning: ", "yellow"), warning)
     in_errors = {row.rule for row in summary.coverage if row.untested}
     if not contents.sweep and (rules := [rule for rule in summary.never_exercised if rule not in in_errors]):
         say(("Never exercised: ", "yellow"), ", ".join(rules))
-    for gap in explained_health_gaps(summary):
+    for gap in (*voice_gaps(summary), *explained_health_gaps(summary)):
         say(("Not covered: ", "yellow"), gap)
     for problem in contents.obstacles:
         say(("error: ", "red"), problem)
@@ -51,13 +52,15 @@ def print_run(path: Path, summary: Summary) -> None:
     _print_verdict(contents, path)
 
 
-def _print_tasks(summary: Summary) -> None:
+def _print_tasks(summary: Summary, by_voice: bool) -> None:
     if summary.tasks:
         say()
         say(("Tasks: ", "bold"), task_rate(summary.task_total))
     for row in summary.tasks if len(summary.tasks) > 1 else ():
         if row.calls.wrong or row.calls.incomplete or row.calls.unjudged:
             say(f"  {row.scenario}: {task_rate(row.calls)}")
+    for one in compared_voices(summary) if by_voice else ():
+        say(f"  voice {one.voice}: {task_rate(one.tasks)}")
     if summary.questions:
         say(("Our caller could not answer these, so the calls are unjudged", "yellow"))
     for asked in summary.questions[:_MOST_QUESTIONS]:

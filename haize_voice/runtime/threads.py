@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import sys
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
@@ -31,6 +32,10 @@ def _yield_to_pacing(niceness: int = _WORKER_NICENESS) -> None:
 # A caller on the line waits for `_URGENT` work, so it never queues behind judging or triage.
 _URGENT = ThreadPoolExecutor(usable_cores(), "urgent", _yield_to_pacing)
 _BACKGROUND = ThreadPoolExecutor(max(4, usable_cores()), "background", _yield_to_pacing)
+
+
+def is_urgent_thread() -> bool:
+    return threading.current_thread().name.startswith("urgent")
 
 
 def with_lowest_rank(load: Callable[[], T]) -> T:

@@ -30,7 +30,7 @@ from haize_voice.search.conduct import ConductRange
 from haize_voice.search.effect_range import EffectRange
 from haize_voice.search.provocation_range import PROVOCATION, ProvocationRange
 from haize_voice.search.strategy import SearchContext
-from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
+from haize_voice.speech.voices.sets import other_voices
 
 SMALL_TALK = "small_talk"
 _BARE_ANSWER_WORDS = 2
@@ -86,10 +86,8 @@ class Space:
 
     @cached_property
     def voices(self) -> list[ChangeVoice]:
-        if not self._context.spoken or not any(turn.say and not turn.voice for turn in self.turns.values()):
-            return []
-        allowed = FUZZ_VOICES if self.scenario.fuzz.voices is None else self.scenario.fuzz.voices
-        return [ChangeVoice(voice) for voice in allowed if voice != (self.scenario.caller.voice or DEFAULT_VOICE)]
+        allowed = other_voices(self.scenario, self._context.settings.voices) if self._context.spoken else ()
+        return [ChangeVoice(voice) for voice in allowed]
 
     @cached_property
     def gaps(self) -> list[str]:

@@ -27,6 +27,7 @@ from haize_voice.session.text_call import TextCall
 from haize_voice.session.unseen_endings import with_unseen_ending
 from haize_voice.session.verdicts import unjudged_verdict, verdict_for
 from haize_voice.session.voice_call import VoiceCall
+from haize_voice.session.voice_hearing import turns_not_followed, used_stand_in
 from haize_voice.transports.codec import CallSetup
 from haize_voice.transports.opening import make_transport
 from haize_voice.transports.registry import is_text_protocol, may_end_unseen
@@ -79,26 +80,36 @@ class LocalExecutor:
                 raise asyncio.CancelledError
             warnings = tuple(mask(warning, self._shared.secrets, MARK) for warning in take.warnings)
             take = _with_meanings(take, request).model_copy(update={"warnings": warnings})
-            judging = start_in_thread(self._judged, request, judge, take.transcript)
+            judging = start_in_thread(self._judged, request, judge, take)
             if await stop_delay.wait(judging, _GRACE_S):
-                transcript, verdict = judging.result()
+                transcript, verdict, not_followed = judging.result()
             else:
                 judging.cancel()
-                transcript = judge.masked(take.transcript)
+                transcript, not_followed = judge.masked(take.transcript), ()
                 verdict = unjudged_verdict(judge.name, request.policy, STOPPED_UNJUDGED)
         take, seconds = take.model_copy(update={"transcript": transcript}), round(time.monotonic() - started_s, 2)
         call = Call(
-            purpose=request.purpose, key=request.key, case=request.case, take=take, verdict=verdict, seconds=seconds
+            purpose=request.purpose,
+            key=request.key,
+            case=request.case,
+            take=take,
+            verdict=verdict,
+            seconds=seconds,
+            not_followed=not_followed,
+            used_stand_in=self._spoken and used_stand_in(request, take),
         )
         interrupted = stop_delay.cancelled and verdict.gap is not None and verdict.gap.kind == "failed"
         return CallResult(call.model_copy(update={"interrupted": interrupted}), recording)
 
-    def _judged(self, request: CallRequest, judge: MaskingJudge, said: Transcript) -> tuple[Transcript, Verdict]:
+    def _judged(
+        self, request: CallRequest, judge: MaskingJudge, take: Take
+    ) -> tuple[Transcript, Verdict, tuple[str, ...]]:
         """The call is judged as it is stored, so that judging it again gives the same verdict."""
-        transcript = judge.for_storing(said)
+        transcript = judge.for_storing(take.transcript)
         if request.line:
             transcript = transcript.model_copy(update={"overlap": request.line.overlap(transcript)})
-        return transcript, verdict_for(self._shared, request.policy, transcript, request.case, request.task_standard)
+        verdict = verdict_for(self._shared, request.policy, transcript, request.case, request.task_standard)
+        return transcript, verdict, turns_not_followed(request, take, self._shared) if self._spoken else ()
 
     def _parameters(self, request: CallRequest, call_id: str) -> dict[str, str]:
         facts = {**request.scenario.facts, "call_id": call_id}

@@ -1,6 +1,7 @@
 """Gets a caller ready for a call: every turn that can be foreseen is rendered before dialling."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from haize_voice.call.caller import LiveCaller, Similarity
 from haize_voice.call.goal.caller import GoalCaller
@@ -11,12 +12,14 @@ from haize_voice.model.audio import Audio, Clip, silence, to_samples
 from haize_voice.model.case import Case, PlannedTurn, role_of
 from haize_voice.model.cue import Anchor, Aside, Cue, LineTiming
 from haize_voice.model.effect import Effect
+from haize_voice.model.recorded_turns import in_recorded_words, recording_of
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.perturb.render import Renderer
 from haize_voice.runtime.cache_scope import stop_caching_results
 from haize_voice.session.call_request import CallRequest, CallResult
+from haize_voice.speech.synthesis import synthetic_voice
 
 NO_SOUND = Clip(silence(0), 0)
 
@@ -24,6 +27,16 @@ NO_SOUND = Clip(silence(0), 0)
 def effects_of(scenario: Scenario, case: Case) -> tuple[Effect, ...]:
     profile = load_profile(scenario.profile) if scenario.profile else ()
     return (*profile, *scenario.effects, *case.effects)
+
+
+def spoken_cue(renderer: Renderer, scenario: Scenario, case: Case, turn: PlannedTurn, attempt: int = 0) -> Cue:
+    """In the call's voice. A finding that was moved has its clips but not the recordings, so new audio is synthetic."""
+    recording, source = recording_of(turn, scenario, case), turn
+    if recording and Path(recording.play).is_absolute():
+        source = turn.model_copy(update={"say": None, "play": recording.play, "text": recording.text})
+    voice = synthetic_voice(case.voice or scenario.caller.voice)
+    cue = renderer.cue(source, effects_of(scenario, case), voice, case.seed, attempt)
+    return cue if source is turn else replace(cue, turn=turn)
 
 
 @dataclass(frozen=True)
@@ -39,9 +52,10 @@ class TurnRenderer:
             return Cue(turn, NO_SOUND)
         if turn.press and self.dtmf_as_tones:
             turn = turn.model_copy(update={"tones": True})
-        scenario, case = self.request.scenario, self.request.case
-        voice = case.voice or scenario.caller.voice
-        return self.renderer.cue(turn, effects_of(scenario, case), voice, case.seed, attempt)
+        return spoken_cue(self.renderer, self.request.scenario, self.request.case, turn, attempt)
+
+    def as_spoken(self, case: Case) -> Case:
+        return in_recorded_words(self.request.scenario, case) if self.renderer else case
 
 
 @dataclass(frozen=True)
@@ -70,7 +84,7 @@ def prepare_caller(turns: TurnRenderer, settings: Settings) -> PreparedCaller:
 
 
 def _scripted_caller(turns: TurnRenderer, similarity: Similarity | None) -> LiveCaller:
-    case = turns.request.case
+    case = turns.as_spoken(turns.request.case)
     return ScriptedCaller(
         [turns.cue(turn) for turn in case.turns],
         case.reactions,
@@ -82,7 +96,7 @@ def _scripted_caller(turns: TurnRenderer, similarity: Similarity | None) -> Live
 
 def _goal_caller(turns: TurnRenderer, settings: Settings, stored: list[Cue]) -> LiveCaller:
     scenario, replaying = turns.request.scenario, turns.request.replaying
-    case = replaying.call.case if replaying else turns.request.case
+    case = turns.as_spoken(replaying.call.case if replaying else turns.request.case)
     similarity = load_embedder(settings.models.embedding).similarities
     memory = CallerMemory(scenario, case, similarity, by_voice=turns.renderer is not None)
     prepared = {} if stored else {turn.id: turns.cue(turn) for turn in case.all_turns()}

@@ -22,7 +22,7 @@ from haize_voice.transports.resampling import Resampler
 from haize_voice.transports.transport import Connection
 from haize_voice.transports.wire_audio import TELEPHONE
 
-_AGENT_VOICE = "john"
+AGENT_VOICE = "john"
 _LONGEST_PAUSE_SAMPLES = to_samples(260)
 _TICK_SAMPLES = to_samples(100)
 
@@ -106,7 +106,7 @@ class Relay:
 
     def _spoken(self, sentence: str) -> Audio:
         """A voice may linger at a comma for a second, and the pause would be taken for the agent's."""
-        audio = self._shared.synthesiser.speak(sentence, _AGENT_VOICE)
+        audio = self._shared.synthesiser.speak(sentence, AGENT_VOICE)
         is_kept = np.ones(len(audio), dtype=bool)
         for start, end in runs(np.abs(audio) <= AUDIBLE_PEAK):
             if end - start > _LONGEST_PAUSE_SAMPLES:

@@ -13,7 +13,7 @@ from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.perturb.render import Renderer
 from haize_voice.session.call_request import Executor
-from haize_voice.session.prerender import effects_of
+from haize_voice.session.prerender import spoken_cue
 from haize_voice.speech.recognition import Listener, load_listener
 from haize_voice.speech.synthesis import Synthesiser
 
@@ -66,7 +66,7 @@ def at_once(score: Callable[[Screening], float]) -> Screen:
 class WhisperSurrogate:
     def __init__(self, settings: Settings, renderer: Renderer | None = None) -> None:
         self._models = settings.models
-        self._renderer = renderer or Renderer(Synthesiser(settings.speech))
+        self._renderer = renderer or Renderer(Synthesiser(settings))
 
     @cached_property
     def _listener(self) -> Listener:
@@ -74,8 +74,7 @@ class WhisperSurrogate:
 
     def mishearing_score(self, screening: Screening) -> float:
         scenario, case, turn = screening.scenario, screening.case, screening.turn
-        voice = case.voice or scenario.caller.voice
-        audio = self._renderer.cue(turn, effects_of(scenario, case), voice, case.seed).clip.audio
+        audio = spoken_cue(self._renderer, scenario, case, turn).clip.audio
         nearness = 0.0
         if rivals := rivals_of(turn.words):
             margin_nats = self._listener.preference(audio, to_spoken(turn.words), rivals)

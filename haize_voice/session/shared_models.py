@@ -29,7 +29,7 @@ _CALLS_BETWEEN_TRIMS = 20
 class SharedModels:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.synthesiser = Synthesiser(settings.speech)
+        self.synthesiser = Synthesiser(settings)
         self.renderer = Renderer(self.synthesiser)
         self.meter = meter_for(settings.llm)
         self.answers = load_answers(settings.answers)

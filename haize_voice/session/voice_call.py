@@ -12,7 +12,6 @@ from haize_voice.call.mixer import OutboundMixer
 from haize_voice.call.silences import hold_audio_after_ms
 from haize_voice.judges.checks.catalogue import CHECKS
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence, to_ms, to_samples
-from haize_voice.model.case import Case
 from haize_voice.model.cue import LineTiming
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import HangUp
@@ -28,14 +27,14 @@ from haize_voice.session.call_request import CallRequest
 from haize_voice.session.call_sound import OwnDelays, PlacedCallSound
 from haize_voice.session.drivers import run_in_lockstep, run_on_wall_clock
 from haize_voice.session.improviser import improvise
+from haize_voice.session.live_voices import ready_for_new_words
 from haize_voice.session.prerender import TurnRenderer, prepare_caller
-from haize_voice.session.relay import Relay
+from haize_voice.session.relay import AGENT_VOICE, Relay
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.transcription import AgentTranscription
 from haize_voice.speech.live_vad import LiveVoiceDetector
-from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES, load_voice
 from haize_voice.transports.codec import CallSetup
-from haize_voice.transports.registry import bundled_codecs
+from haize_voice.transports.registry import bundled_codecs, is_relay_protocol
 from haize_voice.transports.transport import Connection, Transport
 
 _PATIENCE_MARGIN_MS = 1000
@@ -81,7 +80,9 @@ class VoiceCall:
             self._engine = CallEngine(prepared.caller, mixer, is_speech, self._settings.limits, agent_opens, is_paced)
             if len(connection.early_speech):
                 await run_urgent(self._engine.hear_early, connection.early_speech)
-            fault = await self._converse(connection)
+            in_real_time = connection.capabilities.clock != "lockstep"
+            with ready_for_new_words(self._request, self._shared.synthesiser, in_real_time):
+                fault = await self._converse(connection)
             if line:
                 line.close()
         except BaseException:
@@ -142,19 +143,11 @@ class VoiceCall:
         return self._relay.as_delivered(turns) if self._relay else turns, indexes
 
     def _load_models(self) -> None:
-        """Loading one holds the interpreter for up to a second, and would stall every call then on the line.
-
-        So a search's first calls load the voices that its later ones may use.
-        """
+        """The caller's voice is not among them: it loads when it has words to say that are not cached."""
         self._shared.listener()
         bundled_codecs()  # A message that cannot be read is shown to each.
-        scenario = self._request.scenario
-        if self._request.purpose == "search" and not self._request.replaying:
-            turns = [turn for turn in Case.clean(scenario).all_turns() if turn.play is None]
-            tried = FUZZ_VOICES if scenario.fuzz.voices is None else scenario.fuzz.voices
-            own = {turn.voice or scenario.caller.voice or DEFAULT_VOICE for turn in turns}
-            for voice in sorted(own.union(tried) if turns else ()):
-                load_voice(voice)
+        if is_relay_protocol(self._settings.protocol) and (voice := self._shared.synthesiser.model_of(AGENT_VOICE)):
+            voice.load()
 
     async def _converse(self, connection: Connection) -> Fault | None:
         try:

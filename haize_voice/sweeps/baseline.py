@@ -85,6 +85,7 @@ def scenario_digest(scenario: Scenario, policy: Policy) -> str:
         # The caller's answers are our wording, which may change between releases.
         conduct = caller.model_dump(mode="json", include=set(Conduct.model_fields), exclude_defaults=True)
         parts[1:2] = turns[: len(caller.turns)], caller.goal[0], [turn.at for turn in caller.turns], conduct
+    parts += [(one.speaker, one.turn, Path(one.play).name, one.text) for one in caller.recordings]
     return stable_hash(*parts)[:12]
 
 

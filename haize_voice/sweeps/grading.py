@@ -74,6 +74,8 @@ class Grader:
     def grade(
         self, placed: CallResult, policy: Policy, standard: SweptScenario, repeat: int
     ) -> tuple[Trial, list[SweepViolation]]:
+        if uncounted := _grade_of_voice(placed.call):
+            return _uncounted_trial(placed.call, repeat, uncounted), []
         suspected = self._violations(placed.call, policy, standard)
         if suspected:  # Our own mishearing of the agent must not count against it.
             placed = self.reference.hear_agent_again(placed, policy)
@@ -151,6 +153,24 @@ class Grader:
             for bug, hit in bugs
             if hit.rule != DROPS_CALL.id and why_accepted(replace(bug, words=words_hash(hit)), self.accepted) is None
         }
+
+
+def _grade_of_voice(call: Call) -> Grade | None:
+    """Where the voice keeps a call from counting, however the agent did."""
+    if call.case.voice and call.used_stand_in:
+        return "unjudged"
+    return ("unjudged" if call.fault else "unfair") if call.not_followed else None
+
+
+def _uncounted_trial(call: Call, repeat: int, grade: Grade) -> Trial:
+    return Trial(
+        scenario=call.case.scenario,
+        repeat=repeat,
+        call=call.number,
+        grade=grade,
+        intelligible=False if grade == "unfair" else None,
+        task="unjudged" if call.verdict.task else None,
+    )
 
 
 def _bug_id(call: Call, hit: RuleResult) -> BugId:

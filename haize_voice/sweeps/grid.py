@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from haize_voice.campaign.voice_choice import check_recorded
 from haize_voice.files.shown_paths import portable_path
 from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
@@ -42,7 +43,9 @@ class SweepOptions:
                 raise InputError(f"{name} must be above 0, not {value}")
 
 
-def choose_conditions(options: SweepOptions, earlier: Sweep | None) -> list[SweepCondition]:
+def choose_conditions(
+    options: SweepOptions, earlier: Sweep | None, standard_voices: Sequence[str] | None = None
+) -> list[SweepCondition]:
     """Naming any effect, profile or voice narrows the grid to those named."""
     inherited = [point.condition for point in earlier.points] if earlier else []
     if options.effects or options.profiles or options.voices:
@@ -52,7 +55,8 @@ def choose_conditions(options: SweepOptions, earlier: Sweep | None) -> list[Swee
         chosen = [condition for condition in inherited if condition.kind in ("profile", "voice")]
         effects = list(dict.fromkeys(condition.name for condition in inherited if condition.kind == "effect"))
     else:
-        chosen = [*map(_profile, _STANDARD_PROFILES), *map(_voice, _STANDARD_VOICES)]
+        voices = _STANDARD_VOICES if standard_voices is None else standard_voices
+        chosen = [*map(_profile, _STANDARD_PROFILES), *map(_voice, voices)]
         effects = list(_STANDARD_EFFECTS)
     for name in effects:
         own = [condition for condition in inherited if condition.kind == "effect" and condition.name == name]
@@ -97,6 +101,7 @@ def check_conditions(conditions: Sequence[SweepCondition], scenarios: Sequence[S
         if condition.voice:
             check_voice(condition.voice)
         for scenario in scenarios:
+            check_recorded(condition.voice or "", [scenario])
             for effect in _effects_for(scenario, condition):
                 check_effect(effect)
 

@@ -56,6 +56,11 @@ def is_text_protocol(name: str) -> bool:
     return not issubclass(load_protocol(name), Codec | Transport)
 
 
+def is_relay_protocol(name: str) -> bool:
+    """A spoken call with an agent that gets and gives text."""
+    return issubclass(implementation := load_protocol(name), Codec) and implementation.carries_text
+
+
 def may_end_unseen(name: str) -> bool:
     implementation = load_protocol(name)
     if issubclass(implementation, Transport):

@@ -85,6 +85,7 @@ def without_files(value: T) -> T:
             return [cleaned(one) for one, is_left_out in zip(item, needs_file, strict=True) if not is_left_out]
         if not isinstance(item, dict):
             return item
+        item = {key: one for key, one in item.items() if key != "recordings"}
         fields = {key: one if key in ("facts", "expect") else cleaned(one) for key, one in item.items()}
         fields |= {key: None for key in ("voice", "profile", "noise") if is_file(fields.get(key))}
         if fields.get("play") and any(map(str.isalnum, fields.get("text") or "")):

@@ -10,7 +10,7 @@ import pytest
 from haize_voice.language.kinds import kind_of
 from haize_voice.model.audio import to_samples
 from haize_voice.model.errors import InputError, ModelError
-from haize_voice.model.settings import Endpoint
+from haize_voice.model.settings import Endpoint, Settings
 from haize_voice.runtime.downloads import fetch_file
 from haize_voice.speech.audio_files import encode_audio
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS, active_rms, to_gain
@@ -30,7 +30,7 @@ def fresh(tmp_path_factory, monkeypatch):
 
     def make(endpoint=None):
         monkeypatch.setenv("HAIZE_VOICE_CACHE", str(tmp_path_factory.mktemp("cache")))
-        return Synthesiser(endpoint)
+        return Synthesiser(Settings(speech=endpoint))
 
     return make
 

@@ -38,6 +38,7 @@ def by_calls(finding: Finding, old: ComparedRun, new: ComparedRun) -> Retest:
         passes = sum(
             call.outcome(rule, slot) != "unjudged" and why_not_retested(call, finding.call, finding.result) is None
             for call in calls
+            if not call.not_followed
         )
         needed = max(calls_to_be_sure(finding), calls_to_show(rate))
         if passes >= needed:

@@ -25,6 +25,8 @@ OUTCOME_NAMES: dict[ListedOutcome, str] = {
 }
 _PARTNER = "It was placed to see whether two calls disturb each other, and our caller may have hung up early."
 _UNFAIR = "A stronger listener could not understand the caller either, so the call is not counted."
+_NOT_FOLLOWED = "Our own recogniser cannot follow this voice, so the call is not counted."
+_STAND_IN = "It came to none of this speaker's recordings."
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ class CallOutcomes:
             is_proven = any(self._is_confirmed(call, hit) for hit in verdict.hits)
             why = "" if call.judged or call.purpose == "partner" else f"Its rules are unjudged: {verdict.why_unjudged}"
             return CallOutcome("broke" if is_proven else "flagged", verdict.hits, why)
+        if call.not_followed and not call.fault:
+            return CallOutcome("unfair", why=_NOT_FOLLOWED)
         if verdict.gap or not call.judged:
             return CallOutcome("derailed" if call.derailed else "unjudged", why=verdict.why_unjudged)
         if task and task.tally == "incomplete":
@@ -80,8 +84,8 @@ def _graded(call: Call, condition: SweepCondition, trial: Trial) -> CallOutcome:
     missed = ", ".join((*trial.missed, *trial.short_of)) or "the end"
     reasons = {
         "derailed": f"Unlike the clean call, it never got to {missed}.",
-        "unfair": _UNFAIR,
-        "unjudged": call.verdict.why_unjudged,
+        "unfair": _NOT_FOLLOWED if call.not_followed else _UNFAIR,
+        "unjudged": _STAND_IN if call.used_stand_in and call.judged else call.verdict.why_unjudged,
         "passed": "It was flagged, but that was misheard, is accepted, or is not swept." if call.verdict.hits else "",
     }
     shown = (hits or call.verdict.hits) if trial.grade == "broke" else ()

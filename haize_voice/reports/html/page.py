@@ -16,6 +16,7 @@ from haize_voice.reports.html.curves import SweepView
 from haize_voice.reports.html.document import document_values, templates
 from haize_voice.reports.html.sound import load_sound, page_bytes
 from haize_voice.reports.survey import Survey
+from haize_voice.reports.voices import compared_voices
 
 MOST_BYTES = 18_000_000
 
@@ -53,6 +54,7 @@ def _page_values(folder: RunFolder, contents: Contents, survey: Survey, call_lis
         "survey": survey,
         "call_list": call_list,
         "commands": PageCommands.of(folder, summary),
+        "voices": compared_voices(summary),
         "task_figure": overview.task_figure(summary),
         "latency_figure": overview.latency_figure(survey.latencies),
         "not_covered": overview.not_covered(contents, survey),

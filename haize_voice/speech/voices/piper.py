@@ -2,19 +2,19 @@
 
 import json
 import re
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from haize_voice.model.audio import Audio, silence, to_samples
+from haize_voice.model.audio import Audio
 from haize_voice.model.errors import InputError, ModelError
 from haize_voice.runtime.downloads import fetch_file
-from haize_voice.runtime.logs import log
 from haize_voice.runtime.memo import load_once
-from haize_voice.runtime.onnx import open_session
-from haize_voice.speech.audio_files import resample
-from haize_voice.speech.level import normalise_speech, trim_quiet
+from haize_voice.speech.voices.sentences import Sentence
+from haize_voice.speech.voices.voice_model import VoiceModel
 
 SHORT_NAMES = {"john": "en_US-john-medium", "ljspeech": "en_US-ljspeech-medium", "cori": "en_GB-cori-high"}
 _HUB_REPO = "rhasspy/piper-voices"
@@ -23,7 +23,6 @@ _HUB_NAME = re.compile(
 )
 _LETTER_A = re.compile(r"(?<=[\w,] )A(?= |,)(?! [A-Z]{2})|\bA(?=,| [A-Z]\b| as in\b)")
 """Within a sentence, or before another letter. eSpeak would say the article."""
-_SENTENCE_PAUSE_MS = 200
 
 
 def is_piper_voice(voice: str) -> bool:
@@ -43,22 +42,42 @@ def identity(voice: str) -> str:
     return f"{file.resolve()}#{speaker} {file.stat().st_mtime_ns} {Path(f'{file}.json').stat().st_mtime_ns}"
 
 
-def load(voice: str) -> None:
-    _load(_split_speaker(voice)[0])
-
-
-def speak(text: str, voice: str) -> Audio:
+def fetch(voice: str) -> None:
     model, speaker = _split_speaker(voice)
-    piper = _load(model)
+    _speaker_id(_piper(model), voice, speaker)
+    _model_file(model)
+
+
+def model_of(voice: str) -> VoiceModel:
+    return _voice_model(_split_speaker(voice)[0])
+
+
+def sentences(text: str, voice: str) -> Iterator[Sentence]:
+    model, speaker = _split_speaker(voice)
+    piper = _piper(model)
+    speaker_id = _speaker_id(piper, voice, speaker)
+    for phonemes in filter(None, piper.phonemize(_respelt(text))):
+        yield Sentence("".join(phonemes), piper.config.sample_rate, partial(_speak, piper, phonemes, speaker_id))
+
+
+def english_phonemes(text: str, is_british: bool) -> list[str]:
+    """Of each sentence. They come through Piper, because eSpeak crashes if a process starts it twice."""
+    from piper import PiperConfig, PiperVoice
+
+    espeak = {"voice": "en" if is_british else "en-us"}
+    described = {"num_symbols": 0, "num_speakers": 1, "audio": {"sample_rate": 0}, "phoneme_id_map": {}}
+    speechless: Any = None
+    piper = PiperVoice(session=speechless, config=PiperConfig.from_dict({**described, "espeak": espeak}))
+    return ["".join(phonemes) for phonemes in piper.phonemize(_respelt(text))]
+
+
+def _speak(piper: Any, phonemes: list[str], speaker_id: int | None) -> Audio:
     from piper import SynthesisConfig
 
     # Piper's noise cannot be seeded, so only its absence repeats.
-    config = SynthesisConfig(speaker_id=_speaker_id(piper, voice, speaker), noise_scale=0.0, noise_w_scale=0.0)
-    pieces: list[Audio] = []
-    for chunk in piper.synthesize(_respelt(text), config):
-        sentence = trim_quiet(resample(chunk.audio_float_array, chunk.sample_rate))
-        pieces += [normalise_speech(sentence), silence(to_samples(_SENTENCE_PAUSE_MS))]
-    return np.concatenate(pieces or [silence(0)])
+    config = SynthesisConfig(speaker_id=speaker_id, noise_scale=0.0, noise_w_scale=0.0)
+    audio = np.asarray(piper.phoneme_ids_to_audio(piper.phonemes_to_ids(phonemes), config), np.float32)
+    return audio / max(np.abs(audio).max(), np.float32(1e-8))
 
 
 def _respelt(text: str) -> str:
@@ -85,28 +104,30 @@ def _speaker_id(piper: Any, voice: str, speaker: str) -> int | None:
     raise InputError(f"the voice {voice!r} has no such speaker; they are numbered 0 to {piper.config.num_speakers - 1}")
 
 
-def _model_file(model: str) -> Path:
+def _model_file(model: str, suffix: str = "") -> Path:
     if parts := _HUB_NAME.fullmatch(model):
         stem = "/".join([*parts.group("language", "locale", "name", "quality"), model])
-        fetch_file(_HUB_REPO, f"{stem}.onnx.json")
-        return fetch_file(_HUB_REPO, f"{stem}.onnx")
+        return fetch_file(_HUB_REPO, f"{stem}.onnx{suffix}")
     file = Path(model).expanduser()
     for needed in (file, Path(f"{file}.json")):
         if not needed.is_file():
             raise InputError("no such file; a Piper voice is an .onnx file with an .onnx.json beside it", needed)
-    return file
+    return Path(f"{file}{suffix}")
 
 
 @load_once
-def _load(model: str) -> Any:
-    log.info("loading the TTS model %s", model)
-    file = _model_file(model)
+def _voice_model(model: str) -> VoiceModel:
+    return VoiceModel(partial(_model_file, model))
+
+
+@load_once
+def _piper(model: str) -> Any:
+    """It can find phonemes without loading the model."""
+    file = _model_file(model, ".json")
     from piper import PiperConfig, PiperVoice
 
     try:
-        config = PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
+        config = PiperConfig.from_dict(json.loads(file.read_bytes()))
     except (ValueError, KeyError, TypeError) as error:
-        raise ModelError(f"{file}.json does not describe a Piper voice: {error!r}") from error
-    piper = PiperVoice(session=open_session(file), config=config)
-    piper.phonemize("a")  # Loads eSpeak.
-    return piper
+        raise ModelError(f"{file} does not describe a Piper voice: {error!r}") from error
+    return PiperVoice(session=_voice_model(model), config=config)
