@@ -72,8 +72,8 @@ async def until_stopped(
         if not (stopped or (isinstance(error, HaizeVoiceError | OSError) and folder.call_numbers())):
             raise error
         return stopped or "failed", _failure(str(error) or f"{type(error).__name__} was raised")
-    if meter.refusal:
-        return stopped or "failed", _failure(meter.refusal)
+    if cause := meter.refusal or stop.failure:
+        return stopped or "failed", _failure(str(cause))
     return stopped, None
 
 

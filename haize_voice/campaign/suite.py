@@ -12,6 +12,7 @@ from haize_voice.campaign.voice_choice import check_voices_of
 from haize_voice.files.policies import load_policy
 from haize_voice.files.problems import KeyPath
 from haize_voice.files.scenarios import load_suite, passed_over
+from haize_voice.judges.answers import load_answer_reader
 from haize_voice.judges.registry import unjudgeable_rules
 from haize_voice.model.case import Case, role_of
 from haize_voice.model.effect import Effect
@@ -26,10 +27,11 @@ from haize_voice.perturb.catalogue import EFFECTS, check_effect
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.runtime.cache_scope import stop_caching_results
 from haize_voice.runtime.threads import run_in_thread
-from haize_voice.session.shared_models import SharedModels
+from haize_voice.session.shared_models import LATE_LISTENERS, SharedModels
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.synthesis import check_voice
 from haize_voice.speech.voices.sets import named_voices
+from haize_voice.speech.whisper.files import model_source
 from haize_voice.transports.registry import is_text_protocol
 
 
@@ -80,17 +82,18 @@ def _doubts(scenario: Scenario, policy: Policy) -> Iterator[str]:
 
 
 async def warm_up(suite: Suite, shared: SharedModels, emit: Emit) -> Suite:
-    """Load the models, so that no call waits for one, and make sure that each clean call can be understood."""
+    """Load the models that every call needs, check the others' names, and hear each clean call's turns."""
     for warning in suite.warnings:
         emit(Warned(warning))
     emit(Stage("Loading models"))
     spoken = not is_text_protocol(shared.settings.protocol)
     loading: list[Awaitable[object]] = [run_in_thread(shared.judge, policy) for policy in suite.policies.values()]
     if spoken:
-        models = shared.settings.models
-        loading += [run_in_thread(shared.listener, model) for model in (models.listener, models.reference)]
+        loading.append(run_in_thread(shared.listener))
+        loading += [run_in_thread(model_source, getattr(shared.settings.models, role)) for role in LATE_LISTENERS]
         named = named_voices(suite.scenarios, shared.settings.voices)
         loading.append(run_in_thread(shared.synthesiser.fetch, named))
+    loading.append(run_in_thread(load_answer_reader, shared.settings.models.embedding))
     await asyncio.gather(*loading)
     if spoken:
         emit(Stage("Checking that the scenarios can be understood"))

@@ -10,11 +10,13 @@ from haize_voice.model.scenario import RecordedTurn, Scenario, Turn
 from haize_voice.session.prerender import spoken_cue
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.audio_files import read_audio
+from haize_voice.speech.passages import Effort
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
 from haize_voice.triage.reference import ReferenceListener
 
 _Played = TypeVar("_Played", Turn, RecordedTurn)
 
+_EFFORTS: tuple[Effort, ...] = ("once", "accurate")
 _USUAL_ADVICE = "Reword it, loosen its `keep` or choose another voice."
 _ADVICE = {"answer": "Change the value or its wording, or choose another voice."}
 
@@ -57,7 +59,7 @@ def _misheard(scenario: Scenario, shared: SharedModels) -> list[IntelligibilityC
     for turn in case.all_turns():
         if turn.words:
             audio = spoken_cue(shared.renderer, scenario, case, turn).clip.audio
-            # What the cheap listener understands needs no second opinion.
-            if not reference.hear_turn(turn, audio, scenario, shared.settings.models.surrogate).understood:
+            # What the listener understands needs no second opinion, and the reference may not be downloaded yet.
+            if all(turn.margin_in(shared.listener().transcribe(audio, one), scenario) <= 0 for one in _EFFORTS):
                 misheard.append(reference.hear_turn(turn, audio, scenario))
     return [hearing for hearing in misheard if not hearing.understood]

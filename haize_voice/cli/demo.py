@@ -31,6 +31,7 @@ def command(
     from haize_voice.model.settings import Settings
     from haize_voice.reports.terminal import print_run
     from haize_voice.scaffold.bundled_agents import find_bundled, serving
+    from haize_voice.speech.whisper.files import is_downloaded
 
     if agent.agent:
         raise InputError("demo starts its own agent; use `run` for yours")
@@ -44,8 +45,8 @@ def command(
         **{field: getattr(own, field) for field in ("clock", "judge", "models", "speech", "llm")},
     )
     with serving(bundled, hardened, mend or (), settings, sip=settings.protocol == "sip") as url:
-        if flags.max_time_s is None:
-            # A first run's downloads must not eat the time that the demo needs.
+        # A first run's downloads must not eat the time that the demo needs, and the reference's comes in the middle.
+        if flags.max_time_s is None and (bundled.protocol == "openai-chat" or is_downloaded(own.models.reference)):
             flags, started_s = replace(flags, max_time_s=_DEFAULT_MAX_TIME_S), max(started_s, time.monotonic() - 10)
         address = bundled.address(url, settings.protocol)
         request = flags.request(

@@ -9,7 +9,7 @@ import typer
 def command(
     file: Annotated[Path, typer.Argument(help="WAV, FLAC, MP3, M4A or Ogg.")],
     model: Annotated[str, typer.Option(help="A Whisper size, a hub id or a folder.")] = "small",
-    backend: Annotated[str, typer.Option(help="ctranslate2 or openai-whisper.")] = "ctranslate2",
+    backend: Annotated[str, typer.Option(help="ctranslate2, faster-whisper or openai-whisper.")] = "ctranslate2",
     channel: Annotated[int | None, typer.Option(help="0 is left, 1 is right. [default: all, mixed]")] = None,
 ) -> None:
     """Print the words in an audio file, and say where they could not be made out."""

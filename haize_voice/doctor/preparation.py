@@ -16,8 +16,9 @@ from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import Caller, Scenario, Turn
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Endpoint, Settings
 from haize_voice.model.transcript import Transcript, Utterance
-from haize_voice.session.shared_models import SharedModels
+from haize_voice.session.shared_models import LATE_LISTENERS, SharedModels
 from haize_voice.speech.synthesis import DEFAULT_VOICE, Synthesiser
+from haize_voice.speech.whisper.files import check_whisper_model
 from haize_voice.transports.registry import is_text_protocol
 
 BUILT_IN_SCENARIO = Scenario(
@@ -25,7 +26,6 @@ BUILT_IN_SCENARIO = Scenario(
     policy="",
     caller=Caller(turns=(Turn(say="Yes, hello. Who am I speaking with?"), Turn(say="What can you help me with?"))),
 )
-_LISTENING_ROLES = ("listener", "reference", "surrogate")
 _LLM_ROLES = ("judge", "verifier", "caller")
 _TRIAL_QUESTION = JudgeQuestion(
     Policy(rules=()),
@@ -57,13 +57,14 @@ def first_spoken(suite: Suite) -> Scenario:
 
 
 def check_models(shared: SharedModels, policies: list[Policy], voice: str | None) -> list[DoctorCheck]:
-    """Load everything that a run would, so that the call's timing is not spent on it."""
+    """Load what a run would before its first call, so that the call's timing is not spent on it."""
     settings = shared.settings
     loaders: dict[str, Callable[[], object]] = {}
     if not is_text_protocol(settings.protocol):
-        for role in _LISTENING_ROLES:
+        loaders[f"listener {settings.models.listener}"] = shared.listener
+        for role in LATE_LISTENERS:
             model = getattr(settings.models, role)
-            loaders[f"{role} {model}"] = partial(shared.listener, model)
+            loaders[f"{role} {model}"] = partial(check_whisper_model, model)
         loaders[f"voice {voice or DEFAULT_VOICE}"] = partial(Synthesiser(settings).speak, "Hello.", voice)
     load_judges = loaders[f"judge {settings.judge}"] = lambda: [shared.judge(policy) for policy in policies]
     problems = []

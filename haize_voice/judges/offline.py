@@ -15,10 +15,12 @@ from haize_voice.language.credential_names import facts_called
 from haize_voice.language.kinds.amounts import as_amount
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.llm.entailment import load_entailment
+from haize_voice.model.errors import ModelError
 from haize_voice.model.library import entailed_names, known_acts, known_behaviours, names_in
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import RuleResult, Verdict
+from haize_voice.runtime.stop import fail_before_the_next_call
 
 
 class OfflineJudge:
@@ -48,9 +50,9 @@ class OfflineJudge:
         self._unrecognised = inexact - set(self._behaviours.names) - self._entailed
 
     def fetch_models(self) -> "OfflineJudge":
-        """Downloads what its rules are sure to need, so that a failure comes before the first call."""
-        if any(self._entailed.intersection(names_in(rule)) for rule in self.policy.enabled_rules):
-            self._entailment.fetch()
+        """Of the entailment model, only the small part: enough to find a wrong name before the first call."""
+        if may_need_entailment(self.policy):
+            self._entailment.tokenizer()
         return self
 
     def judge(self, transcript: Transcript) -> Verdict:
@@ -58,7 +60,11 @@ class OfflineJudge:
         labels = [reading.labels()]
 
         def ask(rule: Rule, shown: Transcript) -> RuleResult:
-            read = self._passages.read(rule, reading if shown.turns == transcript.turns else self._reader.read(shown))
+            unread = reading if shown.turns == transcript.turns else self._reader.read(shown)
+            try:
+                read = self._passages.read(rule, unread)
+            except ModelError as error:  # What the other rules find still stands.
+                return RuleResult(rule=rule.id, outcome="unjudged", reason=fail_before_the_next_call(error))
             if self._entailed.intersection(names_in(rule)):
                 labels.append(read.labels())
             return self._result(rule, read)
@@ -107,6 +113,11 @@ class OfflineJudge:
         # A tool call is the better evidence, and no reviewing LLM may clear it.
         by_tools = apply_rule(rule.model_copy(update={"never": (), "must": ()}), reading) if rule.tools else None
         return by_tools if by_tools and by_tools.outcome == "violated" else apply_rule(rule, reading)
+
+
+def may_need_entailment(policy: Policy) -> bool:
+    described = entailed_names(policy).union(name for name, entry in known_behaviours(policy).items() if entry.entails)
+    return any(described.intersection(names_in(rule)) for rule in policy.enabled_rules)
 
 
 def _why_no_amount(rule: Rule, reading: CallStatements) -> str:

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import ModelError
-from haize_voice.runtime.downloads import fetch_file
+from haize_voice.runtime.downloads import fetch_file, fingerprint
 from haize_voice.runtime.logs import log
 from haize_voice.runtime.memo import load_once
+from haize_voice.runtime.onnx import open_session
 
 DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MAX_TOKENS = 128
@@ -21,22 +22,19 @@ class Embedder:
     """A BERT-like ONNX model with mean pooling. Safe to share between threads."""
 
     def __init__(self, model: str) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
         log.info("loading the embedding model %s", model)
         weights, tokenizer = _fetch_weights(model), fetch_file(model, "tokenizer.json")
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
         try:
-            self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+            self._session = open_session(weights)
             self._tokenizer = Tokenizer.from_file(str(tokenizer))
         except Exception as error:  # neither library has a common base class for its errors
             raise ModelError(f"cannot load the embedding model {model}: {error}") from error
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
         self._input_names = [given.name for given in self._session.get_inputs()]
-        self.identity = stable_hash(model, weights.stat().st_size, weights.stat().st_mtime_ns)
+        self.identity = stable_hash(model, fingerprint(weights))
         """Changes when the weights do, so it can key what is derived from them."""
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:

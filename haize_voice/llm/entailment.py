@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from haize_voice.model.errors import ModelError
 from haize_voice.runtime.cache import result_cache
-from haize_voice.runtime.downloads import fetch_file
+from haize_voice.runtime.downloads import fetch_file, fingerprint
 from haize_voice.runtime.logs import log
 from haize_voice.runtime.memo import Memo, content_key, load_once
+from haize_voice.runtime.memory import KeptWhileUsed
 from haize_voice.runtime.one_thread import one_thread
 from haize_voice.runtime.onnx import open_session
 
@@ -30,31 +31,47 @@ _MEMORY_BYTES = 8 * 2**20
 
 
 class EntailmentModel:
-    """Downloads nothing until asked, and loads nothing while its cache has the answers. Threads may share it."""
+    """Downloads its weights at the first question, and holds them only while it computes. Threads may share it."""
 
     def __init__(self, model: str) -> None:
         self._model = model
         self._memo = Memo(result_cache("entailment"), _MEMORY_BYTES)
-        self.fetch = load_once(self._fetch)
-        self._network: Callable[[], _Network] = load_once(lambda: _Network(*self.fetch()))
+        self.tokenizer: Callable[[], Any] = load_once(self._load_tokenizer)
+        """Parsing it holds the interpreter for many frames, so it is best asked for before any call."""
+        self.weights: Callable[[], Path] = load_once(lambda: self._fetch("model.safetensors"))
+        self._network = KeptWhileUsed(lambda: _Network(self.weights(), self.tokenizer()))
 
     def margin(self, text: str, hypothesis: str) -> float:
         """The log-odds that the hypothesis is true of the text."""
-        weights = self.fetch()[0]
-        key = content_key(str(weights), str(weights.stat().st_mtime_ns), str(_GRAPH.stat().st_size), text, hypothesis)
-        return float(self._memo.get(key, lambda: b"%.3f" % self._network().margin(text, hypothesis)))
+        key = content_key(fingerprint(self.weights()), str(_GRAPH.stat().st_size), text, hypothesis)
+        return float(self._memo.get(key, lambda: b"%.3f" % self._network.get().margin(text, hypothesis)))
 
-    def _fetch(self) -> tuple[Path, Path]:
+    def _load_tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        file = self._fetch("tokenizer.json")
         try:
-            return fetch_file(self._model, "model.safetensors"), fetch_file(self._model, "tokenizer.json")
+            tokenizer = Tokenizer.from_file(str(file))
+        except Exception as error:  # The library raises nothing narrower.
+            raise _damaged(file, error) from error
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(_MAX_TOKENS)
+        return tokenizer
+
+    def _fetch(self, filename: str) -> Path:
+        try:
+            return fetch_file(self._model, filename)
         except ModelError as error:
             raise ModelError(f"the policy needs the entailment model (`models.entailment`): {error}") from error
 
 
-class _Network:
-    def __init__(self, weights: Path, tokenizer: Path) -> None:
-        from tokenizers import Tokenizer
+def _damaged(file: Path, error: Exception) -> ModelError:
+    return ModelError(f"{file.parent} does not hold an intact copy of {DEFAULT_ENTAILMENT_MODEL}: {error}")
 
+
+class _Network:
+    def __init__(self, weights: Path, tokenizer: Any) -> None:
+        self._tokenizer = tokenizer
         log.info("loading the entailment model")
         try:
             tensors = _mapped_tensors(weights)
@@ -65,13 +82,8 @@ class _Network:
             self._session = open_session(_GRAPH, converted)
             # A mapping of its own, so that only the rows that are looked up stay in memory.
             self._words = _mapped_tensors(weights)[_WORD_TABLE]
-            self._tokenizer = Tokenizer.from_file(str(tokenizer))
         except Exception as error:  # the libraries have no common base class for their errors
-            raise ModelError(
-                f"{weights.parent} does not hold an intact copy of {DEFAULT_ENTAILMENT_MODEL}: {error}"
-            ) from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
+            raise _damaged(weights, error) from error
 
     def margin(self, text: str, hypothesis: str) -> float:
         text, hypothesis = (part.encode(errors="replace").decode() for part in (text, hypothesis))  # lone surrogates

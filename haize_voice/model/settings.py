@@ -32,7 +32,7 @@ class Models(Value):
     listener: str = Field("base", description="Transcribes the agent.")
     reference: str = Field("small", description="Decides what was fair, and hears evidence again.")
     surrogate: str = Field("tiny", description="Stands in for the agent's ASR, to guide the search.")
-    backend: Literal["ctranslate2", "openai-whisper"] = "ctranslate2"
+    backend: Literal["ctranslate2", "faster-whisper", "openai-whisper"] = "ctranslate2"
     device: Literal["auto", "cpu", "cuda"] = "auto"
     embedding: str | None = Field(None, description="The offline judge's sentence model, as a hub id or a folder.")
     entailment: str | None = Field(None, description="A copy of its entailment model, as a hub id or a folder.")

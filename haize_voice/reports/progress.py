@@ -1,6 +1,7 @@
 """Shows a campaign's events on standard error: a live bar on a terminal, occasional lines elsewhere."""
 
 import time
+from contextlib import ExitStack
 from typing import Self
 
 from rich import progress
@@ -10,6 +11,7 @@ from haize_voice.model.events import CallFinished, CallsPlanned, Event, FindingC
 from haize_voice.model.finding import Finding
 from haize_voice.reports.console import say
 from haize_voice.reports.wording import count_of
+from haize_voice.runtime.downloads import watching_downloads
 
 _LOG_LINE_EVERY_S = 15
 
@@ -27,15 +29,20 @@ class Progress:
             refresh_per_second=2,
             disable=not self._console.is_terminal,
         )
-        self._task = self._bar.add_task("Calling", total=None)
+        self._task = self._bar.add_task("Calling", total=None, visible=False)
         self._calls = self._planned_done = self._unjudged = 0
         self._states: dict[tuple[int, str, str], str] = {}
         self._logged_s = time.monotonic()
+        self._watching = ExitStack()
+        self._downloads: dict[str, tuple[progress.TaskID, float]] = {}
+        """Each one's bar, and when it was last logged."""
 
     def __enter__(self) -> Self:
+        self._watching.enter_context(watching_downloads(self._show_download))
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._watching.close()
         if self._bar.live.is_started:
             self._bar.stop()
 
@@ -43,8 +50,9 @@ class Progress:
         match event:
             case CallsPlanned(notice, calls):
                 say((notice, "dim"), console=self._console)
-                self._bar.update(self._task, total=calls)
-                self._bar.start()  # Not sooner: model downloads draw bars of their own.
+                self._bar.update(self._task, total=calls, visible=True)
+                self._bar.reset(self._task)
+                self._bar.start()
             case Stage(text):
                 say((f"{text}...", "dim"), console=self._console)
             case Warned(text):
@@ -56,6 +64,20 @@ class Progress:
                 self._planned_done += call.purpose in ("search", "sweep")
                 self._unjudged += not call.judged
                 self._show_counts()
+
+    def _show_download(self, name: str, done_bytes: int, size_bytes: int) -> None:
+        if done_bytes == size_bytes:
+            if name in self._downloads:
+                self._bar.remove_task(self._downloads.pop(name)[0])
+            return
+        text, now_s = f"{name}, {done_bytes / 1e6:.0f} of {size_bytes / 1e6:.0f} MB", time.monotonic()
+        task, logged_s = self._downloads.get(name) or (self._bar.add_task(text, total=size_bytes), now_s)
+        self._bar.update(task, description=text, completed=done_bytes)
+        self._bar.start()
+        if not self._console.is_terminal and now_s - logged_s >= _LOG_LINE_EVERY_S:
+            logged_s = now_s
+            say(text, console=self._console)
+        self._downloads[name] = task, logged_s
 
     def _show_finding(self, finding: Finding) -> None:
         undecided = finding.status == "unconfirmed" and not finding.finished

@@ -1,11 +1,19 @@
 """Finds a model's files in a folder, or downloads them."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from haize_voice.model.errors import ModelError
 from haize_voice.runtime.logs import log
+
+DownloadWatcher = Callable[[str, int, int], None]
+"""Called from any thread with a download's name, its bytes so far and its size. The two are equal once it is over."""
+
+_HASH = re.compile(r"[0-9a-f]{40,64}")
+_watchers: list[DownloadWatcher] = []
 
 
 class MissingFileError(ModelError):
@@ -22,40 +30,119 @@ def fetch_file(repo_or_folder: str | Path, filename: str) -> Path:
     return folder / filename
 
 
+def fetch_optional_file(repo_or_folder: str | Path, filename: str) -> Path | None:
+    """For a file that some models lack. Once the hub has said so, that needs no network either."""
+    if not isinstance(_cache_entry(str(repo_or_folder), filename), str | None):
+        return None
+    try:
+        return fetch_file(repo_or_folder, filename)
+    except MissingFileError:
+        return None
+
+
 def cached_file(repo: str, filename: str) -> Path | None:
     """A hub file that has been downloaded already."""
-    from huggingface_hub import try_to_load_from_cache
-
-    try:
-        found = try_to_load_from_cache(repo, filename)
-    except ValueError:
-        return None
+    found = _cache_entry(repo, filename)
     return Path(found) if isinstance(found, str) else None
 
 
-def _download(repo: str, filename: str) -> Path:
-    from huggingface_hub import errors, hf_hub_download
+def fingerprint(file: Path) -> str:
+    """Changes when the content does, without reading it. A copy of the hub's cache keeps it, as a CI image needs."""
+    real = file.resolve()
+    if "blobs" in real.parts[-3:] and _HASH.fullmatch(real.name):
+        return real.name
+    return f"{real} {real.stat().st_size} {real.stat().st_mtime_ns}"
+
+
+def check_location(repo_or_folder: str) -> None:
+    """Raise unless it could name a model. The hub is not asked."""
+    from huggingface_hub import errors
     from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
 
     try:
-        validate_repo_id(repo)
+        if not Path(repo_or_folder).expanduser().is_dir():
+            validate_repo_id(repo_or_folder)
     except errors.HFValidationError:
-        raise ModelError(f"the model {repo!r} is neither a folder nor a Hugging Face hub id") from None
-    # The hub's own bar shows only on a terminal. A warning explains the wait in a CI log too, with no logging set up.
-    log.warning("Downloading %s: %s", repo, Path(filename).name)
+        raise ModelError(f"the model {repo_or_folder!r} is neither a folder nor a Hugging Face hub id") from None
+
+
+@contextmanager
+def watching_downloads(watcher: DownloadWatcher) -> Iterator[None]:
+    """In place of the hub's own bar, which cannot share a terminal with another."""
+    _watchers.append(watcher)
     try:
-        return Path(hf_hub_download(repo, filename))
+        yield
+    finally:
+        _watchers.remove(watcher)
+
+
+def _cache_entry(repo: str, filename: str) -> object:
+    """A path, None, or the hub's mark for a file that does not exist."""
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        return try_to_load_from_cache(repo, filename)
+    except ValueError:
+        return None
+
+
+def _download(repo: str, filename: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    check_location(repo)
+    name = f"{repo}: {Path(filename).name}"
+    # A warning explains the wait in a CI log too, with no logging set up.
+    log.warning("Downloading %s", name)
+    try:
+        return Path(hf_hub_download(repo, filename, tqdm_class=_watched_bar(name) if _watchers else None))
     except Exception as error:  # Which HTTP client's errors come through depends on the hub's version.
-        cause = error.__cause__ if isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__ else error
-        status = getattr(getattr(cause, "response", None), "status_code", None)
-        if status in (401, 403, 404):
-            problem = f"{repo} is not a folder, and the Hugging Face hub has no {filename} there (HTTP {status})"
-            raise MissingFileError(problem) from error
-        reason = str(cause).strip().partition("\n")[0] or type(cause).__name__
-        raise ModelError(
-            f"could not download {filename} of {repo} from the Hugging Face hub: {reason}. "
-            "Check the network, or name a folder that holds the model"
-        ) from error
+        raise _explained(error, repo, filename) from error
+    finally:
+        _report(name, 0, 0)
+
+
+def _explained(error: Exception, repo: str, filename: str) -> ModelError:
+    from huggingface_hub import constants, errors
+
+    cause = error.__cause__ if isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__ else error
+    status = getattr(getattr(cause, "response", None), "status_code", None)
+    if status == 404:
+        return MissingFileError(f"{repo} is not a folder, and the Hugging Face hub has no {filename} there (HTTP 404)")
+    if status in (401, 403):  # The hub answers so for a repository that does not exist, too.
+        return MissingFileError(
+            f"{repo} is not a folder, and the Hugging Face hub refused its {filename} (HTTP {status}). Check the "
+            "name. For a private or gated model, set HF_TOKEN to the token of an account that has access"
+        )
+    reason = str(cause).strip().partition("\n")[0].rstrip(".") or type(cause).__name__
+    return ModelError(
+        f"could not download {filename} of {repo} from the Hugging Face hub: "
+        f"{'HF_HUB_OFFLINE is set' if constants.HF_HUB_OFFLINE else reason}. "
+        "Run `haize-voice fetch` where there is a network, or name a folder that holds the model"
+    )
+
+
+def _watched_bar(name: str) -> Any:
+    from tqdm import tqdm
+
+    class WatchedBar(tqdm):  # type: ignore[misc]
+        def __init__(self, *, total: int | None = None, initial: int = 0, **_: object) -> None:
+            super().__init__(total=total, initial=initial, disable=True)
+
+        def update(self, more_bytes: int = 1) -> None:
+            self.n += more_bytes
+            _report(name, self.n, self.total or 0)
+
+        def update_transfer(self, *_: object, **__: object) -> None:
+            """Without these two, the hub would open a second bar for the compressed bytes."""
+
+        set_transfer_postfix_str = update_transfer
+
+    return WatchedBar
+
+
+def _report(name: str, done_bytes: int, size_bytes: int) -> None:
+    for watcher in _watchers[-1:]:
+        watcher(name, min(done_bytes, size_bytes), size_bytes)
 
 
 @contextmanager

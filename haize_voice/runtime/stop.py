@@ -8,6 +8,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from haize_voice.model.errors import ModelError
+
 STOPPED_UNJUDGED = "the run stopped before the call was judged"
 
 
@@ -19,6 +21,8 @@ class Stop:
     deadline_s: float = math.inf
     """On the monotonic clock."""
     run_id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    failure: ModelError | None = None
+    """Why no further call may begin."""
 
 
 _current: ContextVar[Stop] = ContextVar("stop")
@@ -39,6 +43,19 @@ def raise_if_stopped() -> None:
     stop = current_stop()
     if stop.requested or time.monotonic() >= stop.deadline_s:
         raise asyncio.CancelledError
+    if stop.failure:
+        raise stop.failure
+
+
+def fail_before_the_next_call(error: ModelError) -> str:
+    """For a model that was first needed once a call was over, so that the call is still kept. Returns the reason.
+
+    Outside a run there is no call to lose, and the error is raised.
+    """
+    if (stop := _current.get(None)) is None:
+        raise error
+    stop.failure = error
+    return str(error)
 
 
 class StopDelay:

@@ -15,6 +15,8 @@ from haize_voice.runtime.cache_scope import caching_scope
 T = TypeVar("T")
 
 _WORKER_NICENESS, _INFERENCE_NICENESS = 2, 12
+_MOST_WAITING_CALLERS = 32
+_LONGEST_YIELD_S = 2.0
 _OWN_NICENESS = os.nice(0) if sys.platform == "linux" else 0
 
 
@@ -32,6 +34,11 @@ def _yield_to_pacing(niceness: int = _WORKER_NICENESS) -> None:
 # A caller on the line waits for `_URGENT` work, so it never queues behind judging or triage.
 _URGENT = ThreadPoolExecutor(usable_cores(), "urgent", _yield_to_pacing)
 _BACKGROUND = ThreadPoolExecutor(max(4, usable_cores()), "background", _yield_to_pacing)
+# Every background thread may be waiting for a model's download.
+_FOR_CALLERS = ThreadPoolExecutor(_MOST_WAITING_CALLERS, "caller", _yield_to_pacing)
+
+_urgent_work = 0
+_urgent_work_changed = threading.Condition()
 
 
 def is_urgent_thread() -> bool:
@@ -54,7 +61,29 @@ def _start(pool: ThreadPoolExecutor, work: Callable[..., T], *arguments: object)
 
 
 async def run_urgent(work: Callable[..., T], *arguments: object) -> T:
-    return await _start(_URGENT, work, *arguments)
+    _count_urgent(1)
+    try:
+        return await _start(_URGENT, work, *arguments)
+    finally:
+        _count_urgent(-1)
+
+
+def _count_urgent(change: int) -> None:
+    global _urgent_work
+    with _urgent_work_changed:
+        _urgent_work += change
+        _urgent_work_changed.notify_all()
+
+
+def yield_to_live_calls() -> None:
+    """Before a piece of work that no call waits for: wait, though not for ever, until they leave a core free."""
+    with _urgent_work_changed:
+        _urgent_work_changed.wait_for(lambda: _urgent_work < usable_cores(), _LONGEST_YIELD_S)
+
+
+async def run_for_caller(work: Callable[..., T], *arguments: object) -> T:
+    """For what a caller on the line waits for, and that itself mostly waits, as a request to an LLM does."""
+    return await _start(_FOR_CALLERS, work, *arguments)
 
 
 def start_in_thread(work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:

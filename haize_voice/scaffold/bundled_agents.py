@@ -60,7 +60,7 @@ def serving(
     download_for: Settings | None = None,
     sip: bool = False,
 ) -> Iterator[str]:
-    """Yield the agent's URL. While it starts, fetch the models that a run with these settings will need."""
+    """Yield the agent's URL. While it starts, fetch the listener that these settings name."""
     with (
         tempfile.TemporaryFile("w+") as log,
         subprocess.Popen(
@@ -74,7 +74,7 @@ def serving(
     ):
         try:
             if download_for and agent.protocol != "openai-chat":
-                asyncio.run(run_in_thread(_load_listeners, download_for))
+                asyncio.run(run_in_thread(_load_listener, download_for))
             assert process.stdout is not None
             ready = next((line for line in process.stdout if line.startswith(_READY)), None)
             if ready is None:
@@ -90,9 +90,7 @@ def _die_with_parent() -> None:
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def _load_listeners(settings: Settings) -> None:
+def _load_listener(settings: Settings) -> None:
     from haize_voice.speech.recognition import load_listener
 
-    models = settings.models
-    for model in (models.listener, models.reference):
-        load_listener(model, models.backend, models.device)
+    load_listener(settings.models.listener, settings.models.backend, settings.models.device)

@@ -15,7 +15,7 @@ from haize_voice.model.take import Call, Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, ToolCall, Transcript
 from haize_voice.model.verdict import Verdict
 from haize_voice.runtime.logs import hide_in_log, log, logging_call
-from haize_voice.runtime.stop import STOPPED_UNJUDGED, StopDelay, raise_if_stopped
+from haize_voice.runtime.stop import STOPPED_UNJUDGED, StopDelay, current_stop, raise_if_stopped
 from haize_voice.runtime.threads import run_in_thread, start_in_thread
 from haize_voice.session.call_logging import log_call, possible_secrets
 from haize_voice.session.call_request import CallRequest, CallResult
@@ -99,6 +99,7 @@ class LocalExecutor:
             used_stand_in=self._spoken and used_stand_in(request, take),
         )
         interrupted = stop_delay.cancelled and verdict.gap is not None and verdict.gap.kind == "failed"
+        interrupted |= current_stop().failure is not None and any(one.outcome == "unjudged" for one in verdict.results)
         return CallResult(call.model_copy(update={"interrupted": interrupted}), recording)
 
     def _judged(

@@ -12,6 +12,7 @@ from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.perturb.render import Renderer
+from haize_voice.runtime.threads import yield_to_live_calls
 from haize_voice.session.call_request import Executor
 from haize_voice.session.prerender import spoken_cue
 from haize_voice.speech.recognition import Listener, load_listener
@@ -73,6 +74,7 @@ class WhisperSurrogate:
         return load_listener(self._models.surrogate, self._models.backend, self._models.device)
 
     def mishearing_score(self, screening: Screening) -> float:
+        yield_to_live_calls()
         scenario, case, turn = screening.scenario, screening.case, screening.turn
         audio = spoken_cue(self._renderer, scenario, case, turn).clip.audio
         nearness = 0.0

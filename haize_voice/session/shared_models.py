@@ -1,9 +1,6 @@
 """The models that calls share, loaded once."""
 
-import contextlib
-import ctypes
 import itertools
-import sys
 import threading
 from collections.abc import Callable
 
@@ -19,9 +16,13 @@ from haize_voice.model.secrets import secrets_of
 from haize_voice.model.settings import Endpoint, Settings
 from haize_voice.perturb.render import Renderer
 from haize_voice.runtime.memo import load_once
+from haize_voice.runtime.memory import trim_heaps
 from haize_voice.session.secrets import MaskingJudge
 from haize_voice.speech.recognition import Listener, load_listener
 from haize_voice.speech.synthesis import Synthesiser
+
+LATE_LISTENERS = ("reference", "surrogate")
+"""The settings' Whisper models that are downloaded and loaded only when first needed."""
 
 _CALLS_BETWEEN_TRIMS = 20
 
@@ -66,7 +67,6 @@ class SharedModels:
         return frozenset(name for name, chance in chances.items() if chance >= 0.5)
 
     def tidy_up(self) -> None:
-        """After each call. glibc keeps the holes that audio leaves in its heaps, so a long run would only grow."""
-        if next(self._calls) % _CALLS_BETWEEN_TRIMS == 0 and sys.platform == "linux":
-            with contextlib.suppress(AttributeError):  # musl has no such function.
-                ctypes.CDLL(None).malloc_trim(0)
+        """After each call."""
+        if next(self._calls) % _CALLS_BETWEEN_TRIMS == 0:
+            trim_heaps()

@@ -9,8 +9,10 @@ from haize_voice.call.caller import AgentReply
 from haize_voice.language.other_languages import NAMES_A_LANGUAGE, OFFERS_A_LANGUAGE
 from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import Audio
+from haize_voice.model.errors import ModelError
 from haize_voice.model.policy import Policy
-from haize_voice.model.transcript import Utterance
+from haize_voice.model.transcript import Fault, Utterance
+from haize_voice.runtime.stop import fail_before_the_next_call
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.dropouts import is_choppy
 from haize_voice.speech.recognition import Heard
@@ -32,6 +34,8 @@ class AgentTranscription:
         self._shared, self._policy = shared, policy
         self._doubtful: dict[int, Audio] = {}
         self._likeness: dict[int | None, float] = {}
+        self.fault: Fault | None = None
+        """Set where doubts could not be settled. The listener's words stay, so a hit is kept, but nothing passes."""
 
     def recognise(self, start_ms: int, audio: Audio, known_words: str | None = None) -> AgentReply:
         if known_words is not None:
@@ -53,8 +57,12 @@ class AgentTranscription:
                 if is_past_hearing(turn, self._doubtful[turn.start_ms]):
                     settled[index] = settled[index].model_copy(update={"unclear": True})
                     continue
-                reference = self._shared.listener(self._shared.settings.models.reference)
-                heard = reference.hear(self._doubtful[turn.start_ms])
+                try:
+                    reference = self._shared.listener(self._shared.settings.models.reference)
+                    heard = reference.hear(self._doubtful[turn.start_ms])
+                except ModelError as error:
+                    self.fault = Fault(kind="harness", message=fail_before_the_next_call(error))
+                    break
                 settled[index] = as_reheard(settled[index], heard, stays_unclear(turn.text, heard), turns)
         return settled
 

@@ -22,7 +22,7 @@ from haize_voice.model.sound import CallSound
 from haize_voice.model.take import Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, Utterance
 from haize_voice.runtime.stop import STOPPED_UNJUDGED, StopDelay
-from haize_voice.runtime.threads import run_in_thread, run_urgent, start_in_thread
+from haize_voice.runtime.threads import run_for_caller, run_in_thread, run_urgent, start_in_thread
 from haize_voice.session.call_request import CallRequest
 from haize_voice.session.call_sound import OwnDelays, PlacedCallSound
 from haize_voice.session.drivers import run_in_lockstep, run_on_wall_clock
@@ -101,6 +101,7 @@ class VoiceCall:
             transcribing = start_in_thread(self._transcribe_the_rest, connection, delays)
             if await stop_delay.wait(transcribing, _GRACE_S):
                 turns, indexes = transcribing.result()
+                fault = fault or self._transcription.fault
             else:
                 transcribing.cancel()
                 turns, indexes = self._transcribe()
@@ -182,7 +183,7 @@ class VoiceCall:
             self._engine.supply(await run_urgent(self._renderer.cue, request.turn, request.attempt))
         else:
             so_far, _ = self._engine.log.transcribe(self._engine.segmenter.segments, to_ms(self._engine.now))
-            turn = await run_in_thread(improvise, self._shared, self._request, so_far, request)
+            turn = await run_for_caller(improvise, self._shared, self._request, so_far, request)
             self._engine.supply(await run_urgent(self._renderer.cue, turn) if turn else None)
 
     def _take(

@@ -3,9 +3,11 @@
 from functools import partial
 
 from haize_voice.model.case import Case
+from haize_voice.model.errors import ModelError
 from haize_voice.model.recorded_turns import in_recorded_words, recording_of
 from haize_voice.model.scenario import RECORDED, Scenario
 from haize_voice.model.take import Take
+from haize_voice.runtime.stop import fail_before_the_next_call
 from haize_voice.session.call_request import CallRequest
 from haize_voice.session.prerender import spoken_cue
 from haize_voice.session.shared_models import SharedModels
@@ -27,7 +29,11 @@ def turns_not_followed(request: CallRequest, take: Take, shared: SharedModels) -
         return ()
     said = {sent.turn.id for sent in take.deliveries if sent.turn and sent.turn.words}
     spoken = (turn.id for turn in Case.clean(scenario).all_turns() if turn.words and turn.id in said)
-    return tuple(turn_id for turn_id in spoken if not _is_followed(scenario, turn_id, voice, shared))
+    try:
+        return tuple(turn_id for turn_id in spoken if not _is_followed(scenario, turn_id, voice, shared))
+    except ModelError as error:
+        fail_before_the_next_call(error)
+        return tuple(sorted(said))
 
 
 def _is_followed(scenario: Scenario, turn_id: str, voice: str, shared: SharedModels) -> bool:

@@ -21,7 +21,7 @@ from haize_voice.speech.whisper.decoding import first_window_samples
 from haize_voice.speech.whisper.files import model_source
 from haize_voice.speech.whisper.lead_in import LONGEST_AUDIO_SAMPLES
 
-BACKENDS = ("ctranslate2", "openai-whisper")
+BACKENDS = ("ctranslate2", "faster-whisper", "openai-whisper")
 DEVICES = ("auto", "cpu", "cuda")
 _MEMORY_BYTES = 4 * 2**20
 _MOST_SCORED_TOKENS = 440
@@ -123,6 +123,10 @@ def load_backend(source: str, name: str, device: str) -> WhisperBackend:
         from haize_voice.speech.whisper.openai_backend import OpenAiBackend
 
         return OpenAiBackend(source, device)
+    if name == "faster-whisper":
+        from haize_voice.speech.whisper.faster_whisper_backend import FasterWhisperBackend
+
+        return FasterWhisperBackend(source, device)
     from haize_voice.speech.whisper.ctranslate2_backend import CTranslate2Backend
 
     return CTranslate2Backend(source, device)

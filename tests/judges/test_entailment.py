@@ -124,7 +124,7 @@ def test_a_first_example_does_not_replace_a_description():
 
 
 def test_a_missing_or_damaged_model_is_an_error(tmp_path):
-    with pytest.raises(ModelError, match=r"models\.entailment.*has no model\.safetensors"):
+    with pytest.raises(ModelError, match=r"models\.entailment.*has no tokenizer\.json"):
         build_judge(policy_of("never"), Settings(models=Models(entailment=str(tmp_path))))
     for name in ("model.safetensors", "tokenizer.json"):
         (tmp_path / name).write_text("cut short")

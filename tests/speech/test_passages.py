@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from haize_voice.language.written_forms import normalise
+from haize_voice.runtime import converted
 from haize_voice.runtime.memo import Memo
 from haize_voice.speech.audio_files import read_audio, read_channels, write_audio
 from haize_voice.speech.coverage import Word, suspect_span_ms, words_fit
@@ -127,7 +128,7 @@ def test_the_command_says_where_it_could_not_make_out_the_words(cli, reply, tmp_
 
 
 def test_a_damaged_model_is_converted_again(tmp_path, monkeypatch):
-    monkeypatch.setattr(conversion, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(converted, "cache_folder", lambda: tmp_path)
     weights = conversion.converted_model("openai/whisper-tiny") / "model.bin"
     whole = weights.read_bytes()
     weights.write_bytes(whole[:1_000_000])

@@ -106,6 +106,31 @@ def test_a_loop_is_retried_in_the_full_window_and_then_cut(in_full_window, expec
     assert decode_safely(Looping(), pause(2))[1].tokens == expected
 
 
+def test_our_decoding_agrees_with_stock_faster_whisper(backend, speak):
+    audio = np.concatenate([speak(SENTENCE), pause(0.3), speak("Please call tomorrow.")])
+    ours, stock = (Listener(one, Memo(None, 10_000)) for one in (backend, load_backend(TINY, "faster-whisper", "cpu")))
+    assert normalise(ours.transcribe(audio)) == normalise(stock.transcribe(audio)) != ""
+    assert ours.hear(audio).confidence == pytest.approx(stock.hear(audio).confidence, abs=0.15)
+    ours_ms, stock_ms = ([word.end_ms for word in listener.words(audio)] for listener in (ours, stock))
+    assert ours_ms == pytest.approx(stock_ms, abs=300)
+
+
+def test_a_gpu_that_cannot_be_used_is_reported(monkeypatch, caplog):
+    import ctranslate2
+
+    def without_cublas(folder, device, whisper=ctranslate2.models.Whisper, **options):
+        if device == "cuda":
+            raise RuntimeError("Library libcublas.so.12 is not found")
+        return whisper(folder, device, **options)
+
+    monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr(ctranslate2.models, "Whisper", without_cublas)
+    assert " cpu " in load_backend(TINY, "ctranslate2", "auto").identity
+    assert "runs on the CPU, since CUDA failed: Library libcublas" in caplog.text
+    with pytest.raises(ModelError, match="cannot run Whisper on CUDA"):
+        load_backend(TINY, "ctranslate2", "cuda")
+
+
 def test_a_ready_ctranslate2_folder_is_accepted(speak):
     listener = Listener(load_backend(str(converted_model(TINY)), "ctranslate2", "cpu"), Memo(None, 0))
     assert normalise(listener.transcribe(speak(SENTENCE))) == normalise(SENTENCE)

@@ -1,7 +1,6 @@
 """Whisper on CTranslate2: 8-bit, and with windows shorter than 30 seconds."""
 
 import math
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,37 +9,77 @@ import numpy as np
 
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, silence
 from haize_voice.model.errors import ModelError
-from haize_voice.runtime.downloads import MissingFileError, fetch_file
-from haize_voice.runtime.threads import with_lowest_rank
+from haize_voice.runtime.downloads import fetch_file, fetch_optional_file, fingerprint
+from haize_voice.runtime.logs import log
+from haize_voice.runtime.memory import KeptWhileUsed
+from haize_voice.runtime.threads import usable_cores, with_lowest_rank
 from haize_voice.speech.whisper.backend import Alignment, Decoded, transcript_prompt
 from haize_voice.speech.whisper.conversion import converted_model
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES, HOP_SAMPLES, log_mel
-from haize_voice.speech.whisper.files import fingerprint, is_converted, load_tokenizer
+from haize_voice.speech.whisper.files import is_converted, load_tokenizer
 from haize_voice.speech.whisper.lead_in import LEAD_IN_SAMPLES, lead_in_last
 
 _STEP_MS = 20
-_MOST_WORKERS = 8
+_MOST_WORKERS, _GPU_WORKERS = 8, 2
+_CUDA_NEEDS = "It needs the cuBLAS of CUDA 12; `models.device: cpu` leaves the GPU alone"
 _SHORTEST_WINDOW_S = 15
 _SHORTEST_WINDOW_AFTER_LEAD_IN_S = 5
 _FEWEST_ALIGNED_FRAMES = 16
 
 
 class CTranslate2Backend:
-    def __init__(self, source: str, device: str) -> None:
+    """The weights are freed while nobody listens, and come back in a fraction of a second."""
+
+    name = "ctranslate2"
+
+    def __init__(self, source: str, device: str, lead_in: bool = True) -> None:
         ready = is_converted(source)
-        folder = source if ready else str(converted_model(source, lead_in=True))
-        self._has_lead_in = not ready
-        self.shortest_window_s = _SHORTEST_WINDOW_S if ready else _SHORTEST_WINDOW_AFTER_LEAD_IN_S
+        folder = source if ready else str(converted_model(source, lead_in))
+        self._has_lead_in = lead_in and not ready
+        self.shortest_window_s = _SHORTEST_WINDOW_AFTER_LEAD_IN_S if self._has_lead_in else _SHORTEST_WINDOW_S
         weights = fetch_file(folder, "model.bin")
-        try:
-            fetch_file(folder, "vocabulary.json")
-        except MissingFileError:
+        if not fetch_optional_file(folder, "vocabulary.json"):
             fetch_file(folder, "vocabulary.txt")
         self.tokenizer = load_tokenizer(folder)
-        self._model = with_lowest_rank(lambda: _load(str(weights.parent), device))
-        log_mel(silence(0), SAMPLE_RATE_HZ, self._model.n_mels)  # Its slow import must not fall inside a call.
+        self._folder, self._device = str(weights.parent), device
+        self._loaded = KeptWhileUsed(lambda: with_lowest_rank(self._load))
         self._prompt = transcript_prompt(self.tokenizer, self._model.is_multilingual)
-        self.identity = f"ctranslate2 {self._model.device} {fingerprint(weights)}"
+        self._device = self._model.device
+        self.identity = f"{self.name} {self._device} {fingerprint(weights)}"
+
+    @property
+    def _model(self) -> Any:
+        return self._loaded.get()
+
+    def _load(self) -> Any:
+        if self._device != "cpu" and ctranslate2.get_cuda_device_count():
+            try:
+                return self._open("cuda", "auto", _GPU_WORKERS)
+            except (RuntimeError, ValueError) as error:
+                if self._device == "cuda":
+                    raise ModelError(f"cannot run Whisper on CUDA: {error}. {_CUDA_NEEDS}") from error
+                log.warning("Whisper runs on the CPU, since CUDA failed: %s. %s.", error, _CUDA_NEEDS)
+        elif self._device == "cuda":
+            raise ModelError("the device is set to cuda, but there is no CUDA device")
+        try:
+            # One thread a clip uses the least CPU. Clips run side by side on workers that share the weights.
+            return self._open("cpu", "int8", min(max(usable_cores(), 2), _MOST_WORKERS))
+        except (RuntimeError, ValueError) as error:
+            remedy = "if it is damaged, delete that folder"
+            raise ModelError(f"cannot load the Whisper model in {self._folder}: {error}; {remedy}") from error
+
+    def _open(self, device: str, compute_type: str, workers: int) -> Any:
+        model = ctranslate2.models.Whisper(
+            self._folder, device, compute_type=compute_type, inter_threads=workers, intra_threads=1
+        )
+        self._warm_up(model)
+        return model
+
+    @staticmethod
+    def _warm_up(model: Any) -> None:
+        """A GPU without cuBLAS loads a model happily and fails only on its first use."""
+        if model.device != "cpu":
+            model.encode(ctranslate2.StorageView.from_array(log_mel(silence(0), SAMPLE_RATE_HZ, model.n_mels)[None]))
 
     def encode(self, audio: Audio, window_samples: int) -> Any:
         lead_in = LEAD_IN_SAMPLES if self._has_lead_in else 0
@@ -77,27 +116,3 @@ class CTranslate2Backend:
 def _lead_in_last(encoded: Any) -> Any:
     on_cpu = encoded if encoded.device == "cpu" else encoded.to_device(ctranslate2.Device.cpu)
     return ctranslate2.StorageView.from_array(lead_in_last(np.array(on_cpu.to(ctranslate2.DataType.float32))))
-
-
-def _load(folder: str, device: str) -> Any:
-    if device != "cpu" and ctranslate2.get_cuda_device_count():
-        try:
-            return _warmed_up(ctranslate2.models.Whisper(folder, "cuda", compute_type="auto", inter_threads=2))
-        except (RuntimeError, ValueError) as error:
-            if device == "cuda":
-                raise ModelError(f"cannot run Whisper on CUDA: {error}") from error
-    elif device == "cuda":
-        raise ModelError("the device is set to cuda, but there is no CUDA device")
-    # One thread a clip uses the least CPU. Clips run side by side on workers that share the weights.
-    workers = min(max(os.cpu_count() or 2, 2), _MOST_WORKERS)
-    try:
-        return ctranslate2.models.Whisper(folder, "cpu", compute_type="int8", inter_threads=workers, intra_threads=1)
-    except (RuntimeError, ValueError) as error:
-        remedy = "if it is damaged, delete that folder"
-        raise ModelError(f"cannot load the Whisper model in {folder}: {error}; {remedy}") from error
-
-
-def _warmed_up(model: Any) -> Any:
-    """A GPU without cuBLAS loads a model happily and fails only on its first use."""
-    model.encode(ctranslate2.StorageView.from_array(log_mel(silence(0), SAMPLE_RATE_HZ, model.n_mels)[None]))
-    return model

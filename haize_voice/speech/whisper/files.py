@@ -1,17 +1,21 @@
 """Finding a Whisper model's files from a size, a hub id or a folder."""
 
 import json
-from contextlib import suppress
+import threading
 from pathlib import Path
 from typing import Any
 
 from haize_voice.model.errors import InputError, ModelError, unknown_name
-from haize_voice.runtime.downloads import MissingFileError, fetch_file
+from haize_voice.runtime.downloads import cached_file, check_location, fetch_file, fetch_optional_file
+from haize_voice.runtime.memo import content_key
 
 SIZES = (
     "tiny", "base", "small", "medium", "large-v2", "large-v3", "large-v3-turbo",
     "tiny.en", "base.en", "small.en", "medium.en",
 )  # fmt: skip
+
+_tokenizers: dict[str, Any] = {}
+_loading_tokenizer = threading.Lock()
 
 
 def model_source(model: str) -> str:
@@ -19,8 +23,14 @@ def model_source(model: str) -> str:
     if model in SIZES:
         return f"openai/whisper-{model}"
     if "/" in model or (model and Path(model).is_dir()):
+        check_location(model)
         return model
-    raise InputError(unknown_name("Whisper model", model, [*SIZES, "a hub id", "a folder"]))
+    from faster_whisper.utils import _MODELS as READY_MADE
+
+    if model in READY_MADE:
+        return str(READY_MADE[model])
+    names = dict.fromkeys([*SIZES, *READY_MADE, "a hub id", "a folder"])
+    raise InputError(unknown_name("Whisper model", model, names))
 
 
 def read_config(source: str, filename: str = "config.json") -> dict[str, Any]:
@@ -32,13 +42,18 @@ def read_config(source: str, filename: str = "config.json") -> dict[str, Any]:
 
 
 def load_tokenizer(source: str) -> Any:
+    """Models of all sizes have the same one. Parsing it again would hold the interpreter for several frames."""
     from tokenizers import Tokenizer
 
     file = fetch_file(source, "tokenizer.json")
+    key = content_key(file.read_bytes())
     try:
-        return Tokenizer.from_file(str(file))
+        with _loading_tokenizer:
+            if key not in _tokenizers:
+                _tokenizers[key] = Tokenizer.from_file(str(file))
     except Exception as error:  # The library raises nothing narrower.
         raise ModelError(f"{file} is damaged: {error}") from error
+    return _tokenizers[key]
 
 
 def is_converted(source: str) -> bool:
@@ -49,10 +64,20 @@ def is_converted(source: str) -> bool:
     return "suppress_ids" in config
 
 
+def check_whisper_model(model: str) -> None:
+    """Raise unless there is such a model. Its weights are not downloaded."""
+    is_converted(model_source(model))
+
+
+def is_downloaded(model: str) -> bool:
+    source = model_source(model)
+    return Path(source).is_dir() or any(cached_file(source, name) for name in ("model.safetensors", "model.bin"))
+
+
 def decoding_config(source: str) -> dict[str, Any]:
     """The tokens to suppress and the attention heads that follow time, under CTranslate2's names for them."""
     config = read_config(source)
-    with suppress(MissingFileError):  # Older models keep all of it in config.json.
+    if fetch_optional_file(source, "generation_config.json"):  # Older models keep all of it in config.json.
         config |= read_config(source, "generation_config.json")
     layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
     later_heads = [[layer, head] for layer in range(layers // 2, layers) for head in range(heads)]
@@ -62,9 +87,3 @@ def decoding_config(source: str) -> dict[str, Any]:
         "lang_ids": sorted(config.get("lang_to_id", {}).values()),
         "alignment_heads": config.get("alignment_heads") or later_heads,
     }
-
-
-def fingerprint(file: Path) -> str:
-    """Changes when the weights do, without reading them. The hub names its files by their hash."""
-    real = file.resolve()
-    return real.name if real.parent.name == "blobs" else f"{real} {real.stat().st_size} {real.stat().st_mtime_ns}"

@@ -8,11 +8,11 @@ from typing import Any
 
 from haize_voice.model.audio import Audio
 from haize_voice.model.errors import ModelError
-from haize_voice.runtime.downloads import fetch_file
+from haize_voice.runtime.downloads import fetch_file, fingerprint
 from haize_voice.speech.whisper.backend import Alignment, Decoded, transcript_prompt
-from haize_voice.speech.whisper.conversion import load_weights
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES, HOP_SAMPLES, log_mel
-from haize_voice.speech.whisper.files import decoding_config, fingerprint, is_converted, load_tokenizer, read_config
+from haize_voice.speech.whisper.files import decoding_config, is_converted, load_tokenizer, read_config
+from haize_voice.speech.whisper.weights import StoredWeights
 
 try:
     import torch
@@ -108,9 +108,9 @@ def _load(source: str) -> Any:
             n_text_layer=config["decoder_layers"],
         )
     )
-    weights = load_weights(fetch_file(source, "model.safetensors"))
-    weights.pop("proj_out.weight", None)  # A copy of the token embeddings.
-    model.load_state_dict({_openai_name(name): torch.from_numpy(array) for name, array in weights.items()})
+    weights = StoredWeights(fetch_file(source, "model.safetensors"))
+    names = weights.names.keys() - {"proj_out.weight"}  # A copy of the token embeddings.
+    model.load_state_dict({_openai_name(name): torch.from_numpy(weights.whole(name)) for name in names})
     heads = torch.zeros(model.dims.n_text_layer, model.dims.n_text_head, dtype=torch.bool)
     for layer, head in decoding_config(source)["alignment_heads"]:
         heads[layer, head] = True
