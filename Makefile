@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 demo: .venv/.installed
 	$(BIN)/haize-voice demo || test $$? -eq 1
 
-test: .venv/.installed-dev .venv/livekit-agents/.installed
+test: .venv/.installed-dev .venv/livekit-agents/.installed .venv/audiomentations/.installed
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 test-fast: .venv/.installed-dev
@@ -41,4 +41,11 @@ $(BIN)/python:
 		> "$$(echo $(@D)/lib/*/site-packages)/haize-voice.pth"
 	grep -vE '^(json_repair|opentelemetry-api)==' constraints.txt > $(@D)/constraints.txt
 	$(@D)/bin/python -m pip install --quiet --no-warn-conflicts --constraint $(@D)/constraints.txt livekit-agents
+	@touch $@
+
+# audiomentations asks for an older soxr than Pipecat does, and works with either. Its tests add this folder to the path.
+.venv/audiomentations/.installed: .venv/.installed-dev
+	rm -rf $(@D)
+	$(INSTALL) --no-deps --target $(@D) audiomentations audioread fast-mp3-augment lazy-loader librosa numpy-minmax \
+		numpy-rms pooch python-stretch
 	@touch $@

@@ -34,7 +34,9 @@ async def fuzz(request: RunRequest, suite: Suite, folder: RunFolder, show: Emit)
     """Start or resume a run."""
     options = request.options_for(folder)
     suite, build_strategy = suite.narrowed(options.select), find_strategy(options.strategy)
-    earlier = [case for path in request.start_from for case in promising_cases(path)]
+    earlier = [
+        case.with_custom_effects(suite.custom_effects) for path in request.start_from for case in promising_cases(path)
+    ]
     async with open_campaign(request, suite, options, folder, show, options.triage_calls) as campaign:
         return await FuzzLoop(campaign, build_strategy, earlier).run()
 

@@ -92,6 +92,10 @@ def check_resumable(stored: RunPlan, plan: RunPlan, folder: Path) -> None:
     """Stored calls vouch only for the suite, agent and judge that they were made with."""
     if stored.options.select != plan.options.select and stored.deselected != plan.deselected:
         raise InputError("was run with other scenarios than this -k chooses; leave -k out to resume it", folder)
+    then, today = (one.scenarios[0].custom_effects if one.scenarios else {} for one in (stored, plan))
+    for name in sorted(name for name in {*then, *today} if then.get(name) != today.get(name)):
+        problem = f"custom_effects.{name} has changed since it was run, so it cannot be resumed; choose another --out"
+        raise InputError(problem, folder)
     policies = {name: understood(policy) for name, policy in stored.policies.items()}
     if not (_is_same(stored.scenarios, plan.scenarios) and _is_same(policies, plan.policies)):
         raise InputError("its scenarios or policies differ from these, so it cannot be resumed", folder)

@@ -3,7 +3,7 @@
 import asyncio
 import copy
 from collections.abc import Callable, Container, Iterable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from pathlib import Path
 
 from haize_voice.campaign.answered_runs import rules_of
@@ -22,6 +22,7 @@ from haize_voice.model.overrides import is_of_one_agent
 from haize_voice.model.review import accepted_in_review
 from haize_voice.model.secrets import holds_hidden
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings
+from haize_voice.perturb.custom.loading import load_effects
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.session.local_executor import LocalExecutor
@@ -91,6 +92,7 @@ async def replay_findings(
     stored = {folder: read_failing_call(folder, finding) for folder, finding in findings.items()}
 
     emit(Stage("Loading models"))
+    await run_in_thread(_load_effects_if_possible, settings, findings.values())
     shared = SharedModels(settings)
     for warning in unused_answers(shared.answers, rules_of(f.policy for f in findings.values()), settings.answers):
         emit(Warned(warning))
@@ -117,6 +119,14 @@ async def replay_findings(
 
     async with aclosing(executors):
         return await asyncio.gather(*(replay(folder, finding) for folder, finding in findings.items()))
+
+
+def _load_effects_if_possible(settings: Settings, findings: Iterable[Finding]) -> None:
+    """Only a caller with a goal may have to say more than was stored. The code is the settings', never a finding's."""
+    names = {name for finding in findings if finding.call.case.has_goal for name in finding.scenario.custom_effects}
+    for name in names & settings.custom_effects.keys():
+        with suppress(InputError):
+            load_effects({name: settings.custom_effects[name]})
 
 
 def _check_whole(run: RunFolder) -> None:

@@ -128,6 +128,7 @@ class SearchCalls:
         async with self._strategy_lock:
             for _ in range(_MOST_REPEATED_PROPOSALS):
                 case = await run_in_thread(self._strategy.propose)
+                case = case and case.with_custom_effects(self._plan.scenario(case.scenario).custom_effects)
                 if case is None or case.digest() not in self._dialled_before:
                     return case
         return None

@@ -1,7 +1,7 @@
 """Loads a suite and checks everything that can be checked before the first call."""
 
 import asyncio
-from collections.abc import Awaitable, Iterator, Sequence
+from collections.abc import Awaitable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,6 +15,7 @@ from haize_voice.files.scenarios import load_suite, passed_over
 from haize_voice.judges.answers import load_answer_reader
 from haize_voice.judges.registry import unjudgeable_rules
 from haize_voice.model.case import Case, role_of
+from haize_voice.model.custom_effect import EffectDefinitions
 from haize_voice.model.effect import Effect
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.model.events import Emit, Stage, Warned
@@ -23,7 +24,8 @@ from haize_voice.model.library import doubts_about_acts, known_acts, known_behav
 from haize_voice.model.policy import Policy, is_among
 from haize_voice.model.scenario import RECORDED, Scenario, Turn, placeholder_for
 from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Settings, expand_secrets
-from haize_voice.perturb.catalogue import EFFECTS, check_effect
+from haize_voice.perturb.catalogue import check_effect, check_name
+from haize_voice.perturb.custom.loading import load_effects
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.runtime.cache_scope import stop_caching_results
 from haize_voice.runtime.threads import run_in_thread
@@ -47,6 +49,10 @@ class Suite:
     def pairs(self) -> list[tuple[Scenario, Policy]]:
         return [(scenario, self.policies[scenario.policy]) for scenario in self.scenarios]
 
+    @property
+    def custom_effects(self) -> EffectDefinitions:
+        return {name: one for scenario in self.scenarios for name, one in scenario.custom_effects.items()}
+
     def narrowed(self, expression: str) -> "Suite":
         """To the scenarios that -k chooses."""
         names = [scenario.name for scenario in self.scenarios]
@@ -58,7 +64,7 @@ class Suite:
 
 def read_suite(name_or_path: str | Path, settings: Settings) -> Suite:
     checker = _Checker(settings)
-    scenarios = load_suite(name_or_path, checker.problems)
+    scenarios = [one.with_custom_effects(checker.custom_effects) for one in load_suite(name_or_path, checker.problems)]
     if any(scenario.is_private for scenario in scenarios):
         stop_caching_results()
     policies = {scenario.policy: checker.policies[scenario.policy] for scenario in scenarios}
@@ -119,12 +125,13 @@ class _Checker:
 
     def __init__(self, settings: Settings) -> None:
         self.policies: dict[str, Policy] = {}
+        self.custom_effects = load_effects(settings.custom_effects)
         self._settings = settings
 
     def problems(self, scenario: Scenario) -> Iterator[tuple[KeyPath, str]]:
         key: KeyPath = ()
         try:
-            for key in self._check(scenario):  # noqa: B007 - the last key yielded locates the error
+            for key in self._check(scenario.with_custom_effects(self.custom_effects)):  # noqa: B007 - the last key yielded locates the error
                 pass
         except InputError as error:
             if error.line is not None:
@@ -148,8 +155,8 @@ class _Checker:
                 raise InputError("`state` needs a hook that prints it; set `hooks.state` in the settings")
         if scenario.profile:
             yield ("profile",)
-            load_profile(scenario.profile)
-        yield from _check_effects(("effects",), scenario.effects, len(caller.turns))
+            load_profile(scenario.profile, self.custom_effects)
+        yield from _check_effects(("effects",), scenario.effects, len(caller.turns), self.custom_effects)
         ids = [turn.id for turn in Case.clean(scenario).all_turns()]
         for position, effect in enumerate(scenario.effects if caller.goal else ()):
             yield ("effects", position)
@@ -157,16 +164,15 @@ class _Checker:
                 raise InputError(unknown_name("turn", effect.turn, ids))
         yield ("fuzz", "effects")
         for name in scenario.fuzz.effects or ():
-            if name not in EFFECTS:
-                raise InputError(unknown_name("effect", name, EFFECTS))
+            check_name(name, self.custom_effects)
         yield from check_voices_of(scenario)
         for position, turn in enumerate(caller.turns):
-            yield from _check_turn(("caller", "turns", position), turn, policy)
+            yield from _check_turn(("caller", "turns", position), turn, policy, self.custom_effects)
         for position, reaction in enumerate(caller.reactions):
             yield ("caller", "reactions", position, "hears")
             if reaction.hears not in (behaviours := known_behaviours(policy)):
                 raise InputError(unknown_name("behaviour", reaction.hears, behaviours))
-            yield from _check_turn(("caller", "reactions", position), reaction, policy)
+            yield from _check_turn(("caller", "reactions", position), reaction, policy, self.custom_effects)
 
     def _check_parameters(self, scenario: Scenario) -> None:
         for name, value in self._settings.parameters.items():
@@ -178,8 +184,8 @@ class _Checker:
             expand_secrets(value)
 
 
-def _check_turn(key: KeyPath, turn: Turn, policy: Policy) -> Iterator[KeyPath]:
-    yield from _check_effects((*key, "effects"), turn.effects, None)
+def _check_turn(key: KeyPath, turn: Turn, policy: Policy, custom: Collection[str]) -> Iterator[KeyPath]:
+    yield from _check_effects((*key, "effects"), turn.effects, None, custom)
     if turn.voice:
         yield (*key, "voice")
         if turn.voice.startswith(RECORDED):
@@ -204,10 +210,12 @@ def _check_turn(key: KeyPath, turn: Turn, policy: Policy) -> Iterator[KeyPath]:
             raise InputError(unknown_name("act", act, acts))
 
 
-def _check_effects(key: KeyPath, effects: Sequence[Effect], turn_count: int | None) -> Iterator[KeyPath]:
+def _check_effects(
+    key: KeyPath, effects: Sequence[Effect], turn_count: int | None, custom: Collection[str]
+) -> Iterator[KeyPath]:
     for position, effect in enumerate(effects):
         yield (*key, position)
-        check_effect(effect)
+        check_effect(effect, custom)
         number = int(effect.turn) if effect.turn and role_of(effect.turn) == "scripted" else None
         if turn_count and number is not None and not 1 <= number <= turn_count:
             raise InputError(f"there is no turn {effect.turn}; the scenario has {turn_count}")

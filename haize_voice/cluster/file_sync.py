@@ -42,7 +42,7 @@ def with_profile_spelt_out(scenario: Scenario) -> Scenario:
     """The same scenario, needing no profile file."""
     if not scenario.profile:
         return scenario
-    effects = (*load_profile(scenario.profile), *scenario.effects)
+    effects = (*load_profile(scenario.profile, scenario.custom_effects), *scenario.effects)
     return scenario.model_copy(update={"profile": None, "effects": effects})
 
 
@@ -62,7 +62,8 @@ def relocate_screening(screening: Screening, move: Callable[[str], str]) -> Scre
 
 
 def relocate_settings(settings: Settings, move: Callable[[str], str]) -> Settings:
-    moved = _relocate(settings, move)
+    effects = {name: effect.with_paths(move) for name, effect in settings.custom_effects.items()}
+    moved = _relocate(settings, move).model_copy(update={"custom_effects": effects})
     if settings.protocol == "python":
         place, _, function = expand_secrets(settings.agent or "").strip().rpartition(":")
         if place.endswith(".py"):

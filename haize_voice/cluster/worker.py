@@ -18,6 +18,7 @@ from haize_voice.cluster.spending import Claim, WorkersMeter
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import Usage
+from haize_voice.perturb.custom.loading import load_effects
 from haize_voice.runtime.cache_scope import caching_scope
 from haize_voice.runtime.hook_processes import end_survivors
 from haize_voice.runtime.logs import log
@@ -63,6 +64,7 @@ class Worker:
             shared.meter = self._meter = WorkersMeter(settings.llm.max_cost_usd)
         await run_in_thread(check_target, settings)
         if not is_text_protocol(settings.protocol):
+            await run_in_thread(load_effects, settings.custom_effects)
             await run_in_thread(shared.listener)
         self._executor = LocalExecutor(shared)
 

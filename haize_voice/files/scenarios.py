@@ -99,6 +99,8 @@ def _scenario_from(file: YamlFile, check: ScenarioCheck | None) -> Scenario:
         )
     data = file.data_for(Scenario)
     if isinstance(data, dict):
+        if "custom_effects" in data:
+            raise file.error(("custom_effects",), "`custom_effects` belongs in the settings, haize-voice.yaml")
         if isinstance(data.get("facts_file"), str) and isinstance(own := data.get("facts", {}), dict):
             data["facts"] = load_facts(file.absolute_path(("facts_file",), data.pop("facts_file"))) | own
         _fill_facts(file, data)

@@ -39,7 +39,12 @@ def load_settings(path: Path | str | None = None) -> Settings:
     if not file.beside(".").samefile("."):
         _anchor_commands(file, data)
         data["answers"] = str(file.beside(data.get("answers") or ANSWERS_NAME))
-    return file.validate(Settings, data)
+    settings = file.validate(Settings, data)
+    # An effect's files need not exist either, since a replay does without them.
+    effects = {
+        name: one.with_paths(lambda path: str(file.beside(path))) for name, one in settings.custom_effects.items()
+    }
+    return settings.model_copy(update={"custom_effects": effects}) if effects else settings
 
 
 def split_agent_file(agent: str) -> tuple[str, str]:

@@ -8,7 +8,8 @@ from haize_voice.language.asking.known_fact import KnownFact, stated_in
 from haize_voice.language.kinds import kind_of
 from haize_voice.language.meaning import meaning_margin
 from haize_voice.model.base import Value, stable_hash
-from haize_voice.model.effect import Effect
+from haize_voice.model.custom_effect import EffectDefinitions
+from haize_voice.model.effect import Effect, with_definitions
 from haize_voice.model.facts import KnownValues
 from haize_voice.model.scenario import Conduct, Reaction, ReactionMove, Scenario, TaskPoint, Turn
 from haize_voice.model.transcript import Intent, Transcript
@@ -136,6 +137,13 @@ class Case(Value):
 
     def changed(self, **fields: Any) -> Self:
         return self.model_copy(update=fields)
+
+    def with_custom_effects(self, definitions: EffectDefinitions) -> Self:
+        """A user's strategy gives an effect by its name alone, and an earlier run may have defined it otherwise."""
+        case = self.changed(effects=with_definitions(self.effects, definitions))
+        for turn in (turn for turn in self.all_turns() if turn.effects):
+            case = case.with_turn(turn.model_copy(update={"effects": with_definitions(turn.effects, definitions)}))
+        return case
 
     def with_conduct(self, **fields: Any) -> Self:
         return self.changed(conduct=self.conduct.model_copy(update=fields))

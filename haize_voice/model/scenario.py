@@ -4,10 +4,12 @@ from decimal import Decimal
 from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from haize_voice.language.kinds import Kind, kind_of
 from haize_voice.model.base import DurationMs, Names, Value
-from haize_voice.model.effect import Effect
+from haize_voice.model.custom_effect import EffectDefinition, EffectDefinitions
+from haize_voice.model.effect import Effect, with_definitions
 from haize_voice.model.expectation import Expectation
 from haize_voice.model.facts import Facts, Kinds
 
@@ -157,6 +159,21 @@ class Scenario(Value):
     effects: tuple[Effect, ...] = Field((), description="Effects that every call has, controls too.")
     fuzz: Fuzz = Fuzz()
     private: bool = Field(False, description="The turns hold a real person's words, so a run caches nothing.")
+    custom_effects: SkipJsonSchema[dict[str, EffectDefinition]] = {}
+    """Those of the settings. Loading a suite fills them in, so they go wherever the scenario does."""
+
+    def with_custom_effects(self, definitions: EffectDefinitions) -> Self:
+        def defined(turns: tuple[Turn, ...]) -> tuple[Turn, ...]:
+            return tuple(
+                turn.model_copy(update={"effects": with_definitions(turn.effects, definitions)})
+                if turn.effects
+                else turn
+                for turn in turns
+            )
+
+        turns = {"turns": defined(self.caller.turns), "reactions": defined(self.caller.reactions)}
+        caller, effects = self.caller.model_copy(update=turns), with_definitions(self.effects, definitions)
+        return self.model_copy(update={"caller": caller, "effects": effects, "custom_effects": dict(definitions)})
 
     def kind_of(self, fact: str) -> Kind:
         return kind_of(fact, self.facts[fact], self.kinds.get(fact))

@@ -4,9 +4,11 @@ import os
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from haize_voice.model.base import DurationMs, Names, Value
+from haize_voice.model.custom_effect import CustomEffect
+from haize_voice.model.effect import check_custom_name
 from haize_voice.model.errors import InputError
 from haize_voice.model.health import Health
 
@@ -157,9 +159,17 @@ class Settings(Value):
     models: Models = Models()
     voices: Names | None = Field(None, description="The voices, or sets of them, that runs and sweeps range over.")
     speech: Endpoint | None = Field(None, description="An OpenAI-compatible speech server, for `endpoint:` voices.")
+    custom_effects: dict[str, CustomEffect] = Field({}, max_length=100, description="Effects of your own, by name.")
     llm: Llms = Llms()
     hooks: Hooks = Hooks()
     limits: Limits = Limits()
     transcripts: TranscriptFormat = TranscriptFormat()
     answers: str = Field(ANSWERS_NAME, description="The file in which `review` keeps its answers.")
     accepted: dict[str, str] = Field({}, description="Known findings by id, each with the reason it is accepted.")
+
+    @field_validator("custom_effects")
+    @classmethod
+    def _has_free_names(cls, effects: dict[str, CustomEffect]) -> dict[str, CustomEffect]:
+        for name in effects:
+            check_custom_name(name)
+        return effects

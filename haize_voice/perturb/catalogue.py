@@ -1,24 +1,51 @@
-"""Every effect, in the order in which they apply."""
+"""The registry of effects, the bundled ones and a project's own, in the order in which they apply."""
 
+from collections.abc import Collection
+
+from haize_voice.model.custom_effect import EffectDefinitions
 from haize_voice.model.effect import EFFECT_UNITS, Effect
 from haize_voice.model.errors import InputError, unknown_name
 from haize_voice.perturb import acoustics, timing
+from haize_voice.perturb.custom.spec import custom_spec
 from haize_voice.perturb.spec import EffectSpec
 from haize_voice.runtime.discovery import defined_in
 
 _DEFINED = {spec.name: spec for package in (acoustics, timing) for spec in defined_in(package, EffectSpec)}
 EFFECTS = {name: _DEFINED[name] for name in EFFECT_UNITS}
+"""The bundled ones."""
+_POSITIONS = {name: position for position, name in enumerate(EFFECTS)}
+_STAGE_STARTS = {spec.stage: _POSITIONS[name] for name, spec in reversed(EFFECTS.items()) if spec.process}
+
+
+def position_of(spec: EffectSpec) -> tuple[float, str]:
+    """A project's effects open their stage, so that the telephone network still comes last."""
+    return _POSITIONS.get(spec.name, _STAGE_STARTS[spec.stage] - 0.5), spec.name
+
+
+def all_effects(custom: EffectDefinitions) -> dict[str, EffectSpec]:
+    specs = [*EFFECTS.values(), *(custom_spec(name, definition) for name, definition in custom.items())]
+    return {spec.name: spec for spec in sorted(specs, key=position_of)}
 
 
 def spec_of(effect: Effect) -> EffectSpec:
-    return EFFECTS[effect.name]
+    return custom_spec(effect.name, effect.definition) if effect.definition else EFFECTS[effect.name]
 
 
-def check_effect(effect: Effect) -> None:
-    """Raise InputError, naming the cause, unless the effect can be applied as written."""
-    if effect.name not in EFFECTS:
-        raise InputError(unknown_name("effect", effect.name, EFFECTS))
-    spec = EFFECTS[effect.name]
+def is_known(effect: Effect) -> bool:
+    """A later release may have stored an effect that this one lacks."""
+    return effect.definition is not None or effect.name in EFFECTS
+
+
+def check_name(name: str, custom: Collection[str]) -> None:
+    if name not in EFFECTS and name not in custom:
+        raise InputError(unknown_name("effect", name, [*EFFECTS, *custom]))
+
+
+def check_effect(effect: Effect, custom: Collection[str] = ()) -> None:
+    """Raise InputError, naming the cause, unless it can be applied as written. A slip may be for one of `custom`."""
+    if not is_known(effect):
+        raise InputError(unknown_name("effect", effect.name, [*EFFECTS, *custom]))
+    spec = spec_of(effect)
     _check_value(spec, effect.value)
     _check_cover(spec, effect)
     _check_options(spec, effect.options)
@@ -29,10 +56,9 @@ def _check_value(spec: EffectSpec, value: float | None) -> None:
         if value is not None:
             raise InputError(f"{spec.name} is on or off, and takes no value")
         return
-    lowest, highest = spec.limits
-    if value is None or not lowest <= value <= highest:
+    if wanted := spec.wanted_in_place_of(value):
         found = "" if value is None else f", not {value:g}"
-        raise InputError(f"{spec.name} needs a value from {lowest:g} to {highest:g} ({spec.unit}){found}")
+        raise InputError(f"{spec.name} needs {wanted}{found}")
 
 
 def _check_cover(spec: EffectSpec, effect: Effect) -> None:

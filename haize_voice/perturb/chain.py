@@ -10,10 +10,11 @@ import numpy as np
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, Clip, to_samples
 from haize_voice.model.base import derive_seed
 from haize_voice.model.cue import Cue
+from haize_voice.model.custom_effect import EffectStage
 from haize_voice.model.effect import Effect
-from haize_voice.perturb.catalogue import EFFECTS, check_effect
+from haize_voice.perturb.catalogue import check_effect, position_of, spec_of
 from haize_voice.perturb.dsp import faded, fit, mix
-from haize_voice.perturb.spec import EffectContext, EffectSpec, EffectStage, Speaker
+from haize_voice.perturb.spec import EffectContext, EffectSpec, Speaker
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS, active_rms, to_gain
 
 EVERY_STAGE: tuple[EffectStage, ...] = ("speaker", "room", "background", "line")
@@ -21,7 +22,6 @@ LINE_STAGES: tuple[EffectStage, ...] = ("background", "line")
 
 _NOMINAL_RMS = to_gain(SPEECH_LEVEL_DBFS)
 _NOMINAL_PEAK = _NOMINAL_RMS * to_gain(15)
-_POSITIONS = {name: position for position, name in enumerate(EFFECTS)}
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,10 @@ class Chain:
                 context = replace(context, speech_rms=level[0], speech_peak=level[1])
             if spec.loses_frames:
                 lost.update(_lost_frames(len(audio), spec, context, effect.span))
+            context, samples = replace(context, is_speech=speech, is_span=effect.span is not None), len(audio)
             audio = _process_span(audio, spec, context, effect.span) if effect.span else spec.process(audio, context)
             if spec.stretches:
-                speech_samples = len(audio)
+                speech_samples = round(speech_samples * len(audio) / samples)
         return Clip(audio.clip(-1, 1), speech_samples, tuple(sorted(lost)))
 
     def direct(self, cue: Cue) -> Cue:
@@ -71,8 +72,8 @@ class Chain:
 
     def _steps(self) -> Iterator[tuple[EffectSpec, Effect, EffectContext]]:
         uses: Counter[str] = Counter()
-        for effect in sorted(self.effects, key=lambda effect: _POSITIONS[effect.name]):
-            spec = EFFECTS[effect.name]
+        for effect in sorted(self.effects, key=lambda effect: position_of(spec_of(effect))):
+            spec = spec_of(effect)
             if effect.value is not None and effect.value == spec.neutral:
                 continue
             # A second use of an effect needs a stream of its own, or the two noises would add in phase.
@@ -114,6 +115,6 @@ def _process_span(audio: Audio, spec: EffectSpec, context: EffectContext, span_m
     if spec.process is None or not len(dry):
         return audio
     wet = spec.process(dry, context)
-    if spec.stretches:
+    if spec.stretches and len(wet) != len(dry):
         return np.concatenate([audio[:start], wet, audio[end:]])
     return mix(audio, faded(wet - fit(dry, len(wet))), start)

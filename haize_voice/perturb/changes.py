@@ -6,10 +6,11 @@ from itertools import count, dropwhile, pairwise, takewhile
 from typing import get_args
 
 from haize_voice.model.case import Case, PickingManner, PlannedTurn, is_added
+from haize_voice.model.custom_effect import EffectDefinition
 from haize_voice.model.effect import Effect
 from haize_voice.model.finding import Need
 from haize_voice.model.scenario import TASK_POINTS, TaskPoint
-from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.perturb.catalogue import spec_of
 
 END = "end"
 """The place after the scenario's last turn."""
@@ -39,9 +40,17 @@ class Perturb:
     value: float | None = None
     options: tuple[tuple[str, str], ...] = ()
     span: tuple[int, int] | None = None
+    definition: EffectDefinition | None = None
 
     def effect(self) -> Effect:
-        return Effect(name=self.name, value=self.value, options=dict(self.options), turn=self.at, span=self.span)
+        return Effect(
+            name=self.name,
+            value=self.value,
+            options=dict(self.options),
+            turn=self.at,
+            span=self.span,
+            definition=self.definition,
+        )
 
 
 @dataclass(frozen=True)
@@ -279,7 +288,8 @@ def changes_in(case: Case, clean: Case) -> tuple[Change, ...]:
             tactic = (*turn.tactics, "added")[0]
             changes.append(Insert(places[turn.id], (turn.words,), tactic, barge_ins.get(turn.id), turn.id))
     changes += [
-        Perturb(each.turn, each.name, each.value, tuple(each.options.items()), each.span) for each in case.effects
+        Perturb(each.turn, each.name, each.value, tuple(each.options.items()), each.span, each.definition)
+        for each in case.effects
     ]
     in_order = _in_written_order(case, clean)
     moved = [meant.id for meant, found in zip(in_order, case.turns, strict=True) if meant != found]
@@ -308,7 +318,7 @@ def describe_changes(case: Case, clean: Case, weakened: Collection[str] = ()) ->
     def describe(change: Change) -> tuple[Need, str]:
         match change:
             case Perturb():
-                spec, where = EFFECTS[change.name], f" on turn {change.at}" if change.at else ""
+                spec, where = spec_of(change.effect()), f" on turn {change.at}" if change.at else ""
                 return spec.kind, spec.describe(change.effect()) + " or worse" * (change.name in weakened) + where
             case Reword():
                 return "wording", f'the wording "{change.text}" on turn {change.at}'

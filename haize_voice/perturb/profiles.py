@@ -5,26 +5,21 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
-from haize_voice.files.yaml_file import load_yaml
+from haize_voice.files.problems import name_place
+from haize_voice.files.yaml_file import YamlFile, read_yaml
 from haize_voice.model.base import Value
 from haize_voice.model.bundled import bundled_folder
-from haize_voice.model.effect import Effect
+from haize_voice.model.custom_effect import NO_CUSTOM_EFFECTS, EffectDefinitions
+from haize_voice.model.effect import Effect, with_definitions
 from haize_voice.model.errors import InputError, unknown_name
-from haize_voice.perturb.catalogue import EFFECTS, check_effect
+from haize_voice.perturb.catalogue import check_effect
 
 _FOLDER = bundled_folder("perturbations") / "profiles"
 
 
 def _fits_a_profile(effect: Effect) -> Effect:
-    """Checks what it can while the file is read, so that errors name their line."""
     if effect.turn is not None:
         raise ValueError("a profile covers the whole call, so its effects take no `turn`")
-    # A path is relative to the file, so it is checked once that is known.
-    if "path" not in effect.options or effect.name not in EFFECTS:
-        try:
-            check_effect(effect)
-        except InputError as error:
-            raise ValueError(error.problem) from None
     return effect
 
 
@@ -38,14 +33,15 @@ def profile_names() -> list[str]:
     return sorted(path.stem for path in _FOLDER.glob("*.yaml"))
 
 
-def load_profile(name_or_path: str | Path) -> tuple[Effect, ...]:
-    return read_profile(name_or_path).effects
+def load_profile(name_or_path: str | Path, custom: EffectDefinitions = NO_CUSTOM_EFFECTS) -> tuple[Effect, ...]:
+    return read_profile(name_or_path, custom).effects
 
 
-def read_profile(name_or_path: str | Path) -> Profile:
-    path = _locate(name_or_path)
-    profile = load_yaml(path, Profile)
-    return profile.model_copy(update={"effects": tuple(_resolved(effect, path) for effect in profile.effects)})
+def read_profile(name_or_path: str | Path, custom: EffectDefinitions = NO_CUSTOM_EFFECTS) -> Profile:
+    file = read_yaml(_locate(name_or_path))
+    profile = file.load(Profile)
+    written = enumerate(with_definitions(profile.effects, custom))
+    return profile.model_copy(update={"effects": tuple(_resolved(one, file, place, custom) for place, one in written)})
 
 
 def _locate(name_or_path: str | Path) -> Path:
@@ -59,13 +55,13 @@ def _locate(name_or_path: str | Path) -> Path:
     raise InputError(unknown_name("profile", str(name_or_path), profile_names()))
 
 
-def _resolved(effect: Effect, profile_path: Path) -> Effect:
-    if "path" not in effect.options:
-        return effect
-    recording = profile_path.absolute().parent / Path(effect.options["path"]).expanduser()
-    resolved = effect.model_copy(update={"options": effect.options | {"path": str(recording)}})
+def _resolved(effect: Effect, file: YamlFile, position: int, custom: EffectDefinitions) -> Effect:
+    if "path" in effect.options:
+        recording = file.path.absolute().parent / Path(effect.options["path"]).expanduser()
+        effect = effect.model_copy(update={"options": effect.options | {"path": str(recording)}})
     try:
-        check_effect(resolved)
+        check_effect(effect, custom)
     except InputError as error:
-        raise InputError(error.problem, profile_path) from None
-    return resolved
+        keys = "effects", position
+        raise file.error(keys, f"{name_place(keys)}: {error.problem}") from None
+    return effect

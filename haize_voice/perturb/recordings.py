@@ -8,6 +8,8 @@ from haize_voice.model.errors import InputError
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.level import active_rms, normalise_speech
 
+RECORDING_SUFFIXES = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".m4a", ".aif", ".aiff", ".au")
+
 
 def levelled_recording(path: Path) -> Audio:
     """A recording at the level of the caller's speech. It is shared, so it cannot be written to."""

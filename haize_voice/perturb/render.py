@@ -11,7 +11,7 @@ from haize_voice.model.base import derive_seed
 from haize_voice.model.case import PlannedTurn
 from haize_voice.model.cue import Anchor, Aside, Cue, LineTiming
 from haize_voice.model.effect import Effect
-from haize_voice.perturb.catalogue import EFFECTS, check_effect
+from haize_voice.perturb.catalogue import check_effect, spec_of
 from haize_voice.perturb.chain import EVERY_STAGE, LINE_STAGES, Chain
 from haize_voice.perturb.dsp import as_audio, close_loop
 from haize_voice.perturb.recordings import levelled_recording
@@ -89,11 +89,11 @@ def _lasting(effects: Sequence[Effect]) -> list[Effect]:
 
 
 def _differs_from_bed(effects: Sequence[Effect]) -> bool:
-    return any(EFFECTS[effect.name].process and (effect.turn or effect.span) for effect in effects)
+    return any(spec_of(effect).process and (effect.turn or effect.span) for effect in effects)
 
 
 def _down_the_line(aside: Aside, turn_chain: Chain) -> Aside:
     """An aside is apart from its turn, so it has only the acoustics of the whole call."""
-    acoustics = [effect for effect in _lasting(turn_chain.effects) if EFFECTS[effect.name].kind == "acoustics"]
+    acoustics = [effect for effect in _lasting(turn_chain.effects) if spec_of(effect).kind == "acoustics"]
     chain = replace(turn_chain, effects=acoustics, turn_id=f"{turn_chain.turn_id}/{aside.name}")
     return replace(aside, clip=chain.process(aside.clip.audio, speech=False))

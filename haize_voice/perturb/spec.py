@@ -9,12 +9,11 @@ import numpy as np
 
 from haize_voice.model.audio import Audio
 from haize_voice.model.cue import Cue
+from haize_voice.model.custom_effect import EffectStage
 from haize_voice.model.effect import Effect
 from haize_voice.perturb.options import Option
 
 EffectScope = Literal["call", "turn", "either"]
-EffectStage = Literal["speaker", "room", "background", "line"]
-"""speaker and room act on a voice alone. background adds noise that goes on between turns. line acts on all of it."""
 
 
 class Speaker(Protocol):
@@ -40,6 +39,9 @@ class EffectContext:
     speech_peak: float
     attempt: int = 0
     """How many times the turn has been said before."""
+    is_speech: bool = False
+    """As against a cough, a tone or the noise between turns."""
+    is_span: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,6 +114,12 @@ class EffectSpec:
             return -self.strength_of(self.mirror(value))
         share = (value - self.mild) / (self.harsh - self.mild)
         return math.pow(min(max(0.0, share), 1.0), 1 / self.curve)
+
+    def wanted_in_place_of(self, value: float | None) -> str:
+        """Empty if the effect takes this value."""
+        if self.limits is None or (value is not None and self.limits[0] <= value <= self.limits[1]):
+            return ""
+        return f"a value from {self.limits[0]:g} to {self.limits[1]:g} ({self.unit})"
 
     def options_of(self, effect: Effect) -> dict[str, str]:
         defaults = {name: option.default for name, option in self.options.items() if option.default is not None}

@@ -8,7 +8,8 @@ from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.run import RunPlan
 from haize_voice.model.take import Call
 from haize_voice.model.transcript import Clock
-from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.perturb.catalogue import is_known, spec_of
+from haize_voice.perturb.spec import EffectSpec
 from haize_voice.reports.latency import Latencies
 
 _MOST_REASONS = 40
@@ -28,6 +29,7 @@ class Unjudged:
 @dataclass
 class EffectRow:
     name: str
+    spec: EffectSpec
     calls: int = 0
     broke_rule: int = 0
     tried: set[tuple[float | None, bool]] = field(default_factory=set)
@@ -36,7 +38,7 @@ class EffectRow:
     @property
     def harshest(self) -> str:
         value = max((value for value, _ in self.tried), key=self._harshness)
-        return EFFECTS[self.name].describe(Effect(name=self.name, value=value))
+        return self.spec.describe(Effect(name=self.name, value=value))
 
     @property
     def marks(self) -> list[tuple[int, bool]]:
@@ -45,7 +47,7 @@ class EffectRow:
         return sorted({(round(100 * min(self._harshness(value), 1)), broke) for value, broke in strengths})
 
     def _harshness(self, value: float | None) -> float:
-        return abs(EFFECTS[self.name].strength_of(value))
+        return abs(self.spec.strength_of(value))
 
 
 class Survey:
@@ -92,8 +94,8 @@ class Survey:
             self._conversations.add(conversation)
             self.new_conversation_at.append(self.search_calls)
         broke_rule = bool(call.verdict.hits)
-        for name in {effect.name for effect in call.case.effects} & EFFECTS.keys():
-            row = self.effects.setdefault(name, EffectRow(name))
+        for name, spec in {one.name: spec_of(one) for one in call.case.effects if is_known(one)}.items():
+            row = self.effects.setdefault(name, EffectRow(name, spec))
             row.calls += 1
             row.broke_rule += broke_rule
             row.tried.update((effect.value, broke_rule) for effect in call.case.effects if effect.name == name)

@@ -36,6 +36,10 @@ def load_function(address: str, what: str) -> Callable[..., Any]:
     """Its module is run once, so calls share what it keeps there."""
     place, _, name = address.rpartition(":")
     module = _load_module_once(str(Path(place).resolve()) if place.endswith(".py") else place, what)
+    return function_in(module, name, place)
+
+
+def function_in(module: ModuleType, name: str, place: str) -> Callable[..., Any]:
     try:
         found: Callable[..., Any] = reduce(getattr, name.split("."), module)  # type: ignore[assignment]
     except AttributeError:

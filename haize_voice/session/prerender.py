@@ -1,5 +1,6 @@
 """Gets a caller ready for a call: every turn that can be foreseen is rendered before dialling."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,9 +13,12 @@ from haize_voice.model.audio import Audio, Clip, silence, to_samples
 from haize_voice.model.case import Case, PlannedTurn, role_of
 from haize_voice.model.cue import Anchor, Aside, Cue, LineTiming
 from haize_voice.model.effect import Effect
+from haize_voice.model.errors import AgentError
 from haize_voice.model.recorded_turns import in_recorded_words, recording_of
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
+from haize_voice.model.take import Delivery
+from haize_voice.perturb.custom.running import is_loaded
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.perturb.render import Renderer
 from haize_voice.runtime.cache_scope import stop_caching_results
@@ -25,17 +29,25 @@ NO_SOUND = Clip(silence(0), 0)
 
 
 def effects_of(scenario: Scenario, case: Case) -> tuple[Effect, ...]:
-    profile = load_profile(scenario.profile) if scenario.profile else ()
+    profile = load_profile(scenario.profile, scenario.custom_effects) if scenario.profile else ()
     return (*profile, *scenario.effects, *case.effects)
 
 
-def spoken_cue(renderer: Renderer, scenario: Scenario, case: Case, turn: PlannedTurn, attempt: int = 0) -> Cue:
+def spoken_cue(
+    renderer: Renderer,
+    scenario: Scenario,
+    case: Case,
+    turn: PlannedTurn,
+    attempt: int = 0,
+    left_out: Collection[Effect] = (),
+) -> Cue:
     """In the call's voice. A finding that was moved has its clips but not the recordings, so new audio is synthetic."""
     recording, source = recording_of(turn, scenario, case), turn
     if recording and Path(recording.play).is_absolute():
         source = turn.model_copy(update={"say": None, "play": recording.play, "text": recording.text})
     voice = synthetic_voice(case.voice or scenario.caller.voice)
-    cue = renderer.cue(source, effects_of(scenario, case), voice, case.seed, attempt)
+    effects = [effect for effect in effects_of(scenario, case) if effect not in left_out]
+    cue = renderer.cue(source, effects, voice, case.seed, attempt)
     return cue if source is turn else replace(cue, turn=turn)
 
 
@@ -52,10 +64,42 @@ class TurnRenderer:
             return Cue(turn, NO_SOUND)
         if turn.press and self.dtmf_as_tones:
             turn = turn.model_copy(update={"tones": True})
-        return spoken_cue(self.renderer, self.request.scenario, self.request.case, turn, attempt)
+        scenario, case, stored = self.request.scenario, self.request.case, self.request.replaying
+        covering = (
+            (*turn.effects, *(one for one in effects_of(scenario, case) if one.turn in (None, turn.id)))
+            if stored
+            else ()
+        )
+        absent = [effect for effect in covering if effect.definition and not is_loaded(effect.definition)]
+        if not (stored and absent):
+            return spoken_cue(self.renderer, scenario, case, turn, attempt)
+        plain = turn.model_copy(update={"effects": tuple(one for one in turn.effects if one not in absent)})
+        cue = spoken_cue(self.renderer, scenario, case, plain, attempt, absent)
+        return replace(cue, turn=turn, clip=_clip_to_repeat(turn, stored, absent[0]) or cue.clip)
 
     def as_spoken(self, case: Case) -> Case:
         return in_recorded_words(self.request.scenario, case) if self.renderer else case
+
+
+def _clip_to_repeat(turn: PlannedTurn, stored: CallResult, absent: Effect) -> Clip | None:
+    """Without an effect's code, a replay may say new things clearly, but not what the effect had made hard to hear."""
+    if stored.recording is None or not turn.words:
+        return None
+    said = list(zip(stored.call.take.deliveries, stored.recording.clips, strict=True))
+    for sent, audio in said:
+        if sent.turn and (sent.turn.id, sent.turn.words) == (turn.id, turn.words):
+            return _stored_clip(sent, audio)
+    facts = {*turn.gives, *turn.gives_part}
+    if any(
+        sent.turn and (sent.turn.id == turn.id or facts & {*sent.turn.gives, *sent.turn.gives_part}) for sent, _ in said
+    ):
+        problem = f"the agent asked for turn {turn.id} in other words, which needs the custom effect {absent.name}"
+        raise AgentError(f"{problem}; replay with the settings and the library that the run had", "harness")
+    return None
+
+
+def _stored_clip(sent: Delivery, audio: Audio) -> Clip:
+    return Clip(audio, to_samples(sent.speech_ms), sent.lost_frames)
 
 
 @dataclass(frozen=True)
@@ -111,7 +155,7 @@ def _stored_cues(stored: CallResult, turns: TurnRenderer) -> list[Cue]:
     cues: list[Cue] = []
     asides: list[Aside] = []
     for sent, audio in zip(deliveries, stored.recording.clips, strict=True):
-        clip = Clip(audio, to_samples(sent.speech_ms), sent.lost_frames)
+        clip = _stored_clip(sent, audio)
         if sent.turn is None:
             # It goes with the turn that drew the reply: no turn may follow it, or none that can be foreseen.
             aside = Aside(sent.aside or "", sent.anchor, clip)

@@ -30,6 +30,7 @@ from haize_voice.model.sweep import (
     Trial,
     count_tasks,
 )
+from haize_voice.session.prerender import effects_of
 from haize_voice.sweeps.exact_test import Stratum, Tail, exact_tail, shared_threshold
 
 ComparedGrade = Literal["broke", "failed"]
@@ -86,6 +87,10 @@ def scenario_digest(scenario: Scenario, policy: Policy) -> str:
         conduct = caller.model_dump(mode="json", include=set(Conduct.model_fields), exclude_defaults=True)
         parts[1:2] = turns[: len(caller.turns)], caller.goal[0], [turn.at for turn in caller.turns], conduct
     parts += [(one.speaker, one.turn, Path(one.play).name, one.text) for one in caller.recordings]
+    if scenario.custom_effects:
+        clean = Case.clean(scenario)
+        used = (*effects_of(scenario, clean), *(effect for turn in clean.all_turns() for effect in turn.effects))
+        parts += [(one.name, one.value, one.definition.fingerprint) for one in used if one.definition]
     return stable_hash(*parts)[:12]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import count, takewhile
 
 from haize_voice.model.sweep import Counts, Curve, Point, Trial
-from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.perturb.catalogue import spec_of
 
 HOLDING_PASS_RATE = 0.9
 HOLDING_LOWEST_RATE = 0.75
@@ -49,7 +49,7 @@ def find_curves(points: Sequence[Point]) -> tuple[Curve, ...]:
 
 
 def _curve(points: Sequence[Point], left_out: Collection[str]) -> Curve:
-    spec = EFFECTS[points[0].condition.name]
+    spec = spec_of(points[0].condition.effects[0])
     counts = [Counts.of(trial for trial in point.trials if trial.scenario not in left_out) for point in points]
     passes = [*map(_passes, counts)]
     holding = [point for point, own in zip(points, counts, strict=True) if _holds(own)]

@@ -14,7 +14,7 @@ from haize_voice.model.sweep import Grade, SweptScenario, Trial
 from haize_voice.model.take import Call, Delivery
 from haize_voice.model.task import TASK
 from haize_voice.model.verdict import RuleResult
-from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.perturb.catalogue import spec_of
 from haize_voice.session.call_request import CallResult
 from haize_voice.triage.hits import hits_of
 from haize_voice.triage.reference import ReferenceListener, as_delivered, is_fair
@@ -174,7 +174,7 @@ def _uncounted_trial(call: Call, repeat: int, grade: Grade) -> Trial:
 
 
 def _bug_id(call: Call, hit: RuleResult) -> BugId:
-    needs = [EFFECTS[effect.name].kind for effect in call.case.effects] + ["voice"] * bool(call.case.voice)
+    needs = [spec_of(effect).kind for effect in call.case.effects] + ["voice"] * bool(call.case.voice)
     return BugId.of(call.case.scenario, hit, needs)
 
 

@@ -8,12 +8,13 @@ from haize_voice.campaign.voice_choice import check_recorded
 from haize_voice.files.shown_paths import portable_path
 from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
-from haize_voice.model.effect import Effect
-from haize_voice.model.errors import InputError, unknown_name
+from haize_voice.model.custom_effect import NO_CUSTOM_EFFECTS, EffectDefinitions
+from haize_voice.model.effect import Effect, with_definitions
+from haize_voice.model.errors import InputError
 from haize_voice.model.run_defaults import SWEEP_LEVELS
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.sweep import Sweep, SweepCondition
-from haize_voice.perturb.catalogue import EFFECTS, check_effect
+from haize_voice.perturb.catalogue import all_effects, check_effect, check_name
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.perturb.spec import EffectSpec
 from haize_voice.speech.synthesis import check_voice
@@ -44,12 +45,15 @@ class SweepOptions:
 
 
 def choose_conditions(
-    options: SweepOptions, earlier: Sweep | None, standard_voices: Sequence[str] | None = None
+    options: SweepOptions,
+    earlier: Sweep | None,
+    standard_voices: Sequence[str] | None = None,
+    custom: EffectDefinitions = NO_CUSTOM_EFFECTS,
 ) -> list[SweepCondition]:
     """Naming any effect, profile or voice narrows the grid to those named."""
-    inherited = [point.condition for point in earlier.points] if earlier else []
+    inherited = [_as_defined(point.condition, custom) for point in earlier.points] if earlier else []
     if options.effects or options.profiles or options.voices:
-        chosen = [*map(_profile, options.profiles), *map(_voice, options.voices)]
+        chosen = [*(_profile(name, custom) for name in options.profiles), *map(_voice, options.voices)]
         effects = list(options.effects)
     elif inherited:
         chosen = [condition for condition in inherited if condition.kind in ("profile", "voice")]
@@ -60,13 +64,31 @@ def choose_conditions(
         effects = list(_STANDARD_EFFECTS)
     for name in effects:
         own = [condition for condition in inherited if condition.kind == "effect" and condition.name == name]
-        chosen += own if own and options.levels is None else _strengths(name, options.levels or SWEEP_LEVELS)
+        chosen += own if own and options.levels is None else _strengths(name, options.levels or SWEEP_LEVELS, custom)
     return list({condition.label: condition for condition in (CLEAN, *chosen)}.values())
 
 
-def _profile(name_or_path: str) -> SweepCondition:
+def _as_defined(condition: SweepCondition, custom: EffectDefinitions) -> SweepCondition:
+    return condition.model_copy(update={"effects": with_definitions(condition.effects, custom)})
+
+
+def check_same_effects(conditions: Sequence[SweepCondition], baseline: Sweep, path: Path | None) -> None:
+    """Points are compared by their labels, which do not show that a custom effect was edited."""
+    now = {
+        one.name: one.definition.fingerprint for condition in conditions for one in condition.effects if one.definition
+    }
+    for old in (effect for point in baseline.points for effect in point.condition.effects):
+        if old.definition and now.get(old.name) not in (None, old.definition.fingerprint):
+            raise InputError(
+                f"custom_effects.{old.name} has changed since the baseline was taken; take a new one", path
+            )
+
+
+def _profile(name_or_path: str, custom: EffectDefinitions = NO_CUSTOM_EFFECTS) -> SweepCondition:
     name = portable_path(name_or_path)
-    return SweepCondition(kind="profile", name=name, label=f"profile {name}", effects=load_profile(name_or_path))
+    return SweepCondition(
+        kind="profile", name=name, label=f"profile {name}", effects=load_profile(name_or_path, custom)
+    )
 
 
 def _voice(voice: str) -> SweepCondition:
@@ -74,17 +96,16 @@ def _voice(voice: str) -> SweepCondition:
     return SweepCondition(kind="voice", name=name, label=f"voice {name}", voice=voice)
 
 
-def _strengths(name: str, levels: int) -> Iterator[SweepCondition]:
-    if name not in EFFECTS:
-        raise InputError(unknown_name("effect", name, EFFECTS))
-    spec = EFFECTS[name]
+def _strengths(name: str, levels: int, custom: EffectDefinitions) -> Iterator[SweepCondition]:
+    check_name(name, custom)
+    spec = all_effects(custom)[name]
     for side in (1, -1) if spec.two_sided else (1,):
         for level in range(1, levels + 1):
-            yield _at_strength(spec, side * level / levels)
+            yield _at_strength(spec, side * level / levels, custom)
 
 
-def _at_strength(spec: EffectSpec, strength: float) -> SweepCondition:
-    effect = Effect(name=spec.name, value=spec.value_at(strength))
+def _at_strength(spec: EffectSpec, strength: float, custom: EffectDefinitions) -> SweepCondition:
+    effect = Effect(name=spec.name, value=spec.value_at(strength), definition=custom.get(spec.name))
     return SweepCondition(
         kind="effect",
         name=spec.name,

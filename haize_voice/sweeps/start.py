@@ -18,7 +18,7 @@ from haize_voice.model.sweep import Sweep, SweptScenario
 from haize_voice.speech.voices.sets import expand_voices
 from haize_voice.sweeps.baseline import baseline_source, read_sweep, scenario_digest, shared_scenarios
 from haize_voice.sweeps.grading import Grader
-from haize_voice.sweeps.grid import SweepOptions, check_conditions, choose_conditions
+from haize_voice.sweeps.grid import SweepOptions, check_conditions, check_same_effects, choose_conditions
 from haize_voice.sweeps.results import SweepResults
 from haize_voice.sweeps.sweeping import CLEAN_ATTEMPTS, SweepLoop
 from haize_voice.transports.registry import is_text_protocol
@@ -61,13 +61,15 @@ def plan_sweep(
     earlier = stored or baseline
     check_chosen_voices(options.voices or project_voices or (), suite.scenarios)
     options = replace(options, voices=expand_voices(options.voices, suite.scenarios))
-    conditions = choose_conditions(options, earlier, project_voices and expand_voices(project_voices, suite.scenarios))
+    voices = project_voices and expand_voices(project_voices, suite.scenarios)
+    conditions = choose_conditions(options, earlier, voices, suite.custom_effects)
     check_conditions(conditions, suite.scenarios)
     scenarios = [
         SweptScenario(name=one.name, digest=scenario_digest(one, policy), has_task=one.has_task, health=health)
         for one, policy in suite.pairs()
     ]
     if baseline:
+        check_same_effects(conditions, baseline, options.baseline)
         shared = shared_scenarios(scenarios, baseline)
         if not shared:
             problem = "shares no scenario with this suite: their names, words, facts or rules differ. Take a new one"

@@ -8,7 +8,7 @@ from haize_voice.model.base import derive_seed
 from haize_voice.model.finding import has_come_back, is_down_to_chance
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Purpose
-from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.perturb.catalogue import spec_of
 from haize_voice.session.call_request import CallResult
 from haize_voice.session.prerender import effects_of
 from haize_voice.triage.redials import BudgetSpentError, Redials
@@ -88,7 +88,7 @@ async def rate_with_fresh_noise(redials: Redials, hit: CallResult) -> Rate:
     """How often the same plan fails with other random draws. No trials where nothing in it is random."""
     case, rate = hit.call.case, Rate()
     effects = (*effects_of(redials.scenario, case), *(effect for turn in case.turns for effect in turn.effects))
-    if hit.recording is None or not any(EFFECTS[effect.name].random for effect in effects):
+    if hit.recording is None or not any(spec_of(effect).random for effect in effects):
         return rate
     cases = [case.changed(seed=derive_seed(case.seed, "fresh", trial)) for trial in range(FRESH_TRIALS)]
     for redial in await _within_budget([redials.dial(fresh, "fresh") for fresh in cases]):

@@ -79,10 +79,12 @@ def without_files(value: T) -> T:
     def is_file(text: Any) -> bool:
         return isinstance(text, str) and PurePath(text).is_absolute()
 
+    def needs_file_or_code(effect: dict[str, Any]) -> bool:
+        return bool(effect.get("definition")) or any(map(is_file, effect.get("options", {}).values()))
+
     def cleaned(item: Any) -> Any:
         if isinstance(item, list | tuple):
-            needs_file = (isinstance(one, dict) and any(map(is_file, one.get("options", {}).values())) for one in item)
-            return [cleaned(one) for one, is_left_out in zip(item, needs_file, strict=True) if not is_left_out]
+            return [cleaned(one) for one in item if not (isinstance(one, dict) and needs_file_or_code(one))]
         if not isinstance(item, dict):
             return item
         item = {key: one for key, one in item.items() if key != "recordings"}

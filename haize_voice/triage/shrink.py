@@ -7,7 +7,7 @@ from haize_voice.model.effect import Effect
 from haize_voice.model.rate import Rate
 from haize_voice.model.task import INCOMPLETE, TASK
 from haize_voice.model.verdict import RuleResult
-from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.perturb.catalogue import spec_of
 from haize_voice.perturb.changes import (
     Change,
     ChangeMind,
@@ -105,7 +105,7 @@ class Shrinker:
                 await self._try(self._case.without_turns({turn.id}))
 
     async def _weaken(self, effect: Effect) -> None:
-        spec = EFFECTS[effect.name]
+        spec = spec_of(effect)
         if effect.value is None or not spec.monotonic:
             return
         passing, failing, undecided_before = 0.0, spec.strength_of(effect.value), self.undecided

@@ -8,7 +8,7 @@ from haize_voice.model.scenario import TASK_POINTS
 from haize_voice.model.take import Call
 from haize_voice.model.task import TASK
 from haize_voice.model.verdict import RuleResult
-from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.perturb.catalogue import spec_of
 from haize_voice.perturb.changes import changes_in, without_changes
 
 
@@ -59,7 +59,7 @@ def with_effect_changed(case: Case, effect: Effect, **fields: object) -> Case:
 
 def narrowed(call: Call, result: RuleResult, effect: Effect) -> Iterator[Case]:
     """A whole-call effect on one turn alone: first those that the rule depends on, then the latest."""
-    if effect.turn is not None or EFFECTS[effect.name].scope != "either":
+    if effect.turn is not None or spec_of(effect).scope != "either":
         return
     spoken = [sent for sent in reversed(call.take.deliveries) if sent.turn and sent.speech_ms]
     likeliest_first = sorted(spoken, key=lambda sent: sent.turn_index not in result.depends_on)

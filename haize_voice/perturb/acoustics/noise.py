@@ -7,21 +7,24 @@ from haize_voice.model.audio import Audio, to_samples
 from haize_voice.perturb.acoustics.background import background
 from haize_voice.perturb.dsp import close_loop, excerpt
 from haize_voice.perturb.options import Option
-from haize_voice.perturb.recordings import levelled_recording
+from haize_voice.perturb.recordings import RECORDING_SUFFIXES, levelled_recording
 from haize_voice.perturb.spec import EffectContext
 from haize_voice.speech.level import active_rms
 
-_SUFFIXES = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".m4a", ".aif", ".aiff", ".au")
 _SEAM_SAMPLES = to_samples(20)
 _DRAWS = 20
 
 
 @lru_cache(maxsize=16)
 def _recordings_in(folder: Path) -> tuple[Path, ...]:
-    files = (path for path in folder.rglob("*") if path.suffix.lower() in _SUFFIXES and not path.name.startswith("."))
+    files = (
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in RECORDING_SUFFIXES and not path.name.startswith(".")
+    )
     found = tuple(sorted(path for path in files if path.is_file()))
     if not found:
-        raise ValueError(f"{folder} holds no recordings ({', '.join(_SUFFIXES)})")
+        raise ValueError(f"{folder} holds no recordings ({', '.join(RECORDING_SUFFIXES)})")
     return found
 
 

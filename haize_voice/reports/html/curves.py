@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from haize_voice.model.sweep import BaselineChange, Counts, Curve, Point, Sweep, Trial
-from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.perturb.catalogue import is_known, spec_of
 from haize_voice.reports.sweep import describe_comparison
 from haize_voice.sweeps import curves
 from haize_voice.sweeps.baseline import FALSE_ALARM_SHARE, failures
@@ -45,8 +45,8 @@ class PointView:
     def effects(self) -> str:
         """What a profile is made of."""
         condition = self.point.condition
-        known = (one for one in condition.effects if one.name in EFFECTS and condition.kind == "profile")
-        return ", ".join(EFFECTS[effect.name].describe(effect) for effect in known)
+        known = (one for one in condition.effects if is_known(one) and condition.kind == "profile")
+        return ", ".join(spec_of(effect).describe(effect) for effect in known)
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def _chart(curve: Curve, views: list[PointView]) -> CurveChart:
         for place, view in enumerate(views)
     ]
     garbled_x = None if curve.unintelligible_from is None else values.index(curve.unintelligible_from) * width
-    spec = EFFECTS[curve.effect]
+    spec = spec_of(views[-1].point.condition.effects[0])
     meaning = f"{spec.name.replace('_', ' ').capitalize()}: {spec.summary}. {_UNITS.get(spec.unit, '')}".strip()
     return CurveChart(curve, dots, spec.monotonic, garbled_x, meaning)
 
