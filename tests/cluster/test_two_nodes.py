@@ -20,9 +20,11 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.files.policies import load_policy
 from haize_voice.judges.training.trained import TrainedJudge
 from haize_voice.model.case import Case
+from haize_voice.model.custom_effect import CustomEffect
 from haize_voice.model.events import ignore
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
+from haize_voice.perturb.custom.loading import load_effects
 from haize_voice.session.call_request import CallRequest
 from haize_voice.session.shared_models import SharedModels
 from tests.campaign.test_stopping import is_running
@@ -163,24 +165,28 @@ async def silent_agent(socket):
                 await socket.send(json.dumps({"type": "ack", "elapsed_ms": elapsed_ms}))
 
 
-def test_recordings_and_noise_travel_and_sound_the_same(on_cluster, tmp_path):
+def test_recordings_noise_and_own_effects_travel_and_sound_the_same(on_cluster, tmp_path):
     (tmp_path / "noise").mkdir()
     for name, seed in {"turn.wav": 1, "noise/a.wav": 2, "noise/b.wav": 3}.items():
         soundfile.write(name, 0.1 * np.random.default_rng(seed).standard_normal(16_000), 16_000)
+    (tmp_path / "own.py").write_text(
+        "def flutter(samples, rate, rng):\n    return samples * rng.random(len(samples))\n"
+    )
+    own = {"flutter": CustomEffect(function=f"{tmp_path}/own.py:flutter")}
     scenario = Scenario(
         name="s",
         policy="policy.yaml",
         opens="caller",
-        effects=[{"name": "noise", "value": 10, "options": {"path": str(tmp_path / "noise")}}],
+        effects=["flutter", {"name": "noise", "value": 10, "options": {"path": str(tmp_path / "noise")}}],
         caller={"turns": [{"play": "turn.wav", "text": "Hello."}]},
-    )
+    ).with_custom_effects(load_effects(own))
     (tmp_path / "policy.yaml").write_text(POLICY)
     request = CallRequest(scenario, load_policy("policy.yaml"), Case.clean(scenario))
 
     async def place_here_and_there():
         async with serve(silent_agent, "127.0.0.1", 0) as server:
             url = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
-            shared = SharedModels(Settings(agent=url, limits={"concurrency": 1}))
+            shared = SharedModels(Settings(agent=url, limits={"concurrency": 1}, custom_effects=own))
             async with open_executor("local", shared, ignore) as local, open_executor("ray", shared, ignore) as remote:
                 here, there = await local.place(request), await remote.place(request)
                 for name in ("turn.wav", "noise/a.wav", "noise/b.wav"):

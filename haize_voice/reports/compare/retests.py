@@ -1,6 +1,7 @@
 """Says whether a finding of the old run was really tried again. A search that did not meet it shows nothing."""
 
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Literal
 
 from haize_voice.files.plain_rules import understood
@@ -9,6 +10,7 @@ from haize_voice.model.case import Case
 from haize_voice.model.finding import BUILT_IN_RULES, Finding
 from haize_voice.model.library import names_in
 from haize_voice.model.rate import Rate
+from haize_voice.model.scenario import Scenario
 from haize_voice.reports.compare.stored import ComparedRun
 from haize_voice.reports.wording import count_of
 from haize_voice.triage.replay import Replayed, calls_to_be_sure, calls_to_show
@@ -56,12 +58,22 @@ def _failing_cases(finding: Finding) -> list[tuple[Case, Rate, bool]]:
     return cases + ([(Case.clean(finding.scenario), finding.control, True)] if finding.control.violations else [])
 
 
+def _line_of(scenario: Scenario) -> tuple[object, ...]:
+    """What every call has and no case shows. A run does not store which effects are in a profile's file."""
+    profile = PurePath(scenario.profile or "")
+    used = scenario.custom_effects.keys() if profile.is_absolute() else {effect.name for effect in scenario.effects}
+    fingerprints = {name: one.fingerprint for name, one in scenario.custom_effects.items() if name in used}
+    return profile.name, [(one.name, one.value, one.turn, one.span) for one in scenario.effects], fingerprints
+
+
 def _why_another_test(finding: Finding, old: ComparedRun, new: ComparedRun) -> str:
     name, rule = finding.scenario.name, finding.result.rule
     if all(scenario.name != name for scenario in new.plan.scenarios):
         return f"The new run does not have the scenario {name}."
     if old.plan.scenario(name).facts != new.plan.scenario(name).facts:
         return f"The facts of {name} have changed."
+    if _line_of(old.plan.scenario(name)) != _line_of(new.plan.scenario(name)):
+        return f"The effects or the profile of {name} have changed."
     policies = [understood(run.plan.policy_of(name)) for run in (old, new)]
     if old.plan.health_tunings.get(rule) != new.plan.health_tunings.get(rule):
         return "The health check was tuned differently."
