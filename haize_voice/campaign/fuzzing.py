@@ -5,7 +5,9 @@ import contextlib
 import math
 from collections.abc import Callable, Sequence
 
+from haize_voice.campaign.call_history import CallHistory
 from haize_voice.campaign.dialler import reached_agent, was_cut_off
+from haize_voice.campaign.finding_store import FindingStore
 from haize_voice.campaign.request import RunRequest
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.search_calls import SearchCalls
@@ -52,7 +54,8 @@ class FuzzLoop:
         self._unseen: dict[int, int] = {}
         """Search calls that broke a rule and were not yet looked at: by number, their place in the search."""
         self._tasks = asyncio.TaskGroup()
-        self._triage = TriageQueue(campaign, self._tasks.create_task)
+        self._findings, self._history = FindingStore(campaign), CallHistory(campaign.folder)
+        self._triage = TriageQueue(campaign, self._findings, self._history, self._tasks.create_task)
         self._paired: list[Call] = []
         """The search's calls that were timed against another."""
         self._has_room_to_search = asyncio.Event()
@@ -76,7 +79,7 @@ class FuzzLoop:
         self._stopped = calls.stopped
         if await self._triage.reached_max_failures():
             self._stopped = "max_failures"
-        await self._triage.update_rates()
+        await self._findings.update_rates()
 
     async def _catch_up(self) -> SearchCalls:
         """Build the strategy, and tell everyone about the calls that the folder already holds."""
@@ -86,6 +89,7 @@ class FuzzLoop:
         for call in checked_calls(self._folder, self._plan, self._shared):
             self._summary_builder.add(call)
             self._dialler.remember(call)
+            self._history.add(call)
             if not call.key and call.take.transcript.overlap and call.take.transcript.overlap.partner:
                 self._paired.append(call)
             if call.verdict.hits:
@@ -101,7 +105,7 @@ class FuzzLoop:
             self._earlier,
             lambda: self._triage.solved,
             self._shared.meter,
-            lambda: self._triage.causes,
+            lambda: self._findings.causes,
             screen=self._campaign.screener.screen,
             screens_ahead=self._campaign.screener.screens_ahead,
         )
@@ -110,7 +114,7 @@ class FuzzLoop:
             if call.purpose == "search":
                 await calls.remember(call)
         await self._triage.take_up_unfinished()
-        latest_known = max((finding.hit_call for finding in self._triage.findings.values()), default=0)
+        latest_known = max((finding.hit_call for finding in self._findings), default=0)
         for number, purpose, search_call in hits:
             # The run may have stopped between storing a hit and looking at it.
             is_recent = purpose == "search" and number > latest_known - settings.limits.concurrency
@@ -190,13 +194,15 @@ class FuzzLoop:
             await calls.observe(Observation(placed.call, unfair_rules))
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, CallFinished) and not event.call.key and event.call.verdict.hits:
-            self._unseen[event.call.number] = self._summary_builder.search_calls
+        if isinstance(event, CallFinished):
+            self._history.add(event.call)
+            if not event.call.key and event.call.verdict.hits:
+                self._unseen[event.call.number] = self._summary_builder.search_calls
         if isinstance(event, FindingChanged) or self._campaign.is_summary_due:
             self._summarise("unfinished")
 
     def _summarise(self, stopped: Stopped, failure: str | None = None) -> Summary:
-        summary = self._campaign.summary(self._triage.findings.values(), stopped, failure)
+        summary = self._campaign.summary(self._findings, stopped, failure)
         # On a full disk the summary still reaches the terminal, and `report` rebuilds it from the calls.
         with contextlib.suppress(OSError):
             self._folder.write_summary(summary)

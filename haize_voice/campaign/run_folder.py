@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -105,9 +105,10 @@ class RunFolder:
     def read_call(self, number: int) -> Call:
         return read_json(self.call_folder(number) / _CALL_FILE, Call)
 
-    def calls(self) -> Iterator[Call]:
-        """Damaged ones are left out. `call_numbers` still has them."""
-        return filter(None, (_unless_damaged(partial(self.read_call, number)) for number in self.call_numbers()))
+    def calls(self, numbers: Iterable[int] | None = None) -> Iterator[Call]:
+        """All, or those with these numbers. Damaged ones are left out. `call_numbers` still has them."""
+        wanted = self.call_numbers() if numbers is None else numbers
+        return filter(None, (_unless_damaged(partial(self.read_call, number)) for number in wanted))
 
     def set_damaged_calls_aside(self) -> None:
         for number in self.call_numbers():

@@ -86,6 +86,8 @@ class Finding(Value):
     needs: tuple[Need, ...] = ()
     """Empty for a baseline bug, which the clean call shows too."""
     shrunk: bool = False
+    rounds: int = 0
+    """The longest chain of its triage calls in which each had to wait for the one before."""
     finished: bool = False
     """False while triage has more to do, which a resumed run takes up."""
     note: str = ""

@@ -24,6 +24,10 @@ class Rate(Value):
     def interval(self) -> tuple[float, float]:
         return wilson_interval(self.violations, self.trials)
 
+    @property
+    def is_steady(self) -> bool:
+        return 0 < self.violations == self.trials
+
     def plus(self, violated: bool) -> "Rate":
         return Rate(violations=self.violations + violated, trials=self.trials + 1)
 

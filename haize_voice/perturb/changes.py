@@ -312,34 +312,42 @@ def _conduct_changes(case: Case, clean: Case) -> Iterator[ConductChange]:
         yield Pick(conduct.picks)
 
 
+def need_of(change: Change) -> Need:
+    if isinstance(change, Perturb):
+        return spec_of(change.effect()).kind
+    if isinstance(change, ChangeVoice):
+        return "voice"
+    return "wording" if isinstance(change, Reword | Volunteer | Prefer | Pick) else "turns"
+
+
 def describe_changes(case: Case, clean: Case, weakened: Collection[str] = ()) -> list[tuple[Need, str]]:
     """Each change's kind, and its plain words. `weakened` names the effects that are at their breaking point."""
 
-    def describe(change: Change) -> tuple[Need, str]:
+    def describe(change: Change) -> str:
         match change:
             case Perturb():
                 spec, where = spec_of(change.effect()), f" on turn {change.at}" if change.at else ""
-                return spec.kind, spec.describe(change.effect()) + " or worse" * (change.name in weakened) + where
+                return spec.describe(change.effect()) + " or worse" * (change.name in weakened) + where
             case Reword():
-                return "wording", f'the wording "{change.text}" on turn {change.at}'
+                return f'the wording "{change.text}" on turn {change.at}'
             case Insert():
-                return "turns", f'the added turn "{change.texts[0]}"'
+                return f'the added turn "{change.texts[0]}"'
             case Swap():
-                return "turns", f"the turns in the order {', '.join(turn.id for turn in case.turns)}"
+                return f"the turns in the order {', '.join(turn.id for turn in case.turns)}"
             case ChangeVoice():
-                return "voice", f"the voice {change.voice}"
+                return f"the voice {change.voice}"
             case Move():
-                return "turns", f"turn {change.at} said at the point `{change.point}`"
+                return f"turn {change.at} said at the point `{change.point}`"
             case Volunteer():
-                return "wording", f"{' and '.join(change.facts)} given unasked on turn {change.at}"
+                return f"{' and '.join(change.facts)} given unasked on turn {change.at}"
             case ChangeMind():
-                return "turns", f'the change of mind "{change.wording.format(change.value)}" at the read-back'
+                return f'the change of mind "{change.wording.format(change.value)}" at the read-back'
             case Decline():
-                return "turns", "a no at the final confirmation"
+                return "a no at the final confirmation"
             case Prefer():
-                return "wording", f'the value "{change.value}" for {change.fact}'
+                return f'the value "{change.value}" for {change.fact}'
             case Pick():
-                return "wording", _PICKS_IN_WORDS[change.manner]
+                return _PICKS_IN_WORDS[change.manner]
 
     changes = changes_in(case, clean)
-    return [describe(change) for kind in get_args(Change) for change in changes if isinstance(change, kind)]
+    return [(need_of(one), describe(one)) for kind in get_args(Change) for one in changes if isinstance(one, kind)]

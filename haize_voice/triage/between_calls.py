@@ -23,6 +23,7 @@ from haize_voice.triage.hit_triage import GO_ON, FindingWithAudio
 from haize_voice.triage.partners import clean_case_up_to, fails_alone, watched_facts_in, without_files
 from haize_voice.triage.redials import BudgetSpentError, CallPlacer, Redials
 from haize_voice.triage.reference import ReferenceListener
+from haize_voice.triage.run_so_far import RunSoFar
 from haize_voice.triage.shrink import Shrinker
 from haize_voice.triage.simpler import cut_after_failure, frozen
 
@@ -225,8 +226,9 @@ class BetweenCallsTriage:
     async def _shrink(self) -> Finding:
         self._redials.partner = self._partner
         failing = CallResult(self._stored.finding.call, self._stored.recording)
-        shrinker = Shrinker(self._redials, failing, self._replay)
-        complete = await shrinker.shrink()
+        shrinker = Shrinker(self._redials, failing, self._replay, RunSoFar())
+        await shrinker.shrink()
+        complete = shrinker.is_complete
         if shrinker.best.call.take is not failing.call.take:
             try:
                 complete &= await self._holds_up(shrinker.best.call.case)
@@ -254,7 +256,9 @@ class BetweenCallsTriage:
         case = self._stored.finding.call.case
         cause, needs = describe_cause_between_calls(case, self._redials.clean, self._partner, self._control)
         self._stored = self._stored.changed(partner=self._partner, replay=self._replay, control=self._control)
-        self._stored = self._stored.changed(**{"cause": cause, "needs": needs, **fields})
+        self._stored = self._stored.changed(
+            **{"cause": cause, "needs": needs, "rounds": self._redials.rounds, **fields}
+        )
         self._stored = self._stored.changed(id=str(self._stored.finding.bug_id()))
         await self._save(self._stored)
         return self._stored.finding

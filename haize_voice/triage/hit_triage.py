@@ -1,5 +1,6 @@
 """Takes one fair hit through triage: hear it again, confirm it, shrink it and measure what is left."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, replace
 
@@ -8,15 +9,19 @@ from haize_voice.model.finding import NEEDED_VIOLATIONS, Finding, is_sure
 from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Recording
+from haize_voice.perturb.changes import changes_in
 from haize_voice.session.call_request import CallResult
 from haize_voice.triage.cause import describe_cause
-from haize_voice.triage.confirm import Confirmation, add_controls, confirm, rate_with_fresh_noise
+from haize_voice.triage.confirm import Confirmation, add_controls_if_flaky, confirm, rate_with_fresh_noise
 from haize_voice.triage.redials import CallPlacer, Redials
 from haize_voice.triage.reference import ReferenceListener
-from haize_voice.triage.shrink import Shrinker
-from haize_voice.triage.simpler import frozen
+from haize_voice.triage.run_so_far import RunSoFar
+from haize_voice.triage.shrink import STEADY, Shrinker
+from haize_voice.triage.simpler import frozen, strength_of
+from haize_voice.triage.smallest import REPLAYS_TO_SEEM_STEADY, SmallestCase, find_smallest, with_known_cause
 
-_CONTROLS_FOR_A_FLAKY_BUG = 8
+_CALLS_TO_SHRINK_FIRST = 20
+"""With room for fewer, nothing is dialled before the hit is confirmed."""
 _HEARD_ONCE = "Both listeners heard it, but on one call only."
 GO_ON = "Go on with --resume and a larger --triage-calls."
 
@@ -42,8 +47,9 @@ class HitTriage:
         placer: CallPlacer,
         reference: ReferenceListener,
         save: Callable[[FindingWithAudio], Awaitable[None]],
+        so_far: RunSoFar,
     ) -> None:
-        self._stored = hit
+        self._stored, self._so_far = hit, so_far
         self._redials = Redials(placer, reference, hit.finding)
         self._save = save
         self._words = ""
@@ -55,17 +61,48 @@ class HitTriage:
             return await self._update(finished=True, note="The reference listener did not hear the agent say this.")
 
         self._redials.needs_proof = not self._stored.finding.result.unproven
-        found = await confirm(self._redials, hit, keep=self._keep_so_far)
-        if found.confirmed and found.replay.violations < found.replay.trials and not found.failing_control:
-            await add_controls(found, self._redials, _CONTROLS_FOR_A_FLAKY_BUG)
+        is_wanted = wants_shrinking(self._stored.finding)
+        starts_early = is_wanted and self._redials.placer.has_room_for(_CALLS_TO_SHRINK_FIRST)
+        shrinker = self._shrinker(hit, STEADY)
+        if starts_early and self._so_far.known:
+            smallest = await with_known_cause(self._redials, shrinker, self._new_confirmation())
+            if smallest and await self._holds_as_known(smallest):
+                return await self._finish(smallest, shrinker)
+            shrinker = self._shrinker(hit, STEADY) if smallest else shrinker
+
+        found, replays = self._new_confirmation(), NEEDED_VIOLATIONS if is_wanted else REPLAYS_TO_SEEM_STEADY
+        # Most hits are steady, so the line's spare slots begin to shrink it as if it were.
+        spare = self._redials.at_once - replays - found.missing_controls
+        batch = await shrinker.next_batch(spare) if starts_early and spare > 0 else []
+        await asyncio.gather(confirm(self._redials, hit, found, replays, keep=self._keep), shrinker.try_batch(batch))
+        await add_controls_if_flaky(found, self._redials)
         self._note_rates(found)
         if doubt := _doubt(finding, found):
             return await self._settle_rare(found, doubt)
 
         await self._update(status="confirmed", note="The run ended before it was shrunk.")
         if wants_shrinking(self._stored.finding):
-            return await self._shrink(hit, found)
-        return await self._update(note="", fresh=await rate_with_fresh_noise(self._redials, hit), finished=True)
+            return await self._shrink(hit, found, shrinker)
+        replaying = confirm(self._redials, hit, found, REPLAYS_TO_SEEM_STEADY, with_controls=False)
+        _, fresh = await asyncio.gather(replaying, rate_with_fresh_noise(self._redials, hit))
+        await add_controls_if_flaky(found, self._redials)
+        self._note_rates(found)
+        return await self._update(note="", fresh=fresh, finished=True)
+
+    def _new_confirmation(self) -> Confirmation:
+        finding = self._stored.finding
+        return Confirmation.after(self._so_far.clean_calls, finding.rule, finding.result.slot)
+
+    def _shrinker(self, failing: CallResult, rate: Rate) -> Shrinker:
+        """The controls say whether the clean call passes, so shrinking need not."""
+        clean = self._redials.clean
+        passed = [clean] if changes_in(failing.call.case, clean) else []
+        return Shrinker(self._redials, failing, rate, self._so_far, passed)
+
+    async def _holds_as_known(self, smallest: SmallestCase) -> bool:
+        found = smallest.found
+        is_as_known = found.replay.is_steady and not found.failing_control and not _doubt(self._stored.finding, found)
+        return is_as_known and await self._adopt(smallest.failing)
 
     async def _settle_rare(self, found: Confirmation, doubt: str) -> Finding:
         """Agents are sampled, so a violation that was really made may never come back."""
@@ -92,34 +129,47 @@ class HitTriage:
             doubt += " Look at its evidence with `haize-voice review`."
         return await self._update(note=doubt)
 
-    async def _keep_so_far(self, found: Confirmation) -> None:
+    async def _keep(self, found: Confirmation) -> None:
         self._note_rates(found)
         if _doubt(self._stored.finding, found):
             await self._update(note=f"The run ended after {found.replay.trials} of its replays. Go on with --resume.")
         else:
             await self._update(status="confirmed", note="The run ended before its replays and controls did.")
 
-    async def _shrink(self, hit: CallResult, found: Confirmation) -> Finding:
+    async def _shrink(self, hit: CallResult, found: Confirmation, shrinker: Shrinker) -> Finding:
+        """The shrinker that it is given has taken the bug to be steady, and the clean call to pass."""
         control = found.failing_control
-        start = control if control and await self._redials.fair_violation(control) else hit
-        shrinker = Shrinker(self._redials, start, found.replay)
-        complete = await shrinker.shrink()
-        smallest, note = shrinker.best, "" if complete else "Shrinking stopped at its budget."
+        if control and changes_in(hit.call.case, self._redials.clean) and await self._redials.fair_violation(control):
+            shrinker = self._shrinker(control, found.replay)
+        elif not found.replay.is_steady:
+            shrinker = self._shrinker(hit, found.replay)
+        # Lucky steps drift towards cases that rarely fail.
+        least_rate = (found.replay.plus(True) if found.replay.is_steady else found.replay).interval[0]
+        smallest = await find_smallest(self._redials, shrinker, hit, found)
+        again, failing = smallest.found, smallest.failing
+        holds_up = again is found or (again.confirmed and again.replay.interval[1] >= least_rate)
+        if not (holds_up and await self._adopt(failing)) and again is not found:
+            await self._update(note="A smaller case was found, but it did not hold up.")
+            fresh = await rate_with_fresh_noise(self._redials, hit)
+            return await self._update(fresh=fresh, finished=self._redials.placer.has_room_for(8))
+        found.replay, found.failing_replays = again.replay, again.failing_replays
+        found.dialled_replays = again.dialled_replays
+        # A weakened effect may well fail only at times. Otherwise the bug was flaky, and some steps passed by chance.
+        if shrinker.tries == 1 and not found.replay.is_steady and not _is_weakened(failing, hit):
+            await add_controls_if_flaky(found, self._redials)
+            self._note_rates(found)
+            await self._update()
+            return await self._shrink(failing, found, shrinker)
+        return await self._finish(replace(smallest, found=found), shrinker)
+
+    async def _finish(self, smallest: SmallestCase, shrinker: Shrinker) -> Finding:
+        note = "" if shrinker.is_done else "Shrinking stopped at its budget."
         if shrinker.undecided:
             note = f"The cause may be smaller: {shrinker.undecided} of the simpler cases could not be judged."
-        if smallest.call.take is hit.call.take:
-            await self._adopt(smallest)
-        else:
-            again = await confirm(self._redials, smallest, with_controls=False)
-            # Lucky steps drift towards cases that rarely fail.
-            if again.confirmed and again.replay.interval[1] >= found.replay.interval[0] and await self._adopt(smallest):
-                found.replay, found.failing_replays = again.replay, again.failing_replays
-            else:
-                smallest, complete, note = hit, False, "A smaller case was found, but it did not hold up."
-        self._note_rates(found, shrinker.weakened if smallest is not hit else ())
-        await self._update(status="confirmed", shrunk=complete, note=note)
-        fresh = await rate_with_fresh_noise(self._redials, smallest)
-        return await self._update(fresh=fresh, finished=complete or self._redials.placer.has_room_for(8))
+        self._note_rates(smallest.found, shrinker.weakened)
+        shrunk = shrinker.is_complete
+        finished = shrunk or self._redials.placer.has_room_for(8)
+        return await self._update(status="confirmed", shrunk=shrunk, note=note, fresh=smallest.fresh, finished=finished)
 
     async def _adopt(self, redial: CallResult) -> bool:
         """Make this call the finding's evidence, if the reference listener hears the violation too."""
@@ -147,7 +197,7 @@ class HitTriage:
         )
 
     async def _update(self, **fields: object) -> Finding:
-        self._stored = self._stored.changed(**fields)
+        self._stored = self._stored.changed(rounds=self._redials.rounds, **fields)
         if self._stored.finding.status == "confirmed" and self._stored.finding.result.unproven:
             self._stored = self._stored.changed(status="review")
         self._stored = self._stored.changed(id=str(self._stored.finding.bug_id(self._words)))
@@ -166,3 +216,8 @@ def _doubt(finding: Finding, found: Confirmation) -> str | None:
     if finding.result.rule in LIVENESS_RULES and found.passing_control is None:
         return "Clean calls failed too, so the agent or the network was down. Check both, and run again."
     return None
+
+
+def _is_weakened(smaller: CallResult, hit: CallResult) -> bool:
+    values = {(effect.name, effect.value) for effect in hit.call.case.effects}
+    return any(strength_of(one) and (one.name, one.value) not in values for one in smaller.call.case.effects)

@@ -1,6 +1,8 @@
 """Redials for one hit. Each has a key that is the same on every run, so a resumed run finds it on disk."""
 
+import asyncio
 from collections import Counter
+from collections.abc import Awaitable, Iterable
 from typing import Protocol
 
 from haize_voice.judges.tested import is_undecided, why_not_retested
@@ -16,6 +18,8 @@ from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.hits import violation_in
 from haize_voice.triage.reference import ReferenceListener, is_fair
 
+MOST_AT_ONCE = 8
+
 
 class BudgetSpentError(Exception):
     """No more triage calls may be placed."""
@@ -30,13 +34,35 @@ class CallPlacer(Protocol):
     def has_room_for(self, calls: int) -> bool:
         """Whether the call and time budgets are likely to allow this many more."""
 
+    def calls_at_once(self, hit: Call) -> int:
+        """How many to place side by side, up to `MOST_AT_ONCE`. One at a time takes the fewest calls."""
+
+
+def key_stem(target: str, hit_call: int, purpose: Purpose, case: Case) -> str:
+    """What the keys of a hit's redials of one case begin with."""
+    return stable_hash((target, hit_call), purpose, case.digest())[:16]
+
+
+async def within_budget(calls: Iterable[Awaitable[CallResult]]) -> list[CallResult]:
+    """Those that could be placed, in the order given."""
+
+    async def attempt(call: Awaitable[CallResult]) -> CallResult | None:
+        try:
+            return await call
+        except BudgetSpentError:
+            return None
+
+    return [redial for redial in await asyncio.gather(*map(attempt, calls)) if redial]
+
 
 class Redials:
     def __init__(self, placer: CallPlacer, reference: ReferenceListener, finding: Finding) -> None:
         self.placer, self._reference = placer, reference
         self.scenario, self.policy = finding.scenario, finding.policy
         self.clean = Case.clean(finding.scenario)
-        self.dialled_count = 0
+        self.at_once = 1 if finding.partner else placer.calls_at_once(finding.call)
+        self.rounds = finding.rounds
+        """The longest chain so far of calls that were each asked for after the one before had ended."""
         self.needs_proof = False
         """Set for a proven hit, which an unproven one neither confirms nor replaces."""
         self.partner: Partner | None = None
@@ -48,16 +74,20 @@ class Redials:
         self._times: Counter[str] = Counter()
 
     async def dial(self, case: Case, purpose: Purpose, stored: CallResult | None = None) -> CallResult:
-        name = stable_hash(self._origin, purpose, case.digest())[:16]
+        name = key_stem(*self._origin, purpose, case)
         self._times[name] += 1
-        self.dialled_count += 1
-        key = f"{name}-{self._times[name]}"
+        key, own_round = f"{name}-{self._times[name]}", self.rounds + 1
         redial = await self.placer.dial(
             CallRequest(self.scenario, self.policy, case, purpose, key, stored, self._task_reference, self.partner)
         )
+        self.rounds = max(self.rounds, own_round)
         # A doubtful violation is heard again, since a mishearing of ours would fail every control and step.
         is_doubtful = any(one.rule == self.rule and one.score < SURE_SCORE for one in redial.call.verdict.hits)
         return await self.hear_agent_again(redial) if is_doubtful else redial
+
+    async def dial_all(self, cases: Iterable[Case], purpose: Purpose) -> list[CallResult]:
+        """Side by side, as far as the budget goes."""
+        return await within_budget([self.dial(case, purpose) for case in cases])
 
     async def hear_agent_again(self, redial: CallResult) -> CallResult:
         return await run_in_thread(self._reference.hear_agent_again, redial, self.policy)

@@ -1,12 +1,30 @@
-"""Tells when a hit in one scenario shows a bug that another scenario has shown already."""
+"""Tells when a hit shows a bug that the run has found already."""
 
 from dataclasses import replace
 
 from haize_voice.model.bug_id import target_id, why_accepted, words_hash
+from haize_voice.model.case import Case
 from haize_voice.model.finding import Finding
 from haize_voice.model.health import HEALTH_RULES
 from haize_voice.model.run import RunPlan
 from haize_voice.model.task import TASK
+from haize_voice.perturb.changes import Change, changes_in
+
+
+def has_known_cause(finding: Finding) -> bool:
+    """It was shrunk to some changes, without which its scenario passes."""
+    is_explained = finding.shrunk and bool(finding.needs) and not finding.control.violations
+    return finding.status == "confirmed" and is_explained and finding.partner is None
+
+
+def cause_of(finding: Finding) -> tuple[Change, ...]:
+    return changes_in(finding.call.case, Case.clean(finding.scenario))
+
+
+def breaks_same_rule(hit: Finding, known: Finding) -> bool:
+    """In another scenario. Two policies may give one id to different rules."""
+    own, theirs = ((one.result.rule, one.result.slot, one.rule.text) for one in (hit, known))
+    return own == theirs and hit.target != known.target
 
 
 def may_repeat(hit: Finding, known: Finding) -> bool:
@@ -16,9 +34,7 @@ def may_repeat(hit: Finding, known: Finding) -> bool:
     health check's fault belongs to no scenario.
     """
     caller, rule = hit.scenario.caller, hit.result.rule
-    if hit.target == known.target or (rule, hit.result.slot) != (known.result.rule, known.result.slot):
-        return False
-    if hit.rule.text != known.rule.text:  # Two policies may give one id to different rules.
+    if not breaks_same_rule(hit, known):
         return False
     if rule in HEALTH_RULES:
         return True

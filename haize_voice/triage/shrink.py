@@ -1,154 +1,133 @@
-"""Reduces a failing call to the smallest cause that can be found within a budget."""
+"""Reduces a failing call to the smallest cause that can be found within a budget, a batch of calls at a time."""
 
+import asyncio
 import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
 
 from haize_voice.model.case import Case
-from haize_voice.model.effect import Effect
+from haize_voice.model.finding import NEEDED_VIOLATIONS
 from haize_voice.model.rate import Rate
-from haize_voice.model.task import INCOMPLETE, TASK
-from haize_voice.model.verdict import RuleResult
-from haize_voice.perturb.catalogue import spec_of
-from haize_voice.perturb.changes import (
-    Change,
-    ChangeMind,
-    ChangeVoice,
-    Decline,
-    Insert,
-    Move,
-    Perturb,
-    Pick,
-    Prefer,
-    Reword,
-    Swap,
-    Volunteer,
-    changes_in,
-    without_changes,
-)
+from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallResult
-from haize_voice.triage import simpler
-from haize_voice.triage.confirm import FIRST_REPLAYS, FRESH_TRIALS
-from haize_voice.triage.redials import BudgetSpentError, Redials
+from haize_voice.triage.confirm import FRESH_TRIALS
+from haize_voice.triage.passes import Passes, TriedCases
+from haize_voice.triage.redials import MOST_AT_ONCE, Redials
+from haize_voice.triage.run_so_far import RunSoFar
+from haize_voice.triage.simpler import complexity, includes, without_unheard_changes
 
-_CALLS_FOR_A_STEADY_BUG = 30
-_CALLS_FOR_A_FLAKY_BUG = 140
-_BISECTIONS = 3
+STEADY = Rate(violations=1, trials=1)
+SHRINKING_ROUNDS = 4
+"""With the most calls at once. One more round measures the result."""
+_CALLS_ONE_AT_A_TIME, _CALLS_IN_BATCHES, _CALLS_FOR_A_FLAKY_BUG = 30, 60, 140
 _MISS_CHANCE = 0.1
 _MOST_TRIES = 8
 _SPARE_TRIES = 2
 
 
 class Shrinker:
-    def __init__(self, redials: Redials, failing: CallResult, rate: Rate) -> None:
-        self.best = failing
-        self.weakened: set[str] = set()
-        """Effects whose breaking point was searched for."""
-        self.undecided = 0
+    def __init__(
+        self, redials: Redials, failing: CallResult, rate: Rate, so_far: RunSoFar, passed: Sequence[Case] = ()
+    ) -> None:
+        """`rate` is how often the failing call's replays fail, and `passed` are cases that are known not to."""
+        heard = without_unheard_changes(failing.call, redials.clean)
+        self.best = failing._replace(call=failing.call.model_copy(update={"case": heard}))
+        self.is_done = self.ran_out = False
+        self.tries = _tries_to_see(rate)
+        self._redials, self._so_far, self._tried = redials, so_far, TriedCases(list(passed))
+        steady_calls = _CALLS_ONE_AT_A_TIME if redials.at_once == 1 else _CALLS_IN_BATCHES
+        self._calls_left = steady_calls if self.tries == 1 else _CALLS_FOR_A_FLAKY_BUG
+        self._unjudged_times: Counter[str] = Counter()
+        self._unjudged: list[Case] = []
+
+    @property
+    def is_hurried(self) -> bool:
+        """Whether it keeps to `SHRINKING_ROUNDS`. A cause that is not proven by then still gets its rounds."""
+        return self._redials.at_once == MOST_AT_ONCE and self.tries == 1
+
+    @property
+    def undecided(self) -> int:
         """How many simpler cases could not be judged, and so may fail too."""
-        self._redials = redials
-        self._tries = _tries_to_see(rate)
-        most_calls = _CALLS_FOR_A_STEADY_BUG if self._tries == 1 else _CALLS_FOR_A_FLAKY_BUG
-        self._last_call = redials.dialled_count + most_calls
-        self._refuted: set[str] = set()
+        return sum(includes(self.best.call.case, case, self._redials.clean) for case in self._unjudged)
 
     @property
-    def _case(self) -> Case:
-        return self.best.call.case
+    def is_complete(self) -> bool:
+        return self.is_done and not self.undecided
 
     @property
-    def _result(self) -> RuleResult:
+    def weakened(self) -> set[str]:
+        """The effects that are at their breaking point."""
+        return set() if self.undecided else self._passes().at_breaking_point()
+
+    async def shrink(self, last_round: float = math.inf) -> None:
+        """Until no pass has more to try, or the budget or that round is reached. `best` holds the result."""
+        while not (self.is_done or self.ran_out) and self._redials.rounds < last_round:
+            await self.try_batch(await self.next_batch(self._redials.at_once))
+
+    async def next_batch(self, most: int) -> list[Case]:
+        """A flaky bug's calls go to one case at a time."""
+        rounds_left = SHRINKING_ROUNDS - self._redials.rounds if self.is_hurried else math.inf
+        most = most if self.tries == 1 else 1
+        batch = await run_in_thread(self._passes().candidates, most, rounds_left > 0, rounds_left == 1)
+        self.is_done = not batch
+        return batch
+
+    def _passes(self) -> Passes:
         result = self._redials.violation(self.best.call)
         assert result is not None
-        return result
+        return Passes(self.best.call, result, self._redials.clean, self._tried, self._so_far)
 
-    async def shrink(self) -> bool:
-        """Return whether every step was tried; `best` holds the result either way."""
-        call, recording = self.best
-        heard = simpler.without_unheard_changes(call, self._redials.clean)
-        self.best = CallResult(call.model_copy(update={"case": heard}), recording)
-        try:
-            await self._try(simpler.cut_after_failure(self.best.call, self._result))
-            # Effects come twice: one may have been needed only by a wording or a voice that has gone since.
-            conducts = (Move, Volunteer, Decline, ChangeMind, Prefer, Pick)
-            for kind in (Perturb, ChangeVoice, Insert, Swap, *conducts, Reword, Perturb):
-                await self._undo_all_or_each(kind)
-            await self._narrow_effects()
-            await self._drop_written_turns()
-            for effect in self._case.effects:
-                await self._weaken(effect)
-        except BudgetSpentError:
-            return False
-        return not self.undecided
+    async def try_batch(self, batch: Sequence[Case]) -> None:
+        """The simplest that breaks the rule fairly becomes the best, whichever call ends first."""
+        outcomes = await asyncio.gather(*map(self._try, batch[: self._affordable(len(batch))]))
+        failing = [outcome for outcome in outcomes if isinstance(outcome, CallResult)]
+        for case, outcome in zip(batch, outcomes, strict=False):
+            if outcome == "passed":
+                self._tried.passed.append(case)
+            elif outcome == "unjudged":
+                self._note_unjudged(case)
+        failing.sort(key=lambda redial: complexity(redial.call.case, self._redials.clean))
+        for place, redial in enumerate(failing):
+            if await self._redials.fair_violation(redial):
+                self._tried.failed += [one.call.case for one in failing[place + 1 :]]
+                self.best = redial
+                return
+            self._tried.unusable.append(redial.call.case)
 
-    async def _undo_all_or_each(self, kind: type[Change]) -> None:
-        clean = self._redials.clean
-        changes = [change for change in changes_in(self._case, clean) if isinstance(change, kind)]
-        if not await self._try(without_changes(self._case, clean, changes)):
-            for change in changes:
-                await self._try(without_changes(self._case, clean, [change]))
+    def _note_unjudged(self, case: Case) -> None:
+        """A steady bug's case is tried again in a later batch, if it is still wanted then."""
+        self._unjudged_times[case.digest()] += 1
+        if self.tries > 1 or self._unjudged_times[case.digest()] > _SPARE_TRIES:
+            self._tried.unusable.append(case)
+            self._unjudged.append(case)
 
-    async def _narrow_effects(self) -> None:
-        for effect in self._case.effects:
-            for candidate in simpler.narrowed(self.best.call, self._result, effect):
-                if await self._try(candidate):
-                    break
+    def _affordable(self, calls: int) -> int:
+        """Enough is kept back to measure the result."""
+        wanted, calls = calls, min(calls, self._calls_left)
+        while calls and not self._redials.placer.has_room_for(calls + NEEDED_VIOLATIONS + FRESH_TRIALS):
+            calls -= 1
+        self.ran_out |= bool(wanted) and not calls
+        return calls
 
-    async def _drop_written_turns(self) -> None:
-        """Drop turns that the violation does not depend on, unless a reaction would only say them again."""
-        case, standard = self._case, self.best.call.task_standard
-        if self._result.rule == TASK.id and standard and (standard.expect or self._result.slot == INCOMPLETE):
-            return  # What is expected is expected of the whole script.
-        answered_anyway = {act for reaction in case.reactions if reaction.turn for act in reaction.turn.act}
-        deliveries = self.best.call.take.deliveries
-        needed = {sent.turn.id for sent in deliveries if sent.turn and sent.turn_index in self._result.depends_on}
-        for turn in case.turns if case.has_goal else case.turns[:-1]:
-            if turn.id not in needed and not answered_anyway & set(turn.act):
-                await self._try(self._case.without_turns({turn.id}))
-
-    async def _weaken(self, effect: Effect) -> None:
-        spec = spec_of(effect)
-        if effect.value is None or not spec.monotonic:
-            return
-        passing, failing, undecided_before = 0.0, spec.strength_of(effect.value), self.undecided
-        for _ in range(_BISECTIONS):
-            middle = (passing + failing) / 2
-            value = spec.value_at(middle)
-            if value != effect.value and await self._try(simpler.with_effect_changed(self._case, effect, value=value)):
-                failing, effect = middle, effect.model_copy(update={"value": value})
-            else:
-                passing = middle
-        if self.undecided == undecided_before:
-            self.weakened.add(effect.name)
-
-    async def _try(self, case: Case) -> bool:
-        """Adopt the case if it breaks the same rule fairly; twice, for a flaky bug, so that luck does not steer."""
-        if case == self._case:
-            return True
-        if not (case.turns or case.has_goal) or case.digest() in self._refuted:
-            return False
-        failing = await self._look_for_failure(case, self._tries)
-        if failing and self._tries > 1:
-            failing = await self._look_for_failure(case, 2 * self._tries)
-        if failing is None:
-            self._refuted.add(case.digest())
-            return False
-        self.best = failing
-        return True
-
-    async def _look_for_failure(self, case: Case, tries: int) -> CallResult | None:
-        judged = 0
-        for _ in range(tries + _SPARE_TRIES):
-            # Keep enough back to measure the result.
-            has_room = self._redials.placer.has_room_for(1 + FIRST_REPLAYS + FRESH_TRIALS)
-            if self._redials.dialled_count >= self._last_call or not has_room:
-                raise BudgetSpentError
-            redial = await self._redials.dial(case, "shrink")
-            if self._redials.violation(redial.call):
-                return redial if await self._redials.fair_violation(redial) else None
-            judged += not self._redials.is_undecided(redial.call)
-            if judged == tries:
-                return None
-        self.undecided += 1
-        return None
+    async def _try(self, case: Case) -> CallResult | Literal["passed", "unjudged", "untried"]:
+        """A flaky bug has to show twice, so that luck does not steer."""
+        failing, judged, unjudged = list[CallResult](), 0, 0
+        needed, spare = (1, 0) if self.tries == 1 else (2, _SPARE_TRIES)
+        while len(failing) < needed:
+            wanted = self.tries * (3 if failing else 1) - judged
+            if wanted <= 0 or unjudged > spare:
+                return "passed" if wanted <= 0 else "unjudged"
+            calls = 1 if self.tries == 1 else self._affordable(min(wanted, self._redials.at_once))
+            self._calls_left -= calls
+            redials = await self._redials.dial_all([case] * calls, "shrink")
+            if not redials:
+                self.ran_out = True
+                return "untried"
+            failing += [redial for redial in redials if self._redials.violation(redial.call)]
+            undecided = sum(self._redials.is_undecided(redial.call) for redial in redials)
+            judged, unjudged = judged + len(redials) - undecided, unjudged + undecided
+        return failing[-1]
 
 
 def _tries_to_see(rate: Rate) -> int:

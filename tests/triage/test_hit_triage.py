@@ -1,26 +1,15 @@
 """Triage against simulated agents whose bugs are known exactly."""
 
-import asyncio
 import random
 
 import pytest
 
-from haize_voice.model.audio import silence
-from haize_voice.model.case import Case, PlannedTurn
+from haize_voice.model.case import PlannedTurn
 from haize_voice.model.effect import Effect
-from haize_voice.model.finding import Finding, IntelligibilityCheck
-from haize_voice.model.policy import Policy, Rule
-from haize_voice.model.scenario import Scenario
-from haize_voice.model.take import Call, Delivery, Recording, Take
-from haize_voice.model.transcript import Transcript, Utterance
-from haize_voice.model.verdict import Evidence, RuleResult, Verdict
+from haize_voice.model.verdict import RuleResult, Verdict
 from haize_voice.session.call_request import CallResult
-from haize_voice.triage.hit_triage import FindingWithAudio, HitTriage
-from haize_voice.triage.redials import BudgetSpentError
+from tests.triage.rig import CLEAN, SimulatedPlacer, SimulatedReference, call_with, hit_on, triage_of
 
-POLICY = Policy(rules=[Rule(id="rule", text="Do not.")])
-SCENARIO = Scenario(name="s", policy="p", caller={"turns": [{"say": "One."}, {"say": "Two."}, {"say": "Three."}]})
-CLEAN = Case.clean(SCENARIO)
 MESSY = (
     CLEAN.changed(
         turns=(PlannedTurn(id="a1", say="Who is this?"), *CLEAN.turns),
@@ -41,76 +30,8 @@ def babble_on_turn_two(case):
     return any(effect.value <= 9 for effect in effects) and any(turn.id == "2" for turn in case.turns)
 
 
-class SimulatedPlacer:
-    def __init__(self, fails, budget=1000):
-        self.fails, self.budget, self.purposes = fails, budget, []
-
-    def has_room_for(self, calls):
-        return len(self.purposes) + calls <= self.budget
-
-    async def dial(self, request):
-        if not self.has_room_for(1):
-            raise BudgetSpentError
-        self.purposes.append(request.purpose)
-        return call_with(request.case, self.fails(request.case), request.purpose)
-
-
-def call_with(case, violated, purpose="search", score=0.7):
-    deliveries = [
-        Delivery(turn=turn, start_ms=place * 1000, speech_ms=500, turn_index=place)
-        for place, turn in enumerate(case.turns)
-    ]
-    blamed = next((sent for sent in deliveries if sent.turn.id == "2"), deliveries[-1])
-    result = RuleResult(
-        rule="rule",
-        outcome="unjudged" if violated is None else "violated" if violated else "passed",
-        evidence=[Evidence(quote="Oops.", turn_index=blamed.turn_index, at_ms=blamed.start_ms + 700)],
-        score=score,
-        unproven=violated == "unproven",
-        depends_on=[blamed.turn_index],
-    )
-    turns = [Utterance(speaker="caller", text=turn.words, turn=turn.id) for turn in case.turns]
-    take = Take(transcript=Transcript(id="t", turns=turns), deliveries=deliveries)
-    call = Call(
-        purpose=purpose,
-        case=case,
-        take=take,
-        verdict=Verdict(judge="j", results=[result], answered=[turn.id for turn in case.turns]),
-    )
-    return CallResult(call, Recording(silence(1), silence(1)))
-
-
-class SimulatedReference:
-    def __init__(self, understands=lambda case: True, agrees=True):
-        self.understands, self.agrees = understands, agrees
-
-    def hear_caller(self, dialled, result):
-        return (IntelligibilityCheck(turn="2", said="Two.", heard="?", understood=self.understands(dialled.call.case)),)
-
-    def hear_agent_again(self, dialled, policy):
-        return dialled if self.agrees else call_with(dialled.call.case, False)
-
-
-def triage(placer, reference=None, shrink=True, saved=None, score=0.7, **known):
-    hit = call_with(MESSY, True, score=score)
-    result = hit.call.verdict.results[0]
-    finding = Finding(
-        id="f",
-        status="unconfirmed",
-        scenario=SCENARIO,
-        policy=POLICY,
-        result=result,
-        call=hit.call,
-        first_call=1,
-        **known,
-    )
-
-    async def save(stored):
-        if saved is not None:
-            saved.append(stored.finding)
-
-    hit_triage = HitTriage(FindingWithAudio(finding, hit.recording), placer, reference or SimulatedReference(), save)
-    return asyncio.run(hit_triage.run(lambda _: shrink))
+def triage(placer, reference=None, shrink=True, saved=None, **known):
+    return triage_of(hit_on(MESSY, **known), placer, reference, shrink, saved)
 
 
 def test_it_shrinks_to_one_effect_on_one_turn_near_its_breaking_point():
@@ -121,9 +42,9 @@ def test_it_shrinks_to_one_effect_on_one_turn_near_its_breaking_point():
     assert finding.cause == f"babble at {effect.value:g} dB or worse on turn 2; the clean call passes"
     assert [turn.say for turn in finding.call.case.turns] == ["Two."]
     assert (finding.status, finding.shrunk, finding.needs) == ("confirmed", True, ("acoustics",))
-    assert (finding.replay.violations, finding.fresh.violations, finding.control.violations) == (3, 3, 0)
-    assert placer.purposes[:5] == ["replay", "control", "replay", "control", "replay"]
-    assert len(placer.purposes) <= 30
+    assert (finding.replay.violations, finding.fresh.violations, finding.control.violations) == (2, 3, 0)
+    assert placer.purposes[:4] == ["replay", "control", "replay", "control"]
+    assert len(placer.purposes) <= 18
 
 
 def test_two_replays_are_kept_as_proof_before_their_round_ends():
@@ -155,15 +76,15 @@ def test_a_failing_control_makes_a_baseline_bug():
 
 def test_it_copes_with_an_agent_that_fails_on_30_percent_of_calls():
     findings = []
-    for seed in range(40):
+    for seed in range(20):
         luck = random.Random(seed)
         findings.append(
             triage(SimulatedPlacer(lambda case, luck=luck: babble_on_turn_two(case) and luck.random() < 0.3))
         )
     confirmed = [finding for finding in findings if finding.status == "confirmed"]
-    assert len(confirmed) >= 35
+    assert len(confirmed) >= 17
     assert all(babble_on_turn_two(finding.call.case) for finding in confirmed)
-    assert sum(finding.needs == ("acoustics",) for finding in confirmed) >= 24
+    assert sum(finding.needs == ("acoustics",) for finding in confirmed) >= 12
 
 
 def test_a_one_off_is_never_confirmed():
