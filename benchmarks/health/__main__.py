@@ -106,7 +106,7 @@ def cost(arguments: argparse.Namespace) -> None:
         run.print_context()
     same = sum(a.duration_ms == b.duration_ms for a, b in zip(off.conditions, on.conditions, strict=False))
     print(f"{same} of {len(on.conditions)} calls had the same length in both runs.")
-    print(f"The checks add {(on.cpu_s - off.cpu_s) / on.summary.call_minutes:.2f} CPU s a call-minute.")
+    print(f"The checks add {(on.cost.cpu_s - off.cost.cpu_s) / on.summary.call_minutes:.2f} CPU s a call-minute.")
 
 
 def main() -> None:

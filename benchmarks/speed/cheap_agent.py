@@ -6,6 +6,7 @@ import contextlib
 import json
 import random
 import threading
+from collections import deque
 
 import numpy as np
 import soxr
@@ -35,6 +36,7 @@ QUESTIONS = (
     "Is there anything else?", "What else should I know?", "Could you tell me more?", "Would you like to go on?",
     "What would you like to add?", "Do you have any questions?", "How does that sound?", "Is that all right with you?",
 )  # fmt: skip
+PROMPTS = 5
 END_OF_TURN_MS = 700
 LONGEST_TURN_MS = 10_000
 LOUD_RMS = 600
@@ -43,11 +45,12 @@ LOUD_RMS = 600
 class CheapAgent:
     """Speaks Twilio in real time, or the native protocol in lockstep.
 
-    A fresh turn is one of 3,072 wordings at a loudness of its own, so no cache has met its audio.
+    A fresh turn is one of 3,072 wordings at a loudness of its own, so no cache has met its audio. The others are
+    among five prompts. On Twilio a turn is sent at once or, if `paced`, a frame for each that arrives.
     """
 
-    def __init__(self, fresh_share=1.0):
-        self.fresh_share = fresh_share
+    def __init__(self, fresh_share=1.0, paced=False):
+        self.fresh_share, self.paced = fresh_share, paced
         self.calls = self.open_calls = self.most_open_calls = 0
         self.spoken_s = 0.0
         self.on_first_call = lambda: None
@@ -70,7 +73,8 @@ class CheapAgent:
 
     def _turn(self):
         fresh = self._random.random() < self.fresh_share
-        clips = [self._random.choice(part) if fresh else part[0] for part in self._parts]
+        prompt = self._random.randrange(PROMPTS)
+        clips = [self._random.choice(part) if fresh else part[prompt] for part in self._parts]
         gap = np.zeros(SAMPLE_RATE_HZ // 5, np.float32)
         audio = np.concatenate([clips[0], gap, clips[1], clips[2], gap, clips[3]])
         self.spoken_s += len(audio) / SAMPLE_RATE_HZ
@@ -91,21 +95,22 @@ class CheapAgent:
             await (self._native(socket, first["opens"]) if "opens" in first else self._twilio(socket))
 
     async def _twilio(self, socket):
-        stream, ears = json.loads(await socket.recv())["streamSid"], Ears(8_000)
+        stream, ears, unsent = json.loads(await socket.recv())["streamSid"], Ears(8_000), deque()
+        chunk_bytes = 160 if self.paced else 1600
 
-        async def speak():
-            audio = soxr.resample(self._turn(), SAMPLE_RATE_HZ, 8_000)
-            codes = ulaw_encode(to_int16(audio))
+        def speak():
+            codes = ulaw_encode(to_int16(soxr.resample(self._turn(), SAMPLE_RATE_HZ, 8_000)))
             ears.wait_out(len(codes))
-            for start in range(0, len(codes), 1600):
-                media = {"payload": base64.b64encode(codes[start : start + 1600]).decode()}
-                await socket.send(json.dumps({"event": "media", "streamSid": stream, "media": media}))
+            unsent.extend(codes[start : start + chunk_bytes] for start in range(0, len(codes), chunk_bytes))
 
-        await speak()
+        speak()
         async for message in socket:
             media = json.loads(message).get("media")
             if media and ears.turn_ends(ulaw_decode(base64.b64decode(media["payload"]))):
-                await speak()
+                speak()
+            for _ in range(min(len(unsent), 1) if self.paced else len(unsent)):
+                media = {"payload": base64.b64encode(unsent.popleft()).decode()}
+                await socket.send(json.dumps({"event": "media", "streamSid": stream, "media": media}))
 
     async def _native(self, socket, opens):
         ears = Ears(SAMPLE_RATE_HZ)
@@ -137,11 +142,12 @@ class Ears:
         self._deaf_ms, self._turn_ms, self._quiet_ms = samples * self._ms_a_sample, 0, 0
 
     def turn_ends(self, samples):
-        ms, floats = len(samples) * self._ms_a_sample, samples.astype(np.float32)
-        is_loud = floats @ floats > LOUD_RMS**2 * len(floats)
+        ms = len(samples) * self._ms_a_sample
         self._deaf_ms -= ms
         if self._deaf_ms > 0:
             return False
+        floats = samples.astype(np.float32)
+        is_loud = floats @ floats > LOUD_RMS**2 * len(floats)
         self._turn_ms += ms if is_loud or self._turn_ms else 0
         self._quiet_ms = 0 if is_loud else self._quiet_ms + ms
         return self._turn_ms > 0 and (self._quiet_ms >= END_OF_TURN_MS or self._turn_ms >= LONGEST_TURN_MS)

@@ -1,6 +1,10 @@
-"""Runs the real command with empty result caches, and notes what it cost."""
+"""Runs the real command with empty result caches, and notes what it cost.
+
+With HAIZE_VOICE_PROFILE set to a file's path, `py-spy` records there where the command's CPU goes.
+"""
 
 import contextlib
+import json
 import os
 import subprocess
 import sys
@@ -14,56 +18,80 @@ import psutil
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.summary import Summary
 
+_SAMPLE_EVERY_S = 0.25
+
+
+@dataclass
+class Cost:
+    wall_s: float
+    cpu_s: float
+    """The command's, and that of the processes that it started."""
+    loop_cpu_s: float
+    """Its first thread's, which runs the calls' event loop."""
+    peak_mb: float
+    """Resident, in millions of bytes: of its largest process, or of all together if that is more."""
+    load: float
+    """What other processes used meanwhile, in cores."""
+
+    def __str__(self):
+        return f"{self.wall_s:.0f} s, {self.cpu_s:.1f} CPU s, peak memory {self.peak_mb:.0f} MB"
+
 
 @dataclass
 class Measured:
     summary: Summary
     conditions: list
     """Each call's."""
-    wall_s: float
-    cpu_s: float
-    """The command's, and that of any agent it started."""
+    cost: Cost
     start_up_cpu_s: float
     """Spent before the first call reached a CheapAgent."""
-    peak_mib: float
-    load: float
-    """What other processes used meanwhile, in cores."""
 
     def print_context(self):
         calls = self.summary.calls
         print(
-            f"{calls.total} calls ({calls.unjudged} unjudged), {self.summary.call_minutes:.1f} call-minutes, "
-            f"in {self.wall_s:.0f} s and {self.cpu_s:.0f} CPU s; peak memory {self.peak_mib:.0f} MiB"
+            f"{calls.total} calls ({calls.unjudged} unjudged), {self.summary.call_minutes:.1f} call-minutes: "
+            f"{self.cost}; {self.cost.loop_cpu_s:.1f} CPU s on the event loop's thread"
         )
         for warning in (*self.summary.problems, *self.summary.warnings):
             print(f"  {warning}")
-        if self.load > 0.2:
-            print(f"  LOADED: other processes used {self.load:.1f} cores, so wall-clock figures are too slow")
+        if self.cost.load > 0.5:
+            print(f"  LOADED: other processes used {self.cost.load:.1f} cores, so wall-clock figures are too slow")
 
 
-def measure(*arguments, agent=None):
+def measure(*arguments, agent=None, limits=None):
     with tempfile.TemporaryDirectory() as scratch, agent.serving() if agent else contextlib.nullcontext() as url:
-        command = [sys.executable, "-m", "haize_voice", *map(str, arguments), "--quiet", "--seed", "1", "--out", "run"]
-        started_s, others_s, start_up_cpu_s = time.monotonic(), _others_cpu_s(), []
-        process = psutil.Popen(
-            command + (["--agent", url] if url else []),
-            cwd=scratch,
-            env=os.environ | {"HAIZE_VOICE_CACHE": f"{scratch}/cache"},
-            stdout=subprocess.DEVNULL,
-        )
-        if agent:
+        command = [sys.executable, "-m", "haize_voice", *arguments, "--quiet", "--seed", "1", "--out", "run"]
+        if limits:
+            Path(scratch, "haize-voice.yaml").write_text(json.dumps({"limits": limits}))
+        start_up_cpu_s = []
+
+        def note_start_up(process):
             agent.on_first_call = lambda: start_up_cpu_s.append(sum(process.cpu_times()[:2]))
-        usage = os.wait4(process.pid, 0)[2]
-        wall_s, folder = time.monotonic() - started_s, RunFolder(Path(scratch, "run"))
-        return Measured(
-            folder.read_summary() or sys.exit("The run failed."),
-            [call.take.transcript.conditions for call in folder.calls()],
-            wall_s,
-            usage.ru_utime + usage.ru_stime,
-            sum(start_up_cpu_s),
-            usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
-            (_others_cpu_s() - others_s) / wall_s,
-        )
+
+        cache = {"HAIZE_VOICE_CACHE": f"{scratch}/cache"}
+        cost = cost_of(command + (["--agent", url] if url else []), scratch, cache, note_start_up if agent else None)
+        folder = RunFolder(Path(scratch, "run"))
+        summary = folder.read_summary() or sys.exit("The run failed.")
+        return Measured(summary, [call.take.transcript.conditions for call in folder.calls()], cost, sum(start_up_cpu_s))
+
+
+def cost_of(command, folder, environment, on_start=None):
+    started_s, others_s, most_bytes, loop_cpu_s = time.monotonic(), _others_cpu_s(), 0, 0.0
+    process = psutil.Popen(list(map(str, command)), cwd=folder, env=os.environ | environment, stdout=subprocess.DEVNULL)
+    if on_start:
+        on_start(process)
+    if (profile := os.environ.get("HAIZE_VOICE_PROFILE")) and "haize_voice" in command:
+        spy = ["py-spy", "record", "--format=raw", "--threads", "--nonblocking", "-o", profile, f"--pid={process.pid}"]
+        subprocess.Popen(spy, stdout=subprocess.DEVNULL)
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        with contextlib.suppress(psutil.Error, IndexError):
+            most_bytes = max(most_bytes, sum(one.memory_info().rss for one in (process, *process.children(True))))
+            loop_cpu_s = sum(process.threads()[0][1:])
+        time.sleep(_SAMPLE_EVERY_S)
+    wall_s, usage = time.monotonic() - started_s, ended[2]
+    peak_bytes = max(most_bytes, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    cpu_s = usage.ru_utime + usage.ru_stime
+    return Cost(wall_s, cpu_s, loop_cpu_s, peak_bytes / 1e6, (_others_cpu_s() - others_s) / wall_s)
 
 
 def _others_cpu_s():
