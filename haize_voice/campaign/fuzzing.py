@@ -74,7 +74,7 @@ class FuzzLoop:
             calls = await self._catch_up()
             self._tasks.create_task(self._place_pairs_then_search(calls))
             await self._has_room_to_search.wait()
-            for _ in range(self._dialler.limiter.concurrency - 1):
+            for _ in range(self._dialler.limiter.most_concurrency - 1):
                 self._tasks.create_task(self._search(calls))
         self._stopped = calls.stopped
         if await self._triage.reached_max_failures():

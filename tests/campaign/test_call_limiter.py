@@ -48,3 +48,17 @@ def test_calls_that_began_before_a_cut_do_not_cut_again():
     limiter.learn_from(call(frame_lateness_p99_ms=80), POLICY)
     limiter.learn_from(call(frame_lateness_p99_ms=80, seconds=30), POLICY)
     assert limiter.concurrency == 15
+
+
+def test_the_concurrency_rises_after_easy_calls_and_more_warily_once_a_rise_has_failed():
+    events = []
+    limiter = CallLimiter(Settings(limits={"concurrency": 8}), events.append)
+
+    def after(count, lateness_ms):
+        for _ in range(count):
+            limiter.learn_from(call(frame_lateness_p99_ms=lateness_ms, seconds=0), POLICY)
+        return limiter.concurrency
+
+    assert [after(1, 80), after(5, 2), after(1, 30), after(5, 2), after(1, 2)] == [6, 6, 6, 6, 7]
+    assert [after(1, 80), after(9, 2), after(1, 2), after(100, 2)] == [5, 5, 6, 8]
+    assert events[-1].text == "This machine keeps up again, so the concurrency is now 8."

@@ -47,12 +47,12 @@ def test_after_a_mumble_the_caller_goes_on_instead_of_repeating_an_older_turn():
 def test_the_agents_own_talk_is_not_counted_as_our_lag():
     rig = Rig([cue("1")], [[speech(1000)], [speech(500)]], recognition_ms=1000)
     rig.at[2400] = [speech(8000)]
-    assert to_ms(rig.run().engine.longest_delay_samples) == pytest.approx(300, abs=60)
+    assert to_ms(rig.run().engine.turn_taking.longest_delay_samples) == pytest.approx(300, abs=60)
 
 
 def test_waiting_out_a_beep_is_not_counted_as_our_lag():
     rig = Rig([cue("1")], [[speech(300)], [speech(500)]], heard=[("",)], recognition_ms=1000).run()
-    assert to_ms(rig.engine.longest_delay_samples) == pytest.approx(300, abs=60)
+    assert to_ms(rig.engine.turn_taking.longest_delay_samples) == pytest.approx(300, abs=60)
 
 
 class SlowSynthesis(Rig):
@@ -67,7 +67,7 @@ class SlowSynthesis(Rig):
 
 def test_slow_synthesis_is_not_blamed_on_the_agent():
     rig = SlowSynthesis([cue("1")], [[speech(500)]]).run()
-    delay_ms = to_ms(rig.engine.longest_delay_samples)
+    delay_ms = to_ms(rig.engine.turn_taking.longest_delay_samples)
     assert delay_ms == pytest.approx(3000, abs=60)
 
     def outcome(**lag):
