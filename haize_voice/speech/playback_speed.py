@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio
 from haize_voice.speech.audio_files import resample
+from haize_voice.speech.audio_memo import once_a_clip
 from haize_voice.speech.level import trim_quiet
 from haize_voice.speech.recognition import Listener
 from haize_voice.speech.vad import speech_spans
@@ -54,6 +55,7 @@ def pace_of(text: str, samples: int) -> float:
     return len(to_spoken(text)) * SAMPLE_RATE_HZ / samples / _USUAL_LETTERS_PER_S if samples else 0
 
 
+@once_a_clip
 def may_be_off_speed(audio: Audio, pace: float) -> bool:
     """A cheap test, for speech that was understood."""
     return not _SLOW_PACE <= pace <= _FAST_PACE and bool(_likely_speeds(audio, pace < _SLOW_PACE, pace > _FAST_PACE))
@@ -65,7 +67,7 @@ def _likely_speeds(audio: Audio, may_be_slow: bool = True, may_be_fast: bool = T
     if not pitch:
         return ()
     is_high = may_be_fast and (pitch >= _HIGH_PITCH_HZ or _is_natural_when_slowed(audio, pitch))
-    is_low = may_be_slow and (pitch < _LOW_PITCH_HZ or _is_too_deep(audio, pitch) or _is_muffled(audio, pitch))
+    is_low = may_be_slow and (pitch < _LOW_PITCH_HZ or _is_too_deep(audio, pitch, or_muffled=True))
     return _SLOW_SPEEDS * is_low + _FAST_SPEEDS * is_high
 
 
@@ -100,15 +102,13 @@ def _needed_gain(audio: Audio, speed: float) -> float:
     return _SURER if pitch > _HIGHEST_PITCH_HZ else _MUCH_SURER
 
 
-def _is_too_deep(audio: Audio, pitch: float) -> bool:
+def _is_too_deep(audio: Audio, pitch: float, or_muffled: bool = False) -> bool:
+    """At half speed or less the formants crowd together, and only the first can be told: the voice is muffled."""
     first, _, third = formants_hz(audio, band_hz=3_600, order=10)
+    if or_muffled and pitch <= _HIGHEST_SLOWED_PITCH_HZ and first < _MUFFLED_HZ:
+        return True
     is_light = _LOWEST_LIGHT_PITCH_HZ <= pitch <= _HIGHEST_SLOWED_PITCH_HZ
     return math.sqrt(first * third) <= (_DEEP_FOR_ITS_PITCH_HZ if is_light else _DEEP_HZ)
-
-
-def _is_muffled(audio: Audio, pitch: float) -> bool:
-    """At half speed or less the formants crowd together, and only the first can be told."""
-    return pitch <= _HIGHEST_SLOWED_PITCH_HZ and formants_hz(audio, band_hz=3_600, order=10)[0] < _MUFFLED_HZ
 
 
 def _is_natural_when_slowed(audio: Audio, pitch: float) -> bool:

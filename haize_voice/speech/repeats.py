@@ -3,6 +3,7 @@
 import numpy as np
 
 from haize_voice.model.audio import Audio, to_samples
+from haize_voice.speech.audio_memo import once_a_clip
 from haize_voice.speech.level import normalise_speech
 from haize_voice.speech.whisper.features import log_mel
 
@@ -18,6 +19,7 @@ _SHORTEST_COPY, _LONGEST_COPY = 0.3, 0.6
 _WARP_COST = 0.1
 
 
+@once_a_clip
 def self_likeness(audio: Audio) -> float:
     """How well the speech matches itself about halfway on, from 0 to 1, allowing for a pause and a change of pace."""
     if not _SHORTEST_SAMPLES <= len(audio) <= _LONGEST_SAMPLES:

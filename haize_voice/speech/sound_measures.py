@@ -81,11 +81,17 @@ def _measured(turn: Utterance, audio: Audio, gaps: list[Dropout], is_ours: Calla
 def with_speed(turns: Sequence[Utterance], channel: Audio, listener: Listener) -> list[Utterance]:
     """Takes measured turns. Recognition is spent only where much of the speech is garbled, or sounds wrong."""
     clips = {index: channel[slice(*_span(turn))] for index, turn in enumerate(turns) if turn.sound}
-    garbled = [index for index in clips if turns[index].unclear or not turns[index].has_words]
-    odd = [index for index in clips if index not in garbled and _sounds_off_speed(turns[index], clips[index])]
-    suspects = [index for index in sorted(garbled + odd) if not _has_gaps(turns[index])]
-    suspect_samples = sum(len(clips[index]) for index in suspects)
-    if suspect_samples < max(_LEAST_SUSPECT_SHARE * sum(map(len, clips.values())), _SHORTEST_PACED_SAMPLES):
+    least_samples = max(_LEAST_SUSPECT_SHARE * sum(map(len, clips.values())), _SHORTEST_PACED_SAMPLES)
+    suspects = [index for index in clips if not _has_gaps(turns[index])]
+
+    def are_enough() -> bool:
+        return sum(len(clips[index]) for index in suspects) >= least_samples
+
+    for index in suspects.copy():
+        is_understood = turns[index].has_words and not turns[index].unclear
+        if is_understood and are_enough() and not _sounds_off_speed(turns[index], clips[index]):
+            suspects.remove(index)
+    if not are_enough():
         return list(turns)
     longest_first = sorted(suspects, key=lambda index: -len(clips[index]))
     speed = playback_speed(np.concatenate([clips[index] for index in longest_first]), listener)

@@ -20,13 +20,10 @@ def _vowel_frames(audio: Audio, rate_hz: int, ms: int) -> Audio:
     return np.asarray(frames[np.square(frames).mean(axis=1) > active_rms(audio) ** 2 * _VOWEL_POWER_SHARE])
 
 
-def _autocorrelations(frames: Audio, lags: int) -> Audio:
-    return np.fft.irfft(np.abs(np.fft.rfft(frames.astype(np.float64), 1024)) ** 2)[:, :lags].astype(np.float32)
-
-
 def pitch_hz(audio: Audio) -> float:
     """The median; 0 where nothing is voiced."""
-    matches = _autocorrelations(_vowel_frames(audio, _PITCH_RATE_HZ, 80), _PITCH_RATE_HZ // _LOWEST_PITCH_HZ)
+    spectra = np.fft.rfft(_vowel_frames(audio, _PITCH_RATE_HZ, 80), 512)  # Enough for a frame and its longest lag.
+    matches = np.fft.irfft(spectra * spectra.conj())[:, : _PITCH_RATE_HZ // _LOWEST_PITCH_HZ]
     matches = matches / matches[:, :1] * np.maximum.accumulate(matches < 0, axis=1)
     lags = matches.argmax(axis=1)[matches.max(axis=1) > _LEAST_PERIODICITY]
     return float(np.median(_PITCH_RATE_HZ / lags)) if len(lags) else 0.0
@@ -38,7 +35,9 @@ def formants_hz(audio: Audio, band_hz: int, order: int) -> tuple[float, float, f
     if not len(frames):
         return np.inf, np.inf, np.inf
     emphasised = frames[:, 1:] - _PRE_EMPHASIS * frames[:, :-1]
-    matches = _autocorrelations(emphasised * np.hamming(emphasised.shape[1]).astype(np.float32), order + 1)
+    shaped = emphasised * np.hamming(emphasised.shape[1])
+    delayed = sliding_window_view(np.pad(shaped, ((0, 0), (0, order))), shaped.shape[1], axis=1)
+    matches = np.vecdot(delayed, shaped[:, None])
     toeplitz = matches[:, np.abs(np.arange(order)[:, None] - np.arange(order))]
     companion = np.tile(np.eye(order, k=-1), (len(frames), 1, 1))
     ridge = (1e-5 * matches[:, :1, None] + 1e-20) * np.eye(order)
