@@ -1,13 +1,15 @@
 """Cuts the caller's audio into utterances: a level gate over the line's noise, then Silero."""
 
+import math
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from haize_voice.model.audio import FRAME_MS, Audio
+from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS
-from haize_voice.speech.silero import SileroStream
+from haize_voice.speech.silero import CHUNK_SAMPLES, SileroStream
 
 END_OF_TURN_MS = 900
 MIN_SPEECH_MS = 40
@@ -36,10 +38,20 @@ class Utterance:
     # A fresh detector, so that the same sound is cut the same way wherever it falls in a call.
     _silero: SileroStream = field(default_factory=SileroStream)
     _voiced: bool = False
+    _judged_frames: int = 0
+    _fed_frames: int = 0
+    _chances: list[float] = field(default_factory=list)
 
-    def is_voiced(self, frame: Audio) -> bool:
-        for chance in self._silero.feed(frame):
-            self._voiced = bool(chance >= (SPEECH_ENDS_CHANCE if self._voiced else SPEECH_STARTS_CHANCE))
+    def is_voiced(self, frame: Audio, following: Iterable[Audio]) -> bool:
+        """Most of Silero's cost is for each run, so it also takes the sounding frames that have already arrived."""
+        if self._judged_frames == self._fed_frames:
+            frames = [frame, *(one for one in following if level_dbfs(one) > SILENCE_DBFS)]
+            self._chances += self._silero.feed(np.concatenate(frames)).tolist()
+            self._fed_frames += len(frames)
+        first = self._judged_frames * FRAME_SAMPLES // CHUNK_SAMPLES
+        self._judged_frames += 1
+        for chance in self._chances[first : self._judged_frames * FRAME_SAMPLES // CHUNK_SAMPLES]:
+            self._voiced = chance >= (SPEECH_ENDS_CHANCE if self._voiced else SPEECH_STARTS_CHANCE)
         return self._voiced
 
     def audio(self) -> Audio:
@@ -49,8 +61,8 @@ class Utterance:
 
 
 def level_dbfs(frame: Audio) -> float:
-    power = float(frame @ frame) / len(frame)
-    return max(SILENCE_DBFS, 10 * float(np.log10(power))) if power else SILENCE_DBFS
+    power = float(frame.dot(frame)) / len(frame)
+    return max(SILENCE_DBFS, 10 * math.log10(power)) if power else SILENCE_DBFS
 
 
 class Endpointer:
@@ -59,7 +71,7 @@ class Endpointer:
         self._recent: deque[Audio] = deque(maxlen=PRE_ROLL_MS // FRAME_MS)
         self._levels_dbfs: deque[float] = deque(maxlen=NOISE_WINDOW_MS // FRAME_MS)
 
-    def feed(self, frame: Audio) -> Utterance | None:
+    def feed(self, frame: Audio, following: Iterable[Audio] = ()) -> Utterance | None:
         """Take 20 ms of audio; return the utterance that it ends, if any."""
         level = level_dbfs(frame)
         self._levels_dbfs.append(level)
@@ -71,7 +83,7 @@ class Endpointer:
             return None
 
         utterance.frames.append(frame)
-        voiced = level > SILENCE_DBFS and utterance.is_voiced(frame)
+        voiced = level > SILENCE_DBFS and utterance.is_voiced(frame, following)
         if voiced and loud:
             utterance.speech_ms += FRAME_MS
             utterance.quiet_ms = 0

@@ -1,8 +1,9 @@
 """One call's pipeline: audio in, recognition, dialogue, synthesis, audio out. Its clock is the audio received."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -65,9 +66,10 @@ class Pipeline:
         audio = np.concatenate([self._partial_frame, audio])
         whole = len(audio) - len(audio) % FRAME_SAMPLES
         self._partial_frame = audio[whole:]
-        for frame in audio[:whole].reshape(-1, FRAME_SAMPLES):
+        frames = list(audio[:whole].reshape(-1, FRAME_SAMPLES))
+        for position, frame in enumerate(frames, 1):
             if not self.ended:
-                self._on_frame(frame)
+                self._on_frame(frame, islice(frames, position, None))
 
     def on_key(self, digit: str) -> None:
         self._interrupt()
@@ -81,14 +83,14 @@ class Pipeline:
         while any(queued.mark == name for queued in self._playing):
             self._finish_sentence()
 
-    def _on_frame(self, frame: Audio) -> None:
+    def _on_frame(self, frame: Audio, following: Iterable[Audio]) -> None:
         self._now_ms += FRAME_MS
         if self._playing:
             self._last_played_ms = self._now_ms
             # Marks are exact. Where none come back, a sentence has played once its length has passed.
             if not self._marks_come_back and self._now_ms >= self._playing[0].ends_ms:
                 self._finish_sentence()
-        finished = self._endpointer.feed(frame)
+        finished = self._endpointer.feed(frame, following)
         speaking = self._endpointer.current
         if self.ended:
             return

@@ -20,7 +20,8 @@ def measure_at_once(at_once, agent, protocol, calls=None):
     lateness_ms = [call.frame_lateness_p99_ms for call in run.conditions]
     delays_ms = [call.caller_delay_ms for call in run.conditions]
     minutes = run.summary.call_minutes
-    print(f"{agent.most_open_calls} calls were open at once. The agent spoke {agent.spoken_s / 60 / minutes:.0%} of the time.")
+    print(f"{agent.most_open_calls} calls were open at once.")
+    print(f"The agent spoke for {agent.spoken_s / 60 / minutes:.0%} of the time.")
     print(
         f"p99 frame lateness: {np.median(lateness_ms):.1f} ms in the median call, {max(lateness_ms):.1f} in the worst"
     )

@@ -79,9 +79,9 @@ async def measure_line(name, url, at_once, length_ms):
     calls = (place(transport, number, speech, length_ms, heard, lateness_ms) for number in range(at_once))
     engines = await asyncio.gather(*calls)
     marks_s.append(time.process_time())
-    recordings = [(np.concatenate(one.mixer.channel), np.concatenate(one.agent_channel)) for one in engines]
+    recordings = [(np.concatenate(one.mixer.channel), np.concatenate(one.agent.channel)) for one in engines]
     for engine, (_, agent) in zip(engines, recordings, strict=True):
-        with_sound(engine.log.transcribe(engine.segmenter.segments, to_ms(engine.now))[0], agent)
+        with_sound(engine.log.transcribe(engine.segments, to_ms(engine.now))[0], agent)
     for audio in heard:
         self_likeness(audio)
         may_be_off_speed(audio, pace=1)

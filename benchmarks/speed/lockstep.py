@@ -8,5 +8,5 @@ from benchmarks.speed.measured import measure
 if __name__ == "__main__":
     run = measure("demo", "--calls", 80, "--triage-calls", 0, "--max-time", 1200)
     run.print_context()
-    call_s = run.summary.call_minutes * 60
-    print(f"{call_s / run.cost.wall_s:.1f} times real time; {run.cost.cpu_s / run.summary.call_minutes:.2f} CPU s a call-minute")
+    minutes, cost = run.summary.call_minutes, run.cost
+    print(f"{minutes * 60 / cost.wall_s:.1f} times real time; {cost.cpu_s / minutes:.2f} CPU s a call-minute")

@@ -72,7 +72,9 @@ def measure(*arguments, agent=None, limits=None):
         cost = cost_of(command + (["--agent", url] if url else []), scratch, cache, note_start_up if agent else None)
         folder = RunFolder(Path(scratch, "run"))
         summary = folder.read_summary() or sys.exit("The run failed.")
-        return Measured(summary, [call.take.transcript.conditions for call in folder.calls()], cost, sum(start_up_cpu_s))
+        return Measured(
+            summary, [call.take.transcript.conditions for call in folder.calls()], cost, sum(start_up_cpu_s)
+        )
 
 
 def cost_of(command, folder, environment, on_start=None):

@@ -5,13 +5,13 @@ from collections import deque
 
 import numpy as np
 
-from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio, Clip, silence, to_samples
+from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, SILENT_FRAME, Audio, Clip, to_samples
 from haize_voice.model.cue import LineTiming, Stall
 from haize_voice.model.frame import Dtmf, Frame, Sound
 from haize_voice.speech.level import SPEECH_LEVEL_DBFS, frame_powers, to_gain
 
 KEY_SAMPLES = to_samples(200)
-SILENT_FRAME = silence(FRAME_SAMPLES)
+_SILENCE = Sound(SILENT_FRAME)
 _FAINT_DB = -26
 _FAINT_POWER = to_gain(SPEECH_LEVEL_DBFS + _FAINT_DB) ** 2
 _JITTER_BUFFER_MS = 100
@@ -64,14 +64,16 @@ class OutboundMixer:
         audio = self._with_echo(own, agent_channel)
         if self._has_packets:
             # Only packet loss leaves a hole in a bed of noise.
-            is_lost = now in self._lost_at or now in self._stalled or (plays_bed and not own.any())
+            is_lost = now in self._lost_at or now in self._stalled or (plays_bed and not np.count_nonzero(own))
             self._held.append((now, self._packet(audio, is_lost)))
         elif now in self._stalled:
             self.channel.append(SILENT_FRAME)
         else:
             self.channel.append(audio)
-            late_ms = self._jitter.uniform(0, self.timing.jitter_ms) if self.timing.jitter_ms else 0
-            self._held.append((now + to_samples(late_ms), Sound(audio)))
+            sound = _SILENCE if audio is SILENT_FRAME else Sound(audio)
+            if not (self.timing.jitter_ms or self._keys):
+                return [sound]
+            self._held.append((now + to_samples(self._jitter.uniform(0, self.timing.jitter_ms)), sound))
         frames: list[Frame] = []
         for queue in (self._keys, self._held):
             while queue and queue[0][0] <= now:
@@ -100,7 +102,9 @@ class OutboundMixer:
         return part if len(part) == FRAME_SAMPLES else np.concatenate([part, bed[len(part) :]])
 
     def _with_echo(self, audio: Audio, agent_channel: list[Audio]) -> Audio:
+        if self.timing.echo_gain_db is None:
+            return audio
         source = len(agent_channel) - 1 - self.timing.echo_delay_ms // FRAME_MS
-        if self.timing.echo_gain_db is None or source < 0:
+        if source < 0 or agent_channel[source] is SILENT_FRAME:
             return audio
         return audio + agent_channel[source] * np.float32(10 ** (self.timing.echo_gain_db / 20))

@@ -4,11 +4,16 @@ from collections import deque
 
 import numpy as np
 
-from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence
+from haize_voice.model.audio import FRAME_SAMPLES, SILENT_FRAME, Audio, silence
 from haize_voice.model.frame import Mark
 
 AUDIBLE_PEAK = 0.02
 _NOTHING = silence(0)
+
+
+def audible_samples(audio: Audio) -> int:
+    """How many there are up to the last that is audible."""
+    return 0 if audio is SILENT_FRAME else (np.abs(audio) > AUDIBLE_PEAK).tobytes().rfind(1) + 1
 
 
 class Playout:
@@ -36,9 +41,8 @@ class Playout:
         if not len(audio):
             return
         self._chunks.append(audio)
-        audible = np.flatnonzero(np.abs(audio) > AUDIBLE_PEAK)
-        if len(audible):
-            self._audible_until = self._received_samples + int(audible[-1]) + 1
+        if audible := audible_samples(audio):
+            self._audible_until = self._received_samples + audible
         self._received_samples += len(audio)
 
     def mark(self, mark: Mark) -> None:
@@ -53,6 +57,11 @@ class Playout:
 
     def play(self) -> Audio:
         """Return the next frame's audio, which is short or empty when the queue runs dry."""
+        if not self._chunks:
+            return _NOTHING
+        if len(self._chunks[0]) == FRAME_SAMPLES:
+            self._played_samples += FRAME_SAMPLES
+            return self._chunks.popleft()
         parts = []
         wanted = FRAME_SAMPLES
         while wanted and self._chunks:
@@ -62,7 +71,7 @@ class Playout:
             parts.append(chunk[:wanted])
             wanted -= len(parts[-1])
         self._played_samples += FRAME_SAMPLES - wanted
-        return _NOTHING if not parts else parts[0] if len(parts) == 1 else np.concatenate(parts)
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def reached_marks(self) -> list[Mark]:
         reached = []

@@ -3,17 +3,21 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
 from haize_voice.call.caller import AgentReply
-from haize_voice.call.playout import AUDIBLE_PEAK
+from haize_voice.call.playout import audible_samples
 from haize_voice.model.audio import FRAME_SAMPLES, Audio, silence, to_samples
+from haize_voice.speech.level import active_rms, to_gain
 
 PAUSE_SAMPLES = to_samples(500)
 _PRE_ROLL_FRAMES = 10
 _UNDERRUN_SAMPLES = to_samples(120)
 _CUT_WINDOW_SAMPLES = to_samples(100)
+_SENTENCE_GAP_SAMPLES = to_samples(250)
+_FADE_SAMPLES, _FADED_DB = to_samples(15), -25.0
 
 
 @dataclass
@@ -41,34 +45,45 @@ class SpeechSegmenter:
         self._on_pause = on_pause
         self._open: SpeechSegment | None = None
         self._parts: list[Audio] = []
+        self._gaps: list[int] = []
+        """The parts that stand for a time when nothing arrived."""
         self._pre_roll: deque[Audio] = deque(maxlen=_PRE_ROLL_FRAMES)
         self._gap_samples = 0
 
-    def hear(self, frame: Audio, played_samples: int, now: int) -> None:
-        """Take one whole frame, of which the first `played_samples` came from the agent."""
+    def hear(self, frame: Audio, played: Audio, now: int) -> None:
+        """Take one whole frame, which begins with what was `played` of the agent's audio."""
         speech = self._is_speech(frame)
         if speech:
             self.background_samples = 0
-        elif played_samples and np.abs(frame).max() > AUDIBLE_PEAK:
-            self.background_samples += played_samples
-        if self._open is None and speech:
+        elif audible_samples(frame):
+            self.background_samples += len(played)
+        if self._open is None:
+            if not speech:
+                self._keep_for_pre_roll(played)
+                return
             self._open = SpeechSegment(now, now)
             self.segments.append(self._open)
-            self._parts, self._gap_samples = list(self._pre_roll), 0
+            self._parts, self._gaps, self._gap_samples = list(self._pre_roll), [], 0
             self._pre_roll.clear()
-        if self._open is None:
-            self._pre_roll.append(frame[:played_samples])
-            return
-        self._keep(frame[:played_samples])
+        self._keep(played)
         if speech:
             self._open.end = now + FRAME_SAMPLES
         elif now + FRAME_SAMPLES - self._open.end >= PAUSE_SAMPLES:
             self.close()
 
+    def _keep_for_pre_roll(self, played: Audio) -> None:
+        """It is measured in the agent's audio, so that a late packet does not shorten it."""
+        self._gap_samples = 0 if len(played) else self._gap_samples + FRAME_SAMPLES
+        if len(played):
+            self._pre_roll.append(played)
+        elif self._gap_samples >= _PRE_ROLL_FRAMES * FRAME_SAMPLES:
+            self._pre_roll.clear()
+
     def _keep(self, played: Audio) -> None:
         # A carrier's jitter buffer hides a late packet, so a brief underrun must not break a word for the recogniser.
         if len(played):
             if self._gap_samples >= _UNDERRUN_SAMPLES:
+                self._gaps.append(len(self._parts))
                 self._parts.append(silence(self._gap_samples))
             self._parts.append(played)
             self._gap_samples = 0
@@ -90,5 +105,20 @@ class SpeechSegmenter:
 
     def close(self) -> None:
         if self._open is not None:
-            self._on_pause(self._open.start, np.concatenate([silence(0), *self._parts]))
-            self._open = None
+            self._on_pause(self._open.start, self._audio())
+            self._open, self._parts = None, []
+
+    def _audio(self) -> Audio:
+        """An agent that sends sentences as it makes them leaves other gaps each time, and no cache would know them.
+
+        So they get one length, unless any of them cuts into a sound: the recogniser must know of choppy audio.
+        """
+        audio = np.concatenate([silence(0), *self._parts])
+        if not self._gaps:
+            return audio
+        faded, starts = active_rms(audio) * to_gain(_FADED_DB), [0, *accumulate(map(len, self._parts))]
+        if any(active_rms(audio[: starts[gap]][-_FADE_SAMPLES:]) > faded for gap in self._gaps):
+            return audio
+        for gap in self._gaps:
+            self._parts[gap] = silence(_SENTENCE_GAP_SAMPLES)
+        return np.concatenate(self._parts)

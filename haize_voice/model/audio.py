@@ -1,6 +1,7 @@
 """The one audio format inside the harness: mono float32 at 16 kHz, timed in whole samples."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,12 +25,25 @@ def silence(samples: int) -> Audio:
     return np.zeros(samples, dtype=np.float32)
 
 
+SILENT_FRAME = silence(FRAME_SAMPLES)
+"""Most frames of a call are this very array, and code that sees it may skip its work."""
+SILENT_FRAME.flags.writeable = False
+
+
 def to_int16(audio: Audio) -> NDArray[np.int16]:
-    return np.asarray(np.rint(audio * 32768.0).clip(-32768, 32767), dtype="<i2")
+    return round_to_int16(audio * 32768.0)
+
+
+def round_to_int16(values: NDArray[np.floating[Any]]) -> NDArray[np.int16]:
+    """It overwrites `values`."""
+    np.rint(values, values)
+    return values.clip(-32768.0, 32767.0, values).astype("<i2")
 
 
 def from_int16(samples: NDArray[np.int16]) -> Audio:
-    return samples.astype(np.float32) / np.float32(32768.0)
+    audio = samples.astype(np.float32)
+    audio *= 1 / 32768
+    return audio
 
 
 @dataclass(frozen=True)

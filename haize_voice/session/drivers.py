@@ -1,13 +1,14 @@
 """The two clocks that run the call engine against a connection."""
 
 import asyncio
+import itertools
 import sys
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
 from haize_voice.call.engine import CallEngine, EngineRequest
-from haize_voice.model.audio import SAMPLE_RATE_HZ, to_ms
+from haize_voice.model.audio import FRAME_MS, to_ms
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame, Tick
 from haize_voice.transports.transport import Connection
@@ -23,6 +24,11 @@ _ACK_TIMEOUT_S = 120
 _SWITCH_INTERVAL_S = 0.00025
 _earlier_intervals_s: list[float] = []
 _changing_interval = threading.Lock()
+_FRAME_S = FRAME_MS / 1000
+# Waking up costs more than a frame's work, so calls send together; but not so many that the last waits long.
+_CALLS_A_GROUP = 10
+_calls_in_group = dict.fromkeys((0.0, _FRAME_S / 2, _FRAME_S / 4, _FRAME_S * 3 / 4), 0)
+_MESSAGES_IN_A_ROW = 8
 
 
 @asynccontextmanager
@@ -38,6 +44,17 @@ async def _switching_threads_often() -> AsyncIterator[None]:
             sys.setswitchinterval(_earlier_intervals_s.pop())
 
 
+@contextmanager
+def _joining_a_group(now_s: float) -> Iterator[float]:
+    """Gives the next moment at which its frames leave."""
+    offset_s = min(_calls_in_group, key=lambda one: _calls_in_group[one] // _CALLS_A_GROUP)
+    _calls_in_group[offset_s] += 1
+    try:
+        yield now_s + (offset_s - now_s) % _FRAME_S
+    finally:
+        _calls_in_group[offset_s] -= 1
+
+
 @_switching_threads_often()
 async def run_on_wall_clock(
     engine: CallEngine, connection: Connection, serve: Serve, lateness_ms: list[float], between_steps: BetweenSteps
@@ -46,18 +63,21 @@ async def run_on_wall_clock(
     loop = asyncio.get_running_loop()
     reading = asyncio.create_task(_read(engine, connection))
     serving: list[asyncio.Future[None]] = []
-    started_s = loop.time() - engine.now / SAMPLE_RATE_HZ
     try:
-        while not engine.ending and not reading.done():
-            lateness_ms.append((loop.time() - started_s - engine.now / SAMPLE_RATE_HZ) * 1000)
-            frames = engine.step()
-            serving += [asyncio.ensure_future(serve(request)) for request in engine.take_requests()]
-            if serving and serving[0].done():
-                serving.pop(0).result()
-            await connection.send(frames)
-            await between_steps()
-            await asyncio.sleep(started_s + engine.now / SAMPLE_RATE_HZ - loop.time())
-        lateness_ms.append((loop.time() - started_s - engine.now / SAMPLE_RATE_HZ) * 1000)  # Of the call's end.
+        with _joining_a_group(loop.time()) as due_s:
+            await asyncio.sleep(due_s - loop.time())
+            while not engine.ending and not reading.done():
+                lateness_ms.append((loop.time() - due_s) * 1000)
+                frames = engine.step()
+                for request in engine.take_requests():
+                    serving.append(asyncio.ensure_future(serve(request)))
+                if serving and serving[0].done():
+                    serving.pop(0).result()
+                await connection.send(frames)
+                await between_steps()
+                due_s += _FRAME_S
+                await asyncio.sleep(due_s - loop.time())
+        lateness_ms.append((loop.time() - due_s) * 1000)  # Of the call's end.
         if reading.done():
             reading.result()
     except asyncio.CancelledError:
@@ -71,9 +91,11 @@ async def run_on_wall_clock(
 
 
 async def _read(engine: CallEngine, connection: Connection) -> None:
+    counts = itertools.cycle(range(_MESSAGES_IN_A_ROW))
     while not engine.ending:
         engine.receive(await connection.receive())
-        await asyncio.sleep(0)  # A reply may come as hundreds of messages at once, and frames fall due meanwhile.
+        if not next(counts):
+            await asyncio.sleep(0)  # A reply may come as hundreds of messages at once, and frames fall due meanwhile.
 
 
 async def run_in_lockstep(

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from haize_voice.call.agent_speech import Recognise
 from haize_voice.call.caller import AgentReply, Render
 from haize_voice.call.cut_off import mark_cut_off
-from haize_voice.call.engine import CallEngine, EngineRequest, Recognise
+from haize_voice.call.engine import CallEngine, EngineRequest
 from haize_voice.call.mixer import OutboundMixer
 from haize_voice.call.silences import hold_audio_after_ms
 from haize_voice.judges.checks.catalogue import CHECKS
@@ -60,6 +61,7 @@ class VoiceCall:
         self._lateness_ms: list[float] = []
         self._relay: Relay | None = None
         self._sound: CallSound | None = None
+        self._recording: Recording | None = None
 
     async def run(self) -> tuple[Take, Recording]:
         """Raises AgentError only if the call never connected."""
@@ -107,7 +109,9 @@ class VoiceCall:
                 turns, indexes = self._transcribe()
                 fault = fault or Fault(kind="harness", message=STOPPED_UNJUDGED)
         clips = tuple(one.clip for one in sent)
-        recording = Recording(_join(mixer.channel), _join(self._engine.agent_channel), clips, prepared.bed)
+        caller = self._recording.caller if self._recording else _join(mixer.channel)
+        agent = self._recording.agent if self._recording else _join(self._engine.agent.channel)
+        recording = Recording(caller, agent, clips, prepared.bed)
         return self._take(connection, prepared.line, fault or self._engine.log.fault, turns, indexes), recording
 
     def _finish(self, connection: Connection, delays: OwnDelays) -> None:
@@ -121,16 +125,15 @@ class VoiceCall:
             if isinstance(request, Recognise):
                 self._engine.supply_transcript(request, self._recognise(request))
         engine = self._engine
-        engine.mixer.channel = [connection.as_carried(_join(engine.mixer.channel))]
+        self._recording = Recording(connection.as_carried(_join(engine.mixer.channel)), _join(engine.agent.channel))
         if not connection.capabilities.clears:
-            mark_cut_off(engine.segmenter.segments, engine.log.sent, engine.agent_channel)
+            mark_cut_off(engine.segments, engine.log.sent, engine.agent.channel)
         turns, indexes = self._transcribe()
         turns = self._transcription.settle_doubts(turns)
         if not connection.capabilities.text:  # There, the agent's voice is ours.
-            recording = Recording(_join(engine.mixer.channel), _join(engine.agent_channel))
-            sound = PlacedCallSound(recording, delays, self._shared.listener())
+            sound = PlacedCallSound(self._recording, delays, self._shared.listener())
             turns = sound.of_turns(turns, checks_speed(self._settings.health))
-            self._sound = sound.of_call(turns, engine.ending == "agent_hung_up", engine.unplayed)
+            self._sound = sound.of_call(turns, engine.ending == "agent_hung_up", engine.agent.unplayed)
         self._shared.tidy_up()
         return turns, indexes
 
@@ -140,7 +143,7 @@ class VoiceCall:
 
     def _transcribe(self) -> tuple[list[Utterance], list[int]]:
         engine = self._engine
-        turns, indexes = engine.log.transcribe(engine.segmenter.segments, to_ms(engine.line_closed_at))
+        turns, indexes = engine.log.transcribe(engine.segments, to_ms(engine.line_closed_at))
         return self._relay.as_delivered(turns) if self._relay else turns, indexes
 
     def _load_models(self) -> None:
@@ -182,7 +185,7 @@ class VoiceCall:
         elif isinstance(request, Render):
             self._engine.supply(await run_urgent(self._renderer.cue, request.turn, request.attempt))
         else:
-            so_far, _ = self._engine.log.transcribe(self._engine.segmenter.segments, to_ms(self._engine.now))
+            so_far, _ = self._engine.log.transcribe(self._engine.segments, to_ms(self._engine.now))
             turn = await run_for_caller(improvise, self._shared, self._request, so_far, request)
             self._engine.supply(await run_urgent(self._renderer.cue, turn) if turn else None)
 
@@ -192,7 +195,7 @@ class VoiceCall:
         engine = self._engine
         indexed = list(zip(engine.log.sent, indexes, strict=True))
         # An agent that placed the call is right to wait for a hello.
-        owed_greeting = engine.greeting_missed and not self._settings.hooks.trigger
+        owed_greeting = engine.turn_taking.greeting_missed and not self._settings.hooks.trigger
         unanswered = [-1] * owed_greeting + [index for sent, index in indexed if sent.unanswered]
         if self._relay:  # The agent owes no answer to what its platform never passed on.
             unanswered = [index for index in unanswered if index < 0 or turns[index].protocol_text]
@@ -206,9 +209,9 @@ class VoiceCall:
             patience_ms=self._settings.limits.patience,
             frame_lateness_p99_ms=round(float(np.percentile(lateness_ms, 99)), 1),
             frame_lateness_max_ms=round(max(lateness_ms), 1),
-            caller_delay_ms=to_ms(engine.longest_delay_samples),
+            caller_delay_ms=to_ms(engine.turn_taking.longest_delay_samples),
             noisy_line=engine.mixer.line_is_noisy,
-            hold_audio_after_ms=hold_audio_after_ms(engine.agent_channel, turns),
+            hold_audio_after_ms=hold_audio_after_ms(engine.agent.channel, turns),
             holds_ms=engine.log.holds_ms(engine.now),
             sound=self._sound,
             fault=fault,
@@ -222,7 +225,7 @@ class VoiceCall:
             transcript=self._request.transcript(self._setup.call_id, conditions, turns, tools, shows_tools),
             deliveries=tuple(sent.delivery.model_copy(update={"turn_index": index}) for sent, index in indexed),
             line=line,
-            diverged=(engine.missed_anchor or engine.caller.unsent()) if self._request.replaying else None,
+            diverged=(engine.turn_taking.missed_anchor or engine.caller.unsent()) if self._request.replaying else None,
             warnings=(*connection.warnings, *(self._relay.warnings if self._relay else ())),
         )
 

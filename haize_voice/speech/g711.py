@@ -53,16 +53,16 @@ _ALAW_CODES, _ALAW_SAMPLES = _encoding_table(_alaw_code(_MAGNITUDES)), _decoding
 
 
 def ulaw_encode(samples: NDArray[np.int16]) -> bytes:
-    return _ULAW_CODES[samples].tobytes()
+    return _ULAW_CODES.take(samples, mode="wrap").tobytes()
 
 
 def ulaw_decode(codes: bytes) -> NDArray[np.int16]:
-    return _ULAW_SAMPLES[np.frombuffer(codes, dtype=np.uint8)]
+    return _ULAW_SAMPLES.take(np.frombuffer(codes, np.uint8))
 
 
 def alaw_encode(samples: NDArray[np.int16]) -> bytes:
-    return _ALAW_CODES[samples].tobytes()
+    return _ALAW_CODES.take(samples, mode="wrap").tobytes()
 
 
 def alaw_decode(codes: bytes) -> NDArray[np.int16]:
-    return _ALAW_SAMPLES[np.frombuffer(codes, dtype=np.uint8)]
+    return _ALAW_SAMPLES.take(np.frombuffer(codes, np.uint8))

@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from haize_voice.model.audio import FRAME_MS, Audio
+from haize_voice.model.audio import FRAME_MS, SILENT_FRAME, Audio
 from haize_voice.speech.level import to_gain
 from haize_voice.speech.silero import SileroStream, load_silero
 
@@ -52,7 +52,7 @@ class LiveVoiceDetector:
         self._speaking = False
 
     def __call__(self, frame: Audio) -> bool:
-        power = _power_without_offset(frame)
+        power = 0.0 if frame is SILENT_FRAME else _power_without_offset(frame)
         floor = self._track_floor(power)
         if power <= _SILENT:
             self._unbroken_frames, self._loud_frames, self._silero = 0, 0, None
@@ -110,8 +110,8 @@ class LiveVoiceDetector:
 
 def _power_without_offset(frame: Audio) -> float:
     """A-law has no code for zero, and some lines carry a constant offset."""
-    energy = float(frame @ frame)
-    return max(energy / len(frame) - (float(frame.sum()) / len(frame)) ** 2, 0.0) if energy else 0.0
+    energy = float(frame.dot(frame))
+    return max(energy / len(frame) - (float(np.add.reduce(frame)) / len(frame)) ** 2, 0.0) if energy else 0.0
 
 
 def _is_tone(frame: Audio) -> bool:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from haize_voice.model.audio import Audio
 from haize_voice.model.errors import ModelError
@@ -40,9 +39,10 @@ class SileroStream:
         count = (len(samples) - _CONTEXT_SAMPLES) // CHUNK_SAMPLES
         self._unread = samples[count * CHUNK_SAMPLES :]
         chances = np.zeros(count, np.float32)
+        shape, strides = (count, _CONTEXT_SAMPLES + CHUNK_SAMPLES), (4 * CHUNK_SAMPLES, 4)
         for first in range(0, count, _CHUNKS_A_RUN):
             batch = slice(first, first + _CHUNKS_A_RUN)
-            chunks = sliding_window_view(samples, _CONTEXT_SAMPLES + CHUNK_SAMPLES)[::CHUNK_SAMPLES][batch]
+            chunks: Audio = np.ndarray(shape, np.float32, samples, 0, strides)[batch]
             inputs = {"input": np.ascontiguousarray(chunks), "h": self._hidden, "c": self._cell}
             output, self._hidden, self._cell = self._session.run(None, inputs)
             chances[batch] = output.ravel()

@@ -148,6 +148,9 @@ class Codec(AgentProtocol[OptionsT], ABC):
     def decode(self, message: Message) -> list[Frame]:
         """The frames in one of the agent's messages. Raises nothing but AgentError."""
 
+    def note_pause(self) -> None:
+        """All of the agent's audio has long been played, so whatever comes next begins a reply."""
+
     def for_log(self, message: Message) -> Message:
         """The log shows only a binary message's size. Give one that is not audio as text."""
         return message

@@ -17,10 +17,11 @@ Json = dict[str, Any]
 _KIND_NAMES = {str: "text", int: "a whole number", dict: "an object", list: "a list"}
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_ENCODER, _DECODER = json.JSONEncoder(separators=(",", ":")), json.JSONDecoder(parse_constant=lambda _: None)
 
 
 def to_json(message: Mapping[str, Any]) -> str:
-    return json.dumps(message, separators=(",", ":"))
+    return _ENCODER.encode(message)
 
 
 def to_base64(data: bytes) -> str:
@@ -30,7 +31,7 @@ def to_base64(data: bytes) -> str:
 def parse_json(text: str) -> Any:
     """Parse into values that can be stored again: no NaN, and no half of a surrogate pair."""
     try:
-        value = json.loads(text, parse_constant=lambda _: None)
+        value = _DECODER.decode(text)
         if _SURROGATE_ESCAPE.search(text):
             value = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
     except (ValueError, RecursionError):

@@ -6,7 +6,6 @@ from haize_voice.transports.network.connection import WebsocketTransport
 from haize_voice.transports.network.webhook import TwimlTransport
 from haize_voice.transports.protocols.twilio_call import TwimlCodec
 from haize_voice.transports.registry import check_target
-from haize_voice.transports.resampling import load_filters
 from haize_voice.transports.transport import Transport
 
 
@@ -14,7 +13,6 @@ def make_transport(settings: Settings) -> Transport:
     """A protocol is a transport of its own, or a codec for a websocket. Raises InputError for bad settings."""
     target = check_target(settings)
     hide_in_log(target.secrets)
-    load_filters()
     if issubclass(target.implementation, Transport):
         return target.implementation(target, settings)
     return (TwimlTransport if issubclass(target.implementation, TwimlCodec) else WebsocketTransport)(target, settings)

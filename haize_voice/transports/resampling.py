@@ -2,59 +2,64 @@
 
 soxr's streams hold audio back and release it in uneven blocks, which would blur every timing that we measure.
 A short causal filter gives each input's output at once, and the same samples however the input was cut up.
+SciPy has such a filter too, but takes a second to import, and longer to set up for a frame than to filter it.
 """
 
-import importlib
 from functools import lru_cache
 from math import gcd
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
+
+from haize_voice.model.audio import round_to_int16
 
 DELAY_MS = 2.75
 _CUTOFF_SHARE = 0.47  # of the lower rate: flat to 3.4 kHz on a telephone line
 _KAISER_BETA = 5.65  # 60 dB
+_TAP_STEP = 2.0**-35
+"""Sums of 16-bit samples times multiples of this are exact, in whatever order they are added."""
 
 Pcm = NDArray[np.int16]
 
 
-def load_filters() -> None:
-    """SciPy takes two seconds to import them. A text run must not pay for that, nor a live call wait for it."""
-    importlib.import_module("scipy.signal")
-
-
-@lru_cache(maxsize=32)
-def _low_pass(from_hz: int, to_hz: int) -> NDArray[np.float64]:
-    up = to_hz // gcd(from_hz, to_hz)
-    filter_hz = from_hz * up
-    length = 2 * round(filter_hz * DELAY_MS / 1000) + 1
-    taps = scipy.signal.firwin(
-        length, _CUTOFF_SHARE * min(from_hz, to_hz), window=("kaiser", _KAISER_BETA), fs=filter_hz
-    )
-    return np.asarray(taps * up, dtype=np.float64)
+@lru_cache(maxsize=8)
+def _weights(from_hz: int, to_hz: int) -> NDArray[np.float64]:
+    """The rates repeat in a cycle. Each of its outputs has a row, which weighs the cycle's inputs and those before."""
+    common = gcd(from_hz, to_hz)
+    up, down = to_hz // common, from_hz // common
+    half = round(from_hz * up * DELAY_MS / 1000)
+    cutoff = 2 * _CUTOFF_SHARE * min(from_hz, to_hz) / (from_hz * up)
+    taps = np.sinc(cutoff * np.arange(-half, half + 1)) * np.kaiser(2 * half + 1, _KAISER_BETA)
+    taps = np.rint(taps * up / taps.sum() / _TAP_STEP) * _TAP_STEP
+    places = np.arange(up)[:, None] * down - np.arange(-(2 * half // up), down) * up
+    return np.where((places >= 0) & (places < len(taps)), taps.take(places, mode="clip"), 0.0)
 
 
 class Resampler:
     def __init__(self, from_hz: int, to_hz: int) -> None:
         common = gcd(from_hz, to_hz)
         self._up, self._down = to_hz // common, from_hz // common
-        self._taps = _low_pass(from_hz, to_hz)
-        self._reach = len(self._taps) // self._up + 1
-        self._history: Pcm = np.zeros(0, dtype=np.int16)
+        self._weights = _weights(from_hz, to_hz)
+        self._reach = self._weights.shape[1] - self._down
+        self._held = self._at_rest = bytes(2 * self._reach)
+        """The inputs of an unfinished cycle, and those before it that the filter still reaches."""
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether it would treat what comes next just as a new one would."""
+        return self._held == self._at_rest
 
     def push(self, samples: Pcm) -> Pcm:
-        if self._up == self._down or not len(samples):
+        up, down = self._up, self._down
+        if up == down or not len(samples):
             return samples
-        stream = np.concatenate([self._history, samples])
-        start, end = self._outputs_for(len(self._history)), self._outputs_for(len(stream))
-        # Only whole cycles of the filter's phases are forgotten, so that the next push starts in phase.
-        forgotten = max(0, len(stream) - self._reach) // self._down * self._down
-        self._history = stream[forgotten:].copy()
-        if not stream.any():
+        stream = self._held + samples.astype(np.int16, copy=False).tobytes()
+        inputs = len(stream) // 2 - self._reach
+        start, end = -(-(inputs - len(samples)) * up // down), -(-inputs * up // down)
+        self._held = stream[inputs // down * down * 2 :]
+        if stream == bytes(len(stream)):
             return np.zeros(end - start, dtype=np.int16)
-        filtered = scipy.signal.upfirdn(self._taps, stream.astype(np.float64), self._up, self._down)[start:end]
-        return np.asarray(np.rint(filtered).clip(-32768, 32767), dtype=np.int16)
-
-    def _outputs_for(self, inputs: int) -> int:
-        return -(-inputs * self._up // self._down)
+        whole_cycles = np.frombuffer(stream + bytes(-inputs % down * 2), np.int16).astype(np.float64)
+        shape, strides = (-(-inputs // down), 1, self._reach + down), (8 * down, 0, 8)
+        windows: NDArray[np.float64] = np.ndarray(shape, np.float64, whole_cycles, 0, strides)
+        return round_to_int16(np.vecdot(windows, self._weights).ravel()[start:end])

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, from_int16, to_int16
+from haize_voice.model.audio import SAMPLE_RATE_HZ, SILENT_FRAME, Audio, from_int16, to_int16
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame, Sound
 from haize_voice.speech.g711 import alaw_decode, alaw_encode, ulaw_decode, ulaw_encode
@@ -18,6 +18,7 @@ Encoding = Literal["pcm16", "mulaw", "alaw"]
 _WAV_ENCODINGS = {(1, 16): "pcm16", (0xFFFE, 16): "pcm16", (7, 8): "mulaw", (6, 8): "alaw"}
 _MAX_WAV_HEADER_BYTES = 4096
 _ALAW_QUIETEST = 8
+_SILENT_PCM = to_int16(SILENT_FRAME).tobytes()
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,21 @@ class AudioWriter:
     def __init__(self, wire: WireFormat) -> None:
         self.wire = wire
         self._resampler = Resampler(SAMPLE_RATE_HZ, wire.rate_hz)
+        self._silence = b""
+        """What a silent frame became, for as long as the next would become the same."""
 
     def write(self, audio: Audio) -> bytes:
+        if audio is SILENT_FRAME and self._silence:
+            return self._silence
+        is_steady = audio is SILENT_FRAME and self._resampler.is_at_rest
+        data = self._encode(audio)
+        self._silence = data if is_steady and self._resampler.is_at_rest else b""
+        return data
+
+    def _encode(self, audio: Audio) -> bytes:
         samples = self._resampler.push(to_int16(audio))
         if self.wire.encoding == "pcm16":
-            return samples.astype("<i2").tobytes()
+            return samples.astype("<i2", copy=False).tobytes()
         return ulaw_encode(samples) if self.wire.encoding == "mulaw" else alaw_encode(samples)
 
 
@@ -59,8 +70,12 @@ class AudioReader:
 
     def reset(self) -> None:
         """Forget the stream so far, so that nothing of cleared audio leaks into the next reply."""
-        self._resampler = Resampler(self.wire.rate_hz, SAMPLE_RATE_HZ)
+        self.start_reply()
         self._held = b""
+
+    def start_reply(self) -> None:
+        """After a pause: a prompt then gives the same samples whatever came before it, and is recognised only once."""
+        self._resampler = Resampler(self.wire.rate_hz, SAMPLE_RATE_HZ)
 
     def expect(self, wire: WireFormat) -> None:
         """For protocols in which each message names its format."""
@@ -76,8 +91,12 @@ class AudioReader:
         data, self._held = (data if _starts_wav(data) else self._held + data), b""
         if _starts_wav(data):
             data = self._strip_wav_header(data)
-        samples = self._resampler.push(self._decode(data)) if data else ()
-        return [Sound(from_int16(np.asarray(samples)))] if len(samples) else []
+        if not data:
+            return []
+        samples = self._resampler.push(self._decode(data))
+        if samples.nbytes == len(_SILENT_PCM) and samples.tobytes() == _SILENT_PCM:
+            return [Sound(SILENT_FRAME)]
+        return [Sound(from_int16(samples))] if len(samples) else []
 
     def _decode(self, data: bytes) -> Pcm:
         if self.wire.encoding == "mulaw":

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from haize_voice.call.agent_speech import Recognise
 from haize_voice.call.caller import AgentReply, Render
-from haize_voice.call.engine import CallEngine, Recognise
+from haize_voice.call.engine import CallEngine
 from haize_voice.call.mixer import OutboundMixer
 from haize_voice.call.scripted_caller import ScriptedCaller
 from haize_voice.model.audio import Clip, silence, to_ms, to_samples
@@ -44,9 +45,8 @@ class Rig:
         self.limits = Limits(**options.pop("limits", {}))
         mixer = OutboundMixer(options.pop("bed", None), options.pop("line", LineTiming()), seed=1)
         is_paced = options.pop("is_paced", False)
-        self.engine = CallEngine(
-            ScriptedCaller(script, **options), mixer, lambda frame: frame.any(), self.limits, opens, is_paced
-        )
+        caller = options.pop("caller", None) or ScriptedCaller(script, **options)
+        self.engine = CallEngine(caller, mixer, lambda frame: frame.any(), self.limits, opens, is_paced)
         self.replies, self.heard = list(replies), list(heard)
         self.delay_ms, self.recognition_ms = delay_ms, recognition_ms
         self.sent, self.recognised, self.at = [], [], {}
@@ -72,7 +72,7 @@ class Rig:
         engine.finish(self.drops_queue)
         for request in [request for _, request in pending] + engine.take_requests():
             self.serve(request)
-        self.turns, _ = engine.log.transcribe(engine.segmenter.segments, to_ms(engine.line_closed_at))
+        self.turns, _ = engine.log.transcribe(engine.segments, to_ms(engine.line_closed_at))
         self.caller = [turn for turn in self.turns if turn.speaker == "caller"]
         self.agent = [turn for turn in self.turns if turn.speaker == "agent"]
         return self

@@ -45,7 +45,7 @@ def test_the_caller_hears_the_whole_last_reply_before_hanging_up(last_words):
 def test_the_caller_can_open():
     rig = Rig([cue("1")], [[], [speech(500)]], opens=False).run()
     assert rig.caller[0].start_ms == 500
-    assert not rig.engine.greeting_missed
+    assert not rig.engine.turn_taking.greeting_missed
 
 
 def test_cleared_audio_was_never_said_and_marks_come_back_at_once():
@@ -64,6 +64,16 @@ def test_a_brief_underrun_leaves_no_hole_for_the_recogniser():
     assert np.count_nonzero(rig.run().recognised[0]) == len(rig.recognised[0]) == to_samples(510)
 
 
+@pytest.mark.parametrize(("ending_level", "is_alike"), [(0.001, True), (0.3, False)])
+def test_the_wait_between_two_sentences_does_not_change_the_clip_but_a_hole_in_a_word_does(ending_level, is_alike):
+    def clip(second_at_ms):
+        rig = Rig([cue("1")], [[speech(400), Sound(tone(40, ending_level))], [speech(500)]])
+        rig.at[second_at_ms] = [speech(300)]
+        return rig.run().recognised[0]
+
+    assert np.array_equal(clip(600), clip(800)) == is_alike
+
+
 @pytest.mark.parametrize(
     ("anchor", "after_reply_start_ms"),
     [
@@ -75,13 +85,13 @@ def test_a_brief_underrun_leaves_no_hole_for_the_recogniser():
 def test_a_barge_in_lands_at_its_anchor(anchor, after_reply_start_ms):
     rig = Rig([cue("1"), cue("2", anchor=anchor)], [[speech(500)], [Tool("pay"), speech(5000)], [speech(500)]]).run()
     assert rig.caller[1].start_ms - rig.agent[1].start_ms == after_reply_start_ms
-    assert rig.engine.missed_anchor is None
+    assert rig.engine.turn_taking.missed_anchor is None
 
 
 def test_an_anchor_that_never_comes_is_reported():
     script = [cue("1"), cue("2", anchor=Anchor(event="tool_call"))]
     rig = Rig(script, [[speech(500)], [speech(500)], [speech(500)]], replaying=True).run()
-    assert rig.engine.missed_anchor == "turn 2 awaited tool_call, which never came"
+    assert rig.engine.turn_taking.missed_anchor == "turn 2 awaited tool_call, which never came"
 
 
 def test_a_backchannel_does_not_take_the_floor():
@@ -93,12 +103,12 @@ def test_a_backchannel_does_not_take_the_floor():
 def test_a_slow_answer_is_late_by_its_delay():
     rig = Rig([cue("1", anchor=Anchor(offset_ms=2000))], [[speech(1000)], [speech(500)]]).run()
     assert rig.caller[0].start_ms == pytest.approx(1000 + 1200 + 2000, abs=20)
-    assert rig.engine.longest_delay_samples == 0
+    assert rig.engine.turn_taking.longest_delay_samples == 0
 
 
 def test_slow_recognition_is_charged_to_the_harness():
     rig = Rig([cue("1")], [[speech(1000)], [speech(500)]], recognition_ms=3700).run()
-    assert to_ms(rig.engine.longest_delay_samples) == pytest.approx(3000, abs=60)
+    assert to_ms(rig.engine.turn_taking.longest_delay_samples) == pytest.approx(3000, abs=60)
 
 
 def test_an_unanswered_turn_is_said_again_and_replays_after_the_same_silence():
@@ -115,7 +125,7 @@ def test_silence_after_a_goodbye_is_not_a_missed_answer():
 
 def test_an_agent_that_never_speaks_or_never_stops_ends_the_call():
     silent = Rig([cue("1"), cue("2"), cue("3")], []).run()
-    assert silent.engine.greeting_missed and silent.engine.now < to_samples(30_000)
+    assert silent.engine.turn_taking.greeting_missed and silent.engine.now < to_samples(30_000)
     endless = Rig([cue("1")], [[speech(100_000)]], limits={"agent_turn_length": 5000}).run()
     assert endless.engine.ending == "agent_never_stopped"
 
@@ -130,7 +140,7 @@ def test_words_queued_at_the_hang_up_still_play():
     rig = Rig([cue("1")], [[speech(500)], [Text("agent", "Bye."), speech(3000), HangUp()]]).run()
     assert rig.agent[1].end_ms - rig.agent[1].start_ms == 3000
     assert rig.agent[1].protocol_text == "Bye."
-    assert len(rig.engine.mixer.channel) == len(rig.engine.agent_channel)
+    assert len(rig.engine.mixer.channel) == len(rig.engine.agent.channel)
 
 
 def test_keys_go_out_as_events():
@@ -164,7 +174,7 @@ def test_a_replay_notices_the_silence_that_the_first_call_gave_up_on():
 
 def test_endless_background_sound_does_not_hold_the_floor():
     rig = Rig([cue("1")], [[speech(500), Sound(tone(60_000, level=0.05))]])
-    rig.engine.segmenter._is_speech = lambda frame: frame.max() > 0.1
+    rig.engine.agent.segmenter._is_speech = lambda frame: frame.max() > 0.1
     assert rig.run().caller[0].start_ms < 4000
 
 
@@ -178,4 +188,8 @@ def test_a_carriers_announcement_is_a_turn_of_its_own_before_and_after_the_strea
 
 
 def test_an_announcement_alone_is_no_missed_greeting():
-    assert not Rig([cue("1")], [[Words("You can start talking now.")], [speech(400)]]).run().engine.greeting_missed
+    assert (
+        not Rig([cue("1")], [[Words("You can start talking now.")], [speech(400)]])
+        .run()
+        .engine.turn_taking.greeting_missed
+    )

@@ -83,7 +83,7 @@ def test_a_gap_that_the_network_made_is_closed_for_the_recogniser(late_ms, heard
 def test_on_a_paced_line_a_reply_counts_as_sent_once_it_has_begun():
     rig = Rig([cue("t1", anchor=Anchor(event="agent_sent", offset_ms=300))], [], is_paced=True)
     rig.at = {at_ms: [speech(20)] for at_ms in range(200, 3000, 20)}
-    assert (rig.run().caller[0].start_ms, rig.engine.missed_anchor) == (600, None)
+    assert (rig.run().caller[0].start_ms, rig.engine.turn_taking.missed_anchor) == (600, None)
 
 
 def test_early_speech_is_heard_and_the_greeting_is_still_awaited():
@@ -113,6 +113,6 @@ def test_a_reply_that_was_cut_off_is_found_from_the_audio(fades, talks_over, tex
     ending = tone(200) * (np.logspace(0, -4, 3200, dtype=np.float32) if fades else 1)
     anchor = Anchor(event="agent_speaks", offset_ms=800) if talks_over else Anchor()
     rig = Rig([cue("t1", anchor=anchor)], [[speech(1000), Sound(ending)]], heard=[(text,)]).run()
-    mark_cut_off(rig.engine.segmenter.segments, rig.engine.log.sent, rig.engine.agent_channel)
-    segment = rig.engine.segmenter.segments[0]
+    mark_cut_off(rig.engine.segments, rig.engine.log.sent, rig.engine.agent.channel)
+    segment = rig.engine.segments[0]
     assert (segment.cut_short, segment.may_be_cut) == (is_cut, talks_over and not is_cut)

@@ -48,11 +48,11 @@ def played(speech, reply, heard=GOODBYE, closes_after_ms=None, on_a_carrier=True
     rig = Rig(script or [cue("1")], [[Sound(speech[GREETING])], reply], heard=[(GREETING,), (heard,)], delay_ms=1000)
     rig.drops_queue, rig.closes_after_ms = on_a_carrier, closes_after_ms
     engine = rig.run().engine
-    recording = Recording(np.concatenate(engine.mixer.channel), np.concatenate(engine.agent_channel))
-    listener = load_listener("base") if len(engine.unplayed) else None
+    recording = Recording(np.concatenate(engine.mixer.channel), np.concatenate(engine.agent.channel))
+    listener = load_listener("base") if len(engine.agent.unplayed) else None
     sound = PlacedCallSound(recording, OwnDelays([late_ms] * 2000, 0, []), listener)
     turns = sound.of_turns(rig.turns, checks_speed=False)
-    of_call = sound.of_call(turns, engine.ending == "agent_hung_up", engine.unplayed)
+    of_call = sound.of_call(turns, engine.ending == "agent_hung_up", engine.agent.unplayed)
     return results(turns, of_call, engine.ending, to_ms(engine.now)), of_call
 
 

@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 import soundfile
 
-from haize_voice.model.audio import silence
+from haize_voice.model.audio import SILENT_FRAME, silence
 from haize_voice.model.errors import AgentError
+from haize_voice.model.frame import Sound
 from haize_voice.transports.wire_audio import AudioReader, AudioWriter, WireFormat
-from tests.transports.loopback import audio_of, pcm, sounds, tone
+from tests.transports.loopback import audio_of, call_to, pcm, sounds, tone
 
 RATES = (8_000, 16_000, 22_050, 24_000, 44_100, 48_000)
 FORMATS = [WireFormat("mulaw", 8_000), WireFormat("alaw", 8_000), *(WireFormat("pcm16", rate) for rate in RATES)]
@@ -91,3 +92,28 @@ def test_wav_headers_are_not_played(cut):
 def test_a_wav_file_in_another_format_is_named():
     with pytest.raises(AgentError, match=r"pcm16 at 24000 Hz.*mulaw at 8000 Hz"):
         AudioReader(WireFormat("mulaw", 8_000)).read(wav(tone(440), 24_000, subtype="PCM_16"))
+
+
+@each_format
+def test_silent_frames_are_written_as_any_others_are(wire):
+    def written(quiet):
+        writer = AudioWriter(wire)
+        return [writer.write(frame) for frame in [*[quiet] * 3, tone(440, 0.02), *[quiet] * 4]]
+
+    assert written(SILENT_FRAME) == written(silence(320))
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("rate", [8_000, 22_050])
+async def test_a_prompt_gives_the_same_samples_whatever_reply_came_before_the_pause(rate):
+    prompt = pcm(tone(440, rate=rate)[:1_001])
+
+    async def agent(socket):
+        await socket.send(prompt)
+        async for _ in socket:
+            await socket.send(prompt)
+
+    async with call_to(agent, "pcm", options={"sample_rate": rate}) as call:
+        first = audio_of(await call.receive())
+        await call.send([Sound(silence(16_000))])
+        assert np.array_equal(audio_of(await call.receive()), first)

@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 from websockets.asyncio.client import ClientConnection
+from websockets.asyncio.server import broadcast
 from websockets.exceptions import ConnectionClosed
 from websockets.protocol import State
 
+from haize_voice.model.audio import to_samples
 from haize_voice.model.errors import AgentError
-from haize_voice.model.frame import Frame, HangUp, Sound, Transfer, Words
+from haize_voice.model.frame import Clear, Frame, HangUp, Sound, Transfer, Words
 from haize_voice.runtime.logs import hide_in_log, log
 from haize_voice.runtime.stop import raise_if_stopped
 from haize_voice.transports.capture import Capture, current_capture
@@ -25,6 +27,7 @@ from haize_voice.transports.target import Target
 from haize_voice.transports.transport import Capabilities, Connection, Transport
 
 _MAX_MALFORMED_IN_A_ROW = 50
+_PAUSE_SAMPLES = to_samples(500)
 
 
 class WebsocketTransport(Transport):
@@ -74,6 +77,8 @@ class WebsocketConnection(Connection):
         self._received = codec.first_frames()
         self._has_spoken = self._is_over = self._is_closed = False
         self._malformed_in_a_row = 0
+        self._unplayed_samples = 0
+        """The agent's audio less ours, which keeps the time. Below zero, it is how long the agent has sent none."""
         self._first_skipped: str | None = None
         self._sending = asyncio.Lock()
         self._logs_messages = logs_messages()
@@ -128,9 +133,14 @@ class WebsocketConnection(Connection):
             raise AgentError(self._target.scrub("; ".join(filter(None, [problem, self._socket.close_reason]))))
 
     async def send(self, frames: Sequence[Frame]) -> None:
-        self._is_over |= any(isinstance(frame, HangUp) for frame in frames)
-        ordered = _join_sounds(frames) if self.codec.clock == "lockstep" else frames
-        await self._transmit([message for frame in ordered for message in self.codec.encode(frame)])
+        messages: list[Message] = []
+        for frame in _join_sounds(frames) if self.codec.clock == "lockstep" else frames:
+            messages += self.codec.encode(frame)
+            if isinstance(frame, Sound):
+                self._unplayed_samples -= len(frame.audio)
+            elif isinstance(frame, HangUp):
+                self._is_over = True
+        await self._transmit(messages)
 
     async def receive(self) -> list[Frame]:
         while not self._received:
@@ -156,21 +166,29 @@ class WebsocketConnection(Connection):
                 await self._next_message()
 
     async def _transmit(self, messages: Sequence[Message]) -> None:
-        if not messages:
-            return
+        for position, message in enumerate(messages):
+            if self._socket.transport.get_write_buffer_size() or self._sending.locked():
+                await self._transmit_when_read(messages[position:])
+                return
+            if self._may_send(message):
+                broadcast([self._socket], message)  # It never waits, so it needs no timeout, and costs far less.
+
+    async def _transmit_when_read(self, messages: Sequence[Message]) -> None:
         timeout_s = self._target.connect_timeout_s
         try:
             async with asyncio.timeout(timeout_s), self._sending:
-                for message in messages:
-                    if self._socket.state is not State.OPEN:
-                        return
-                    if self._logs_messages:
-                        log_message("sent", self.codec.for_log(message))
+                for message in filter(self._may_send, messages):
                     await self._socket.send(message)
         except ConnectionClosed:
             return
         except TimeoutError:
             raise AgentError(f"the agent stopped reading from its socket for {timeout_s:g} s", "timeout") from None
+
+    def _may_send(self, message: Message) -> bool:
+        is_open = self._socket.state is State.OPEN and not self._socket.transport.is_closing()
+        if is_open and self._logs_messages:
+            log_message("sent", self.codec.for_log(message))
+        return is_open
 
     async def _next_message(self) -> Message:
         message = await self._socket.recv()
@@ -189,15 +207,26 @@ class WebsocketConnection(Connection):
             frames = [HangUp()]
         except AgentError as error:
             raise self._target.scrubbed(error) from None
-        self._has_spoken |= any(
-            isinstance(frame, Sound) or (isinstance(frame, Words) and frame.text) for frame in frames
-        )
-        self._is_over |= any(isinstance(frame, HangUp | Transfer) for frame in frames)
+        for frame in frames:
+            self._note(frame)
         self._received += frames
-        replies, self.codec.replies = self.codec.replies, []
-        await self._transmit(replies)
+        if self.codec.replies:
+            replies, self.codec.replies = self.codec.replies, []
+            await self._transmit(replies)
+
+    def _note(self, frame: Frame) -> None:
+        if isinstance(frame, Sound):
+            self._has_spoken, self._unplayed_samples = True, max(self._unplayed_samples, 0) + len(frame.audio)
+        elif isinstance(frame, Words):
+            self._has_spoken |= bool(frame.text)
+        elif isinstance(frame, Clear):
+            self._unplayed_samples = 0
+        elif isinstance(frame, HangUp | Transfer):
+            self._is_over = True
 
     def _decode(self, message: Message) -> list[Frame]:
+        if self._unplayed_samples <= -_PAUSE_SAMPLES:
+            self.codec.note_pause()
         try:
             frames = self.codec.decode(message)
         except MalformedMessageError as error:

@@ -31,6 +31,9 @@ class AudioCodec(Codec[OptionsT]):
     def encode(self, frame: Frame) -> list[Message]:
         return [self._writer.write(frame.audio)] if isinstance(frame, Sound) else []
 
+    def note_pause(self) -> None:
+        self._reader.start_reply()
+
     def _wire_format(self) -> WireFormat:
         encoding = getattr(self.options, "encoding", self.default_format.encoding)
         return WireFormat(encoding, getattr(self.options, "sample_rate", self.default_format.rate_hz))

@@ -6,7 +6,9 @@ from collections.abc import Callable, Coroutine, Sequence
 from contextvars import Context
 from dataclasses import replace
 
-from haize_voice.model.audio import Audio, silence, to_ms
+import numpy as np
+
+from haize_voice.model.audio import SAMPLE_RATE_HZ, Audio, silence, to_ms
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Dtmf, Frame, HangUp, Hold, Sound, Transfer
 from haize_voice.runtime.logs import log
@@ -82,7 +84,9 @@ class SipConnection(Connection):
     def as_carried(self, audio: Audio) -> Audio:
         assert self.media.agreement is not None
         codec = Context().run(payload_codec, self.media.agreement.codec)  # The doctor captures only the agent.
-        return codec.decode(codec.encode(audio))[: len(audio)] if len(audio) else silence(0)
+        # A second at a time, since silent ones then cost next to nothing.
+        seconds = (audio[start : start + SAMPLE_RATE_HZ] for start in range(0, len(audio), SAMPLE_RATE_HZ))
+        return np.concatenate([silence(0), *(codec.decode(codec.encode(one)) for one in seconds)])[: len(audio)]
 
     async def send(self, frames: Sequence[Frame]) -> None:
         """Each Sound is 20 ms of the call, and lets as much of the peer's audio out."""

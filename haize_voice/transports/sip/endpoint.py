@@ -10,7 +10,6 @@ from cachetools import TTLCache
 
 from haize_voice.runtime.logs import log
 from haize_voice.transports.message_log import logs_messages
-from haize_voice.transports.resampling import load_filters
 from haize_voice.transports.sip.message import MalformedSipError, SipMessage, parse_message
 from haize_voice.transports.sip.sockets import Address, Flow, SignallingSockets, Tls
 from haize_voice.transports.sip.transaction import LIFETIME_S, Resending, Transaction
@@ -166,7 +165,6 @@ class SipEndpoint:
 
 
 async def open_endpoint(binding: Binding) -> SipEndpoint:
-    load_filters()
     endpoint = SipEndpoint(binding)
     try:
         await endpoint.sockets.listen()

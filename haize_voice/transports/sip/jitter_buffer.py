@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, Audio, silence, to_ms, to_samples
+from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, SILENT_FRAME, Audio, silence, to_ms, to_samples
 from haize_voice.model.frame import Sound
 from haize_voice.transports.sip.rtp import RtpPacket
 from haize_voice.transports.sip.transit import Transit, ticks_between
@@ -102,11 +102,12 @@ class JitterBuffer:
             # After a burst, pauses are shortened until the delay is what it was.
             is_behind = len(self._packets) * len(audio) > (self._depth_frames + DEPTH_FRAMES) * FRAME_SAMPLES
             if self._quiet_samples < _PAUSE_SAMPLES or not is_behind:
-                self._ready = np.concatenate([self._ready, audio])
+                self._ready = np.concatenate([self._ready, audio]) if len(self._ready) else audio
         if len(self._ready) < FRAME_SAMPLES:
             self._frames_to_wait = DEPTH_FRAMES
             self._underrun = _Underrun(self._now_ms - FRAME_MS, was_sounding=not self._quiet_samples)
-        frame, self._ready = self._ready[:FRAME_SAMPLES], self._ready[FRAME_SAMPLES:]
+        frame = self._ready if len(self._ready) <= FRAME_SAMPLES else self._ready[:FRAME_SAMPLES]
+        self._ready = self._ready[FRAME_SAMPLES:]
         return Sound(frame, late_ms=late_ms)
 
     def drain(self) -> Audio:
@@ -188,6 +189,6 @@ class JitterBuffer:
             spoils = self._concealed * lost_ms >= _SPOILING_LOSS_MS
             self.gaps.append(NetworkGap(self._now_ms, max(lost_ms, FRAME_MS), spoils))
             self._last = self._last * np.float32(0.5 if self._concealed <= _CONCEALED_IN_A_ROW else 0)
-        is_quiet = np.abs(self._last).max(initial=0) < _QUIET_PEAK
+        is_quiet = self._last is SILENT_FRAME or not np.count_nonzero(np.abs(self._last) >= _QUIET_PEAK)
         self._quiet_samples = self._quiet_samples + len(self._last) if is_quiet else 0
         return self._last

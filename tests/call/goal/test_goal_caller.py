@@ -270,9 +270,8 @@ def test_an_answer_can_barge_in_on_the_reply_that_would_have_asked_for_it():
     case = Case.clean(scenario).with_conduct(follows={"fact.name": "goal"})
     cues = {turn.id: replace(cue("x"), turn=turn) for turn in case.answers}
     cues["fact.name"] = replace(cues["fact.name"], anchor=Anchor(event="agent_speaks", offset_ms=300))
-    rig = Rig([], [[speech(1000)], [speech(3000)], [speech(500)]], heard=[("How can I help?",), ("Your",), ("Bye.",)])
-    rig.engine.caller = Talk(scenario, case).voiced(cues)
-    rig.run()
+    replies, heard = [[speech(1000)], [speech(3000)], [speech(500)]], [("How can I help?",), ("Your",), ("Bye.",)]
+    rig = Rig([], replies, heard, caller=Talk(scenario, case).voiced(cues)).run()
     assert [turn.turn for turn in rig.caller[:2]] == ["goal", "fact.name"]
     assert 300 <= rig.caller[1].start_ms - rig.agent[1].start_ms < 500
 
