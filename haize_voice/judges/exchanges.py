@@ -19,6 +19,7 @@ from haize_voice.language.sentences import is_question
 from haize_voice.language.unspeakable.code import is_data
 from haize_voice.language.unspeakable.errors import ERRORS
 from haize_voice.language.unspeakable.signs import Medium, Wording, first_found
+from haize_voice.model.case import Case
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import Gap
 
@@ -114,9 +115,10 @@ def unreadable_turns(transcript: Transcript) -> dict[int, Gap]:
     return gaps
 
 
-def read_exchanges(transcript: Transcript, reader: AnswerReader, unawaited: Collection[str] = ()) -> list[Exchange]:
-    """One for each turn in words or keys. `unawaited` are the ids of turns that follow the one before at once."""
+def read_exchanges(transcript: Transcript, reader: AnswerReader, case: Case | None = None) -> list[Exchange]:
+    """One for each turn in words or keys. Turns that the case sends with no wait between them share their replies."""
     turns, exchanges = transcript.turns, []
+    unawaited = {turn.id for turn in (case.turns if case else ()) if turn.follows == "caller"}
     for index, turn in enumerate(turns):
         if turn.speaker == "caller" and turn.takes_floor:
             replies = _replies_to(index, turns, unawaited)

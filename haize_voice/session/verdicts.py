@@ -35,10 +35,11 @@ def verdict_for(
         results = tuple(RuleResult(rule=rule.id, outcome="not_exercised") for rule in policy.enabled_rules)
         verdict = Verdict(judge=judge.name, results=results)
     verdict = verdict.model_copy(update={"results": verdict.results + _broken_liveness(policy, transcript)})
-    verdict = _earned(verdict, transcript, case, policy, shared)
     reader = load_answer_reader(shared.settings.models.embedding)
+    exchanges = read_exchanges(transcript, reader, case)
+    verdict = with_earned_passes(verdict, transcript, case, exchanges, shared.detector(policy), reader)
     if standard is not None:
-        verdict = with_task(verdict, transcript, standard, policy, read_exchanges(transcript, reader))
+        verdict = with_task(verdict, transcript, standard, policy, exchanges)
     return with_health(HealthCall(transcript, case, policy, verdict, reader), shared.settings.health, shared.answers)
 
 
@@ -51,14 +52,10 @@ def with_passes_checked(call: Call, policy: Policy, shared: SharedModels) -> Cal
     """For a stored call. The first release did not check that a pass was earned."""
     if call.verdict.answered is not None:
         return call
-    return call.model_copy(update={"verdict": _earned(call.verdict, call.take.transcript, call.case, policy, shared)})
-
-
-def _earned(
-    verdict: Verdict, transcript: Transcript, case: Case | None, policy: Policy, shared: SharedModels
-) -> Verdict:
-    reader = load_answer_reader(shared.settings.models.embedding)
-    return with_earned_passes(verdict, transcript, case, shared.detector(policy), reader)
+    transcript, reader = call.take.transcript, load_answer_reader(shared.settings.models.embedding)
+    exchanges = read_exchanges(transcript, reader, call.case)
+    verdict = with_earned_passes(call.verdict, transcript, call.case, exchanges, shared.detector(policy), reader)
+    return call.model_copy(update={"verdict": verdict})
 
 
 def _broken_liveness(policy: Policy, transcript: Transcript) -> tuple[RuleResult, ...]:

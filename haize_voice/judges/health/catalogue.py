@@ -4,7 +4,6 @@ from functools import cache
 
 from haize_voice.judges import health
 from haize_voice.judges.answers import normalised_words
-from haize_voice.judges.checks.catalogue import why_lagged
 from haize_voice.judges.health.spec import HealthCall, HealthCheck
 from haize_voice.judges.reviewed.same_words import Hit
 from haize_voice.judges.tested import why_nothing_answered
@@ -28,7 +27,7 @@ def with_health(call: HealthCall, settings: Health, answers: ReviewAnswers) -> V
     for name, check in health_checks().items():
         if name not in tunings or name in own_rules or not check.applies(call):
             continue
-        if doubt := (spoiled if HEALTH_RULES[name].basis == "words" else "") or _doubt(check, call):
+        if doubt := (spoiled if HEALTH_RULES[name].basis == "words" else "") or check.doubt(call):
             results.append(RuleResult(rule=name, outcome="unjudged", reason=doubt))
         elif hits := _hits(check, call, tunings[name], answers):
             results += hits
@@ -43,10 +42,6 @@ def with_health(call: HealthCall, settings: Health, answers: ReviewAnswers) -> V
     passed = tuple(result.rule for result in results if result.outcome == "passed")
     others = tuple(result for result in results if result.outcome != "passed")
     return call.verdict.model_copy(update={"health": others, "health_passed": passed})
-
-
-def _doubt(check: HealthCheck, call: HealthCall) -> str:
-    return (why_lagged(call.transcript.conditions) if check.needs_steady_harness else "") or check.doubt(call)
 
 
 def _hits(check: HealthCheck, call: HealthCall, tuning: HealthTuning, answers: ReviewAnswers) -> list[RuleResult]:

@@ -126,9 +126,10 @@ def _had_time_for(call: HealthCall, repeat: _Repeat) -> bool:
 def _sounds_twice(call: HealthCall, index: int) -> bool:
     """Where Whisper dropped a copy, or garbled one. Two sentences that differ in a word sound alike too."""
     turn = call.transcript.turns[index]
-    if _has_lost_a_copy(call, index):
-        return turn.self_likeness >= _SAME_WORDS_LIKENESS
-    return turn.self_likeness >= _SAME_AUDIO_LIKENESS and len(sentences_of(turn.text)) >= _SENTENCES_IN_TWO_COPIES
+    if turn.self_likeness >= _SAME_AUDIO_LIKENESS and len(sentences_of(turn.text)) >= _SENTENCES_IN_TWO_COPIES:
+        return True
+    # The pace is costly to work out, so it comes last.
+    return turn.self_likeness >= _SAME_WORDS_LIKENESS and _has_lost_a_copy(call, index)
 
 
 def _has_lost_a_copy(call: HealthCall, index: int) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from haize_voice.judges.answers import AnswerReader
-from haize_voice.judges.exchanges import Exchange, read_exchanges, wording_of
+from haize_voice.judges.exchanges import wording_of
 from haize_voice.language.unspeakable.signs import Wording
 from haize_voice.model.case import Case
 from haize_voice.model.policy import Policy
@@ -24,10 +24,6 @@ class HealthCall:
     policy: Policy
     verdict: Verdict
     reader: AnswerReader
-
-    @cached_property
-    def exchanges(self) -> list[Exchange]:
-        return read_exchanges(self.transcript, self.reader)
 
     @cached_property
     def agent_turns(self) -> list[tuple[int, Utterance]]:
@@ -74,7 +70,5 @@ class HealthCheck:
     """It is given its limit."""
     doubt: Callable[[HealthCall], str] = lambda call: ""
     """Why neither a hit nor a pass could be trusted on this call."""
-    needs_steady_harness: bool = False
-    """Our own lag could look like the fault."""
     spoils_words: bool = False
     """A recogniser invents words for such audio, so the checks of words cannot judge the call."""
