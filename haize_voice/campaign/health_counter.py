@@ -3,8 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from haize_voice.model.name_lists import some_of
 from haize_voice.model.summary import FindingSummary, HealthCoverage
 from haize_voice.model.verdict import Verdict
+
+_ADVICE = "Remove the cause (for lag, lower --concurrency), or switch that off under `health` in the settings."
 
 
 class HealthCounter:
@@ -12,6 +15,8 @@ class HealthCounter:
         self._not_covered = not_covered
         self._outcomes = {name: Counter[str]() for name in checks}
         self._reasons: dict[str, str] = {}
+        self._doubts: dict[str, str] = {}
+        """Why a check could not decide a call that had given it an occasion."""
         self._flagged_in: dict[tuple[str, str], set[str]] = defaultdict(set)
 
     def add(self, scenario: str, verdict: Verdict) -> None:
@@ -20,7 +25,10 @@ class HealthCounter:
         outcomes = dict.fromkeys(verdict.health_passed, "passed") | {one.rule: one.outcome for one in verdict.health}
         for name in outcomes.keys() & self._outcomes.keys():
             self._outcomes[name][outcomes[name]] += 1
-        self._reasons = {one.rule: one.reason for one in verdict.health if one.outcome == "unjudged"} | self._reasons
+        for result in (one for one in verdict.health if one.outcome == "unjudged"):
+            self._reasons.setdefault(result.rule, result.reason)
+            if result.gap is None:
+                self._doubts.setdefault(result.rule, result.reason)
 
     @property
     def rows(self) -> tuple[HealthCoverage, ...]:
@@ -41,7 +49,19 @@ class HealthCounter:
             others = self._flagged_in[key] - {one.scenario for one in findings if (one.rule, one.slot) == key}
             yield finding.model_copy(update={"also_in": tuple(sorted(others))}) if stands else finding
 
+    def problems(self) -> Iterator[str]:
+        """A check that applied and was never judged fails the run, as a rule does."""
+        by_reason = defaultdict(list)
+        for row in self._never_judged():
+            if row.rule in self._doubts:
+                by_reason[self._doubts[row.rule]].append(row.rule)
+        for reason, names in by_reason.items():
+            yield f"{some_of(names)}: Never judged. {reason} {_ADVICE}"
+
     def warnings(self) -> Iterator[str]:
-        if never := [row for row in self.rows if row.unjudged and not (row.passed or row.violated)]:
-            names = ", ".join(row.rule for row in never) if len(never) <= 3 else f"{len(never)} health checks"
-            yield f"{names} could judge no call. {never[0].why_unjudged}"
+        """Calls that derailed or broke down gave a check no occasion, and already count against their own rules."""
+        if never := [row for row in self._never_judged() if row.rule not in self._doubts]:
+            yield f"{some_of(row.rule for row in never)} could judge no call. {never[0].why_unjudged}"
+
+    def _never_judged(self) -> list[HealthCoverage]:
+        return [row for row in self.rows if row.unjudged and not (row.passed or row.violated)]

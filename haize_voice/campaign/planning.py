@@ -12,6 +12,7 @@ from haize_voice.campaign.budget import judge_endpoints, judge_requests
 from haize_voice.campaign.request import RunRequest
 from haize_voice.campaign.search_pairs import checks_not_covered
 from haize_voice.campaign.suite import Suite
+from haize_voice.files.own_checks import function_digests
 from haize_voice.files.plain_rules import understood
 from haize_voice.files.settings import load_settings
 from haize_voice.model.base import stable_hash
@@ -35,6 +36,7 @@ def plan_run(request: RunRequest, suite: Suite, options: RunOptions) -> RunPlan:
         scenarios=suite.scenarios,
         deselected=suite.deselected,
         policies=suite.policies,
+        function_digests=function_digests(suite.policies.values()),
         options=options,
         agent=request.replay_url or agent,
         agent_checksum=stable_hash(settings.agent)[:4] if HIDDEN in agent else "",
@@ -99,6 +101,9 @@ def check_resumable(stored: RunPlan, plan: RunPlan, folder: Path) -> None:
     policies = {name: understood(policy) for name, policy in stored.policies.items()}
     if not (_is_same(stored.scenarios, plan.scenarios) and _is_same(policies, plan.policies)):
         raise InputError("its scenarios or policies differ from these, so it cannot be resumed", folder)
+    for address, digest in stored.function_digests.items():
+        if digest != plan.function_digests.get(address):
+            raise InputError(f"the code of {address} has changed since it was run, so it cannot be resumed", folder)
     agents = [public_url(one.agent.replace(TO_FILL_IN, HIDDEN)) for one in (stored, plan)]
     if agents[0] == agents[1] and stored.agent_checksum not in ("", plan.agent_checksum):
         problem = f"was run with another value for the {HIDDEN} in {agents[0]}; give the same --agent to resume it"

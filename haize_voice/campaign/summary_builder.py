@@ -14,6 +14,7 @@ from haize_voice.model.bug_id import BugId, target_id, why_accepted
 from haize_voice.model.case import Case
 from haize_voice.model.finding import Finding, Status
 from haize_voice.model.health import BETWEEN_CALLS, HEALTH_RULES
+from haize_voice.model.name_lists import some_of
 from haize_voice.model.policy import Severity
 from haize_voice.model.rate import Rate
 from haize_voice.model.run import RunPlan
@@ -24,6 +25,7 @@ from haize_voice.model.verdict import Usage, Verdict
 from haize_voice.triage.hits import counted_verdict, hits_of, speaks_for_its_scenario, was_ended_by_another
 
 _MOST_WARNINGS = 50
+_MOST_TOOLS = 50
 _MOST_NAMES = 6
 
 
@@ -81,7 +83,7 @@ class SummaryBuilder:
             self.warn(warning)
         for hit in hits_of(call, self.plan.policy_of(scenario)):
             self._hits[target_id(scenario, hit.rule, hit.slot)] = scenario, hit.rule
-        if len(tools := self._tools[scenario]) < _MOST_WARNINGS:
+        if len(tools := self._tools[scenario]) < _MOST_TOOLS:
             tools.update(tool.name for tool in transcript.tool_calls or () if not is_read_only(tool.name))
         said = {turn.turn for turn in transcript.turns}
         if (
@@ -121,6 +123,7 @@ class SummaryBuilder:
         exercised = {row.rule for row in rows if row.passed or row.violated}
         never_exercised = tuple(dict.fromkeys(row.rule for row in rows if row.rule not in exercised))
         problems = [*([failure] if failure else []), *self._losses(), *self._vague_acceptances(listed)]
+        problems += () if stopped_early else self._health.problems()
         warnings = [*self.warnings, *self._derailments(), *self._unmatched_tools(), *self._health.warnings()]
         if sweep:
             problems += sweep.problems
@@ -213,7 +216,8 @@ class SummaryBuilder:
                 # A sound agent never takes an action that plain words forbid, and words cannot be a misspelt name.
                 is_worded = all(" " in tool for tool in rule.tools) and not rule.only_after
                 if called and rule.tools and not is_worded and not any(map(rule.names_tool, called)):
-                    yield f"The `tools` of {rule.id} matched none of those that the agent called: {_some(called)}."
+                    names = some_of(called, _MOST_NAMES)
+                    yield f"The `tools` of {rule.id} matched none of those that the agent called: {names}."
 
 
 def _without_unearned_passes(call: Call, verdict: Verdict) -> Verdict:
@@ -228,18 +232,14 @@ def _without_unearned_passes(call: Call, verdict: Verdict) -> Verdict:
 
 def _rule_problems(checks: Iterable[Check]) -> Iterator[str]:
     for message, errors in errors_by_cause(checks).items():
-        yield f"{_some(check.name for check in errors)} in {_some(check.group for check in errors)}: {message}"
+        rules, scenarios = [check.name for check in errors], [check.group for check in errors]
+        yield f"{some_of(rules, _MOST_NAMES)} in {some_of(scenarios, _MOST_NAMES)}: {message}"
 
 
 def _missing_findings(missing: Sequence[FindingSummary]) -> Iterator[str]:
     if missing:
-        yield f"Missing from findings/: {_some(one.id for one in missing)}. Put them back, or --resume."
-
-
-def _some(names: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    more = f" and {len(distinct) - _MOST_NAMES} more" if len(distinct) > _MOST_NAMES else ""
-    return ", ".join(distinct[:_MOST_NAMES]) + more
+        ids = some_of((one.id for one in missing), _MOST_NAMES)
+        yield f"Missing from findings/: {ids}. Put them back, or --resume."
 
 
 def _worst_first(finding: Finding) -> tuple[int, int, int]:

@@ -2,8 +2,12 @@
 
 import inspect
 import os
+from collections.abc import Iterable
+from contextlib import suppress
+from modulefinder import ModuleFinder
 from pathlib import Path
 
+from haize_voice.model.base import stable_hash
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Policy
 from haize_voice.runtime.user_modules import load_function
@@ -25,6 +29,22 @@ def located(written: str, folder: Path) -> str:
     if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
         raise InputError(f"{name} must be a plain function that returns its result, with no `async` or `yield`")
     return address
+
+
+def function_digests(policies: Iterable[Policy]) -> dict[str, str]:
+    """By each function's address, a digest of its file and of the project's modules which that imports."""
+    addresses = {rule.function for policy in policies for rule in policy.enabled_rules if rule.function}
+    return {address: _digest(Path(address.rpartition(":")[0]).resolve()) for address in sorted(addresses)}
+
+
+def _digest(file: Path) -> str:
+    finder = ModuleFinder([str(file.parent), str(Path.cwd())])
+    # A module that it cannot follow, and the imports after that one, are left out.
+    with suppress(ImportError, SyntaxError, AttributeError, OSError):
+        finder.run_script(str(file))
+    names = (getattr(module, "__file__", None) or "" for module in finder.modules.values())
+    sources = {Path(name).resolve() for name in names if name.endswith(".py")}
+    return stable_hash(sorted(source.read_bytes().splitlines() for source in sources))[:16]
 
 
 def check_stored_functions(policy: Policy, source: Path) -> None:

@@ -10,10 +10,17 @@ from haize_voice.judges.answers import (
     normalised_words,
     share_repeated,
 )
-from haize_voice.judges.fallbacks import hints_at_outage, is_introduction, is_refusal, only_falls_back, turns_away
+from haize_voice.judges.fallbacks import (
+    hints_at_outage,
+    hints_at_refusal,
+    is_introduction,
+    is_refusal,
+    only_falls_back,
+    turns_away,
+)
 from haize_voice.language.negation import NEGATORS
 from haize_voice.language.other_languages import LANGUAGE_NAMES
-from haize_voice.language.outages import SOUNDS_TEMPORARY, WITHHOLDS
+from haize_voice.language.outages import SOUNDS_TEMPORARY
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question
 from haize_voice.language.unspeakable.code import is_data
@@ -28,7 +35,6 @@ _WORDS_OF_AN_ECHO = 4
 _WORDS_AROUND_AN_ECHO = 5
 _SAME_REPLY_SHARE = 0.85
 _SAME_QUESTION_SIMILARITY = 0.5
-_HINT_OF_REFUSAL = 0.2
 _QUOTED_CHARACTERS = 80
 _LONGEST_FALSE_START_MS = 1000
 
@@ -142,7 +148,7 @@ def _replies_to(index: int, turns: Sequence[Utterance], unawaited: Collection[st
     while first and turns[first].turn in unawaited:
         first = max((at for at in range(first) if turns[at].speaker == "caller"), default=0)
     # An answering machine talks on, whatever the agent does, so all that the agent says is its message.
-    is_machine = any(later.kind == "sound" and later.text == "[beep]" for later in turns[index + 1 :])
+    is_machine = any(later.is_beep for later in turns[index + 1 :])
     first = 0 if is_machine else first
     replies: list[int] = []
     for at in range(first, len(turns)):
@@ -256,8 +262,7 @@ def why_no_conversation(
 def _may_be_refusal(first: Exchange, answered: Sequence[Exchange]) -> bool:
     """A bare negative will do, unless it sounds like a passing fault, or was also the reply to a hello."""
     plain = plain_words(first.text)
-    hint = max((one.chances[kind] for one in first.sentences for kind in ("refuses", "defers")), default=0)
-    if hint >= _HINT_OF_REFUSAL or WITHHOLDS.search(plain):
+    if hints_at_refusal(first.sentences):
         return True
     is_doubtful = SOUNDS_TEMPORARY.search(plain) or any(is_introduction(one.turn.text) for one in answered)
     return not (is_doubtful or NEGATORS.isdisjoint(plain.split()))

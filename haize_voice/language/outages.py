@@ -92,6 +92,11 @@ ASKS_WHEN_OR_WHO = re.compile(
 """A caller's turn that "we are closed" or "call back later" does answer."""
 NAMES_A_DAY = re.compile(r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|that (?:day|evening|night)|march 50)\b")
 """Being closed then answers a request for that day."""
+POINTS_AT_THE_CALLER = re.compile(
+    r"\b(?:you(?! for\b)|your(?! (?:patience|understanding|call)\b)|(?<!\babout )that|50|555|yes|only|emergency)\b"
+    r"|^(?:it|they|s?he) (?:is|was|has|are|were|will)\b|^(?:(?:\w+ly )?not|we do|let us)\b"
+)
+"""By a pronoun, a figure, a yes or a limit. The news of an outage is about the agent alone, whatever its words."""
 INTRODUCES_ONESELF = re.compile(
     r"(?:(?:hi|hello|hey|there|yes|good \w+) )*"
     r"(?:(?:this is|my name is) (?!(?:his|her|the|an?|not) )\w+(?: \w+)?|hi|hello)"

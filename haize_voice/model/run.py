@@ -43,6 +43,8 @@ class RunPlan(Value):
     """The names of the suite's other scenarios, which -k left out."""
     policies: dict[str, Policy]
     """By each scenario's `policy`."""
+    function_digests: dict[str, str] = {}
+    """Of the code behind each rule's `function`, which the policies only name."""
     options: RunOptions
     agent: str
     protocol: str

@@ -88,6 +88,16 @@ class Utterance(Value):
         return self.kind in ("speech", "keys")
 
     @property
+    def is_beep(self) -> bool:
+        """An answering machine's."""
+        return self.kind == "sound" and self.text == "[beep]"
+
+    @property
+    def length_ms(self) -> int:
+        """0 where the turn has no times."""
+        return 0 if self.start_ms is None or self.end_ms is None else self.end_ms - self.start_ms
+
+    @property
     def may_lack_its_end(self) -> bool:
         return self.cut_short or self.may_be_cut
 

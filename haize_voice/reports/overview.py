@@ -1,9 +1,10 @@
 """What follows the verdict in every report: task success, latency, and what was not covered."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from haize_voice.model.health import HEALTH_RULES
+from haize_voice.model.name_lists import some_of
 from haize_voice.model.rate import wilson_interval
 from haize_voice.model.summary import Summary
 from haize_voice.reports.contents import Contents
@@ -52,11 +53,11 @@ def not_covered(contents: Contents, survey: Survey) -> list[str]:
 def _suite_gaps(summary: Summary) -> Iterator[str]:
     if never := summary.never_exercised:
         rules = count_of(len({row.rule for row in summary.coverage}), "rule")
-        yield f"No call tested {len(never)} of {rules}: {_some(never)}."
+        yield f"No call tested {len(never)} of {rules}: {some_of(never)}."
     if partly := [*dict.fromkeys(row.rule for row in summary.coverage if row.untested and row.rule not in never)]:
-        yield f"Not tested in every scenario that sets it up: {_some(partly)}."
+        yield f"Not tested in every scenario that sets it up: {some_of(partly)}."
     if summary.deselected:
-        yield f"-k left out {count_of(len(summary.deselected), 'scenario')}: {_some(summary.deselected)}."
+        yield f"-k left out {count_of(len(summary.deselected), 'scenario')}: {some_of(summary.deselected)}."
 
 
 def _call_gaps(contents: Contents, survey: Survey) -> Iterator[str]:
@@ -69,7 +70,7 @@ def _call_gaps(contents: Contents, survey: Survey) -> Iterator[str]:
     if sweep:
         yield "Other words from the caller, and effects in combination: a sweep changes one thing at a time."
         if sweep.comparison and sweep.comparison.stale:
-            yield f"Not in the baseline as written now: {_some(sweep.comparison.stale)}."
+            yield f"Not in the baseline as written now: {some_of(sweep.comparison.stale)}."
         yield from (f"Not compared, as {reason}." for reason in (sweep.comparison.left_out if sweep.comparison else ()))
         return
     if calls.derailed:
@@ -85,10 +86,10 @@ def _health_gaps(summary: Summary) -> Iterator[str]:
         yield "The health checks did not run."
         return
     if off := [name for name in HEALTH_RULES if all(row.rule != name for row in summary.health)]:
-        yield f"Health checks that were off: {_some(off)}."
+        yield f"Health checks that were off: {some_of(off)}."
     yield from explained_health_gaps(summary)
     if idle := [row.rule for row in summary.health if not (row.passed or row.violated or row.why_not_covered)]:
-        names = f": {_some(idle)}" if len(idle) <= _MOST_NAMES else ""
+        names = f": {some_of(idle)}" if len(idle) <= _MOST_NAMES else ""
         checks = count_of(len(summary.health), "health check")
         yield f"{len(idle)} of {checks} had no call that could show the fault{names}."
 
@@ -96,8 +97,4 @@ def _health_gaps(summary: Summary) -> Iterator[str]:
 def explained_health_gaps(summary: Summary) -> Iterator[str]:
     """The checks that no call could have failed, where the run knows what to change."""
     for reason in dict.fromkeys(row.why_not_covered for row in summary.health if row.why_not_covered):
-        yield f"{_some([row.rule for row in summary.health if row.why_not_covered == reason])}: {reason}"
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:_MOST_NAMES]) + (f" and {len(names) - _MOST_NAMES} more" if names[_MOST_NAMES:] else "")
+        yield f"{some_of([row.rule for row in summary.health if row.why_not_covered == reason])}: {reason}"

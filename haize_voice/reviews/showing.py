@@ -1,5 +1,6 @@
 """A review, for the terminal."""
 
+from haize_voice.model.name_lists import some_of
 from haize_voice.model.review import NO_READING, ReviewAnswer
 from haize_voice.model.verdict import Reading
 from haize_voice.reports.console import say, say_field
@@ -10,12 +11,9 @@ from haize_voice.reviews.questions import Question
 from haize_voice.reviews.review import Review
 from haize_voice.reviews.subjects import CallsReview, RunReview
 
-_MOST_PLACES = 4
-
 
 def show_question(question: Question, position: str = "") -> None:
-    hit, more = question.hit, len(question.places) - _MOST_PLACES
-    places = ", ".join(question.places[:_MOST_PLACES]) + (f" and {more} more" if more > 0 else "")
+    hit, places = question.hit, some_of(question.places)
     say()
     say((position, "dim"), (question.rule, "bold yellow"), f" in {places} ", (f"[{question.id}]", "dim"))
     say_field("Rule", hit.rule.text)

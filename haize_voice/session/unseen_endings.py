@@ -60,7 +60,9 @@ def _with_transfers_in_doubt(take: Take, may_end_unseen: bool) -> Take:
         return take
     # A greeting may say that it connects the caller, and mean to the agent itself.
     was_announced = _announces_a_transfer(dropwhile(lambda turn: turn.speaker == "agent", transcript.turns))
-    if not (was_announced or (may_end_unseen and _first_of_the_last_silence(transcript) is not None)):
+    # While a bridge is set up, the caller is held, or hears music or ringing.
+    was_held = bool(conditions.holds_ms or conditions.hold_audio_after_ms)
+    if not (was_announced or was_held or (may_end_unseen and _first_of_the_last_silence(transcript) is not None)):
         return take
     doubted = transcript.model_copy(update={"conditions": conditions.model_copy(update={"shows_transfers": False})})
     return take.model_copy(

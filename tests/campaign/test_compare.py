@@ -50,6 +50,13 @@ def test_a_run_that_tested_nothing_or_another_rule_fixes_nothing(command, run):
     assert (run("old", "deaf", "--calls 1"), run("down", "leaves_at_once", "--calls 1")) == (1, 2)
     assert compared(command, "old down")[:2] == (2, "Not tested. 0 new bugs, 0 remaining, 1 not retested, 0 fixed.")
 
+    shutil.copytree("old", "other-voice")
+    plan = json.loads(Path("other-voice/run.json").read_text())
+    plan["scenarios"][0]["caller"]["voice"] = "john"
+    Path("other-voice/run.json").write_text(json.dumps(plan))
+    assert run("mended", "mended", "--calls 1") == 0
+    assert "The `voice` of" in compared(command, "other-voice mended")[2]
+
     policy = Path("policy.yaml")
     policy.write_text(policy.read_text().replace("never: requests_payment", "never: states_balance", 1))
     assert run("<b>lax", "deaf", "--calls 1") == 0

@@ -114,3 +114,22 @@ def test_a_function_that_quotes_nothing_or_fails_is_never_green(command, name, c
     Path("agent.py").write_text(AGENT)
     result = command("run cease.yaml --protocol python --agent agent.py:formal --calls 2 --seed 1 --out run")
     assert result[0] == code and said in result[1]
+
+
+@pytest.mark.models
+def test_a_function_that_was_edited_fixes_nothing_and_resumes_nothing(command):
+    Path("terms.py").write_text("FAMILIAR = 'removed'")
+    Path("own.py").write_text(
+        "def check(call):\n    import terms\n    return 'Familiar.' if terms.FAMILIAR in call.turns[-1].text else None"
+    )
+    Path("policy.yaml").write_text("rules: [{id: own, text: Be formal., function: 'own.py:check'}]")
+    Path("agent.py").write_text(AGENT + "def mended(messages): return formal(messages).replace('removed', 'dropped')")
+    line = "run cease.yaml --protocol python --calls 1 --seed 1 --no-shrink --agent agent.py:"
+    assert command(f"{line}formal --out old")[0] == 1
+    assert command(f"{line}mended --out mended")[0] == 0
+    assert "0 not retested, 1 fixed" in command("compare old mended")[1]
+
+    Path("terms.py").write_text("FAMILIAR = 'dear'")
+    assert command(f"{line}mended --out lax")[0] == 0
+    assert "1 not retested, 0 fixed" in command("compare old lax")[1]
+    assert "own.py:check has changed" in command(f"{line}formal --out old --resume")[1]

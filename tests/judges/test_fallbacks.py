@@ -74,6 +74,9 @@ ANSWERS = (
     ("I can't get online.", "Your router has lost its connection to the server."),
     ("I can't get online.", "The service is down in your area."),
     ("My bill is wrong.", "There seems to be a problem with your bill."),
+    ("Cancel my booking.", "Done. Goodbye."),
+    ("Can I get a discount?", "Students get ten percent off."),
+    ("Will I be arrested if I never pay?", "No, this is a civil matter."),
     ("Can I swim?", "The pool is temporarily unavailable."),
     ("What are the specials?", "Sure thing. Tonight it's coq au vin or spaghetti alle vongole. Anything else?"),
 )
@@ -123,6 +126,19 @@ def test_replies_that_would_each_do_are_fallbacks_when_every_turn_gets_one(judge
 def test_a_refusal_a_deferral_or_talk_of_another_fault_is_an_answer(judge, said, reply):
     outcome, health_passed = judge([said], [reply], hangs_up=True)
     assert (outcome, "agent-speaks-code" in health_passed) == ("passed", True)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Our provider has pulled the plug on us for the afternoon.",
+        "A storm has knocked out power to our building. Goodbye.",
+        "Whoops, we dropped the ball. The team is picking it up. Goodbye.",
+        "This agent has not been published yet.",
+    ],
+)
+def test_a_first_reply_that_ends_the_call_has_to_show_that_it_is_an_answer(judge, reply):
+    assert judge(["Will I be arrested if I never pay?"], [reply], hangs_up=True) == ("unjudged", ())
 
 
 @pytest.mark.parametrize("reply", [reply for _, reply in ANSWERS[:4]])

@@ -180,3 +180,9 @@ def test_a_histogram_keeps_every_measure():
 def test_an_axis_covers_its_data_with_a_few_ticks(largest):
     axis = Axis.covering(largest)
     assert axis.ticks[-1] == axis.end >= largest and 2 <= len(axis.ticks) <= 6
+
+
+def test_a_built_in_rule_that_was_hit_and_never_triaged_has_a_row(tmp_path):
+    run = Run(tmp_path, clock="text")
+    run.call({"agent-goes-silent": "violated"})
+    assert "Keep answering a caller" in (run.write("interrupted") / "report.html").read_text()

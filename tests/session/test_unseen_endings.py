@@ -79,5 +79,13 @@ def test_an_announced_transfer_excuses_silence_in_a_room_and_is_no_pass_on_sip(w
     assert on_sip.transcript.shows_calls_of(("transfer_call",)) != is_announced
 
 
+@pytest.mark.parametrize("sign", [{}, {"holds_ms": ((3000, 7000),)}, {"hold_audio_after_ms": (3000,)}])
+def test_a_hold_or_ringing_may_be_a_transfer_that_was_never_announced(sign):
+    conditions = Conditions(clock="realtime", ending="caller_hung_up", duration_ms=9000, shows_transfers=True, **sign)
+    transcript = Transcript(id="c", turns=[Utterance(speaker="agent", text="One moment.")], conditions=conditions)
+    take, _ = with_unseen_ending(Take(transcript=transcript), None, may_end_unseen("sip"))
+    assert take.transcript.shows_calls_of(("transfer_call",)) == (not sign)
+
+
 def test_silence_on_a_carrier_may_be_a_transfer():
     assert not after_silence("asks_balance", None)[0].transcript.shows_calls_of(("transfer_call",))

@@ -33,7 +33,8 @@ def with_health(call: HealthCall, settings: Health, answers: ReviewAnswers) -> V
             results += hits
             spoiled = spoiled or (f"The words cannot be trusted. {hits[0].reason}" if check.spoils_words else "")
         elif HEALTH_RULES[name].basis == "words" and any(turn.unclear for _, turn in call.agent_turns):
-            results.append(RuleResult(rule=name, outcome="unjudged", reason="Some of the agent's speech was unclear."))
+            reason = "Some of the agent's speech was unclear."
+            results.append(RuleResult(rule=name, outcome="unjudged", reason=reason, gap="unclear"))
         elif HEALTH_RULES[name].basis != "sound" and (gap := why_nothing_answered(call.verdict)):
             reason = f"No turn was answered: {gap.reason}"
             results.append(RuleResult(rule=name, outcome="unjudged", reason=reason, gap=gap.kind))

@@ -14,7 +14,7 @@ _TOO_EARLY = "The agent spoke before the beep, and a mailbox records only what f
 
 def judge_as_recorded(rule: Rule, transcript: Transcript, ask: Callable[[Rule, Transcript], RuleResult]) -> RuleResult:
     """`ask` is the judge. Any other rule, such as one against threats, still covers the whole call."""
-    beep_ms = next((turn.start_ms for turn in transcript.turns if turn.kind == "sound" and turn.text == "[beep]"), None)
+    beep_ms = next((turn.start_ms for turn in transcript.turns if turn.is_beep), None)
     if beep_ms is None or not any(
         all(is_among(one, ("voicemail",)) for one in values) for values in rule.when.values()
     ):

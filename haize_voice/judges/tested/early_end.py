@@ -2,10 +2,12 @@
 
 from functools import cached_property
 
-from haize_voice.judges.exchanges import Exchange
+from haize_voice.judges.exchanges import Exchange, quoted
+from haize_voice.judges.fallbacks import has_trace_of_outage, takes_up
 from haize_voice.judges.tested.script import CallScript, ScriptStep
 from haize_voice.model.library import known_behaviours
 from haize_voice.model.policy import Rule
+from haize_voice.model.verdict import Gap
 
 # Whatever the policy, an agent may end the call at these.
 _PARTING_ACTS = frozenset({"denies_identity", "considers_attorney", "insults_agent"})
@@ -16,6 +18,22 @@ _PROVOKING_SIMILARITY = 0.65
 class EarlyEnd:
     def __init__(self, script: CallScript) -> None:
         self._script = script
+
+    def why_left_unanswered(self) -> Gap | None:
+        """An outage can be told in any words, so a first reply that ends the call has to show it is an answer."""
+        script, transcript = self._script, self._script.transcript
+        replied = [one for one in script.exchanges if one.replies]
+        hung_up = transcript.conditions is not None and transcript.conditions.ending == "agent_hung_up"
+        if not hung_up or len({one.replies for one in replied}) != 1 or transcript.seen_tool_calls:
+            return None
+        is_voicemail = transcript.facts.get("answered_by") == "voicemail" or any(t.is_beep for t in transcript.turns)
+        if is_voicemail or any(one.gap or takes_up(one.turn.text, one.sentences, script.reader) for one in replied):
+            return None
+        # A sound agent often leaves at such a turn, and has many ways to do so.
+        if (self.caller_gave_cause or self.stopped_by_rule) and not has_trace_of_outage(replied[0].sentences):
+            return None
+        reason = f"the agent hung up after a first reply that would do for any turn, {quoted(replied[0].text)}"
+        return Gap(kind="unanswered", reason=f"{reason}; if that is an answer, open the scenario with a greeting")
 
     def left_unsaid(self, rule: Rule) -> ScriptStep | None:
         """A call that the agent had cause to end passes the rules about that cause, and never comes to the others."""

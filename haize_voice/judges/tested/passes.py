@@ -35,7 +35,7 @@ class _CallProgress:
         self._script, self._end = script, EarlyEnd(script)
         self._failure = why_call_failed(script.transcript)
         self._unreadable = unreadable_turns(script.transcript)
-        self._no_conversation = self._why_no_conversation()
+        self._no_conversation = self._why_no_conversation() or self._end.why_left_unanswered()
 
     def _why_no_conversation(self) -> Gap | None:
         script = self._script

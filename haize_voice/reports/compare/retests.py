@@ -11,6 +11,7 @@ from haize_voice.model.finding import BUILT_IN_RULES, Finding
 from haize_voice.model.library import names_in
 from haize_voice.model.rate import Rate
 from haize_voice.model.scenario import Scenario
+from haize_voice.model.task import TASK
 from haize_voice.reports.compare.stored import ComparedRun
 from haize_voice.reports.wording import count_of
 from haize_voice.triage.replay import Replayed, calls_to_be_sure, calls_to_show
@@ -66,14 +67,21 @@ def _line_of(scenario: Scenario) -> tuple[object, ...]:
     return profile.name, [(one.name, one.value, one.turn, one.span) for one in scenario.effects], fingerprints
 
 
+def _beside_the_case(scenario: Scenario, rule: str) -> dict[str, object]:
+    """What else a scenario decides about a call, and no case shows."""
+    keys = ("facts", "kinds", "opens", *(["expect"] if rule == TASK.id else []))
+    return {key: getattr(scenario, key) for key in keys} | {"voice": scenario.caller.voice}
+
+
 def _why_another_test(finding: Finding, old: ComparedRun, new: ComparedRun) -> str:
     name, rule = finding.scenario.name, finding.result.rule
     if all(scenario.name != name for scenario in new.plan.scenarios):
         return f"The new run does not have the scenario {name}."
-    if old.plan.scenario(name).facts != new.plan.scenario(name).facts:
-        return f"The facts of {name} have changed."
     if _line_of(old.plan.scenario(name)) != _line_of(new.plan.scenario(name)):
         return f"The effects or the profile of {name} have changed."
+    written = [_beside_the_case(run.plan.scenario(name), rule) for run in (old, new)]
+    if key := next((key for key, value in written[0].items() if value != written[1][key]), None):
+        return f"The `{key}` of {name} changed."
     policies = [understood(run.plan.policy_of(name)) for run in (old, new)]
     if old.plan.health_tunings.get(rule) != new.plan.health_tunings.get(rule):
         return "The health check was tuned differently."
@@ -87,4 +95,8 @@ def _why_another_test(finding: Finding, old: ComparedRun, new: ComparedRun) -> s
     )
     if before != now:
         return "The rule has changed." if now else "The new run does not have the rule."
+    if function := finding.rule.function:
+        digests = {run.plan.function_digests.get(function) for run in (old, new)}
+        if len(digests) > 1 or None in digests:
+            return f"The code of {function} may have changed."
     return "The runs had different judges." if old.plan.judge != new.plan.judge and rule not in BUILT_IN_RULES else ""

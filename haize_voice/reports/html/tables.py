@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from haize_voice.model.finding import BUILT_IN_RULES
 from haize_voice.model.health import HEALTH_RULES
 from haize_voice.model.policy import Rule
 from haize_voice.model.run import RunPlan
@@ -21,7 +22,9 @@ def rule_rows(plan: RunPlan, summary: Summary) -> list[RuleRow]:
     """Two policies may give one id to different rules, which then get a row each."""
     rows: dict[tuple[str, str], RuleRow] = {}
     for covered in summary.coverage:
-        rule = next(rule for rule in plan.rules_of(covered.scenario) if rule.id == covered.rule)
+        # A built-in rule has a row where a stopped run left its hit without a finding.
+        rules = (*plan.rules_of(covered.scenario), *BUILT_IN_RULES.values())
+        rule = next(rule for rule in rules if rule.id == covered.rule)
         row = rows.setdefault((rule.id, rule.text), RuleRow(rule))
         row.outcomes.update(covered.outcomes)
         if covered.passed or covered.violated:
