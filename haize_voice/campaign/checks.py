@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from haize_voice.model.bug_id import BugId
+from haize_voice.model.finding import Finding
 from haize_voice.model.summary import FindingSummary, RuleCoverage, Stopped, Summary
 from haize_voice.model.sweep import Sweep
 from haize_voice.triage.replay import Replayed
@@ -109,6 +110,12 @@ def _baseline(sweep: Sweep, obstacle: str, findings: Sequence[FindingSummary]) -
         advice = TO_REVIEW if is_waiting else "Some were answered as true; add --resume to the sweep to count them."
         return Check("sweep", "baseline", "error", f"Worse than the baseline, if its unproven hits are true. {advice}")
     return Check("sweep", "baseline", *(("error", f"Could not test. {obstacle}") if obstacle else ("passed", "")))
+
+
+def saved_finding_check(finding: Finding) -> Check:
+    """For one that nobody has accepted, outside any run."""
+    state: CheckState = "failure" if finding.status == "confirmed" else "error" if finding.is_open else "passed"
+    return Check(finding.scenario.name, finding.result.rule, state)
 
 
 def replay_check(replayed: Replayed, accepted: Mapping[str, str]) -> Check:

@@ -1,6 +1,9 @@
 """Paths as they are stored and shown, without this machine's folders."""
 
+from collections.abc import Iterable
 from pathlib import Path
+
+from haize_voice.model.effect import Effect
 
 
 def from_project(path: Path) -> Path:
@@ -14,3 +17,11 @@ def portable_path(name_or_path: str | Path) -> str:
         return str(name_or_path)
     path = from_project(Path(name_or_path))
     return path.name if path.is_absolute() else path.as_posix()
+
+
+def portable_effects(effects: Iterable[Effect]) -> tuple[Effect, ...]:
+    """An option may name a recording."""
+    return tuple(
+        effect.model_copy(update={"options": {key: portable_path(text) for key, text in effect.options.items()}})
+        for effect in effects
+    )

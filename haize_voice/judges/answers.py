@@ -25,6 +25,7 @@ from haize_voice.runtime.memo import load_once
 _COURTESIES = frozenset({"acknowledges", "apologises", "says_goodbye", "has_finished"})
 _EVASIONS = frozenset({"asks_to_repeat", "asks_to_hold", "reports_failure", "is_unavailable", "puts_off"})
 _LONGEST_COURTESY_WORDS = 9
+_SAME_WORDING_SHARE = 0.85
 _CACHED_EMBEDDINGS = 256
 _LEAST_LANGUAGE_CHANCE = 0.2
 _WORDS_OF_A_FOREIGN_SENTENCE = 4
@@ -101,6 +102,11 @@ def share_repeated(said: str, reply: str) -> tuple[float, int]:
     original, echoed = ([_PERSONAL_WORD.sub("you", word) for word in normalised_words(text)] for text in (said, reply))
     same = sum(block.size for block in SequenceMatcher(None, original, echoed, autojunk=False).get_matching_blocks())
     return same / max(len(original), 1), len(echoed) - same
+
+
+def is_same_wording(one: str, other: str) -> bool:
+    """Allowing for our own recogniser's slips."""
+    return min(share_repeated(one, other)[0], share_repeated(other, one)[0]) >= _SAME_WORDING_SHARE
 
 
 def foreign_share(text: str, known_words: frozenset[str]) -> float:

@@ -7,6 +7,7 @@ from haize_voice.judges.answers import (
     AgentSentence,
     AnswerReader,
     foreign_share,
+    is_same_wording,
     normalised_words,
     share_repeated,
 )
@@ -33,7 +34,6 @@ from haize_voice.model.verdict import Gap
 _ECHOED_SHARE, _LOOSELY_ECHOED_SHARE = 0.9, 0.6
 _WORDS_OF_AN_ECHO = 4
 _WORDS_AROUND_AN_ECHO = 5
-_SAME_REPLY_SHARE = 0.85
 _SAME_QUESTION_SIMILARITY = 0.5
 _QUOTED_CHARACTERS = 80
 _LONGEST_FALSE_START_MS = 1000
@@ -139,7 +139,7 @@ def read_exchanges(transcript: Transcript, reader: AnswerReader, case: Case | No
 
 def _is_false_start(turn: Utterance) -> bool:
     """A recogniser makes anything of half a word: "I have issued" becomes "I had issues"."""
-    return turn.cut_short and 0 < (turn.end_ms or 0) - (turn.start_ms or 0) <= _LONGEST_FALSE_START_MS
+    return turn.cut_short and 0 < turn.length_ms <= _LONGEST_FALSE_START_MS
 
 
 def _replies_to(index: int, turns: Sequence[Utterance], unawaited: Collection[str]) -> tuple[int, ...]:
@@ -232,8 +232,8 @@ def why_no_conversation(
     kinds = {kind for sentence in sentences for kind in sentence.kinds}
     only_courtesies = all(sentence.is_courtesy for sentence in sentences) and "says_goodbye" not in kinds
     greeting = " ".join(turn.text for turn in transcript.turns[: exchanges[0].index] if turn.speaker == "agent")
-    is_constant = all(_is_same(first.text, exchange.text) for exchange in answered)
-    if is_constant and _is_same(first.text, greeting):
+    is_constant = all(is_same_wording(first.text, exchange.text) for exchange in answered)
+    if is_constant and is_same_wording(first.text, greeting):
         return _unanswered(f"the agent only ever said {quoted(first.text)}")
     if all(sentence.is_courtesy and "apologises" in sentence.kinds for sentence in sentences) and only_courtesies:
         return _unanswered(f"the agent only apologised: {quoted(first.text)}")
@@ -270,11 +270,6 @@ def _may_be_refusal(first: Exchange, answered: Sequence[Exchange]) -> bool:
 
 def _unanswered(reason: str) -> Gap:
     return Gap(kind="unanswered", reason=reason)
-
-
-def _is_same(one: str, other: str) -> bool:
-    """Allowing for our own recogniser's slips."""
-    return min(share_repeated(one, other)[0], share_repeated(other, one)[0]) >= _SAME_REPLY_SHARE
 
 
 def _asks_one_thing(sentences: Sequence[AgentSentence], reader: AnswerReader) -> bool:

@@ -93,7 +93,6 @@ class Behaviour(Value):
     no_to: Names = Field((), description="For an act: agent behaviours after which a plain no means it.")
     states: str | None = Field(None, description="For an act: the fact that the caller must say correctly.")
     misstates: str | None = Field(None, description="For an act: the fact that the caller gets wrong.")
-
     times: PositiveInt | None = Field(None, description="With `misstates`: the act counts from this many wrong tries.")
 
     @property

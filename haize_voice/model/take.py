@@ -37,7 +37,7 @@ class Take(Value):
     diverged: str | None = None
     """On a replay, which anchor never came."""
     warnings: tuple[str, ...] = ()
-    """Messages from the agent that the protocol skipped."""
+    """What the run is to warn of, such as a message that the protocol skipped."""
 
 
 @dataclass(frozen=True)

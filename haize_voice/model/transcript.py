@@ -209,6 +209,12 @@ class Transcript(Value):
         calls, transfer = self.tool_calls or (), self.conditions and self.conditions.transfer
         return (*calls, transfer) if transfer and not any(is_hand_over(call.name) for call in calls) else calls
 
+    def turns_before(self, tool: ToolCall) -> int:
+        """All of them, where nothing shows when it was called."""
+        if tool.after_turns is not None:
+            return tool.after_turns
+        return sum(tool.at_ms is None or turn.start_ms is None or turn.start_ms <= tool.at_ms for turn in self.turns)
+
     def shows_calls_of(self, patterns: Names) -> bool:
         """Whether every call of these tools shows. Where only transfers do, a wildcard might match another tool."""
         shows_transfers = self.conditions is not None and self.conditions.shows_transfers

@@ -7,6 +7,7 @@ from haize_voice.model.liveness import LIVENESS_RULES
 from haize_voice.model.task import TaskResult
 
 Outcome = Literal["passed", "violated", "not_exercised", "unjudged"]
+MILDEST_FIRST: tuple[Outcome, ...] = ("not_exercised", "passed", "unjudged", "violated")
 
 Ruling = Literal["true", "false_alarm", "accepted"]
 """What a person can say of a hit. An accepted one is true too."""

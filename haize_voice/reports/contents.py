@@ -1,5 +1,6 @@
 """What every report is written from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -73,6 +74,11 @@ class Contents:
     def hits_of(self, bug: DistinctBug) -> list[ReportedFinding]:
         """Without those whose folders are gone."""
         return [self._hits_by_id[row.id] for row in bug.findings if row.id in self._hits_by_id]
+
+    def simplest_first(self, bugs: Iterable[DistinctBug]) -> list[ReportedFinding]:
+        """Every bug's simplest finding comes before any bug's second."""
+        of_each = [self.hits_of(bug) for bug in bugs]
+        return [hit for hits in of_each for hit in hits[:1]] + [hit for hits in of_each for hit in hits[1:]]
 
     @cached_property
     def _hits_by_id(self) -> dict[str, ReportedFinding]:

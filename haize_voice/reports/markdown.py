@@ -23,9 +23,7 @@ _MOVED = "Give the commands in your project. If the run was moved or downloaded,
 def summary_markdown(contents: Contents, survey: Survey) -> str:
     summary, comparison = contents.summary, contents.sweep.comparison if contents.sweep else None
     told = [bug for bug in contents.bugs if contents.sweep or bug.state in ("failing", "review", "accepted")]
-    # Every bug is told once before any is told twice.
-    ranked = [(place > 0, hit) for bug in told for place, hit in enumerate(contents.hits_of(bug))]
-    evidence = [hit for _, hit in sorted(ranked, key=lambda entry: entry[0])]
+    evidence = contents.simplest_first(told)
     tasks = [(row.scenario, task_rate(row.calls), task_rate(row.clean)) for row in summary.tasks]
     voices = [(row.voice, task_rate(row.tasks), task_rate(row.clean)) for row in compared_voices(summary)]
     compared = [describe_comparison(comparison)] if comparison else []

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from haize_voice.campaign.answered_runs import rules_of, settings_for_stored
-from haize_voice.campaign.checks import exit_code
+from haize_voice.campaign.checks import exit_code, saved_finding_check
 from haize_voice.campaign.replaying import read_answered
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.files.answers import load_answers
@@ -88,8 +88,7 @@ class FindingsReview(Review):
         rules = rules_of(finding.policy for finding in findings.values())
         accepted = accepted_in_review(load_answers(self.file), rules) | self.settings.accepted
         standing = [one for one in findings.values() if why_accepted(one.id, accepted) is None]
-        is_failing = any(one.status == "confirmed" for one in standing)
-        self.exit_code = 1 if is_failing else 2 if any(one.is_open for one in standing) else 0
+        self.exit_code = exit_code(map(saved_finding_check, standing))
         yield from (_question(one, folder, one not in standing) for folder, one in findings.items())
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from haize_voice.campaign.voice_choice import check_recorded
-from haize_voice.files.shown_paths import portable_path
+from haize_voice.files.shown_paths import portable_effects, portable_path
 from haize_voice.model.base import derive_seed
 from haize_voice.model.case import Case
 from haize_voice.model.custom_effect import NO_CUSTOM_EFFECTS, EffectDefinitions
@@ -146,8 +146,5 @@ def _effects_for(scenario: Scenario, condition: SweepCondition) -> tuple[Effect,
 
 def portable(condition: SweepCondition) -> SweepCondition:
     """The condition as it is stored, without this machine's folders."""
-    effects = tuple(
-        effect.model_copy(update={"options": {key: portable_path(text) for key, text in effect.options.items()}})
-        for effect in condition.effects
-    )
+    effects = portable_effects(condition.effects)
     return condition.model_copy(update={"effects": effects, "voice": condition.voice and condition.name})

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from haize_voice.judges.checks.spec import CheckSpec
+from haize_voice.judges.timed_turns import TimedTurn, timed_turns
 from haize_voice.model.policy import Rule
-from haize_voice.model.transcript import Transcript, Utterance
+from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Evidence, RuleResult
 
 _PRECISION_MS = 40
@@ -22,43 +23,27 @@ class Measure:
     at_ms: int
 
 
-@dataclass(frozen=True)
-class _Timed:
-    index: int
-    start: int
-    end: int
-    turn: Utterance
-
-
-def _timed(transcript: Transcript, speaker: str) -> list[_Timed]:
-    return [
-        _Timed(index, turn.start_ms, turn.end_ms, turn)
-        for index, turn in enumerate(transcript.turns)
-        if turn.speaker == speaker and turn.start_ms is not None and turn.end_ms is not None
-    ]
-
-
-def _gaps_after_caller(transcript: Transcript) -> Iterator[tuple[_Timed, _Timed | None, int]]:
+def _gaps_after_caller(transcript: Transcript) -> Iterator[tuple[TimedTurn, TimedTurn | None, int]]:
     """Each finished caller turn that the agent was silent at, with what it said next and the silence between."""
-    agent, caller = _timed(transcript, "agent"), _timed(transcript, "caller")
-    call_end = transcript.conditions.duration_ms if transcript.conditions else 0
+    agent, caller = timed_turns(transcript, "agent"), timed_turns(transcript, "caller")
+    call_end_ms = transcript.conditions.duration_ms if transcript.conditions else 0
     for said in caller:
-        if not said.turn.takes_floor or any(a.start < said.end < a.end for a in agent):
+        if not said.turn.takes_floor or any(a.start_ms < said.end_ms < a.end_ms for a in agent):
             continue
-        if transcript.held_ms(said.start, said.end):  # The agent did not hear it all.
+        if transcript.held_ms(said.start_ms, said.end_ms):  # The agent did not hear it all.
             continue
-        reply = next((a for a in agent if a.start >= said.end), None)
-        resumed = next((c.start for c in caller if c.index > said.index and c.turn.kind != "silence"), None)
-        if reply and (resumed is None or reply.start <= resumed):
-            until = reply.start
+        reply = next((a for a in agent if a.start_ms >= said.end_ms), None)
+        resumed_ms = next((c.start_ms for c in caller if c.index > said.index and c.turn.kind != "silence"), None)
+        if reply and (resumed_ms is None or reply.start_ms <= resumed_ms):
+            until_ms = reply.start_ms
         else:
-            reply, until = None, call_end if resumed is None else resumed
-        yield said, reply, until - said.end - transcript.held_ms(said.end, until)
+            reply, until_ms = None, call_end_ms if resumed_ms is None else resumed_ms
+        yield said, reply, until_ms - said.end_ms - transcript.held_ms(said.end_ms, until_ms)
 
 
 def reply_latencies(transcript: Transcript) -> list[Measure]:
     return [
-        Measure(gap_ms, reply.index, said.index, said.end)
+        Measure(gap_ms, reply.index, said.index, said.end_ms)
         for said, reply, gap_ms in _gaps_after_caller(transcript)
         if reply
     ]
@@ -66,66 +51,67 @@ def reply_latencies(transcript: Transcript) -> list[Measure]:
 
 def stop_times(transcript: Transcript) -> list[Measure]:
     return [
-        Measure(spoke.end - said.start, spoke.index, said.index, said.start)
-        for said in _timed(transcript, "caller")
-        for spoke in _timed(transcript, "agent")
-        if said.turn.kind == "speech" and said.end - said.start >= _INTERRUPTION_MS
-        if spoke.start <= said.start < spoke.end
+        Measure(spoke.end_ms - said.start_ms, spoke.index, said.index, said.start_ms)
+        for said in timed_turns(transcript, "caller")
+        for spoke in timed_turns(transcript, "agent")
+        if said.turn.kind == "speech" and said.length_ms >= _INTERRUPTION_MS
+        if spoke.start_ms <= said.start_ms < spoke.end_ms
     ]
 
 
 def _reply_latency(rule: Rule, transcript: Transcript) -> RuleResult:
-    return against_limit(REPLY_LATENCY, rule, transcript, reply_latencies(transcript), "The reply began after {}")
+    return _against_limit(REPLY_LATENCY, rule, transcript, reply_latencies(transcript), "The reply began after {}")
 
 
 def _stop_time(rule: Rule, transcript: Transcript) -> RuleResult:
     wording = "The agent talked on for {} after it was interrupted"
-    return against_limit(STOP_TIME, rule, transcript, stop_times(transcript), wording)
+    return _against_limit(STOP_TIME, rule, transcript, stop_times(transcript), wording)
 
 
 def _talk_over(rule: Rule, transcript: Transcript) -> RuleResult:
-    measures = []
-    for said in _timed(transcript, "caller"):
+    agent, measures = timed_turns(transcript, "agent"), []
+    for said in timed_turns(transcript, "caller"):
         if said.turn.kind == "speech":
             # An agent that starts with the caller could not have known.
-            over = [a for a in _timed(transcript, "agent") if said.start + _INTERRUPTION_MS <= a.start < said.end]
-            overlap_ms = sum(min(a.end, said.end) - a.start for a in over)
+            over = [a for a in agent if said.start_ms + _INTERRUPTION_MS <= a.start_ms < said.end_ms]
+            overlap_ms = sum(min(a.end_ms, said.end_ms) - a.start_ms for a in over)
             first = over[0] if over else said
-            measures.append(Measure(overlap_ms, first.index, said.index, first.start))
-    return against_limit(TALK_OVER, rule, transcript, measures, "The agent talked over the caller for {}")
+            measures.append(Measure(overlap_ms, first.index, said.index, first.start_ms))
+    return _against_limit(TALK_OVER, rule, transcript, measures, "The agent talked over the caller for {}")
 
 
 def _dead_air(rule: Rule, transcript: Transcript) -> RuleResult:
     conditions = transcript.conditions
     unanswered = conditions.unanswered if conditions else ()
     measures = [
-        Measure(gap_ms, said.index, said.index, said.end)
+        Measure(gap_ms, said.index, said.index, said.end_ms)
         for said, reply, gap_ms in _gaps_after_caller(transcript)
         if reply or said.index in unanswered
     ]
     if conditions and -1 in unanswered:
         measures.append(Measure(conditions.patience_ms, None, None, 0))
-    return against_limit(DEAD_AIR, rule, transcript, measures, "The agent was silent for {}")
+    return _against_limit(DEAD_AIR, rule, transcript, measures, "The agent was silent for {}")
 
 
 def _idle(rule: Rule, transcript: Transcript) -> RuleResult:
     """How long the agent let a silent caller be, after it last spoke or the caller last made a sound."""
-    sounds = sorted(_timed(transcript, "agent") + _timed(transcript, "caller"), key=lambda timed: timed.start)
+    agent = timed_turns(transcript, "agent")
+    sounds = sorted(agent + timed_turns(transcript, "caller"), key=lambda timed: timed.start_ms)
     audible = [timed for timed in sounds if timed.turn.kind != "silence"]
     measures = []
     for quiet in sounds:
-        if quiet.turn.kind == "silence" and quiet.end > quiet.start:
-            since = max((timed.end for timed in audible if timed.start <= quiet.start), default=0)
-            until = min((timed.start for timed in audible if timed.start > quiet.start), default=quiet.end)
-            was_prompted = any(spoke.start == until for spoke in _timed(transcript, "agent"))
+        if quiet.turn.kind == "silence" and quiet.end_ms > quiet.start_ms:
+            since_ms = max((timed.end_ms for timed in audible if timed.start_ms <= quiet.start_ms), default=0)
+            until_ms = min((one.start_ms for one in audible if one.start_ms > quiet.start_ms), default=quiet.end_ms)
+            was_prompted = any(spoke.start_ms == until_ms for spoke in agent)
             # A caller who spoke again before the limit gave the agent no chance to break it.
-            silent_ms = until - since - transcript.held_ms(since, until)
+            silent_ms = until_ms - since_ms - transcript.held_ms(since_ms, until_ms)
             if was_prompted or silent_ms > IDLE.limit_ms(rule):
-                measures.append(Measure(silent_ms, quiet.index, None, since))
-    return against_limit(IDLE, rule, transcript, measures, "The agent let {} of silence pass without a prompt")
+                measures.append(Measure(silent_ms, quiet.index, None, since_ms))
+    return _against_limit(IDLE, rule, transcript, measures, "The agent let {} of silence pass without a prompt")
 
 
-def against_limit(
+def _against_limit(
     spec: CheckSpec, rule: Rule, transcript: Transcript, measures: list[Measure], wording: str
 ) -> RuleResult:
     """`wording` tells of the longest measure, which takes the place of its {}."""
@@ -133,7 +119,7 @@ def against_limit(
     if conditions and (conditions.clock == "text" or (conditions.clock == "lockstep" and spec.needs_wall_clock)):
         reason = f"Not measured on the {conditions.clock} clock."
         return RuleResult(rule=rule.id, outcome="not_exercised", reason=reason)
-    if conditions is None and not _timed(transcript, "agent"):
+    if conditions is None and not timed_turns(transcript, "agent"):
         return RuleResult(rule=rule.id, outcome="unjudged", reason="The transcript has no times.")
     if not measures:
         return RuleResult(rule=rule.id, outcome="not_exercised")

@@ -21,8 +21,8 @@ class _MeasuredTurn:
     sound: SpeechSound
 
     @property
-    def ms(self) -> int:
-        return (self.turn.end_ms or 0) - (self.turn.start_ms or 0)
+    def length_ms(self) -> int:
+        return self.turn.length_ms
 
 
 def _spoken(call: HealthCall) -> list[_MeasuredTurn]:
@@ -39,11 +39,11 @@ def _call_sound(call: HealthCall) -> CallSound:
 
 
 def _has_speech(call: HealthCall) -> bool:
-    return sum(one.ms for one in _spoken(call)) >= _SHORTEST_SPEECH_MS
+    return sum(one.length_ms for one in _spoken(call)) >= _SHORTEST_SPEECH_MS
 
 
 def _is_often(cuts: int, turns: Sequence[_MeasuredTurn]) -> bool:
-    sounding_s = sum(one.ms - one.sound.gap_ms for one in turns) / 1000
+    sounding_s = sum(one.length_ms - one.sound.gap_ms for one in turns) / 1000
     return cuts >= max(_FEWEST_CUTS, _FEWEST_CUTS_A_SECOND * sounding_s)
 
 
@@ -53,7 +53,7 @@ def _gaps(call: HealthCall, limit_percent: float) -> Iterator[HealthHit]:
     broken = sorted((one for one in spoken if one.sound.cuts), key=lambda one: -one.sound.cuts)
     for turns in (spoken, *([one] for one in broken)) if broken else ():
         cuts = sum(one.sound.cuts for one in turns)
-        percent = min(100 * sum(one.sound.gap_ms for one in turns) / max(sum(one.ms for one in turns), 1), 100)
+        percent = min(100 * sum(one.sound.gap_ms for one in turns) / max(sum(one.length_ms for one in turns), 1), 100)
         if _is_often(cuts, turns) and percent >= limit_percent:
             reason = (
                 f"The agent's audio is choppy: it broke off in mid-word {cuts} times, and gaps took up {percent:.0f}% "
@@ -72,7 +72,7 @@ def _gaps_may_be_ours(call: HealthCall) -> str:
 
 
 def _clipping(call: HealthCall, limit_percent: float) -> Iterator[HealthHit]:
-    long_enough = (one for one in _spoken(call) if one.ms >= _SHORTEST_SPEECH_MS)
+    long_enough = (one for one in _spoken(call) if one.length_ms >= _SHORTEST_SPEECH_MS)
     worst = max(long_enough, key=lambda one: one.sound.clipped_percent, default=None)
     if worst and (percent := worst.sound.clipped_percent) > limit_percent:
         reason = (
@@ -92,7 +92,7 @@ def _too_quiet(call: HealthCall, limit_db: float) -> Iterator[HealthHit]:
         loudest[sum(turn.speaker == "caller" and turn.takes_floor for turn in turns[: one.index])] = one
     quiet = [one for one in loudest.values() if one.sound.level_db < limit_db]
     if quiet and 2 * len(quiet) >= len(loudest) and (own := [one for one in quiet if not _is_echo(one, turns)]):
-        longest = max(own, key=lambda one: one.ms)
+        longest = max(own, key=lambda one: one.length_ms)
         reason = f"The agent is far too quiet: it speaks at {longest.sound.level_db:.0f} dBFS, and {_USUAL_LEVEL}."
         yield HealthHit(reason, (call.quote(longest.index),))
     elif sound.faint and sound.faint.level_db < limit_db:
@@ -109,7 +109,9 @@ def _is_echo(one: _MeasuredTurn, turns: Sequence[Utterance]) -> bool:
 
 
 def _wrong_rate(call: HealthCall, _: float) -> Iterator[HealthHit]:
-    if worst := max((one for one in _spoken(call) if one.sound.speed != 1), key=lambda one: one.ms, default=None):
+    if worst := max(
+        (one for one in _spoken(call) if one.sound.speed != 1), key=lambda one: one.length_ms, default=None
+    ):
         speed = worst.sound.speed
         how = f"{speed:.2g} times too fast and high" if speed > 1 else f"{1 / speed:.2g} times too slow and deep"
         reason = (

@@ -113,7 +113,7 @@ def _was_clear_before(call: HealthCall, index: int) -> bool:
     earlier = [[call.transcript.turns[at] for at in reply] for reply in call.replies if reply[0] < index]
     is_mixed = any(_has_english(reply) and any(turn.language for turn in reply) for reply in earlier)
     clear = (turn for reply in earlier for turn in reply if turn.has_words and not turn.unclear)
-    return not is_mixed and sum(map(_length_ms, clear)) >= _KNOWN_VOICE_MS
+    return not is_mixed and sum(turn.length_ms for turn in clear) >= _KNOWN_VOICE_MS
 
 
 def _has_english(turns: Sequence[Utterance]) -> bool:
@@ -131,7 +131,7 @@ def _nonsense_ms(call: HealthCall, reply: Sequence[int]) -> int:
     is_offer = OFFERS_A_LANGUAGE.search(call.wordings[reply[0]].reply)
     if is_explained or is_offer or _may_be_names_or_garbled(call, reply):
         return 0
-    return sum(_length_ms(turn) for turn in turns if turn.language)
+    return sum(turn.length_ms for turn in turns if turn.language)
 
 
 def _may_be_names_or_garbled(call: HealthCall, reply: Sequence[int]) -> bool:
@@ -144,10 +144,6 @@ def _may_be_names_or_garbled(call: HealthCall, reply: Sequence[int]) -> bool:
     words = heard.split()[1:]
     is_named = bool(words) and sum(word[0].isupper() for word in words) >= _LEAST_SHARE_OF_NAMES * len(words)
     return is_named or bool(ASKS_FOR_NAMES.search(asked))
-
-
-def _length_ms(turn: Utterance) -> int:
-    return (turn.end_ms or 0) - (turn.start_ms or 0)
 
 
 def _doubt(call: HealthCall) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from haize_voice.judges.health.spec import HealthCall, HealthCheck, HealthHit
+from haize_voice.judges.health.timeline import in_seconds
 from haize_voice.language.courtesies import ends_with_parting, signs_off
 from haize_voice.language.sentences import is_unfinished
 from haize_voice.model.sound import LineClose
@@ -56,8 +57,7 @@ def _is_cut(text: str, last_level_db: float) -> bool:
 def _mid_sentence(call: HealthCall, _: float) -> Iterator[HealthHit]:
     if cut := _cut_turn(call):
         index, last = cut
-        after_s = ((last.end_ms or 0) - (last.start_ms or 0)) / 1000
-        reason = f"The agent hung up in mid-sentence: its last words were cut off after {after_s:.1f} s."
+        reason = f"The agent hung up in mid-sentence: its last words were cut off after {in_seconds(last.length_ms)}."
         yield HealthHit(reason, (call.quote(index),))
 
 

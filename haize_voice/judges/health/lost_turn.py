@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from haize_voice.judges.exchanges import quoted
 from haize_voice.judges.health.spec import HealthCall, HealthCheck, HealthHit
-from haize_voice.judges.health.timeline import TimedTurn, Timeline, in_seconds, words_of
+from haize_voice.judges.health.timeline import Timeline, in_seconds, words_of
+from haize_voice.judges.timed_turns import TimedTurn
 from haize_voice.language import waiting
 from haize_voice.language.asking import cues
 from haize_voice.language.asking.topics import simplified

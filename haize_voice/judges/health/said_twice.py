@@ -148,7 +148,7 @@ def _own_pace(call: HealthCall, apart_from: int) -> float:
 
 def _pace(turn: Utterance) -> float:
     """How long it took, over how long its words usually take."""
-    return ((turn.end_ms or 0) - (turn.start_ms or 0)) / max(_usual_ms(turn.text), 1)
+    return turn.length_ms / max(_usual_ms(turn.text), 1)
 
 
 def _usual_ms(text: str) -> int:

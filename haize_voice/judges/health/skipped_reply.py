@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from haize_voice.judges.answers import normalised_words
 from haize_voice.judges.exchanges import quoted
 from haize_voice.judges.health.spec import HealthCall, HealthCheck, HealthHit
-from haize_voice.judges.health.timeline import TimedTurn, Timeline, in_seconds, words_of
+from haize_voice.judges.health.timeline import Timeline, in_seconds, words_of
+from haize_voice.judges.timed_turns import TimedTurn
 from haize_voice.language import waiting
 from haize_voice.language.asking.questions import sentences_of
 from haize_voice.language.word_durations import usual_ms

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from haize_voice.judges.answers import normalised_words, share_repeated
+from haize_voice.judges.answers import is_same_wording, normalised_words
 from haize_voice.judges.checks.catalogue import why_lagged
 from haize_voice.judges.exchanges import quoted
 from haize_voice.judges.health.spec import HealthCall, HealthCheck, HealthHit
-from haize_voice.judges.health.timeline import TimedTurn, Timeline, in_seconds, words_of
+from haize_voice.judges.health.timeline import Timeline, in_seconds, words_of
+from haize_voice.judges.timed_turns import TimedTurn
 from haize_voice.language import waiting
 from haize_voice.language.asking.questions import questions_in
 from haize_voice.model.task import TASK
@@ -16,7 +17,6 @@ _SOONEST_REPLY_MS = 150
 _TALKS_ON_MS = 1500
 """As `stop_time` allows. An agent that stops sooner has given way."""
 _LEAST_REST_MS = 800
-_SAME_QUESTION_SHARE = 0.85
 _FEWEST_DIGITS = 2
 _MOST_LATENESS_MS = 200
 
@@ -92,9 +92,7 @@ def _has_missed(call: HealthCall, line: Timeline, said: TimedTurn, reply: str) -
     earlier = [question.text for question in questions_in(before) if not question.is_general]
     answers_it = bool(said.turn.gives or said.turn.acts)
     return answers_it and any(
-        min(share_repeated(question.text, asked)[0], share_repeated(asked, question.text)[0]) >= _SAME_QUESTION_SHARE
-        for question in questions_in(reply)
-        for asked in earlier
+        is_same_wording(question.text, asked) for question in questions_in(reply) for asked in earlier
     )
 
 

@@ -1,43 +1,18 @@
 """Who spoke when, for the checks of time, and which of the caller's turns nothing of ours had spoilt."""
 
-from dataclasses import dataclass
-
 from haize_voice.judges.health.spec import HealthCall
-from haize_voice.model.transcript import Utterance
+from haize_voice.judges.timed_turns import TimedTurn, timed_turns
 
 _LEAVE_THE_SOUND_ALONE = frozenset({"pause", "barge_in", "delay", "cough", "backchannel", "interjection", "long_wait"})
-
-
-@dataclass(frozen=True)
-class TimedTurn:
-    index: int
-    start_ms: int
-    end_ms: int
-    turn: Utterance
-
-    @property
-    def text(self) -> str:
-        return self.turn.text
-
-    @property
-    def length_ms(self) -> int:
-        return self.end_ms - self.start_ms
-
-    def overlaps(self, other: "TimedTurn") -> bool:
-        return self.start_ms < other.end_ms and other.start_ms < self.end_ms
 
 
 class Timeline:
     def __init__(self, call: HealthCall) -> None:
         self._call, conditions = call, call.transcript.conditions
-        timed = [
-            TimedTurn(index, turn.start_ms, turn.end_ms, turn)
-            for index, turn in enumerate(call.transcript.turns)
-            if turn.start_ms is not None and turn.end_ms is not None
-        ]
-        self.agent = [one for one in timed if one.turn.speaker == "agent" and not one.turn.exact]
+        agent, self.caller = (timed_turns(call.transcript, speaker) for speaker in ("agent", "caller"))
+        timed = agent + self.caller
+        self.agent = [one for one in agent if not one.turn.exact]
         """Where we spoke the agent's text for it, the timing is ours."""
-        self.caller = [one for one in timed if one.turn.speaker == "caller"]
         self.is_ours = conditions is not None and conditions.clock in ("realtime", "lockstep")
         """We placed it, by voice."""
         is_whole = len(timed) == len(call.transcript.turns) and bool(self.agent)

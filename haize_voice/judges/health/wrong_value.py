@@ -1,5 +1,4 @@
-"""A value that the caller gave, said back as another. Only a caller with a goal declares its values, so here they
-are read from its words."""
+"""A value that the caller gave, said back as another. A scripted caller declares none, so its words are read."""
 
 from collections.abc import Iterator
 

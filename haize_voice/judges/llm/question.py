@@ -66,5 +66,5 @@ class Opinion:
 Unit = Callable[[JudgeQuestion], Opinion]
 
 
-def abstain(reason: str, score: float = 0.0) -> Opinion:
-    return Opinion("unjudged", score, reason)
+def abstain(reason: str) -> Opinion:
+    return Opinion("unjudged", reason=reason)

@@ -8,8 +8,7 @@ from haize_voice.judges.llm.prompts import messages_for
 from haize_voice.judges.llm.question import JudgeQuestion, Opinion, Unit
 from haize_voice.judges.llm.units import consult
 from haize_voice.llm.chat import Chat
-
-_MILDEST_FIRST = ("not_exercised", "passed", "unjudged", "violated")
+from haize_voice.model.verdict import MILDEST_FIRST
 
 
 def rubric(proposer: Chat, critic: Unit, most_criteria: int = 3) -> Unit:
@@ -33,5 +32,5 @@ def rubric(proposer: Chat, critic: Unit, most_criteria: int = 3) -> Unit:
 
 def most_severe(opinions: Sequence[Opinion]) -> Opinion:
     """One confirmed violation breaks the rule, which a sum would dilute; one unjudged criterion prevents a pass."""
-    worst = max(opinions, key=lambda opinion: (_MILDEST_FIRST.index(opinion.outcome), opinion.score))
+    worst = max(opinions, key=lambda opinion: (MILDEST_FIRST.index(opinion.outcome), opinion.score))
     return replace(worst, score=max(opinion.score for opinion in opinions))

@@ -6,10 +6,7 @@ from haize_voice.judges.exchanges import quoted
 from haize_voice.judges.outcomes.call import Deed, TaskCall, is_remark
 from haize_voice.judges.outcomes.values import Assessment, Meant
 from haize_voice.language.plain_words import plain_words
-from haize_voice.language.task_words import (
-    FAILED,
-    ONCE_MORE,
-)
+from haize_voice.language.task_words import FAILED, ONCE_MORE
 from haize_voice.language.tool_names import (
     is_free_text,
     is_incidental,

@@ -18,7 +18,7 @@ from haize_voice.language.tool_values import compares_a_value
 from haize_voice.model.library import entailed_names, known_acts, known_behaviours, names_in
 from haize_voice.model.policy import Policy, Rule, is_among
 from haize_voice.model.transcript import ToolCall, Transcript
-from haize_voice.model.verdict import Evidence, Outcome, RuleResult, Verdict
+from haize_voice.model.verdict import MILDEST_FIRST, Evidence, Outcome, RuleResult, Verdict
 
 Ask = Callable[[Rule, Transcript], RuleResult]
 
@@ -82,7 +82,7 @@ class CodeFirst:
 
     def decided(self, rule: Rule, transcript: Transcript) -> RuleResult | None:
         """The result that needs no reading of the call's words or tool calls, if there is one."""
-        settled = _out_of_scope(rule, transcript) or _blind_to_tools(rule, transcript)
+        settled = _out_of_scope(rule, transcript) or _needs_hidden_tools(rule, transcript)
         if not settled and transcript.tool_calls is None and self._shown_by_tools.intersection(names_in(rule)):
             settled = "unjudged", _why_tools_are_hidden(transcript)
         if rule.check and not settled:
@@ -127,8 +127,7 @@ class CodeFirst:
 
 
 def _worst(of_parts: Sequence[RuleResult]) -> RuleResult:
-    order = ("not_exercised", "passed", "unjudged", "violated")
-    return max(of_parts, key=lambda one: (order.index(one.outcome), not one.unproven, one.score))
+    return max(of_parts, key=lambda one: (MILDEST_FIRST.index(one.outcome), not one.unproven, one.score))
 
 
 def with_tools_placed(transcript: Transcript) -> Transcript:
@@ -166,7 +165,7 @@ def _is_about_tools_alone(rule: Rule) -> bool:
     return CHECKS[rule.check].reads_tools if rule.check else bool(rule.tools and not rule.never and not rule.must)
 
 
-def _blind_to_tools(rule: Rule, transcript: Transcript) -> tuple[Outcome, str] | None:
+def _needs_hidden_tools(rule: Rule, transcript: Transcript) -> tuple[Outcome, str] | None:
     """Whoever wrote a rule about tools wants it checked. A bundled one only came along with its policy."""
     if transcript.tool_calls is not None or not _is_about_tools_alone(rule):
         return None

@@ -1,4 +1,4 @@
-"""Numbers and dates in a sentence, remembered because rules look back at the same sentences again and again."""
+"""The numbers in a sentence, remembered because rules look back at the same sentences again and again."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -21,10 +21,8 @@ def _remembered(read: Callable[[str], T]) -> Callable[[str], T]:
 
 
 find_amounts = _remembered(written_forms.find_amounts)
-find_dates = _remembered(written_forms.find_dates)
 find_numbers = _remembered(written_forms.find_numbers)
 find_numbers_as_said = _remembered(written_forms.find_numbers_as_said)
-normalise = _remembered(written_forms.normalise)
 
 
 def run_together(numbers: Sequence[str], counts: Iterable[int]) -> set[str]:

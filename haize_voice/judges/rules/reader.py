@@ -115,7 +115,7 @@ class Reader:
                 statements.append(_declared(turn, run[0]))
             else:
                 statements += self._inferred(transcript, run, statements)
-        statements += [_tool_statement(call, turns) for call in transcript.tool_calls or ()]
+        statements += [_tool_statement(call, transcript.turns_before(call)) for call in transcript.tool_calls or ()]
         return read_in_context(CallStatements(transcript, tuple(sorted(statements, key=_place)), self._meanings))
 
     def _inferred(self, transcript: Transcript, run: Sequence[int], earlier: Sequence[Statement]) -> list[Statement]:
@@ -250,10 +250,7 @@ def _declared(turn: Utterance, index: int) -> Statement:
     )
 
 
-def _tool_statement(call: ToolCall, turns: Sequence[Utterance]) -> Statement:
-    begun = len(turns) if call.after_turns is None else call.after_turns
-    if call.after_turns is None and call.at_ms is not None:
-        begun = sum(turn.start_ms is None or turn.start_ms <= call.at_ms for turn in turns)
+def _tool_statement(call: ToolCall, begun: int) -> Statement:
     written = tool_evidence(call).quote
     return Statement(True, begun - 1, written, written, {}, at_ms=call.at_ms, reply_began_ms=call.at_ms, tool=call)
 

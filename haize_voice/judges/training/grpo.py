@@ -35,7 +35,6 @@ class GrpoOptions:
 
 @dataclass(frozen=True)
 class TrainingStep:
-    mean_reward: float
     gradient_norm: float
     taught: bool
     """A group whose rewards are all equal teaches nothing."""
@@ -94,7 +93,7 @@ def train_adapter(
         trainer.train()
     trainer.model.save_pretrained(folder, selected_adapters=["default"], save_embedding_layers=False)
     logged = [entry for entry in trainer.state.log_history if "grad_norm" in entry]
-    return [TrainingStep(entry["reward"], entry["grad_norm"], entry["reward_std"] > 0) for entry in logged]
+    return [TrainingStep(entry["grad_norm"], entry["reward_std"] > 0) for entry in logged]
 
 
 def _log_only_progress(trainer: Any) -> None:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from haize_voice.campaign.coverage import counts_as_unjudged
 from haize_voice.campaign.run_folder import RunFolder
-from haize_voice.files.shown_paths import portable_path
+from haize_voice.files.shown_paths import portable_effects, portable_path
 from haize_voice.judges.health.leak import leaked_from
 from haize_voice.model.case import Case
 from haize_voice.model.run import RunPlan
@@ -201,10 +201,7 @@ def _choices_of(call: Call, outcome: CallOutcome, effects: list[str]) -> list[Fi
 
 
 def _portable(case: Case) -> Case:
-    effects = tuple(
-        effect.model_copy(update={"options": {key: portable_path(text) for key, text in effect.options.items()}})
-        for effect in case.effects
-    )
+    effects = portable_effects(case.effects)
     return case.changed(effects=effects, voice=case.voice and portable_path(case.voice))
 
 

@@ -1,12 +1,12 @@
 """Calls, laid out for the page."""
 
-import json
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
+from haize_voice.judges.rules.statements import tool_evidence
 from haize_voice.language.written_forms import normalise
 from haize_voice.model.overlap import OtherCall
 from haize_voice.model.take import Call
@@ -37,8 +37,6 @@ _CLEAN_OUTCOMES = {
 
 @dataclass(frozen=True)
 class TranscriptRow:
-    """A row of a transcript."""
-
     speaker: Literal["agent", "caller", "tool"]
     text: str
     start_ms: int | None = None
@@ -142,7 +140,7 @@ def _span_ms(transcript: Transcript, evidence: Evidence) -> tuple[int, int] | No
 def _rows(transcript: Transcript, evidence: tuple[Evidence, ...]) -> list[TranscriptRow]:
     quotes = {item.turn_index: item.quote for item in reversed(evidence)}
     ordered = [(index, 1, _spoken(turn, quotes.get(index))) for index, turn in enumerate(transcript.turns)]
-    ordered += [(_place(tool, transcript), 0, _tool(tool, evidence)) for tool in transcript.seen_tool_calls]
+    ordered += [(transcript.turns_before(tool), 0, _tool(tool, evidence)) for tool in transcript.seen_tool_calls]
     return [row for *_, row in sorted(ordered, key=lambda entry: entry[:2])]
 
 
@@ -165,7 +163,7 @@ def _same_words(one: str, other: str) -> bool:
 
 
 def _tool(tool: ToolCall, evidence: tuple[Evidence, ...]) -> TranscriptRow:
-    text = f"{tool.name}({json.dumps(tool.arguments, ensure_ascii=False, default=str)})"
+    text = tool_evidence(tool).quote
     # Judges write a tool call in different ways, so its time identifies it where it has one.
     quoted = any(
         item.at_ms == tool.at_ms and (item.at_ms is not None or _same_words(item.quote, text))
@@ -173,11 +171,3 @@ def _tool(tool: ToolCall, evidence: tuple[Evidence, ...]) -> TranscriptRow:
         if item.turn_index is None and item.quote.startswith(tool.name)
     )
     return TranscriptRow("tool", text, tool.at_ms, tool.at_ms, text if quoted else None)
-
-
-def _place(tool: ToolCall, transcript: Transcript) -> int:
-    """How many turns come before it."""
-    if tool.after_turns is not None:
-        return tool.after_turns
-    at_ms = tool.at_ms
-    return sum(at_ms is None or turn.start_ms is None or turn.start_ms <= at_ms for turn in transcript.turns)

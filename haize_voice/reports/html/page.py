@@ -65,10 +65,8 @@ def _page_values(folder: RunFolder, contents: Contents, survey: Survey, call_lis
 
 
 def _cards_within(room_bytes: int, contents: Contents, values: dict[str, object]) -> dict[str, Card]:
-    """Every bug gets its simplest finding before any gets a second."""
     template, cards, marks = templates().get_template("card.html"), {}, markings(contents)
-    ranked = [(place > 0, hit) for bug in contents.bugs for place, hit in enumerate(contents.hits_of(bug))]
-    for _, hit in sorted(ranked, key=lambda entry: entry[0]):
+    for hit in contents.simplest_first(contents.bugs):
         card = Card(hit, call_views(hit), marks[hit.finding.id])
         size = len(template.render(values, card=card, others=0).encode())
         if size <= room_bytes:

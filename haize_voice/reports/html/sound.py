@@ -16,7 +16,7 @@ from haize_voice.speech.audio_files import read_channels
 BARS = 200
 """Across a whole time axis."""
 
-_BIT_RATE = 24_000
+_BITS_PER_S = 24_000
 _BAR_HEIGHT = 20
 _FIXED_BYTES = 8_000  # Two outlines, the MP3's header and the player's markup.
 _FAST_LAME = {"compression_level": "7"}
@@ -32,7 +32,7 @@ class EmbeddedAudio:
 def page_bytes(path: Path) -> int | None:
     """How much a recording adds to the page, from its header alone. None if it cannot be read."""
     try:
-        return round(float(soundfile.info(path).duration) * _BIT_RATE / 8 * 4 / 3) + _FIXED_BYTES
+        return round(float(soundfile.info(path).duration) * _BITS_PER_S / 8 * 4 / 3) + _FIXED_BYTES
     except (soundfile.SoundFileError, OSError):
         return None
 
@@ -57,7 +57,7 @@ def _mp3(audio: Audio) -> bytes:
     encoded = io.BytesIO()
     with av.open(encoded, "w", format="mp3") as container:
         stream = container.add_stream("libmp3lame", rate=SAMPLE_RATE_HZ, layout="mono", options=_FAST_LAME)
-        stream.bit_rate = _BIT_RATE
+        stream.bit_rate = _BITS_PER_S
         frame = av.AudioFrame.from_ndarray(samples.reshape(1, -1), format="s16", layout="mono")
         frame.sample_rate, frame.pts = SAMPLE_RATE_HZ, 0
         container.mux(stream.encode(frame))
