@@ -1,4 +1,4 @@
-"""What a worker needs from the driver's disk and environment. It keeps each file at the same path, under a root."""
+"""What a worker needs from the driver's disk and environment."""
 
 import os
 import re
@@ -10,11 +10,12 @@ from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 
+from haize_voice.cluster.worker_paths import under
 from haize_voice.files.settings import SETTINGS_NAMES
 from haize_voice.judges.registry import JUDGE_NAMES
 from haize_voice.model.errors import InputError
 from haize_voice.model.scenario import Scenario
-from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Endpoint, Models, Settings, expand_secrets
+from haize_voice.model.settings import ENVIRONMENT_VARIABLE, MODEL_ROLES, Endpoint, Models, Settings, expand_secrets
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.session.call_request import CallRequest
 from haize_voice.session.screening import Screening
@@ -24,8 +25,8 @@ T = TypeVar("T")
 
 MOST_BYTES = 2**30
 MOST_FILES = 5000
-_SHELL_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)")
-_EACH_MACHINES_OWN = frozenset({"PATH", "HOME", "PWD", "USER", "TMPDIR"})
+_SHELL_VARIABLE = re.compile(r"%([A-Za-z_]\w*)%" if os.name == "nt" else r"\$\{?([A-Za-z_]\w*)")
+_EACH_MACHINES_OWN = frozenset({"PATH", "HOME", "PWD", "USER", "TMPDIR", "USERPROFILE", "TEMP", "TMP"})
 # A folder that holds one of these is a virtual environment, a conda environment or a run.
 _MARKS_OF_FOLDERS_LEFT_BEHIND = ("pyvenv.cfg", "conda-meta", "calls/000001")
 _NAMES_LEFT_BEHIND = frozenset({"__pycache__", "node_modules", *SETTINGS_NAMES})
@@ -88,7 +89,7 @@ def paths_named(relocate: Callable[[T, Callable[[str], str]], T], value: T) -> l
 
 def hook_files(settings: Settings) -> list[str]:
     """Files that hooks name by a relative path. An absolute one means the worker's own file."""
-    words = [word for hook in settings.hooks.commands for word in _shell_words(hook)]
+    words = [word for hook in settings.hooks.commands for word in shell_words(hook)]
     paths = [Path(settings.hooks.folder or "", word) for word in words if not Path(word).is_absolute()]
     return [str(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113 - a long word must not raise
 
@@ -97,11 +98,6 @@ def with_hooks_under(root: str, settings: Settings) -> Settings:
     """Hooks run in the worker's copy of their folder, which holds only the files that they name."""
     folder = under(root, settings.hooks.folder) if settings.hooks.folder and hook_files(settings) else None
     return settings.model_copy(update={"hooks": settings.hooks.model_copy(update={"folder": folder})})
-
-
-def under(root: str, path: str) -> str:
-    """Where a worker keeps a path. A relative one stays, since the worker works in its copy of the driver's folder."""
-    return root + path if Path(path).is_absolute() else path
 
 
 def files_at(written: str) -> list[Path]:
@@ -165,20 +161,18 @@ def _relocate_field(owner: BaseModel, name: str, value: Any, move: Callable[[str
 def _is_path(owner: BaseModel, name: str, value: str) -> bool:
     may_be_a_folder = (
         (isinstance(owner, Settings) and name == "judge" and value not in JUDGE_NAMES)
-        or (
-            isinstance(owner, Models)
-            and name in ("listener", "reference", "embedding", "kokoro")
-            and value not in SIZES
-        )
+        or (isinstance(owner, Models) and name in MODEL_ROLES and value not in SIZES)
         or (isinstance(owner, Endpoint) and name in ("model", "adapter") and owner.url is None)
     )
     is_answers = isinstance(owner, Settings) and name == "answers" and Path(value).is_file()
     return name in ("play", "ca_file") or is_answers or (may_be_a_folder and Path(value).expanduser().is_dir())
 
 
-def _shell_words(command: str) -> list[str]:
+def shell_words(command: str, on_windows: bool = os.name == "nt") -> list[str]:
     words = shlex.shlex(command, posix=True, punctuation_chars=True)
     words.whitespace_split = True
+    if on_windows:  # To cmd, a backslash, an apostrophe and # are plain characters.
+        words.escape, words.quotes, words.commenters = "", '"', ""
     try:
         return list(words)
     except ValueError:  # The shell will name the unclosed quote.

@@ -10,7 +10,7 @@ import ray
 
 from haize_voice.cluster.ray_connection import joined_cluster
 from haize_voice.cluster.remote import WORKER_LOST, RemoteWorker
-from haize_voice.model.errors import ModelError
+from haize_voice.model.errors import InputError, ModelError
 from haize_voice.model.events import Emit, Stage, Warned
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.session.screening import Screening
@@ -54,6 +54,9 @@ class Pool:
         self._supervisors = [asyncio.create_task(self._supervise_a_worker()) for _ in range(count)]
 
     async def place(self, request: CallRequest) -> CallResult:
+        if request.line:
+            raise InputError("this run has a finding between two calls to finish; resume it with --executor local")
+
         async def place_on(worker: RemoteWorker) -> CallResult:
             worker.calls += 1
             try:

@@ -18,6 +18,7 @@ from haize_voice import __version__
 from haize_voice.cluster import file_sync
 from haize_voice.cluster.spending import serve_claims
 from haize_voice.cluster.worker import Worker
+from haize_voice.cluster.worker_paths import under, with_drivers_paths
 from haize_voice.model.errors import HaizeVoiceError, InputError, ModelError
 from haize_voice.runtime.logs import log
 from haize_voice.runtime.stop import StopDelay, raise_if_stopped
@@ -44,14 +45,16 @@ class RemoteWorker:
         self._claims: asyncio.Task[None] | None = None
 
     async def wait_until_scheduled(self) -> None:
-        version, self._root = await self._actor.version_and_root.remote()
+        version, system, self._root = await self._actor.describe.remote()
         if version != __version__:
             raise ModelError(f"a Ray node has haize-voice {version}, and this machine {__version__}; they must match")
+        if system != os.name:
+            raise ModelError("a Ray cluster cannot mix Windows with other systems, whose paths and shells differ")
 
     async def start(self) -> None:
         settings = self._shared.settings
         await self._send(file_sync.paths_named(file_sync.relocate_settings, settings) + file_sync.hook_files(settings))
-        moved = file_sync.relocate_settings(settings, partial(file_sync.under, self._root))
+        moved = file_sync.relocate_settings(settings, partial(under, self._root))
         moved, variables = file_sync.with_hooks_under(self._root, moved), file_sync.named_variables(settings)
         await self._answer(self._actor.start.remote(moved, variables, log.getEffectiveLevel()))
         if settings.llm.endpoints:
@@ -116,5 +119,5 @@ class RemoteWorker:
             if not isinstance(failure.cause, HaizeVoiceError | OSError):
                 raise
             error = failure.cause if isinstance(failure.cause, HaizeVoiceError) else InputError(str(failure.cause))
-            error.args = (f"on a Ray worker: {error}".replace(self._root, ""),)
+            error.args = (with_drivers_paths(self._root, f"on a Ray worker: {error}"),)
             raise error from None

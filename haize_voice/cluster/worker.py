@@ -13,8 +13,9 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from haize_voice import __version__
-from haize_voice.cluster.file_sync import relocate_request, relocate_screening, under
+from haize_voice.cluster.file_sync import relocate_request, relocate_screening
 from haize_voice.cluster.spending import Claim, WorkersMeter
+from haize_voice.cluster.worker_paths import under, with_drivers_paths
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import Usage
@@ -45,8 +46,9 @@ class Worker:
         folder.mkdir(parents=True, exist_ok=True)
         os.chdir(folder)
 
-    async def version_and_root(self) -> tuple[str, str]:
-        return __version__, self._root
+    async def describe(self) -> tuple[str, str, str]:
+        """Its version of haize-voice, its kind of system and its root."""
+        return __version__, os.name, self._root
 
     async def store(self, path: str, content: bytes, executable: bool) -> None:
         copy = Path(self._move(path))
@@ -86,10 +88,12 @@ class Worker:
         result = await self._executor.place(relocate_request(request, self._move))
         with contextlib.suppress(asyncio.CancelledError):  # A call that was over when the run stopped goes back too.
             await asyncio.sleep(0)
-        if self._root:
-            call = Call.model_validate_json(result.call.model_dump_json().replace(self._root, ""))
-            result = result._replace(call=call)
-        return pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+        return pickle.dumps(result._replace(call=self._for_the_driver(result.call)), pickle.HIGHEST_PROTOCOL)
+
+    def _for_the_driver(self, call: Call) -> Call:
+        if not self._root:
+            return call
+        return Call.model_validate(with_drivers_paths(self._root, call.model_dump(mode="json", by_alias=True)))
 
     async def screen(self, screening: Screening) -> float:
         assert self._executor is not None

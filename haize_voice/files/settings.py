@@ -9,16 +9,15 @@ from typing import Any
 from haize_voice.files.problems import KeyPath
 from haize_voice.files.voice_files import resolve_voice_files
 from haize_voice.files.yaml_file import YamlFile, read_yaml
-from haize_voice.model.settings import ANSWERS_NAME, ENVIRONMENT_VARIABLE, Settings
+from haize_voice.model.settings import ANSWERS_NAME, ENVIRONMENT_VARIABLE, LLM_ROLES, MODEL_ROLES, Settings
 
 SETTINGS_NAMES = ("haize-voice.yaml", "haize-voice.yml")
 
-_LLM_ROLES = ("judge", "verifier", "caller")
-_PATHS: tuple[KeyPath, ...] = (("ca_file",), ("hooks", "folder"), *(("llm", role, "adapter") for role in _LLM_ROLES))
+_PATHS: tuple[KeyPath, ...] = (("ca_file",), ("hooks", "folder"), *(("llm", role, "adapter") for role in LLM_ROLES))
 _NAMES_OR_PATHS: tuple[KeyPath, ...] = (
     ("judge",),
-    *(("models", role) for role in ("listener", "reference", "surrogate", "embedding", "kokoro")),
-    *(("llm", role, "model") for role in _LLM_ROLES),
+    *(("models", role) for role in MODEL_ROLES),
+    *(("llm", role, "model") for role in LLM_ROLES),
 )
 
 

@@ -28,6 +28,11 @@ def expand_secrets(text: str) -> str:
     return ENVIRONMENT_VARIABLE.sub(look_up, text)
 
 
+MODEL_ROLES = ("listener", "reference", "surrogate", "embedding", "entailment", "kokoro")
+"""The keys of `models` that may name a folder."""
+LLM_ROLES = ("judge", "verifier", "caller")
+
+
 class Models(Value):
     """Each is a Whisper size, a hub id or a folder."""
 

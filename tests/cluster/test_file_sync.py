@@ -1,6 +1,7 @@
 import pytest
 
 from haize_voice.cluster import file_sync
+from haize_voice.cluster.worker_paths import under, with_drivers_paths
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import Settings
 
@@ -33,3 +34,30 @@ def test_hooks_run_in_the_workers_copy_of_their_folder(tmp_path):
     settings = Settings(hooks={"setup": "sh ./reset.sh now", "folder": str(tmp_path)})
     assert file_sync.hook_files(settings) == [str(tmp_path / "reset.sh")]
     assert file_sync.with_hooks_under("/worker", settings).hooks.folder == f"/worker{tmp_path}"
+
+
+@pytest.mark.parametrize(
+    ("path", "copy"),
+    [
+        (r"C:\proj\a.wav", r"C:\Temp\w1\C\proj\a.wav"),
+        ("d:/proj/a.wav", r"C:\Temp\w1\d/proj/a.wav"),
+        (r"\\nas\share\a.wav", r"C:\Temp\w1\UNC\nas\share\a.wav"),
+        (r".\noise\a.wav", r".\noise\a.wav"),
+    ],
+)
+def test_a_windows_path_goes_under_the_root_and_comes_back(path, copy):
+    assert under(r"C:\Temp\w1", path, on_windows=True) == copy
+    assert under("", path, on_windows=True) == path
+    assert with_drivers_paths(r"C:\Temp\w1", {"a": [f"no {copy}", 1]}, on_windows=True) == {"a": [f"no {path}", 1]}
+
+
+def test_a_windows_hook_keeps_its_backslashes():
+    words = file_sync.shell_words(r'python .\hooks\setup.py "my data\a.csv"&& echo O' + "'Neil", on_windows=True)
+    assert words == ["python", r".\hooks\setup.py", r"my data\a.csv", "&&", "echo", "O'Neil"]
+
+
+def test_every_model_that_is_a_folder_travels(tmp_path):
+    folders = {role: str(tmp_path / role) for role in ("surrogate", "entailment")}
+    for role in folders:
+        (tmp_path / role).mkdir()
+    assert file_sync.paths_named(file_sync.relocate_settings, Settings(models=folders)) == list(folders.values())
