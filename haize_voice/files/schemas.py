@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from haize_voice.files.transcript_keys import CALL_KEYS, TOOL_KEYS, TURN_KEYS, TURN_LIST_KEYS
+from haize_voice.files.call_logs.keys import CALL_KEYS, TOOL_KEYS, TURN_KEYS, TURN_LIST_KEYS
 from haize_voice.language.kinds import KINDS
 from haize_voice.language.labels import SPEAKERS
 

@@ -6,16 +6,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from haize_voice.files.exports import content_parts, deepgram, elevenlabs, livekit, openai, retell, twilio, vapi
-from haize_voice.files.json_records import json_records, parse_json
+from haize_voice.files.call_logs.exports import (
+    content_parts,
+    deepgram,
+    elevenlabs,
+    livekit,
+    openai,
+    retell,
+    twilio,
+    vapi,
+)
+from haize_voice.files.call_logs.json_records import json_records, parse_json
+from haize_voice.files.call_logs.keys import CALL_KEYS, TURN_KEYS, TURN_LIST_KEYS, Record, plain_key, with_plain_keys
+from haize_voice.files.call_logs.mapping import mapped_call, mapped_turn, value_at
+from haize_voice.files.call_logs.records import to_transcript
+from haize_voice.files.call_logs.shapes import as_turns, calls_in, with_turns_found
+from haize_voice.files.call_logs.tables import NoHeaderError, TranscriptTable
+from haize_voice.files.call_logs.text.dialogue import is_dialogue
+from haize_voice.files.call_logs.text.layout import DialogueError
 from haize_voice.files.text_file import read_text
-from haize_voice.files.transcript_dialogue import is_dialogue
-from haize_voice.files.transcript_keys import CALL_KEYS, TURN_KEYS, TURN_LIST_KEYS, Record, plain_key, with_plain_keys
-from haize_voice.files.transcript_layout import DialogueError
-from haize_voice.files.transcript_mapping import mapped_call, mapped_turn, value_at
-from haize_voice.files.transcript_records import to_transcript
-from haize_voice.files.transcript_shapes import as_turns, calls_in, with_turns_found
-from haize_voice.files.transcript_tables import NoHeaderError, TranscriptTable
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import TranscriptFields, TranscriptFormat
 from haize_voice.model.transcript import Transcript

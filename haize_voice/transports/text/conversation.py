@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any, TypeVar
 
-from haize_voice.files.transcript_keys import TOOL_KEYS
+from haize_voice.files.call_logs.keys import TOOL_KEYS
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame, HangUp, Tool
 from haize_voice.model.paths import find

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from pydantic import model_validator
 
-from haize_voice.files.transcript_keys import TOOL_KEYS
+from haize_voice.files.call_logs.keys import TOOL_KEYS
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame
 from haize_voice.model.paths import find, find_all, walk

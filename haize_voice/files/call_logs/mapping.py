@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from haize_voice.files.transcript_keys import Record, fullest_turns, plain_key, with_plain_keys, with_turns
+from haize_voice.files.call_logs.keys import Record, fullest_turns, plain_key, with_plain_keys, with_turns
 from haize_voice.model.settings import TranscriptFields
 
 _CALL_FIELDS = ("id", "turns", "tool_calls", "violations")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from haize_voice.files.transcript_keys import Record, with_plain_keys
+from haize_voice.files.call_logs.keys import Record, with_plain_keys
 
 _TYPE_BY_KEY = {
     "function_call": "tool_use",

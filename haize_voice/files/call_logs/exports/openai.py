@@ -1,7 +1,7 @@
 """OpenAI's requests, responses and diarised transcriptions. Pipecat keeps its context as such messages too."""
 
-from haize_voice.files.exports.content_parts import with_typed_parts
-from haize_voice.files.transcript_keys import (
+from haize_voice.files.call_logs.exports.content_parts import with_typed_parts
+from haize_voice.files.call_logs.keys import (
     Record,
     fullest_turns,
     holds_records,

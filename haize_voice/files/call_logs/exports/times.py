@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
-from haize_voice.files.transcript_keys import Record, first_given
+from haize_voice.files.call_logs.keys import Record, first_given
 
 _PAUSE_S = Decimal("0.8")
 

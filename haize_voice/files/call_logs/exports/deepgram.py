@@ -1,7 +1,7 @@
 """Deepgram's Voice Agent events, and its transcriptions of recordings."""
 
-from haize_voice.files.exports.times import turns_from_words
-from haize_voice.files.transcript_keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
+from haize_voice.files.call_logs.exports.times import turns_from_words
+from haize_voice.files.call_logs.keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
 
 _MARKS = ("Welcome", "ConversationText", "History", "FunctionCallRequest")
 # An injected message comes back as ConversationText once it is spoken.

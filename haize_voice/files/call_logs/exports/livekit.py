@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
-from haize_voice.files.exports.times import number, timed
-from haize_voice.files.transcript_keys import (
+from haize_voice.files.call_logs.exports.times import number, timed
+from haize_voice.files.call_logs.keys import (
     Record,
     first_given,
     fullest_turns,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from haize_voice.files.transcript_labels import leading_turn
-from haize_voice.files.transcript_layout import LIST_ITEM, SENTENCE_END, DialogueLine
+from haize_voice.files.call_logs.text.labels import leading_turn
+from haize_voice.files.call_logs.text.layout import LIST_ITEM, SENTENCE_END, DialogueLine
 from haize_voice.language.sentences import is_unfinished
 from haize_voice.language.speaker_signs import speaker_signs
 

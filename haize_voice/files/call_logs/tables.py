@@ -9,12 +9,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from haize_voice.files.json_records import parse_json
+from haize_voice.files.call_logs.json_records import parse_json
+from haize_voice.files.call_logs.keys import CALL_KEYS, TURN_KEYS, TURN_LIST_KEYS, Record, plain_key
+from haize_voice.files.call_logs.mapping import mapped_columns
+from haize_voice.files.call_logs.order import ORDER_KEYS, TIME_KEYS
+from haize_voice.files.call_logs.turns import read_turn, speaker_sides
+from haize_voice.files.call_logs.values import split_names
 from haize_voice.files.text_file import MAX_TEXT_BYTES
-from haize_voice.files.transcript_keys import CALL_KEYS, TURN_KEYS, TURN_LIST_KEYS, Record, plain_key
-from haize_voice.files.transcript_mapping import mapped_columns
-from haize_voice.files.transcript_order import ORDER_KEYS, TIME_KEYS
-from haize_voice.files.transcript_records import read_turn, speaker_sides, split_names
 from haize_voice.model.errors import InputError
 from haize_voice.model.facts import canonical_fact
 from haize_voice.model.settings import TranscriptFormat

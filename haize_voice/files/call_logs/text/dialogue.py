@@ -2,8 +2,9 @@
 
 import re
 
-from haize_voice.files.transcript_keys import Record
-from haize_voice.files.transcript_labels import (
+from haize_voice.files.call_logs.keys import Record
+from haize_voice.files.call_logs.speakers import SpeakerSides
+from haize_voice.files.call_logs.text.labels import (
     INLINE_LABEL,
     LEADING_LABEL,
     MENTIONS,
@@ -14,10 +15,9 @@ from haize_voice.files.transcript_labels import (
     long_label,
     opening_speaker,
 )
-from haize_voice.files.transcript_layout import LIST_ITEM, SENTENCE_END, DialogueError, DialogueLine, spoken_lines
-from haize_voice.files.transcript_speakers import SpeakerSides
-from haize_voice.files.transcript_subtitles import is_subtitles, read_cues
-from haize_voice.files.transcript_wrapping import Wrapping
+from haize_voice.files.call_logs.text.layout import LIST_ITEM, SENTENCE_END, DialogueError, DialogueLine, spoken_lines
+from haize_voice.files.call_logs.text.subtitles import is_subtitles, read_cues
+from haize_voice.files.call_logs.text.wrapping import Wrapping
 from haize_voice.language.labels import SPEAKERS
 from haize_voice.model.settings import TranscriptFormat
 

@@ -2,7 +2,7 @@
 
 import re
 
-from haize_voice.files.transcript_keys import Record
+from haize_voice.files.call_logs.keys import Record
 from haize_voice.language.labels import SPEAKERS
 
 _ROLE = rf"(?i:{'|'.join(SPEAKERS)})"

@@ -1,7 +1,7 @@
 """ElevenLabs' agent conversations, their webhooks, and its speech-to-text results."""
 
-from haize_voice.files.exports.times import number, timed, turns_from_words
-from haize_voice.files.transcript_keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
+from haize_voice.files.call_logs.exports.times import number, timed, turns_from_words
+from haize_voice.files.call_logs.keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
 
 
 def call_in_webhook(record: Record) -> Record | None:

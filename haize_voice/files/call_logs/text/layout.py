@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from haize_voice.files.transcript_labels import STAMP, leading_turn, long_label, opening_speaker
+from haize_voice.files.call_logs.text.labels import STAMP, leading_turn, long_label, opening_speaker
 from haize_voice.language.call_edges import closes_a_call, opens_a_call
 from haize_voice.language.labels import SPEAKERS
 

@@ -1,7 +1,7 @@
 """Vapi's calls and server messages."""
 
-from haize_voice.files.exports.times import number, timed
-from haize_voice.files.transcript_keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
+from haize_voice.files.call_logs.exports.times import number, timed
+from haize_voice.files.call_logs.keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
 
 _UNFINISHED = ("scheduled", "queued", "ringing", "in-progress", "forwarding")
 

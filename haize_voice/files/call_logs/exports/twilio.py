@@ -1,7 +1,7 @@
 """The sentences of a Twilio Conversational Intelligence transcript."""
 
-from haize_voice.files.exports.times import number, timed
-from haize_voice.files.transcript_keys import (
+from haize_voice.files.call_logs.exports.times import number, timed
+from haize_voice.files.call_logs.keys import (
     TURN_KEYS,
     Record,
     first_given,

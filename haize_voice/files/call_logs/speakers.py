@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from haize_voice.files.transcript_keys import plain_key
+from haize_voice.files.call_logs.keys import plain_key
 from haize_voice.language.labels import SPEAKERS
 from haize_voice.model.settings import TranscriptFormat
 

@@ -1,7 +1,7 @@
 """Retell's calls, chats and webhooks."""
 
-from haize_voice.files.exports.times import number, timed
-from haize_voice.files.transcript_keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
+from haize_voice.files.call_logs.exports.times import number, timed
+from haize_voice.files.call_logs.keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
 
 _WITH_TOOLS = ("transcript_with_tool_calls", "scrubbed_transcript_with_tool_calls", "message_with_tool_calls")
 _MARKS = {*_WITH_TOOLS, "transcript_object", "chat_status"}

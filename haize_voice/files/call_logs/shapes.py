@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from haize_voice.files.transcript_dialogue import is_dialogue
-from haize_voice.files.transcript_keys import (
+from haize_voice.files.call_logs.keys import (
     CALL_KEYS,
     TURN_KEYS,
     Record,
@@ -16,6 +15,7 @@ from haize_voice.files.transcript_keys import (
     with_plain_keys,
     with_turns,
 )
+from haize_voice.files.call_logs.text.dialogue import is_dialogue
 from haize_voice.language.labels import SPEAKERS
 
 _OTHER_SPEAKER_KEYS = re.compile(r"(?:speaker|sender|author|participant)(?:_\w+)?|source|from|party|actor|side")

@@ -1,0 +1,1 @@
+"""The many shapes in which users keep their calls. `files/transcripts.py` is the way in."""

@@ -1,0 +1,1 @@
+"""A call written as plain text or as subtitles."""
