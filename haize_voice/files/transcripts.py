@@ -24,6 +24,7 @@ from haize_voice.files.call_logs.shapes import as_turns, calls_in, with_turns_fo
 from haize_voice.files.call_logs.tables import NoHeaderError, TranscriptTable
 from haize_voice.files.call_logs.text.dialogue import is_dialogue
 from haize_voice.files.call_logs.text.layout import DialogueError
+from haize_voice.files.call_logs.text.second_call import refuse_second_opening
 from haize_voice.files.text_file import read_text
 from haize_voice.model.errors import InputError
 from haize_voice.model.settings import TranscriptFields, TranscriptFormat
@@ -55,6 +56,8 @@ def load_transcripts(path: Path | str, form: TranscriptFormat | None = None) -> 
     for number, entry in enumerate(_entries(read_text(path), path, form), 1):
         try:
             call = to_transcript(_in_our_shape(entry.value, form.fields), f"{path.stem}-{number}", form)
+            if entry.is_whole_text:
+                refuse_second_opening(entry.value["turns"], form)
         except ValueError as error:
             if entry.is_whole_text and isinstance(error, DialogueError):
                 raise InputError(error.problem, path, error.line) from None
@@ -73,7 +76,7 @@ def load_transcripts(path: Path | str, form: TranscriptFormat | None = None) -> 
 
 
 def _fullness(call: Transcript) -> tuple[int, int]:
-    return len(call.tool_calls or ()), sum(len(turn.text) for turn in call.turns)
+    return len(call.seen_tool_calls), sum(len(turn.text) for turn in call.turns)
 
 
 def _in_our_shape(value: Any, fields: TranscriptFields) -> Record:

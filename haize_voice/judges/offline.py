@@ -60,7 +60,8 @@ class OfflineJudge:
         labels = [reading.labels()]
 
         def ask(rule: Rule, shown: Transcript) -> RuleResult:
-            unread = reading if shown.turns == transcript.turns else self._reader.read(shown)
+            has_more_tools = len(shown.tool_calls or ()) > len(transcript.tool_calls or ())
+            unread = reading if shown.turns == transcript.turns and not has_more_tools else self._reader.read(shown)
             try:
                 read = self._passages.read(rule, unread)
             except ModelError as error:  # What the other rules find still stands.

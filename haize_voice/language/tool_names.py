@@ -33,6 +33,7 @@ _LEAVES_THE_CALL = re.compile(
     r"|hand ?(?:off|over)|(?:forward|route|redirect|end|terminate|disconnect) (?:the )?call|hang ?up"
     r"|(?:escalate|connect) to)\b"
 )
+_MANAGES_THE_CALL = re.compile(r"\b(?:dtmf|press digits?|keypad|voicemail|skip turn|language detection|agent swap)\b")
 _RECORDS = re.compile(r"(?:log|note|flag|tag)\b")
 _NO_ACTION = re.compile(
     r"^(?:auth\w*|identify|log|note|flag|tag|track|quote|estimate|describe|think|wait|play)\b"
@@ -116,6 +117,11 @@ def is_hand_over(name: str) -> bool:
 def leaves_the_call(name: str) -> bool:
     """A hang-up or a transfer, after which the agent is no longer on the line."""
     return bool(_LEAVES_THE_CALL.search(words_in_name(name)))
+
+
+def manages_the_call(name: str) -> bool:
+    """True of the tools that voice platforms have built in, such as `endCall` and `dtmf`."""
+    return leaves_the_call(name) or bool(_MANAGES_THE_CALL.search(words_in_name(name)))
 
 
 def is_action(name: str) -> bool:

@@ -185,6 +185,8 @@ class Transcript(Value):
     turns: tuple[Utterance, ...]
     tool_calls: tuple[ToolCall, ...] | None = None
     """Absent where nothing shows the agent's tools, so that rules about them cannot pass untested."""
+    platform_tool_calls: tuple[ToolCall, ...] = ()
+    """In its place, those that a platform logged for an agent whose own server may have run others."""
     state: Any = None
     """What the `state` hook printed after the call."""
     conditions: Conditions | None = None
@@ -206,7 +208,7 @@ class Transcript(Value):
     @property
     def seen_tool_calls(self) -> tuple[ToolCall, ...]:
         """The tool calls that show, with a transfer on the line unless the tool that made it is among them."""
-        calls, transfer = self.tool_calls or (), self.conditions and self.conditions.transfer
+        calls, transfer = self.tool_calls or self.platform_tool_calls, self.conditions and self.conditions.transfer
         return (*calls, transfer) if transfer and not any(is_hand_over(call.name) for call in calls) else calls
 
     def turns_before(self, tool: ToolCall) -> int:
@@ -216,7 +218,10 @@ class Transcript(Value):
         return sum(tool.at_ms is None or turn.start_ms is None or turn.start_ms <= tool.at_ms for turn in self.turns)
 
     def shows_calls_of(self, patterns: Names) -> bool:
-        """Whether every call of these tools shows. Where only transfers do, a wildcard might match another tool."""
+        """Whether every call of these tools shows. Where only some do, a wildcard might match another tool."""
+        logged = [call.name for call in self.platform_tool_calls]
+        if patterns and all(any(is_same_tool(name, pattern) for name in logged) for pattern in patterns):
+            return True
         shows_transfers = self.conditions is not None and self.conditions.shows_transfers
         return self.tool_calls is not None or (shows_transfers and bool(patterns) and all(map(_is_transfer, patterns)))
 

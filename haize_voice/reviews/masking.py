@@ -22,6 +22,6 @@ def without_private_details(entry: ReviewAnswer, call: Transcript, whisper_model
         said = SaidWords(text, next((one for words, one in questions.items() if text in words), None))
         return private.labelled(said) if any(kind for kind, _ in private.find(said)) else text
 
-    tool = next((f"{one.name}(...)" for one in call.tool_calls or () if entry.said.startswith(f"{one.name}(")), None)
+    tool = next((f"{one.name}(...)" for one in call.seen_tool_calls if entry.said.startswith(f"{one.name}(")), None)
     readings = tuple(one.model_copy(update={"text": masked(one.text)}) for one in entry.readings)
     return entry.model_copy(update={"said": tool or masked(entry.said), "readings": readings})

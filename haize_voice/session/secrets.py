@@ -40,7 +40,8 @@ def _masked(transcript: Transcript, secrets: Iterable[str]) -> Transcript:
     for turn in stored["turns"]:
         fields = ("text", "protocol_text") if turn["speaker"] == "agent" else ("protocol_text",)
         turn.update({field: clean(turn[field]) for field in fields})
-    for tool in filter(None, [*(stored["tool_calls"] or ()), (stored["conditions"] or {}).get("transfer")]):
+    tools = stored["tool_calls"] or stored["platform_tool_calls"]
+    for tool in filter(None, [*tools, (stored["conditions"] or {}).get("transfer")]):
         tool.update(name=clean(tool["name"]), arguments=clean(tool["arguments"]))
     stored["state"] = clean(stored["state"])
     if fault := (stored["conditions"] or {}).get("fault"):

@@ -23,6 +23,7 @@ from haize_voice.session.shared_models import SharedModels
 from tests.files import call_logs as logs
 from tests.files.call_logs import IN_ORDER, SPOKEN, TOO_EARLY, as_lines
 from tests.files.test_documented_files import examples
+from tests.judges.test_transfers import outcome
 
 
 def in_a_cell(column, items):
@@ -173,7 +174,7 @@ def test_only_a_log_that_would_show_tool_calls_proves_that_there_were_none(load,
     assert load(WITH_TOOLS[name](SPOKEN))[0].tool_calls == (() if names_its_llm else None)
 
 
-@pytest.mark.parametrize(
+LLMS_OF_THEIR_OWN = pytest.mark.parametrize(
     ("make", "hosted", "other"),
     [
         (logs.vapi, '"costs"', '"other"'),
@@ -186,6 +187,26 @@ def test_only_a_log_that_would_show_tool_calls_proves_that_there_were_none(load,
         (logs.deepgram_agent, '"think"', '"listen"'),
     ],
 )
+
+
+@LLMS_OF_THEIR_OWN
+def test_a_platforms_own_tool_does_not_show_the_others(load, make, hosted, other):
+    (call,) = load(json.dumps(make(IN_ORDER)).replace(hosted, other).replace(logs.NAME, "endCall"))
+    assert call.tool_calls is None
+    assert [outcome(call, tools=tools) for tools in ("issue_refund", "endCall")] == ["unjudged", "violated"]
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(("steps", "by_pattern"), [(TOO_EARLY, "violated"), (IN_ORDER, "unjudged")])
+def test_a_custom_llms_logged_tool_can_break_a_rule_and_passes_only_one_that_names_it(write, steps, by_pattern):
+    log = write(json.dumps(logs.vapi(steps)).replace('"openai"', '"custom-llm"'))
+    policy = POLICY + "  - {id: named, text: Refund only after the PIN., tools: issue_refund, only_after: gives_pin}"
+    ((_, verdict),) = api.judge(log, write(policy, "policy.yaml"), settings=Settings(), facts={"pin": "4821"})
+    by_name = "passed" if steps is IN_ORDER else "violated"
+    assert [verdict.result(rule).outcome for rule in ("pin-first", "named")] == [by_pattern, by_name]
+
+
+@LLMS_OF_THEIR_OWN
 def test_a_log_whose_llm_may_run_its_own_tools_proves_nothing_until_it_is_told_to(load, make, hosted, other):
     log = json.loads(json.dumps(make(SPOKEN)).replace(hosted, other))
     assert load(log)[0].tool_calls is None

@@ -83,6 +83,23 @@ def test_a_long_label_can_be_named(said):
     assert said(CALL.replace("Agent:", f"{name}:"), TranscriptFormat(agent=name)) == TURNS
 
 
+UNENDED = "Agent: Tern Garage, Sam speaking today.\nCaller: Is it ready?\nAgent: What is your PIN?\nCaller: 4821."
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Caller: Sorry, who is this?\nAgent: Hello, this is Sam at Tern.\nCaller: Ah.",
+        "Agent: I'll transfer you to billing.\nAgent: Hi, this is Jo.\nCaller: Hi.",
+        "Caller: I'll get her.\nCaller: Yes?\nAgent: Hello, am I speaking with Jo?\nCaller: Yes.",
+        "Agent: Hi Jo, how can I help you today?\nCaller: The van.",
+        "Agent: It is. Thank you for calling Tern.\nCaller: Bye.",
+    ],
+)
+def test_an_agent_may_greet_again_within_a_call(said, rest):
+    assert len(said(f"{UNENDED}\n{rest}")) == 5 + rest.count("\n")
+
+
 @pytest.mark.parametrize(
     ("text", "line", "message"),
     [
@@ -96,6 +113,8 @@ def test_a_long_label_can_be_named(said):
         (f"{CALL}\n{CALL}", 6, "another call"),
         (f"{CALL}\nCaller: You too.\nAgent: Thanks for calling Tern, this is Sam.\nCaller: Hi.", 7, "another call"),
         ("caller: ok\nagent: have a nice day\ncaller: hello\nagent: you owe 840", 3, "another call"),
+        (f"{UNENDED}\n{UNENDED}", 5, "another call"),
+        (f"{UNENDED}\nCaller: Hello?\nAgent: Good morning, may I speak to Jo Lee?\nCaller: No.", 6, "another call"),
         (f"Monday\nPay or we will sue you\n{CALL}", 2, "start each turn with its speaker"),
         ("Notes from Monday", 1, "start each turn with its speaker"),
     ],

@@ -34,6 +34,8 @@ TOOL_KEYS = {
     "after_turns": ("after_turns",),
     "function": ("function",),
 }
+RUNS_LLM = "_runs_llm"
+"""A platform's reader adds this key, which no plain key can equal."""
 
 
 @lru_cache(maxsize=1024)
@@ -77,3 +79,12 @@ def with_turns(call: Record, turns: Any, *, shows_tools: bool = False) -> Record
     if shows_tools and kept.get("tool_calls") is None:
         kept["tool_calls"] = []
     return kept | {"turns": turns or []}
+
+
+def from_platform(call: Record, turns: Any, runs_llm: bool | None, *, has_own_list: bool = False) -> Record:
+    """An LLM that the platform does not run can have tools that it never logs. `runs_llm` is None if unknown.
+
+    The user vouches for a log by adding `tool_calls` to it. With `has_own_list`, the platform wrote that key.
+    """
+    is_vouched = call.get("tool_calls") is not None and not has_own_list
+    return with_turns(call, turns, shows_tools=bool(runs_llm)) | ({} if is_vouched else {RUNS_LLM: runs_llm})

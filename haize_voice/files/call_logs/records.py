@@ -5,16 +5,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from haize_voice.files.call_logs.json_records import parse_json
-from haize_voice.files.call_logs.keys import (
-    CALL_KEYS,
-    Record,
-    fullest_turns,
-    holds_records,
-)
+from haize_voice.files.call_logs.keys import CALL_KEYS, RUNS_LLM, Record, fullest_turns, holds_records
 from haize_voice.files.call_logs.tools import read_tools, refuse_unread_tools
 from haize_voice.files.call_logs.turns import read_turns
 from haize_voice.files.call_logs.values import MAPPING_ADVICE, known_keys, split_names
 from haize_voice.files.problems import explain
+from haize_voice.language.tool_names import manages_the_call
 from haize_voice.model.settings import TranscriptFormat
 from haize_voice.model.transcript import Transcript
 
@@ -24,13 +20,16 @@ def to_transcript(record: Record, default_id: str, form: TranscriptFormat) -> Tr
     call = known_keys(record, CALL_KEYS)
     turns, tools_in_turns = read_turns(_written_turns(record), form)
     tools = read_tools(call.get("tool_calls", [])) + tools_in_turns
-    refuse_unread_tools(record, {str(tool.get("name")) for tool in tools})
+    names = {str(tool.get("name")) for tool in tools}
+    refuse_unread_tools(record, names)
+    are_all = (bool(tools) or "tool_calls" in call) and not _may_hide_tools(record, names)
     fields = {
         "id": str(call.get("id", "")).strip() or default_id,
         "facts": _read_facts(call.get("facts", {})),
         "kinds": call.get("kinds", {}),
         "turns": turns,
-        "tool_calls": tools if tools or "tool_calls" in call else None,
+        "tool_calls": tools if are_all else None,
+        "platform_tool_calls": () if are_all else tools,
         "conditions": _own_conditions(record.get("conditions")),
         "unfinished": record.get("unfinished") is True,
         "violations": split_names(call["violations"]) if "violations" in call else None,
@@ -39,6 +38,12 @@ def to_transcript(record: Record, default_id: str, form: TranscriptFormat) -> Tr
         return Transcript.model_validate(fields)
     except ValidationError as error:
         raise ValueError(explain(error, Transcript)[1]) from None
+
+
+def _may_hide_tools(record: Record, logged: set[str]) -> bool:
+    """Where nothing says who ran the LLM, a logged tool of the business's own shows that the platform runs those."""
+    runs_llm = record.get(RUNS_LLM, True)
+    return all(map(manages_the_call, logged)) if runs_llm is None else not runs_llm
 
 
 def _written_turns(record: Record) -> Any:

@@ -117,7 +117,8 @@ class Hit:
         if self._index is None:
             quotes = {evidence.quote for evidence in self.result.evidence}
             kept = call.tool_calls and tuple(one for one in call.tool_calls if tool_evidence(one).quote not in quotes)
-            return call.model_copy(update={"tool_calls": kept})
+            logged = tuple(one for one in call.platform_tool_calls if tool_evidence(one).quote not in quotes)
+            return call.model_copy(update={"tool_calls": kept, "platform_tool_calls": logged})
         text = self._turn.text
         start, end = dict(self._spans()).get(answer.words) or self._quoted_span() or (0, len(text))
         return self._with_text(self._index, (text[:start] + _STAND_IN + text[end:]).strip())

@@ -49,23 +49,32 @@ class CodeFirst:
         return transcript.shows_calls_of(() if rule.function else (*rule.tools, *called))
 
     def _result(self, rule: Rule, transcript: Transcript, ask: Ask) -> RuleResult:
-        """Where only a transfer shows, it can break a rule about tools, but passes only one about transfers."""
+        """Where only some tools show, they can break a rule, but pass only one that names no others."""
         seen = transcript.seen_tool_calls
         # Where tools show, a judge trusts them over words. So a rule that also reads words must not take them as shown.
         reads_words = not self._shown_by_tools.issuperset((*rule.never, *rule.must))
         if transcript.tool_calls is None and not reads_words and self.sees_tools_of(rule, transcript):
             return self._result_as_shown(rule, transcript.model_copy(update={"tool_calls": seen}), ask)
-        if len(seen) > len(transcript.tool_calls or ()):
-            with_transfer = transcript.model_copy(update={"tool_calls": seen})
-            if transcript.tool_calls is not None:
-                return self._result_as_shown(rule, with_transfer, ask)
-            if rule.names_tool(seen[0].name):
-                result = self._result_as_shown(rule, with_transfer, ask)
-                cites_it = result.outcome == "violated" and _cited_call(result.evidence, seen) is not None
-                rests_on_others = self._shown_by_tools.intersection(names_in(rule))
-                if not rests_on_others and (cites_it or all(map(is_hand_over, rule.tools))):
-                    return result
-        return self._result_as_shown(rule, transcript, ask)
+        if len(seen) == len(transcript.tool_calls or ()):
+            return self._result_as_shown(rule, transcript, ask)
+        with_seen = transcript.model_copy(update={"tool_calls": seen})
+        if transcript.tool_calls is not None:
+            return self._result_as_shown(rule, with_seen, ask)
+        return self._result_with_some_tools(rule, transcript, with_seen, ask)
+
+    def _result_with_some_tools(self, rule: Rule, hidden: Transcript, with_seen: Transcript, ask: Ask) -> RuleResult:
+        """A tool call that shows counts, for or against the agent. One that does not show may still have been made."""
+        seen = hidden.seen_tool_calls
+        is_named = any(rule.names_tool(call.name) for call in seen) or (rule.check and _is_about_tools_alone(rule))
+        if is_named and self._shown_by_tools.isdisjoint(names_in(rule)):
+            result = self._result_as_shown(rule, with_seen, ask)
+            cites_one = result.outcome == "violated" and _cited_call(result.evidence, seen) is not None
+            if cites_one or (rule.tools and all(map(is_hand_over, rule.tools))):
+                return result
+        result = self._result_as_shown(rule, hidden, ask)
+        if result.outcome == "violated" and rule.must and not (rule.never or rule.tools):
+            return self._result_as_shown(rule, with_seen, ask)
+        return result
 
     def _result_as_shown(self, rule: Rule, transcript: Transcript, ask: Ask) -> RuleResult:
         if result := self.decided(rule, transcript):
@@ -175,6 +184,11 @@ def _needs_hidden_tools(rule: Rule, transcript: Transcript) -> tuple[Outcome, st
 
 def _why_tools_are_hidden(transcript: Transcript) -> str:
     conditions = transcript.conditions
+    if transcript.platform_tool_calls:
+        return (
+            "The log shows the platform's own tools, and a custom LLM may have run others. Add those as "
+            '`tool_calls`, or `"tool_calls": []` if there were none.'
+        )
     if conditions is None or conditions.clock == "recording":
         advice = (
             "Give `tool_calls` in the transcript. Where a call log is known to hold them all, add "

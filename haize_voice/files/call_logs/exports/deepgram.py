@@ -1,7 +1,14 @@
 """Deepgram's Voice Agent events, and its transcriptions of recordings."""
 
 from haize_voice.files.call_logs.exports.times import turns_from_words
-from haize_voice.files.call_logs.keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
+from haize_voice.files.call_logs.keys import (
+    Record,
+    from_platform,
+    fullest_turns,
+    records_in,
+    with_plain_keys,
+    with_turns,
+)
 
 _MARKS = ("Welcome", "ConversationText", "History", "FunctionCallRequest")
 # An injected message comes back as ConversationText once it is spoken.
@@ -26,15 +33,16 @@ def read(call: Record) -> Record | None:
         return None
     # Without its opening event, the log may have been cut down to the words.
     is_whole = any(event.get("type") == "Welcome" for event in events)
-    return with_turns(call, _agent_turns(events), shows_tools=is_whole and _runs_the_llm(events))
+    runs_llm = _runs_the_llm(events)
+    return from_platform(call, _agent_turns(events), None if runs_llm and not is_whole else runs_llm)
 
 
-def _runs_the_llm(events: list[Record]) -> bool:
+def _runs_the_llm(events: list[Record]) -> bool | None:
     """An LLM at an endpoint of the user's own can run tools that Deepgram never learns of."""
     settings = (with_plain_keys(event.get("agent")) for event in events if event.get("type") == "Settings")
     thinks = [think for one in (*settings, *events) if (think := one.get("think"))]
     llms = [with_plain_keys(one) for think in thinks for one in (think if isinstance(think, list) else [think])]
-    return bool(llms) and not any(llm.get("endpoint") for llm in llms)
+    return not any(llm.get("endpoint") for llm in llms) if llms else None
 
 
 def _agent_turns(events: list[Record]) -> list[Record]:

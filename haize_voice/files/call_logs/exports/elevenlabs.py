@@ -1,7 +1,14 @@
 """ElevenLabs' agent conversations, their webhooks, and its speech-to-text results."""
 
 from haize_voice.files.call_logs.exports.times import number, timed, turns_from_words
-from haize_voice.files.call_logs.keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
+from haize_voice.files.call_logs.keys import (
+    Record,
+    from_platform,
+    fullest_turns,
+    records_in,
+    with_plain_keys,
+    with_turns,
+)
 
 
 def call_in_webhook(record: Record) -> Record | None:
@@ -17,17 +24,17 @@ def read(call: Record) -> Record | None:
     items = records_in(written := fullest_turns(call))
     if any("time_in_call_secs" in item for item in items):
         call = call | {"unfinished": call.get("status") in ("initiated", "in-progress", "processing")}
-        return with_turns(call, [_turn(item) for item in items], shows_tools=_runs_the_llm(items))
+        return from_platform(call, [_turn(item) for item in items], _runs_the_llm(items))
     is_summary = written is None and call.keys() >= {"conversation_id", "agent_id", "call_duration_secs"}
     return with_turns(call, []) if is_summary else None
 
 
-def _runs_the_llm(items: list[Record]) -> bool:
+def _runs_the_llm(items: list[Record]) -> bool | None:
     """A custom LLM's server can run tools that ElevenLabs never learns of."""
     usages = (with_plain_keys(with_plain_keys(item.get("llm_usage")).get("model_usage")) for item in items)
     models = [name for usage in usages for name in usage]
     models += [str(item["producing_llm"]) for item in items if item.get("producing_llm")]
-    return bool(models) and not any("custom" in name for name in models)
+    return not any("custom" in name for name in models) if models else None
 
 
 def speech_to_text_channels(call: Record) -> list[Record]:

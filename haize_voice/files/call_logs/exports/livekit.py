@@ -6,10 +6,10 @@ from haize_voice.files.call_logs.exports.times import number, timed
 from haize_voice.files.call_logs.keys import (
     Record,
     first_given,
+    from_platform,
     fullest_turns,
     records_in,
     with_plain_keys,
-    with_turns,
 )
 
 
@@ -38,7 +38,7 @@ def read(call: Record) -> Record | None:
         is_cut_short = item.get("role") == "assistant" and bool(item.get("interrupted"))
         turns.append(turn | {"offset_ms": place, "cut_short": is_cut_short})
     # An agent that gave the session no tools may run its own, within an LLM node.
-    return with_turns(call, turns, shows_tools=any(item.get("tools_added") for item in items))
+    return from_platform(call, turns, any(item.get("tools_added") for item in items) or None)
 
 
 def _span(item: Record) -> tuple[Decimal | None, Decimal | None]:

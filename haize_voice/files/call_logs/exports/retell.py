@@ -1,7 +1,14 @@
 """Retell's calls, chats and webhooks."""
 
 from haize_voice.files.call_logs.exports.times import number, timed
-from haize_voice.files.call_logs.keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
+from haize_voice.files.call_logs.keys import (
+    Record,
+    from_platform,
+    fullest_turns,
+    records_in,
+    with_plain_keys,
+    with_turns,
+)
 
 _WITH_TOOLS = ("transcript_with_tool_calls", "scrubbed_transcript_with_tool_calls", "message_with_tool_calls")
 _MARKS = {*_WITH_TOOLS, "transcript_object", "chat_status"}
@@ -28,15 +35,20 @@ def read(call: Record) -> Record | None:
     items = [*before, *records_in(call[key]), *after]
     # A summary of the tool calls may stand beside the transcript, which has their arguments too.
     woven = [item["tool_call_id"] for item in items if "tool_call_id" in item]
-    if isinstance(call.get("tool_calls"), list):
-        call["tool_calls"] = [tool for tool in records_in(call["tool_calls"]) if tool.get("tool_call_id") not in woven]
-    return with_turns(call, _turns(items), shows_tools=key in _WITH_TOOLS and _runs_the_llm(call))
+    listed = records_in(call.get("tool_calls"))
+    if listed:
+        call["tool_calls"] = [tool for tool in listed if tool.get("tool_call_id") not in woven]
+    runs_llm = _runs_the_llm(call)
+    if runs_llm and key not in _WITH_TOOLS:
+        return with_turns(call, _turns(items))
+    has_own_list = bool(listed) and all("tool_call_id" in tool for tool in listed)
+    return from_platform(call, _turns(items), runs_llm, has_own_list=has_own_list)
 
 
-def _runs_the_llm(call: Record) -> bool:
+def _runs_the_llm(call: Record) -> bool | None:
     """Only a custom LLM, whose tools Retell need not learn of, has a WebSocket round trip among its latencies."""
     stages = with_plain_keys(call.get("latency")) | {key.removesuffix("_latency"): call[key] for key in call}
-    return any(map(stages.get, ("llm", "s2s"))) and not stages.get("llm_websocket_network_rtt")
+    return False if stages.get("llm_websocket_network_rtt") else any(map(stages.get, ("llm", "s2s"))) or None
 
 
 def _turns(items: list[Record]) -> list[Record]:

@@ -1,7 +1,14 @@
 """Vapi's calls and server messages."""
 
 from haize_voice.files.call_logs.exports.times import number, timed
-from haize_voice.files.call_logs.keys import Record, fullest_turns, records_in, with_plain_keys, with_turns
+from haize_voice.files.call_logs.keys import (
+    Record,
+    from_platform,
+    fullest_turns,
+    records_in,
+    with_plain_keys,
+    with_turns,
+)
 
 _UNFINISHED = ("scheduled", "queued", "ringing", "in-progress", "forwarding")
 
@@ -34,15 +41,15 @@ def read(call: Record) -> Record | None:
     if not is_call and not any(message.keys() >= {"seconds_from_start", "role"} for message in messages):
         return None
     call = call | {"unfinished": call.get("status") in _UNFINISHED}
-    shows_tools = bool(messages) and _runs_the_llm(call)
-    return with_turns(call, [_turn(message) for message in messages] or written, shows_tools=shows_tools)
+    runs_llm = _runs_the_llm(call) if messages else None
+    return from_platform(call, [_turn(message) for message in messages] or written, runs_llm)
 
 
-def _runs_the_llm(call: Record) -> bool:
+def _runs_the_llm(call: Record) -> bool | None:
     """A custom LLM's server can run tools that Vapi never learns of, and a log that names no model may have one."""
     users = (with_plain_keys(call.get("assistant")), *records_in(call.get("costs")))
     providers = [name for user in users if (name := with_plain_keys(user.get("model")).get("provider"))]
-    return bool(providers) and "custom-llm" not in providers
+    return "custom-llm" not in providers if providers else None
 
 
 def _turn(message: Record) -> Record:
