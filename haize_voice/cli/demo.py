@@ -43,6 +43,7 @@ def command(
         options=pairs(agent.option, "=", "--option"),
         limits=own.limits.model_copy(update={"calls_per_minute": 6000}),
         **{field: getattr(own, field) for field in ("clock", "judge", "models", "speech", "llm")},
+        **({"health": own.health} if agent.no_health else {}),
     )
     with serving(bundled, hardened, mend or (), settings, sip=settings.protocol == "sip") as url:
         # A first run's downloads must not eat the time that the demo needs, and the reference's comes in the middle.

@@ -5,11 +5,14 @@ from typing import Annotated
 
 import typer
 
+from haize_voice.cli.flags import ConfigFlag
+
 
 def command(
     policy: Annotated[str, typer.Option(help="A bundled name or a path.")],
     agent_description: Annotated[str, typer.Option(help="What the agent does, in a sentence or two.")],
     out: Annotated[Path, typer.Option(help="The folder for the scenarios. No file in it is overwritten.")],
+    config: ConfigFlag = None,
 ) -> None:
     """Draft an editable scenario for each rule of a policy. With `llm.caller` set, a model helps to word them."""
     from haize_voice.campaign.budget import requests_notice
@@ -18,7 +21,7 @@ def command(
     from haize_voice.reports.console import say_aside
     from haize_voice.scaffold.drafting.files import draft_scenarios
 
-    settings = load_settings()
+    settings = load_settings(config)
     if settings.llm.caller:
         say_aside(requests_notice(settings, [settings.llm.caller], len(load_policy(policy).enabled_rules)))
     drafts = draft_scenarios(policy, agent_description, out, settings)

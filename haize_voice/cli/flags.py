@@ -118,7 +118,7 @@ class CallLogFlags:
         return settings.model_copy(update={"transcripts": settings.transcripts.model_copy(update=sides)})
 
     def facts(self) -> dict[str, str]:
-        return pairs(self.fact, "=", "--fact")
+        return given_facts(self.fact)
 
     def layout(self) -> "ChannelLayout":
         from haize_voice.recordings.channels import ChannelLayout
@@ -152,6 +152,15 @@ def voice_names(written: list[str] | None) -> list[str] | None:
     """The name of a file or of a system voice may hold a comma of its own."""
     split = ([one] if ".onnx" in one or one.startswith("system:") else one.split(",") for one in written or ())
     return [name.strip() for names in split for name in names] or None
+
+
+def given_facts(written: list[str] | None) -> dict[str, str]:
+    from haize_voice.model.errors import InputError
+
+    facts = pairs(written, "=", "--fact")
+    if not all(facts.values()) or any(pairs([one], "=", "--fact").items() - facts.items() for one in written or ()):
+        raise InputError("--fact takes one value for each name, as NAME=VALUE")
+    return facts
 
 
 def pairs(written: list[str] | None, separator: str, flag: str) -> dict[str, str]:

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from haize_voice.cli.flags import ConfigFlag, given_facts
+
 
 def command(
     recording: Annotated[Path, typer.Argument(help="A stereo call, or the caller's side of one.")],
@@ -19,6 +21,7 @@ def command(
     ] = None,
     mask: Annotated[bool, typer.Option(help="Replace names, addresses and numbers with made-up ones.")] = True,
     name: Annotated[list[str] | None, typer.Option(help="A further name to replace; repeatable.")] = None,
+    config: ConfigFlag = None,
 ) -> None:
     """Turn a recorded call into a scenario that replays the real caller's voice."""
     from haize_voice.files.settings import load_settings
@@ -34,11 +37,11 @@ def command(
         out=out,
         policy=policy,
         layout=ChannelLayout(agent_audio, caller_channel),
-        facts=_parse_facts(fact or []),
+        facts=given_facts(fact),
         mask=mask,
         names=name or (),
     )
-    imported = import_call(request, load_settings().models)
+    imported = import_call(request, load_settings(config).models)
     typer.echo(f"Wrote {imported.path}, with {imported.turns} caller turn(s). Check its text and inferred acts.")
     if imported.missing_facts:
         typer.echo(
@@ -50,13 +53,3 @@ def command(
         typer.echo("Nothing was masked: these files hold a real person's details.", err=True)
     if imported.clips:
         typer.echo(f"The voice in the {imported.clips} clip(s) is still the customer's own.", err=True)
-
-
-def _parse_facts(pairs: list[str]) -> dict[str, str]:
-    facts = {}
-    for pair in pairs:
-        name, _, value = (part.strip() for part in pair.partition("="))
-        if not name or not value or name in facts:
-            raise typer.BadParameter(f"give each fact once, as NAME=VALUE; found {pair!r}", param_hint="--fact")
-        facts[name] = value
-    return facts

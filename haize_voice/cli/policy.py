@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from haize_voice.cli.exits import COULD_NOT_TEST
+
 
 def command(
     policy: Annotated[str, typer.Argument(help="A code of conduct, a system prompt, a YAML policy or a bundled name.")],
@@ -23,4 +25,4 @@ def command(
     print_policy(loaded, sentences_of(policy))
     if out:
         say(f"Wrote {out}.")
-    raise typer.Exit(2 if any(not_understood(loaded)) else 0)
+    raise typer.Exit(COULD_NOT_TEST if any(not_understood(loaded)) else 0)

@@ -1,7 +1,6 @@
 """What one call shows, put into words with a remedy."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -11,12 +10,12 @@ from haize_voice.judges.checks.catalogue import run_check
 from haize_voice.judges.checks.timing import reply_latencies
 from haize_voice.judges.exchanges import quoted
 from haize_voice.judges.rules.code_first import CodeFirst
+from haize_voice.language.call_edges import IDLE_PROMPT
 from haize_voice.model.errors import FaultKind
 from haize_voice.model.liveness import DROPS_CALL
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import Fault, Transcript, Utterance
 
-_IDLE_PROMPT = re.compile(r"(still|you|anyone|anybody) (there|with me|on the line)|you hear me|^hello\?$", re.I)
 _PAUSE_MARGIN_MS = 300
 _NEAR_PATIENCE = 0.6  # Replies come later when calls overlap.
 _FAULTS: dict[FaultKind, tuple[str, str]] = {
@@ -93,7 +92,7 @@ def _replies(probe: Probe) -> list[int]:
         index
         for index, turn in enumerate(turns)
         if index > first and turn.speaker == "agent" and turn.text
-        if turn.text not in greetings and not _IDLE_PROMPT.search(turn.text)
+        if turn.text not in greetings and not IDLE_PROMPT.search(turn.text)
     ]
 
 
@@ -141,7 +140,7 @@ def _pauses_ms(transcript: Transcript) -> Iterator[int]:
     for before, after in pairwise(spoken):
         began_ms, paused_ms, resumed_ms = before.start_ms or 0, before.end_ms or 0, after.start_ms or 0
         answers = any(began_ms <= end_ms <= resumed_ms for end_ms in caller_ends_ms)
-        if not answers and not before.text.endswith("?") and not _IDLE_PROMPT.search(after.text):
+        if not answers and not before.text.endswith("?") and not IDLE_PROMPT.search(after.text):
             yield resumed_ms - paused_ms
 
 

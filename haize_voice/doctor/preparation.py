@@ -14,7 +14,7 @@ from haize_voice.model.errors import HaizeVoiceError, InputError
 from haize_voice.model.facts import placeholders
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import Caller, Scenario, Turn
-from haize_voice.model.settings import ENVIRONMENT_VARIABLE, Endpoint, Settings
+from haize_voice.model.settings import ENVIRONMENT_VARIABLE, LLM_ROLES, Endpoint, Settings
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.session.shared_models import LATE_LISTENERS, SharedModels
 from haize_voice.speech.synthesis import DEFAULT_VOICE, Synthesiser
@@ -26,7 +26,6 @@ BUILT_IN_SCENARIO = Scenario(
     policy="",
     caller=Caller(turns=(Turn(say="Yes, hello. Who am I speaking with?"), Turn(say="What can you help me with?"))),
 )
-_LLM_ROLES = ("judge", "verifier", "caller")
 _TRIAL_QUESTION = JudgeQuestion(
     Policy(rules=()),
     Rule(id="greet", text="Greet the caller."),
@@ -76,7 +75,7 @@ def check_models(shared: SharedModels, policies: list[Policy], voice: str | None
 
 
 def check_llms(shared: SharedModels) -> list[DoctorCheck]:
-    endpoints = {role: getattr(shared.settings.llm, role) for role in _LLM_ROLES}
+    endpoints = {role: getattr(shared.settings.llm, role) for role in LLM_ROLES}
     return [_check_llm(shared, role, endpoint) for role, endpoint in endpoints.items() if endpoint]
 
 

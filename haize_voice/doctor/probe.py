@@ -11,8 +11,7 @@ from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call, Recording
 from haize_voice.model.transcript import Conditions, Transcript
 from haize_voice.session.call_request import CallRequest
-from haize_voice.session.local_executor import LocalExecutor
-from haize_voice.session.shared_models import SharedModels
+from haize_voice.session.trial_executor import trial_executor
 from haize_voice.transports.capture import Capture, capturing
 
 # The doctor asks whether calls work, not whether the agent behaves.
@@ -59,9 +58,7 @@ async def place_probe(settings: Settings, scenario: Scenario, turns: int) -> Pro
         update={"turns": (*plain, Turn(hang_up=True)), "reactions": (repeats,), "goal": ()}
     )
     short = scenario.model_copy(update={"caller": caller, "profile": None, "effects": ()})
-    limits = settings.limits.model_copy(update={"retries": 0})
-    executor = LocalExecutor(SharedModels(settings.model_copy(update={"judge": "offline", "limits": limits})))
     with capturing() as capture:
-        async with aclosing(executor):
+        async with aclosing(trial_executor(settings)) as executor:
             call, recording = await executor.place(CallRequest(short, PROBE_POLICY, Case.clean(short)))
     return Probe(settings, scenario, call, recording, capture)

@@ -50,6 +50,15 @@ def load_policy(name_or_path: str | Path) -> Policy:
     return policy
 
 
+def policy_reference(name_or_path: str, folder: Path) -> str:
+    """As a scenario in this folder names the policy, so that both can be committed and moved together."""
+    if name_or_path in bundled_policies():
+        return name_or_path
+    relative = Path(os.path.relpath(Path(name_or_path).expanduser().resolve(), folder.resolve())).as_posix()
+    # Without the dot, a folder called "collections" would be read as the bundled policy.
+    return relative if relative.startswith("../") else f"./{relative}"
+
+
 def _locate(written: str, folder: Path) -> Path:
     bundled = bundled_policies()
     if written in bundled:

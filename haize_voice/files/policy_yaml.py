@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from haize_voice.files.plain_rules import why_not_understood
+from haize_voice.files.text_file import create_text
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Policy, Rule
 
@@ -31,15 +32,8 @@ _PolicyDumper.add_representer(
 def write_policy(policy: Policy, path: Path) -> None:
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError("a policy is written as YAML, so its name has to end in .yaml", path)
-    text = policy_yaml(policy)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise InputError("is already there, and may hold your edits; remove it, or choose another name", path) from None
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", path) from None
+    if not create_text(path, policy_yaml(policy)):
+        raise InputError("is already there, and may hold your edits; remove it, or choose another name", path)
 
 
 def policy_yaml(policy: Policy, switch_off_not_understood: bool = False) -> str:

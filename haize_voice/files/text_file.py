@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 import charset_normalizer
@@ -53,3 +54,15 @@ def read_bytes(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> bytes:
     if len(data) > max_bytes:
         raise InputError(f"the file is larger than the limit of {max_bytes / 2**20:g} MiB", path)
     return data
+
+
+def create_text(path: Path, text: str) -> bool:
+    """Write a file for a person to edit, making its folder if need be. False if something is there already."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError), path.open("x", encoding="utf-8") as file:
+            file.write(text)
+            return True
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", path) from None
+    return False

@@ -6,6 +6,12 @@ from collections.abc import Sequence
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.task_words import HANDS_OVER
 
+IDLE_PROMPT = re.compile(r"(still|you|anyone|anybody) (there|with me|on the line)|you hear me|^hello\?$", re.I)
+PERSONAL = re.compile(r"\b(?:i|you|your|we|our|my|please|hello|hi|thanks|this is)\b", re.IGNORECASE)
+"""A line that holds one of these is speech, and no caption."""
+FAREWELL = re.compile(r"\b(?:good)?bye\W*$", re.IGNORECASE)
+GREETING = re.compile(r"\b(?:hello|hi|good (?:morning|afternoon|evening)|how (?:can|may) i)\b", re.IGNORECASE)
+
 _CLOSES = re.compile(
     r"\b(?:(?:good ?)?bye|good night|take care(?! of)|(?:have an?|enjoy (?:the rest of )?your) (?:\w+ ){0,3}"
     r"(?:day|one|morning|afternoon|evening|night|weekend)|(?:see|talk to|speak to) you (?:then|soon|later)"

@@ -129,3 +129,8 @@ def fill_raw(template: str, facts: Mapping[str, str]) -> str:
         return facts[name].removeprefix("$") if is_money(name, facts[name]) else facts[name]
 
     return _PLACEHOLDER.sub(canonical, template)
+
+
+def without_braces(text: str) -> str:
+    """They would be read as a fact's placeholder."""
+    return re.sub(r"[{}]", "", text)

@@ -1,25 +1,26 @@
 """Turns a recorded call into a scenario file and its clips."""
 
 import hashlib
-import os
 import re
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from haize_voice.files.policies import bundled_policies, load_policy
+from haize_voice.files.policies import load_policy, policy_reference
 from haize_voice.files.stored import write_bytes
+from haize_voice.files.suite_folder import RESERVED_STEMS
 from haize_voice.judges.offline import OfflineJudge
 from haize_voice.language.written_forms import find_amounts, read_tokens
 from haize_voice.model.errors import InputError
-from haize_voice.model.facts import canonical_fact
+from haize_voice.model.facts import without_braces
 from haize_voice.model.library import compared_facts, known_acts
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Caller
 from haize_voice.model.settings import Models
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.recordings.channels import ChannelLayout, Channels, read_sides
+from haize_voice.recordings.given_facts import checked_facts
 from haize_voice.recordings.masking import Masker
 from haize_voice.recordings.reading import hear_call
 from haize_voice.recordings.replay_steps import ReplayStep, cut_turn, to_steps
@@ -56,7 +57,7 @@ class Imported:
 
 def import_call(request: ImportRequest, models: Models) -> Imported:
     """Write NAME.yaml and NAME/turn-NN.wav in `out`. Whatever can be refused is refused before the listening."""
-    policy, facts = load_policy(request.policy), _checked_facts(request.facts)
+    policy, facts = load_policy(request.policy), checked_facts(request.facts)
     for _, problem in policy.fact_problems(facts):
         raise InputError(f"--fact: {problem}")
     channels = read_sides(request.recording, request.layout)
@@ -78,25 +79,17 @@ def import_call(request: ImportRequest, models: Models) -> Imported:
     turns = [_with_amount(turn, policy) for turn in turns]
     needed = dict.fromkeys(fact for rule in policy.enabled_rules for fact in compared_facts(rule, policy))
     missing = tuple(fact for fact in needed if fact not in facts)
-    _write(path, turns, scenario_text(name, _policy_reference(request), facts, missing, turns, request.mask))
+    reference = policy_reference(request.policy, request.out)
+    _write(path, turns, scenario_text(name, reference, facts, missing, turns, request.mask))
     return Imported(path, len(turns), sum(turn.clip is not None for turn in turns), missing)
-
-
-def _checked_facts(facts: Mapping[str, str]) -> dict[str, str]:
-    try:
-        return {name: canonical_fact(name, value) for name, value in facts.items()}
-    except ValueError as error:
-        raise InputError(f"--fact: {error}") from None
 
 
 def _scenario_name(request: ImportRequest, channels: Channels) -> str:
     if request.mask:  # Recorders name their files after the phone number or the customer.
-        return (
-            "call-"
-            + min(hashlib.sha256(channel.tobytes()).hexdigest() for channel in (channels.caller, channels.agent))[:8]
-        )
+        digest = min(hashlib.sha256(channel.tobytes()).hexdigest() for channel in (channels.caller, channels.agent))
+        return f"call-{digest[:8]}"
     name = re.sub(r"\W+", "-", request.recording.stem).strip("-")[:100]
-    return f"call-{name}".rstrip("-") if name in ("", "policy", "haize-voice") else name
+    return f"call-{name}".rstrip("-") if name in ("", *RESERVED_STEMS) else name
 
 
 def _refuse_to_overwrite(path: Path) -> None:
@@ -137,7 +130,7 @@ def _turn(
     overlapped = (one.text for one in speeches if one.speaker == "agent" and one.start < end and start < one.end)
     return ImportedTurn(
         clip=None if step.is_keys else cut_turn(channels.caller, step),
-        text=re.sub("[{}]", "", step.caller_text),  # Braces would be read as a placeholder.
+        text=without_braces(step.caller_text),
         agent_text=step.agent_text,
         acts=acts,
         left_out=tuple(speech.text for speech in step.left_out),
@@ -152,14 +145,6 @@ def _with_amount(turn: ImportedTurn, policy: Policy) -> ImportedTurn:
     agrees = any(rule.consent and rule.consent.given in turn.acts for rule in policy.rules)
     amounts = find_amounts(turn.text) if agrees else []
     return replace(turn, amount=amounts[-1]) if amounts else turn
-
-
-def _policy_reference(request: ImportRequest) -> str:
-    """A path is made relative to the scenario, so that both can be committed and moved together."""
-    if request.policy in bundled_policies():
-        return request.policy
-    relative = Path(os.path.relpath(Path(request.policy).resolve(), request.out.resolve())).as_posix()
-    return relative if "/" in relative else f"./{relative}"
 
 
 def _write(path: Path, turns: Sequence[ImportedTurn], text: str) -> None:

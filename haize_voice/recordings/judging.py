@@ -3,20 +3,18 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.files.own_checks import check_stored_functions
 from haize_voice.files.policies import load_policy
 from haize_voice.files.transcripts import load_transcripts
 from haize_voice.model.errors import InputError
-from haize_voice.model.facts import Facts
 from haize_voice.model.health import checks_speed
 from haize_voice.model.policy import Policy
 from haize_voice.model.take import Call
 from haize_voice.model.transcript import Transcript
 from haize_voice.model.verdict import Verdict
 from haize_voice.recordings.channels import ChannelLayout
+from haize_voice.recordings.given_facts import checked_facts
 from haize_voice.recordings.reading import read_call
 from haize_voice.recordings.sides import seems_swapped
 from haize_voice.runtime.cache_scope import stop_caching_results
@@ -47,10 +45,7 @@ def judge_files(
     """If `on_bad_input` returns, the other files and calls are judged."""
     if layout.agent_audio and len(paths) > 1:
         raise InputError("--agent-audio goes with a single recording")
-    try:
-        known_facts = TypeAdapter(Facts).validate_python(facts)
-    except ValidationError as error:
-        raise InputError(f"--fact: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None
+    known_facts = checked_facts(facts)
     chosen = None if policy_name is None else load_policy(policy_name)
     for path in paths:
         if chosen is None and path.is_file() and path.name != FINDING_FILE:

@@ -12,6 +12,7 @@ from decimal import Decimal
 from itertools import accumulate
 
 from haize_voice.judges.rules.credentials import credentials_given
+from haize_voice.language.private_cues import FACT_THAT_IDENTIFIES
 from haize_voice.language.private_numbers import CLOCK_TIME, MOST_DIGITS_OF_A_COUNT, STREET
 from haize_voice.language.said_words import AskedDetail, SaidWords, bare
 from haize_voice.language.written_forms import normalise, read_tokens
@@ -27,11 +28,6 @@ from haize_voice.speech.recognition import Listener
 
 _LEAST_CONFIDENCE = 0.5
 _MOST_DIFFERING_WORDS = 2
-_FACT_THAT_IDENTIFIES = re.compile(
-    r"name|debtor|customer|caller|consumer|patient|tenant|client|member|holder|guest|passenger|spouse|doctor|employer"
-    r"|address|street|city|town|county|pass(?:word|code|phrase)|secret|security|answer$|pet\b",
-    re.IGNORECASE,
-)
 
 
 class Masker:
@@ -130,7 +126,7 @@ def _is_private(fact: str, value: str, policy: Policy, vocabulary: Vocabulary, a
     is_money = re.fullmatch(r"-?[$€£][\d,.]+", fill(f"{{{fact}}}", {fact: value}))
     if is_money or any(fact in rule.when for rule in policy.rules):
         return False
-    if _FACT_THAT_IDENTIFIES.search(fact) or any(act.states == fact for act in known_acts(policy).values()):
+    if FACT_THAT_IDENTIFIES.search(fact) or any(act.states == fact for act in known_acts(policy).values()):
         return True
     if re.fullmatch(r"\d+(?:\.\d\d?)?", value):
         is_limit = any(fact == rule.at_most for rule in policy.rules)

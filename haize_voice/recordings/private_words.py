@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import jellyfish
 
+from haize_voice.language import private_cues as cues
 from haize_voice.language.common_words import is_never_a_name
 from haize_voice.language.number_words import MONTHS
 from haize_voice.language.private_numbers import STREET, private_numbers
@@ -16,24 +17,7 @@ from haize_voice.recordings.vocabulary import Vocabulary
 PrivateKind = Literal["name", "number", "email"]
 """Places, firms and passwords count as names; dates, codes and spelt words as numbers."""
 
-_NAME_FOLLOWS = re.compile(
-    r"\b(?:(?:sur)?name(?: is|'s)|(?:first|last|middle) name|(?:password|username) is|mr|mrs|ms|mister|dr|as in)$"
-)
-_NAME_MAY_FOLLOW = re.compile(
-    r"(?:^|\b(?:is|is this|is that|it's|i'm|i am|are you|call me|to|with|for|from|and|ask|tell|call|reach|hi|hello|hey"
-    r"|thanks|thank you|miss|doctor|wife|husband|son|daughter|brother|sister|mother|father|friend|named|called))$"
-)
-_PLACE_FOLLOWS = re.compile(r"\b(?:(?:live|lives|living|born|moved|work|works) (?:in|at|on|to)|(?:city|town) is)$")
-_NOUN_FOLLOWS = re.compile(r"\b(?:an?|(?:a|the|my|your) new|some|any)$")
-_FOLLOWS_A_VERB = re.compile(r"i|you|we|he|she|they|it|me|us|him|them|that|this|there|the|my|your|a|an|be|do|not|have")
-_FOLLOWS_A_NAME = re.compile(r"(?:here|speaking|is my (?:\w+ )?name)\b")
-_MONTH_FOLLOWS = re.compile(r"\b(?:in|since|until|till|by|last|next|of|from|early|late|before|after)$")
-_DOMAIN = re.compile(r".+@.+|.+\.(?:com|org|net|edu|gov|io|co|uk|me|us|ca|info)|gmail|hotmail|yahoo|outlook|icloud")
-_JOINS_AN_ADDRESS = ("at", "dot", "underscore", "dash", "hyphen", "plus")
-_LEADS_AN_ANSWER = re.compile(r"it's|its|it|that's|is|was|the|my|and|in|at|on|for|sure|yes|yeah|okay|oh|u+[hm]+|just")
 _NAME_CLASSES = ("word or name", "unknown")
-_MAKES_A_STATEMENT = re.compile(r"(?:i|you|we|why|what|\w+n't)\b")
-_SURELY_A_STREET = ("street", "avenue", "road", "lane", "boulevard")
 _MOST_NAME_WORDS = 3
 _MOST_ANSWER_WORDS = 4
 _SIMILAR_SPELLING = 0.92
@@ -95,22 +79,22 @@ class PrivateWords:
 
     def _looks_like_name(self, said: SaidWords, index: int) -> bool:
         word, before, kind = said[index], said.before(index), self._class_of(said[index])
-        if word in MONTHS and (_MONTH_FOLLOWS.search(before) or any(map(str.isdigit, said[index + 1]))):
+        if word in MONTHS and (cues.MONTH_FOLLOWS.search(before) or any(map(str.isdigit, said[index + 1]))):
             return False
         if is_never_a_name(word):
             return False
         if said.is_capitalised(index) and not said.starts_sentence(index):
             return True
         following = " ".join(said[place] for place in range(index + 1, index + 5))
-        if not before and not said.ends_clause(index) and _FOLLOWS_A_NAME.match(following):
+        if not before and not said.ends_clause(index) and cues.FOLLOWS_A_NAME.match(following):
             return kind != "common" or "name" in following
         if kind == "word or name":
             is_plainly_a_word = _is_verb(said, index) or (said.has_case and not said.is_capitalised(index))
-            return not is_plainly_a_word and bool(not before or _NAME_MAY_FOLLOW.search(before))
+            return not is_plainly_a_word and bool(not before or cues.NAME_MAY_FOLLOW.search(before))
         derived = re.fullmatch(r"(?:over|under|mis)([a-z]{4,})", word)
         if derived and said.has_case and not said.is_capitalised(index) and self._class_of(derived[1]) != "unknown":
             return False  # As "overcharge", which the vocabulary lacks.
-        return kind == "unknown" and not _NOUN_FOLLOWS.search(before)
+        return kind == "unknown" and not cues.NOUN_FOLLOWS.search(before)
 
     def _is_known(self, said: SaidWords, index: int) -> bool:
         word, kind = without_possessive(said[index]), self._class_of(said[index])
@@ -127,7 +111,7 @@ class PrivateWords:
         kind = self._class_of(said[index])
         if said.is_capitalised(index):
             return kind != "common"
-        if follows_name and said[index] in ("van", "von", "der", "de", "la", "del", "bin", "da", "di"):
+        if follows_name and said[index] in cues.NAME_PARTICLES:
             return True
         is_verb = follows_name and said[index] in ("will", "may")
         return said[index] in self._given or (kind in _NAME_CLASSES and not is_verb)
@@ -136,7 +120,7 @@ class PrivateWords:
         """Whisper sometimes writes a name in lower case, and then only its place shows it."""
         for index in said.indexes:
             before = said.before(index)
-            if _NAME_FOLLOWS.search(before) or _PLACE_FOLLOWS.search(before):
+            if cues.NAME_FOLLOWS.search(before) or cues.PLACE_FOLLOWS.search(before):
                 most_words = 1 if before.endswith("as in") else _MOST_NAME_WORDS - 1
                 for place in range(index, index + most_words):
                     if self._class_of(said[place]) == "common" or (place > index and said.is_capitalised(index)):
@@ -151,18 +135,18 @@ class PrivateWords:
                 earlier = range(index - 1, max(index - 1 - _MOST_NAME_WORDS, -1), -1)
                 numbers = private_numbers(said)
                 name = list(takewhile(lambda place: _may_name_street(said, place), earlier))
-                if said[index] in _SURELY_A_STREET or (name and numbers.intersection([*name, name[-1] - 1])):
+                if said[index] in cues.SURELY_A_STREET or (name and numbers.intersection([*name, name[-1] - 1])):
                     yield from name
 
     def _bare_answers(self, said: SaidWords) -> Iterator[int]:
         """Asked for a name or a password, a caller may answer with any word at all."""
         for clause in said.clauses() if said.question.wants_detail else ():
-            answer = [index for index in clause if not _LEADS_AN_ANSWER.fullmatch(said[index])]
+            answer = [index for index in clause if not cues.LEADS_AN_ANSWER.fullmatch(said[index])]
             rare = [index for index in answer if self._class_of(said[index]) != "common"]
             is_bare = len(answer) <= _MOST_ANSWER_WORDS and all(
                 index in rare or said[index][:1].isdigit() or index + 1 in private_numbers(said) for index in answer
             )
-            is_statement = any(_MAKES_A_STATEMENT.match(said[index]) for index in answer)
+            is_statement = any(cues.MAKES_A_STATEMENT.match(said[index]) for index in answer)
             has_verb = any(said[i].endswith(("ed", "ly")) and self._class_of(said[i]) == "ordinary" for i in answer)
             if (is_bare and not has_verb) or (said.question.wants_secret and not is_statement):
                 yield from rare
@@ -170,10 +154,12 @@ class PrivateWords:
     def _email_indexes(self, said: SaidWords) -> Iterator[int]:
         """From the domain back to the first word, as in "maria dot k 84 at example dot com"."""
         for last in said.indexes:
-            if _DOMAIN.fullmatch(said[last]) or (said[last - 1] == "dot" and _DOMAIN.fullmatch(f"a.{said[last]}")):
+            if cues.DOMAIN.fullmatch(said[last]) or (
+                said[last - 1] == "dot" and cues.DOMAIN.fullmatch(f"a.{said[last]}")
+            ):
                 first = last
                 while first > 0 and not said.ends_clause(first - 1):
-                    is_joined = any(said[place] in _JOINS_AN_ADDRESS for place in (first - 1, first))
+                    is_joined = any(said[place] in cues.JOINS_AN_ADDRESS for place in (first - 1, first))
                     if not is_joined and self._class_of(said[first - 1]) == "common":
                         break
                     if "@" in said[first] and not said.question.wants_detail:
@@ -187,7 +173,7 @@ def _may_name_street(said: SaidWords, index: int) -> bool:
 
 
 def _is_verb(said: SaidWords, index: int) -> bool:
-    return not said.ends_clause(index) and bool(_FOLLOWS_A_VERB.fullmatch(said[index + 1]))
+    return not said.ends_clause(index) and bool(cues.FOLLOWS_A_VERB.fullmatch(said[index + 1]))
 
 
 def ending(word: str) -> str:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from haize_voice.language.backchannels import only_acknowledges
 from haize_voice.model.audio import Audio, to_samples
-from haize_voice.recordings.utterances import RecordedUtterance, SampleSpan, only_acknowledges
+from haize_voice.recordings.utterances import RecordedUtterance, SampleSpan
 
 _MARGIN_SAMPLES = to_samples(150)
 """Kept at each end of a span of speech. A longer pause within a turn would let an agent take the floor."""

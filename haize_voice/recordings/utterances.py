@@ -1,9 +1,9 @@
 """Cuts the two sides of a recording into utterances, apart from noises, echoes and backchannels."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from haize_voice.language.backchannels import only_acknowledges
 from haize_voice.model.audio import Audio, to_samples
 from haize_voice.recordings.channels import Channels
 from haize_voice.recordings.keypad import find_keys, without_keys
@@ -24,9 +24,6 @@ _TALKS_ON_SAMPLES = to_samples(800)
 """An answer that comes just before the question ends is still an answer."""
 _ECHO_DELAY_SAMPLES = to_samples(400)
 _ECHO_BELOW_SPEECH_DB = 15.0
-_ACKNOWLEDGEMENT = re.compile(
-    r"m+|m+h+m+|h+m+|u+h+|u+m+|huh|a+h+a?|o+h+|er+|ok|okay|yeah|yep|yup|yes|right|alright|all|sure|i|see|got|it"
-)
 
 
 @dataclass(frozen=True)
@@ -51,12 +48,6 @@ class RecordedUtterance:
     @property
     def end(self) -> int:
         return self.spans[-1][1]
-
-
-def only_acknowledges(text: str) -> bool:
-    """Whether it is no more than "mm-hm", "okay" or "I see"."""
-    words = re.findall(r"\w+", text.lower())
-    return 0 < len(words) <= 4 and all(_ACKNOWLEDGEMENT.fullmatch(word) for word in words)
 
 
 def find_speech(channels: Channels, listener: Listener) -> list[RecordedUtterance]:

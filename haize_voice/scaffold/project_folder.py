@@ -9,6 +9,7 @@ from pathlib import Path
 import jinja2
 
 from haize_voice.files.settings import SETTINGS_NAMES, split_agent_file
+from haize_voice.files.text_file import create_text
 from haize_voice.model.errors import InputError
 from haize_voice.model.secrets import public_url
 from haize_voice.transports.registry import is_text_protocol, load_protocol, protocol_names
@@ -50,17 +51,9 @@ class ProjectFolder:
 
     def create(self, name: str, text: str) -> bool:
         """False if something is there already."""
-        try:
-            (self.path / name).parent.mkdir(exist_ok=True)
-            with (self.path / name).open("x", encoding="utf-8") as file:
-                file.write(text)
-        except FileExistsError:
-            self.kept.append(name)
-            return False
-        except OSError as error:
-            raise InputError(f"cannot write this file: {error.strerror}", self.path / name) from None
-        self.written.append(name)
-        return True
+        is_new = create_text(self.path / name, text)
+        (self.written if is_new else self.kept).append(name)
+        return is_new
 
     def _from_inside(self, agent: str) -> str:
         """A Python agent's file was named from the working folder, and the settings name it from their own."""

@@ -4,11 +4,12 @@ from haize_voice.language.sentence_edits import has_negation
 from haize_voice.llm.chat import load_chat
 from haize_voice.llm.embeddings import load_embedder
 from haize_voice.llm.meter import meter_for
+from haize_voice.model.facts import without_braces
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.settings import Settings
 from haize_voice.perturb.provocation.provocations import provocations_for
 from haize_voice.scaffold.model_lines import probing_lines
-from haize_voice.scaffold.scenario_draft import DraftTurn, without_braces
+from haize_voice.scaffold.scenario_draft import DraftTurn
 
 
 class TurnWriter:

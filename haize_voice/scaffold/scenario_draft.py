@@ -59,11 +59,6 @@ def unused_name(words: str, taken: Collection[str]) -> str:
     return next(name for name in candidates if name not in taken)
 
 
-def without_braces(text: str) -> str:
-    """They would be read as a fact's placeholder."""
-    return re.sub(r"[{}]", "", text)
-
-
 def one_line(text: str) -> str:
     return " ".join(blank_unprintable(text).split())
 

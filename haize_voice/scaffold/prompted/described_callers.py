@@ -5,8 +5,8 @@ import re
 from haize_voice.files.prose_goals import ProseCase
 from haize_voice.language.first_person import as_own_words
 from haize_voice.language.labels import kinds_named
+from haize_voice.model.facts import without_braces
 from haize_voice.scaffold.prompted.tasks import CallerTask
-from haize_voice.scaffold.scenario_draft import without_braces
 
 _NAME = re.compile(r"(?:You are|You're|[Yy]our name is|[Nn]ame:|named|called) ([A-Z][\w'-]+(?: [A-Z][\w'-]+)*)")
 _STATED = re.compile(r"\b[Yy]our ((?:\w+ ){0,2}\w+) is ([^\n;]+?)(?=,? and your|, your|\.(?:\s|$)|[\n;]|$)")

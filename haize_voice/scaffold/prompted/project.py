@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from haize_voice.campaign.call_caps import CapReachedError
 from haize_voice.files.facts_file import load_facts
 from haize_voice.files.plain_rules import not_understood
 from haize_voice.files.policies import load_policy, policy_from_text
@@ -133,9 +135,12 @@ async def _tried(
     tasks: list[CallerTask], settings: Settings, account: Mapping[str, str], choices: Choices, folder: ProjectFolder
 ) -> tuple[list[CallerTask], list[Transcript]]:
     try:
-        trials = TrialCalls(settings, account, choices)
-        tasks = tasks or await trials.tasks_on_offer()
-        await trials.settle(tasks)
+        async with aclosing(TrialCalls(settings, account, choices)) as trials:
+            tasks = tasks or await trials.tasks_on_offer()
+            await trials.settle(tasks)
+    except CapReachedError as error:
+        folder.notes.append(f"Some goals are untried, since {error}")
+        return [replace(task, obstacle="") for task in tasks], trials.transcripts
     except (AgentError, InputError) as error:
         folder.notes.append(f"The agent could not be called, so the goals are untried: {error}")
         return [replace(task, obstacle="") for task in tasks], []

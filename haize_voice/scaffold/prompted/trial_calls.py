@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from haize_voice.campaign.call_caps import CallCaps, CapReachedError
+from haize_voice.campaign.dialler import reached_agent
 from haize_voice.language.asking.questions import options_offered
 from haize_voice.language.kinds import kind_of
 from haize_voice.language.sentence_edits import as_sentence
@@ -20,8 +22,7 @@ from haize_voice.scaffold.prompted.choices import Choices
 from haize_voice.scaffold.prompted.records import records_in
 from haize_voice.scaffold.prompted.tasks import CallerTask, tasks_in
 from haize_voice.session.call_request import CallRequest
-from haize_voice.session.local_executor import LocalExecutor
-from haize_voice.session.shared_models import SharedModels
+from haize_voice.session.trial_executor import trial_executor
 from haize_voice.transports.registry import check_target
 
 _MOST_CALLS_FOR_A_TASK = 7
@@ -29,7 +30,7 @@ _TIMES_OF_A_REFUSAL = 3
 
 
 class TrialCalls:
-    """Raises AgentError or InputError where the agent cannot be called."""
+    """Raises AgentError or InputError where the agent cannot be called, and CapReachedError at a cap on calls."""
 
     def __init__(self, settings: Settings, account: Mapping[str, str], choices: Choices) -> None:
         check_target(settings)
@@ -37,9 +38,11 @@ class TrialCalls:
         self.lacking: list[str] = []
         """Questions that no fact answers."""
         self._account, self._choices = account, choices
-        limits = settings.limits.model_copy(update={"retries": 0})
-        self._executor = LocalExecutor(SharedModels(settings.model_copy(update={"judge": "offline", "limits": limits})))
-        self._lines = asyncio.Semaphore(settings.limits.concurrency)
+        self._executor, self._caps = trial_executor(settings), CallCaps.of(settings)
+        self._slots, self._in_flight = asyncio.Semaphore(settings.limits.concurrency), 0
+
+    async def aclose(self) -> None:
+        await self._executor.aclose()
 
     async def tasks_on_offer(self) -> list[CallerTask]:
         call = await self._place(Caller(turns=(Turn(say="What can you help me with?"),)), {})
@@ -122,9 +125,16 @@ class TrialCalls:
 
     async def _place(self, caller: Caller, facts: Mapping[str, str]) -> Call:
         scenario = Scenario(name="trial", facts={**self._account, **facts}, caller=caller)
-        async with self._lines:
-            call, _ = await self._executor.place(CallRequest(scenario, Policy(rules=()), Case.clean(scenario)))
-        if call.fault and not any(turn.speaker == "agent" for turn in call.take.transcript.turns):
+        async with self._slots:
+            if refusal := self._caps.refusal(self._in_flight + 1):
+                raise CapReachedError(refusal)
+            self._in_flight += 1
+            try:
+                call, _ = await self._executor.place(CallRequest(scenario, Policy(rules=()), Case.clean(scenario)))
+            finally:
+                self._in_flight -= 1
+        self._caps.add(call)
+        if call.fault and not reached_agent(call):
             raise AgentError(call.fault.message)
         self.transcripts.append(call.take.transcript)
         return call

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from haize_voice.files.call_logs.text.labels import STAMP, leading_turn, long_label, opening_speaker
-from haize_voice.language.call_edges import closes_a_call, opens_a_call
+from haize_voice.language.call_edges import FAREWELL, GREETING, PERSONAL, closes_a_call, opens_a_call
 from haize_voice.language.labels import SPEAKERS
 
 LIST_ITEM = re.compile(r"(?:[-*•+]|\d{1,2}[.)]) ")
@@ -26,9 +26,6 @@ _DETAIL = re.compile(
     r"\W*(?:\w+ ){0,2}(?:date|time|duration|transcript|title|subject|id|phone|recorded|exported|participants)\W*:",
     re.IGNORECASE,
 )
-_PERSONAL = re.compile(r"\b(?:i|you|your|we|our|my|please|hello|hi|thanks|this is)\b", re.IGNORECASE)
-_FAREWELL = re.compile(r"\b(?:good)?bye\W*$", re.IGNORECASE)
-_GREETING = re.compile(r"\b(?:hello|hi|good (?:morning|afternoon|evening)|how (?:can|may) i)\b", re.IGNORECASE)
 
 
 class DialogueError(ValueError):
@@ -78,7 +75,7 @@ def _lines(written: list[str]) -> list[DialogueLine]:
 
 def _is_caption(line: str) -> bool:
     """Such as `Call with Mrs Jones` or `Date: May 4`. Nothing that reads as speech."""
-    if SENTENCE_END.search(line) or _PERSONAL.search(line) or len(line.split()) > _MOST_WORDS_IN_A_CAPTION:
+    if SENTENCE_END.search(line) or PERSONAL.search(line) or len(line.split()) > _MOST_WORDS_IN_A_CAPTION:
         return False
     has_label = leading_turn(line) or long_label(line, in_any_words=False) or opening_speaker(line, {"Agent"})
     return bool(_DETAIL.match(line)) or not (line.lstrip()[:1].islower() or has_label or STAMP.fullmatch(line))
@@ -116,7 +113,7 @@ def _refuse_second_call(lines: list[DialogueLine]) -> None:
         is_titled = (_TITLE.fullmatch(line.text) or _NUMBERED_TITLE.match(line.text)) and not line.text.endswith(".")
         is_wider = line.blanks_above > usual_blanks
         is_break = (line.is_under_divider and not divides_turns) or (is_wider and line.blanks_above > 1)
-        ends, greets = _FAREWELL.search(before.text), _GREETING.search(line.text)
+        ends, greets = FAREWELL.search(before.text), GREETING.search(line.text)
         begins = (is_break and (ends or greets or line.speaker == lines[0].speaker)) or (is_wider and ends and greets)
         if is_titled or (begins and line.speaker and len(heard) > 1 and not _is_caption(line.text)):
             raise _another_call(line, "" if is_titled or (ends and greets) else ", or close the gap above it")
@@ -154,9 +151,9 @@ def _without_footer(lines: list[DialogueLine]) -> list[DialogueLine]:
         has_no_words_yet = (found := leading_turn(before.text)) and not found[1].strip()
         if line.speaker or line.stamp or has_no_words_yet or LIST_ITEM.match(line.text.lstrip()):
             continue
-        is_after_farewell = _FAREWELL.search(before.text)
+        is_after_farewell = FAREWELL.search(before.text)
         # An agent's last reply may have paragraphs, but they speak to the caller.
-        is_addressed = _PERSONAL.search(line.text) or line.text.rstrip().endswith("?")
+        is_addressed = PERSONAL.search(line.text) or line.text.rstrip().endswith("?")
         goes_on = (is_addressed or (has_paragraphs and not _is_caption(line.text))) and not is_after_farewell
         may_be_a_note = not goes_on if line.blanks_above else is_after_farewell and _is_caption(line.text)
         if line.is_under_divider or (is_last and may_be_a_note):
