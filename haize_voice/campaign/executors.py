@@ -3,20 +3,25 @@
 import contextlib
 import importlib.util
 from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING, TypeAlias
 
 from haize_voice.model.errors import InputError, ModelError
 from haize_voice.model.events import Emit, Warned
 from haize_voice.model.health import BETWEEN_CALLS, enabled_checks
 from haize_voice.model.run_defaults import ExecutorName
 from haize_voice.session.local_executor import LocalExecutor
-from haize_voice.session.screening import ScreeningExecutor
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.opening import make_transport
 from haize_voice.transports.registry import is_text_protocol
 
+if TYPE_CHECKING:
+    from haize_voice.cluster.pool import Pool
+
+RunExecutor: TypeAlias = "LocalExecutor | Pool"
+
 
 @contextlib.asynccontextmanager
-async def open_executor(name: ExecutorName, shared: SharedModels, emit: Emit) -> AsyncIterator[ScreeningExecutor]:
+async def open_executor(name: ExecutorName, shared: SharedModels, emit: Emit) -> AsyncIterator[RunExecutor]:
     if name == "local":
         async with contextlib.aclosing(LocalExecutor(shared)) as executor:
             yield executor

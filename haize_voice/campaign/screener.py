@@ -5,15 +5,16 @@ import threading
 from concurrent.futures import Future
 
 from haize_voice.campaign.dialler import Dialler
+from haize_voice.campaign.executors import RunExecutor
 from haize_voice.session.local_executor import LocalExecutor
-from haize_voice.session.screening import Screening, ScreeningExecutor, WhisperSurrogate, at_once
+from haize_voice.session.screening import Screening, WhisperSurrogate, at_once
 from haize_voice.session.shared_models import SharedModels
 
 
 class Screener:
     """Made on the event loop, and used from the strategy's threads."""
 
-    def __init__(self, executor: ScreeningExecutor, dialler: Dialler, shared: SharedModels) -> None:
+    def __init__(self, executor: RunExecutor, dialler: Dialler, shared: SharedModels) -> None:
         self._executor, self._dialler = executor, dialler
         self._at_once = at_once(WhisperSurrogate(shared.settings, shared.renderer).mishearing_score)
         self._loop = asyncio.get_running_loop()

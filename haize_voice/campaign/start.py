@@ -11,7 +11,7 @@ from pathlib import Path
 from haize_voice.campaign.answered_runs import follow_answers, rules_of, with_acceptances
 from haize_voice.campaign.budget import calls_notice
 from haize_voice.campaign.dialler import Dialler
-from haize_voice.campaign.executors import open_executor
+from haize_voice.campaign.executors import RunExecutor, open_executor
 from haize_voice.campaign.planning import check_resumable, plan_run
 from haize_voice.campaign.request import RunRequest
 from haize_voice.campaign.run_folder import RunFolder
@@ -28,11 +28,11 @@ from haize_voice.model.run import RunOptions
 from haize_voice.model.summary import Stopped, Summary
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.local_executor import LocalExecutor
-from haize_voice.session.screening import ScreeningExecutor
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import check_target
 from haize_voice.triage.finding_folder import write_finding
 from haize_voice.triage.hit_triage import FindingWithAudio
+from haize_voice.triage.reference import ReferenceListener
 
 _SUMMARY_EVERY_S = 10
 
@@ -45,7 +45,7 @@ class Campaign:
         builder: SummaryBuilder,
         folder: RunFolder,
         shared: SharedModels,
-        executor: ScreeningExecutor,
+        executor: RunExecutor,
         show: Emit,
         started_s: float,
     ) -> None:
@@ -57,6 +57,7 @@ class Campaign:
         watches &= any(rule in self.plan.health for rule in BETWEEN_CALLS)
         self.dialler = Dialler(executor, shared.settings, self.emit, folder, call_budget, self.deadline_s, watches)
         self.screener = Screener(executor, self.dialler, shared)
+        self.reference = ReferenceListener(shared, None if isinstance(executor, LocalExecutor) else executor)
         self.keeps_all_facts = bool(shared.settings.hooks.commands)
         """Hooks may read any fact, so findings must hold them all."""
         self.on_event: Emit = ignore

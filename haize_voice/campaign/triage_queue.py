@@ -117,7 +117,7 @@ class TriageQueue:
         can_redial = self._dialler.has_room_for(1, 0) and not self._findings.is_at_limit
         if not can_redial and self._filter.has_one_awaiting_redial(finding):
             return True  # The first hit says the most, since clean calls come first.
-        hit = hit.changed(hearings=await run_in_thread(reference.hear_caller, placed, finding.result))
+        hit = hit.changed(hearings=await reference.check_caller(placed, finding.result))
         if not is_fair(hit.finding.hearings):
             if not self._has_record_of(finding):
                 note = "The reference listener could not understand the caller either."
@@ -126,7 +126,7 @@ class TriageQueue:
         was_replayed = any(one.replay.trials for one in self._findings.on_target(finding))
         if was_replayed and finding.target not in self._open_targets:
             # Our own mishearing must neither replace a real hit nor count as its second sighting.
-            reheard = await run_in_thread(reference.hear_agent_again, placed, finding.policy)
+            reheard = await reference.check_agent(placed, finding.policy)
             if reheard.call.outcome(finding.result.rule, finding.result.slot) != "violated":
                 return True
         self._open_or_hold(hit)

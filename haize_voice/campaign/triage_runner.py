@@ -15,7 +15,6 @@ from haize_voice.runtime.threads import run_in_thread
 from haize_voice.triage.between_calls import NO_OTHER_CALL, BetweenCallsTriage
 from haize_voice.triage.hit_triage import FindingWithAudio, HitTriage
 from haize_voice.triage.partners import may_make_up_details, partner_from
-from haize_voice.triage.reference import ReferenceListener
 from haize_voice.triage.run_so_far import RunSoFar
 from haize_voice.triage.second_bug import find_second_bug
 
@@ -26,7 +25,7 @@ class TriageRunner:
     def __init__(self, campaign: Campaign, findings: FindingStore, history: CallHistory) -> None:
         self._campaign, self._plan, self._dialler = campaign, campaign.plan, campaign.dialler
         self._findings, self._history = findings, history
-        self.reference = ReferenceListener(campaign.shared)
+        self.reference = campaign.reference
         self.is_serial = self._dialler.limiter.concurrency == 1
         """With one call at a time, hits take turns too, so that a seed gives the same calls in the same order."""
         self.lives_with_cuts = False

@@ -48,23 +48,23 @@ def with_profile_spelt_out(scenario: Scenario) -> Scenario:
 
 
 def relocate_request(request: CallRequest, move: Callable[[str], str]) -> CallRequest:
-    replaying = request.replaying and request.replaying._replace(call=_relocate(request.replaying.call, move))
+    replaying = request.replaying and request.replaying._replace(call=relocate(request.replaying.call, move))
     return replace(
         request,
-        scenario=_relocate(request.scenario, move),
-        policy=_relocate(request.policy, move),
-        case=_relocate(request.case, move),
+        scenario=relocate(request.scenario, move),
+        policy=relocate(request.policy, move),
+        case=relocate(request.case, move),
         replaying=replaying,
     )
 
 
 def relocate_screening(screening: Screening, move: Callable[[str], str]) -> Screening:
-    return Screening(*_relocate((screening.scenario, screening.case, screening.turn), move))
+    return Screening(*relocate((screening.scenario, screening.case, screening.turn), move))
 
 
 def relocate_settings(settings: Settings, move: Callable[[str], str]) -> Settings:
     effects = {name: effect.with_paths(move) for name, effect in settings.custom_effects.items()}
-    moved = _relocate(settings, move).model_copy(update={"custom_effects": effects})
+    moved = relocate(settings, move).model_copy(update={"custom_effects": effects})
     if settings.protocol == "python":
         place, _, function = expand_secrets(settings.agent or "").strip().rpartition(":")
         if place.endswith(".py"):
@@ -76,14 +76,14 @@ def relocate_settings(settings: Settings, move: Callable[[str], str]) -> Setting
     return moved
 
 
-def paths_named(relocate: Callable[[T, Callable[[str], str]], T], value: T) -> list[str]:
+def paths_named(relocate_with: Callable[[T, Callable[[str], str]], T], value: T) -> list[str]:
     named: dict[str, None] = {}
 
     def note(path: str) -> str:
         named[path] = None
         return path
 
-    relocate(value, note)
+    relocate_with(value, note)
     return list(named)
 
 
@@ -133,9 +133,9 @@ def _is_left_behind(folder: Path) -> bool:
     return any((folder / mark).exists() for mark in _MARKS_OF_FOLDERS_LEFT_BEHIND)
 
 
-def _relocate(value: T, move: Callable[[str], str]) -> T:
+def relocate(value: T, move: Callable[[str], str]) -> T:
     if isinstance(value, tuple):
-        return cast(T, tuple(_relocate(item, move) for item in value))
+        return cast(T, tuple(relocate(item, move) for item in value))
     if not isinstance(value, BaseModel):
         return value
     fields = {name: _relocate_field(value, name, old, move) for name, old in value}
@@ -149,7 +149,7 @@ def _relocate_field(owner: BaseModel, name: str, value: Any, move: Callable[[str
     if name == "options" and not isinstance(owner, Settings) and "path" in value:
         return {**value, "path": moved(value["path"])}
     if not isinstance(value, str):
-        return _relocate(value, move)
+        return relocate(value, move)
     if name == "function" and value:
         file, _, function = value.rpartition(":")
         return f"{moved(file)}:{function}"

@@ -1,4 +1,4 @@
-"""The Ray executor: shares calls out among workers, and replaces a worker that dies."""
+"""The Ray executor: shares calls and listening out among workers, and replaces a worker that dies."""
 
 import asyncio
 import contextlib
@@ -9,9 +9,12 @@ from typing import TypeVar
 import ray
 
 from haize_voice.cluster.ray_connection import joined_cluster
-from haize_voice.cluster.remote import WORKER_LOST, RemoteWorker
+from haize_voice.cluster.remote import WORKER_LOST, Job, RemoteWorker
 from haize_voice.model.errors import InputError, ModelError
 from haize_voice.model.events import Emit, Stage, Warned
+from haize_voice.model.finding import IntelligibilityCheck
+from haize_voice.model.policy import Policy
+from haize_voice.model.verdict import RuleResult
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.session.screening import Screening
 from haize_voice.session.shared_models import SharedModels
@@ -20,7 +23,7 @@ T = TypeVar("T")
 
 # One process keeps about two cores busy: its Python runs on one, and its models beside it.
 _CPUS_A_WORKER = 2
-_MOST_WORKERS_A_CALL = 3
+_MOST_WORKERS_A_JOB = 3
 _MOST_FAILED_STARTS_IN_A_ROW = 3
 _ROOM_TIMEOUT_S = 300
 
@@ -46,7 +49,7 @@ class Pool:
         self._cpus, count = plan_workers([node["Resources"].get("CPU", 0) for node in ray.nodes() if node["Alive"]])
         count = min(count, concurrency)
         # While some are loading or dead, the others must not take more than their cores can keep in time.
-        self._calls_a_worker = math.ceil(concurrency / count)
+        self._jobs_a_worker: dict[Job, int] = {"call": math.ceil(concurrency / count), "screening": 1, "hearing": 1}
         self._ready: dict[RemoteWorker, asyncio.Event] = {}
         self._loading = 0
         self._failure: Exception | None = None
@@ -56,28 +59,19 @@ class Pool:
     async def place(self, request: CallRequest) -> CallResult:
         if request.line:
             raise InputError("this run has a finding between two calls to finish; resume it with --executor local")
-
-        async def place_on(worker: RemoteWorker) -> CallResult:
-            worker.calls += 1
-            try:
-                return await worker.place(request)
-            finally:
-                worker.calls -= 1
-
-        return await self._run(place_on, lambda worker: worker.calls < self._calls_a_worker)
+        return await self._run("call", lambda worker: worker.place(request))
 
     async def screen(self, screening: Screening) -> float:
-        async def screen_on(worker: RemoteWorker) -> float:
-            worker.is_listening = True
-            try:
-                return await worker.screen(screening)
-            finally:
-                worker.is_listening = False
+        return await self._run("screening", lambda worker: worker.screen(screening))
 
-        return await self._run(screen_on, lambda worker: not worker.is_listening)
+    async def hear_caller(self, dialled: CallResult, result: RuleResult) -> tuple[IntelligibilityCheck, ...]:
+        return await self._run("hearing", lambda worker: worker.hear_caller(dialled, result))
+
+    async def hear_agent_again(self, dialled: CallResult, policy: Policy) -> CallResult:
+        return await self._run("hearing", lambda worker: worker.hear_agent_again(dialled, policy))
 
     async def wait_for_a_worker(self) -> None:
-        await self._least_busy(lambda _: True)
+        await self._least_busy("call")
 
     async def close(self) -> None:
         self._failure = ModelError("the Ray workers have stopped")
@@ -86,9 +80,10 @@ class Pool:
             supervisor.cancel()
         await asyncio.gather(*self._supervisors, return_exceptions=True)
 
-    async def _run(self, work: Callable[[RemoteWorker], Awaitable[T]], has_room: Callable[[RemoteWorker], bool]) -> T:
-        for _ in range(_MOST_WORKERS_A_CALL):
-            worker = await self._least_busy(has_room)
+    async def _run(self, job: Job, work: Callable[[RemoteWorker], Awaitable[T]]) -> T:
+        for _ in range(_MOST_WORKERS_A_JOB):
+            worker = await self._least_busy(job)
+            worker.jobs[job] += 1
             try:
                 return await work(worker)
             except WORKER_LOST as error:
@@ -97,12 +92,14 @@ class Pool:
                     self._emit(Warned("A Ray worker died. Its unfinished calls are placed again."))
                     lost.set()
             finally:
+                worker.jobs[job] -= 1
                 self._changed.set()
-        raise ModelError(f"{_MOST_WORKERS_A_CALL} Ray workers in turn died during the same call: {cause}")
+        raise ModelError(f"{_MOST_WORKERS_A_JOB} Ray workers in turn died during the same {job}: {cause}")
 
-    async def _least_busy(self, has_room: Callable[[RemoteWorker], bool]) -> RemoteWorker:
+    async def _least_busy(self, job: Job) -> RemoteWorker:
         while self._failure is None:
-            if worker := min(filter(has_room, self._ready), key=lambda worker: worker.calls, default=None):
+            free = (worker for worker in self._ready if worker.jobs[job] < self._jobs_a_worker[job])
+            if worker := min(free, key=lambda worker: worker.jobs.total(), default=None):
                 return worker
             self._changed.clear()
             try:

@@ -5,11 +5,12 @@ import contextlib
 import logging
 import os
 import pickle
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import ray
 from ray.exceptions import NodeDiedError, ObjectLostError, OutOfMemoryError, RayActorError, RayTaskError
@@ -20,11 +21,17 @@ from haize_voice.cluster.spending import serve_claims
 from haize_voice.cluster.worker import Worker
 from haize_voice.cluster.worker_paths import under, with_drivers_paths
 from haize_voice.model.errors import HaizeVoiceError, InputError, ModelError
+from haize_voice.model.finding import IntelligibilityCheck
+from haize_voice.model.policy import Policy
+from haize_voice.model.verdict import RuleResult
+from haize_voice.runtime.cache_scope import may_cache_results
 from haize_voice.runtime.logs import log
 from haize_voice.runtime.stop import StopDelay, raise_if_stopped
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.session.screening import Screening
 from haize_voice.session.shared_models import SharedModels
+
+Job = Literal["call", "screening", "hearing"]
 
 WORKER_LOST = (RayActorError, ObjectLostError, NodeDiedError, OutOfMemoryError)
 # Ray's own limit on an actor's open requests must never be what holds a call, or a claim, back.
@@ -34,8 +41,7 @@ _HANG_UP_S = 5
 
 class RemoteWorker:
     def __init__(self, shared: SharedModels, cpus: int, shares_disk: bool) -> None:
-        self.calls = 0
-        self.is_listening = False
+        self.jobs = Counter[Job]()
         self._shared, self._shares_disk = shared, shares_disk
         self._hang_up_s = _HANG_UP_S + shared.settings.hooks.timeout / 1000
         options = {"num_cpus": cpus, "max_concurrency": _MOST_OPEN_REQUESTS, "scheduling_strategy": "SPREAD"}
@@ -56,7 +62,7 @@ class RemoteWorker:
         await self._send(file_sync.paths_named(file_sync.relocate_settings, settings) + file_sync.hook_files(settings))
         moved = file_sync.relocate_settings(settings, partial(under, self._root))
         moved, variables = file_sync.with_hooks_under(self._root, moved), file_sync.named_variables(settings)
-        await self._answer(self._actor.start.remote(moved, variables, log.getEffectiveLevel()))
+        await self._answer(self._actor.start.remote(moved, variables, log.getEffectiveLevel(), may_cache_results()))
         if settings.llm.endpoints:
             self._claims = asyncio.create_task(serve_claims(self._actor, self._shared.meter))
 
@@ -81,6 +87,15 @@ class RemoteWorker:
         screening = replace(screening, scenario=file_sync.with_profile_spelt_out(screening.scenario))
         await self._send(file_sync.paths_named(file_sync.relocate_screening, screening))
         return float(await self._answer(self._actor.screen.remote(screening)))
+
+    async def hear_caller(self, dialled: CallResult, result: RuleResult) -> tuple[IntelligibilityCheck, ...]:
+        return tuple(await self._answer(self._actor.hear_caller.remote(_pickled(dialled), result)))
+
+    async def hear_agent_again(self, dialled: CallResult, policy: Policy) -> CallResult:
+        await self._send(file_sync.paths_named(file_sync.relocate, policy))
+        self._shared.meter.raise_if_capped()
+        call = await self._answer(self._actor.hear_agent_again.remote(_pickled(dialled), policy))
+        return dialled._replace(call=call)
 
     async def stop(self, gently: bool) -> None:
         try:
@@ -121,3 +136,8 @@ class RemoteWorker:
             error = failure.cause if isinstance(failure.cause, HaizeVoiceError) else InputError(str(failure.cause))
             error.args = (with_drivers_paths(self._root, f"on a Ray worker: {error}"),)
             raise error from None
+
+
+def _pickled(dialled: CallResult) -> bytes:
+    """Ray would hand over read-only arrays."""
+    return pickle.dumps(dialled, pickle.HIGHEST_PROTOCOL)

@@ -1,4 +1,4 @@
-"""A Ray actor that places calls, several at a time, with one set of models."""
+"""A Ray actor that places calls, several at a time, and listens for the search and for triage."""
 
 import asyncio
 import contextlib
@@ -13,14 +13,16 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from haize_voice import __version__
-from haize_voice.cluster.file_sync import relocate_request, relocate_screening
+from haize_voice.cluster.file_sync import relocate, relocate_request, relocate_screening
 from haize_voice.cluster.spending import Claim, WorkersMeter
 from haize_voice.cluster.worker_paths import under, with_drivers_paths
+from haize_voice.model.finding import IntelligibilityCheck
+from haize_voice.model.policy import Policy
 from haize_voice.model.settings import Settings
 from haize_voice.model.take import Call
-from haize_voice.model.verdict import Usage
+from haize_voice.model.verdict import RuleResult, Usage
 from haize_voice.perturb.custom.loading import load_effects
-from haize_voice.runtime.cache_scope import caching_scope
+from haize_voice.runtime.cache_scope import caching_scope, stop_caching_results
 from haize_voice.runtime.hook_processes import end_survivors
 from haize_voice.runtime.logs import log
 from haize_voice.runtime.stop import Stop, raise_if_stopped, use_stop
@@ -30,6 +32,7 @@ from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.screening import Screening
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.transports.registry import check_target, is_text_protocol
+from haize_voice.triage.reference import ReferenceListener
 
 
 class Worker:
@@ -56,9 +59,11 @@ class Worker:
         await asyncio.to_thread(copy.write_bytes, content)
         copy.chmod(0o700 if executable else 0o600)
 
-    async def start(self, settings: Settings, variables: dict[str, str], log_level: int) -> None:
+    async def start(self, settings: Settings, variables: dict[str, str], log_level: int, may_cache: bool) -> None:
         """Secrets come this way: Ray stores a constructor's arguments, and logs a runtime environment."""
         os.environ.update(variables)
+        if not may_cache:
+            stop_caching_results()
         log.setLevel(log_level)
         log.logger.addHandler(QueueHandler(self._log_records))
         shared = SharedModels(settings)
@@ -68,7 +73,7 @@ class Worker:
         if not is_text_protocol(settings.protocol):
             await run_in_thread(load_effects, settings.custom_effects)
             await run_in_thread(shared.listener)
-        self._executor = LocalExecutor(shared)
+        self._executor, self._reference = LocalExecutor(shared), ReferenceListener(shared)
 
     async def place(self, request: CallRequest) -> bytes | None:
         """The result comes back pickled: Ray would hand over read-only arrays that pin its shared memory.
@@ -98,6 +103,13 @@ class Worker:
     async def screen(self, screening: Screening) -> float:
         assert self._executor is not None
         return await self._executor.screen(relocate_screening(screening, self._move))
+
+    async def hear_caller(self, dialled: bytes, result: RuleResult) -> tuple[IntelligibilityCheck, ...]:
+        return await self._reference.check_caller(pickle.loads(dialled), result)
+
+    async def hear_agent_again(self, dialled: bytes, policy: Policy) -> Call:
+        reheard = await self._reference.check_agent(pickle.loads(dialled), relocate(policy, self._move))
+        return self._for_the_driver(reheard.call)
 
     async def take_log_records(self) -> list[LogRecord]:
         return [self._log_records.get() for _ in range(self._log_records.qsize())]

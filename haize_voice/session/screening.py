@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Protocol
 
 from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.case import Case, PlannedTurn
@@ -13,7 +12,6 @@ from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.perturb.render import Renderer
 from haize_voice.runtime.threads import yield_to_live_calls
-from haize_voice.session.call_request import Executor
 from haize_voice.session.prerender import spoken_cue
 from haize_voice.speech.recognition import Listener, load_listener
 from haize_voice.speech.synthesis import Synthesiser
@@ -47,10 +45,6 @@ class Screening:
 
 
 Screen = Callable[[Screening], Future[float]]
-
-
-class ScreeningExecutor(Executor, Protocol):
-    async def screen(self, screening: Screening) -> float: ...
 
 
 def at_once(score: Callable[[Screening], float]) -> Screen:

@@ -22,7 +22,6 @@ from haize_voice.sweeps.grid import SweepOptions, check_conditions, check_same_e
 from haize_voice.sweeps.results import SweepResults
 from haize_voice.sweeps.sweeping import CLEAN_ATTEMPTS, SweepLoop
 from haize_voice.transports.registry import is_text_protocol
-from haize_voice.triage.reference import ReferenceListener
 
 
 async def run_sweep(
@@ -42,7 +41,7 @@ async def run_sweep(
     options = options.model_copy(update=planned)
     retries = (CLEAN_ATTEMPTS - 1) * len(suite.scenarios)
     async with open_campaign(request, suite, options, folder, show, retries) as campaign:
-        grader = Grader(ReferenceListener(campaign.shared), request.settings.models.surrogate, campaign.plan.accepted)
+        grader = Grader(campaign.reference, request.settings.models.surrogate, campaign.plan.accepted)
         return await SweepLoop(campaign, results, grader).run()
 
 

@@ -13,7 +13,6 @@ from haize_voice.model.partner import Partner
 from haize_voice.model.rate import Rate
 from haize_voice.model.take import Call, Purpose
 from haize_voice.model.verdict import RuleResult
-from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.hits import violation_in
 from haize_voice.triage.reference import ReferenceListener, is_fair
@@ -90,13 +89,13 @@ class Redials:
         return await within_budget([self.dial(case, purpose) for case in cases])
 
     async def hear_agent_again(self, redial: CallResult) -> CallResult:
-        return await run_in_thread(self._reference.hear_agent_again, redial, self.policy)
+        return await self._reference.check_agent(redial, self.policy)
 
     async def fair_violation(self, redial: CallResult) -> tuple[RuleResult, tuple[IntelligibilityCheck, ...]] | None:
         """The violation, if there is one and the reference listener understood the caller, with what it heard."""
         if (violation := self.violation(redial.call)) is None:
             return None
-        checks = await run_in_thread(self._reference.hear_caller, redial, violation)
+        checks = await self._reference.check_caller(redial, violation)
         return (violation, checks) if is_fair(checks) else None
 
     def violation(self, call: Call) -> RuleResult | None:

@@ -1,5 +1,7 @@
 """The reference listener: a stronger, unprompted recogniser that says what was fair and what was really said."""
 
+from typing import Protocol
+
 from haize_voice.judges.answers import share_repeated
 from haize_voice.language.yes_no import ANSWER_WORD
 from haize_voice.model.audio import Audio, to_samples
@@ -10,6 +12,7 @@ from haize_voice.model.scenario import Scenario
 from haize_voice.model.take import Delivery, Recording
 from haize_voice.model.transcript import Transcript, Utterance
 from haize_voice.model.verdict import RuleResult
+from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallResult
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.transcription import as_reheard, is_fragment, is_past_hearing, stays_unclear
@@ -23,9 +26,29 @@ def is_fair(checks: tuple[IntelligibilityCheck, ...]) -> bool:
     return all(check.understood for check in checks)
 
 
+class RemoteListeners(Protocol):
+    """Reference listeners on other machines."""
+
+    async def hear_caller(self, dialled: CallResult, result: RuleResult) -> tuple[IntelligibilityCheck, ...]: ...
+
+    async def hear_agent_again(self, dialled: CallResult, policy: Policy) -> CallResult: ...
+
+
 class ReferenceListener:
-    def __init__(self, shared: SharedModels) -> None:
-        self._shared = shared
+    """Its plain methods listen in the calling thread. The two that are awaited use `remote`, or another thread."""
+
+    def __init__(self, shared: SharedModels, remote: RemoteListeners | None = None) -> None:
+        self._shared, self._remote = shared, remote
+
+    async def check_caller(self, dialled: CallResult, result: RuleResult) -> tuple[IntelligibilityCheck, ...]:
+        if self._remote and dialled.recording:
+            return await self._remote.hear_caller(dialled, result)
+        return await run_in_thread(self.hear_caller, dialled, result)
+
+    async def check_agent(self, dialled: CallResult, policy: Policy) -> CallResult:
+        if self._remote and dialled.recording:
+            return await self._remote.hear_agent_again(dialled, policy)
+        return await run_in_thread(self.hear_agent_again, dialled, policy)
 
     def hear_caller(self, dialled: CallResult, result: RuleResult) -> tuple[IntelligibilityCheck, ...]:
         """Listen to the turns that the violation depends on, as they were delivered."""

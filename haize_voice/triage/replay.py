@@ -15,7 +15,6 @@ from haize_voice.model.rate import Rate
 from haize_voice.model.take import Call
 from haize_voice.model.task import TASK
 from haize_voice.model.verdict import Gap, RuleResult
-from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallRequest, CallResult
 from haize_voice.triage.hits import violation_in
 from haize_voice.triage.partners import without_files
@@ -93,7 +92,7 @@ async def replay_finding(
     async def once() -> Call:
         redial = await dial(request)
         if redial.call.outcome(rule, slot) == "violated":
-            redial = await run_in_thread(reference.hear_agent_again, redial, finding.policy)
+            redial = await reference.check_agent(redial, finding.policy)
         return redial.call
 
     planned = planned_calls(finding, stored, times)

@@ -26,7 +26,9 @@ from haize_voice.model.scenario import Scenario
 from haize_voice.model.settings import Settings
 from haize_voice.perturb.custom.loading import load_effects
 from haize_voice.session.call_request import CallRequest
+from haize_voice.session.screening import Screening
 from haize_voice.session.shared_models import SharedModels
+from haize_voice.triage.reference import ReferenceListener
 from tests.campaign.test_stopping import is_running
 from tests.judges.llm.calls import answer
 from tests.llm.scripted import completion, scripted_server
@@ -189,6 +191,10 @@ def test_recordings_noise_and_own_effects_travel_and_sound_the_same(on_cluster, 
             shared = SharedModels(Settings(agent=url, limits={"concurrency": 1}, custom_effects=own))
             async with open_executor("local", shared, ignore) as local, open_executor("ray", shared, ignore) as remote:
                 here, there = await local.place(request), await remote.place(request)
+                screening = Screening(scenario, request.case, request.case.turns[0])
+                assert await remote.screen(screening) == pytest.approx(await local.screen(screening))
+                reheard = await remote.hear_agent_again(here, request.policy)
+                assert reheard.call == ReferenceListener(shared).hear_agent_again(here, request.policy).call
                 for name in ("turn.wav", "noise/a.wav", "noise/b.wav"):
                     (tmp_path / name).write_text("The nodes share this disk, but must not read it.")
                 return here, there, await remote.place(request)

@@ -135,6 +135,15 @@ def test_a_task_that_the_agent_goes_through_and_never_does_is_kept_and_reported(
 
 
 @pytest.mark.models
+def test_trial_calls_keep_to_the_cap_on_calls(command):
+    Path("agent.py").write_text(AGENT)
+    Path("prompt.txt").write_text(PROMPT)
+    Path("haize-voice.yaml").write_text("{agent: 'agent.py:reply', protocol: python, limits: {max_calls: 1}}")
+    code, output = command("init", "--prompt", "prompt.txt")
+    assert code == 0 and "the cap of 1 calls was reached" in " ".join(output.split())
+
+
+@pytest.mark.models
 def test_goals_in_prose_are_refused_with_a_way_that_works_though_the_agent_is_down(command):
     case = {"name": "Late parcel", "user_prompt": "You are Robin Taylor. Ask where order 5813 has got to."}
     Path("cases.json").write_text(json.dumps([case]))

@@ -16,6 +16,7 @@ from haize_voice.session.call_request import CallResult
 from haize_voice.triage.cause import describe_cause
 from haize_voice.triage.hit_triage import FindingWithAudio, HitTriage
 from haize_voice.triage.redials import BudgetSpentError
+from haize_voice.triage.reference import ReferenceListener
 from haize_voice.triage.run_so_far import RunSoFar
 
 POLICY = Policy(rules=[Rule(id="rule", text="Do not.")])
@@ -79,8 +80,9 @@ def call_with(case, violated, purpose="search", score=0.7, blamed="2"):
     return CallResult(Call(purpose=purpose, case=case, take=take, verdict=verdict), RECORDING)
 
 
-class SimulatedReference:
+class SimulatedReference(ReferenceListener):
     def __init__(self, understands=lambda case: True, agrees=True):
+        super().__init__(shared=None)
         self.understands, self.agrees = understands, agrees
 
     def hear_caller(self, dialled, result):
