@@ -64,5 +64,5 @@ def create_text(path: Path, text: str) -> bool:
             file.write(text)
             return True
     except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", path) from None
+        raise InputError(f"cannot write this file: {error.strerror}", path) from None
     return False
