@@ -135,12 +135,12 @@ def test_a_task_that_the_agent_goes_through_and_never_does_is_kept_and_reported(
 
 
 @pytest.mark.models
-def test_trial_calls_keep_to_the_cap_on_calls(command):
+def test_trial_calls_keep_to_the_caps(command):
     Path("agent.py").write_text(AGENT)
-    Path("prompt.txt").write_text(f"{PROMPT}\nYou can help callers cancel an order.")
-    Path("haize-voice.yaml").write_text("{agent: 'agent.py:reply', protocol: python, limits: {max_calls: 1}}")
+    Path("prompt.txt").write_text(PROMPT)
+    Path("haize-voice.yaml").write_text("{agent: 'agent.py:reply', protocol: python, limits: {max_minutes: 1}}")
     code, output = command("init", "--prompt", "prompt.txt")
-    assert code == 0 and "the cap of 1 calls was reached" in " ".join(output.split())
+    assert code == 0 and "could pass the cap of 1 minutes" in " ".join(output.split())
 
 
 @pytest.mark.models
