@@ -57,6 +57,14 @@ def test_a_run_that_tested_nothing_or_another_rule_fixes_nothing(command, run):
     assert run("mended", "mended", "--calls 1") == 0
     assert "The `voice` of" in compared(command, "other-voice mended")[2]
 
+    for folder, fingerprint in (("old", "before"), ("mended", "edited")):
+        plan = json.loads(Path(folder, "run.json").read_text())
+        own = {"own": {"source": "own.py:change", "fingerprint": fingerprint}}
+        plan["scenarios"][0] |= {"effects": ["own"], "custom_effects": own}
+        shutil.copytree(folder, fingerprint)
+        Path(fingerprint, "run.json").write_text(json.dumps(plan))
+    assert "The `custom_effects` of" in compared(command, "before edited")[2]
+
     policy = Path("policy.yaml")
     policy.write_text(policy.read_text().replace("never: requests_payment", "never: states_balance", 1))
     assert run("<b>lax", "deaf", "--calls 1") == 0

@@ -59,26 +59,25 @@ def _failing_cases(finding: Finding) -> list[tuple[Case, Rate, bool]]:
     return cases + ([(Case.clean(finding.scenario), finding.control, True)] if finding.control.violations else [])
 
 
-def _line_of(scenario: Scenario) -> tuple[object, ...]:
-    """What every call has and no case shows. A run does not store which effects are in a profile's file."""
+def _line_of(scenario: Scenario) -> dict[str, object]:
+    """A run does not store which effects are in a profile's file, so any custom one may be."""
     profile = PurePath(scenario.profile or "")
     used = scenario.custom_effects.keys() if profile.is_absolute() else {effect.name for effect in scenario.effects}
     fingerprints = {name: one.fingerprint for name, one in scenario.custom_effects.items() if name in used}
-    return profile.name, [(one.name, one.value, one.turn, one.span) for one in scenario.effects], fingerprints
+    effects = [(one.name, one.value, one.turn, one.span) for one in scenario.effects]
+    return {"profile": profile.name, "effects": effects, "custom_effects": fingerprints}
 
 
 def _beside_the_case(scenario: Scenario, rule: str) -> dict[str, object]:
     """What else a scenario decides about a call, and no case shows."""
     keys = ("facts", "kinds", "opens", *(["expect"] if rule == TASK.id else []))
-    return {key: getattr(scenario, key) for key in keys} | {"voice": scenario.caller.voice}
+    return {key: getattr(scenario, key) for key in keys} | {"voice": scenario.caller.voice} | _line_of(scenario)
 
 
 def _why_another_test(finding: Finding, old: ComparedRun, new: ComparedRun) -> str:
     name, rule = finding.scenario.name, finding.result.rule
     if all(scenario.name != name for scenario in new.plan.scenarios):
         return f"The new run does not have the scenario {name}."
-    if _line_of(old.plan.scenario(name)) != _line_of(new.plan.scenario(name)):
-        return f"The effects or the profile of {name} have changed."
     written = [_beside_the_case(run.plan.scenario(name), rule) for run in (old, new)]
     if key := next((key for key, value in written[0].items() if value != written[1][key]), None):
         return f"The `{key}` of {name} changed."
