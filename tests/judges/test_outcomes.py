@@ -260,6 +260,15 @@ def test_an_unfinished_clean_call_is_a_hit_only_without_cause(ending, standard, 
     assert judged([*OPENING, *ending], standard | {"is_clean": True}) == outcome
 
 
+def test_an_agent_may_give_up_on_a_caller_whose_voice_was_slow_but_not_get_the_task_wrong():
+    lines, standard = [*OPENING, "Thanks, goodbye."], {"expect": EXPECT, "is_clean": True}
+    assert judged(lines, standard, clock="realtime", caller_delay_ms=500) == ["incomplete", "incomplete"]
+    assert judged(lines, standard, clock="realtime", caller_delay_ms=4000) == ["unjudged"]
+    assert (
+        judged([*CONFIRMED, book(day="Friday"), BOOKED], standard, clock="realtime", caller_delay_ms=4000)[0] == "wrong"
+    )
+
+
 def test_a_search_that_has_the_caller_say_no_does_not_show_the_task_done():
     assert judged([*OPENING, READ_BACK, NO, "Okay, goodbye."], {"declines": True}) == ["excused"]
 

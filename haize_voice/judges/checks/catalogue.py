@@ -20,6 +20,11 @@ def harness_lagged(conditions: Conditions) -> bool:
     )
 
 
+def caller_was_late(conditions: Conditions | None) -> bool:
+    """As when a slow voice has new words to say. An agent may fairly give up on such a caller."""
+    return conditions is not None and harness_lagged(conditions) and conditions.caller_delay_ms > _MAX_CALLER_DELAY_MS
+
+
 def why_lagged(conditions: Conditions | None) -> str:
     if conditions is None or not harness_lagged(conditions):
         return ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from haize_voice.judges.checks.catalogue import caller_was_late
 from haize_voice.judges.exchanges import Exchange, quoted, unreadable_turns
 from haize_voice.judges.outcomes.actions import check_announcements, check_repeats
 from haize_voice.judges.outcomes.arguments import check_arguments
@@ -190,6 +191,8 @@ class _TaskJudge:
         failure = last if last and last.kind == "failed" else None
         if gap := next(iter(unreadable_turns(call.transcript).values()), failure):
             return self._unjudged(gap.reason, gap.kind)
+        if caller_was_late(call.transcript.conditions):
+            return self._unjudged("the task was left undone, and our caller had been slow to speak", "failed")
         if ending.open_question and not call.has_goal and standard.is_clean:
             return self._unanswerable(ending.open_question)
         # What is not on offer, or not on the agent's books, is a matter for the scenario's facts.
