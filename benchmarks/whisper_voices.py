@@ -10,6 +10,7 @@ import time
 
 from whisper_data import uncached_listener
 
+from haize_voice.files.settings import load_settings
 from haize_voice.language.meaning import meaning_margin
 from haize_voice.model.audio import SAMPLE_RATE_HZ
 from haize_voice.speech.synthesis import Synthesiser
@@ -22,7 +23,7 @@ ANSWERS = [
 
 
 def main() -> None:
-    listener, synthesiser = uncached_listener("base"), Synthesiser()
+    listener, synthesiser = uncached_listener("base"), Synthesiser(load_settings())
     for voice in sys.argv[1:] or ["ljspeech", "john", "cori"]:
         synthesiser.speak("Warming up.", voice)
         started = time.process_time()

@@ -12,8 +12,8 @@ from tests.sweeps.text_project import write_project
 
 DIALLING = "agent=None, *, protocol=None, settings=None"
 SIGNATURES = {
-    "run": f"(suite, {DIALLING}, strategy=None, regime=None, calls=None, triage_calls=None, max_time_s=None, "
-    "seed=None, shrink=None, out=None, resume=False, start_from=(), executor='local', select=None, "
+    "run": f"(suite, {DIALLING}, strategy=None, regime=None, voices=None, calls=None, triage_calls=None, "
+    "max_time_s=None, seed=None, shrink=None, out=None, resume=False, start_from=(), executor='local', select=None, "
     "max_failures=None, progress=False)",
     "sweep": f"(suite, {DIALLING}, effects=(), profiles=(), voices=(), levels=None, trials=None, baseline=None, "
     "max_time_s=None, seed=None, out=None, resume=False, select=None, progress=False)",

@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import json
+import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,7 +16,7 @@ from haize_voice.campaign.suite import read_suite
 from haize_voice.model.audio import to_int16
 from haize_voice.model.case import Case
 from haize_voice.model.effect import Effect
-from haize_voice.model.errors import InputError
+from haize_voice.model.errors import InputError, ModelError
 from haize_voice.model.policy import Policy
 from haize_voice.model.recorded_turns import in_recorded_words
 from haize_voice.model.scenario import Scenario
@@ -22,11 +24,13 @@ from haize_voice.model.settings import Settings
 from haize_voice.model.take import Delivery, Take
 from haize_voice.runtime.cache_scope import caching_scope
 from haize_voice.session.call_request import CallRequest
+from haize_voice.session.live_voices import ready_for_new_words
 from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.prerender import spoken_cue
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.voice_hearing import turns_not_followed, used_stand_in
 from haize_voice.speech.audio_files import write_audio
+from haize_voice.speech.voices.voice_model import VoiceModel
 from tests.session.toy_agent import spoken
 from tests.speech.sounds import tone
 
@@ -152,6 +156,29 @@ def test_a_voice_is_not_followed_where_it_loses_what_the_scenarios_own_does_not(
     request = CallRequest(scenario, Policy(rules=()), Case.clean(scenario).changed(voice="john"))
     take = Take(transcript={"id": "c", "turns": []}, deliveries=(Delivery(turn=request.case.turns[0]),))
     assert turns_not_followed(request, take, Shared(heard)) == lost
+
+
+@pytest.mark.parametrize(
+    ("caller", "in_real_time", "loads"),
+    [
+        ({"goal": "A table."}, True, True),
+        ({"goal": "A table."}, False, False),
+        ({"turns": [{"say": "Hi."}]}, True, False),
+    ],
+)
+def test_a_voice_is_loaded_ahead_only_for_a_live_caller_who_may_need_new_words(caller, in_real_time, loads):
+    asked, scenario = threading.Event(), Scenario(name="s", caller=caller)
+
+    def find():
+        asked.set()
+        raise ModelError("offline")
+
+    async def call():
+        request = CallRequest(scenario, Policy(rules=()), Case.clean(scenario))
+        with ready_for_new_words(request, SimpleNamespace(model_of=lambda _: VoiceModel(find)), in_real_time):
+            return await asyncio.to_thread(asked.wait, 10 if loads else 0.02)
+
+    assert asyncio.run(call()) == loads
 
 
 def test_a_call_without_its_speakers_recordings_is_known_and_needs_no_file():
