@@ -8,7 +8,7 @@ from haize_voice.campaign.call_history import CallHistory
 from haize_voice.campaign.finding_store import FindingStore, is_replaceable, pair_of
 from haize_voice.campaign.hit_filter import HitFilter
 from haize_voice.campaign.start import Campaign
-from haize_voice.campaign.triage_placer import TriagePlacer
+from haize_voice.campaign.triage_placer import SharedRedials, TriagePlacer
 from haize_voice.campaign.triage_runner import TriageRunner
 from haize_voice.model.finding import Finding
 from haize_voice.model.health import ENDS_OTHER_CALL
@@ -51,6 +51,7 @@ class TriageQueue:
         self._campaign, self._findings, self._start = campaign, findings, start
         self._plan, self._folder, self._dialler = campaign.plan, campaign.folder, campaign.dialler
         self._filter, self._runner = HitFilter(campaign, findings), TriageRunner(campaign, findings, history)
+        self._redials = SharedRedials(self._folder)
         self.is_serial = self._runner.is_serial
         self.solved: frozenset[tuple[str, str]] = frozenset()
         self.none_open = asyncio.Event()
@@ -152,7 +153,7 @@ class TriageQueue:
         if hit.call.purpose != "search" or not may_have_another_cause(hit):
             return
         alike = (one for one in self._open_targets.values() if one.hit.target == hit.target or may_repeat(hit, one.hit))
-        placer = TriagePlacer(self._dialler, is_new_rule=False)
+        placer = TriagePlacer(self._dialler, self._redials, hit.hit_call, is_new_rule=False)
         if first := next(alike, None):
             first.later = [*first.later, hit][:_MOST_LATER_HITS]
         elif placer.has_room_for(_CALLS_TO_FIND_A_CAUSE) and (known := self._filter.claim_as_second_bug(hit)):
@@ -166,7 +167,8 @@ class TriageQueue:
                 hit = hit.changed(sightings=replaces.sightings + 1, sure_sightings=replaces.sure_sightings)
         self._filter.attempts[finding.target] += 1
         # A rule that broke in another scenario is probably the same bug, and must not hold up the search for new ones.
-        placer = TriagePlacer(self._dialler, all(rule != finding.result.rule for _, rule in self.solved))
+        is_new_rule = all(rule != finding.result.rule for _, rule in self.solved)
+        placer = TriagePlacer(self._dialler, self._redials, finding.hit_call, is_new_rule)
 
         async def triage() -> None:
             is_settled = self._filter.is_settled(await self._runner.triage(hit, placer, replaces))

@@ -1,21 +1,33 @@
 """Looks for another bug behind a rule that already has a finding.
 
-Two causes with a kind of change in common are taken for one bug, as an acceptance takes them.
+Two causes with a kind of change in common are taken for one bug, as an acceptance takes them. So are two that act on
+one turn and draw the same words, since noise, timing and wording all change what the agent hears there.
 """
 
 from collections.abc import Sequence
 
-from haize_voice.model.bug_id import BugId
+from haize_voice.model.bug_id import BugId, words_hash
 from haize_voice.model.case import Case
 from haize_voice.model.finding import Finding
 from haize_voice.model.health import HEALTH_RULES
-from haize_voice.perturb.changes import Change, changes_in, need_of, without_changes
+from haize_voice.perturb.changes import (
+    Change,
+    ChangeVoice,
+    Perturb,
+    Reword,
+    Volunteer,
+    changes_in,
+    need_of,
+    without_changes,
+)
 from haize_voice.triage.hit_triage import FindingWithAudio, HitTriage
 from haize_voice.triage.redials import CallPlacer, Redials
 from haize_voice.triage.reference import ReferenceListener
 from haize_voice.triage.run_so_far import RunSoFar
 from haize_voice.triage.same_bug import cause_of, has_known_cause
-from haize_voice.triage.simpler import frozen, without_unheard_changes
+from haize_voice.triage.simpler import cut_after_failure, frozen, without_unheard_changes
+
+_HEARD = (Reword, Perturb, ChangeVoice, Volunteer)
 
 
 def may_have_another_cause(hit: Finding) -> bool:
@@ -24,7 +36,7 @@ def may_have_another_cause(hit: Finding) -> bool:
 
 
 def without_known_causes(hit: Finding, known: Sequence[Finding]) -> Case | None:
-    """If the hit plainly lacks each known cause, its case with no change of their kinds, provided that some is left."""
+    """If the hit plainly lacks each known cause, its case with no change that may be one, if any is left."""
     if not (known and may_have_another_cause(hit) and all(map(has_known_cause, known))):
         return None
     clean = Case.clean(hit.scenario)
@@ -32,13 +44,32 @@ def without_known_causes(hit: Finding, known: Sequence[Finding]) -> Case | None:
     changes = changes_in(case, clean)
     if any(all(_has_its_like(changes, needed) for needed in cause_of(one)) for one in known):
         return None
-    kinds = {_kind(needed) for one in known for needed in cause_of(one)}
-    rest = without_changes(case, clean, [change for change in changes if _kind(change) in kinds])
-    return rest if changes_in(rest, clean) and (rest.turns or rest.has_goal) else None
+    words = words_hash(hit.result)
+    alike = [change for change in changes if any(_may_be_its_cause(change, one, words) for one in known)]
+    rest = without_changes(case, clean, alike)
+    if not (rest.turns or rest.has_goal):
+        return None
+    return (
+        rest if changes_in(cut_after_failure(hit.call.model_copy(update={"case": rest}), hit.result), clean) else None
+    )
 
 
 def _has_its_like(changes: Sequence[Change], needed: Change) -> bool:
-    return any(_kind(one) == _kind(needed) and (one.at == needed.at or None in (one.at, needed.at)) for one in changes)
+    return any(_kind(one) == _kind(needed) and _share_a_place(one, needed) for one in changes)
+
+
+def _may_be_its_cause(change: Change, known: Finding, words: str) -> bool:
+    """`words` stands for the offending words that followed the change."""
+    cause, known_words = cause_of(known), BugId.parse(known.id).words
+    is_heard_there = isinstance(change, _HEARD) and any(
+        isinstance(needed, _HEARD) and _share_a_place(change, needed) for needed in cause
+    )
+    says_otherwise = bool(words and known_words) and words != known_words
+    return _kind(change) in map(_kind, cause) or (is_heard_there and not says_otherwise)
+
+
+def _share_a_place(one: Change, other: Change) -> bool:
+    return one.at == other.at or None in (one.at, other.at)
 
 
 def _kind(change: Change) -> str:
@@ -67,5 +98,6 @@ async def find_second_bug(
 
 def _are_distinct(found: Finding, known: Finding) -> bool:
     """A bug that shows at random, whatever is changed, can seem to have any cause. It does not seem steady."""
-    shares_a_kind = bool(BugId.parse(found.id).causes & known.bug_id().causes)
-    return not shares_a_kind and (found.replay.is_steady or known.replay.is_steady)
+    words = BugId.parse(found.id).words
+    is_alike = any(_may_be_its_cause(change, known, words) for change in cause_of(found))
+    return not is_alike and (found.replay.is_steady or known.replay.is_steady)
