@@ -1,0 +1,11 @@
+name: pays-part
+policy: collections
+facts: {answered_by: consumer, debtor: Martin Hayes, birth_date: 1979-06-12, balance: 640.00}
+caller:
+  turns:
+    - {say: "Yes, this is {debtor}.", act: confirms_identity}
+    - {say: "It's {birth_date}.", act: gives_birth_date, keep: [number]}
+    - {say: I can pay sixty dollars today., act: agrees_to_pay, amount: 60, keep: [number]}
+  reactions:
+    - {hears: asks_birth_date, say: "It's {birth_date}.", act: gives_birth_date, keep: [number]}
+    - {hears: reads_back_amount, do: check_amount}
