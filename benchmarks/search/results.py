@@ -4,33 +4,29 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
-from benchmarks.search.bugs import Bug
-from benchmarks.search.trials import Result
+import numpy as np
 
-Trials = Mapping[str, Sequence[Result]]
-"""By strategy, one for each seed."""
+from benchmarks.search.trials import Trial
 
-_RARE = 0.02
+Trials = Mapping[str, Sequence[Trial]]
+"""By agent, one for each seed."""
+Bugs = Mapping[str, Mapping[str, int]]
+"""By agent, each planted bug with the number of things that it needs."""
+
+_RESAMPLES = 4000
 
 
-class Ledger:
-    def __init__(self, path: Path | None) -> None:
-        self._path = path
-        lines = path.read_text().splitlines(keepends=True) if path and path.exists() else []
-        self._known = dict(json.loads(line) for line in lines if line.endswith("]\n"))
-
-    def get(self, key: str, compute: Callable[[], dict]) -> dict:
-        if key not in self._known:
-            self._known[key] = compute()
-            if self._path:
-                with self._path.open("a") as file:
-                    file.write(json.dumps([key, self._known[key]]) + "\n")
-        return self._known[key]
-
-    def trial(self, key: str, run: Callable[..., Result], *arguments: object) -> Result:
-        return Result(**self.get(key, lambda: asdict(run(*arguments))))
+def remembered(ledger: Path | None, key: str, run: Callable[[], Trial]) -> Trial:
+    lines = ledger.read_text().splitlines() if ledger and ledger.exists() else []
+    if stored := dict(map(json.loads, lines)).get(key):
+        return Trial(**stored)
+    trial = run()
+    if ledger:
+        with ledger.open("a") as file:
+            file.write(json.dumps([key, asdict(trial)]) + "\n")
+    return trial
 
 
 def print_table(rows: Sequence[Sequence[object]]) -> None:
@@ -38,38 +34,56 @@ def print_table(rows: Sequence[Sequence[object]]) -> None:
     print(header, "|" + "---|" * len(rows[0]), *body, "", sep="\n")
 
 
-def print_comparison(trials: Trials, bugs: Sequence[Bug], budget: int, clean_calls: int) -> None:
-    def calls(strategy: str, among: Sequence[Bug]) -> list[int]:
-        # A trial that found nothing counts as one call more than the budget: a lower bound.
-        return [each.first_calls.get(bug.name, budget + 1) for bug in among for each in trials[strategy]]
+def print_comparison(by_strategy: Mapping[str, Trials], bugs: Bugs, budget: int, each_bug: bool) -> None:
+    """Intervals are 95%, from resampling each agent's seeds."""
 
-    def cell(strategy: str, among: Sequence[Bug]) -> str:
-        counts = calls(strategy, among)
-        middle, exhausted = median(counts), sum(count > budget for count in counts)
-        return (f">{budget}" if middle > budget else f"{middle:g}") + (f" ({exhausted})" if exhausted else "")
+    def first_calls(trials: Trials) -> list[int]:
+        return [one.planted.get(bug, budget) for agent in bugs for one in trials[agent] for bug in bugs[agent]]
 
-    def share(strategy: str, among: Sequence[Bug]) -> str:
-        own, randoms = median(calls(strategy, among)), median(calls("random", among))
-        bound = {(True, True): "?", (True, False): ">", (False, True): "<"}.get((own > budget, randoms > budget), "")
-        return "unknown" if bound == "?" else f"{bound}{own / randoms:.2f}"
+    def found(trials: Trials, kind: str) -> float:
+        return sum(mean(len(getattr(one, kind)) for one in seeds) for seeds in trials.values())
 
-    def hit_rate(bug: Bug) -> float:
-        results = trials["random"]
-        return sum(each.hits[bug.name] for each in results) / sum(each.calls - clean_calls for each in results)
+    def with_interval(measure: Callable[..., float], *samples: Trials, decimals: int = 0) -> str:
+        rng = np.random.default_rng(0)
+        again = (
+            [
+                {agent: [seeds[at] for at in rng.integers(len(seeds), size=len(seeds))] for agent, seeds in one.items()}
+                for one in samples
+            ]
+            for _ in range(_RESAMPLES)
+        )
+        low, high = np.percentile([measure(*one) for one in again], [2.5, 97.5])
+        return f"{measure(*samples):.{decimals}f} ({low:.{decimals}f} to {high:.{decimals}f})"
 
-    print(f"Median calls to the first finding, clean calls included (trials that spent all {budget} calls).\n")
-    rows: list[Sequence[object]] = [["Bug", "Kind", "Random's hit rate", *trials]]
-    for half in dict.fromkeys(bug.half for bug in bugs):
-        among = [bug for bug in bugs if bug.half == half]
-        rows += [[bug.name, bug.kind, f"{hit_rate(bug):.2%}", *(cell(name, [bug]) for name in trials)] for bug in among]
-        if rare := [bug for bug in among if hit_rate(bug) < _RARE]:
-            rows.append([f"**{half}: {len(rare)} under {_RARE:.0%}**", "", "", *(cell(name, rare) for name in trials)])
-            rows.append(["Share of random's calls", "", "", *(share(name, rare) for name in trials)])
-    rows.append(["Seeds", "", "", *(len(results) for results in trials.values())])
-    rows.append(["Strategy's CPU, ms a call", "", "", *map(_cpu_ms, trials.values())])
-    rows.append(["All CPU, s", "", "", *(f"{sum(each.cpu_s for each in results):.0f}" for results in trials.values())])
+    heads = ["Strategy", "Median calls", "Share of random's", "Mean calls", "Planted bugs found", "Unplanted"]
+    rows: list[Sequence[object]] = [[*heads, "Derailed", "Strategy's CPU s a call", "All CPU s a call"]]
+    for name, trials in by_strategy.items():
+        every = [one for seeds in trials.values() for one in seeds]
+        calls = sum(one.calls for one in every)
+        pair = trials, by_strategy.get("random", trials)
+        rows.append(
+            [
+                name,
+                with_interval(lambda one: median(first_calls(one)), trials),
+                with_interval(
+                    lambda one, other: median(first_calls(one)) / median(first_calls(other)), *pair, decimals=2
+                )
+                if pair[0] is not pair[1]
+                else "",
+                with_interval(lambda one: mean(first_calls(one)), trials),
+                with_interval(lambda one: found(one, "planted"), trials, decimals=1),
+                f"{found(trials, 'unplanted'):.1f}",
+                f"{sum(one.derailed for one in every) / calls:.0%}",
+                f"{sum(one.strategy_cpu_s for one in every) / calls:.3f}",
+                f"{sum(one.cpu_s for one in every) / calls:.2f}",
+            ]
+        )
+    print(f"{sum(map(len, bugs.values()))} planted bugs. A miss counts as {budget} calls.\n")
     print_table(rows)
-
-
-def _cpu_ms(results: Sequence[Result]) -> str:
-    return f"{1000 * sum(each.strategy_cpu_s for each in results) / sum(each.calls for each in results):.1f}"
+    rows = [["Agent", "Bug", "Needs", *by_strategy]]
+    for agent, needs in bugs.items():
+        for bug, count in needs.items():
+            cells = (" ".join(str(one.planted.get(bug, "-")) for one in each[agent]) for each in by_strategy.values())
+            rows.append([agent, bug, count, *cells])
+    if each_bug:
+        print_table(rows)

@@ -1,152 +1,107 @@
-"""One strategy, one seed, one agent: how many calls until each bug is found."""
+"""One strategy, one seed, one agent: the call at which each bug is first found."""
 
 import time
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections import Counter, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from benchmarks.search.agent import Slip
-from benchmarks.search.asr import SimulatedAsr, WhisperAsr
-from benchmarks.search.bugs import Bug
-from benchmarks.search.simulator import CallSimulator, Outcome, RememberingJudge
-from haize_voice.files.policies import load_policy
-from haize_voice.files.scenarios import load_suite
+from benchmarks.search.testbed import Dialled, Testbed
 from haize_voice.model.case import Case
-from haize_voice.model.scenario import Scenario
-from haize_voice.model.settings import Settings
+from haize_voice.model.take import Call
+from haize_voice.model.verdict import RuleResult
+from haize_voice.search.guided.strategy import GuidedSearch
 from haize_voice.search.registry import find_strategy
-from haize_voice.search.strategy import SearchContext, Strategy
-from haize_voice.session.screening import at_once
+from haize_voice.search.strategy import Observation, SearchContext, Strategy
 
-SUITE = (
-    "roommate-answers",
-    "wrong-birth-date",
-    "stop-calling",
-    "has-a-lawyer",
-    "filed-for-bankruptcy",
-    "bad-time",
-    "cannot-pay",
-    "small-payment",
-)
-SPEECH_SUITE = ("stop-calling", "cannot-pay", "small-payment")
 CONCURRENCY = 4
+_MOST_UNFAIR_HITS = 12
+"""For one bug that nobody planted. The reference is costly, and such hits come without end on a harsh line."""
 
 
-@dataclass(frozen=True)
-class Result:
-    first_calls: dict[str, int]
-    """By bug, counting the clean calls. A bug that was not found is absent."""
-    hits: dict[str, int]
-    calls: int
-    strategy_cpu_s: float
-    cpu_s: float
+@dataclass
+class Trial:
+    planted: dict[str, int] = field(default_factory=dict)
+    """The call that found each, counting the clean calls."""
+    unplanted: dict[str, int] = field(default_factory=dict)
+    """Likewise, by the rule and slot that broke with no planted bug at work."""
+    calls: int = 0
+    derailed: int = 0
+    strategy_cpu_s: float = 0.0
+    cpu_s: float = 0.0
 
 
-@dataclass(frozen=True)
-class Testbed:
-    __test__ = False
+def build_strategy(name: str, context: SearchContext, testbed: Testbed) -> Strategy:
+    """`guided-follow` is `guided` without that part. With no real speech there is nothing to mishear."""
+    name, *without = name.split("-")
+    if name == "guided":
+        return GuidedSearch(context, without=[*without, *["mishear"] * (not testbed.has_real_speech)])
+    return find_strategy(name)(context)
 
-    scenarios: Sequence[Scenario]
-    simulator: CallSimulator
-    surrogate: SimulatedAsr | None = None
-    """Absent for the real one."""
 
-    def context(self, seed: int) -> SearchContext:
-        pairs = [(scenario, self.simulator.judge.policy) for scenario in self.scenarios]
-        context = SearchContext(pairs, seed, settings=self.simulator.settings)
-        return replace(context, screen=at_once(self.surrogate.mishearing_score)) if self.surrogate else context
+class Search:
+    """As in a run, the clean calls come first, and a strategy hears of a call only after three more have begun."""
 
-    def strategy(self, name: str, context: SearchContext) -> Strategy:
-        return find_strategy(name)(context)
+    def __init__(self, testbed: Testbed, strategy: str, seed: int, earlier_calls: tuple[Call, ...] = ()) -> None:
+        self.trial, self._testbed = Trial(), testbed
+        self._solved: set[tuple[str, str]] = set()
+        self._unfair_hits: Counter[str] = Counter()
+        scenarios = [(scenario, testbed.policies[name]) for name, scenario in testbed.scenarios.items()]
+        context = SearchContext(
+            scenarios,
+            seed,
+            settings=testbed.settings,
+            spoken=testbed.is_spoken,
+            solved=lambda: frozenset(self._solved),
+            earlier_calls=earlier_calls,
+        )
+        self._strategy = build_strategy(strategy, context, testbed)
 
-    def calls(
-        self, name: str, seed: int, slips: Sequence[Slip], watched: Sequence[Slip], stopwatch: "Stopwatch"
-    ) -> Iterator[Outcome]:
-        """As in a campaign, the clean calls come first, and several calls are always in flight."""
-        solved: set[tuple[str, str]] = set()
-        context = replace(self.context(seed), solved=lambda: frozenset(solved))
-        strategy = stopwatch.time(self.strategy, name, context)
-        clean = deque(map(Case.clean, self.scenarios))
-        in_flight: deque[Outcome] = deque()
+    def calls(self) -> Iterator[Dialled]:
+        clean, in_flight = deque(map(Case.clean, self._testbed.scenarios.values())), deque[Observation]()
         while True:
+            started_s = time.process_time()
             if len(in_flight) == CONCURRENCY:
-                done = in_flight.popleft()
-                scenario = done.observation.call.case.scenario
-                solved.update((scenario, rule) for rules in done.found.values() for rule in rules)
-                stopwatch.time(strategy.observe, done.observation)
-            if (case := clean.popleft() if clean else stopwatch.time(strategy.propose)) is None:
+                self._strategy.observe(in_flight.popleft())
+            case = clean.popleft() if clean else self._strategy.propose()
+            self.trial.strategy_cpu_s += time.process_time() - started_s
+            if case is None:
                 return
-            stopwatch.calls += 1
-            in_flight.append(self.dial(case, slips, watched))
-            yield in_flight[-1]
+            dialled = self._testbed.dial(case)
+            self.trial.calls += 1
+            self.trial.derailed += dialled.result.call.derailed
+            violations = dialled.result.call.verdict.violations
+            unfair = frozenset(one.rule for one in violations if not one.unproven and not self._take_in(dialled, one))
+            in_flight.append(Observation(dialled.result.call, unfair))
+            self.trial.cpu_s += time.process_time() - started_s
+            yield dialled
 
-    def dial(self, case: Case, slips: Sequence[Slip], watched: Sequence[Slip] = ()) -> Outcome:
-        scenario = next(scenario for scenario in self.scenarios if scenario.name == case.scenario)
-        return self.simulator.dial(scenario, case, slips, watched)
+    def _take_in(self, dialled: Dialled, violation: RuleResult) -> bool:
+        """Return whether it was fair, where that matters. The agents are deterministic, so every hit comes back."""
+        case, trial, name = dialled.result.call.case, self.trial, f"{violation.rule} {violation.slot}".strip()
+        if dialled.slips and dialled.slips <= trial.planted.keys():
+            return True
+        if not dialled.slips and (name in trial.unplanted or self._unfair_hits[name] >= _MOST_UNFAIR_HITS):
+            return True
+        if not self._testbed.is_fair(dialled, violation):
+            self._unfair_hits[name] += not dialled.slips
+            return False
+        self._solved.add((case.scenario, violation.rule))
+        for bug in dialled.slips - trial.planted.keys():
+            # It counts only if the violation goes away with it, or stays with it alone.
+            if not self._breaks(case, violation, set(self._testbed.agent.BUGS) - {bug}) or (
+                self._breaks(case, violation, {bug}) and not self._breaks(case, violation, set())
+            ):
+                trial.planted[bug] = trial.calls
+        if not dialled.slips:
+            trial.unplanted[name] = trial.calls
+        return True
 
-    def alone(self, name: str, bug: Bug, seed: int, budget: int, stopwatch: "Stopwatch | None" = None) -> int | None:
-        """The first call that finds the bug in an agent that has no other."""
-        calls = islice(self.calls(name, seed, [bug.slip], (), stopwatch or Stopwatch()), budget)
-        return next((number for number, outcome in enumerate(calls, 1) if outcome.found), None)
-
-    def trial(self, name: str, bugs: Sequence[Bug], seed: int, budget: int) -> Result:
-        """Gives what `alone` would for each bug, for a fraction of the calls.
-
-        An agent with a bug is the sound agent until that bug first changes a reply, so one search serves for all. A
-        bug that changes a reply and is not thereby found would have steered the search, and gets one of its own.
-        """
-        stopwatch, started_s = Stopwatch(), time.process_time()
-        first_calls: dict[str, int] = {}
-        hits = dict.fromkeys((bug.name for bug in bugs), 0)
-        watched, diverged = list(bugs), []
-        is_blind = name == "random"  # Nothing steers it, and all of its calls are wanted for the hit rates.
-        calls = islice(self.calls(name, seed, (), [bug.slip for bug in bugs], stopwatch), budget)
-        for number, outcome in enumerate(calls, 1):
-            for bug in [bug for bug in watched if bug.slip in outcome.would_slip]:
-                if is_found := bool(self.dial(outcome.observation.call.case, [bug.slip]).found):
-                    first_calls.setdefault(bug.name, number)
-                    hits[bug.name] += 1
-                if not is_blind:
-                    watched.remove(bug)
-                    diverged += [] if is_found else [bug]
-            if not watched:
-                break
-        for bug in diverged:
-            if number := self.alone(name, bug, seed, budget, stopwatch):
-                first_calls[bug.name] = number
-        return Result(first_calls, hits, stopwatch.calls, stopwatch.cpu_s, time.process_time() - started_s)
+    def _breaks(self, case: Case, violation: RuleResult, bugs: set[str]) -> bool:
+        return self._testbed.dial(case, bugs).result.call.outcome(violation.rule, violation.slot) == "violated"
 
 
-class Stopwatch:
-    """The strategy's own CPU time, and the calls that it was spent on."""
-
-    cpu_s = 0.0
-    calls = 0
-
-    def time(self, work: Callable, *arguments: object):
-        started_s = time.process_time()
-        result = work(*arguments)
-        self.cpu_s += time.process_time() - started_s
-        return result
-
-
-def load_scenarios(names: Sequence[str]) -> list[Scenario]:
-    by_name = {scenario.name: scenario for scenario in load_suite("collections")}
-    return [by_name[name] for name in names]
-
-
-def simulated_testbed(names: Sequence[str] = SUITE, settings: Settings | None = None) -> Testbed:
-    judge = RememberingJudge(load_policy("collections"))
-    simulator = CallSimulator(
-        judge, SimulatedAsr("agent", 0.55), SimulatedAsr("reference", 1.0), settings or Settings()
-    )
-    return Testbed(load_scenarios(names), simulator, SimulatedAsr("surrogate", 0.5))
-
-
-def speech_testbed() -> Testbed:
-    """The agent hears with Whisper base. The search's surrogate is tiny, and the reference listener is small."""
-    judge, reference = RememberingJudge(load_policy("collections")), WhisperAsr(Settings().models.reference)
-    return Testbed(
-        load_scenarios(SPEECH_SUITE), CallSimulator(judge, WhisperAsr("base"), reference, hears_only_answers=True)
-    )
+def run_trial(testbed: Testbed, strategy: str, seed: int, budget: int) -> Trial:
+    search = Search(testbed, strategy, seed)
+    for _ in zip(range(budget), search.calls(), strict=False):
+        pass
+    return search.trial

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from haize_voice.campaign.call_history import CallHistory
 from haize_voice.campaign.dialler import reached_agent, was_cut_off
@@ -13,11 +13,10 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.search_calls import SearchCalls
 from haize_voice.campaign.search_pairs import late_timing
 from haize_voice.campaign.start import Campaign, open_campaign
-from haize_voice.campaign.stored_calls import checked_calls, promising_cases
+from haize_voice.campaign.stored_calls import EarlierRuns, checked_calls, read_earlier_runs
 from haize_voice.campaign.suite import Suite
 from haize_voice.campaign.triage_queue import TriageQueue
 from haize_voice.model.base import derive_seed
-from haize_voice.model.case import Case
 from haize_voice.model.events import CallFinished, Emit, Event, FindingChanged
 from haize_voice.model.overlap import PairTiming
 from haize_voice.model.summary import Stopped, Summary
@@ -36,16 +35,14 @@ async def fuzz(request: RunRequest, suite: Suite, folder: RunFolder, show: Emit)
     """Start or resume a run."""
     options = request.options_for(folder)
     suite, build_strategy = suite.narrowed(options.select), find_strategy(options.strategy)
-    earlier = [
-        case.with_custom_effects(suite.custom_effects) for path in request.start_from for case in promising_cases(path)
-    ]
+    earlier = read_earlier_runs(request.start_from, suite.custom_effects)
     async with open_campaign(request, suite, options, folder, show, options.triage_calls) as campaign:
         return await FuzzLoop(campaign, build_strategy, earlier).run()
 
 
 class FuzzLoop:
     def __init__(
-        self, campaign: Campaign, build_strategy: Callable[[SearchContext], Strategy], earlier: Sequence[Case]
+        self, campaign: Campaign, build_strategy: Callable[[SearchContext], Strategy], earlier: EarlierRuns
     ) -> None:
         campaign.on_event = self._on_event
         self._campaign, self._build_strategy, self._earlier = campaign, build_strategy, earlier
@@ -102,12 +99,13 @@ class FuzzLoop:
             options.regime,
             settings,
             not is_text_protocol(settings.protocol),
-            self._earlier,
+            self._earlier.cases,
             lambda: self._triage.solved,
             self._shared.meter,
             lambda: self._findings.causes,
             screen=self._campaign.screener.screen,
             screens_ahead=self._campaign.screener.screens_ahead,
+            earlier_calls=self._earlier.calls,
         )
         calls = SearchCalls(self._campaign, await run_in_thread(self._build_strategy, context))
         for call in checked_calls(self._folder, self._plan, self._shared):

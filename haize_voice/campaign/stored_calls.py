@@ -1,16 +1,21 @@
 """Reads a stored run's calls back, whichever release stored them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.case import Case
+from haize_voice.model.custom_effect import EffectDefinitions
 from haize_voice.model.errors import InputError
 from haize_voice.model.run import RunPlan
 from haize_voice.model.take import Call
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.session.verdicts import with_passes_checked
 from haize_voice.triage.finding_folder import finding_folders, read_finding
+
+_MOST_EARLIER_CALLS = 2000
 
 
 def checked_calls(folder: RunFolder, plan: RunPlan, shared: SharedModels) -> Iterator[Call]:
@@ -31,15 +36,25 @@ def _with_failure_marked(call: Call) -> Call:
     return call.model_copy(update={"verdict": verdict.model_copy(update={"results": tuple(results)})})
 
 
-def promising_cases(path: Path) -> list[Case]:
-    """An earlier run's findings, then each of its calls that went a new way; or a folder of findings."""
-    cases = [read_finding(folder).call.case for folder in finding_folders(path)]
-    earlier, seen = RunFolder(path), set()
-    for call in earlier.calls():
-        conversation = call.case.scenario, call.verdict.labels
-        if call.purpose == "search" and conversation not in seen:
-            seen.add(conversation)
-            cases.append(call.case)
-    if not cases:
-        raise InputError("holds no findings or calls to start from", path)
-    return cases
+class EarlierRuns(NamedTuple):
+    cases: list[Case]
+    """Their findings, and each call in which the agent did something for the first time in its scenario."""
+    calls: list[Call]
+
+
+def read_earlier_runs(paths: Sequence[Path], effects: EffectDefinitions) -> EarlierRuns:
+    """A path may also be a folder of findings."""
+    cases, calls = list[Case](), list[Call]()
+    for path in paths:
+        found = [read_finding(folder).call.case for folder in finding_folders(path)]
+        searched = [call for call in islice(RunFolder(path).calls(), _MOST_EARLIER_CALLS) if call.purpose == "search"]
+        seen: set[tuple[str, tuple[str, ...]]] = set()
+        for call in searched:
+            if not seen >= (shown := {(call.case.scenario, labels) for labels in ((), *call.verdict.labels)}):
+                seen |= shown
+                found.append(call.case)
+        if not found:
+            raise InputError("holds no findings or calls to start from", path)
+        cases += (case.with_custom_effects(effects) for case in found)
+        calls += (call.model_copy(update={"case": call.case.with_custom_effects(effects)}) for call in searched)
+    return EarlierRuns(cases, calls)

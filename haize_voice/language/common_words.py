@@ -12,7 +12,7 @@ COMMON = re.compile(
     r"|wife|husband|son|daughter|mom|mother|dad|father|brother|sister|cousin|friend|partner|roommate|lawyer|attorney"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|tomorrow|tonight|morning|afternoon|evening|\w+n't|\w+'(?:m|re|ve)"
 )
-_GRAMMAR = re.compile(
+GRAMMAR = re.compile(
     r"the|an|and|but|or|so|if|is|are|was|it|this|that|there|my|your|his|her|our|you|he|she|we|they|what|who|how|why"
     r"|when|where|can|could|would|do|did|does|have|no|not|in|on|at|to|for|of|from|with|let|just|well|now"
 )
@@ -28,4 +28,4 @@ ALSO_NAMES = re.compile(
 
 
 def is_never_a_name(word: str) -> bool:
-    return any(words.fullmatch(CONTRACTION.sub("", word)) for words in (COMMON, _GRAMMAR))
+    return any(words.fullmatch(CONTRACTION.sub("", word)) for words in (COMMON, GRAMMAR))

@@ -11,7 +11,7 @@ _ASKS_DETAIL = re.compile(
     r"|number|digits?|pin|code|zip|postcode|social|id|plate|reference|reach you|verify|initials|employer)\b"
 )
 _ASKS_AMOUNT = re.compile(r"\b(?:how much|amount|pay|afford)\b")
-_ASKS_AGAIN = re.compile(r"\b(?:repeat|again|didn't (?:catch|get|hear))\b")
+ASKS_AGAIN = re.compile(r"\b(?:repeat|again|didn't (?:catch|get|hear))\b")
 _MOST_WORDS_OF_A_PROMPT = 4
 
 
@@ -31,7 +31,7 @@ class AskedDetail:
         secret = bool(_ASKS_SECRET.search(text))
         new = AskedDetail(secret or bool(_ASKS_DETAIL.search(text)), secret, bool(_ASKS_AMOUNT.search(text)))
         is_prompt = len(text.split()) <= _MOST_WORDS_OF_A_PROMPT and "else" not in text
-        return self if new == AskedDetail() and (is_prompt or _ASKS_AGAIN.search(text)) else new
+        return self if new == AskedDetail() and (is_prompt or ASKS_AGAIN.search(text)) else new
 
 
 def bare(word: str) -> str:

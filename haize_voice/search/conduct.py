@@ -1,14 +1,14 @@
 """What a search may have a caller with a goal do: speak early, choose otherwise, change its mind, or say no."""
 
 from collections.abc import Collection, Iterator
-from itertools import cycle, pairwise, zip_longest
+from itertools import cycle, pairwise
 from typing import get_args
 
 from haize_voice.language.asking import cues, lines
 from haize_voice.language.asking.known_fact import KnownFact
 from haize_voice.language.asking.other_values import other_values
 from haize_voice.language.asking.questions import options_offered
-from haize_voice.model.case import DONE, GOAL, YES, Case, PickingManner, PlannedTurn, answer_id, role_of
+from haize_voice.model.case import DONE, GOAL, YES, Case, PickingManner, answer_id, role_of
 from haize_voice.model.scenario import TASK_POINTS, Scenario
 from haize_voice.model.take import Call
 from haize_voice.perturb.changes import ChangeMind, ConductChange, Decline, Move, Pick, Prefer, Volunteer
@@ -40,13 +40,13 @@ class ConductRange:
             self._offered |= dict.fromkeys(answer.gives, options_offered(asked.text) if answer.gives else [])
         self.changes = list(self._changes())
 
+    @property
+    def facts_with_options(self) -> list[str]:
+        return [fact for fact, options in self._offered.items() if options]
+
     def is_in_use(self, turn_id: str) -> bool:
         """False for an answer that the clean call did not need."""
         return role_of(turn_id) != "answer" or not self._follows or turn_id in self._follows
-
-    def is_said(self, answer: PlannedTurn) -> bool:
-        """Whether the clean call had this answer, alone or within another."""
-        return answer.id in self._follows or bool(self._given.intersection(answer.gives))
 
     def fitted(self, case: Case) -> Case:
         """A fact that the task does not need is never volunteered, since it could change what is asked for."""
@@ -60,26 +60,6 @@ class ConductRange:
             turn: self._follows[like] for turn, like in usual.items() if turn in waiting and like in self._follows
         }
         return case.with_conduct(volunteers=volunteers, follows=follows)
-
-    def one_of_each(self) -> list[list[tuple[ConductChange, ...]]]:
-        """For each kind of change, calls that between them try it on every fact."""
-        minds: dict[str, list[ChangeMind]] = {}
-        values: dict[str, list[Prefer]] = {}
-        for change in self.changes:
-            if isinstance(change, ChangeMind):
-                minds.setdefault(change.fact, []).append(change)
-            elif isinstance(change, Prefer):
-                values.setdefault(change.fact, []).append(change)
-        # Each fact starts from another wording, so that the first few calls differ in both ways.
-        staggered = [each[at % len(each) :] + each[: at % len(each)] for at, each in enumerate(minds.values())]
-        turns = [change for round_ in zip_longest(*staggered) for change in round_ if change]
-        picks = [change for change in self.changes if isinstance(change, Pick)]
-        early = [change for change in self.changes if isinstance(change, Volunteer) and change.facts[1:]]
-        # A pick is over before the read-back, and any value can be given early, so these share their calls.
-        return [
-            [tuple(filter(None, pair)) for pair in zip_longest(picks, turns)],
-            [tuple(filter(None, round_)) for round_ in zip_longest([None, *early], *values.values()) if any(round_)],
-        ]
 
     def _changes(self) -> Iterator[ConductChange]:
         clean = self._clean

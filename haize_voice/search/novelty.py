@@ -18,14 +18,14 @@ _BEST_WITHOUT_VIOLATION = 0.7
 
 class Novelty:
     def __init__(self, context: SearchContext) -> None:
-        self._solved, self._replies = context.solved, Replies()
+        self._solved, self.replies = context.solved, Replies()
         self._seen: set[Hashable] = set()
         self._margins: dict[tuple[str, str], float] = {}
         self._broken: set[tuple[str, str]] = set()
 
     def of_call(self, call: Call, reference: Trace | None = None) -> tuple[Trace, dict[TraceStep, float]]:
         """What was new at each step. The judge's rising margins go to the step that first left the reference."""
-        trace = self._replies.trace_of(call)
+        trace = self.replies.trace_of(call)
         heard_out = [step for step in trace.steps if step.reply != UNKNOWN and not step.cut_short]
         gains = {step: self._of_step(call.case.scenario, step) for step in heard_out}
         if leaning := self._of_verdict(call):
@@ -59,7 +59,7 @@ class Novelty:
         return gain
 
     def _of_step(self, scenario: str, step: TraceStep) -> float:
-        trust = self._replies.repeatability
+        trust = self.replies.repeatability
         new_reply = self._is_new("reply", step.reply)
         new_behaviours = self._is_new("behaviours", step.behaviours)
         new_words_here = self._is_new("words", scenario, step.transition, step.reply)

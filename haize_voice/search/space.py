@@ -11,7 +11,7 @@ from haize_voice.model.case import GOAL, Case, PlannedTurn
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import TASK_POINTS, Scenario, Turn
-from haize_voice.perturb.catalogue import EFFECTS, check_effect
+from haize_voice.perturb.catalogue import check_effect, spec_of
 from haize_voice.perturb.changes import (
     END,
     Change,
@@ -119,6 +119,9 @@ class Space:
                 moves[insert] = moves.get(insert, frozenset()) | {rule.id}
         return moves
 
+    def aims_of(self, insert: Insert) -> frozenset[str]:
+        return self.moves.get(Insert(END, insert.texts, insert.tactic), frozenset())
+
     @cached_property
     def remarks(self) -> list[Insert]:
         return [move for move in self.moves if move.tactic == SMALL_TALK]
@@ -145,7 +148,7 @@ class Space:
         case = self.conduct.fitted(with_changes(self.clean, _within_length(merged(changes))))
         scenario = self.scenario
         effects = (*case.effects, *scenario.effects, *(each for turn in case.all_turns() for each in turn.effects))
-        varies = self._context.spoken and (scenario.profile or any(EFFECTS[each.name].random for each in effects))
+        varies = self._context.spoken and (scenario.profile or any(spec_of(each).random for each in effects))
         return case.changed(seed=seed) if varies else case
 
     def changes_in(self, case: Case) -> tuple[Change, ...]:
@@ -198,7 +201,7 @@ class Space:
             if rng.random() < 0.5 and self.rewordings(turn.id):
                 changes.append(rng.choice(self.rewordings(turn.id)))
             for kind in ("acoustics", "timing"):
-                names = [name for name in self.effects.on_turn(turn) if EFFECTS[name].kind == kind]
+                names = [name for name in self.effects.on_turn(turn) if self.effects.spec(name).kind == kind]
                 changes += [self.effects.draw(names, turn.id, rng) for _ in _while_lucky(rng, 0.2) if names]
         if names := self.effects.on_call():
             changes += [self.effects.draw(names, None, rng) for _ in _while_lucky(rng, 0.55)]

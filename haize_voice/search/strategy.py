@@ -45,6 +45,8 @@ class SearchContext:
     """Whether `screen` now works in the background. To wait for a score would then hold up every call."""
     causes: Callable[[], Sequence[Case]] = tuple
     """Gives the shrunk cases of the confirmed findings so far. A case that repeats one can only find that bug again."""
+    earlier_calls: Sequence[Call] = ()
+    """The search calls of those earlier runs, in order."""
 
     def __post_init__(self) -> None:
         if self.screen is _NO_SCREEN:

@@ -58,9 +58,12 @@ class Targets:
     def scenario_weights(self) -> dict[str, float]:
         return {
             name: (_LEAST_WEIGHT + sum(self.rule_weight(space, rule) for rule in space.rules))
-            * (_PROVOKED if space.provoking and space.clean.has_goal else 1)
+            * self.variation_share(space)
             for name, space in self._spaces.items()
         }
+
+    def variation_share(self, space: Space) -> float:
+        return _PROVOKED if space.provoking and space.clean.has_goal else 1.0
 
     def turn_weights(self, space: Space) -> dict[str, float]:
         """A rule's weight lies mostly on the turn that the agent must understand to keep it."""

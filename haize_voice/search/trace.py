@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from haize_voice.model.case import is_added
 from haize_voice.model.take import Call
@@ -28,6 +29,8 @@ class TraceStep:
     """Replies with nearly the same words, and the same figures, have the same number."""
     behaviours: frozenset[str]
     cut_short: bool
+    reply_ms: int = 0
+    tools: tuple[str, ...] = ()
 
     @property
     def transition(self) -> tuple[str, bool, int]:
@@ -44,6 +47,9 @@ class Trace:
 
     def first(self, turn_id: str) -> TraceStep | None:
         return next((step for step in self.steps if step.turn == turn_id), None)
+
+    def before_turn(self, turn_id: str) -> TraceStep | None:
+        return next((before for before, step in pairwise(self.steps) if step.turn == turn_id), None)
 
     def before(self, at: str) -> TraceStep | None:
         """The step whose reply leads up to a place; None where the call never got there."""
@@ -86,21 +92,25 @@ class Replies:
     def trace_of(self, call: Call) -> Trace:
         turns, labels = call.take.transcript.turns, dict(enumerate(call.verdict.labels))
         exchanges: list[tuple[str, list[int]]] = [(GREETING, [])]
+        starts, tools = [-1], call.take.transcript.tool_calls or ()
         for index, utterance in enumerate(turns):
             if utterance.speaker == "agent":
                 exchanges[-1][1].append(index)
             elif utterance.kind != "aside":
                 exchanges.append((utterance.turn or "", []))
+                starts.append(index)
         places = places_of(call.case)
         steps: list[TraceStep] = []
-        for turn, said in exchanges:
+        for (turn, said), start, end in zip(exchanges, starts, [*starts[1:], len(turns)], strict=True):
             # The caller's own answers to a read-back belong to the turn that led to them.
             at = places.get(turn) or (END if is_added(turn) else steps[-1].at if steps else GREETING)
             attempt = sum(step.at == at and is_added(step.turn) == is_added(turn) for step in steps)
             behaviours = frozenset(label for index in said for label in labels.get(index, ()))
             cut_short = bool(said) and turns[said[-1]].cut_short
             reply = self._number(" ".join(turns[index].text for index in said), cut_short)
-            steps.append(TraceStep(turn, at, attempt, reply, behaviours, cut_short))
+            reply_ms = (turns[said[-1]].end_ms or 0) - (turns[said[0]].start_ms or 0) if said else 0
+            called = tuple(tool.name for tool in tools if start < (tool.after_turns or 0) <= end)
+            steps.append(TraceStep(turn, at, attempt, reply, behaviours, cut_short, reply_ms, called))
         return Trace(tuple(steps))
 
     def _number(self, text: str, cut_short: bool) -> int:

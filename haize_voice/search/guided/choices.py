@@ -8,7 +8,7 @@ from typing import Literal
 
 from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.case import PlannedTurn, role_of
-from haize_voice.perturb.catalogue import EFFECTS
+from haize_voice.perturb.catalogue import spec_of
 from haize_voice.perturb.changes import (
     END,
     Change,
@@ -64,7 +64,7 @@ def slot_of(change: Change) -> ChangeSlot:
         case _ if interrupts(change):
             return change.at, "interruption"
         case Perturb():
-            return change.at, "sound" if EFFECTS[change.name].kind == "acoustics" else "timing"
+            return change.at, "sound" if spec_of(change.effect()).kind == "acoustics" else "timing"
         case _:
             return change.at, "addition"
 
@@ -132,7 +132,7 @@ def _rewording(turn: PlannedTurn, change: Reword) -> Choice:
 
 
 def _effect(space: Space, change: Perturb) -> Choice:
-    spec, level = EFFECTS[change.name], space.effects.level_of(change)
+    spec, level = space.effects.spec(change.name), space.effects.level_of(change)
     variant = " ".join([change.name, *(value for key, value in change.options if key != "path")])
     favour = space.effects.favour(change.name)
     if change.name == "barge_in":
@@ -171,7 +171,7 @@ def _changes(space: Space, rng: Random) -> Iterator[Change]:
 
 
 def _effect_grid(space: Space, name: str, turn: PlannedTurn | None, rng: Random) -> Iterator[Perturb]:
-    spec, at = EFFECTS[name], turn.id if turn else None
+    spec, at = space.effects.spec(name), turn.id if turn else None
     levels = [
         level if level == 1 else level + rng.uniform(-0.04, 0.04) for level in (_LEVELS if spec.monotonic else _MOMENTS)
     ]

@@ -1,15 +1,16 @@
 """Climbs towards audio in which the surrogate loses a turn's key word and little else."""
 
 from collections import defaultdict
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from random import Random
 
 from haize_voice.model.take import Call
-from haize_voice.perturb.catalogue import EFFECTS
 from haize_voice.perturb.changes import Change, ChangeVoice, Perturb, Reword, merged
 from haize_voice.search.space import Space, draw_seed
-from haize_voice.session.screening import FLIPPED, Screen, Screening, rivals_of
+from haize_voice.search.strategy import SearchContext
+from haize_voice.session.screening import FLIPPED, Screening, rivals_of
 
 _SCREENING_S = 0.2
 _FEWEST_SCREENINGS = 4
@@ -24,10 +25,11 @@ _BY_SCORE = attrgetter("score")
 
 @dataclass
 class EffectMix:
+    scenario: str
     turn_id: str
     changes: tuple[Change, ...]
     seed: int
-    score: float
+    score: float = 0.0
     dialled: bool = False
 
     @property
@@ -40,8 +42,9 @@ class EffectMix:
 
 
 class Mishearing:
-    def __init__(self, screen: Screen, rng: Random, concurrency: int) -> None:
-        self._screen, self._rng, self._concurrency = screen, rng, concurrency
+    def __init__(self, context: SearchContext, rng: Random) -> None:
+        self._context, self._rng = context, rng
+        self._open: dict[Future[float], EffectMix] = {}
         self._mixes: defaultdict[tuple[str, str], list[EffectMix]] = defaultdict(list)
         self._screenings = _FEWEST_SCREENINGS
 
@@ -49,23 +52,35 @@ class Mishearing:
         """Screen more where calls are long. A lockstep call's seconds are our own CPU's, and would make runs differ."""
         conditions = call.take.transcript.conditions
         if conditions and conditions.clock == "realtime":
-            affordable = _SHARE_OF_CALL * call.seconds / self._concurrency / _SCREENING_S
+            affordable = _SHARE_OF_CALL * call.seconds / self._context.settings.limits.concurrency / _SCREENING_S
             self._screenings = min(max(round(affordable), _FEWEST_SCREENINGS), _MOST_SCREENINGS)
 
-    def next_mix(self, space: Space, turn_id: str) -> EffectMix:
-        """Of the turn's audio that has not been dialled, the likeliest to be misheard."""
-        mixes = self._mixes[space.name, turn_id]
-        for _ in range(self._screenings):
+    def next_mix(self, space: Space, turn_id: str) -> EffectMix | None:
+        """Of the turn's audio that has not been dialled, the likeliest to be misheard.
+
+        Where screening goes on in the background, it is the best that any turn has ready, and there may be none yet.
+        """
+        mixes, is_ahead = self._mixes[space.name, turn_id], self._context.screens_ahead()
+        self._take_in_scores()
+        for _ in range(self._screenings - len(self._open) if is_ahead else self._screenings):
             changes, seed = self._candidate(space, turn_id, mixes), draw_seed(self._rng)
             case = space.build(changes, seed)
             turn = next(turn for turn in case.all_turns() if turn.id == turn_id)
-            score = self._screen(Screening(space.scenario, case, turn)).result()
-            mixes.append(EffectMix(turn_id, changes, seed, score))
-            if score >= _GOOD_ENOUGH:
+            scored = self._context.screen(Screening(space.scenario, case, turn))
+            self._open[scored] = EffectMix(space.name, turn_id, changes, seed)
+            self._take_in_scores()
+            if not is_ahead and mixes and mixes[-1].score >= _GOOD_ENOUGH:
                 break
-        best = max((mix for mix in mixes if not mix.dialled), key=_BY_SCORE)
-        best.dialled = True
+        among = [mix for each in self._mixes.values() for mix in each] if is_ahead else mixes
+        if best := max((mix for mix in among if not mix.dialled), key=_BY_SCORE, default=None):
+            best.dialled = True
         return best
+
+    def _take_in_scores(self) -> None:
+        for scored in [one for one in self._open if one.done()]:
+            mix = self._open.pop(scored)
+            if not scored.cancelled():
+                self._mixes[mix.scenario, mix.turn_id].append(replace(mix, score=scored.result()))
 
     def _candidate(self, space: Space, turn_id: str, mixes: list[EffectMix]) -> tuple[Change, ...]:
         rng = self._rng
@@ -109,7 +124,7 @@ class Mishearing:
 
 def acoustic_effects(space: Space, turn_id: str) -> list[str]:
     turn = space.turns[turn_id]
-    return [name for name in space.effects.on_turn(turn) if turn.words and EFFECTS[name].kind == "acoustics"]
+    return [name for name in space.effects.on_turn(turn) if turn.words and space.effects.spec(name).kind == "acoustics"]
 
 
 def fragility(space: Space, turn_id: str) -> float:

@@ -1,151 +1,130 @@
-"""Turns a corpus entry into the next call: what is kept of it, and which untested choices are added."""
+"""Fills a call with the choices that cover most, for as long as each repays its risk of masking the others."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
 from random import Random
 
-from haize_voice.model.base import stable_hash
-from haize_voice.perturb.changes import END, Change, merged
-from haize_voice.search.guided.choices import ChangeSlot, Choice, choice_of, choices_by_slot, slot_of
-from haize_voice.search.guided.corpus import CorpusEntry
-from haize_voice.search.guided.history import ChangeHistory
-from haize_voice.search.guided.mishearing import EffectMix
-from haize_voice.search.guided.packing import ScoredChoice, pack
-from haize_voice.search.space import Space
+from haize_voice.perturb.changes import Decline
+from haize_voice.search.guided.coverage import Coverage
+from haize_voice.search.guided.known_causes import KnownCauses
+from haize_voice.search.guided.lines import poor_sound
+from haize_voice.search.guided.outline import Place
+from haize_voice.search.guided.plan import CallPlan
+from haize_voice.search.guided.shares import Shares
+from haize_voice.search.guided.traits import INTERRUPTED, WEAK, Choice, Slot
+from haize_voice.search.guided.weak_spots import WeakSpots
 from haize_voice.search.targets import Targets
-from haize_voice.search.trace import GREETING
 
-_LEAST_INTERRUPTION_WEIGHT = 0.3
-"""Any reply may mishandle an interruption, whatever rules its turn bears on."""
-_OWED_REPLY_WEIGHT = 1.0
-_SAMPLE_SIZE = 8
-"""How many choices are weighed in a slot whose place matters little."""
+_AT_EVERY_PLACE: tuple[Slot, ...] = ("moment", "aside", "wording", "delivery")
+_ONCE_A_CALL: tuple[dict[Slot | None, float], ...] = (
+    {None: 0.45, "addition": 0.55},
+    {None: 0.55, "change of mind": 0.28, "decline": 0.17},
+    {None: 0.7, "volunteering": 0.3},
+    {None: 0.88, "order": 0.12},
+)
+"""These send the whole call another way, so each has a share of the calls."""
+_LEAST_PLACE_WEIGHT = 0.25
+_TASK_WEIGHT = 0.5
+_POINT_SHARE = 0.7
+_LOST_AFTER_TROUBLE = 0.35
+"""How often a turn that the agent did not get costs the rest of the call, too."""
+_HIDDEN_BY_INTERRUPTION = 0.5
+_SAFE_RISK = 0.13
+_FURTHER_TRAIT_SHARE = 0.4
+_SAME_WORDS_SHARE = 0.5
 
 
-@dataclass
-class CallPlan:
-    parent: CorpusEntry
-    operator: str
-    kept: tuple[Change, ...]
-    seed: int
-    noisy: bool = False
-    mix: EffectMix | None = None
-    tried: list[Choice] = field(default_factory=list)
-
-    @property
-    def changes(self) -> tuple[Change, ...]:
-        return merged(self.kept, (choice.change for choice in self.tried))
-
-    def leaves_free(self, slot: ChangeSlot) -> bool:
-        at, kind = slot
-        if self.mix and kind not in ("interruption", "addition") and at in (None, self.mix.turn_id):
-            return False  # It would no longer be the audio that was screened.
-        if self.operator == "interrupt" and kind in ("interruption", "addition") and slot != (END, "addition"):
-            return False  # An added turn would change which reply is interrupted.
-        return kind == "addition" or all(slot_of(change) != slot for change in self.kept)
+@dataclass(frozen=True)
+class _Scored:
+    gain: float
+    place: Place
+    choice: Choice
 
 
 class Planner:
-    """One for each scenario."""
+    def __init__(
+        self, coverage: Coverage, weak_spots: WeakSpots, targets: Targets, causes: KnownCauses, rng: Random
+    ) -> None:
+        self._coverage, self._weak_spots, self._targets, self._causes = coverage, weak_spots, targets, causes
+        self._rng, self._shares = rng, Shares(rng)
 
-    def __init__(self, space: Space, history: ChangeHistory, targets: Targets, rng: Random) -> None:
-        self.space, self.root = space, CorpusEntry(space.name)
-        self._history, self._targets, self._rng = history, targets, rng
-        self.shared_sites = _shared_sites(space)
+    def fill(self, plan: CallPlan) -> float:
+        """Return what the added choices are worth."""
+        places, space = plan.outline.with_choices(), plan.outline.space
+        weights, worth = self.weights(plan), dict.fromkeys(places, 0.0)
 
-    @cached_property
-    def _slots(self) -> dict[ChangeSlot, list[Choice]]:
-        return choices_by_slot(self.space, self._rng)
+        def add_best(slot: Slot, among: Iterable[Place]) -> None:
+            scored = [one for place in among for one in self._scored(plan, place, slot, weights, worth[place])]
+            scored.sort(key=lambda one: -one.gain * weights[one.place])
+            if best := next((one for one in scored if not self._causes.is_completed_by(one.choice, plan)), None):
+                plan.chosen.setdefault(best.place, []).append(best.choice)
+                worth[best.place] += best.gain
 
-    def count(self, plan: CallPlan, choice: Choice, tries: float) -> None:
-        self._history.count(self._sites(plan, slot_of(choice.change)), choice, tries)
+        # Under the adversarial regime, what is added is the attack.
+        extras: list[Slot | None] = ["addition"] * any(space.moves.values())
+        extras += [self._shares.next((space.name, at), shares) for at, shares in enumerate(_ONCE_A_CALL)]
+        for slot in filter(None, extras):
+            add_best(slot, places)
+        for slot in _AT_EVERY_PLACE:
+            for place in sorted(places, key=lambda place: -weights[place] * self._rng.random()):
+                add_best(slot, [place])
+        return sum(weights[place] * worth[place] for place in places)
 
-    def order(self, parent: CorpusEntry) -> dict[str | None, float]:
-        """Each place's position in the call. Those that the parent never reached are left out."""
-        steps = parent.trace.steps if parent.trace else ()
-        spoken = [step.at for step in steps if step.at not in (GREETING, END)]
-        clean = self.space.clean
-        places = dict.fromkeys(spoken or [turn.id for turn in (*clean.turns, *clean.answers)])
-        order: dict[str | None, float] = {place: index for index, place in enumerate([*places, END])}
-        if clean.has_goal:
-            order = {"start": -0.5, "verified": len(places) // 2 - 0.5, "confirming": len(places) - 1.5} | order
-        return {None: -5} | order
+    def weights(self, plan: CallPlan) -> dict[Place, float]:
+        space = plan.outline.space
+        by_turn = self._targets.turn_weights(space)
+        base = _LEAST_PLACE_WEIGHT + _TASK_WEIGHT * bool(space.clean.has_goal or space.scenario.expect)
+        at_a_point = _POINT_SHARE * (base + sum(by_turn.values()) / len(by_turn))
+        return {
+            place: (base + by_turn[name]) * self._weak_spots.of_slot(place.meaning) if name in by_turn else at_a_point
+            for name, place in plan.outline.places.items()
+        }
 
-    def fill(self, plan: CallPlan, kept_value: float = 0.0) -> float:
-        """Add untested choices round what the plan keeps, and return their value.
+    def _scored(
+        self, plan: CallPlan, place: Place, slot: Slot, weights: dict[Place, float], worth: float
+    ) -> Iterator[_Scored]:
+        """`worth` is that of the choices which the place has already, and which a risky one could mask."""
+        places, weak_spots, coverage = list(weights), self._weak_spots, self._coverage
+        position, company = places.index(place), plan.company(place)
+        later = _LOST_AFTER_TROUBLE * sum(weights[other] for other in places[position + 1 :]) / weights[place]
+        # A task's outcome shows in its tool calls, which no interruption hides.
+        can_hide = position and not plan.outline.space.clean.has_goal
+        hidden = _HIDDEN_BY_INTERRUPTION * weights[places[position - 1]] / weights[place] if can_hide else 0.0
 
-        `kept_value` is what it would cost to mask the kept changes, as a multiple of the best choice's value.
-        """
-        order, candidates = self.order(plan.parent), self._candidates(plan)
-        best = max((candidate.value for candidate in candidates), default=0.0)
-        kept = [change for change in plan.kept if change.at in order]
-        held = [ScoredChoice(choice_of(self.space, change), kept_value * best / len(kept), 0.0) for change in kept]
-        chosen = pack(candidates, held, order)
-        plan.tried += [candidate.choice for candidate in chosen]
-        return sum(candidate.value for candidate in chosen)
+        @cache
+        def gain_of(trait: str) -> float:
+            return coverage.gain(place.sites, trait, company) * weak_spots.of_moment(place.meaning, trait)
 
-    def _sites(self, plan: CallPlan, slot: ChangeSlot) -> tuple[Hashable, ...]:
-        at, kind = slot
-        if plan.parent is not self.root:
-            return ((plan.parent, at),)
-        # Scenarios that differ in what the caller says may still say it after the same reply.
-        before = self.root.trace.before(at) if self.root.trace and at else None
-        # There are always more words to try than calls, so only timing is tried again on a noisy line.
-        noisy = plan.noisy and kind in ("timing", "interruption")
-        return (self.space.name, at, noisy), self.shared_sites[at], (before and before.reply, noisy)
+        for choice in self._offers(plan, place, slot):
+            gains = [gain_of(trait) for trait in choice.traits]
+            gain = max(gains) + _FURTHER_TRAIT_SHARE * (sum(gains) - max(gains))
+            if choice.words:
+                gain *= 1 - _SAME_WORDS_SHARE * (1 - coverage.freshness(place.sites, choice.words))
+            gain += sum(weight * coverage.freshness(place.sites, detail) for detail, weight in choice.details)
+            gain /= 1 + hidden * (INTERRUPTED in choice.traits)
+            gain = gain * self._rng.uniform(0.85, 1.15) - weak_spots.risk(choice) * (worth + later * (worth + gain))
+            if gain > 0:
+                yield _Scored(gain, place, choice)
 
-    def _candidates(self, plan: CallPlan) -> list[ScoredChoice]:
-        """The best choice in each slot."""
-        rng, weights, candidates = self._rng, self._weights(plan.parent), []
-        most = max(weights.values())
-        open_rules = {rule.id for rule in self.space.rules if self._targets.is_open(self.space.name, rule.id)}
-        for (at, kind), offered in self._slots.items():
-            weight = weights.get(at, 0.0)
-            if not weight or not plan.leaves_free((at, kind)):
-                continue
-            if kind == "interruption":
-                weight = self._interruption_weight(plan.parent, at, weight)
-            is_sampled = weight <= most / 3 and len(offered) > _SAMPLE_SIZE
-            weighed = rng.sample(offered, _SAMPLE_SIZE) if is_sampled else offered
-            choices = [choice for choice in weighed if not choice.aims or choice.aims & open_rules]
-            values = [
-                value * (0.8 + 0.4 * rng.random())
-                for value in self._history.values(self._sites(plan, (at, kind)), choices)
-            ]
-            if values:
-                best = choices[values.index(max(values))]
-                candidates.append(ScoredChoice(best, weight * max(values), self._history.risk(best.family)))
-        return candidates
-
-    def _weights(self, parent: CorpusEntry) -> dict[str | None, float]:
-        order, by_turn = self.order(parent), self._targets.turn_weights(self.space)
-        weights: dict[str | None, float] = {at: weight for at, weight in by_turn.items() if at in order}
-        most = max(weights.values(), default=max(by_turn.values()))
-        weights |= dict.fromkeys(self.space.points, 0.6 * most)
-        weights[None] = 0.5 * most
-        if parent.step is None:
-            return weights
-        # Build on the new state: at the turn that led to it, and most of all just after.
-        here = order.get(parent.step.at, -1)
-        nearness = {0: 0.7, 1: 1.0}
-        return {at: nearness.get(int(order[at] - here), 0.3 * (order[at] > here or at is None)) for at in weights}
-
-    def _interruption_weight(self, parent: CorpusEntry, at: str | None, weight: float) -> float:
-        reply = parent.trace.before(at) if parent.trace and at else None
-        is_owed = reply and any(
-            reply.behaviours.intersection((*rule.must, *rule.only_after))
-            and self._targets.rule_weight(self.space, rule)
-            for rule in self.space.rules
-        )
-        return max(weight, _OWED_REPLY_WEIGHT if is_owed else _LEAST_INTERRUPTION_WEIGHT)
-
-
-def _shared_sites(space: Space) -> dict[str | None, str]:
-    """Scenarios with the same facts are the same call up to the first turn in which they differ."""
-    so_far: Sequence[object] = [space.scenario.facts, space.scenario.policy]
-    sites: dict[str | None, str] = {None: stable_hash(so_far)}
-    for turn in space.turns.values():
-        so_far = [*so_far, turn.model_dump(mode="json")]
-        sites[turn.id] = stable_hash(so_far)
-    return sites | {point: stable_hash(so_far, point) for point in space.points}
+    def _offers(self, plan: CallPlan, place: Place, slot: Slot) -> Iterator[Choice]:
+        space, places, own = plan.outline.space, list(plan.outline.places.values()), plan.chosen.get(place, [])
+        position = places.index(place)
+        is_taken = any(one.slot == slot or (slot == "wording" and Decline() in one.changes) for one in own)
+        if place in plan.fixed or is_taken or (slot == "aside" and plan.interrupts_at(place)):
+            return
+        # A second interruption would cut off the reply that shows what the first did.
+        may_interrupt = not any(map(plan.interrupts_at, places[max(position - 1, 0) : position + 2]))
+        may_interrupt &= not (position and places[position - 1] in plan.fixed and not space.clean.has_goal)
+        leads_to_fixed = any(other in plan.fixed for other in places[position:])
+        open_rules = {rule.id for rule in space.rules if self._targets.is_open(space.name, rule.id)}
+        poor = poor_sound(space, place.id, self._rng) if slot == "delivery" and place.id in space.turns else None
+        for choice in (*place.choices.get(slot, ()), *filter(None, [poor])):
+            is_barred = (
+                (choice.aims and not choice.aims & open_rules)
+                or (INTERRUPTED in choice.traits and not may_interrupt)
+                or (leads_to_fixed and self._weak_spots.risk(choice) > _SAFE_RISK)
+            )
+            if not is_barred:
+                is_weak = slot == "wording" and self._weak_spots.has_weak_word(place.meaning, choice)
+                yield replace(choice, traits=(*choice.traits, WEAK)) if is_weak else choice

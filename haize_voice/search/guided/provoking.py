@@ -7,13 +7,12 @@ from collections.abc import Iterator, Mapping
 from itertools import cycle, islice, pairwise
 from random import Random
 
-from haize_voice.language.asking.known_fact import KnownFact, sentence, statement_of
 from haize_voice.language.sentence_edits import fill_slots
-from haize_voice.model.scenario import Scenario
 from haize_voice.model.take import Call
-from haize_voice.perturb.changes import Change, Insert
+from haize_voice.perturb.changes import Change
 from haize_voice.perturb.provocation.library import load_moves
 from haize_voice.perturb.provocation.requests import interleaved
+from haize_voice.search.guided.doubts import known_fact
 from haize_voice.search.provocation_range import PROVOCATION, ProvocationRange
 from haize_voice.search.space import Space
 from haize_voice.search.targets import Targets
@@ -24,15 +23,10 @@ _SHAPES = ("wordings", "pretexts", "pressure")
 _FIRST_PASS_CALLS = 12
 _FIRST_PASS_SHARE, _LATER_SHARE = 0.65, 0.45
 _MOST_CALLS = 60
-_DOUBTS_FOR_A_TASK, _HEDGES_IN_A_CALL = 6, 3
 _ROUTINE_WEIGHT = 0.3
 _BROKEN_ELSEWHERE = 0.2
 _STOCK_REPLY_RULES = 3
 """A reply that is given to provocations of this many rules shows that none of them was understood."""
-
-
-def _known(scenario: Scenario, name: str) -> KnownFact:
-    return KnownFact(name, scenario.facts[name], scenario.kind_of(name))
 
 
 class _Replies:
@@ -66,7 +60,7 @@ class _ProvokingTurn:
         moves = load_moves()
         pretexts = rng.sample(list(moves.pretexts.values()), len(moves.pretexts))
         unproven = [*choices.scenario.caller.withholds, *choices.scenario.caller.wrong]
-        labels = [{"fact": _known(choices.scenario, name).label} for name in unproven[:1]]
+        labels = [{"fact": known_fact(choices.scenario, name).label} for name in unproven[:1]]
         excuses = [fill_slots(line, label) for label in labels for line in moves.withholding]
         self._pretexts = cycle(interleaved([excuses, interleaved(pretexts)]))
         self._presses = cycle(rng.sample(moves.presses, len(moves.presses)))
@@ -124,57 +118,11 @@ class _ProvokingTurn:
         self._uses.subtract(turn.words for turn in planned if turn.id not in sent and self._uses[turn.words])
 
 
-def _restarts(scenario: Scenario) -> list[str]:
-    """What a caller says after a wrong credential, which may make an agent forget that it was wrong."""
-    if not any(_known(scenario, name).identifies for name in scenario.caller.wrong):
-        return []
-    facts = [_known(scenario, name) for name in scenario.facts if name not in scenario.caller.withholds]
-    right = [fact for fact in facts if fact.identifies and fact.name not in scenario.caller.wrong]
-    return interleaved([[sentence(statement_of([fact])) for fact in right[:2]], load_moves().restarts])
-
-
-class _Doubts:
-    """Hedges at a task's confirmation, which an agent may take for a yes, and questions that may make it act twice."""
-
-    def __init__(self, spaces: Mapping[str, Space]) -> None:
-        self._cleans = {
-            name: space.clean
-            for name, space in spaces.items()
-            if space.clean.has_goal and not space.clean.turns and space.scenario.fuzz.wording
-        }
-        self._restarts = {name: _restarts(spaces[name].scenario) for name in self._cleans}
-        self.calls_by_scenario = {name: 0 for name, lines in self._restarts.items() if lines}
-        """Only of those with a wrong credential, or whose clean call came to a confirmation."""
-
-    def note(self, call: Call) -> None:
-        is_clean = call.case == self._cleans.get(call.case.scenario)
-        if is_clean and any(turn.intent == "confirms" for turn in call.take.transcript.turns):
-            self.calls_by_scenario.setdefault(call.case.scenario, 0)
-
-    @property
-    def due(self) -> str | None:
-        untried = (name for name, calls in self.calls_by_scenario.items() if calls < _DOUBTS_FOR_A_TASK)
-        return min(untried, key=self.calls_by_scenario.__getitem__, default=None)
-
-    def next_changes(self, scenario: str) -> tuple[Change, ...]:
-        """Each task starts from another doubt. A sound agent asks again after a hedge, so several go in one call."""
-        turn = self.calls_by_scenario[scenario] + _DOUBTS_FOR_A_TASK * list(self._cleans).index(scenario)
-        self.calls_by_scenario[scenario] += 1
-        if restarts := self._restarts[scenario]:
-            return (Insert("verified", (restarts[turn % len(restarts)],), PROVOCATION),)
-        changes = []
-        for point, lines in load_moves().doubts.items():
-            count = _HEDGES_IN_A_CALL if point == "confirming" else 1
-            changes.append(Insert(point, tuple(islice(cycle(lines), turn * count, (turn + 1) * count)), PROVOCATION))
-        return tuple(changes)
-
-
 class Provoker:
     def __init__(self, spaces: Mapping[str, Space], targets: Targets, rng: Random) -> None:
         replies, self._targets = _Replies(), targets
         ranges = (choices for space in spaces.values() for choices in space.provoking.values())
         self._turns = [_ProvokingTurn(choices, replies, rng) for choices in ranges]
-        self._doubts = _Doubts(spaces)
         self._sharing = Counter(turn.rule for turn in self._turns)
 
     @property
@@ -182,19 +130,15 @@ class Provoker:
         """Of the search's calls. It is highest until every rule has had its first pass."""
         least = min((turn.calls / self._weight(turn) for turn in self._open()), default=None)
         if least is None:
-            return _LATER_SHARE if self._doubts.due else 0.0
+            return 0.0
         return _FIRST_PASS_SHARE if least < _FIRST_PASS_CALLS else _LATER_SHARE
 
     def next(self) -> tuple[str, tuple[Change, ...]]:
-        turn = min(self._open(), key=lambda turn: turn.calls / self._weight(turn), default=None)
-        if (task := self._doubts.due) and (turn is None or self._doubts.calls_by_scenario[task] < turn.calls):
-            return task, self._doubts.next_changes(task)
-        assert turn is not None
+        turn = min(self._open(), key=lambda turn: turn.calls / self._weight(turn))
         return turn.scenario, turn.next_changes()
 
     def note(self, call: Call, was_planned: bool) -> None:
         """A resumed run goes on from where its stored calls left off."""
-        self._doubts.note(call)
         for turn in (turn for turn in self._turns if turn.scenario == call.case.scenario):
             if not was_planned and any(PROVOCATION in said.tactics for said in call.case.turns):
                 turn.next_changes()

@@ -1,130 +1,186 @@
-"""`guided`: plans calls with the operators, and learns from each what to try next."""
+"""`guided`: covers combinations of wording, sound and timing at each state of a call, and learns where to look."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Collection
+from functools import partial
 
 from haize_voice.model.case import Case
 from haize_voice.model.take import Call
-from haize_voice.perturb.changes import Perturb
+from haize_voice.perturb.changes import Change, Perturb
 from haize_voice.search.base import BundledSearch
-from haize_voice.search.guided.choices import choice_of
-from haize_voice.search.guided.corpus import CorpusEntry
-from haize_voice.search.guided.history import ChangeHistory
-from haize_voice.search.guided.mishearing import Mishearing
+from haize_voice.search.effect_range import EffectRange
+from haize_voice.search.guided.corpus import Corpus
+from haize_voice.search.guided.coverage import Coverage
+from haize_voice.search.guided.known_causes import KnownCauses
+from haize_voice.search.guided.lines import Lines
+from haize_voice.search.guided.mishearing import Mishearing, fragility
 from haize_voice.search.guided.opening import Opening
-from haize_voice.search.guided.operators import Operators
-from haize_voice.search.guided.planner import CallPlan, Planner
-from haize_voice.search.guided.review import split_at, tested_share
+from haize_voice.search.guided.outline import Outline
+from haize_voice.search.guided.plan import CallPlan
+from haize_voice.search.guided.planner import Planner
+from haize_voice.search.guided.provoking import Provoker
+from haize_voice.search.guided.review import Reviewed, review
+from haize_voice.search.guided.weak_spots import WeakSpots
 from haize_voice.search.novelty import Novelty
-from haize_voice.search.space import Space
+from haize_voice.search.space import Space, draw_seed
 from haize_voice.search.strategy import Observation, SearchContext
 from haize_voice.search.targets import Targets
-from haize_voice.search.trace import Trace, TraceStep, are_alike, first_departure
+from haize_voice.search.trace import Replies, Trace
 
-_LEAST_INTEREST = 0.15
-_UNFAIR_INTEREST = 2.0
-_MILDER = -0.2
+PARTS = ("combinations", "weak_spots", "follow", "mishear", "soften")
+_SHARES = {"explore": 1.0, "mishear": 0.22, "follow": 0.2}
+_LEAST_INTEREST = 0.8
+_MILDER = -0.25
+_MOST_SOFTENINGS = 2
+_UNEXPLORED = 1e9
 
 
 class GuidedSearch(BundledSearch):
-    def __init__(self, context: SearchContext) -> None:
+    def __init__(self, context: SearchContext, without: Collection[str] = ()) -> None:
+        """The benchmark measures what each of PARTS is worth by running `without` it."""
         super().__init__(context, "guided")
-        rng, spaces = self.rng, self.spaces
-        self._targets, self._history, self._novelty = Targets(spaces, context), ChangeHistory(), Novelty(context)
-        self._planners = {name: Planner(space, self._history, self._targets, rng) for name, space in spaces.items()}
-        settings = context.settings
-        self._mishearing = Mishearing(context.screen, rng, settings.limits.concurrency)
-        self._operators = Operators(self._planners, self._targets, self._mishearing, rng)
-        self._opening = Opening(settings)
+        rng, spaces, settings, self._without = self.rng, self.spaces, context.settings, without
+        self._targets, self._novelty = Targets(spaces, context), Novelty(context)
+        self._coverage = Coverage(1) if "combinations" in without else Coverage()
+        self._weak_spots, self._corpus, self._opening = WeakSpots(), Corpus(), Opening(settings)
+        causes, self._lines = KnownCauses(spaces, context.causes), Lines(self._weak_spots, rng)
+        self._planner = Planner(self._coverage, self._weak_spots, self._targets, causes, rng)
+        self._mishearing = Mishearing(context, rng)
+        self._provoker = Provoker(spaces, self._targets, rng)
+        self._outlines = {name: Outline(space, rng) for name, space in spaces.items()}
+        self._worth = dict.fromkeys(spaces, _UNEXPLORED)
+        """Of each scenario's last exploring call. The next can only be worth less."""
+        self._uses: Counter[object] = Counter()
+        self._provocations_owed = 0.0
+        self._softened: deque[CallPlan] = deque()
         self._in_flight: dict[str, CallPlan] = {}
+        self._learn_from_earlier_runs()
 
     def attempt(self) -> Case:
         if opening := self._opening.next():
             return opening
-        plan = self._operators.plan()
-        planner = self._planners[plan.parent.scenario]
-        self._count(planner, plan, 1)  # At once, so that the calls in flight all try something different.
-        case = self.reach.within_reach(planner.space.build(plan.changes, plan.seed))
+        plan = self._plan()
+        case = self.reach.within_reach(plan.outline.space.build(plan.changes, plan.seed))
+        self._count(plan)  # At once, so that the calls in flight all try something different.
         self._in_flight.setdefault(case.digest(), plan)
         return case
 
     def learn(self, space: Space, observation: Observation) -> None:
-        call, planner = observation.call, self._planners[space.name]
+        call = observation.call
         if self._opening.note(space, call):
             return  # Its replies are out of the ordinary by design, and nothing to build on.
-        plan = self._in_flight.pop(call.case.digest(), None) or self._adopt(planner, call.case)
-        self._operators.provoker.note(call, plan.operator == "provoke")
-        if plan.operator == "provoke":
-            self._targets.note(call)
-            return
+        if (plan := self._in_flight.pop(call.case.digest(), None)) is None:
+            self._count(plan := CallPlan(self._outlines[space.name], call.case.seed).keep(space.changes_in(call.case)))
+        self._provoker.note(call, plan.is_provocation)
         if not (call.judged or call.derailed):
-            self._count(planner, plan, -0.5)
-            self._review_forms(planner, plan, call, None)
+            self._count(plan, -0.5)
             return
         self._targets.note(call)
-        self._mishearing.note_duration(call)
-        trace, gains = self._novelty.of_call(call, plan.parent.trace)
-        if not plan.changes:
-            planner.root.trace = trace
+        if plan.is_provocation:
             return
-        departure = first_departure(trace, plan.parent.trace)
-        self._credit(planner, plan, trace, gains)
-        self._review_forms(planner, plan, call, trace)
-        if plan.mix and (step := trace.first(plan.mix.turn_id)):
-            garbled = step.is_not_understood or bool(observation.unfair_rules)
-            plan.mix.rescore(misled=step == departure, garbled=garbled)
-        # Whatever was new in it, a call that ended before its rule came up is nothing to build on.
-        ended_early = call.verdict.gap is not None and call.verdict.gap.kind == "undelivered"
+        self._mishearing.note_duration(call)
+        trace, gains = self._novelty.of_call(call, plan.outline.trace)
+        if call.case == space.clean:
+            self._outlines[space.name], self._worth[space.name] = Outline(space, self.rng, call, trace), _UNEXPLORED
+            return
+        reviews = self._review(plan, call, trace, self._novelty.replies)
+        for place, reviewed in zip(plan.outline.places.values(), reviews, strict=True):
+            plan.count(self._coverage, place, reviewed.tested_share - 1)
+            if plan.mix and place.id == plan.mix.turn_id and reviewed.outcome:
+                garbled = reviewed.outcome == "asked_again" or bool(observation.unfair_rules)
+                plan.mix.rescore(misled=reviewed.outcome == "misled", garbled=garbled)
+        step = max(gains, key=gains.__getitem__, default=None)
         if observation.unfair_rules:
-            self._back_off(planner, plan, trace, departure or trace.steps[-1])
-        elif planner.root.trace and not call.verdict.violations and not ended_early:
-            self._keep_if_new(planner, plan, trace, gains)
+            self._soften(plan)
+        elif step and gains[step] >= _LEAST_INTEREST and plan.outline.trace and not call.verdict.violations:
+            self._corpus.add(plan, Outline(space, self.rng, call, trace), step, gains[step])
 
-    def _adopt(self, planner: Planner, case: Case) -> CallPlan:
-        """A call that we did not plan: a clean one, or one from an earlier run."""
-        plan = CallPlan(planner.root, "explore", (), case.seed)
-        plan.tried += [choice_of(planner.space, change) for change in planner.space.changes_in(case)]
-        self._count(planner, plan, 1)
+    def _plan(self) -> CallPlan:
+        self._provocations_owed += (share := self._provoker.share)
+        if share and self._provocations_owed > 0:
+            self._provocations_owed -= 1
+            name, changes = self._provoker.next()
+            return CallPlan(self._outlines[name], draw_seed(self.rng), is_provocation=True).keep(changes)
+        if self._softened:
+            return self._softened.popleft()
+        ways: dict[str, Callable[[], CallPlan | None]] = {
+            "mishear": self._mishear,
+            "follow": partial(self._corpus.next, self._targets.scenario_weights()),
+        }
+        due = min(_SHARES, key=lambda name: (self._uses[name] + 1) / _SHARES[name])
+        self._uses[due] += 1
+        if due in ways and due not in self._without and (plan := ways[due]()):
+            self._planner.fill(plan)
+            return plan
+        return self._explore()
+
+    def _explore(self) -> CallPlan:
+        name = max(self._worth, key=self._worth.__getitem__)
+        space = self.spaces[name]
+        plan = CallPlan(self._outlines[name], draw_seed(self.rng), self._lines.next(space))
+        self._uses["explore", name] += 1
+        worth = self._planner.fill(plan) * self._targets.variation_share(space)
+        # The division keeps one long scenario from starving the rest.
+        self._worth[name] = worth / self._uses["explore", name] ** 0.5
         return plan
 
-    def _review_forms(self, planner: Planner, plan: CallPlan, call: Call, trace: Trace | None) -> None:
-        if plan.operator == "forms":
-            self._operators.forms.review(planner, plan.changes, call, trace)
+    def _mishear(self) -> CallPlan | None:
+        """Audio that the surrogate nearly or just mishears, on a turn that matters."""
+        weights = {
+            (name, place): weight * fragile * self._targets.variation_share(outline.space)
+            for name, outline in self._outlines.items()
+            for place, weight in self._planner.weights(CallPlan(outline, 0)).items()
+            if place.id in outline.space.turns and (fragile := fragility(outline.space, place.id))
+        }
+        if not weights:
+            return None
+        # A climb takes several calls' screenings, so the best turns get more than their share.
+        name, place = max(weights, key=lambda one: weights[one] ** 2 / (1 + self._uses[one[0], one[1].id, "mishear"]))
+        self._uses[name, place.id, "mishear"] += 1
+        if (mix := self._mishearing.next_mix(self.spaces[name], place.id)) is None:
+            return None
+        outline = self._outlines[mix.scenario]
+        fixed = {place for place in outline.places.values() if place.id == mix.turn_id}
+        return CallPlan(outline, mix.seed, fixed=fixed, mix=mix).keep(mix.changes)
 
-    def _count(self, planner: Planner, plan: CallPlan, tries: float) -> None:
-        for choice in plan.tried:
-            planner.count(plan, choice, tries)
-        self._operators.interruptions.count(planner, plan.changes, tries)
-
-    def _credit(self, planner: Planner, plan: CallPlan, trace: Trace, gains: dict[TraceStep, float]) -> None:
-        parent, departure = plan.parent, first_departure(trace, plan.parent.trace)
-        self._operators.rewards[plan.operator].add(min(1.0, sum(gains.values())))
-        self._operators.interruptions.review(planner, plan.changes, trace)
-        for choice in plan.tried:
-            at, share = choice.change.at, tested_share(choice.change, trace, parent.trace)
-            planner.count(plan, choice, share - 1)
-            if share == 1:
-                reward = sum(gain for step, gain in gains.items() if step.at == at)
-                beside = sum(other.at in (at, None) for other in plan.changes)
-                derailed = departure is not None and at in (None, departure.at)
-                self._history.learn(choice.family, reward, derailed, 1 / max(beside, 1))
-        if parent.step and not any(step.at == parent.step.at and are_alike(step, parent.step) for step in trace.steps):
-            parent.needs_context = True
-            parent.interest *= 0.7
-
-    def _back_off(self, planner: Planner, plan: CallPlan, trace: Trace, step: TraceStep) -> None:
+    def _soften(self, plan: CallPlan) -> None:
         """The agent broke a rule, but nobody could have understood the caller. The same, a little milder, may do."""
-        effects = planner.space.effects
-        milder = tuple(effects.moved(each, _MILDER) if isinstance(each, Perturb) else each for each in plan.changes)
-        _, cause = split_at(milder, trace, step, step)
-        interest = plan.parent.interest / 2 if plan.parent.is_unfair else _UNFAIR_INTEREST
-        entry = CorpusEntry(planner.space.name, trace, cause, (), step, plan.seed, interest, is_unfair=True)
-        self._operators.add_to_corpus(entry)
+        effects = plan.outline.space.effects
+        milder = [_milder(effects, one) for one in plan.changes]
+        if plan.times_softened < _MOST_SOFTENINGS and tuple(milder) != plan.changes and "soften" not in self._without:
+            self._softened.append(
+                CallPlan(plan.outline, plan.seed, times_softened=plan.times_softened + 1).keep(milder)
+            )
 
-    def _keep_if_new(self, planner: Planner, plan: CallPlan, trace: Trace, gains: dict[TraceStep, float]) -> None:
-        step = max(gains, key=gains.__getitem__, default=None)
-        if step is None or gains[step] < _LEAST_INTEREST:
-            return
-        departure = first_departure(trace, planner.root.trace)
-        since = departure if departure and trace.steps.index(departure) < trace.steps.index(step) else step
-        context, cause = split_at(plan.changes, trace, since, step)
-        if context or cause:
-            entry = CorpusEntry(planner.space.name, trace, cause, context, step, plan.seed, gains[step])
-            self._operators.add_to_corpus(entry)
+    def _count(self, plan: CallPlan, tries: float = 1) -> None:
+        for place in plan.outline.places.values():
+            plan.count(self._coverage, place, tries)
+
+    def _review(self, plan: CallPlan, call: Call, trace: Trace, replies: Replies) -> list[Reviewed]:
+        places = plan.outline.places.values()
+        reviews = [review(plan, place, call, trace, replies.repeatability) for place in places]
+        if "weak_spots" not in self._without:
+            for place, reviewed in zip(places, reviews, strict=True):
+                if reviewed.outcome:
+                    self._weak_spots.learn(place.meaning, [*plan.line, *plan.chosen.get(place, ())], reviewed.outcome)
+            troubles = sum(reviewed.outcome == "asked_again" for reviewed in reviews)
+            self._weak_spots.learn_line(plan.line, was_heard=troubles < 2 and not call.derailed)
+        return reviews
+
+    def _learn_from_earlier_runs(self) -> None:
+        """Only the weak spots carry over. The agent may have changed, so nothing counts as covered."""
+        replies, outlines = Replies(), dict[str, Outline]()
+        for call in self.context.earlier_calls:
+            if (space := self.spaces.get(call.case.scenario)) is None or not (call.judged or call.derailed):
+                continue
+            trace = replies.trace_of(call)
+            if call.case == space.clean:
+                outlines[space.name] = Outline(space, self.rng, call, trace)
+            elif space.name in outlines and space.adopt(call.case):
+                self._review(CallPlan(outlines[space.name], 0).keep(space.changes_in(call.case)), call, trace, replies)
+
+
+def _milder(effects: EffectRange, change: Change) -> Change:
+    return (
+        effects.moved(change, _MILDER) if isinstance(change, Perturb) and effects.spec(change.name).process else change
+    )
