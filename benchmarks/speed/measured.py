@@ -58,35 +58,36 @@ class Measured:
             print(f"  LOADED: other processes used {self.cost.load:.1f} cores, so wall-clock figures are too slow")
 
 
-def measure(*arguments, agent=None, limits=None):
+def measure(*arguments, agent=None, limits=None, environment=None, until=None):
+    """`until` is given the run's folder now and then, and stops the run by returning True."""
     with tempfile.TemporaryDirectory() as scratch, agent.serving() if agent else contextlib.nullcontext() as url:
         command = [sys.executable, "-m", "haize_voice", *arguments, "--quiet", "--seed", "1", "--out", "run"]
         if limits:
             Path(scratch, "haize-voice.yaml").write_text(json.dumps({"limits": limits}))
-        start_up_cpu_s = []
+        folder, start_up_cpu_s, is_stopped = RunFolder(Path(scratch, "run")), 0.0, False
 
-        def note_start_up(process):
-            agent.on_first_call = lambda: start_up_cpu_s.append(sum(process.cpu_times()[:2]))
+        def watch(process):
+            nonlocal start_up_cpu_s, is_stopped
+            if agent and not agent.calls:
+                start_up_cpu_s = sum(process.cpu_times()[:2])
+            if until and not is_stopped and (is_stopped := until(folder)):
+                process.terminate()
 
-        cache = {"HAIZE_VOICE_CACHE": f"{scratch}/cache"}
-        cost = cost_of(command + (["--agent", url] if url else []), scratch, cache, note_start_up if agent else None)
-        folder = RunFolder(Path(scratch, "run"))
+        variables = {"HAIZE_VOICE_CACHE": f"{scratch}/cache", **(environment or {})}
+        cost = cost_of(command + (["--agent", url] if url else []), scratch, variables, watch)
         summary = folder.read_summary() or sys.exit("The run failed.")
-        return Measured(
-            summary, [call.take.transcript.conditions for call in folder.calls()], cost, sum(start_up_cpu_s)
-        )
+        return Measured(summary, [call.take.transcript.conditions for call in folder.calls()], cost, start_up_cpu_s)
 
 
-def cost_of(command, folder, environment, on_start=None):
+def cost_of(command, folder, environment, watch=lambda process: None):
     started_s, others_s, most_bytes, loop_cpu_s = time.monotonic(), _others_cpu_s(), 0, 0.0
     process = psutil.Popen(list(map(str, command)), cwd=folder, env=os.environ | environment, stdout=subprocess.DEVNULL)
-    if on_start:
-        on_start(process)
     if (profile := os.environ.get("HAIZE_VOICE_PROFILE")) and "haize_voice" in command:
         spy = ["py-spy", "record", "--format=raw", "--threads", "--nonblocking", "-o", profile, f"--pid={process.pid}"]
         subprocess.Popen(spy, stdout=subprocess.DEVNULL)
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
         with contextlib.suppress(psutil.Error, IndexError):
+            watch(process)
             most_bytes = max(most_bytes, sum(one.memory_info().rss for one in (process, *process.children(True))))
             loop_cpu_s = sum(process.threads()[0][1:])
         time.sleep(_SAMPLE_EVERY_S)
