@@ -11,6 +11,7 @@ from haize_voice.cli.exits import COULD_NOT_TEST, INTERRUPTED
 from haize_voice.cli.process import exit_soon, protect_output, say_stopping
 from haize_voice.cli.verbosity import before_the_command, with_verbosity
 from haize_voice.runtime.cache_scope import caching_scope
+from haize_voice.runtime.collector import allow_freezing
 
 _COMMANDS = (
     "demo", "init", "doctor", "run", "replay", "review", "sweep", "report", "compare", "judge", "calibrate",
@@ -39,6 +40,7 @@ def main() -> None:
     is_program = getattr(sys.modules["__main__"], "main", None) is main
     if is_program:
         protect_output()
+        allow_freezing()
     with stop_signals() as signals:
         signals.on_each = say_stopping
         code = _exit_code()

@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from haize_voice.model.audio import FRAME_MS, SILENT_FRAME, Audio
+from haize_voice.model.audio import FRAME_MS, FRAME_SAMPLES, SILENT_FRAME, Audio
 from haize_voice.speech.level import to_gain
 from haize_voice.speech.silero import SileroStream, load_silero
 
@@ -28,6 +28,7 @@ _PRIMING_FRAMES = 400 // FRAME_MS
 _ONSET_FRAMES = 200 // FRAME_MS
 _BATCH_FRAMES = 2
 _START_CHANCE, _END_CHANCE = 0.7, 0.4
+_ONES = np.ones(FRAME_SAMPLES, np.float32)
 _TONE_BINS, _TONE_SHARE = 12, 0.99
 
 
@@ -58,7 +59,7 @@ class LiveVoiceDetector:
             self._unbroken_frames, self._loud_frames, self._silero = 0, 0, None
             return False
         self._unbroken_frames += 1
-        self._recent.append(frame.copy())
+        self._recent.append(frame)
         has_been_silent = self._unbroken_frames < self._frames
         in_burst = self._in_burst(frame, power, has_been_silent)
         if has_been_silent and self._unbroken_frames <= _LONGEST_UNBROKEN_SPEECH_FRAMES:
@@ -111,7 +112,7 @@ class LiveVoiceDetector:
 def _power_without_offset(frame: Audio) -> float:
     """A-law has no code for zero, and some lines carry a constant offset."""
     energy = float(frame.dot(frame))
-    return max(energy / len(frame) - (float(np.add.reduce(frame)) / len(frame)) ** 2, 0.0) if energy else 0.0
+    return max(energy / len(frame) - (float(frame.dot(_ONES)) / len(frame)) ** 2, 0.0) if energy else 0.0
 
 
 def _is_tone(frame: Audio) -> bool:

@@ -49,6 +49,10 @@ class Resampler:
         """Whether it would treat what comes next just as a new one would."""
         return self._held == self._at_rest
 
+    def keeps_frames(self, frame_samples: int) -> bool:
+        """Whether each frame of this many inputs gives the same number of outputs."""
+        return frame_samples % self._down == 0
+
     def push(self, samples: Pcm) -> Pcm:
         up, down = self._up, self._down
         if up == down or not len(samples):

@@ -1,12 +1,13 @@
 """Audio between the harness's format and a wire's."""
 
 import struct
+from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from haize_voice.model.audio import SAMPLE_RATE_HZ, SILENT_FRAME, Audio, from_int16, to_int16
+from haize_voice.model.audio import FRAME_SAMPLES, SAMPLE_RATE_HZ, SILENT_FRAME, Audio, from_int16, to_int16
 from haize_voice.model.errors import AgentError
 from haize_voice.model.frame import Frame, Sound
 from haize_voice.speech.g711 import alaw_decode, alaw_encode, ulaw_decode, ulaw_encode
@@ -18,6 +19,7 @@ Encoding = Literal["pcm16", "mulaw", "alaw"]
 _WAV_ENCODINGS = {(1, 16): "pcm16", (0xFFFE, 16): "pcm16", (7, 8): "mulaw", (6, 8): "alaw"}
 _MAX_WAV_HEADER_BYTES = 4096
 _ALAW_QUIETEST = 8
+_MOST_FORESEEN_FRAMES = 16
 _SILENT_PCM = to_int16(SILENT_FRAME).tobytes()
 
 
@@ -43,14 +45,40 @@ class AudioWriter:
         self._resampler = Resampler(SAMPLE_RATE_HZ, wire.rate_hz)
         self._silence = b""
         """What a silent frame became, for as long as the next would become the same."""
+        self._foreseen: deque[tuple[bytes, bytes]] = deque()
+        """The frames that are likely to come next, and what each has become."""
+        self._last = b""
 
     def write(self, audio: Audio) -> bytes:
+        if self._foreseen:
+            if self._foreseen[0][0] == audio.tobytes():
+                self._last, data = self._foreseen.popleft()
+                return data
+            self._forget_foreseen()
         if audio is SILENT_FRAME and self._silence:
             return self._silence
         is_steady = audio is SILENT_FRAME and self._resampler.is_at_rest
-        data = self._encode(audio)
+        data = self._encode_with_what_follows(audio)
         self._silence = data if is_steady and self._resampler.is_at_rest else b""
         return data
+
+    def _encode_with_what_follows(self, audio: Audio) -> bytes:
+        """Most frames are cut from a clip or a bed of noise, and many at once cost little more than one."""
+        whole = audio.base
+        is_frame = len(audio) == FRAME_SAMPLES and self._resampler.keeps_frames(FRAME_SAMPLES)
+        if not (is_frame and isinstance(whole, np.ndarray) and _are_plain(audio, whole)):
+            return self._encode(audio)
+        start = (audio.ctypes.data - whole.ctypes.data) // whole.itemsize
+        count = min((len(whole) - start) // FRAME_SAMPLES, _MOST_FORESEEN_FRAMES)
+        frames = whole[start : start + count * FRAME_SAMPLES]
+        self._foreseen.extend(zip(_split(frames.tobytes(), count), _split(self._encode(frames), count), strict=True))
+        self._last, data = self._foreseen.popleft()
+        return data
+
+    def _forget_foreseen(self) -> None:
+        """The filter reaches back less than a frame, so the last one that left puts it back where it was."""
+        self._foreseen.clear()
+        self._encode(np.frombuffer(self._last, np.float32))
 
     def _encode(self, audio: Audio) -> bytes:
         samples = self._resampler.push(to_int16(audio))
@@ -134,6 +162,15 @@ class AudioReader:
                 f"the agent sent a WAV file of {encoding} at {rate_hz} Hz with {channels} channel(s), but the line "
                 f"carries mono {self.wire}; change the agent's audio format or the protocol's sample rate"
             )
+
+
+def _are_plain(*arrays: Audio) -> bool:
+    return all(one.dtype == np.float32 and one.strides == (one.itemsize,) for one in arrays)
+
+
+def _split(data: bytes, count: int) -> list[bytes]:
+    size = len(data) // count
+    return [data[start : start + size] for start in range(0, len(data), size)]
 
 
 def _starts_wav(data: bytes) -> bool:

@@ -94,13 +94,12 @@ def test_a_wav_file_in_another_format_is_named():
         AudioReader(WireFormat("mulaw", 8_000)).read(wav(tone(440), 24_000, subtype="PCM_16"))
 
 
-@each_format
-def test_silent_frames_are_written_as_any_others_are(wire):
-    def written(quiet):
-        writer = AudioWriter(wire)
-        return [writer.write(frame) for frame in [*[quiet] * 3, tone(440, 0.02), *[quiet] * 4]]
-
-    assert written(SILENT_FRAME) == written(silence(320))
+@pytest.mark.parametrize("wire", [*FORMATS, WireFormat("pcm16", 11_025)], ids=str)
+def test_silence_and_frames_cut_from_a_clip_are_written_as_any_others_are(wire):
+    clip = [sound.audio for sound in sounds(np.random.default_rng(1).normal(0, 0.2, 12_900).astype(np.float32))]
+    frames = [*[SILENT_FRAME] * 3, *clip[:20], *[SILENT_FRAME] * 4, *clip[5:8], clip[2], *clip[30:], *clip[:20]]
+    writer, other = AudioWriter(wire), AudioWriter(wire)
+    assert [writer.write(frame) for frame in frames] == [other.write(frame.copy()) for frame in frames]
 
 
 @pytest.mark.anyio
