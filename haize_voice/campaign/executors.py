@@ -6,8 +6,7 @@ from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, TypeAlias
 
 from haize_voice.model.errors import InputError, ModelError
-from haize_voice.model.events import Emit, Warned
-from haize_voice.model.health import BETWEEN_CALLS, enabled_checks
+from haize_voice.model.events import Emit
 from haize_voice.model.run_defaults import ExecutorName
 from haize_voice.session.local_executor import LocalExecutor
 from haize_voice.session.shared_models import SharedModels
@@ -33,7 +32,5 @@ async def open_executor(name: ExecutorName, shared: SharedModels, emit: Emit) ->
         raise ModelError("--executor ray needs the `ray` extra: pip install 'haize-voice[ray]'")
     from haize_voice.cluster.pool import open_pool
 
-    if left_out := " or ".join(rule for rule in BETWEEN_CALLS if rule in enabled_checks(settings.health)):
-        emit(Warned(f"Calls on Ray are not checked for {left_out}. For that, run a few with --executor local."))
     async with open_pool(shared, emit) as pool:
         yield pool

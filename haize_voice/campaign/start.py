@@ -121,6 +121,8 @@ async def open_campaign(
                 builder.warn(event.text)
             show(event)
 
+        if request.executor == "ray" and (left_out := plan.health_not_covered):
+            show(Warned(f"{' and '.join(left_out)} will not be checked. {next(iter(left_out.values()))}"))
         async with open_executor(request.executor, shared, emit) as executor:
             notice = calls_notice(
                 shared.settings, plan.policies.values(), options.calls + extra_calls, options.strategy
