@@ -1,17 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# An editable install has no bytecode. Where Python may not write any, each process would spend two seconds compiling.
+COMPILE := $(BIN)/python -m compileall -q haize_voice agents
 
 .PHONY: demo test test-fast lint
 
 # The demo exits 1 when it finds a violation, which is what it is for.
 demo: .venv/.installed
+	$(COMPILE)
 	$(BIN)/haize-voice demo || test $$? -eq 1
 
 test: .venv/.installed-dev .venv/livekit-agents/.installed .venv/audiomentations/.installed
+	$(COMPILE)
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 test-fast: .venv/.installed-dev
+	$(COMPILE)
 	HF_HUB_OFFLINE=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not models"
 
 lint: .venv/.installed-dev

@@ -1,4 +1,4 @@
-"""CPU time and word errors of the two back ends on Harper Valley turns, behind the same voice detection.
+"""CPU time and word errors of the back ends on Harper Valley turns, behind the same voice detection.
 
 Usage: OMP_NUM_THREADS=1 python benchmarks/whisper_backends.py [--model base] [--roles agent caller]
 """

@@ -37,6 +37,19 @@ jobs:
             ~/.cache/haize-voice/models
           key: haize-voice-models-${{ env.HAIZE_VOICE_SOURCE }}-${{ hashFiles('haize-voice.yaml') }}
 
+      - name: Fetch the models
+        run: haize-voice fetch voice/scenarios
+
+      # actions/cache alone saves nothing when the job fails, and a finding fails it.
+      - name: Save the models
+        if: ${{ steps.models.outputs.cache-hit != 'true' }}
+        uses: actions/cache/save@v4
+        with:
+          path: |
+            ~/.cache/huggingface
+            ~/.cache/haize-voice/models
+          key: ${{ steps.models.outputs.cache-primary-key }}
+
       # Put your own agent's command and port here, or delete the step if the agent runs elsewhere.
       - name: Start the agent
         id: agent
@@ -55,16 +68,6 @@ jobs:
       - name: Sweep against the baseline
         if: ${{ !cancelled() && steps.agent.outcome != 'failure' }}
         run: haize-voice sweep voice/scenarios --baseline voice/baseline.json --out reports/sweep
-
-      # actions/cache alone saves nothing when the job fails, and a finding fails it.
-      - name: Save the models
-        if: ${{ !cancelled() && steps.models.outputs.cache-hit != 'true' && hashFiles('reports/run/junit.xml') != '' }}
-        uses: actions/cache/save@v4
-        with:
-          path: |
-            ~/.cache/huggingface
-            ~/.cache/haize-voice/models
-          key: ${{ steps.models.outputs.cache-primary-key }}
 
       - name: Publish the summaries
         if: ${{ always() && hashFiles('reports/*/summary.md') != '' }}

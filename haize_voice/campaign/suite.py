@@ -28,6 +28,7 @@ from haize_voice.perturb.catalogue import check_effect, check_name
 from haize_voice.perturb.custom.loading import load_effects
 from haize_voice.perturb.profiles import load_profile
 from haize_voice.runtime.cache_scope import stop_caching_results
+from haize_voice.runtime.memory import trim_heaps
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.shared_models import LATE_LISTENERS, SharedModels
 from haize_voice.speech.audio_files import read_audio
@@ -104,6 +105,7 @@ async def warm_up(suite: Suite, shared: SharedModels, emit: Emit) -> Suite:
     if spoken:
         emit(Stage("Checking that the scenarios can be understood"))
     ready = await asyncio.gather(*(run_in_thread(_ready, s, shared, spoken) for s in suite.scenarios))
+    await run_in_thread(trim_heaps)
     # Scenarios that share a facts file would each give the same warning.
     names: dict[str, list[str]] = {}
     for scenario, warnings in ready:

@@ -11,11 +11,11 @@ from haize_voice.cli.exits import COULD_NOT_TEST, INTERRUPTED
 from haize_voice.cli.process import exit_soon, protect_output, say_stopping
 from haize_voice.cli.verbosity import before_the_command, with_verbosity
 from haize_voice.runtime.cache_scope import caching_scope
-from haize_voice.runtime.collector import allow_freezing
+from haize_voice.runtime.own_process import tune_process
 
 _COMMANDS = (
     "demo", "init", "doctor", "run", "replay", "review", "sweep", "report", "compare", "judge", "calibrate",
-    "train-judge", "import", "draft", "policy", "perturb", "transcribe", "agent", "schema",
+    "train-judge", "import", "draft", "policy", "perturb", "transcribe", "agent", "schema", "fetch",
 )  # fmt: skip
 
 
@@ -40,7 +40,7 @@ def main() -> None:
     is_program = getattr(sys.modules["__main__"], "main", None) is main
     if is_program:
         protect_output()
-        allow_freezing()
+        tune_process()
     with stop_signals() as signals:
         signals.on_each = say_stopping
         code = _exit_code()

@@ -29,9 +29,10 @@ def command(
     from haize_voice.api import fuzz_and_report
     from haize_voice.model.errors import InputError
     from haize_voice.model.settings import Settings
+    from haize_voice.reports.progress import Progress
     from haize_voice.reports.terminal import print_run
+    from haize_voice.runtime.downloads import is_downloading, wait_for_downloads
     from haize_voice.scaffold.bundled_agents import find_bundled, serving
-    from haize_voice.speech.whisper.files import is_downloaded
 
     if agent.agent:
         raise InputError("demo starts its own agent; use `run` for yours")
@@ -46,8 +47,8 @@ def command(
         **({"health": own.health} if agent.no_health else {}),
     )
     with serving(bundled, hardened, mend or (), settings, sip=settings.protocol == "sip") as url:
-        # A first run's downloads must not eat the time that the demo needs, and the reference's comes in the middle.
-        if flags.max_time_s is None and (bundled.protocol == "openai-chat" or is_downloaded(own.models.reference)):
+        if is_default_time := flags.max_time_s is None:
+            # A first run's downloads must not eat the time that the demo needs.
             flags, started_s = replace(flags, max_time_s=_DEFAULT_MAX_TIME_S), max(started_s, time.monotonic() - 10)
         address = bundled.address(url, settings.protocol)
         request = flags.request(
@@ -57,6 +58,11 @@ def command(
             started_s=started_s,
         )
         result = fuzz_and_report(request)
+        if is_default_time and result.summary.stopped == "time" and is_downloading():
+            with Progress(flags.quiet):
+                wait_for_downloads()
+            again = {"out": result.folder, "resume": True, "started_s": time.monotonic()}
+            result = fuzz_and_report(request.model_copy(update=again))
         print_run(result.folder, result.summary)
     if result.exit_code == 1:
         serve = f"haize-voice agent {name}" + (" --sip" if settings.protocol == "sip" else "")

@@ -28,6 +28,7 @@ _EXACT_DISTANCES, _BUCKETS = 128, 256
 LARGEST_WEIGHT = 63
 """A processor without VNNI adds two products of a byte and a weight in 16 bits, which a larger one could overflow."""
 _MEMORY_BYTES = 8 * 2**20
+_IDLE_S = 300.0  # A load costs several CPU seconds.
 
 
 class EntailmentModel:
@@ -39,7 +40,7 @@ class EntailmentModel:
         self.tokenizer: Callable[[], Any] = load_once(self._load_tokenizer)
         """Parsing it holds the interpreter for many frames, so it is best asked for before any call."""
         self.weights: Callable[[], Path] = load_once(lambda: self._fetch("model.safetensors"))
-        self._network = KeptWhileUsed(lambda: _Network(self.weights(), self.tokenizer()))
+        self._network = KeptWhileUsed(lambda: _Network(self.weights(), self.tokenizer()), _IDLE_S)
 
     def margin(self, text: str, hypothesis: str) -> float:
         """The log-odds that the hypothesis is true of the text."""

@@ -69,6 +69,8 @@ class Progress:
         if done_bytes == size_bytes:
             if name in self._downloads:
                 self._bar.remove_task(self._downloads.pop(name)[0])
+                if not any(task.visible for task in self._bar.tasks) and self._bar.live.is_started:
+                    self._bar.stop()  # While it runs, it takes over standard output.
             return
         text, now_s = f"{name}, {done_bytes / 1e6:.0f} of {size_bytes / 1e6:.0f} MB", time.monotonic()
         task, logged_s = self._downloads.get(name) or (self._bar.add_task(text, total=size_bytes), now_s)

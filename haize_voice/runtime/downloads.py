@@ -1,6 +1,7 @@
 """Finds a model's files in a folder, or downloads them."""
 
 import re
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,8 @@ DownloadWatcher = Callable[[str, int, int], None]
 
 _HASH = re.compile(r"[0-9a-f]{40,64}")
 _watchers: list[DownloadWatcher] = []
+_under_way: list[str] = []
+_one_ended = threading.Condition()
 
 
 class MissingFileError(ModelError):
@@ -76,6 +79,16 @@ def watching_downloads(watcher: DownloadWatcher) -> Iterator[None]:
         _watchers.remove(watcher)
 
 
+def is_downloading() -> bool:
+    """A download goes on after the run that began it has stopped."""
+    return bool(_under_way)
+
+
+def wait_for_downloads() -> None:
+    with _one_ended:
+        _one_ended.wait_for(lambda: not _under_way)
+
+
 def _cache_entry(repo: str, filename: str) -> object:
     """A path, None, or the hub's mark for a file that does not exist."""
     from huggingface_hub import try_to_load_from_cache
@@ -93,12 +106,16 @@ def _download(repo: str, filename: str) -> Path:
     name = f"{repo}: {Path(filename).name}"
     # A warning explains the wait in a CI log too, with no logging set up.
     log.warning("Downloading %s", name)
+    _under_way.append(name)
     try:
         return Path(hf_hub_download(repo, filename, tqdm_class=_watched_bar(name) if _watchers else None))
     except Exception as error:  # Which HTTP client's errors come through depends on the hub's version.
         raise _explained(error, repo, filename) from error
     finally:
         _report(name, 0, 0)
+        with _one_ended:
+            _under_way.remove(name)
+            _one_ended.notify_all()
 
 
 def _explained(error: Exception, repo: str, filename: str) -> ModelError:

@@ -13,6 +13,7 @@ from haize_voice.model.errors import ModelError
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import Fault, Utterance
 from haize_voice.runtime.stop import fail_before_the_next_call
+from haize_voice.runtime.threads import yield_to_live_calls
 from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.dropouts import is_choppy
 from haize_voice.speech.recognition import Heard
@@ -57,6 +58,7 @@ class AgentTranscription:
                 if is_past_hearing(turn, self._doubtful[turn.start_ms]):
                     settled[index] = settled[index].model_copy(update={"unclear": True})
                     continue
+                yield_to_live_calls()
                 try:
                     reference = self._shared.listener(self._shared.settings.models.reference)
                     heard = reference.hear(self._doubtful[turn.start_ms])

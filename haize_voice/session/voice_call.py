@@ -22,7 +22,7 @@ from haize_voice.model.settings import Settings
 from haize_voice.model.sound import CallSound
 from haize_voice.model.take import Recording, Take
 from haize_voice.model.transcript import Conditions, Fault, Utterance
-from haize_voice.runtime.collector import freeze_start_up
+from haize_voice.runtime.own_process import end_start_up
 from haize_voice.runtime.stop import STOPPED_UNJUDGED, StopDelay
 from haize_voice.runtime.threads import run_for_caller, run_in_thread, run_urgent, start_in_thread
 from haize_voice.session.call_request import CallRequest
@@ -69,7 +69,7 @@ class VoiceCall:
         await run_in_thread(self._load_models)
         prepared = await run_in_thread(prepare_caller, self._renderer, self._settings)
         is_speech = await run_in_thread(LiveVoiceDetector)
-        freeze_start_up()
+        end_start_up()
         if line := self._request.line:
             await line.before_dialling()
         connection = await self._transport.open(replace(self._setup, offers_lockstep=self._settings.clock == "auto"))

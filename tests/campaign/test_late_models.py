@@ -76,3 +76,17 @@ def test_a_missing_reference_stops_the_run_only_once_it_is_needed_and_passes_not
     (call,) = RunFolder(project / "run").calls()
     assert (summary.exit_code, summary.stopped, call.judged, call.interrupted) == (2, "failed", False, True)
     assert "haize-voice fetch" in call.verdict.why_unjudged
+
+
+def test_fetch_gets_what_the_suite_and_the_settings_need(command, project):
+    (project / "haize-voice.yaml").write_text("models: {listener: tiny, reference: tiny}")
+    code, output = command("fetch cease.yaml")
+    fetched = " ".join(output.split()).partition("HF_HUB_OFFLINE=1: ")[2]
+    expected = "Whisper tiny, the voice ljspeech, the voice john, the embedding model, the judge offline."
+    assert (code, fetched.startswith(expected)) == (0, True)
+
+    (project / "policy.yaml").write_text(POLICY + DESCRIBED)
+    (project / "haize-voice.yaml").write_text("models: {entailment: ./empty}")
+    (project / "empty").mkdir()
+    code, output = command("fetch cease.yaml --protocol openai-chat")
+    assert (code, "Whisper" in output, "the policy needs the entailment model" in output) == (2, False, True)

@@ -8,13 +8,11 @@ import numpy as np
 import pytest
 
 from haize_voice.language.written_forms import normalise
-from haize_voice.runtime import converted
 from haize_voice.runtime.memo import Memo
 from haize_voice.speech.audio_files import read_audio, read_channels, write_audio
 from haize_voice.speech.coverage import Word, suspect_span_ms, words_fit
 from haize_voice.speech.dropouts import is_choppy
 from haize_voice.speech.recognition import Listener, load_backend, load_listener
-from haize_voice.speech.whisper import conversion
 from haize_voice.speech.whisper.backend import Decoded
 from tests.speech.sounds import chopped, on_the_telephone, pause
 
@@ -125,14 +123,6 @@ def test_another_language_is_unclear_however_sure_the_translation(backend, tmp_p
 def test_the_command_says_where_it_could_not_make_out_the_words(cli, reply, tmp_path):
     write_audio(tmp_path / "choppy.wav", np.concatenate([pause(3), chopped(reply)]))
     assert "The speech from 3." in cli("transcribe", "choppy.wav", "--model", "tiny").stderr
-
-
-def test_a_damaged_model_is_converted_again(tmp_path, monkeypatch):
-    monkeypatch.setattr(converted, "cache_folder", lambda: tmp_path)
-    weights = conversion.converted_model("openai/whisper-tiny") / "model.bin"
-    whole = weights.read_bytes()
-    weights.write_bytes(whole[:1_000_000])
-    assert (conversion.converted_model("openai/whisper-tiny") / "model.bin").read_bytes() == whole
 
 
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")

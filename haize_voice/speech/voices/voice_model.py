@@ -10,8 +10,8 @@ from haize_voice.runtime.logs import log
 from haize_voice.runtime.onnx import open_session
 from haize_voice.runtime.threads import is_urgent_thread, usable_cores
 
-IDLE_S = 60.0
-"""A load costs a CPU second or two, so a voice that comes and goes wastes little."""
+IDLE_S = 10.0
+"""A load costs a tenth of a CPU second, so a voice that comes and goes wastes little."""
 _RUNS = threading.Semaphore(usable_cores())
 """More at once would end no sooner, and each takes about 100 MB. A caller on the line does not queue."""
 

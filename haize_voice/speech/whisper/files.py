@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from haize_voice.model.errors import InputError, ModelError, unknown_name
-from haize_voice.runtime.downloads import cached_file, check_location, fetch_file, fetch_optional_file
+from haize_voice.runtime.downloads import check_location, fetch_file, fetch_optional_file
 from haize_voice.runtime.memo import content_key
 
 SIZES = (
@@ -67,11 +67,6 @@ def is_converted(source: str) -> bool:
 def check_whisper_model(model: str) -> None:
     """Raise unless there is such a model. Its weights are not downloaded."""
     is_converted(model_source(model))
-
-
-def is_downloaded(model: str) -> bool:
-    source = model_source(model)
-    return Path(source).is_dir() or any(cached_file(source, name) for name in ("model.safetensors", "model.bin"))
 
 
 def decoding_config(source: str) -> dict[str, Any]:
