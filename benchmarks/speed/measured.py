@@ -4,6 +4,7 @@ With HAIZE_VOICE_PROFILE set to a file's path, `py-spy` records there where the 
 """
 
 import contextlib
+import itertools
 import json
 import os
 import subprocess
@@ -19,6 +20,7 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.model.summary import Summary
 
 _SAMPLE_EVERY_S = 0.25
+_SAMPLES_A_CENSUS = 8
 
 
 @dataclass
@@ -85,10 +87,13 @@ def cost_of(command, folder, environment, watch=lambda process: None):
     if (profile := os.environ.get("HAIZE_VOICE_PROFILE")) and "haize_voice" in command:
         spy = ["py-spy", "record", "--format=raw", "--threads", "--nonblocking", "-o", profile, f"--pid={process.pid}"]
         subprocess.Popen(spy, stdout=subprocess.DEVNULL)
-    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+    for sample in itertools.count():
+        if (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+            break
         with contextlib.suppress(psutil.Error, IndexError):
             watch(process)
-            most_bytes = max(most_bytes, sum(one.memory_info().rss for one in (process, *process.children(True))))
+            if sample % _SAMPLES_A_CENSUS == 0:  # Finding its children reads every process of the machine.
+                most_bytes = max(most_bytes, sum(one.memory_info().rss for one in (process, *process.children(True))))
             loop_cpu_s = sum(process.threads()[0][1:])
         time.sleep(_SAMPLE_EVERY_S)
     wall_s, usage = time.monotonic() - started_s, ended[2]

@@ -61,11 +61,13 @@ async def run_on_wall_clock(
 ) -> None:
     """Send a frame every 20 ms, noting how late each left. Requests are served meanwhile."""
     loop = asyncio.get_running_loop()
-    reading = asyncio.create_task(_read(engine, connection))
+    has_begun = asyncio.Event()
+    reading = asyncio.create_task(_read(engine, connection, has_begun))
     serving: list[asyncio.Future[None]] = []
     try:
         with _joining_a_group(loop.time()) as due_s:
             await asyncio.sleep(due_s - loop.time())
+            has_begun.set()
             while not engine.ending and not reading.done():
                 lateness_ms.append((loop.time() - due_s) * 1000)
                 frames = engine.step()
@@ -90,7 +92,9 @@ async def run_on_wall_clock(
         await asyncio.gather(*serving)
 
 
-async def _read(engine: CallEngine, connection: Connection) -> None:
+async def _read(engine: CallEngine, connection: Connection, has_begun: asyncio.Event) -> None:
+    """Not before the first frame, since a sound that is there from the start is taken for the line's background."""
+    await has_begun.wait()
     counts = itertools.cycle(range(_MESSAGES_IN_A_ROW))
     while not engine.ending:
         engine.receive(await connection.receive())

@@ -24,6 +24,21 @@ class SilentEngine:
         return []
 
 
+async def test_audio_that_is_already_waiting_arrives_after_the_first_frame():
+    class Engine(SilentEngine):
+        def receive(self, frames):
+            self.ending = self.now or "too early"
+
+    async def agent(socket):
+        await socket.send(bytes(640))
+        await socket.wait_closed()
+
+    async with call_to(agent, "pcm") as call:
+        await asyncio.sleep(0.02)
+        await run_on_wall_clock(engine := Engine(), call, None, [], partial(asyncio.sleep, 0))
+    assert engine.ending == engine.now > 0
+
+
 async def test_the_switch_interval_is_put_back_when_the_last_of_overlapping_calls_ends():
     async def agent(socket):
         await socket.wait_closed()
