@@ -18,6 +18,7 @@ _MOST_GUESSES = 2048
 _LIKELIEST_GUESSES = 24
 _UNION_SIZES = (2, 3, 4, 6, 8, 12, 16, 24)
 _UNIONS_OF_A_SIZE = 16
+_FEWEST_TESTS_WITH_A_BET = 3
 _LEAST_BITS = 0.08
 
 
@@ -70,6 +71,8 @@ def plan_tests(
     # The answer has to be dialled in the end, and so has each step down from it, so such tests save a later call.
     is_proof = _equal(pool, proofs).any(axis=1) & ~_equal(pool, guesses[:1])[:, 0]
     saved_calls = (_equal(pool, guesses) * chances).sum(axis=1) + is_proof * chances[0] / 2
+    if most >= _FEWEST_TESTS_WITH_A_BET:  # It is often right, and the run may end before a later round.
+        saved_calls += _equal(pool, guesses[:1])[:, 0]
     chosen = _most_telling(_within(guesses, pool), chances, saved_calls, most)
     return GroupTests([_parts(pool[index]) for index in chosen], _parts(guesses[0]), float(chances[0]))
 

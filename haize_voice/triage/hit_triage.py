@@ -21,7 +21,7 @@ from haize_voice.triage.simpler import frozen, strength_of
 from haize_voice.triage.smallest import REPLAYS_TO_SEEM_STEADY, SmallestCase, find_smallest, with_known_cause
 
 _CALLS_TO_SHRINK_FIRST = 20
-"""With room for fewer, nothing is dialled before the hit is confirmed."""
+"""With room for fewer, the hit is confirmed first, even if a cause is known."""
 _HEARD_ONCE = "Both listeners heard it, but on one call only."
 GO_ON = "Go on with --resume and a larger --triage-calls."
 
@@ -62,9 +62,9 @@ class HitTriage:
 
         self._redials.needs_proof = not self._stored.finding.result.unproven
         is_wanted = wants_shrinking(self._stored.finding)
-        starts_early = is_wanted and self._redials.placer.has_room_for(_CALLS_TO_SHRINK_FIRST)
+        has_room_for = self._redials.placer.has_room_for
         shrinker = self._shrinker(hit, STEADY)
-        if starts_early and self._so_far.known:
+        if is_wanted and self._so_far.known and has_room_for(_CALLS_TO_SHRINK_FIRST):
             smallest = await with_known_cause(self._redials, shrinker, self._new_confirmation())
             if smallest and await self._holds_as_known(smallest):
                 return await self._finish(smallest, shrinker)
@@ -73,7 +73,9 @@ class HitTriage:
         found, replays = self._new_confirmation(), NEEDED_VIOLATIONS if is_wanted else REPLAYS_TO_SEEM_STEADY
         # Most hits are steady, so the line's spare slots begin to shrink it as if it were.
         spare = self._redials.at_once - replays - found.missing_controls
-        batch = await shrinker.next_batch(spare) if starts_early and spare > 0 else []
+        batch = (
+            await shrinker.next_batch(spare) if is_wanted and spare > 0 and has_room_for(self._redials.at_once) else []
+        )
         await asyncio.gather(confirm(self._redials, hit, found, replays, keep=self._keep), shrinker.try_batch(batch))
         await add_controls_if_flaky(found, self._redials)
         self._note_rates(found)

@@ -58,7 +58,7 @@ class Shrinker:
     @property
     def weakened(self) -> set[str]:
         """The effects that are at their breaking point."""
-        return set() if self.undecided else self._passes().at_breaking_point()
+        return self._passes().at_breaking_point() if self.is_complete else set()
 
     async def shrink(self, last_round: float = math.inf) -> None:
         """Until no pass has more to try, or the budget or that round is reached. `best` holds the result."""
