@@ -8,12 +8,13 @@ from dataclasses import replace
 
 from benchmarks.search.agent_platform import AgentPlatform
 from benchmarks.search.dialogue import Dialogue
-from benchmarks.search.hearing import Hearing
+from benchmarks.search.hearing import NO_VOICE, Hearing, timing_effects
 from haize_voice.call.caller import AgentReply, Improvise, KeepWaiting, Render
 from haize_voice.call.log import caller_utterance
 from haize_voice.language.waiting import INTERJECTIONS
 from haize_voice.model.audio import Audio, Clip, silence, to_ms, to_samples
 from haize_voice.model.cue import Anchor, Aside, Cue
+from haize_voice.model.effect import Effect
 from haize_voice.model.take import Call, Delivery, Recording, Take
 from haize_voice.model.transcript import Conditions, Utterance
 from haize_voice.session.call_request import CallRequest, CallResult
@@ -27,15 +28,20 @@ _SENT_MS = 100
 _ASIDE_WORDS = {"backchannel": "Mm-hmm.", **{words: words for words in INTERJECTIONS.values()}}
 
 
+def _with_effects(request: CallRequest, effects: tuple[Effect, ...]) -> CallRequest:
+    return replace(request, case=request.case.changed(effects=effects))
+
+
 class DirectCall:
     def __init__(self, shared: SharedModels, request: CallRequest, dialogue: Dialogue, hearing: Hearing) -> None:
         self._shared, self._request, self._dialogue, self._hearing = shared, request, dialogue, hearing
         self._effects = effects_of(request.scenario, request.case)
-        rendered = replace(request, case=request.case.changed(effects=tuple(hearing.audible(request.case.effects))))
-        self._renderer = TurnRenderer(rendered, hearing.renderer)
-        prepared = prepare_caller(self._renderer, shared.settings)
-        self._caller, self._limits = prepared.caller, shared.settings.limits
-        self._platform = AgentPlatform(dialogue, hearing.noise_dbfs(prepared.bed, self._effects))
+        timing = TurnRenderer(_with_effects(request, timing_effects(request.case.effects)), NO_VOICE)
+        # The caller is prepared with timing alone, so that only the turns which it really says are synthesised.
+        self._caller, self._limits = prepare_caller(timing, shared.settings).caller, shared.settings.limits
+        self._renderer = TurnRenderer(request, hearing.renderer) if hearing.renderer else timing
+        bed = hearing.renderer.bed(self._effects, request.case.seed) if hearing.renderer else None
+        self._platform = AgentPlatform(dialogue, hearing.noise_dbfs(bed, self._effects))
         self._sent: list[tuple[Delivery, Audio]] = []
         self._turn_end_ms = self._quiet_from_ms = self._first_reply = 0
 
@@ -53,6 +59,7 @@ class DirectCall:
 
     def _next_cue(self, interjections: tuple[Aside, ...]) -> tuple[Cue, int] | None:
         upcoming = self._caller.upcoming
+        upcoming = self._voiced(upcoming) if upcoming and upcoming.asides else upcoming
         barge_in_ms = self._due_ms(upcoming.anchor) if upcoming else None
         asides = [
             (self._due_ms(aside.anchor), aside) for aside in (*(upcoming.asides if upcoming else ()), *interjections)
@@ -61,20 +68,25 @@ class DirectCall:
             if due_ms < (self._reply_over_ms if barge_in_ms is None else barge_in_ms):
                 self._make_aside(aside, max(due_ms, self._quiet_from_ms))
         if barge_in_ms is not None:
-            return self._caller.interrupt(), max(barge_in_ms, self._quiet_from_ms)
+            return self._voiced(self._caller.interrupt()), max(barge_in_ms, self._quiet_from_ms)
         move = self._caller.respond(self._reply())
         if isinstance(move, KeepWaiting):
             move = self._caller.respond(AgentReply("", frozenset(), answered=False))
         if isinstance(move, Improvise):
             turn = improvise(self._shared, self._request, self._turns(), move)
             move = turn and Render(turn)
-        if isinstance(move, Render):
+        if isinstance(move, Cue):
+            move = self._voiced(move)
+        elif isinstance(move, Render):
             move = replace(self._renderer.cue(move.turn, move.attempt), anchor=Anchor(), asides=())
         if not isinstance(move, Cue):
             return None
         start_ms = self._reply_over_ms + move.anchor.offset_ms
         self._platform.wait_until(start_ms)
         return move, max(start_ms, self._reply_over_ms)
+
+    def _voiced(self, cue: Cue) -> Cue:
+        return replace(self._renderer.cue(cue.turn), anchor=cue.anchor)
 
     @property
     def _reply_over_ms(self) -> int:

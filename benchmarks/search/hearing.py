@@ -37,10 +37,7 @@ class Stretch(NamedTuple):
 
 
 class Hearing(Protocol):
-    renderer: Renderer
-
-    def audible(self, effects: Sequence[Effect]) -> Sequence[Effect]:
-        """Those that are worth rendering."""
+    renderer: Renderer | None
 
     def stretches(self, audio: Audio, words: str, effects: Sequence[Effect], end_of_turn_ms: int) -> list[Stretch]: ...
 
@@ -57,9 +54,6 @@ class RealHearing:
     def __init__(self, recogniser: str) -> None:
         self.renderer, self._recogniser = Renderer(Synthesiser(Settings())), recogniser
         self._memo = Memo(result_cache("search-benchmark"), 2**24)
-
-    def audible(self, effects: Sequence[Effect]) -> Sequence[Effect]:
-        return effects
 
     def noise_dbfs(self, bed: Audio | None, effects: Sequence[Effect]) -> float:
         return SILENT_DBFS if bed is None else level_dbfs(bed)
@@ -116,14 +110,18 @@ class _Hum:
         return np.full(to_samples(WORD_MS * len(to_spoken(text).split())), to_gain(SPEECH_LEVEL_DBFS), np.float32)
 
 
+NO_VOICE = Renderer(_Hum())
+
+
+def timing_effects(effects: Sequence[Effect]) -> tuple[Effect, ...]:
+    return tuple(one for one in effects if one.name == "pause" or EFFECTS[one.name].direct)
+
+
 class ImitatedHearing:
     """No models. Harsh sound lowers its confidence and loses words at random, but it never hears a wrong word."""
 
     def __init__(self, recogniser: str) -> None:
-        self.renderer, self._spells_out = Renderer(_Hum()), recogniser == "wav2vec2"
-
-    def audible(self, effects: Sequence[Effect]) -> Sequence[Effect]:
-        return [one for one in effects if one.name == "pause" or EFFECTS[one.name].direct]
+        self.renderer, self._spells_out = None, recogniser == "wav2vec2"
 
     def noise_dbfs(self, bed: Audio | None, effects: Sequence[Effect]) -> float:
         noises = [one for one in effects if one.turn is None and EFFECTS[one.name].stage == "background"]
