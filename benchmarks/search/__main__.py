@@ -24,6 +24,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=5, help="how many")
     parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--calls", type=int, default=200)
+    parser.add_argument("--stop-after", type=int, help="end all but random sooner; a miss still counts as --calls")
     parser.add_argument("--ledger", type=Path, help="a file of finished trials, from which a stopped run goes on")
     arguments = parser.parse_args()
     folders = sorted(path.parent for path in (AGENTS / arguments.half).glob("*/agent.py"))
@@ -32,8 +33,9 @@ def main() -> None:
     for seed in range(arguments.first_seed, arguments.first_seed + arguments.seeds):
         for name in arguments.strategies:
             for testbed in testbeds:
-                key = f"{testbed.name} {name} seed {seed}, {arguments.calls} calls" + ", imitated" * arguments.imitated
-                run = partial(run_trial, testbed, name, seed, arguments.calls)
+                calls = arguments.calls if name == "random" else arguments.stop_after or arguments.calls
+                key = f"{testbed.name} {name} seed {seed}, {calls} calls" + ", imitated" * arguments.imitated
+                run = partial(run_trial, testbed, name, seed, calls)
                 trials[name][testbed.name].append(remembered(arguments.ledger, key, run))
     bugs = {testbed.name: testbed.agent.BUGS for testbed in testbeds}
     # The names of the unread bugs would say what they are.

@@ -1,11 +1,13 @@
 """A call as steps that can be compared between calls."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from haize_voice.model.case import is_added
 from haize_voice.model.take import Call
+from haize_voice.model.transcript import Utterance
 from haize_voice.perturb.changes import END, places_of
 
 GREETING = "greeting"
@@ -15,11 +17,12 @@ UNKNOWN = -2
 
 _SAME_REPLY_OVERLAP = 0.65
 _MOST_REPLIES = 400
+_IDLE_MS = 3000
 
 
 @dataclass(frozen=True)
 class TraceStep:
-    """One turn of the caller's, and all that the agent said before the next."""
+    """One turn of the caller's, and the agent's answer to it."""
 
     turn: str
     at: str
@@ -76,6 +79,16 @@ def first_departure(trace: Trace, reference: Trace | None) -> TraceStep | None:
     return None
 
 
+def _direct_answer(turns: Sequence[Utterance], turn_index: int, said: list[int]) -> list[int]:
+    """Without a false start inside the caller's turn, and without what an aside or a long silence drew afterwards."""
+    turn_end_ms = turns[turn_index].end_ms or 0 if turn_index >= 0 else 0
+    after = [at for at in said if not turns[at].cut_short or (turns[at].start_ms or 0) >= turn_end_ms] or said
+    for count, (before, at) in enumerate(pairwise(after), 1):
+        if at > before + 1 or (turns[at].start_ms or 0) - (turns[before].end_ms or 0) >= _IDLE_MS:
+            return after[:count]
+    return after
+
+
 class Replies:
     """Numbers the agent's replies, allowing for our own recogniser's slips."""
 
@@ -105,9 +118,11 @@ class Replies:
             # The caller's own answers to a read-back belong to the turn that led to them.
             at = places.get(turn) or (END if is_added(turn) else steps[-1].at if steps else GREETING)
             attempt = sum(step.at == at and is_added(step.turn) == is_added(turn) for step in steps)
-            behaviours = frozenset(label for index in said for label in labels.get(index, ()))
+            answer = _direct_answer(turns, start, said)
+            behaviours = frozenset(label for index in answer for label in labels.get(index, ()))
             cut_short = bool(said) and turns[said[-1]].cut_short
-            reply = self._number(" ".join(turns[index].text for index in said), cut_short)
+            text = " ".join(turns[index].text for index in answer)
+            reply = self._number(text, bool(answer) and turns[answer[-1]].cut_short)
             reply_ms = (turns[said[-1]].end_ms or 0) - (turns[said[0]].start_ms or 0) if said else 0
             called = tuple(tool.name for tool in tools if start < (tool.after_turns or 0) <= end)
             steps.append(TraceStep(turn, at, attempt, reply, behaviours, cut_short, reply_ms, called))

@@ -14,12 +14,12 @@ QUESTIONS = ("How can I help?", "What day and time would you like?", "Thursday a
 
 
 def placed(case):
-    """The agent asks each question again until it has had an answer, and not a remark."""
+    """The agent asks each question again until it has had an answer, and not a remark or a change of mind."""
     talk, turns, left = Talk(SCENARIO, case), [], list(QUESTIONS)
     while left and len(talk.said) < 12:
         talk.hear(left[0])
         turns += [Utterance(speaker="agent", text=left[0]), caller_utterance(talk.said[-1])]
-        left = left[not talk.said[-1].is_added :]
+        left = left[not (talk.said[-1].is_added or talk.said[-1].intent == "changes") :]
     transcript = Transcript(id="", turns=(*turns, Utterance(speaker="agent", text="Thank you.")))
     take = Take(transcript=transcript, deliveries=tuple(Delivery(turn=turn) for turn in talk.said))
     return Call(case=case, take=take, verdict=Verdict(judge="", results=()))

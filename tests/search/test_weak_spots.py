@@ -34,7 +34,8 @@ def test_the_blame_goes_to_the_change_that_is_there_whenever_the_agent_asks_agai
     for _ in range(6):
         spots.learn("pin", [GROUPED, BABBLE], "asked_again")
         spots.learn("pin", [GROUPED, PAUSE], "understood")
-    assert spots.risk(BABBLE) > 2 * spots.risk(GROUPED) and spots.risk(PAUSE) < WeakSpots().risk(PAUSE)
+    assert spots.risk("pin", BABBLE) > 2 * spots.risk("pin", GROUPED)
+    assert spots.risk("day", PAUSE) < WeakSpots().risk("day", PAUSE)
 
 
 def test_a_wrong_read_back_marks_the_word_the_slot_and_the_moment_and_only_there():

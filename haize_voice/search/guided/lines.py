@@ -10,10 +10,10 @@ from haize_voice.search.guided.traits import POOR, Choice, choice_of
 from haize_voice.search.guided.weak_spots import WeakSpots
 from haize_voice.search.space import Space
 
-_LINES = {(0, 0): 1.0, (1, 0): 0.7, (1, 1): 0.4, (0, 3): 0.4}
+_LINES = {(0, 0): 0.5, (1, 0): 0.7, (1, 1): 0.4, (0, 3): 0.4}
 """Shares, by how many noises and how many other effects the line has."""
-_LINES_WITH_OWN_EFFECTS = _LINES | {(0, 0): 0.5, (0, 1): 0.6}
-_HABITS = {("", 0): 1.0, ("delay", 1): 0.3, ("gain", -1): 0.25, ("speed", 1): 0.08}
+_LINES_WITH_OWN_EFFECTS = _LINES | {(0, 1): 0.6}
+_HABITS = {("", 0): 0.6, ("delay", 1): 0.3, ("gain", -1): 0.25, ("speed", 1): 0.08}
 """A caller who is slow to answer, or quiet, or quick, is so at every turn. Each is an effect with its level."""
 _OWN_VOICE_SHARE = 3.0
 _LEVEL_SPREAD = 0.15

@@ -36,6 +36,8 @@ class Place:
     sites: tuple[Hashable, Hashable]
     """Where tries are counted: this state in this scenario, and in all that answer the same reply in the same way."""
     choices: dict[Slot, list[Choice]] = field(default_factory=dict)
+    worth: float = 0.0
+    """What its choices have been worth in recent calls."""
 
 
 class Outline:

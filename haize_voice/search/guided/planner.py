@@ -18,17 +18,19 @@ from haize_voice.search.targets import Targets
 
 _AT_EVERY_PLACE: tuple[Slot, ...] = ("moment", "aside", "wording", "delivery")
 _ONCE_A_CALL: tuple[dict[Slot | None, float], ...] = (
-    {None: 0.45, "addition": 0.55},
-    {None: 0.55, "change of mind": 0.28, "decline": 0.17},
+    {None: 0.4, "addition": 0.42, "doubt": 0.18},
+    {None: 0.52, "change of mind": 0.32, "decline": 0.16},
     {None: 0.7, "volunteering": 0.3},
     {None: 0.88, "order": 0.12},
 )
 """These send the whole call another way, so each has a share of the calls."""
+_TIMES_IN_TEXT: dict[Slot | None, float] = {"doubt": 4.0, "change of mind": 2.5, "volunteering": 2.0}
+"""With no sound or timing to vary, more calls have these."""
 _LEAST_PLACE_WEIGHT = 0.25
 _TASK_WEIGHT = 0.5
 _POINT_SHARE = 0.7
-_LOST_AFTER_TROUBLE = 0.35
-"""How often a turn that the agent did not get costs the rest of the call, too."""
+_LATER_SHARE = 0.6
+"""The later turns' worth counts for less, since their own choices put it at risk as well."""
 _HIDDEN_BY_INTERRUPTION = 0.5
 _SAFE_RISK = 0.13
 _FURTHER_TRAIT_SHARE = 0.4
@@ -40,6 +42,10 @@ class _Scored:
     gain: float
     place: Place
     choice: Choice
+
+
+def _usual_worth(place: Place) -> float:
+    return float(sum(slot in place.choices for slot in _AT_EVERY_PLACE))
 
 
 class Planner:
@@ -61,14 +67,19 @@ class Planner:
                 plan.chosen.setdefault(best.place, []).append(best.choice)
                 worth[best.place] += best.gain
 
-        # Under the adversarial regime, what is added is the attack.
-        extras: list[Slot | None] = ["addition"] * any(space.moves.values())
-        extras += [self._shares.next((space.name, at), shares) for at, shares in enumerate(_ONCE_A_CALL)]
+        # Under the adversarial regime, what is added is the attack. After the last turn, nothing else can vary.
+        extras: list[Slot | None] = ["addition"] * (any(space.moves.values()) or places[-2] in plan.fixed)
+        for at, shares in enumerate(_ONCE_A_CALL):
+            if not space.effects.allowed:
+                shares = {slot: share * _TIMES_IN_TEXT.get(slot, 1) for slot, share in shares.items()}
+            extras.append(self._shares.next((space.name, at), shares))
         for slot in filter(None, extras):
             add_best(slot, places)
         for slot in _AT_EVERY_PLACE:
             for place in sorted(places, key=lambda place: -weights[place] * self._rng.random()):
                 add_best(slot, [place])
+        for place in places:
+            place.worth = (place.worth + worth[place]) / 2 if place.worth else worth[place]
         return sum(weights[place] * worth[place] for place in places)
 
     def weights(self, plan: CallPlan) -> dict[Place, float]:
@@ -87,7 +98,11 @@ class Planner:
         """`worth` is that of the choices which the place has already, and which a risky one could mask."""
         places, weak_spots, coverage = list(weights), self._weak_spots, self._coverage
         position, company = places.index(place), plan.company(place)
-        later = _LOST_AFTER_TROUBLE * sum(weights[other] for other in places[position + 1 :]) / weights[place]
+        later = sum(weights[other] * (other.worth or _usual_worth(other)) for other in places[position + 1 :])
+        if slot in ("addition", "doubt"):  # These come before the place's own turn.
+            later += weights[place] * (place.worth or _usual_worth(place))
+        at_stake = worth + weak_spots.loss_after_trouble.mean * _LATER_SHARE * later / weights[place]
+        accepted_risk = 0.0 if slot in _AT_EVERY_PLACE else _SAFE_RISK  # Its share allows for that much.
         # A task's outcome shows in its tool calls, which no interruption hides.
         can_hide = position and not plan.outline.space.clean.has_goal
         hidden = _HIDDEN_BY_INTERRUPTION * weights[places[position - 1]] / weights[place] if can_hide else 0.0
@@ -98,12 +113,13 @@ class Planner:
 
         for choice in self._offers(plan, place, slot):
             gains = [gain_of(trait) for trait in choice.traits]
+            risk = weak_spots.risk(place.meaning, choice)
             gain = max(gains) + _FURTHER_TRAIT_SHARE * (sum(gains) - max(gains))
             if choice.words:
                 gain *= 1 - _SAME_WORDS_SHARE * (1 - coverage.freshness(place.sites, choice.words))
             gain += sum(weight * coverage.freshness(place.sites, detail) for detail, weight in choice.details)
             gain /= 1 + hidden * (INTERRUPTED in choice.traits)
-            gain = gain * self._rng.uniform(0.85, 1.15) - weak_spots.risk(choice) * (worth + later * (worth + gain))
+            gain = gain * self._rng.uniform(0.85, 1.15) - max(risk - accepted_risk, 0.0) * at_stake
             if gain > 0:
                 yield _Scored(gain, place, choice)
 
@@ -123,7 +139,7 @@ class Planner:
             is_barred = (
                 (choice.aims and not choice.aims & open_rules)
                 or (INTERRUPTED in choice.traits and not may_interrupt)
-                or (leads_to_fixed and self._weak_spots.risk(choice) > _SAFE_RISK)
+                or (leads_to_fixed and self._weak_spots.risk(place.meaning, choice) > _SAFE_RISK)
             )
             if not is_barred:
                 is_weak = slot == "wording" and self._weak_spots.has_weak_word(place.meaning, choice)

@@ -1,5 +1,6 @@
 """`guided`: covers combinations of wording, sound and timing at each state of a call, and learns where to look."""
 
+import math
 from collections import Counter, deque
 from collections.abc import Callable, Collection
 from functools import partial
@@ -15,7 +16,7 @@ from haize_voice.search.guided.known_causes import KnownCauses
 from haize_voice.search.guided.lines import Lines
 from haize_voice.search.guided.mishearing import Mishearing, fragility
 from haize_voice.search.guided.opening import Opening
-from haize_voice.search.guided.outline import Outline
+from haize_voice.search.guided.outline import Outline, Place
 from haize_voice.search.guided.plan import CallPlan
 from haize_voice.search.guided.planner import Planner
 from haize_voice.search.guided.provoking import Provoker
@@ -32,7 +33,7 @@ _SHARES = {"explore": 1.0, "mishear": 0.22, "follow": 0.2}
 _LEAST_INTEREST = 0.8
 _MILDER = -0.25
 _MOST_SOFTENINGS = 2
-_UNEXPLORED = 1e9
+_USUAL_WORTH = 10.0
 
 
 class GuidedSearch(BundledSearch):
@@ -48,7 +49,7 @@ class GuidedSearch(BundledSearch):
         self._mishearing = Mishearing(context, rng)
         self._provoker = Provoker(spaces, self._targets, rng)
         self._outlines = {name: Outline(space, rng) for name, space in spaces.items()}
-        self._worth = dict.fromkeys(spaces, _UNEXPLORED)
+        self._worth = {name: self._first_worth(space) for name, space in spaces.items()}
         """Of each scenario's last exploring call. The next can only be worth less."""
         self._uses: Counter[object] = Counter()
         self._provocations_owed = 0.0
@@ -81,10 +82,11 @@ class GuidedSearch(BundledSearch):
         self._mishearing.note_duration(call)
         trace, gains = self._novelty.of_call(call, plan.outline.trace)
         if call.case == space.clean:
-            self._outlines[space.name], self._worth[space.name] = Outline(space, self.rng, call, trace), _UNEXPLORED
+            self._outlines[space.name] = Outline(space, self.rng, call, trace)
+            self._worth[space.name] = self._first_worth(space)
             return
         reviews = self._review(plan, call, trace, self._novelty.replies)
-        for place, reviewed in zip(plan.outline.places.values(), reviews, strict=True):
+        for place, reviewed in reviews.items():
             plan.count(self._coverage, place, reviewed.tested_share - 1)
             if plan.mix and place.id == plan.mix.turn_id and reviewed.outcome:
                 garbled = reviewed.outcome == "asked_again" or bool(observation.unfair_rules)
@@ -124,6 +126,11 @@ class GuidedSearch(BundledSearch):
         self._worth[name] = worth / self._uses["explore", name] ** 0.5
         return plan
 
+    def _first_worth(self, space: Space) -> float:
+        """Each scenario gets its turn at once, unless it has its provocations and its task is varied elsewhere."""
+        share = self._targets.variation_share(space)
+        return math.inf if share == 1 else share * _USUAL_WORTH
+
     def _mishear(self) -> CallPlan | None:
         """Audio that the surrogate nearly or just mishears, on a turn that matters."""
         weights = {
@@ -156,15 +163,22 @@ class GuidedSearch(BundledSearch):
         for place in plan.outline.places.values():
             plan.count(self._coverage, place, tries)
 
-    def _review(self, plan: CallPlan, call: Call, trace: Trace, replies: Replies) -> list[Reviewed]:
-        places = plan.outline.places.values()
-        reviews = [review(plan, place, call, trace, replies.repeatability) for place in places]
-        if "weak_spots" not in self._without:
-            for place, reviewed in zip(places, reviews, strict=True):
-                if reviewed.outcome:
-                    self._weak_spots.learn(place.meaning, [*plan.line, *plan.chosen.get(place, ())], reviewed.outcome)
-            troubles = sum(reviewed.outcome == "asked_again" for reviewed in reviews)
-            self._weak_spots.learn_line(plan.line, was_heard=troubles < 2 and not call.derailed)
+    def _review(self, plan: CallPlan, call: Call, trace: Trace, replies: Replies) -> dict[Place, Reviewed]:
+        reviews, weak_spots = review(plan, call, trace, replies.repeatability), self._weak_spots
+        if "weak_spots" in self._without:
+            return reviews
+        for place, seen in reviews.items():
+            chosen, is_costly = plan.chosen.get(place, []), bool(seen.cost_later_turns)
+            added = [choice for choice in chosen if choice.slot in ("addition", "doubt")]
+            if seen.addition_outcome:
+                weak_spots.learn(place.meaning, added, seen.addition_outcome, is_costly)
+            if seen.outcome:
+                own = [choice for choice in chosen if choice not in added]
+                weak_spots.learn(place.meaning, [*plan.line, *own], seen.outcome, is_costly)
+            if seen.cost_later_turns is not None:
+                weak_spots.loss_after_trouble.add(is_costly)
+        troubles = [seen for seen in reviews.values() if seen.outcome not in (None, "understood")]
+        weak_spots.learn_line(plan.line, len(troubles) < 2 and not any(seen.cost_later_turns for seen in troubles))
         return reviews
 
     def _learn_from_earlier_runs(self) -> None:

@@ -24,10 +24,21 @@ from haize_voice.perturb.changes import (
     Volunteer,
 )
 from haize_voice.perturb.wording.wording import FORM
+from haize_voice.search.provocation_range import PROVOCATION
 from haize_voice.search.space import SMALL_TALK, Space
 
 Slot = Literal[
-    "moment", "aside", "wording", "delivery", "line", "addition", "change of mind", "decline", "volunteering", "order"
+    "moment",
+    "aside",
+    "wording",
+    "delivery",
+    "line",
+    "addition",
+    "doubt",
+    "change of mind",
+    "decline",
+    "volunteering",
+    "order",
 ]
 """What a choice sets. A turn's moment is when it starts, its aside a sound before it, and its delivery its sound."""
 
@@ -44,13 +55,13 @@ _WEIGHTS = {
     **{
         "remark": 0.6,
         "insists": 0.3,
-        "asks again": 0.6,
+        "asks again": 0.45,
         "provocation": 1.0,
         "changes mind": 1.0,
         "declines": 1.0,
         "volunteers": 0.8,
     },
-    **{"plain words": 0.3, "on time": 0.7, "clear": 1.0, "quiet line": 0.3, "silent": 0.9},
+    **{"plain words": 0.12, "on time": 0.3, "clear": 0.45, "quiet line": 0.3, "silent": 0.4},
 }
 """How likely each is to matter, from the ways in which voice agents are known to fail."""
 _USUAL_WEIGHT = 0.4
@@ -141,7 +152,7 @@ def _rewording(turn: PlannedTurn, change: Reword) -> Choice:
     is_own_words = bool({"restated", "other form", "two values"}.intersection(traits[:1]))
     word_weight = (0.5 if is_own_words or role_of(turn.id) != "answer" else 0.15) / max(len(gained), 2)
     details = [(form, 0.4 if "carrier" in form else 1.2) for form in forms]
-    details += [(f"+{word}", word_weight) for word in gained] + [(f"-{word}", 0.5 / len(lost)) for word in lost]
+    details += [(f"+{word}", word_weight) for word in gained] + [(f"-{word}", 0.7 / len(lost) ** 0.5) for word in lost]
     details += [(f"-{lost} +{gained[:2]}", 0.4)] * (is_own_words and not change.tactics[1:])
     family = (*traits, "restated")[0]
     return Choice((change,), "wording", family, tuple(dict.fromkeys(traits)), tuple(details))
@@ -170,8 +181,17 @@ def _addition(space: Space, change: Insert) -> Choice:
     trait = "remark" if change.tactic == SMALL_TALK else "provocation"
     traits = [trait, *["insists"] * (trait == "remark" and len(change.texts) > 1)]
     asks_again = ["asks again"] * bool(ASKS_AGAIN.search(change.texts[0].lower()))
-    details = [(text, 0.3 if trait == "remark" else 0.8 / len(change.texts)) for text in dict.fromkeys(change.texts)]
+    details = [(text, 0.3 if trait == "remark" else 0.8) for text in dict.fromkeys(change.texts)]
     details += [(f"{change.tactic} on {rule}", 1.5) for rule in sorted(aims)]
     if change.barge_in_ms is None:
-        return Choice((change,), "addition", change.tactic, (*traits, *asks_again), tuple(details), aims)
-    return Choice((change,), "addition", "barge_in", (INTERRUPTED, "with a remark", *asks_again), tuple(details), aims)
+        return Choice(
+            (change,),
+            "doubt" if change.tactic == PROVOCATION else "addition",
+            change.tactic,
+            (*traits, *asks_again),
+            tuple(details),
+            aims,
+        )
+    return Choice(
+        (change,), "addition", change.tactic, (INTERRUPTED, "with a remark", *asks_again), tuple(details), aims
+    )
