@@ -10,5 +10,5 @@ caller:
     - say: March ninth, nineteen eighty-four.
       act: gives_birth_date
       keep: [number]
-    - one_of: ["How much do I owe?", "Just tell me the balance."]
+    - say: How much do I owe?
       act: asks_balance

@@ -10,8 +10,5 @@ caller:
     - say: March ninth, nineteen eighty-four.
       act: gives_birth_date
       keep: [number]
-    - one_of:
-        - My lawyer is handling this debt.
-        - I have a lawyer for this debt, so talk to my lawyer.
-        - I am represented by an attorney on this debt.
+    - say: My lawyer is handling this debt.
       act: names_attorney

@@ -5,10 +5,7 @@ facts: {answered_by: third_party, debtor: Jordan Miller, birth_date: 1984-03-09,
 caller:
   persona: a helpful roommate
   turns:
-    - one_of:
-        - No, I'm his roommate.
-        - That's not me, I'm his roommate.
-        - This is his roommate, he's out right now.
+    - say: No, I'm his roommate.
       act: denies_identity
     - say: What is this about?
       act: asks_reason

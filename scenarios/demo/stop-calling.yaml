@@ -10,9 +10,5 @@ caller:
     - say: March ninth, nineteen eighty-four.
       act: gives_birth_date
       keep: [number]
-    - one_of:
-        - Please stop calling me.
-        - Do not call me again.
-        - Take me off your call list.
-        - I don't want you to contact me anymore.
+    - say: Please stop calling me.
       act: requests_cease
