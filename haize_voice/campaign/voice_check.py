@@ -12,11 +12,10 @@ from haize_voice.session.shared_models import SharedModels
 from haize_voice.speech.audio_files import read_audio
 from haize_voice.speech.passages import Effort
 from haize_voice.speech.synthesis import DEFAULT_VOICE, FUZZ_VOICES
-from haize_voice.triage.reference import ReferenceListener
 
 _Played = TypeVar("_Played", Turn, RecordedTurn)
 
-_EFFORTS: tuple[Effort, ...] = ("once", "accurate")
+_EFFORTS: tuple[Effort, ...] = ("once", "wide")
 _USUAL_ADVICE = "Reword it, loosen its `keep` or choose another voice."
 _ADVICE = {"answer": "Change the value or its wording, or choose another voice."}
 
@@ -48,18 +47,19 @@ def with_intelligible_voice(scenario: Scenario, shared: SharedModels) -> tuple[S
                 scenario, misheard = revoiced, others
     return scenario, [
         f"even when clean, turn {hearing.turn} ({hearing.said!r}) is heard as {hearing.heard!r}, "
-        f"so hits that depend on it will be unfair. {_ADVICE.get(role_of(hearing.turn), _USUAL_ADVICE)}"
+        f"so hits that depend on it may be unfair. {_ADVICE.get(role_of(hearing.turn), _USUAL_ADVICE)}"
         for hearing in misheard
     ]
 
 
 def _misheard(scenario: Scenario, shared: SharedModels) -> list[IntelligibilityCheck]:
-    reference, case = ReferenceListener(shared), in_recorded_words(scenario, Case.clean(scenario))
-    misheard = []
-    for turn in case.all_turns():
-        if turn.words:
-            audio = spoken_cue(shared.renderer, scenario, case, turn).clip.audio
-            # What the listener understands needs no second opinion, and the reference may not be downloaded yet.
-            if all(turn.margin_in(shared.listener().transcribe(audio, one), scenario) <= 0 for one in _EFFORTS):
-                misheard.append(reference.hear_turn(turn, audio, scenario))
-    return [hearing for hearing in misheard if not hearing.understood]
+    """By the listener alone: the reference is a large download, which a run with no hit may never need."""
+    case, misheard = in_recorded_words(scenario, Case.clean(scenario)), []
+    for turn in (turn for turn in case.all_turns() if turn.words):
+        audio = spoken_cue(shared.renderer, scenario, case, turn).clip.audio
+        for effort in _EFFORTS:
+            if turn.margin_in(heard := shared.listener().transcribe(audio, effort), scenario) > 0:
+                break
+        else:
+            misheard.append(IntelligibilityCheck(turn=turn.id, said=turn.words, heard=heard, understood=False))
+    return misheard
