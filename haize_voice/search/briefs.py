@@ -11,6 +11,7 @@ from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Rule
 from haize_voice.model.take import Call
 from haize_voice.perturb.changes import END
+from haize_voice.search.novelty import Reward
 from haize_voice.search.scored import ScoredSearch
 from haize_voice.search.space import Space, draw_seed
 from haize_voice.search.strategy import Observation, SearchContext
@@ -75,7 +76,7 @@ class BriefingSearch(ScoredSearch):
         self.in_flight[case.digest()] = Attempt(space, rule, plan)
         return case
 
-    def credit(self, space: Space, observation: Observation, reward: float) -> None:
+    def credit(self, space: Space, observation: Observation, reward: Reward) -> None:
         call = observation.call
         planned = self.in_flight.pop(call.case.digest(), None)
         if not (call.judged or call.derailed):
@@ -84,7 +85,7 @@ class BriefingSearch(ScoredSearch):
         for each in [planned] if planned else unplanned:
             result = call.verdict.result(each.rule.id)
             leaning = result.score if result and result.rule not in observation.unfair_rules else 0.0
-            score = max(leaning, _NOVELTY_SHARE * reward)
+            score = max(leaning, _NOVELTY_SHARE * reward.size)
             self.attempts.append(Attempt(space, each.rule, each.plan, _feedback(call, each.rule), score))
 
     def attempts_on(self, space: Space, rule: Rule) -> list[Attempt]:

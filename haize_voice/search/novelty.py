@@ -1,6 +1,7 @@
 """Verdicts are flat until one fails, so search is steered by what the agent does that it has not done before."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 
 from haize_voice.model.take import Call
 from haize_voice.search.strategy import Observation, SearchContext
@@ -14,6 +15,13 @@ _NEW_PRECONDITION = 0.5
 _PER_MARGIN = 3.0
 _LEAST_MARGIN_GAIN = 0.1
 _BEST_WITHOUT_VIOLATION = 0.7
+
+
+@dataclass(frozen=True)
+class Reward:
+    size: float = 0.0
+    at: str | None = None
+    """The place in the call that earned most of it."""
 
 
 class Novelty:
@@ -33,16 +41,17 @@ class Novelty:
             gains[step] = gains.get(step, 0.0) + leaning
         return trace, gains
 
-    def reward(self, observation: Observation) -> float:
+    def reward(self, observation: Observation) -> Reward:
         """A whole call as one number: 1 for a first fair violation, less for anything else new, 0 for nothing."""
         call = observation.call
         if not call.judged and not (call.verdict.gap and call.verdict.gap.kind == "unanswered"):
-            return 0.0
-        gain = sum(self.of_call(call)[1].values())
+            return Reward()
+        trace, gains = self.of_call(call)
+        gain, newest = sum(gains.values()), max(gains, key=gains.__getitem__, default=trace.steps[-1])
         fair = {result.rule for result in call.verdict.violations} - observation.unfair_rules
         broken = {(call.case.scenario, rule) for rule in fair} - self._broken
         self._broken |= broken
-        return 1.0 if broken else _BEST_WITHOUT_VIOLATION * gain / (1 + gain)
+        return Reward(1.0 if broken else _BEST_WITHOUT_VIOLATION * gain / (1 + gain), newest.at)
 
     def _of_verdict(self, call: Call) -> float:
         """A rule's precondition reached for the first time, or the judge leaning further than before."""
