@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from benchmarks.search.testbed import Dialled, Testbed
 from haize_voice.model.case import Case
+from haize_voice.model.run import Regime
 from haize_voice.model.take import Call
 from haize_voice.model.verdict import RuleResult
 from haize_voice.search.guided.strategy import GuidedSearch
@@ -41,7 +42,9 @@ def build_strategy(name: str, context: SearchContext, testbed: Testbed) -> Strat
 class Search:
     """As in a run, the clean calls come first, and a strategy hears of a call only after three more have begun."""
 
-    def __init__(self, testbed: Testbed, strategy: str, seed: int, earlier_calls: tuple[Call, ...] = ()) -> None:
+    def __init__(
+        self, testbed: Testbed, strategy: str, seed: int, earlier_calls: tuple[Call, ...] = (), regime: Regime = "fuzz"
+    ) -> None:
         self.trial, self._testbed = Trial(), testbed
         self._solved: set[tuple[str, str]] = set()
         self._unfair_hits: Counter[str] = Counter()
@@ -49,6 +52,7 @@ class Search:
         context = SearchContext(
             scenarios,
             seed,
+            regime,
             settings=testbed.settings,
             spoken=testbed.is_spoken,
             solved=lambda: frozenset(self._solved),
