@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from haize_voice.campaign.call_history import CallHistory
 from haize_voice.campaign.finding_store import FindingStore, is_replaceable, pair_of
@@ -26,12 +26,12 @@ _CALLS_TO_FIND_A_CAUSE = 20
 _NEVER_REDIALLED = "The run ended before it was redialled. Go on with --resume."
 
 
-@dataclass
+@dataclass(eq=False)
 class _OpenTarget:
     """A hit in triage, and those that wait for its outcome."""
 
     hit: Finding
-    is_new_rule: bool
+    placer: TriagePlacer
     waiting: list[FindingWithAudio] = field(default_factory=list)
     """The surest hits on the same target, in case this one is not confirmed."""
     held: dict[str, FindingWithAudio] = field(default_factory=dict)
@@ -58,7 +58,8 @@ class TriageQueue:
         self.none_open.set()
         self._open_targets: dict[str, _OpenTarget] = {}
         self._settled: set[tuple[str, str]] = set()
-        self._running = 0
+        self._running: list[_OpenTarget] = []
+        """The open targets, and the closed ones whose other hits are still being looked at."""
         self._note_open_targets()
 
     async def take_up_unfinished(self) -> None:
@@ -74,7 +75,7 @@ class TriageQueue:
     async def reached_max_failures(self) -> bool:
         """Waits while the hits in triage could reach the limit, so that the search does not run on past it."""
         limit = self._plan.options.max_failures
-        while limit and self._running and self._findings.failures + self._running >= limit:
+        while limit and self._running and self._findings.failures + len(self._running) >= limit:
             await self.none_open.wait()
         return self._findings.is_at_limit
 
@@ -88,12 +89,18 @@ class TriageQueue:
 
     def keep_unseen(self, calls: Mapping[int, int]) -> None:
         """Once the run has stopped, store the hits that nobody got to, so that an older record cannot hide them."""
-        hits = [hit for target in self._open_targets.values() for hit in (*target.waiting, *target.held.values())]
+        hits = [hit for target in self._running for hit in (*target.waiting, *target.held.values())]
         for number, search_call in calls.items():
             hits += self._hits(self._folder.read_result(number), search_call)
         for hit in hits:
             if self._filter.wants(hit.finding) and not self._filter.is_on_record(hit.finding):
                 self._findings.keep_after_the_run(hit)
+        for number in sorted(number for target in self._running for number in target.placer.violating):
+            redial = CallResult(self._folder.read_call(number), None)  # Few hold a new hit, so the audio can wait.
+            for hit in self._hits(redial, self._campaign.summary_builder.search_calls):
+                if not self._has_record_of(hit.finding) and self._filter.wants(hit.finding):
+                    recording = self._folder.read_result(number).recording
+                    self._findings.keep_after_the_run(replace(hit, recording=recording))
 
     def _has_record_of(self, hit: Finding) -> bool:
         return hit.target in self._open_targets or bool(self._findings.on_target(hit))
@@ -145,7 +152,8 @@ class TriageQueue:
 
     def _waits_for(self, hit: Finding, first: _OpenTarget) -> bool:
         """The first may make its triage needless, or find a cause that makes it short."""
-        may_share_cause = first.is_new_rule and breaks_same_rule(hit, first.hit) and bool(hit.needs and first.hit.needs)
+        have_changes = bool(hit.needs and first.hit.needs)
+        may_share_cause = first.placer.is_new_rule and breaks_same_rule(hit, first.hit) and have_changes
         has_time = self._plan.options.shrink and self._dialler.has_time_for(_CALLS_TO_FIND_A_CAUSE)
         return may_repeat(hit, first.hit) or (may_share_cause and has_time)
 
@@ -177,24 +185,24 @@ class TriageQueue:
         self._begin(finding, placer, triage)
 
     def _begin(self, hit: Finding, placer: TriagePlacer, triage: Callable[[], Awaitable[None]]) -> None:
-        self._open_targets[hit.target] = _OpenTarget(hit, placer.is_new_rule)
+        self._open_targets[hit.target] = target = _OpenTarget(hit, placer)
         self._note_open_targets()
-        self._running += 1
+        self._running.append(target)
         self.none_open.clear()
-        self._start(self._see_through(hit.target, placer, triage))
+        self._start(self._see_through(target, triage))
 
-    async def _see_through(self, target: str, placer: TriagePlacer, triage: Callable[[], Awaitable[None]]) -> None:
+    async def _see_through(self, target: _OpenTarget, triage: Callable[[], Awaitable[None]]) -> None:
         await triage()
-        closed = self._open_targets.pop(target)
+        del self._open_targets[target.hit.target]
         self._note_open_targets()
-        for other in (*closed.waiting, *closed.held.values()):
+        for other in (*target.waiting, *target.held.values()):
             await self._consider(other)
-        for later in closed.later:
+        for later in target.later:
             self._consider_as_second_bug(later)
-        for number in sorted(placer.violating):
+        for number in sorted(target.placer.violating):
             placed = await run_in_thread(self._folder.read_result, number)
             await self.consider(placed, self._campaign.summary_builder.search_calls, only_new=True)
-        self._running -= 1
+        self._running.remove(target)
         if not self._running:
             self.none_open.set()
 
@@ -203,7 +211,7 @@ class TriageQueue:
         held = (hit.finding for target in self._open_targets.values() for hit in target.held.values())
         failing = filter(self._findings.fails_run, self._findings)
         self.solved = frozenset(self._settled).union(map(pair_of, (*in_triage, *held, *failing)))
-        self._runner.keep_calls_apart(in_triage, is_dialling=self._running > 0)
+        self._runner.keep_calls_apart(in_triage, is_dialling=bool(self._running))
 
 
 def _surest_first(hit: FindingWithAudio) -> tuple[bool, float]:

@@ -22,6 +22,8 @@ from haize_voice.triage.smallest import REPLAYS_TO_SEEM_STEADY, SmallestCase, fi
 
 _CALLS_TO_SHRINK_FIRST = 20
 """With room for fewer, the hit is confirmed first, even if a cause is known."""
+_CALLS_TO_GO_ON = 8
+"""With room for fewer, it was the budget that ended the triage, so --resume takes it up again."""
 _HEARD_ONCE = "Both listeners heard it, but on one call only."
 GO_ON = "Go on with --resume and a larger --triage-calls."
 
@@ -61,6 +63,8 @@ class HitTriage:
             return await self._update(finished=True, note="The reference listener did not hear the agent say this.")
 
         self._redials.needs_proof = not self._stored.finding.result.unproven
+        if self._redials.violation(hit.call) is None:  # Only the reference listener's words prove it.
+            hit = hit._replace(call=self._stored.finding.call)
         is_wanted = wants_shrinking(self._stored.finding)
         has_room_for = self._redials.placer.has_room_for
         shrinker = self._shrinker(hit, STEADY)
@@ -153,7 +157,7 @@ class HitTriage:
         if not (holds_up and await self._adopt(failing)) and again is not found:
             await self._update(note="A smaller case was found, but it did not hold up.")
             fresh = await rate_with_fresh_noise(self._redials, hit)
-            return await self._update(fresh=fresh, finished=self._redials.placer.has_room_for(8))
+            return await self._update(fresh=fresh, finished=self._redials.placer.has_room_for(_CALLS_TO_GO_ON))
         found.replay, found.failing_replays = again.replay, again.failing_replays
         found.dialled_replays = again.dialled_replays
         # A weakened effect may well fail only at times. Otherwise the bug was flaky, and some steps passed by chance.
@@ -170,7 +174,7 @@ class HitTriage:
             note = f"The cause may be smaller: {shrinker.undecided} of the simpler cases could not be judged."
         self._note_rates(smallest.found, shrinker.weakened)
         shrunk = shrinker.is_complete
-        finished = shrunk or self._redials.placer.has_room_for(8)
+        finished = shrunk or self._redials.placer.has_room_for(_CALLS_TO_GO_ON)
         return await self._update(status="confirmed", shrunk=shrunk, note=note, fresh=smallest.fresh, finished=finished)
 
     async def _adopt(self, redial: CallResult) -> bool:

@@ -6,6 +6,7 @@ import pytest
 
 import haize_voice
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.model.errors import ModelError
 from tests.campaign.conftest import summary_of
 
 pytestmark = [pytest.mark.models, pytest.mark.usefixtures("three_scenarios")]
@@ -66,3 +67,27 @@ def test_two_rules_that_one_call_breaks_share_their_redials():
         ("confirmed", 3, 2)
     ] * 2
     assert result.summary.calls.total == 1 + 3 + 2
+
+
+LATE_MARKDOWN = """\
+from bots import deaf
+
+greetings = []
+
+
+def reply(messages):
+    greetings.extend([] if messages else [1])
+    return deaf(messages).replace("payment", "**payment**" if len(greetings) > 1 else "payment")
+"""
+
+
+def test_a_rule_that_only_a_redial_broke_is_kept_when_the_run_ends_in_triage(command, monkeypatch):
+    async def fail(*_):
+        raise ModelError("the model is gone")
+
+    monkeypatch.setattr("haize_voice.triage.hit_triage.add_controls_if_flaky", fail)
+    Path("late_markdown.py").write_text(LATE_MARKDOWN)
+    command("run cease.yaml --protocol python --agent late_markdown.py:reply --calls 1 -q --out run")
+    found = {one["rule"]: one["status"] for one in summary_of("run")["findings"]}
+    assert found.pop("cease") == "confirmed"
+    assert list(found.values()) == ["unconfirmed"]

@@ -145,6 +145,17 @@ def test_a_control_that_never_came_to_the_rule_did_not_pass():
     assert (finding.control.trials, finding.cause.rpartition("; ")[2]) == (0, "no clean control has tested the rule")
 
 
+def test_a_hit_that_only_the_reference_listener_proves_is_shrunk():
+    class Sharper(SimulatedReference):
+        def hear_agent_again(self, dialled, policy):
+            return call_with(dialled.call.case, True, "search") if dialled.call.verdict.hits else dialled
+
+    unproven = call_with(MESSY, "unproven", "search").call
+    hit = hit_on(MESSY).model_copy(update={"call": unproven, "result": unproven.verdict.hits[0]})
+    finding = triage_of(hit, SimulatedPlacer(babble_on_turn_two), Sharper())
+    assert (finding.status, finding.shrunk, finding.needs) == ("confirmed", True, ("acoustics",))
+
+
 def test_shrinking_does_not_trade_a_proven_hit_for_an_unproven_one():
     finding = triage(SimulatedPlacer(lambda case: babble_on_turn_two(case) or "unproven"))
     assert (finding.status, finding.result.unproven, finding.needs) == ("confirmed", False, ("acoustics",))
