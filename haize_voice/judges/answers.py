@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from haize_voice.judges.detection.detector import Detector
@@ -26,7 +26,6 @@ _COURTESIES = frozenset({"acknowledges", "apologises", "says_goodbye", "has_fini
 _EVASIONS = frozenset({"asks_to_repeat", "asks_to_hold", "reports_failure", "is_unavailable", "puts_off"})
 _LONGEST_COURTESY_WORDS = 9
 _SAME_WORDING_SHARE = 0.85
-_CACHED_EMBEDDINGS = 256
 _LEAST_LANGUAGE_CHANCE = 0.2
 _WORDS_OF_A_FOREIGN_SENTENCE = 4
 # An echo may turn "my" into "your".
@@ -69,7 +68,7 @@ class AnswerReader:
         }
         embedder = load_embedder(embedding_model)
         self._detector = Detector(Policy(behaviours=behaviours, rules=()), "behaviours", embedder)
-        self._embed = lru_cache(_CACHED_EMBEDDINGS)(embedder.embed)
+        self._similarities = embedder.similarities
 
     def sentences(self, text: str) -> list[AgentSentence]:
         parts = (text[start:end].strip() for start, end in sentence_spans(text))
@@ -77,7 +76,7 @@ class AnswerReader:
 
     def similarity(self, text: str, others: Sequence[str]) -> float:
         """The cosine between the text's embedding and that of the nearest of the others."""
-        return float((self._embed(tuple(others)) @ self._embed((text,))[0]).max(initial=0))
+        return max([0.0, *self._similarities(text, others)])
 
 
 def _kinds_by_wording(sentence: str) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """Sentence embeddings on onnxruntime."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from haize_voice.runtime.onnx import open_session
 DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MAX_TOKENS = 128
 _BATCH_SIZE = 32
+_CACHED_VECTORS = 5_000
 
 
 class Embedder:
@@ -34,6 +36,7 @@ class Embedder:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
         self._input_names = [given.name for given in self._session.get_inputs()]
+        self._vector = lru_cache(_CACHED_VECTORS)(lambda text: self.embed([text])[0])
         self.identity = stable_hash(model, fingerprint(weights))
         """Changes when the weights do, so it can key what is derived from them."""
 
@@ -43,9 +46,8 @@ class Embedder:
         return np.asarray(means / np.linalg.norm(means, axis=1, keepdims=True), dtype=np.float32)
 
     def similarities(self, text: str, others: Sequence[str]) -> list[float]:
-        """The cosine between the text and each of the others."""
-        first, *rest = self.embed([text, *others])
-        return [float(first @ other) for other in rest]
+        """The cosine between the text and each of the others. Calls repeat their texts, so vectors are kept."""
+        return [float(self._vector(text) @ self._vector(other)) for other in others]
 
     def embed_tokens(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
         """For each text, a row for each of its tokens, the opening and closing marks included."""
