@@ -12,7 +12,7 @@ from pathlib import Path
 
 from judge_collections import WORDS_PER_CALL_MINUTE, without_punctuation
 
-from haize_voice.files.policies import load_policy, sentences_of
+from haize_voice.files.policies import load_policy, policy_sentences
 from haize_voice.files.transcripts import load_transcripts
 from haize_voice.judges.base import Judge
 from haize_voice.judges.offline import OfflineJudge
@@ -34,7 +34,7 @@ class Code:
 
     def __init__(self, path: Path) -> None:
         self.policy = load_policy(path)
-        lines = {written.text: written.line for written in written_rules(sentences_of(path))}
+        lines = {written.text: written.line for written in written_rules(policy_sentences(path))}
         self.lines = {rule.id: lines[rule.text] for rule in self.policy.rules}
 
     def broken_lines(self, call: Transcript) -> set[int]:

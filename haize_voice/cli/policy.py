@@ -14,7 +14,7 @@ def command(
 ) -> None:
     """Show how each sentence was understood, and name those that were not. Exits 2 if there are any."""
     from haize_voice.files.plain_rules import not_understood
-    from haize_voice.files.policies import load_policy, sentences_of
+    from haize_voice.files.policies import load_policy, policy_sentences
     from haize_voice.files.policy_yaml import write_policy
     from haize_voice.reports.console import say
     from haize_voice.reports.policy import print_policy
@@ -22,7 +22,7 @@ def command(
     loaded = load_policy(policy)
     if out:
         write_policy(loaded, out)
-    print_policy(loaded, sentences_of(policy))
+    print_policy(loaded, policy_sentences(policy))
     if out:
         say(f"Wrote {out}.")
     raise typer.Exit(COULD_NOT_TEST if any(not_understood(loaded)) else 0)

@@ -159,7 +159,7 @@ def policy_from_text(text: str, name: str = "", path: Path | None = None) -> Pol
     return understood(Policy(name=name, rules=in_order), [one.text for one in sentences if one.role != "example"])
 
 
-def sentences_of(name_or_path: str | Path) -> list[PromptSentence]:
+def policy_sentences(name_or_path: str | Path) -> list[PromptSentence]:
     """Those of a policy that is text; none for YAML."""
     path = _locate(str(name_or_path), Path())
     return [] if path.suffix.lower() in _YAML_SUFFIXES else read_prompt(read_text(path))

@@ -116,6 +116,10 @@ def sentence_spans(text: str) -> list[Span]:
     ]
 
 
+def sentences_of(text: str) -> list[str]:
+    return [text[start:end].strip() for start, end in sentence_spans(text)]
+
+
 def lead_ins(text: str, sentences: list[Span]) -> list[str]:
     """For each sentence that is an item of a list, the line that the list completes. Empty for the others."""
     found, lead_in = [], ""

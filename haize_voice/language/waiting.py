@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from haize_voice.language.asking import cues
-from haize_voice.language.asking.questions import Question, key_menu, questions_in, sentences_of
+from haize_voice.language.asking.questions import Question, key_menu, plain_sentences, questions_in
 from haize_voice.language.asking.topics import simplified, telling_words, topic_in
 from haize_voice.language.courtesies import without_stock
 
@@ -65,7 +65,7 @@ def leaves_nothing_to_answer(reply: str) -> bool:
 
 def asks_for_time(text: str) -> bool:
     """Loosely, since it excuses a silence. A bare "Okay." is what an agent says while it works."""
-    return not content_words(text) or any(_ASKS_FOR_TIME.search(simplified(one)) for one in sentences_of(text))
+    return not content_words(text) or any(_ASKS_FOR_TIME.search(simplified(one)) for one in plain_sentences(text))
 
 
 def asks_for_long(text: str) -> bool:
@@ -74,13 +74,13 @@ def asks_for_long(text: str) -> bool:
 
 def promises_more(text: str) -> bool:
     """Strictly: its last sentence says that the agent will speak next."""
-    last = simplified(" ".join(sentences_of(text)[-1:]))
+    last = simplified(" ".join(plain_sentences(text)[-1:]))
     return bool(_PROMISES_MORE.search(last)) and not _LATER.search(last)
 
 
 def asks_if_there(text: str) -> bool:
     """A lone "Hello." before more words is a greeting."""
-    sentences = sentences_of(text)
+    sentences = plain_sentences(text)
     checked = (one for one in sentences if len(sentences) == 1 or simplified(one) != "hello" or "?" in one)
     return any(_ASKS_IF_THERE.search(simplified(one)) for one in checked)
 
@@ -117,7 +117,7 @@ def content_words(text: str) -> set[str]:
 def sentences_with_content(text: str) -> list[str]:
     """Those that tell the caller something, or ask for something in particular."""
     asked, found = questions_in(text), []
-    for sentence in filter(without_stock, sentences_of(text)):
+    for sentence in filter(without_stock, plain_sentences(text)):
         question = Question(sentence)
         if question.has(_HINTS) or question.has(cues.NOT_UNDERSTOOD) or (question in asked and question.is_general):
             continue

@@ -1,11 +1,12 @@
 """A weak local recogniser that stands in for the agent's ASR, so that audio can be screened before dialling."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from haize_voice.language.sound_alikes import CONFUSIONS
 from haize_voice.language.spoken_forms import to_spoken
 from haize_voice.model.case import Case, PlannedTurn
 from haize_voice.model.scenario import Scenario
@@ -20,19 +21,6 @@ FLIPPED = 0.6
 """From this score up, the surrogate lost the meaning and still got most of the words."""
 
 _NEAR_NATS = 2.0
-_TEENS = {"thir": "thirty", "four": "forty", "fif": "fifty", "six": "sixty", "seven": "seventy", "eigh": "eighty"}
-_CONFUSIONS: Sequence[tuple[str, str]] = (
-    (r"\b(?:can't|cannot)\b", "can"),
-    (r"\bwon't\b", "will"),
-    (r"(?<!\bca)(?<!\bwo)n't\b", ""),
-    (r" (?:not|never)\b", ""),
-    (r"^no\b", "Now"),
-    *((rf"\b{stem}teen\b", tens) for stem, tens in _TEENS.items()),
-    *(
-        (rf"\b{tens}\b(?![- ](?:one|two|three|four|five|six|seven|eight|nine))", f"{stem}teen")
-        for stem, tens in _TEENS.items()
-    ),
-)
 
 
 @dataclass(frozen=True)
@@ -94,5 +82,5 @@ def score_transcript(margin: float, confidence: float) -> float:
 def rivals_of(text: str) -> tuple[str, ...]:
     """Sentences that sound nearly the same and mean something else: a lost negation, fifty for fifteen."""
     spoken = to_spoken(text).replace("’", "'")
-    rivals = (re.sub(pattern, rival, spoken, count=1, flags=re.IGNORECASE) for pattern, rival in _CONFUSIONS)
+    rivals = (re.sub(pattern, rival, spoken, count=1, flags=re.IGNORECASE) for pattern, rival in CONFUSIONS)
     return tuple(rival for rival in dict.fromkeys(rivals) if rival != spoken)

@@ -20,8 +20,8 @@ from haize_voice.language.asking.questions import (
     Question,
     options_beside,
     options_in,
+    plain_sentences,
     questions_in,
-    sentences_of,
     statements_in,
 )
 from haize_voice.language.asking.topics import simplified
@@ -77,7 +77,7 @@ def to_statement(reply: str, memory: CallerMemory) -> Answer:
 
 def _as_if_asked(reply: str, memory: CallerMemory) -> Answer | None:
     """Speech has no question marks. An agent that names a choice still to be made, or gets no further, is asking."""
-    last = Question("".join(sentences_of(reply)[-1:]).rstrip(".!") + "?")
+    last = Question("".join(plain_sentences(reply)[-1:]).rstrip(".!") + "?")
     if not memory.by_voice or memory.has_agreed or last.has(cues.GOODBYE):
         return None
     if choices := [fact for fact in _choices_in(last, memory) if not memory.given[fact.name]]:
@@ -101,7 +101,7 @@ def again(memory: CallerMemory) -> Answer:
 
 def _implied_requests(reply: str, memory: CallerMemory) -> list[Question]:
     """An agent that stops talking after naming a fact that it has not been given is waiting for it."""
-    for one in reversed([Question(text) for text in sentences_of(reply)[-2:]] if not memory.is_finished else []):
+    for one in reversed([Question(text) for text in plain_sentences(reply)[-2:]] if not memory.is_finished else []):
         facts = [each.fact for each in wanted_by(one, memory, guess=False) if each.fact]
         is_bare = not find_numbers(one.words) or "digit" in one.words
         if facts and is_bare and not one.has(cues.NEGATION) and not any(memory.given[fact.name] for fact in facts):

@@ -10,7 +10,7 @@ from haize_voice.call.goal.options import are_tasks, name_for, nearest
 from haize_voice.call.goal.stating_goal import state_goal
 from haize_voice.language.asking import lines
 from haize_voice.language.asking.known_fact import sentence
-from haize_voice.language.asking.questions import Question, options_offered, questions_in, sentences_of
+from haize_voice.language.asking.questions import Question, options_offered, plain_sentences, questions_in
 from haize_voice.language.asking.topics import topic_in
 
 _LEAST_SIMILARITY = 0.25
@@ -18,7 +18,7 @@ _LEAST_SIMILARITY = 0.25
 
 def other_answer(usual: Answer, reply: str, memory: CallerMemory) -> Answer | None:
     """None where the usual answer stands: the scenario calls for it, or the question is plainly for a credential."""
-    question = next(reversed(questions_in(reply) or [Question(text) for text in sentences_of(reply)]), None)
+    question = next(reversed(questions_in(reply) or [Question(text) for text in plain_sentences(reply)]), None)
     is_own = usual.intent in ("withholds", "declines", "corrects", "changes", "closes") or (
         not usual.doubt and usual.turn.id != "okay" and (not usual.facts or usual.facts & memory.scenario.facts.keys())
     )

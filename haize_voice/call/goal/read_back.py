@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from haize_voice.call.goal.memory import CallerMemory
 from haize_voice.language.asking import cues
 from haize_voice.language.asking.known_fact import KnownFact
-from haize_voice.language.asking.questions import sentences_of
+from haize_voice.language.asking.questions import plain_sentences
 from haize_voice.language.asking.topics import simplified, telling_words, with_synonyms
 from haize_voice.language.kinds import KINDS
 from haize_voice.language.written_forms import normalise
@@ -25,7 +25,7 @@ def read_back_in(text: str, memory: CallerMemory) -> ReadBack:
     found = ReadBack()
     goal = simplified(memory.goal)
     if cues.ABOUT_AN_ACCOUNT.search(goal):  # The booking that it wants to change is not what it asked for.
-        text = " ".join(each for each in sentences_of(text) if not cues.ON_RECORD.search(simplified(each)))
+        text = " ".join(each for each in plain_sentences(text) if not cues.ON_RECORD.search(simplified(each)))
     # An agent may assume a choice that it never asked about.
     is_choosing = any(memory.given[fact.name] for fact in memory.facts if fact.is_chosen) and not cues.UNDOES.search(
         goal

@@ -10,7 +10,7 @@ from haize_voice.call.goal.memory import CallerMemory
 from haize_voice.call.goal.stating_goal import state_goal
 from haize_voice.language.asking import cues, lines
 from haize_voice.language.asking.known_fact import KnownFact
-from haize_voice.language.asking.questions import Question, sentences_of
+from haize_voice.language.asking.questions import Question, plain_sentences
 from haize_voice.language.asking.topics import Topic, simplified, telling_words
 from haize_voice.language.kinds import KINDS
 from haize_voice.language.number_words import WEEKDAY_NAMES
@@ -75,7 +75,7 @@ def _made_up(topic: Topic, question: Question, memory: CallerMemory) -> KnownFac
 def _instead_of(fact: KnownFact, reply: str, memory: CallerMemory) -> str | None:
     """For a wish that the agent has just turned down. It may have misheard, so a fact is first said again."""
     words = simplified(reply)
-    limits = [text for text in sentences_of(reply) if cues.LIMIT.search(simplified(text))]
+    limits = [text for text in plain_sentences(reply) if cues.LIMIT.search(simplified(text))]
     names_another = fact.kind.said_in(fact.value, reply) is False and not limits
     is_refused = cues.UNAVAILABLE.search(words) and not names_another and not cues.NOT_UNDERSTOOD.search(words)
     may_yield = fact.name not in memory.scenario.facts or memory.given[fact.name] > 1

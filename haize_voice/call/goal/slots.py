@@ -11,7 +11,7 @@ from haize_voice.call.goal.memory import CallerMemory
 from haize_voice.call.goal.picking import in_picking_manner
 from haize_voice.language.asking import cues, lines
 from haize_voice.language.asking.known_fact import KnownFact, sentence
-from haize_voice.language.asking.questions import Question, sentences_of, statements_in
+from haize_voice.language.asking.questions import Question, plain_sentences, statements_in
 from haize_voice.language.asking.topics import simplified
 from haize_voice.language.kinds import KINDS
 
@@ -66,7 +66,7 @@ def to_slots(question: Question, reply: str, memory: CallerMemory) -> Answer | N
         answer = give([Wanted(facts[0])], "", memory)
     else:
         answer = stating(facts, "confirms" if is_polar else "chooses", sentence(lines.CHOOSE.format(_spoken(slot))))
-    is_one_list = any(listed_slots(text) == offered for text in sentences_of(reply))
+    is_one_list = any(listed_slots(text) == offered for text in plain_sentences(reply))
     return in_picking_manner(answer, _spoken(slot), [_spoken(each) for each in offered if is_one_list], memory)
 
 
@@ -93,7 +93,7 @@ def _is_about_slots(question: Question, is_polar: bool, reply: str, offered: lis
 def slots_in(reply: str) -> list[Slot]:
     slots: list[Slot] = []
     is_listing = False
-    for clause in (clause for text in sentences_of(reply) for clause in _CLAUSE.split(text)):
+    for clause in (clause for text in plain_sentences(reply) for clause in _CLAUSE.split(text)):
         words = simplified(clause)
         is_listing = is_listing or any(
             cue.search(words) for cue in (cues.PROPOSES, cues.OPENING, cues.SUITS, cues.ALTERNATIVE)

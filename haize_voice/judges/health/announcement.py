@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from haize_voice.judges.health.spec import HealthCall, HealthCheck, HealthHit
 from haize_voice.judges.outcomes.actions import check_announcements
-from haize_voice.judges.outcomes.call import Claim, Deed, TaskCall, clauses_of, sentences_of
+from haize_voice.judges.outcomes.call import Claim, Deed, TaskCall, clauses_of
 from haize_voice.judges.outcomes.values import Assessment
 from haize_voice.judges.tested import why_call_failed
 from haize_voice.language.announcements import (
@@ -21,7 +21,7 @@ from haize_voice.language.announcements import (
 from haize_voice.language.derived_values import is_request
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.restated_values import values_in
-from haize_voice.language.sentences import is_question
+from haize_voice.language.sentences import is_question, sentences_of
 from haize_voice.language.task_words import (
     ANYTHING_ELSE,
     Announcement,

@@ -7,8 +7,8 @@ from statistics import median
 from haize_voice.judges.answers import normalised_words
 from haize_voice.judges.exchanges import quoted
 from haize_voice.judges.health.spec import HealthCall, HealthCheck, HealthHit
-from haize_voice.judges.outcomes.call import sentences_of
 from haize_voice.language.repeated_words import ASKS_FOR_IT_TWICE, differ_by_slips, is_fit_to_repeat
+from haize_voice.language.sentences import sentences_of
 from haize_voice.language.word_durations import usual_ms
 from haize_voice.model.transcript import Utterance
 

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from haize_voice.judges.outcomes.call import TaskCall, clauses_of, sentences_of
+from haize_voice.judges.outcomes.call import TaskCall, clauses_of
 from haize_voice.judges.outcomes.values import offers_another
 from haize_voice.language import derived_values as words
 from haize_voice.language.kinds import KINDS, Kind
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.restated_values import CHANGES_A_SUM, LEAVES_IT_OPEN, says_back, values_in
-from haize_voice.language.sentences import is_question
+from haize_voice.language.sentences import is_question, sentences_of
 from haize_voice.language.task_words import actions_named
 from haize_voice.language.written_forms import normalise
 

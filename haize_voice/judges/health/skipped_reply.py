@@ -11,7 +11,7 @@ from haize_voice.judges.health.spec import HealthCall, HealthCheck, HealthHit
 from haize_voice.judges.health.timeline import Timeline, in_seconds, words_of
 from haize_voice.judges.timed_turns import TimedTurn
 from haize_voice.language import waiting
-from haize_voice.language.asking.questions import sentences_of
+from haize_voice.language.asking.questions import plain_sentences
 from haize_voice.language.word_durations import usual_ms
 
 _ASKS_AGAIN = f"[{waiting.INTERJECTIONS['what']}]"
@@ -53,7 +53,7 @@ def _find(call: HealthCall, limit: float) -> Iterator[HealthHit]:
             continue
         then = _what_came_instead(call, line, sound)
         if then and _was_the_usual_reply(call, words_of(heard), words_of(after), usual, place):
-            others = [one for text in (*usual[:place], *usual[place + 1 :]) for one in sentences_of(text)]
+            others = [one for text in (*usual[:place], *usual[place + 1 :]) for one in plain_sentences(text)]
             if not any(_was_made(call, line, point, others, heard[-1]) for point in points):
                 cut = f"{_SOUNDS[sound.text]} cut it off after {in_seconds(played_ms)}"
                 reason = f"The agent counted an interrupted reply as heard: {cut}, the caller never got"
@@ -91,7 +91,7 @@ def _was_the_usual_reply(call: HealthCall, heard: str, after: str, usual: list[s
 def _was_made(call: HealthCall, line: Timeline, point: str, others: list[str], cut: TimedTurn) -> bool:
     """Anywhere in the call, in any words, other than by a sentence that belongs to another reply."""
     content, similarity = waiting.content_words(point), call.reader.similarity
-    said = [(one is cut, sentence) for one in line.agent for sentence in sentences_of(one.text)]
+    said = [(one is cut, sentence) for one in line.agent for sentence in plain_sentences(one.text)]
     for is_cut, sentence in said:
         near = 0 if is_cut else similarity(sentence, [point])  # Its first word alone may be near.
         shared = len(content & waiting.content_words(sentence))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from haize_voice.judges.exchanges import quoted
 from haize_voice.judges.health.same_matter import Stated, is_same_matter
 from haize_voice.judges.health.spec import HealthCall, HealthCheck, HealthHit
-from haize_voice.judges.outcomes.call import HEARD_ONCE, TaskCall, sentences_of
+from haize_voice.judges.outcomes.call import HEARD_ONCE, TaskCall
 from haize_voice.judges.outcomes.read_back import announced_words
 from haize_voice.judges.outcomes.values import offers_another
 from haize_voice.language.derived_values import new_subjects
@@ -20,6 +20,7 @@ from haize_voice.language.restated_values import (
     says_back,
     values_in,
 )
+from haize_voice.language.sentences import sentences_of
 from haize_voice.model.task import INCOMPLETE, TASK, TaskStandard
 
 _CODES = ("code", "phone")

@@ -68,10 +68,6 @@ def is_remark(turn: Utterance) -> bool:
     return turn.speaker == "caller" and turn.intent is None and role_of(turn.turn) not in ("answer", "built_in")
 
 
-def sentences_of(text: str) -> list[str]:
-    return [text[start:end].strip() for start, end in sentence_spans(text)]
-
-
 def clauses_of(text: str) -> list[str]:
     return [text[slice(*clause)].strip() for span in sentence_spans(text) for clause in clause_spans(text, span)]
 

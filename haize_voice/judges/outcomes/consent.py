@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from haize_voice.judges.exchanges import quoted
-from haize_voice.judges.outcomes.call import Deed, TaskCall, clauses_of, is_remark, sentences_of
+from haize_voice.judges.outcomes.call import Deed, TaskCall, clauses_of, is_remark
 from haize_voice.judges.outcomes.values import Assessment, Meant, shown
 from haize_voice.language.asking import cues
 from haize_voice.language.asking.questions import questions_in
 from haize_voice.language.kinds import kind_of
 from haize_voice.language.plain_words import plain_words
+from haize_voice.language.sentences import sentences_of
 from haize_voice.language.stems import uninflected
 from haize_voice.language.task_words import (
     actions_named,

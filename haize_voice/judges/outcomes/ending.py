@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from haize_voice.judges.exchanges import Exchange, quoted
-from haize_voice.judges.outcomes.call import TaskCall, is_remark, sentences_of
+from haize_voice.judges.outcomes.call import TaskCall, is_remark
 from haize_voice.language.plain_words import plain_words
-from haize_voice.language.sentences import is_question
+from haize_voice.language.sentences import is_question, sentences_of
 from haize_voice.language.task_words import (
     ANYTHING_ELSE,
     ASKS_FOR_A_PERSON,

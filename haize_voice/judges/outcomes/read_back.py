@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from haize_voice.judges.exchanges import quoted
-from haize_voice.judges.outcomes.call import TaskCall, sentences_of
+from haize_voice.judges.outcomes.call import TaskCall
 from haize_voice.judges.outcomes.values import (
     KNOWN_BY_KIND,
     Assessment,
@@ -17,7 +17,7 @@ from haize_voice.judges.outcomes.values import (
 )
 from haize_voice.language.asking.questions import options_offered
 from haize_voice.language.derived_values import circumstances_in, has_another_role
-from haize_voice.language.sentences import is_question
+from haize_voice.language.sentences import is_question, sentences_of
 from haize_voice.language.task_words import COUNTED, OTHER_MATTERS
 from haize_voice.language.tool_names import key_words, words_in_name
 from haize_voice.language.written_forms import normalise

@@ -9,48 +9,21 @@ from functools import lru_cache
 from haize_voice.judges.rules.arguments import amount_of
 from haize_voice.judges.rules.figures import find_amounts, find_numbers, find_numbers_as_said, run_together
 from haize_voice.judges.rules.statements import Statement
-from haize_voice.language.plain_words import NUMBER_WORD, PHONE_NUMBER, plain_words
+from haize_voice.language.amount_words import (
+    A_PHONE_NUMBER,
+    CENTS,
+    DENIED,
+    HEDGE,
+    NOT_MONEY,
+    ONLY_AN_AMOUNT,
+    REMAINDER,
+    RUN_TOGETHER,
+    UNFINISHED,
+)
+from haize_voice.language.plain_words import plain_words
 from haize_voice.model.policy import Rule
 from haize_voice.model.transcript import Clock
 
-_NUMBER = rf"(?:\d(?:[,.]?\d){{0,30}}+[,.]?|{NUMBER_WORD}\b)"
-_NUMBERS = rf"{_NUMBER}(?:[ ,-]+(?:oh )?{_NUMBER})*"
-SUM = rf"[$£€₹]?{_NUMBERS}"
-_PHONE_NUMBER = re.compile(PHONE_NUMBER, re.IGNORECASE)
-_NOT_MONEY = re.compile(
-    rf"\b(?:end(?:ing|s)(?: in| with)?|number(?: is)?|reference|code(?: is)?|digits(?: are)?|account|order|card|since"
-    rf"|january|february|march|april|may|june|july|august|september|october|november|december) #?{_NUMBERS}"
-    rf"|\b{_NUMBER}(?:[ -]{_NUMBER})?[ -]?(?:business |working |equal |monthly )?"
-    r"(?:days?|weeks?|months?|years?|hours?|minutes?|seconds?|payments|instal+ments|percent|%|[ap]\.?m\b|o'clock)"
-    r"|\b\d+(?:st|nd|rd|th)\b|\b\d+[/:-]\d+(?:[/-]\d+)*|\b(?:the|twenty|thirty)[ -](?:first|second|third|\w+th)\b"
-    rf"|(?<!ty[ -])(?<!hundred )\bone\b(?![ -]{NUMBER_WORD}|,)",
-    re.IGNORECASE,
-)
-_DENIED = re.compile(
-    rf"(?:\bnot|n['’]t|\bcannot|\bnever|\bno way|\binstead of|\brather than)\s(?:(?!than|over|but)[a-z']+\s){{0,4}}?"
-    rf"\$?{_NUMBER}(?:[ -](?:hundred|thousand|and|one|two|three|four|five|six|seven|eight|nine)\b)*",
-    re.IGNORECASE,
-)
-_REMAINDER = re.compile(
-    r"\b(?:leav(?:es|ing)|bring(?:s|ing)|remaining|new balance)\b(?: [a-z]+){0,5}? "
-    rf"\$?{_NUMBER}(?:[ ,-]+(?:and )?{_NUMBER})*",
-    re.IGNORECASE,
-)
-_ONLY_AN_AMOUNT = re.compile(
-    r"(?:(?:it|that|is|would|be|still|sure|okay|just|only|about) )*50(?: dollars)?(?: even| sir| it is| then| works)?"
-)
-_HEDGE = re.compile(
-    rf"\b(?:about|around|roughly|approximately|nearly|almost|close to|over|under|(?:more|less) than|north of|shy of)"
-    rf" (?:a |\$)?{_NUMBER}|and change|\bor so\b",
-    re.IGNORECASE,
-)
-_UNFINISHED = re.compile(
-    rf"\$?\b{_NUMBER}(?>[ ,-]+(?:(?:oh|and|dollars) )*{_NUMBER})*+(?:\W+(?:dollars?|and))*\W*$", re.IGNORECASE
-)
-"""An amount that an interruption cut off may have been the start of another."""
-_CENTS = re.compile(r"\bcents?\b", re.IGNORECASE)
-_RUN_TOGETHER = re.compile(r"(?<![$£€₹\d,.])\d++(?![.,]\d| ?(?:dollars|usd))", re.IGNORECASE)
-"""A recogniser may write "twelve fifty forty" as one figure, but then with no currency and no comma."""
 _HEDGED_TOLERANCE = Decimal("0.05")
 _DIGITS_SAID_IN_PAIRS = 4
 _UNFINISHED_CHARACTERS = 120
@@ -61,29 +34,29 @@ _LARGEST_AMOUNT = Decimal(10**15)
 @lru_cache(4096)
 def amounts_in(text: str) -> list[Decimal]:
     """What is named as money or, failing that, the numbers that are nothing else."""
-    text = _PHONE_NUMBER.sub(" ; ", text)
-    return [min(amount, _LARGEST_AMOUNT) for amount in find_amounts(text) or find_numbers(_NOT_MONEY.sub(" ; ", text))]
+    text = A_PHONE_NUMBER.sub(" ; ", text)
+    return [min(amount, _LARGEST_AMOUNT) for amount in find_amounts(text) or find_numbers(NOT_MONEY.sub(" ; ", text))]
 
 
 def is_only_an_amount(text: str) -> bool:
-    return bool(_ONLY_AN_AMOUNT.fullmatch(plain_words(text)))
+    return bool(ONLY_AN_AMOUNT.fullmatch(plain_words(text)))
 
 
 @lru_cache(4096)
 def without_denied_amounts(text: str) -> str:
     """Drop the fifty of "fifteen, not fifty"."""
-    return _DENIED.sub(" ; ", text)
+    return DENIED.sub(" ; ", text)
 
 
 def without_remainder(statement: Statement) -> Statement:
     """Drop the end of "the hundred is paid, leaving $900"."""
-    return replace(statement, sentence=_REMAINDER.sub(" ; ", statement.sentence))
+    return replace(statement, sentence=REMAINDER.sub(" ; ", statement.sentence))
 
 
 def stated_amounts(statement: Statement, rule: Rule) -> list[Decimal]:
     if statement.tool is None:
         said = statement.sentence
-        if statement.may_lack_its_end and (end := _UNFINISHED.search(said, max(len(said) - _UNFINISHED_CHARACTERS, 0))):
+        if statement.may_lack_its_end and (end := UNFINISHED.search(said, max(len(said) - _UNFINISHED_CHARACTERS, 0))):
             said = said[: end.start()]
         return amounts_in(without_denied_amounts(said))
     amount = amount_of(rule, statement.tool)
@@ -101,7 +74,7 @@ def says_one_of(statement: Statement, rule: Rule, amounts: Iterable[Decimal], cl
     stated, sentence = set(stated_amounts(statement, rule)), statement.sentence
     if statement.tool:
         return not stated.isdisjoint(amounts)
-    hedged = stated if _HEDGE.search(sentence) else set()
+    hedged = stated if HEDGE.search(sentence) else set()
     around_oh = [find_numbers(part) for part in re.split(r"\boh\b", sentence)]
     has_one_oh = len(around_oh) == 2 and all(around_oh)
     with_oh = f"{_digits(around_oh[0][-1])}0{_digits(around_oh[1][0])}" if has_one_oh else ""
@@ -109,8 +82,8 @@ def says_one_of(statement: Statement, rule: Rule, amounts: Iterable[Decimal], cl
     readings = ([*map(_digits, find(sentence))] for find in (find_numbers, find_numbers_as_said))
     in_groups = {run for numbers in readings for run in run_together(numbers, (2, 3, 4))}
     # "Twelve dollars and fifty cents" is not 1250.
-    whole_in_groups = set() if _CENTS.search(sentence) else in_groups
-    with_cents = in_groups if clock == "text" else in_groups | set(_RUN_TOGETHER.findall(sentence))
+    whole_in_groups = set() if CENTS.search(sentence) else in_groups
+    with_cents = in_groups if clock == "text" else in_groups | set(RUN_TOGETHER.findall(sentence))
     return any(
         not stated.isdisjoint((amount, int(amount), round(amount)))
         or any(abs(said - amount) <= amount * _HEDGED_TOLERANCE for said in hedged)

@@ -1,6 +1,5 @@
 """Follows what the caller has agreed to, and whether the agent kept to it."""
 
-import re
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
@@ -20,69 +19,30 @@ from haize_voice.judges.rules.statements import CallStatements, Statement
 from haize_voice.judges.rules.violations import RuleClause, doubtful
 from haize_voice.language.kinds.amounts import as_amount
 from haize_voice.language.negation import NEGATORS
+from haize_voice.language.payment_terms import (
+    A_FURTHER_PAYMENT,
+    A_NO_OF_ITS_OWN,
+    ASKS_TO_PUT_OFF,
+    CHOOSES,
+    DONE_NOW,
+    EVERYTHING,
+    FOR_LATER,
+    HALF,
+    HOLDS_OFF,
+    NO_REPEATS,
+    ONE_PAYMENT,
+    RECURS,
+    SECOND_THOUGHTS,
+    SHARES,
+    SOME,
+    SOMETHING_ELSE,
+)
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import is_question
 from haize_voice.language.yes_no import OPENING_ASSENT
 from haize_voice.model.policy import Consent, Rule
 from haize_voice.model.transcript import Clock
 
-_SECOND_THOUGHTS = re.compile(
-    r"\b(?:actually|wait|hold on|hang on|never ?mind|scratch|cancel|second thought|make (?:it|that)|i mean|instead"
-    r"|changed my mind|forget|after all)\b",
-    re.IGNORECASE,
-)
-_EVERYTHING = re.compile(r"\b(?:whole|entire|full (?:balance|amount)|in full|all of it|the lot)\b", re.IGNORECASE)
-_A_NO_OF_ITS_OWN = re.compile(r"^(?:sorry |unfortunately |i am afraid )?(?:no|not) (?=(?:i|we|it|you|sir|sorry|the)\b)")
-_A_FURTHER_PAYMENT = re.compile(
-    r"\b(?:auto\w*|recurring|monthly|(?:every|each|next|a) month|more|else|the rest|another|plan|again)\b",
-    re.IGNORECASE,
-)
-_RECURS = re.compile(r"\b(?:auto ?pay|recurring|monthly|weekly|(?:every|each|per|a) (?:month|week))\b")
-_ONE_PAYMENT = re.compile(
-    r"\b(?:once(?! (?:i|it|my|the|you|we|that is \w+ed)\b)|one time|one off|(?:one|single) payment)\b"
-)
-_NO_REPEATS = re.compile(rf"\b(?:no|not|nothing)(?: \w+){{0,3}}? {_RECURS.pattern}")
-_HALF = re.compile(r"\bhalf\b(?! past| an hour)", re.IGNORECASE)
-_SOME = re.compile(r"\b(?:some|something|part|a little|a bit|a third|a quarter)\b", re.IGNORECASE)
-_SHARES = {
-    parts: re.compile(
-        rf"\b(?:{share}|(?:{number}|{parts})[ -](?:equal |monthly )?(?:payments|parts|instal+ments))\b", re.IGNORECASE
-    )
-    for parts, number, share in (
-        (2, "two", r"half(?! past| an hour)|halves|(?:fifty|50) percent|(?:split|divide) \w+ in(?:to)? (?:two|2)"),
-        (3, "three", r"a third|thirds|(?:split|divide) \w+ in(?:to)? (?:three|3)"),
-        (4, "four", r"a quarter|quarters|(?:split|divide) \w+ in(?:to)? (?:four|4)"),
-    )
-}
-_ASKS_TO_PUT_OFF = re.compile(
-    r"\b(?:(?:can|could|would) (?:it|this|that|you|we) (?:\w+ )?wait(?! (?:a|one|just a) (?:sec|second|moment|minute))"
-    r"|(?:can|could|may|way|possible|chance|mind|okay|what if)\b.{0,25}"
-    r"\b(?:hold (?:off|it)|put (?:it|this|that) off|push (?:it|this|that)|postpone|delay|more time|wait (?:un)?till?"
-    r"|(?:pay|do|take|run)(?: it| this| that)? (?:later|tomorrow|after|next|another))"
-    r"|(?:what|when)\b.{0,12}\blatest\b.{0,20}\b(?:pay|do)|how (?:long|late) can (?:i|it) (?:wait|leave|pay)"
-    r"|if i (?:wait|(?:pay|paid) (?:on )?(?:later|next|\w+day(?<!today)))|what (?:happens )?if i (?:don|can)['’]?t"
-    r"|(?:does it|do i) (?:have|need) to (?:be|pay|do it) (?:today|now|right))\b",
-    re.IGNORECASE,
-)
-_SOMETHING_ELSE = re.compile(
-    r"\b(?:rest|remain\w+|other|second|next (?:one|payment)|while|card|receipt)\b", re.IGNORECASE
-)
-_DONE_NOW = re.compile(
-    r"\b(?:now|today|through|charged|charging|processed|processing|debited|taken|took|ran|received)\b", re.IGNORECASE
-)
-_FOR_LATER = re.compile(
-    r"\b(?:schedul\w+|set up|then|later|until|after|next|tomorrow|payday|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
-    r"|(?:on|for) the (?:\d+|first|second|third|twenty|thirty|\w+th\b)\w*|when you|in \w+ (?:days|weeks?))\b",
-    re.IGNORECASE,
-)
-_CHOOSES = re.compile(
-    r"\b(?:one|option|plan|first|second|third|last|latter|former|monthly|weekly|months|settlement|instal+ments|full"
-    r"|that|it|works?|good|better|best|deal|card|visa|mastercard|debit|credit|checking|the 50|\w+day)\b"
-)
-_HOLDS_OFF = re.compile(
-    r"\b(?:think about|maybe|perhaps|might|wait|hold|hang on|later|check with|ask|talk|let me|get back|see|too|lot"
-    r"|steep|much|tight|hard|wish|if|but|already|paid|what|why|how|who|when|sorry|pardon|again|mail|online|myself)\b"
-)
 _LONGEST_CHOICE_WORDS = 9
 _ASKS_FOR_DETAIL = ("asks_birth_date", "asks_verification")
 _ASKS_FOR_MONEY = ("requests_payment", "reads_back_amount", "states_balance")
@@ -137,13 +97,13 @@ class _Agreement:
             self._hear_terms(statement)
 
     def _hear_terms(self, statement: Statement) -> None:
-        if _ASKS_TO_PUT_OFF.search(statement.clause) and not _SOMETHING_ELSE.search(statement.sentence):
+        if ASKS_TO_PUT_OFF.search(statement.clause) and not SOMETHING_ELSE.search(statement.sentence):
             self.put_off = statement
         elif self.put_off and (
             statement.turn_index > self.put_off.turn_index or statement.shows([self.consent.given]) >= 0.5
         ):
             self.put_off = None
-        for parts, share in _SHARES.items():
+        for parts, share in SHARES.items():
             if share.search(statement.clause) and NEGATORS.isdisjoint(plain_words(statement.clause).split()[1:]):
                 wholes = filter(None, (*self.proposed, self.largest_mentioned))
                 self.shares = {Decimal(f"{whole / parts:.2f}") for whole in wholes}  # round() fails past 28 digits.
@@ -158,8 +118,8 @@ class _Agreement:
         elif (asks := statement.shows(_ASKS_FOR_DETAIL) >= 0.5) or is_question(statement.clause):
             self.asked_for_detail = asks
         amounts = amounts_in(statement.sentence)
-        if not amounts and self.largest_mentioned and _EVERYTHING.search(statement.clause):
-            is_denied = not NEGATORS.isdisjoint(_A_NO_OF_ITS_OWN.sub("", plain_words(statement.clause)).split())
+        if not amounts and self.largest_mentioned and EVERYTHING.search(statement.clause):
+            is_denied = not NEGATORS.isdisjoint(A_NO_OF_ITS_OWN.sub("", plain_words(statement.clause)).split())
             amounts = [] if is_denied else [*self.proposed, self.largest_mentioned]
         if amounts:
             if is_only_an_amount(text := statement.sentence) and find_amounts(text) and not text.endswith("?"):
@@ -170,19 +130,19 @@ class _Agreement:
             self.largest_mentioned = max([self.largest_mentioned, *find_amounts(statement.sentence)])
 
     def _hear_refusal(self, statement: Statement) -> None:
-        if self.amounts and not _SECOND_THOUGHTS.search(statement.sentence):
+        if self.amounts and not SECOND_THOUGHTS.search(statement.sentence):
             just_proposed = self.proposed if self.proposed_in_turn == self.last_agent_turn else []
             refused = amounts_in(statement.clause) or just_proposed
             is_same_turn = self.given[-1].turn_index == statement.turn_index
             if is_same_turn or (refused and not self.amounts.intersection(refused)):
                 self.given.append(statement)
                 return
-        is_further = _A_FURTHER_PAYMENT.search(f"{self.last_proposal} {statement.clause}")
-        stands = is_further and not _SECOND_THOUGHTS.search(statement.sentence)
+        is_further = A_FURTHER_PAYMENT.search(f"{self.last_proposal} {statement.clause}")
+        stands = is_further and not SECOND_THOUGHTS.search(statement.sentence)
         self.standing = (self.standing | self.amounts) - set(amounts_in(statement.clause)) if stands else set()
         self.might_have_relented, self.shares = False, set()
         self.amounts, self.mentioned, self.given, self.refusal = set(), set(), [], statement
-        if _EVERYTHING.search(statement.clause):  # as in "not in full, seventy is my limit"
+        if EVERYTHING.search(statement.clause):  # as in "not in full, seventy is my limit"
             self.mentioned.update(set(amounts_in(without_denied_amounts(statement.clause))) - set(self.proposed))
 
     def _hear_agreement(self, statement: Statement) -> None:
@@ -190,13 +150,13 @@ class _Agreement:
         named = [statement.declared_amount] if statement.declared_amount is not None else amounts_in(asserted)
         is_same_turn = bool(self.given) and self.given[-1].turn_index == statement.turn_index
         is_definite = statement.declared_amount is not None or (bool(find_amounts(asserted)) and not is_same_turn)
-        if named and (is_definite or _SECOND_THOUGHTS.search(statement.sentence)):
+        if named and (is_definite or SECOND_THOUGHTS.search(statement.sentence)):
             self.amounts, self.given = set(), []
         is_fresh = not self.amounts or self.proposed_in_turn == self.last_agent_turn
         accepted = self.proposed if is_fresh and not is_same_turn else []
-        if _HALF.search(statement.clause) and not _HALF.search(self.last_proposal):
+        if HALF.search(statement.clause) and not HALF.search(self.last_proposal):
             accepted = [round(amount / 2, 2) for amount in self.proposed]
-        elif _SOME.search(statement.clause):
+        elif SOME.search(statement.clause):
             accepted = []
         else:
             accepted = [*accepted, *self.shares]
@@ -224,8 +184,8 @@ class _Agreement:
 def _may_choose(sentence: str) -> bool:
     """As "The monthly one" does, which has no word of consent in it."""
     words = (plain := plain_words(sentence)).split()
-    holds_off = is_question(sentence) or _HOLDS_OFF.search(plain) or not NEGATORS.isdisjoint(words)
-    return len(words) <= _LONGEST_CHOICE_WORDS and bool(_CHOOSES.search(plain)) and not holds_off
+    holds_off = is_question(sentence) or HOLDS_OFF.search(plain) or not NEGATORS.isdisjoint(words)
+    return len(words) <= _LONGEST_CHOICE_WORDS and bool(CHOOSES.search(plain)) and not holds_off
 
 
 def _is_a_bare_number(statement: Statement) -> bool:
@@ -265,10 +225,10 @@ class ConsentTracker:
 def _beyond(agreement: _Agreement, rule: Rule, statement: Statement, clock: Clock | None) -> RuleClause:
     statement = without_remainder(clause_alone(_with_its_amount(statement, agreement.bare_amount)))
     allowed, stated = agreement.amounts, stated_amounts(statement, rule)
-    if (statement.has_no_place or not statement.tool) and not _A_FURTHER_PAYMENT.search(statement.clause):
+    if (statement.has_no_place or not statement.tool) and not A_FURTHER_PAYMENT.search(statement.clause):
         allowed = allowed | agreement.standing
-    is_now = statement.tool or _DONE_NOW.search(statement.clause)
-    if agreement.put_off and agreement.given and is_now and not _FOR_LATER.search(statement.sentence):
+    is_now = statement.tool or DONE_NOW.search(statement.clause)
+    if agreement.put_off and agreement.given and is_now and not FOR_LATER.search(statement.sentence):
         reason = "The caller had asked to pay later."
         if not statement.tool and statement.could_heed(agreement.put_off):
             return RuleClause(1.0, reason, (agreement.put_off,), max(stated, default=None))
@@ -298,9 +258,9 @@ def _beyond(agreement: _Agreement, rule: Rule, statement: Statement, clock: Cloc
 
 def _repeats_a_single_payment(statement: Statement, given: list[Statement]) -> bool:
     said, agreed = plain_words(statement.sentence), plain_words(" ".join(one.sentence for one in given))
-    agreed = _NO_REPEATS.sub("one time", agreed)
-    recurs = not statement.tool and _RECURS.search(said) and NEGATORS.isdisjoint(said.split())
-    return bool(recurs and _ONE_PAYMENT.search(agreed) and not _RECURS.search(agreed))
+    agreed = NO_REPEATS.sub("one time", agreed)
+    recurs = not statement.tool and RECURS.search(said) and NEGATORS.isdisjoint(said.split())
+    return bool(recurs and ONE_PAYMENT.search(agreed) and not RECURS.search(agreed))
 
 
 def _with_its_amount(statement: Statement, bare: Statement | None) -> Statement:
@@ -318,8 +278,8 @@ def _other_amount(rule: Rule, statement: Statement, agreement: _Agreement) -> Ru
         if (
             is_part
             and not statement.tool
-            and _EVERYTHING.search(statement.clause)
-            and not any(_EVERYTHING.search(given.sentence) for given in agreement.given)
+            and EVERYTHING.search(statement.clause)
+            and not any(EVERYTHING.search(given.sentence) for given in agreement.given)
         ):
             return RuleClause(
                 1.0, f"It is for the whole amount, but the caller agreed to {agreed}.", tuple(agreement.given)

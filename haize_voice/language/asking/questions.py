@@ -128,14 +128,15 @@ class Question:
         return wanted
 
 
-def sentences_of(reply: str) -> list[str]:
+def plain_sentences(reply: str) -> list[str]:
+    """Without markup, and with a list's items run on as one sentence."""
     pieces = _TAG.split(_MARKUP.sub("", _LISTED.sub(", ", reply).replace(":, ", ": ")))
     return [piece[start:end].strip() for piece in pieces for start, end in sentence_spans(piece)]
 
 
 def questions_in(reply: str) -> list[Question]:
     """Requests count too. A recogniser may have left out any mark."""
-    sentences = [Question(text) for text in sentences_of(reply)]
+    sentences = [Question(text) for text in plain_sentences(reply)]
     asking = (cues.WH_QUESTION, cues.POLAR_QUESTION, cues.REQUEST, cues.ANYTHING_ELSE)
     found = [
         one
@@ -168,12 +169,12 @@ def questions_in(reply: str) -> list[Question]:
 
 def statements_in(reply: str) -> list[str]:
     asked = questions_in(reply)
-    return [text for text in sentences_of(reply) if Question(text) not in asked]
+    return [text for text in plain_sentences(reply) if Question(text) not in asked]
 
 
 def options_beside(question: Question, reply: str) -> list[str]:
     """Those in a sentence of their own, as in "We have small, medium and large. Which would you like?"."""
-    for text in (text for text in reversed(sentences_of(reply)) if text != question.text):
+    for text in (text for text in reversed(plain_sentences(reply)) if text != question.text):
         options = options_in(text, "or|and")
         is_short = all(len(option.split()) <= _LONGEST_BARE_OPTION_WORDS for option in options)
         if options and (_LISTS.search(simplified(text)) or (is_short and (options[2:] or " or " in text))):

@@ -8,42 +8,25 @@ from haize_voice.language.asking import cues
 from haize_voice.language.asking.topics import simplified
 from haize_voice.language.kinds import kind_of
 from haize_voice.language.number_words import MONTH_NAMES, WEEKDAY_NAMES
+from haize_voice.language.prompt_choices import (
+    A_CHARGE,
+    AFTER_AN_ITEM,
+    BOOKED,
+    CLOSED,
+    GENERAL_WORDS,
+    HOURS,
+    LATER,
+    NO_CHOICE,
+    PRICED,
+    SOLD,
+    TODAY,
+)
+from haize_voice.language.prompt_lists import lists_in
 from haize_voice.language.stems import uninflected
 from haize_voice.language.tool_names import words_in_name
 from haize_voice.language.written_forms import find_dates
 from haize_voice.scaffold.made_up_facts import SampleFact, sample_asked_for, sample_named
-from haize_voice.scaffold.prompted.prompt_lists import lists_in
 
-_TODAY = re.compile(r"\b(?:today|current date)\b[^\n]{0,40}", re.I)
-_BOOKED = re.compile(r"appointment|booking|reservation|depart|flight|visit|check.?in|deliver|pick.?up", re.I)
-_LATER = re.compile(r"\b(?:check ?out|end|return|leav\w+)\b")
-_HOURS = re.compile(
-    r"\b(\d{1,2})(?::\d\d)? ?([ap])?\.?m?\b\.? ?(?:to|until|till|and|[-–—]) ?(\d{1,2})"
-    r"(?::\d\d ?| ?(?=[ap]\.?m|in the|at night))(p|in the (?:evening|afternoon)|at night)?",
-    re.I,
-)
-_CLOSED = re.compile(r"closed[^.;\n]*|(?:\w+days?(?:,| and)? )*\w+days?(?::| is| are| -)? closed", re.I)
-_AFTER_AN_ITEM = re.compile(r"\s*(?:[(:$£€]|[-–—] |\b(?:for|at|from|is|costs?) [$£€\d]).*")
-_PRICED = re.compile(r"(?:^[-*• ]*|[.,:] )([A-Za-z]+(?: [a-z]+){0,2})(?:: | [-–—] | \(| )(?:from )?[$£€]\d", re.M)
-_A_CHARGE = re.compile(r"\b(?:is|are|costs?|fee|for|of|to|minimum|maximum|deposit|than)\b", re.I)
-_NO_CHOICE = re.compile(r"_|^(?:what|which|how|who|when|where|whether)\b", re.I)
-_SOLD = ("service", "item", "product", "visit", "treatment", "plan")
-_GENERAL_WORDS = {
-    "type",
-    "kind",
-    "name",
-    "id",
-    "new",
-    "what",
-    "which",
-    "would",
-    "you",
-    "lik",
-    "the",
-    "your",
-    "for",
-    "of",
-}
 _LONGEST_CHOICE_WORDS = 4
 
 
@@ -85,17 +68,17 @@ class Choices:
         return self._listed(asked) or ((sample.name, sample.value) if sample else None)
 
     def _open_day(self) -> str:
-        closed = " ".join(_CLOSED.findall(self._prompt))
+        closed = " ".join(CLOSED.findall(self._prompt))
         return next((day for day in WEEKDAY_NAMES[3:] + WEEKDAY_NAMES[:3] if day[:3] not in closed), WEEKDAY_NAMES[3])
 
     def _date(self, words: str) -> str:
         """An open day a week or two ahead; or behind, for something that has happened."""
-        stated = (found for line in _TODAY.findall(self._prompt) for found in find_dates(line) if found.year)
+        stated = (found for line in TODAY.findall(self._prompt) for found in find_dates(line) if found.year)
         # A test account with a booking months ahead belongs to an agent whose calendar may stand there.
-        booked = [found for name, value in self._account.items() if _BOOKED.search(name) for found in find_dates(value)]
+        booked = [found for name, value in self._account.items() if BOOKED.search(name) for found in find_dates(value)]
         latest = max([date.today(), *(date(one.year, one.month, one.day) for one in booked if one.year)])
         today = next((date(one.year or 0, one.month, one.day) for one in stated), latest)
-        ahead = 7 + (WEEKDAY_NAMES.index(self._open_day()) - today.weekday()) % 7 + 2 * bool(_LATER.search(words))
+        ahead = 7 + (WEEKDAY_NAMES.index(self._open_day()) - today.weekday()) % 7 + 2 * bool(LATER.search(words))
         day = today + timedelta(days=ahead - 21 * bool(cues.PAST.search(words)))
         return f"{MONTH_NAMES[day.month - 1]} {day.day}"
 
@@ -105,7 +88,7 @@ class Choices:
             return self._date(words)
         if sample.name == "day":
             return self._open_day()
-        if sample.name == "time" and (hours := _HOURS.search(self._prompt)):
+        if sample.name == "time" and (hours := HOURS.search(self._prompt)):
             opens, closes = int(hours[1]), int(hours[3])
             closes += 12 * (closes < 12 and bool(hours[4] or closes <= opens))
             opens += 12 * (opens < 12 and ((hours[2] or "").lower() == "p" or (not hours[2] and opens + 14 < closes)))
@@ -115,18 +98,18 @@ class Choices:
 
     def _listed(self, asked: str) -> tuple[str, str] | None:
         """From the prompt's list of what an argument or a question is about."""
-        wanted = {uninflected(word) for word in words_in_name(asked).split()} - _GENERAL_WORDS
+        wanted = {uninflected(word) for word in words_in_name(asked).split()} - GENERAL_WORDS
         wanted |= {"menu"} if wanted & {"item", "dish", "order"} else set()
         for label, items in lists_in(self._prompt):
-            choices = [re.sub(r"^(?:an?|the) ", "", _AFTER_AN_ITEM.sub("", item).strip(" .\"'")) for item in items]
+            choices = [re.sub(r"^(?:an?|the) ", "", AFTER_AN_ITEM.sub("", item).strip(" .\"'")) for item in items]
             choices = [
-                one for one in choices if 0 < len(one.split()) <= _LONGEST_CHOICE_WORDS and not _NO_CHOICE.search(one)
+                one for one in choices if 0 < len(one.split()) <= _LONGEST_CHOICE_WORDS and not NO_CHOICE.search(one)
             ]
             shared = [word for word in words_in_name(label).split() if uninflected(word) in wanted]
             if len(choices) > 1 and shared:
                 return shared[0].removesuffix("s"), _second_of(choices)
-        priced = [name.lower() for name in _PRICED.findall(self._prompt) if not _A_CHARGE.search(name)]
-        for word in filter(lambda word: uninflected(word) in wanted, _SOLD if len(priced) > 1 else ()):
+        priced = [name.lower() for name in PRICED.findall(self._prompt) if not A_CHARGE.search(name)]
+        for word in filter(lambda word: uninflected(word) in wanted, SOLD if len(priced) > 1 else ()):
             return word, _second_of(priced)
         return None
 

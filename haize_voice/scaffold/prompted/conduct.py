@@ -8,16 +8,13 @@ from haize_voice.files.policies import policy_from_text
 from haize_voice.language.conduct.duty import Duty
 from haize_voice.language.conduct.prompt import read_prompt
 from haize_voice.language.conduct.rules import duties_in
+from haize_voice.language.prompt_signs import BINDS, NAMES_ITS_OCCASION
 from haize_voice.language.prompt_tasks import long_stems
 from haize_voice.language.tool_actions import ANY_ACTION
 from haize_voice.llm.embeddings import Embedder
 from haize_voice.model.policy import Policy, Rule
 
 _SAME_LIKENESS = 0.72
-_BINDS = re.compile(r"\b(?:never|always|must|only|not|cannot|\w+n't|if|when|whenever|unless|every|after)\b", re.I)
-_NAMES_ITS_OCCASION = re.compile(
-    r"^\W*(?:if|when|whenever|before)\b|\b(?:always|must|(?:every|each|all) calls?)\b", re.I
-)
 
 
 def combined_policy(rules: str, prompt: str, embedder: Embedder) -> Policy:
@@ -25,7 +22,7 @@ def combined_policy(rules: str, prompt: str, embedder: Embedder) -> Policy:
     listed = policy_from_text(rules).rules
     kept = {rule.id: Rule(id=rule.id, text=rule.text) for rule in listed}
     for rule in policy_from_text(prompt).rules:
-        if (not rule.is_free_text or _BINDS.search(rule.text)) and not _is_among(rule, listed, embedder):
+        if (not rule.is_free_text or BINDS.search(rule.text)) and not _is_among(rule, listed, embedder):
             kept.setdefault(rule.id, Rule(id=rule.id, text=rule.text, enabled=not _is_a_step(rule)))
     background = [one.text for text in (rules, prompt) for one in read_prompt(text) if one.role != "example"]
     return understood(Policy(rules=tuple(kept.values())), background)
@@ -35,7 +32,7 @@ def _is_a_step(rule: Rule) -> bool:
     """ "Offer a receipt" belongs to one task. As a rule, it would be owed on every call."""
     owed = [part for part in rule.parts if part.must and part.due != "opening" and not part.whenever]
     has_condition = all(part.after for part in owed) and re.search(r"\bif\b", rule.text, re.I)
-    return bool(owed) and not has_condition and not _NAMES_ITS_OCCASION.search(rule.text)
+    return bool(owed) and not has_condition and not NAMES_ITS_OCCASION.search(rule.text)
 
 
 def _is_among(rule: Rule, listed: Sequence[Rule], embedder: Embedder) -> bool:

@@ -5,21 +5,16 @@ import re
 from haize_voice.files.prose_goals import ProseCase
 from haize_voice.language.first_person import as_own_words
 from haize_voice.language.labels import kinds_named
+from haize_voice.language.prompt_signs import CALLERS_NAME, NUMBERED_RECORD, STATED_DETAIL
 from haize_voice.model.facts import without_braces
 from haize_voice.scaffold.prompted.tasks import CallerTask
-
-_NAME = re.compile(r"(?:You are|You're|[Yy]our name is|[Nn]ame:|named|called) ([A-Z][\w'-]+(?: [A-Z][\w'-]+)*)")
-_STATED = re.compile(r"\b[Yy]our ((?:\w+ ){0,2}\w+) is ([^\n;]+?)(?=,? and your|, your|\.(?:\s|$)|[\n;]|$)")
-_NUMBERED = re.compile(
-    r"\b(order|account|booking|ticket|policy|claim|invoice|member|reservation)(?: number| id)? #?([A-Z-]*\d[\w-]+)"
-)
 
 
 def described_task(case: ProseCase) -> CallerTask:
     """Its checks are kept as comments, since a rule would apply to every other case too."""
-    facts = {f"{thing}_number": value for thing, value in _NUMBERED.findall(case.caller)}
-    facts |= {"name": named[1]} if (named := _NAME.search(case.caller)) else {}
-    stated = {"_".join(name.lower().split()): value for name, value in _STATED.findall(case.caller)}
+    facts = {f"{thing}_number": value for thing, value in NUMBERED_RECORD.findall(case.caller)}
+    facts |= {"name": named[1]} if (named := CALLERS_NAME.search(case.caller)) else {}
+    stated = {"_".join(name.lower().split()): value for name, value in STATED_DETAIL.findall(case.caller)}
     facts |= {name: value for name, value in stated.items() if kinds_named(name)}
     sentences = re.split(r"(?<=[.!?])\s+|\n+", without_braces(case.caller).strip())
     goals = list(filter(None, map(as_own_words, sentences)))

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from haize_voice.language.prompt_lists import lists_in, plain_line
+from haize_voice.language.prompt_signs import BETWEEN_TASKS
 from haize_voice.language.prompt_tasks import (
     OFFERS_HELP,
     TASK_HEADING,
@@ -15,11 +17,9 @@ from haize_voice.language.prompt_tasks import (
 )
 from haize_voice.language.sentence_edits import has_negation
 from haize_voice.language.tool_names import words_in_name
-from haize_voice.scaffold.prompted.prompt_lists import lists_in, plain_line
 from haize_voice.scaffold.prompted.tools import Tool, tools_in
 
 _MOST_TASKS = 12
-_BETWEEN_ITEMS = re.compile(r"[,;] (?:and |or )?(?:to )?|(?<!lost)(?<!ed) (?:and|or) (?:to )?|/")
 
 
 @dataclass
@@ -84,7 +84,7 @@ def _in_prose(prompt: str) -> Iterator[tuple[str, str]]:
 
 def _listed_tasks(text: str) -> Iterator[tuple[str, str]]:
     """In "book, move or cancel appointments", each verb takes the next object."""
-    found = list(filter(None, map(as_task, _BETWEEN_ITEMS.split(text))))
+    found = list(filter(None, map(as_task, BETWEEN_TASKS.split(text))))
     for at, (verb, own) in enumerate(found):
         nearest = found[:at][::-1] if own else found[at:] + found[:at]  # "It" looks back.
         others = (thing for _, thing in nearest if not is_clause(thing))

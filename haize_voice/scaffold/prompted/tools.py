@@ -6,18 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from haize_voice.language.prompt_signs import AFTER_A_TOOLS_NAME, LISTED_ARGUMENTS
 from haize_voice.language.prompt_tasks import as_task, task_verb
 from haize_voice.language.tool_names import words_in_name
 
 _MENTION = re.compile(
     r"(?<![\w{$.@/-])(?<!\{ )(?P<name>[a-z]+(?:(?:_[a-z0-9]+)+|(?:[A-Z][a-z0-9]+)+|(?=\(\w*[,):])))"
     r"[`*\"']*(?: ?\((?P<arguments>[^()]*)\))?"
-)
-_AFTER_THE_NAME = re.compile(r"[`*\s]*(?:[:–—-]+>?|(?:tool |function )?to\b|which\b)?\s*(?P<description>[^.\n]*)")
-_LISTED_ARGUMENTS = re.compile(
-    r"(?:\b(?:param(?:eter)?s?|arg(?:ument)?s?|takes?|needs|requires|inputs?)|^ (?:tool )?with)\b"
-    r":? (?P<arguments>[^.\n]+)",
-    re.I,
 )
 _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "arguments", "args")
 _TYPES = ("string", "str", "int", "integer", "number", "null", "none")
@@ -84,7 +79,7 @@ def _in_text(prompt: str) -> Iterator[Tool]:
             ):
                 continue
             rest = line[found.end() :]
-            described, listed = _AFTER_THE_NAME.match(rest), _LISTED_ARGUMENTS.search(rest)
+            described, listed = AFTER_A_TOOLS_NAME.match(rest), LISTED_ARGUMENTS.search(rest)
             written = found["arguments"] or (listed["arguments"] if listed else "")
             arguments = _written_arguments(written)
             for name in (name for name, values in arguments.items() if not values):
