@@ -6,7 +6,7 @@ from haize_voice.model.case import Case
 from haize_voice.model.finding import Need
 from haize_voice.model.partner import Partner
 from haize_voice.model.rate import Rate
-from haize_voice.perturb.changes import describe_changes
+from haize_voice.perturb.descriptions import describe_changes
 
 
 def describe_cause(

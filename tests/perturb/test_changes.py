@@ -11,10 +11,10 @@ from haize_voice.perturb.changes import (
     Reword,
     Swap,
     changes_in,
-    describe_changes,
     with_changes,
     without_changes,
 )
+from haize_voice.perturb.descriptions import describe_changes
 
 CALLER = {"turns": [{"say": "One."}, {"say": "Two."}], "reactions": [{"hears": "asks_name", "say": "Jordan."}]}
 CLEAN = Case.clean(Scenario(name="s", policy="p", caller=CALLER))

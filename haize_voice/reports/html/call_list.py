@@ -13,7 +13,7 @@ from haize_voice.judges.health.leak import leaked_from
 from haize_voice.model.case import Case
 from haize_voice.model.run import RunPlan
 from haize_voice.model.take import Call, Purpose
-from haize_voice.perturb.changes import describe_changes
+from haize_voice.perturb.descriptions import describe_changes
 from haize_voice.reports.contents import Contents
 from haize_voice.reports.html.call_outcomes import OUTCOME_NAMES, CallOutcome, CallOutcomes
 from haize_voice.reports.html.call_store import BESIDE_FOLDER, CallStore
