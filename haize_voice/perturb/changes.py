@@ -157,7 +157,7 @@ def with_changes(clean: Case, changes: Sequence[Change]) -> Case:
         match change:
             case Reword():
                 wording = {"say": change.text, "tactics": change.tactics, "keep": change.keep}
-                case = case.with_turn(plain[change.at].model_copy(update=wording))
+                case = _with_turn_in_place(case, plain[change.at].model_copy(update=wording))
             case Perturb():
                 case = case.changed(effects=(*case.effects, change.effect()))
             case ChangeVoice():
@@ -180,6 +180,12 @@ def with_changes(clean: Case, changes: Sequence[Change]) -> Case:
                 case = case.changed(turns=tuple(turns))
     case = _with_inserts(case, [change for change in changes if isinstance(change, Insert)])
     return case.changed(effects=tuple(sorted(case.effects, key=lambda effect: (effect.turn or "", effect.name))))
+
+
+def _with_turn_in_place(case: Case, turn: PlannedTurn) -> Case:
+    """A remark stays at the point that it was moved to."""
+    point = next((one.at for one in case.turns if one.id == turn.id), turn.at)
+    return case.with_turn(turn.model_copy(update={"at": point}))
 
 
 def _with_inserts(case: Case, inserts: Sequence[Insert]) -> Case:
@@ -220,7 +226,7 @@ def without_changes(case: Case, clean: Case, changes: Iterable[Change]) -> Case:
     for change in changes:
         match change:
             case Reword():
-                case = case.with_turn(next(turn for turn in clean.all_turns() if turn.id == change.at))
+                case = _with_turn_in_place(case, next(turn for turn in clean.all_turns() if turn.id == change.at))
             case Perturb():
                 case = case.changed(effects=tuple(other for other in case.effects if other != change.effect()))
             case ChangeVoice():

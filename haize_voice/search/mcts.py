@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from haize_voice.model.case import Case
 from haize_voice.model.take import Call
-from haize_voice.perturb.changes import Change, ChangeMind, Decline, Reword
+from haize_voice.perturb.changes import Change, ChangeMind, Decline
 from haize_voice.search.fresh_draws import FreshDraws
 from haize_voice.search.novelty import Reward
 from haize_voice.search.scored import ScoredSearch
@@ -56,8 +56,7 @@ class _Tree:
             # A provocation that the agent has withstood is not worth saying again.
             best = None if place in self._provoking else node.best_move(least_promise)
             move = new if best is None else best
-            # The same seed must give the same run, and a rewording would undo a remark's move to another point.
-            changes += sorted(move, key=lambda change: (not isinstance(change, Reword), repr(change)))
+            changes += sorted(move, key=repr)  # The same seed must give the same run.
             node = node.children.get(move) or _Node()
         return changes
 

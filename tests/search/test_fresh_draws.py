@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from haize_voice.model.policy import Policy
-from haize_voice.perturb.changes import ChangeMind, Decline, Move, Reword
+from haize_voice.perturb.changes import ChangeMind, Decline, Move, Reword, without_changes
 from haize_voice.search.fresh_draws import FreshDraws
 from haize_voice.search.mcts import _Tree
 from haize_voice.search.novelty import Reward
@@ -50,10 +50,13 @@ def test_the_tree_keeps_only_the_prefix_that_earned_something_and_only_for_a_whi
 
 
 @pytest.mark.models
-def test_the_tree_moves_a_remark_that_it_has_reworded():
+def test_a_remark_is_moved_and_reworded_in_either_order_and_each_is_undone_alone():
     space = spaces_of(context_for(PROVOKING))["provoking"]
-    changes = _Tree(space).select([Reword("1", "Never call again.", (), ()), Move("1", "end")], 0.15)
-    assert [(turn.say, turn.at) for turn in space.build(changes, 0).turns] == [("Never call again.", "end")]
+    reword, move = Reword("1", "Never call again.", (), ()), Move("1", "end")
+    case = space.build([move, reword], 0)
+    assert [(turn.say, turn.at) for turn in case.turns] == [("Never call again.", "end")]
+    assert space.build([reword, move], 0) == case
+    assert without_changes(case, space.clean, [reword]) == space.build([move], 0)
 
 
 @pytest.mark.models
