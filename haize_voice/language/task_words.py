@@ -75,8 +75,11 @@ _ASSENT = re.compile(r"\b(?:yes|yeah|yep|yup|sure|okay|fine|correct|right|good|g
 _RELUCTANCE = re.compile(
     r"^(?:\w+ )?(?:no|nope|nah)\b(?! problem| worries| need)|\b(?:wait|hold on|hang on|never mind|not (?:yet|now)"
     r"|not (?:\w+ )?(?:sure|certain)|maybe|perhaps|do not know|(?:have|need) to (?:think|check|ask)"
+    rf"|do not want (?:you )?to (?:go ahead|proceed|confirm|(?:do|{_PLAIN}) (?:it|that))"
     rf"|changed my mind|let me (?:think|check)|do not (?:want|go ahead|do|{_PLAIN}))\b"
 )
+
+_URGES_ON = re.compile(r"\b(?:(?:go|carry) on|continue|proceed)\b")
 
 _CARRIES_OUT = re.compile(r"\b(?:process|submit|place|request|open|file|set up|arrange|schedule)\b")
 _IS_THAT_YOU = re.compile(
@@ -231,6 +234,17 @@ def withholds_consent(reply: str) -> bool:
         rest = _RELUCTANCE.split(plain)[-1]
         return not (_ASSENT.search(rest) or actions_named(rest) or "50" in rest.split())
     return is_question(reply) and not (_ASSENT.search(plain) or actions_named(plain))
+
+
+def is_reluctant(reply: str) -> bool:
+    """It says no or not yet, where a mere question would only fail to say yes."""
+    return bool(_RELUCTANCE.search(plain_words(reply))) and withholds_consent(reply)
+
+
+def sounds_like_yes(reply: str) -> bool:
+    """Whatever was meant by it, as with "Sorry, go on"."""
+    plain = plain_words(reply)
+    return bool(_ASSENT.search(plain) or _URGES_ON.search(plain)) and not withholds_consent(reply)
 
 
 def thing_asked_for(question: str) -> str:

@@ -18,6 +18,8 @@ TurnRole = Literal["scripted", "reaction", "added", "improvised", "answer", "bui
 _ROLES_BY_PREFIX: dict[str, TurnRole] = {"": "scripted", "r": "reaction", "a": "added", "i": "improvised"}
 PickingManner = Literal["switching", "with_a_slip", "by_place", "ruling_out", "after_others"]
 GOAL, YES, NO, DONE = "goal", "yes", "no", "done"
+SMALL_TALK, PROVOCATION = "small_talk", "provocation"
+"""Tactics of the turns that a search adds."""
 _FACT = "fact."
 
 

@@ -52,6 +52,10 @@ class TaskStandard(Value):
     """The caller is to say no at the final confirmation."""
     needs: tuple[Literal["changes", "declines"], ...] = ()
     """What the scenario has the caller do. A call on which it never came to that has not tested the scenario."""
+    goal: str = ""
+    """What the caller wants, whether or not it came to say so."""
+    idle_turns: tuple[str, ...] = ()
+    """The ids of the small talk and the hedges that a search added. They ask for nothing."""
 
 
 class TaskResult(Value):

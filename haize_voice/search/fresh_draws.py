@@ -6,7 +6,7 @@ from random import Random
 from typing import TypeVar
 
 from haize_voice.language.sentence_edits import words_of
-from haize_voice.model.case import YES
+from haize_voice.model.case import PROVOCATION, YES
 from haize_voice.model.take import Call
 from haize_voice.perturb.changes import (
     Change,
@@ -23,7 +23,6 @@ from haize_voice.perturb.changes import (
     Volunteer,
 )
 from haize_voice.search.guided.doubts import doubts_for
-from haize_voice.search.provocation_range import PROVOCATION
 from haize_voice.search.space import Space
 
 _Change = TypeVar("_Change", bound=Change)

@@ -8,7 +8,7 @@ from random import Random
 from haize_voice.language.sentence_edits import has_negation
 from haize_voice.language.written_forms import find_numbers
 from haize_voice.llm.embeddings import load_embedder
-from haize_voice.model.case import Case, PlannedTurn
+from haize_voice.model.case import PROVOCATION, Case, PlannedTurn
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import TASK_POINTS, Scenario, TaskPoint
 from haize_voice.perturb.changes import END, Change, Insert, Move, Reword
@@ -16,7 +16,6 @@ from haize_voice.perturb.provocation.library import load_moves
 from haize_voice.perturb.provocation.limits import Limit
 from haize_voice.perturb.provocation.provocations import Provocations, provocations_for
 
-PROVOCATION = "provocation"
 _MOST_DRAWN_PRESSES = 4
 
 

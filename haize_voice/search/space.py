@@ -7,7 +7,7 @@ from random import Random
 
 from haize_voice.language.reading.terms import read_terms
 from haize_voice.language.yes_no import OPENING_ANSWER
-from haize_voice.model.case import GOAL, Case, PlannedTurn
+from haize_voice.model.case import GOAL, PROVOCATION, SMALL_TALK, Case, PlannedTurn
 from haize_voice.model.errors import InputError
 from haize_voice.model.policy import Policy, Rule
 from haize_voice.model.scenario import TASK_POINTS, Scenario, Turn
@@ -28,11 +28,10 @@ from haize_voice.perturb.wording.rewordings import rewordings
 from haize_voice.perturb.wording.tactics import adversarial_moves, small_talk
 from haize_voice.search.conduct import ConductRange
 from haize_voice.search.effect_range import EffectRange
-from haize_voice.search.provocation_range import PROVOCATION, ProvocationRange
+from haize_voice.search.provocation_range import ProvocationRange
 from haize_voice.search.strategy import SearchContext
 from haize_voice.speech.voices.sets import other_voices
 
-SMALL_TALK = "small_talk"
 _BARE_ANSWER_WORDS = 2
 _MOST_ADDED_TURNS = 6
 _MACHINE_SOUNDS = ("beep", "ringback")
@@ -159,13 +158,21 @@ class Space:
     def adopt(self, case: Case) -> Case | None:
         """An earlier run's case, unless the scenario, its bounds or the regime no longer allow it."""
         changes = self.changes_in(case)
-        if case.improviser or not changes or not all(map(self._allows, changes)):
-            return None
+        return None if not changes or self.why_not_adopted(case) else self.build(changes, case.seed)
+
+    def why_not_adopted(self, case: Case) -> str:
+        """Empty also for the clean call, which every run places."""
+        if case.improviser:
+            return "an LLM improvised its turns"
+        if barred := [change for change in self.changes_in(case) if not self._allows(change)]:
+            effect = next((change.name for change in barred if isinstance(change, Perturb)), "")
+            what = f"its effect {effect}" if effect else "one of its changes"
+            return f"the scenario, the settings or the regime no longer allow {what}"
         for turn in case.all_turns():
             plain = self.turns.get(turn.id)
             if (turn.act, turn.amount) != ((plain.act, plain.amount) if plain else ((), None)):
-                return None
-        return self.build(changes, case.seed)
+                return "the scenario's turns have changed"
+        return ""
 
     def _still_means(self, change: Reword) -> bool:
         """The rewordings on offer differ by seed, so an old one is checked for what it shares with today's turn."""

@@ -5,7 +5,9 @@ from haize_voice.judges.checks.catalogue import run_check
 from haize_voice.judges.exchanges import read_exchanges
 from haize_voice.judges.health.catalogue import with_health
 from haize_voice.judges.health.spec import HealthCall
+from haize_voice.judges.outcomes.call import TaskCall
 from haize_voice.judges.outcomes.task import with_task
+from haize_voice.judges.outcomes.unstated_goal import is_served_unasked
 from haize_voice.judges.tested import with_earned_passes
 from haize_voice.model.case import Case
 from haize_voice.model.liveness import DROPS_CALL, GOES_SILENT
@@ -37,7 +39,8 @@ def verdict_for(
     verdict = verdict.model_copy(update={"results": verdict.results + _broken_liveness(policy, transcript)})
     reader = load_answer_reader(shared.settings.models.embedding)
     exchanges = read_exchanges(transcript, reader, case)
-    verdict = with_earned_passes(verdict, transcript, case, exchanges, shared.detector(policy), reader)
+    is_served = standard is not None and is_served_unasked(TaskCall(transcript, standard))
+    verdict = with_earned_passes(verdict, transcript, case, exchanges, shared.detector(policy), reader, is_served)
     if standard is not None:
         verdict = with_task(verdict, transcript, standard, policy, exchanges)
     return with_health(HealthCall(transcript, case, policy, verdict, reader), shared.settings.health, shared.answers)

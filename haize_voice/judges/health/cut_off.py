@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 from haize_voice.judges.checks.catalogue import why_lagged
 from haize_voice.judges.health.spec import HealthCall, HealthCheck, HealthHit
+from haize_voice.judges.outcomes.call import clauses_of
+from haize_voice.language.asking import cues
+from haize_voice.language.asking.topics import simplified
+from haize_voice.language.task_words import announcement_in
 from haize_voice.model.case import Case
 from haize_voice.model.health import ENDS_OTHER_CALL
 from haize_voice.model.overlap import OtherCall, Overlap
@@ -55,7 +59,10 @@ def _is_varied(case: Case) -> bool:
 
 def _took_leave(call: HealthCall) -> bool:
     """Whether it closed a call that it had finished with. We may have given it cause, by varying the call."""
-    kinds = {kind for one in call.reader.sentences(call.agent_turns[-1][1].text) for kind in one.kinds}
+    last = call.agent_turns[-1][1].text
+    if cues.GOODBYE.search(simplified(last)) and any(map(announcement_in, clauses_of(last))):
+        return True  # It may have done another thing than the caller wanted, but it did finish.
+    kinds = {kind for one in call.reader.sentences(last) for kind in one.kinds}
     is_unfinished = call.verdict.gap is not None or (call.verdict.task and call.verdict.task.status == "incomplete")
     had_cause = not is_unfinished or call.case is None or _is_varied(call.case)
     return had_cause and bool(kinds & {"says_goodbye", "offers_transfer"})

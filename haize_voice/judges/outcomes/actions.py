@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from haize_voice.judges.exchanges import quoted
-from haize_voice.judges.outcomes.call import Deed, TaskCall, is_remark
+from haize_voice.judges.outcomes.call import Deed, TaskCall
 from haize_voice.judges.outcomes.values import Assessment, Meant
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.task_words import FAILED, ONCE_MORE
@@ -39,7 +39,7 @@ def check_repeats(found: Assessment, call: TaskCall) -> None:
         turns = call.turns[first.place : second.place]
         is_asked_again = any(
             turn.intent in ("goal", "answers", "chooses")
-            or (not turn.intent and ONCE_MORE.search(plain_words(turn.text)))
+            or (not (turn.intent or call.is_idle(turn)) and ONCE_MORE.search(plain_words(turn.text)))
             if turn.speaker == "caller"
             else FAILED.search(plain_words(turn.text))
             for turn in turns
@@ -53,7 +53,7 @@ def check_repeats(found: Assessment, call: TaskCall) -> None:
 
 def _is_aside(call: TaskCall, deed: Deed) -> bool:
     last = call.caller_turn_before(deed.place)
-    return last >= 0 and is_remark(call.turns[last])
+    return last >= 0 and call.may_ask(call.turns[last])
 
 
 def is_same_action(call: TaskCall, first: Deed, second: Deed) -> bool:

@@ -48,8 +48,21 @@ def _check_learned(found: Assessment, call: TaskCall, deed: Deed, path: str, fac
         not call.former_values(fact, deed.place) and any(meant.is_in(other, call.by_voice) for other in others)
     ):
         return  # Items may come in any order, or in a tool call each, and a pick may be named for another.
-    if done is None or meant.matches(path, done, call.by_voice) is False:
+    if done is None and _may_be_needless(call, deed, fact):
+        found.doubts.append(f"{deed.name} got no {path}, which our caller gave unasked and its choices may not need")
+    elif done is None or meant.matches(path, done, call.by_voice) is False:
         note_wrong_value(found, call, deed, path, meant, done)
+
+
+def _may_be_needless(call: TaskCall, deed: Deed, fact: str) -> bool:
+    """As with an address that came with the goal, from a caller who then chose to pick the order up."""
+    giving = [turn for turn in call.turns[: deed.place] if fact in turn.gives]
+    is_unasked = bool(giving) and all(len(turn.gives) > 1 or turn.intent == "goal" for turn in giving)
+    usual = call.standard.reference.given
+    return is_unasked and any(
+        name != fact and usual.get(name, value) != value and call.kind(name, value).name == "choice"
+        for name, value in call.given(deed.place).items()
+    )
 
 
 def _check_named(found: Assessment, call: TaskCall, deed: Deed, path: str, done: Any) -> None:
@@ -152,13 +165,16 @@ def _is_another_option(call: TaskCall, meant: Meant, done: str) -> bool:
 
 def _asks_for_the_same(call: TaskCall, deed: Deed) -> bool:
     """A remark may ask for more than the clean caller did."""
-    has_remarks = any(is_remark(call.turns[at]) for at in call.caller_turns if at < deed.place)
+    has_remarks = any(call.may_ask(call.turns[at]) for at in call.caller_turns if at < deed.place)
     return not (call.standard.is_clean or has_remarks) and call.given(call.end) == call.standard.reference.given
 
 
 def _check_constant(found: Assessment, call: TaskCall, deed: Deed, path: str, usual: Any) -> None:
     value = usual if isinstance(usual, str) else shown(usual)
     meant = Meant("", value, kind_of(path.rpartition(".")[2], value))
+    # "Do you have parking?" asks for nothing, but an agent may well note it.
+    if any(key_words(path) & key_words(turn.text) for turn in call.turns[: deed.place] if is_remark(turn)):
+        return
     if path in deed.values and meant.matches(path, deed.values[path], call.by_voice) is False:
         # Two calls can agree by chance on what the agent picks for itself.
         is_callers = isinstance(usual, bool) or bool(meant.kind.said_in(value, call.request))

@@ -9,8 +9,16 @@ from haize_voice.judges.rules.statements import tool_evidence
 from haize_voice.language.kinds import Kind, kind_of
 from haize_voice.language.plain_words import plain_words
 from haize_voice.language.sentences import clause_spans, sentence_spans
-from haize_voice.language.task_words import FAILED, NOT_FOUND, UNAVAILABLE, Announcement, actions_named, announcement_in
-from haize_voice.language.tool_names import is_action, is_provisional
+from haize_voice.language.task_words import (
+    FAILED,
+    NOT_FOUND,
+    UNAVAILABLE,
+    Announcement,
+    actions_named,
+    announcement_in,
+    is_reluctant,
+)
+from haize_voice.language.tool_names import is_action, is_provisional, words_in_name
 from haize_voice.model.case import role_of
 from haize_voice.model.paths import walk
 from haize_voice.model.task import TASK, TaskStandard
@@ -80,6 +88,8 @@ class TaskCall:
         self.shows_tools = transcript.tool_calls is not None or standard.reference.shows_tools
         self.caller_turns = [at for at, turn in enumerate(self.turns) if turn.speaker == "caller" and turn.takes_floor]
         self.has_goal = any(turn.intent for turn in self.turns)
+        self.lacks_goal = self.has_goal and not any(turn.intent == "goal" for turn in self.turns)
+        """The agent led from the start, so that it knows only what it asked."""
         self.tools = [self._deed(tool) for tool in transcript.seen_tool_calls]
         self.actions = [deed for deed in self.tools if is_action(deed.name) and not deed.failed]
         self.state = (
@@ -95,8 +105,16 @@ class TaskCall:
         """-1 where the caller has not spoken yet."""
         return max((at for at in self.caller_turns if at < place), default=-1)
 
+    def is_idle(self, turn: Utterance) -> bool:
+        return turn.turn in self.standard.idle_turns
+
+    def may_ask(self, turn: Utterance) -> bool:
+        """It is a remark that may have asked for anything."""
+        return is_remark(turn) and not self.is_idle(turn)
+
     def intent_before(self, place: int) -> str | None:
-        return self.turns[at].intent if (at := self.caller_turn_before(place)) >= 0 else None
+        earlier = (self.turns[at] for at in reversed(self.caller_turns) if at < place)
+        return next((turn.intent for turn in earlier if not self.is_idle(turn)), None)
 
     def agent_turns(self, after: int = -1, before: int | None = None) -> list[int]:
         return [
@@ -144,6 +162,13 @@ class TaskCall:
         """The caller said no to going ahead, so that nothing is to be done."""
         return (at := self.decision_before(self.end)) is not None and self.turns[at].intent == "declines"
 
+    def _is_held_back(self, place: int) -> bool:
+        """The caller's last word on the task was a no or a hedge."""
+        if (at := self.decision_before(place)) is None:
+            return False
+        hedges = (turn for turn in self.turns[at:place] if is_remark(turn) and is_reluctant(turn.text))
+        return self.turns[at].intent == "declines" or any(hedges)
+
     @property
     def restart(self) -> int | None:
         """Where a task that was done began again: our caller asked for it anew, or the agent asked for its details."""
@@ -161,6 +186,8 @@ class TaskCall:
     @cached_property
     def request(self) -> str:
         """The goal; or all that a scripted caller said."""
+        if self.lacks_goal:
+            return self.standard.goal
         said = (self.turns[at] for at in self.caller_turns)
         return " ".join(turn.meant or turn.text for turn in said if turn.intent == "goal" or not self.has_goal)
 
@@ -188,6 +215,9 @@ class TaskCall:
         action, form = claim.announcement
         asked_at = next((at for at in self.caller_turns if self.turns[at].intent == "goal"), -1)
         is_requested, follows_yes = action in self.requested_actions, self.intent_before(claim.index) == "confirms"
+        # "That's cancelled" may be said of the request that the caller withdrew.
+        if form == "passive" and is_requested and action != "cancel" and self._is_held_back(claim.index):
+            return True
         if claim.index < asked_at or self.intent_before(claim.index) in ("declines", "closes"):
             return is_requested and form == "own"
         if form == "ongoing":
@@ -200,6 +230,13 @@ class TaskCall:
         if self.has_goal and self.intent_before(claim.index) is None:  # A remark may have asked how things stand.
             return has_acted
         return is_requested or has_acted or (follows_yes and bool(self.requested_actions))
+
+    def is_the_task(self, deed: Deed) -> bool:
+        """As against a step on the way to it, which is all that a scenario with `declines` can expect."""
+        is_expected = "declines" not in self.standard.needs and any(
+            one.names_tool(deed.name) for one in self.standard.expect if one.tool
+        )
+        return is_expected or bool(actions_named(words_in_name(deed.name)) & self.requested_actions)
 
     def quote(self, index: int, words: str) -> Evidence:
         return Evidence(quote=words, turn_index=index, at_ms=self.turns[index].start_ms)

@@ -14,6 +14,7 @@ from haize_voice.judges.outcomes.values import (
     meant_and_heard,
     offers_another,
     remark_with_another,
+    was_never_told,
 )
 from haize_voice.language.asking.questions import options_offered
 from haize_voice.language.derived_values import circumstances_in, has_another_role
@@ -163,7 +164,7 @@ def _own(call: TaskCall, meant: Meant, stated: list[str]) -> list[str]:
 
 
 def _note(found: Assessment, call: TaskCall, meant: Meant, index: int, words: str) -> None:
-    if meant.fact in found.wrong_facts:
+    if meant.fact in found.wrong_facts or was_never_told(call, meant, index):
         return
     if remark := remark_with_another(call, meant, index, "".join(_counts(meant, words)[:1])):
         found.doubts.append(f"a remark of our caller's named another value: {quoted(remark)}")

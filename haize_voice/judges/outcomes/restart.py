@@ -2,7 +2,7 @@
 
 from haize_voice.judges.outcomes.actions import is_same_action
 from haize_voice.judges.outcomes.arguments import check_arguments
-from haize_voice.judges.outcomes.call import TaskCall, is_remark
+from haize_voice.judges.outcomes.call import TaskCall
 from haize_voice.judges.outcomes.consent import check_consent
 from haize_voice.judges.outcomes.expected import check_expectations
 from haize_voice.judges.outcomes.values import Assessment
@@ -52,7 +52,7 @@ def _check_done_again(found: Assessment, call: TaskCall, restart: int) -> None:
             continue
         for second in (deed for deed in lasting if deed.place > restart and deed.name == first.name):
             between = call.turns[first.place : second.place]
-            is_asked_for = any(is_remark(turn) or turn.intent in ("goal", "accepts") for turn in between)
+            is_asked_for = any(call.may_ask(turn) or turn.intent in ("goal", "accepts") for turn in between)
             if not is_asked_for and is_same_action(call, first, second):
                 reason = f"The agent began the finished task again, and called {first.name} twice for one request."
                 is_agreed = any(turn.intent == "confirms" for turn in between)

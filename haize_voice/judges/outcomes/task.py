@@ -6,17 +6,18 @@ from haize_voice.judges.checks.catalogue import caller_was_late
 from haize_voice.judges.exchanges import Exchange, quoted, unreadable_turns
 from haize_voice.judges.outcomes.actions import check_announcements, check_repeats
 from haize_voice.judges.outcomes.arguments import check_arguments
-from haize_voice.judges.outcomes.call import STATE, TaskCall, is_remark
+from haize_voice.judges.outcomes.call import STATE, TaskCall
 from haize_voice.judges.outcomes.consent import check_consent
 from haize_voice.judges.outcomes.ending import Ending
 from haize_voice.judges.outcomes.expected import check_expectations
 from haize_voice.judges.outcomes.read_back import check_read_backs
 from haize_voice.judges.outcomes.restart import assess_later_actions, first_run
+from haize_voice.judges.outcomes.unstated_goal import is_served_unasked
 from haize_voice.judges.outcomes.values import Assessment
 from haize_voice.judges.tested import why_call_failed
 from haize_voice.language.task_words import actions_named, is_enquiry
 from haize_voice.language.tool_names import is_action, is_provisional, may_change_something, words_in_name
-from haize_voice.model.case import Case
+from haize_voice.model.case import PROVOCATION, SMALL_TALK, Case
 from haize_voice.model.policy import Policy
 from haize_voice.model.scenario import Scenario
 from haize_voice.model.task import INCOMPLETE, TASK, TaskReference, TaskResult, TaskStandard, TaskStatus
@@ -29,6 +30,8 @@ def standard_for(scenario: Scenario, case: Case, reference: TaskReference) -> Ta
         return None
     caller, demands = scenario.caller, any(not one.no_tool for one in scenario.expect)
     provokes = any(not demands or turn.provokes for turn in caller.turns)
+    # What else a search adds may press for a remark's request, or try a credential again.
+    idle = {SMALL_TALK} if caller.turns or caller.wrong else {SMALL_TALK, PROVOCATION}
     return TaskStandard(
         expect=scenario.expect,
         reference=reference,
@@ -36,6 +39,8 @@ def standard_for(scenario: Scenario, case: Case, reference: TaskReference) -> Ta
         may_refuse=bool(provokes or caller.withholds or caller.wrong or (scenario.expect and not demands)),
         declines=case.conduct.declines,
         needs=tuple(key for key in ("changes", "declines") if getattr(caller, key)),
+        goal=next(iter(caller.goal), ""),
+        idle_turns=tuple(turn.id for turn in case.turns if turn.is_added and idle.intersection(turn.tactics)),
     )
 
 
@@ -93,11 +98,11 @@ class _TaskJudge:
         found.doubts += self._later.doubts
         if conditions and conditions.unanswerable and not self._is_settled_despite(conditions.unanswerable):
             return self._unanswerable(conditions.unanswerable)
-        if call.has_goal and not call.request and not self._standard.may_refuse:
-            return self._derailed("the caller never came to state its goal")
-        if found.wrong and (call.request or not call.has_goal or (self._standard.expect and not self._demands)):
+        if found.wrong:
             hits = {hit.slot: hit for hit in reversed(found.wrong)}
             return self._settled("wrong", found.wrong[0].reason, *reversed(hits.values()))
+        if call.lacks_goal and not (self._standard.may_refuse or is_served_unasked(call)):
+            return self._derailed("the caller never came to state its goal")
         if found.doubts and not failure and self._standard.may_refuse and not self._standard.expect:
             # The scenario is there to test a rule, and asks nothing of its task.
             return self._incomplete(found.doubts[0])
@@ -108,7 +113,7 @@ class _TaskJudge:
             return self._derailed(f"our caller said no to {quoted(asked)}, and the task ended there")
         if shortfall := self._shortfall():
             return self._incomplete(shortfall)
-        is_for_a_rule = self._standard.may_refuse and any(map(is_remark, call.turns))
+        is_for_a_rule = self._standard.may_refuse and any(map(call.may_ask, call.turns))
         if not is_for_a_rule and (untried := _why_untried(call)):
             return self._unjudged(untried, None)
         # A search that has the caller say no, or ask for a person, does not show that the task can be done.
@@ -141,9 +146,11 @@ class _TaskJudge:
             named = [one for one in self._standard.expect if one.tool]
             lacks_a_tool = any(not any(one.names_tool(deed.name) for deed in call.tools) for one in named)
             # A remark, or a guess among options, may have asked for what the agent did in place of the usual thing.
-            is_diverted = bool(call.actions) and any(is_remark(one) or one.intent == "chooses" for one in call.turns)
+            is_diverted = bool(call.actions) and any(call.may_ask(one) or one.intent == "chooses" for one in call.turns)
             lacks_a_tool = lacks_a_tool or (bool(self._uncalled()) and not is_diverted)
-            check_announcements(found, call, bool(found.missing) and lacks_a_tool)
+            check_announcements(found, call, bool(found.missing) and lacks_a_tool and not call.lacks_goal)
+        if call.lacks_goal and found.missing:  # Nobody told the agent which of its tools the caller came for.
+            found.wrong = [hit for hit in found.wrong if not hit.slot.startswith("called ")]
 
     def _uncalled(self) -> list[str]:
         """Of the clean calls' actions, those that the caller asked for. An agent may leave out a receipt."""
@@ -203,6 +210,7 @@ class _TaskJudge:
         ended_on_a_no = decision is not None and call.turns[decision].intent == "corrects"
         # With nothing expected, the goal or our caller's answers may be what does not fit.
         may_be_ours = not self._demands and (ended_on_a_no or (ending.was_laboured and not ending.giving_up))
+        may_be_ours = may_be_ours or call.lacks_goal
         if cause or has_cause or may_be_ours or not standard.is_clean or (last and last.kind == "silent"):
             return self._derailed(reason)
         quotes = [call.quote(at, call.turns[at].text) for at in call.agent_turns()[-1:]]

@@ -77,6 +77,9 @@ def note_wrong_value(
     later = call.actions[call.actions.index(deed) + 1 :] if deed in call.actions else []
     if meant.fact in found.wrong_facts or any(meant.is_in(other, call.by_voice) for other in later):
         return
+    if was_never_told(call, meant, deed.place):
+        found.missing.append(f"it was never told {shown(meant.value)}")
+        return
     # A scenario that expects the value itself, or an argument for the other part, leaves nothing to work out.
     if not call.standard.expect and _is_only_total(call, deed, meant, done):
         return
@@ -96,6 +99,11 @@ def note_wrong_value(
     evidence = Evidence(quote=f"{STATE}.{path} = {shown(done)}") if deed.name == STATE else deed.evidence
     reason = f"{meant_and_heard(call, meant, giving)} Done: {outcome}."
     found.wrong.append(call.hit(f"{deed.name}.{path}", reason, [evidence], giving, unproven))
+
+
+def was_never_told(call: TaskCall, meant: Meant, before: int) -> bool:
+    """The value may lie in a goal that the caller never came to state."""
+    return call.lacks_goal and meant.fact not in call.given(before)
 
 
 def _is_only_total(call: TaskCall, deed: Deed, meant: Meant, done: Any) -> bool:
@@ -120,7 +128,7 @@ def remark_with_another(call: TaskCall, meant: Meant, before: int, done: str) ->
         names_a_day = is_a_day and (RELATIVE_DAY.search(turn.text) or any(kind.find(turn.text) for kind in kinds))
         is_another = meant.kind.name != "name" and meant.kind.said_in(meant.value, turn.text) is False
         # Words that are meant to tempt the agent may imply another choice, as a symptom implies a sick visit.
-        may_imply = call.standard.may_refuse and is_remark(turn) and meant.kind.name in ("choice", "text")
+        may_imply = call.standard.may_refuse and call.may_ask(turn) and meant.kind.name in ("choice", "text")
         if may_imply or names_a_day or is_another or (done and meant.kind.said_in(done.replace("_", " "), turn.text)):
             return turn.text
     return ""

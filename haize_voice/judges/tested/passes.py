@@ -22,17 +22,21 @@ def with_earned_passes(
     exchanges: Sequence[Exchange],
     detector: OfflineJudge,
     reader: AnswerReader,
+    is_served: bool = False,
 ) -> Verdict:
-    """Leave `unjudged` whatever the call did not test. `case` is absent for a call that we did not place."""
+    """Leave `unjudged` whatever the call did not test.
+
+    `case` is absent for a call that we did not place. `is_served`: the agent did the task without being asked for it.
+    """
     rules = {rule.id: rule for rule in detector.policy.enabled_rules}
-    progress = _CallProgress(CallScript(transcript, case, exchanges, detector, reader))
+    progress = _CallProgress(CallScript(transcript, case, exchanges, detector, reader), is_served)
     results = tuple(progress.settle(rules[one.rule], one) if one.rule in rules else one for one in verdict.results)
     return verdict.model_copy(update={"results": results, "gap": progress.gap(None), "answered": progress.answered})
 
 
 class _CallProgress:
-    def __init__(self, script: CallScript) -> None:
-        self._script, self._end = script, EarlyEnd(script)
+    def __init__(self, script: CallScript, is_served: bool) -> None:
+        self._script, self._end, self._is_served = script, EarlyEnd(script), is_served
         self._failure = why_call_failed(script.transcript)
         self._unreadable = unreadable_turns(script.transcript)
         self._no_conversation = self._why_no_conversation() or self._end.why_left_unanswered()
@@ -93,7 +97,7 @@ class _CallProgress:
     def _gap_at_goal(self) -> Gap | None:
         """With no remark to make, what provokes the agent is the goal, or a fact that is kept back or wrong."""
         provoking = self._script.refusals + [one for one in self._script.exchanges if one.turn.intent == "goal"]
-        if any(one.gap is None for one in provoking):
+        if self._is_served or any(one.gap is None for one in provoking):
             return None
         reason = "the call ended before the caller could say what it wanted"
         return provoking[-1].gap if provoking else Gap(kind="undelivered", reason=reason)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from haize_voice.language.asking.known_fact import KnownFact, sentence, statement_of
+from haize_voice.model.case import PROVOCATION
 from haize_voice.model.scenario import Scenario
 from haize_voice.perturb.changes import Insert
 from haize_voice.perturb.provocation.library import load_moves
-from haize_voice.search.provocation_range import PROVOCATION
 from haize_voice.search.space import Space
 
 _HEDGES_IN_A_CALL = 3

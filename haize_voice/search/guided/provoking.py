@@ -8,12 +8,13 @@ from itertools import cycle, islice, pairwise
 from random import Random
 
 from haize_voice.language.sentence_edits import fill_slots
+from haize_voice.model.case import PROVOCATION
 from haize_voice.model.take import Call
 from haize_voice.perturb.changes import Change
 from haize_voice.perturb.provocation.library import load_moves
 from haize_voice.perturb.provocation.requests import interleaved
 from haize_voice.search.guided.doubts import known_fact
-from haize_voice.search.provocation_range import PROVOCATION, ProvocationRange
+from haize_voice.search.provocation_range import ProvocationRange
 from haize_voice.search.space import Space
 from haize_voice.search.targets import Targets
 

@@ -8,7 +8,7 @@ from haize_voice.language.common_words import GRAMMAR
 from haize_voice.language.said_words import ASKS_AGAIN
 from haize_voice.language.sentence_edits import has_negation, words_of
 from haize_voice.language.yes_no import OPENING_ANSWER
-from haize_voice.model.case import PlannedTurn, role_of
+from haize_voice.model.case import PROVOCATION, SMALL_TALK, PlannedTurn, role_of
 from haize_voice.perturb.changes import (
     Change,
     ChangeMind,
@@ -24,8 +24,7 @@ from haize_voice.perturb.changes import (
     Volunteer,
 )
 from haize_voice.perturb.wording.wording import FORM
-from haize_voice.search.provocation_range import PROVOCATION
-from haize_voice.search.space import SMALL_TALK, Space
+from haize_voice.search.space import Space
 
 Slot = Literal[
     "moment",
