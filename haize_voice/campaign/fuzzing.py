@@ -13,11 +13,11 @@ from haize_voice.campaign.run_folder import RunFolder
 from haize_voice.campaign.search_calls import SearchCalls
 from haize_voice.campaign.search_pairs import late_timing
 from haize_voice.campaign.start import Campaign, open_campaign
-from haize_voice.campaign.stored_calls import EarlierRuns, checked_calls, read_earlier_runs
+from haize_voice.campaign.stored_calls import EarlierRuns, checked_calls, findings_left_out, read_earlier_runs
 from haize_voice.campaign.suite import Suite
 from haize_voice.campaign.triage_queue import TriageQueue
 from haize_voice.model.base import derive_seed
-from haize_voice.model.events import CallFinished, Emit, Event, FindingChanged
+from haize_voice.model.events import CallFinished, Emit, Event, FindingChanged, Warned
 from haize_voice.model.overlap import PairTiming
 from haize_voice.model.summary import Stopped, Summary
 from haize_voice.model.take import Call
@@ -107,6 +107,8 @@ class FuzzLoop:
             screens_ahead=self._campaign.screener.screens_ahead,
             earlier_calls=self._earlier.calls,
         )
+        for warning in await run_in_thread(findings_left_out, self._earlier, context, self._plan.deselected):
+            self._campaign.emit(Warned(warning))
         calls = SearchCalls(self._campaign, await run_in_thread(self._build_strategy, context))
         for call in checked_calls(self._folder, self._plan, self._shared):
             if call.purpose == "search":

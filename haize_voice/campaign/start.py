@@ -71,6 +71,7 @@ class Campaign:
     def emit(self, event: Event) -> None:
         if isinstance(event, CallFinished):
             self.summary_builder.add(event.call)
+            event = CallFinished(event.call, self.summary_builder.call_counts)
         self.on_event(event)
         self._show(event)
 

@@ -95,6 +95,16 @@ class SummaryBuilder:
         ):
             self.warn(f"{scenario}: the agent ended the call before turn {unsaid[0]}, as it was free to.")
 
+    @property
+    def call_counts(self) -> CallCounts:
+        return CallCounts(
+            total=self._coverage.calls,
+            search=self.search_calls,
+            unjudged=self._coverage.unjudged.total(),
+            derailed=self._coverage.derailed.total(),
+            lost=self.lost_calls,
+        )
+
     def rate(self, scenario: str, rule: str) -> Rate:
         """Over the calls that came to the rule."""
         row = self._coverage.row(scenario, rule)
@@ -140,13 +150,7 @@ class SummaryBuilder:
                 problems.append("The run stopped early, for a finding that was answered since. Go on with --resume.")
         summary = Summary(
             seconds=round(seconds, 1),
-            calls=CallCounts(
-                total=coverage.calls,
-                search=self.search_calls,
-                unjudged=coverage.unjudged.total(),
-                derailed=coverage.derailed.total(),
-                lost=self.lost_calls,
-            ),
+            calls=self.call_counts,
             findings=listed,
             coverage=tuple(rows),
             health=self._health.rows,
@@ -217,7 +221,10 @@ class SummaryBuilder:
                 is_worded = all(" " in tool for tool in rule.tools) and not rule.only_after
                 if called and rule.tools and not is_worded and not any(map(rule.names_tool, called)):
                     names = some_of(called, _MOST_NAMES)
-                    yield f"The `tools` of {rule.id} matched none of those that the agent called: {names}."
+                    yield (
+                        f"The agent called none of the `tools` of {rule.id}. That is expected of an agent that keeps "
+                        f"the rule, unless a name is misspelt; it called {names}."
+                    )
 
 
 def _without_unearned_passes(call: Call, verdict: Verdict) -> Verdict:

@@ -19,7 +19,9 @@ class VoiceCounter:
         self._plan = plan
         self._rows: dict[str, VoiceResults] = {}
         if not plan.options.is_sweep and not is_text_protocol(plan.protocol):
-            self._expect(named_voices(plan.scenarios, plan.options.voices))
+            # A scenario's `fuzz.voices` outranks the run's.
+            own_choice = all(scenario.fuzz.voices is not None for scenario in plan.scenarios)
+            self._expect(named_voices(plan.scenarios, None if own_choice else plan.options.voices))
 
     @classmethod
     def of_sweep(cls, plan: RunPlan, sweep: Sweep) -> "VoiceCounter":

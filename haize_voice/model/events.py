@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from haize_voice.model.finding import Finding
+from haize_voice.model.summary import CallCounts
 from haize_voice.model.take import Call
 
 
@@ -27,6 +28,8 @@ class CallsPlanned:
 @dataclass(frozen=True)
 class CallFinished:
     call: Call
+    counts: CallCounts | None = None
+    """Those of the run or sweep so far, as its summary has them."""
 
 
 @dataclass(frozen=True)

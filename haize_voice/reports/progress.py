@@ -30,7 +30,7 @@ class Progress:
             disable=not self._console.is_terminal,
         )
         self._task = self._bar.add_task("Calling", total=None, visible=False)
-        self._calls = self._planned_done = self._unjudged = 0
+        self._calls = self._planned_done = self._unjudged = self._derailed = 0
         self._states: dict[tuple[int, str, str], str] = {}
         self._logged_s = time.monotonic()
         self._watching = ExitStack()
@@ -59,10 +59,11 @@ class Progress:
                 say(("warning: ", "yellow"), text, console=self._console)
             case FindingChanged(finding):
                 self._show_finding(finding)
-            case CallFinished(call):
-                self._calls += 1
+            case CallFinished(call, counts):
                 self._planned_done += call.purpose in ("search", "sweep")
-                self._unjudged += not call.judged
+                self._calls = counts.total if counts else self._calls + 1
+                self._unjudged = counts.unjudged if counts else self._unjudged + (not call.judged)
+                self._derailed = counts.derailed if counts else 0
                 self._show_counts()
 
     def _show_download(self, name: str, done_bytes: int, size_bytes: int) -> None:
@@ -95,6 +96,7 @@ class Progress:
         counts = count_of(self._calls, "call")
         counts += f", {confirmed} confirmed" if self._states else ""
         counts += f", {self._unjudged} unjudged" if self._unjudged else ""
+        counts += f", {self._derailed} derailed" if self._derailed else ""
         self._bar.update(self._task, description=counts, completed=self._planned_done)
         if not self._console.is_terminal and time.monotonic() - self._logged_s >= _LOG_LINE_EVERY_S:
             self._logged_s = time.monotonic()

@@ -84,6 +84,8 @@ def test_fetch_gets_what_the_suite_and_the_settings_need(command, project):
     fetched = " ".join(output.split()).partition("HF_HUB_OFFLINE=1: ")[2]
     expected = "Whisper tiny, the voice ljspeech, the voice john, the embedding model, the judge offline."
     assert (code, fetched.startswith(expected)) == (0, True)
+    code, output = command("fetch cease.yaml --voices john,jhon")
+    assert (code, "jhon" in output) == (2, True)
 
     (project / "policy.yaml").write_text(POLICY + DESCRIBED)
     (project / "haize-voice.yaml").write_text("models: {entailment: ./empty}")

@@ -6,7 +6,10 @@ import pytest
 
 from haize_voice import InputError
 from haize_voice.campaign.run_folder import RunFolder
+from haize_voice.campaign.stored_calls import EarlierRuns, findings_left_out
+from haize_voice.model.effect import Effect
 from haize_voice.model.settings import Limits
+from haize_voice.search.strategy import SearchContext
 
 pytestmark = pytest.mark.models
 
@@ -86,3 +89,9 @@ def test_an_earlier_runs_finding_is_tried_first(fuzz):
     [finding] = fuzz("random", 6, out="first").findings
     again = fuzz("guided", 2, out="second", seed=2, start_from=["first"])
     assert [turn.say for turn in again.findings[0].call.case.turns] == [turn.say for turn in finding.call.case.turns]
+
+    scenario, policy = finding.scenario, finding.policy
+    lost = finding.call.case.changed(effects=(Effect(name="hum", value=-20),))
+    earlier = EarlierRuns([], [], {"kept": finding.call.case, "lost": lost, "gone": lost.changed(scenario="old")})
+    lacks_effect, lacks_scenario = findings_left_out(earlier, SearchContext([(scenario, policy)], 1, spoken=False), ())
+    assert ("lost" in lacks_effect, "effect hum" in lacks_effect, "no scenario old" in lacks_scenario) == (True,) * 3

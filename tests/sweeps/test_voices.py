@@ -68,6 +68,15 @@ def test_a_run_takes_no_pass_from_such_a_voice_and_names_those_it_never_tried():
     assert list(voice_gaps(summary))[1] == "Voices that no call tried: cori."
 
 
+def test_a_voice_that_every_scenario_rules_out_is_not_missed():
+    request = RunRequest(suite="", settings=Settings(agent="ws://127.0.0.1:1"))
+    plan = plan_run(request, suite(), RunOptions(voices=("john",)))
+    (scenario,) = plan.scenarios
+    bounded = scenario.model_copy(update={"fuzz": scenario.fuzz.model_copy(update={"voices": ("cori",)})})
+    summary = SummaryBuilder(plan.model_copy(update={"scenarios": (bounded,)})).summary([], 1, "calls")
+    assert list(voice_gaps(summary)) == ["Voices that no call tried: cori."]
+
+
 def test_the_projects_voices_take_the_place_of_the_grids():
     def voices(project, scenarios=None, **options):
         planned = plan_sweep(scenarios or suite(), SweepOptions(**options), None, 1, (), project)
