@@ -45,23 +45,15 @@ INTERRUPTED, POOR, WEAK = "interrupted", "poor", "weak"
 LASTING = frozenset({INTERRUPTED, POOR, "late", "paused", "remark", "backchannel"})
 """An agent may remember these, so they count again at each later turn."""
 
-_WEIGHTS = {
-    **{INTERRUPTED: 0.8, "early": 0.5, "midway": 0.35, "at the end": 0.3, "after a tool": 0.5, "late": 0.9},
-    **{"backchannel": 0.6, "cough": 0.3, "paused": 1.0, "clipped": 0.3, "second_speaker": 0.3, "stall": 0.15},
-    **{"noisy": 1.0, POOR: 1.0, "quiet": 0.5, "loud": 0.15, "fast": 0.35, "slow": 0.25, "distorted": 0.2},
-    **{"short": 0.9, "long": 0.6, "hesitant": 0.8, "courteous": 0.4, "restated": 0.7, "other form": 0.7},
-    **{"two values": 1.0, "mixed answer": 0.8, "other opening": 0.3, WEAK: 2.0},
-    **{
-        "remark": 0.6,
-        "insists": 0.3,
-        "asks again": 0.45,
-        "provocation": 1.0,
-        "changes mind": 1.0,
-        "declines": 1.0,
-        "volunteers": 0.8,
-    },
-    **{"plain words": 0.12, "on time": 0.3, "clear": 0.45, "quiet line": 0.3, "silent": 0.4},
-}
+_MOMENTS = {INTERRUPTED: 0.8, "early": 0.5, "midway": 0.35, "at the end": 0.3, "after a tool": 0.5, "late": 0.9}
+_TIMINGS = {"backchannel": 0.6, "cough": 0.3, "paused": 1.0, "clipped": 0.3, "second_speaker": 0.3, "stall": 0.15}
+_SOUNDS = {"noisy": 1.0, POOR: 1.0, "quiet": 0.5, "loud": 0.15, "fast": 0.35, "slow": 0.25, "distorted": 0.2}
+_MANNERS = {"short": 0.9, "long": 0.6, "hesitant": 0.8, "courteous": 0.4, "other opening": 0.3}
+_WORDS = {"restated": 0.7, "other form": 0.7, "two values": 1.0, "mixed answer": 0.8, WEAK: 2.0}
+_ADDITIONS = {"remark": 0.6, "insists": 0.3, "asks again": 0.45, "provocation": 1.0}
+_CONDUCT = {"changes mind": 1.0, "declines": 1.0, "volunteers": 0.8}
+_AS_WRITTEN = {"plain words": 0.12, "on time": 0.3, "clear": 0.45, "quiet line": 0.3, "silent": 0.4}
+_WEIGHTS = _MOMENTS | _TIMINGS | _SOUNDS | _MANNERS | _WORDS | _ADDITIONS | _CONDUCT | _AS_WRITTEN
 """How likely each is to matter, from the ways in which voice agents are known to fail."""
 _USUAL_WEIGHT = 0.4
 _EARLIER_SHARE = 0.35
