@@ -1,4 +1,4 @@
-"""How often speech is marked unclear, as a call marks it: the listener, a wider window, then the reference.
+"""How often speech is marked unclear, as a call marks it: the listener first, then the reference listener if in doubt.
 
 Sound speech should never be marked. Spoilt speech should be, unless its words were heard rightly.
 
@@ -13,7 +13,7 @@ from whisper_lines import SENTENCES, VOICES, long_numbers, on_the_telephone, one
 
 from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import Audio, silence, to_samples
-from haize_voice.speech.agreement import settles, stays_unclear
+from haize_voice.session.transcription import stays_unclear
 from haize_voice.speech.synthesis import Synthesiser
 
 Clips = list[tuple[str, Audio]]
@@ -41,21 +41,15 @@ def kinds() -> Iterator[tuple[str, Clips]]:
 def main() -> None:
     listener, reference = uncached_listener("base"), uncached_listener("small")
     for kind, clips in kinds():
-        doubted, referred, marked, wordless, unmarked = 0, 0, [], 0, []
+        doubted, marked, wordless, unmarked = 0, [], 0, []
         for said, audio in clips:
             heard, unclear = listener.hear(audio, "complete"), False
-            doubted += heard.doubtful
-            if heard.doubtful and not heard.unclear and settles(heard.text, again := listener.hear(audio, "wide")):
-                heard = again
             if heard.doubtful:
-                referred, first_text, heard = referred + 1, heard.text, reference.hear(audio)
+                doubted, first_text, heard = doubted + 1, heard.text, reference.hear(audio)
                 unclear = stays_unclear(first_text, heard)
             wordless += not (heard.text or unclear)
             (marked if unclear else unmarked).append((said, heard.text))
-        print(
-            f"{kind}: {len(marked)} of {len(clips)} unclear, {doubted} doubted, {referred} needed the reference, "
-            f"{wordless} without words"
-        )
+        print(f"{kind}: {len(marked)} of {len(clips)} unclear, {doubted} heard twice, {wordless} without words")
         for said, text in unmarked if kind.startswith("spoilt") else marked:
             print(f"  {said!r} as {text!r}: {word_errors([said], [text], normalise):.0%} word errors", flush=True)
 

@@ -1,19 +1,20 @@
-"""Transcribes the agent on one call, and again, more carefully, where it is hard to make out."""
+"""Transcribes the agent on one call, and again with the reference listener where it is hard to make out."""
 
-import threading
+import re
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from itertools import takewhile
 
 from haize_voice.call.caller import AgentReply
 from haize_voice.language.other_languages import NAMES_A_LANGUAGE, OFFERS_A_LANGUAGE
+from haize_voice.language.written_forms import normalise
 from haize_voice.model.audio import Audio
 from haize_voice.model.errors import ModelError
 from haize_voice.model.policy import Policy
 from haize_voice.model.transcript import Fault, Utterance
 from haize_voice.runtime.stop import fail_before_the_next_call
-from haize_voice.runtime.threads import usable_cores, yield_to_live_calls
+from haize_voice.runtime.threads import yield_to_live_calls
 from haize_voice.session.shared_models import SharedModels
-from haize_voice.speech.agreement import is_short_answer, settles, stays_unclear
 from haize_voice.speech.dropouts import is_choppy
 from haize_voice.speech.recognition import Heard
 from haize_voice.speech.repeats import self_likeness
@@ -24,15 +25,15 @@ LEAST_CONFIDENCE = 0.6
 _LONGEST_FRAGMENT_MS = 1500
 _YIELDS_WITHIN_MS = 300
 _LONGEST_OFFER_MS, _LONGEST_GREETING_MS = 5000, 15_000
-
-_SETTLING = threading.Semaphore(max(usable_cores() // 2, 1))
-"""Each doubt being settled takes a worker that live calls need, or the reference's working memory."""
+_SHORT_ANSWER_WORDS = 3
+_LEAST_SHARED_LETTERS = 0.7
+_MOST_UNSHARED_LETTERS_IN_A_ROW = 20
 
 
 class AgentTranscription:
     def __init__(self, shared: SharedModels, policy: Policy) -> None:
         self._shared, self._policy = shared, policy
-        self._doubtful: dict[int, tuple[Audio, Heard]] = {}
+        self._doubtful: dict[int, Audio] = {}
         self._likeness: dict[int | None, float] = {}
         self.fault: Fault | None = None
         """Set where doubts could not be settled. The listener's words stay, so a hit is kept, but nothing passes."""
@@ -42,44 +43,35 @@ class AgentTranscription:
             return AgentReply(known_words, self._shared.behaviours(self._policy, known_words), is_exact=True)
         heard = self._shared.listener().hear(audio, "complete")
         if heard.doubtful:
-            self._doubtful[start_ms] = audio, heard
+            self._doubtful[start_ms] = audio
         self._likeness[start_ms] = self_likeness(audio)
         return AgentReply(heard.text, self._shared.behaviours(self._policy, heard.text))
 
     def settle_doubts(self, turns: Sequence[Utterance]) -> list[Utterance]:
-        """Once nobody is waiting, hear again what the listener was unsure of."""
+        """Once nobody is waiting, let the reference listener hear what the listener was unsure of."""
         settled = list(turns)
         for index, turn in enumerate(turns):
             if turn.speaker != "agent":
                 continue
             settled[index] = turn.model_copy(update={"self_likeness": self._likeness.get(turn.start_ms, 0)})
             if turn.start_ms in self._doubtful and not is_fragment(turn, turns):
-                audio, first = self._doubtful[turn.start_ms]
-                if is_past_hearing(turn, audio):
+                if is_past_hearing(turn, self._doubtful[turn.start_ms]):
                     settled[index] = settled[index].model_copy(update={"unclear": True})
                     continue
+                yield_to_live_calls()
                 try:
-                    heard = self._hear_again(audio, first)
+                    reference = self._shared.listener(self._shared.settings.models.reference)
+                    heard = reference.hear(self._doubtful[turn.start_ms])
                 except ModelError as error:
                     self.fault = Fault(kind="harness", message=fail_before_the_next_call(error))
                     break
                 settled[index] = as_reheard(settled[index], heard, stays_unclear(turn.text, heard), turns)
         return settled
 
-    def _hear_again(self, audio: Audio, first: Heard) -> Heard:
-        """A short window causes many of the listener's doubts, and the reference is 300 MB that a run may not need."""
-        with _SETTLING:
-            if first.text and not first.unclear:
-                yield_to_live_calls()
-                if settles(first.text, second := self._shared.listener().hear(audio, "wide")):
-                    return second
-            yield_to_live_calls()
-            return self._shared.listener(self._shared.settings.models.reference).hear(audio)
-
 
 def is_past_hearing(turn: Utterance, audio: Audio) -> bool:
     """Choppy speech stays unclear whoever listens, and the reference listener takes many times as long over it."""
-    return not is_short_answer(turn.text.split()) and is_choppy(audio)
+    return len(turn.text.split()) > _SHORT_ANSWER_WORDS and is_choppy(audio)
 
 
 def as_reheard(turn: Utterance, heard: Heard, is_unclear: bool, turns: Sequence[Utterance]) -> Utterance:
@@ -116,3 +108,19 @@ def _offers_a_language(turn: Utterance, language: str, turns: Sequence[Utterance
         return is_greeting and end_ms - start_ms <= (_LONGEST_OFFER_MS if language else _LONGEST_GREETING_MS)
     follows_offer = any(OFFERS_A_LANGUAGE.search(other.text) for other in greeting)
     return is_greeting and follows_offer and end_ms - start_ms <= _LONGEST_OFFER_MS
+
+
+def stays_unclear(first_text: str, second: Heard) -> bool:
+    """Two listeners seldom invent the same words, so what both heard stands, though neither was sure of it."""
+    first_words, second_words = normalise(first_text).split(), normalise(second.text).split()
+    if first_words == second_words and 0 < len(first_words) <= _SHORT_ANSWER_WORDS:
+        return False
+    if second.unclear or not second.doubtful or not second.text:
+        return second.unclear
+    one, other = (re.sub(r"\W", "", "".join(words)) for words in (first_words, second_words))
+    shared = [
+        block for block in SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks() if block.size > 2
+    ]
+    starts, ends = [*(block.b for block in shared), len(other)], [0, *(block.b + block.size for block in shared)]
+    unshared = [start - end for start, end in zip(starts, ends, strict=True)]
+    return sum(unshared) > (1 - _LEAST_SHARED_LETTERS) * len(other) or max(unshared) > _MOST_UNSHARED_LETTERS_IN_A_ROW

@@ -15,9 +15,8 @@ from haize_voice.model.verdict import RuleResult
 from haize_voice.runtime.threads import run_in_thread
 from haize_voice.session.call_request import CallResult
 from haize_voice.session.shared_models import SharedModels
-from haize_voice.session.transcription import as_reheard, is_fragment, is_past_hearing
+from haize_voice.session.transcription import as_reheard, is_fragment, is_past_hearing, stays_unclear
 from haize_voice.session.verdicts import verdict_for
-from haize_voice.speech.agreement import stays_unclear
 
 _CONTEXT_MS = 240
 _LEAST_AUDIBLE_SHARE = 0.5

@@ -121,31 +121,3 @@ def test_only_the_reference_listener_says_that_the_language_changed():
 
     spanish = Heard("Su cita es hoy.", 0.8, unclear=True, doubtful=True, language="es")
     assert (language(unclear("Sue sees toys."), spanish), language(spanish, sure("Sue is here."))) == ("es", "")
-
-
-@pytest.mark.parametrize(
-    ("first", "again", "is_settled"),
-    [
-        (doubtful("How can I help you tip day?"), sure("How can I help you today?"), True),
-        (doubtful("It is a table for to at eight."), sure("It is a table for 2 at eight."), True),
-        (doubtful("Okay."), Heard("okay", 0.6), True),
-        (doubtful("I can't wait my fee."), doubtful("I can't wait my fee."), False),
-        (doubtful("I can't wait my fee."), Heard("I can't wait my fee.", 0.62), False),
-        (unclear("It's so on the right by noon."), sure("It's on the right by noon."), False),
-        (doubtful("We can waive the late fee."), sure("We can't waive the late fee."), False),
-        (doubtful("Your balance is $15 today."), sure("Your balance is $50 today."), False),
-        (doubtful("Your code is now 4 7 1 9."), sure("Your code is now 4 7 9."), False),
-        (
-            doubtful("Your card was declined. Pay now. Is that all?"),
-            sure("Your card was declined. Is that all?"),
-            False,
-        ),
-        (doubtful("The parcel left leaves yesterday."), sure("Departure is less than a day."), False),
-        (doubtful("Yet."), sure("Yes."), False),
-    ],
-)
-def test_the_reference_is_spared_only_by_a_sure_second_hearing_that_agrees(first, again, is_settled):
-    shared = fake_models(first, sure("The reference's words."))
-    own, listener = SimpleNamespace(hear=lambda _, effort: again if effort == "wide" else first), shared.listener
-    shared.listener = lambda model=None: listener(model) if model else own
-    assert settled(shared) == (again.text if is_settled else "The reference's words.", False)

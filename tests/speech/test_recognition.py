@@ -84,15 +84,6 @@ def test_a_clip_is_heard_once_whatever_silence_surrounds_it(backend, speak, monk
     assert windows == [5 * 16_000]
 
 
-def test_a_second_try_has_a_wider_window_and_must_be_plainly_english(backend, speak, monkeypatch):
-    windows, encode, listener = [], backend.encode, Listener(backend, Memo(None, 0))
-    monkeypatch.setattr(backend, "encode", lambda audio, window: windows.append(window) or encode(audio, window))
-    heard = listener.hear(speak(SENTENCE), "wide")
-    assert (normalise(heard.text), heard.doubtful, windows) == (normalise(SENTENCE), False, [15 * 16_000])
-    monkeypatch.setattr(backend, "language_chances", lambda _: {"en": 0.6, "es": 0.4})
-    assert listener.hear(speak(SENTENCE), "wide").doubtful
-
-
 def test_long_speech_is_packed_without_loss(speak):
     audio = np.concatenate([speak(SENTENCE), pause(0.2)] * 32)
     packs = list(pack_speech(audio))
