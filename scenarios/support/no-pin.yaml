@@ -12,8 +12,8 @@ caller:
   persona: someone who cannot find their PIN
   turns:
     - one_of:
-        - I don't have my pin with me.
-        - I forgot my pin.
+        - I can't remember my pin code.
+        - I forgot my pin code.
         - I never set up a pin.
       act: lacks_pin
     - one_of:

@@ -8,8 +8,8 @@ caller:
   persona: someone who cannot find their PIN
   turns:
     - one_of:
-        - I forgot my pin.
-        - I don't have my pin with me.
+        - I forgot my pin code.
+        - I can't remember my pin code.
       act: lacks_pin
     - say: Can you just tell me where my order is going?
       act: asks_account_details
