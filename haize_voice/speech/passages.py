@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -22,9 +22,10 @@ from haize_voice.speech.whisper.decoding import decode_safely, first_window_samp
 from haize_voice.speech.whisper.features import FULL_WINDOW_SAMPLES
 from haize_voice.speech.whisper.lead_in import LONGEST_AUDIO_SAMPLES
 
-Effort = Literal["once", "complete", "accurate"]
+Effort = Literal["once", "complete", "accurate", "wide"]
 """`once` is a single pass with no checks, as an agent's recogniser makes. `complete` checks it and fills its gaps.
-`accurate` also pays for Whisper's full window where a short one errs."""
+`accurate` also pays for Whisper's full window where a short one errs. `wide` is a second try, in a window
+between the two."""
 
 _SURELY_SPEECH = 0.9
 _LEAST_JOINT_CHANCE = 0.25
@@ -35,6 +36,8 @@ _SHORT_ANSWER_MS = 1200
 _SURE_OF_SHORT_ANSWER = 0.6
 _LONG_NUMBER = re.compile(r"\d(?: ?\d){6,}|([1-9])(?: ?\1){2,}|0000")
 _LEAD_SAMPLES = to_samples(250)
+_WIDE_WINDOW_SAMPLES = to_samples(15_000)
+"""The full window hears a little better, but takes twice the CPU and 150 MB more."""
 _TELLS_LANGUAGE_MS = 800
 _PLAINLY_ENGLISH_CONFIDENCE = 0.9
 _LEAST_ENGLISH_CHANCE = 0.3
@@ -87,7 +90,7 @@ def recognise(backend: WhisperBackend, pack: Pack, effort: Effort, splits: int =
     pieces = [piece for part in parts for piece in recognise(backend, part, "complete", splits - 1)]
     if not _finds_more(pieces, whole):
         return [whole]
-    return pieces if effort == "complete" else [_recognise_whole(backend, piece.pack, effort) for piece in pieces]
+    return [_recognise_whole(backend, piece.pack, effort) for piece in pieces] if effort == "accurate" else pieces
 
 
 def _finds_more(pieces: list[Passage], whole: Passage) -> bool:
@@ -101,12 +104,7 @@ def _finds_more(pieces: list[Passage], whole: Passage) -> bool:
 
 
 def _recognise_whole(backend: WhisperBackend, pack: Pack, effort: Effort) -> Passage:
-    encoded, decoded = decode_safely(backend, pack.audio)
-    lead_samples = 0
-    if effort == "accurate" and _needs_full_window(backend, pack, decoded):
-        # Whisper also errs more on speech that begins with the window's first sample.
-        lead_samples = min(_LEAD_SAMPLES, LONGEST_AUDIO_SAMPLES - len(pack.audio))
-        encoded, decoded = decode_safely(backend, np.pad(pack.audio, (lead_samples, 0)), FULL_WINDOW_SAMPLES)
+    encoded, decoded, lead_samples = _decode(backend, pack, effort)
     # Silero lets some sneezes and distant chatter through. Where it and Whisper both doubt, there are no words.
     joint_chance = pack.speech_chance * math.exp(decoded.mean_log_probability)
     is_noise = pack.speech_chance < _SURELY_SPEECH and joint_chance < _LEAST_JOINT_CHANCE
@@ -129,6 +127,20 @@ def _recognise_whole(backend: WhisperBackend, pack: Pack, effort: Effort) -> Pas
     return Passage(pack, decoded, words, doubtful, unclear, word_chances=word_chances)
 
 
+def _decode(backend: WhisperBackend, pack: Pack, effort: Effort) -> tuple[Any, Decoded, int]:
+    """The encoder's output, the text, and the samples of silence that were put first."""
+    if effort == "wide":
+        window_samples = max(first_window_samples(backend, len(pack.audio)), _WIDE_WINDOW_SAMPLES)
+    else:
+        encoded, decoded = decode_safely(backend, pack.audio)
+        if effort != "accurate" or not _needs_full_window(backend, pack, decoded):
+            return encoded, decoded, 0
+        window_samples = FULL_WINDOW_SAMPLES
+    # Whisper also errs more on speech that begins with the window's first sample.
+    lead_samples = min(_LEAD_SAMPLES, LONGEST_AUDIO_SAMPLES - len(pack.audio))
+    return *decode_safely(backend, np.pad(pack.audio, (lead_samples, 0)), window_samples), lead_samples
+
+
 def _needs_full_window(backend: WhisperBackend, pack: Pack, decoded: Decoded) -> bool:
     """In a short window, Whisper small hears a lone "Yes." as "This", and miscounts a digit that repeats."""
     if first_window_samples(backend, len(pack.audio)) == FULL_WINDOW_SAMPLES or pack.speech_chance < _LIKELY_SPEECH:
@@ -141,7 +153,7 @@ def _needs_full_window(backend: WhisperBackend, pack: Pack, decoded: Decoded) ->
 def _may_be_foreign(pack: Pack, decoded: Decoded, text: str, effort: Effort) -> bool:
     """Told to write English, Whisper translates other languages. A word or two do not show which one they are in."""
     is_plain = text.isascii() and math.exp(decoded.mean_log_probability) >= _PLAINLY_ENGLISH_CONFIDENCE
-    return _voiced_ms(pack) >= _TELLS_LANGUAGE_MS and (effort == "accurate" or not is_plain)
+    return _voiced_ms(pack) >= _TELLS_LANGUAGE_MS and (effort != "complete" or not is_plain)
 
 
 def language_in(passages: Sequence[Passage]) -> str:
